@@ -1,0 +1,38 @@
+"""Test fixtures that keep the whole shape of a real JSONL or CSV ledger."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from fixturesmith._core.errors import Error
+
+if TYPE_CHECKING:
+    from fixturesmith._shape.file import load_shape
+    from fixturesmith._shape.model import Shape
+    from fixturesmith._shape.wishes import ABSENT, PRESENT
+
+__version__ = "0.1.0"
+__all__ = [
+    "ABSENT",
+    "PRESENT",
+    "Error",
+    "Shape",
+    "load_shape",
+]
+
+# Loaded on first use, so that the pre-commit hook starts quickly.
+_HOMES = {
+    "ABSENT": "_shape.wishes",
+    "PRESENT": "_shape.wishes",
+    "Shape": "_shape.model",
+    "load_shape": "_shape.file",
+}
+
+if not TYPE_CHECKING:  # type checkers should still catch a misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'fixturesmith' has no attribute {name!r}")
+        return getattr(import_module(f"fixturesmith.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,89 @@
+"""The entry point: the commands, and how each way of ending becomes an exit code."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from fixturesmith import __version__
+from fixturesmith._core.errors import Error
+from fixturesmith._report.terminal import say, say_json, warn
+
+CANT_JUDGE, BUG, INTERRUPTED = 2, 3, 130
+# Typer does not export the class of its usage errors, only this subclass.
+_UsageError: type[Exception] = typer.BadParameter.__mro__[1]
+
+COMMANDS: list[Callable[..., None]] = []
+
+app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+for _command in COMMANDS:
+    app.command()(_command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"fixturesmith {__version__}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Test fixtures that keep the whole shape of a real JSONL or CSV ledger.
+
+    Start with: fixturesmith sample LEDGER
+    """
+    if context.invoked_subcommand is None:
+        warn(context.get_help())
+        raise typer.Exit(CANT_JUDGE)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code."""
+    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    as_json = "--json" in own
+    try:
+        return int(app(list(arguments), prog_name="fixturesmith", standalone_mode=False) or 0)
+    except Error as error:
+        return _fail(CANT_JUDGE, error.code, error.message, as_json)
+    except _UsageError as error:
+        return _fail(CANT_JUDGE, "usage", _usage_message(error), as_json)
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except Exception as error:
+        if os.environ.get("FIXTURESMITH_DEBUG"):
+            raise
+        return _fail(BUG, "bug", _bug_message(error), as_json)
+
+
+def _usage_message(error: Exception) -> str:
+    command = getattr(getattr(error, "ctx", None), "command_path", "fixturesmith")
+    return f"{error.format_message()} See `{command} --help`."  # type: ignore[attr-defined]
+
+
+def _bug_message(error: Exception) -> str:
+    import traceback
+
+    # The exception's own text is left out, since it may quote a private value.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return (
+        f"this is a bug in fixturesmith: {type(error).__name__} in {frame.name}, line "
+        f"{frame.lineno}. Set FIXTURESMITH_DEBUG=1 for the traceback, which may show ledger values."
+    )
+
+
+def _fail(exit_code: int, code: str, message: str, as_json: bool) -> int:
+    warn(f"fixturesmith: {message}")
+    if as_json:
+        say_json({"error": {"code": code, "message": message}})
+    return exit_code
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))

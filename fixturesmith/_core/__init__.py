@@ -1,0 +1,1 @@
+"""What every step shares: errors, paths, formats, settings and safe writes."""

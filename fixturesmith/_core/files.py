@@ -1,0 +1,59 @@
+"""Writes that either happen whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from fixturesmith._core.errors import Error
+
+
+def write_atomically(contents: Mapping[Path, bytes]) -> None:
+    """Write files that belong together. After any failure, all of them are as they were."""
+    drafts = {path: _beside(path, "new") for path in contents}
+    backups = {path: _beside(path, "old") for path in contents}
+    swapped: list[Path] = []
+    path = Path()
+    try:
+        for path, content in contents.items():
+            _write_draft(path, drafts[path], content)
+            if path.exists():
+                shutil.copy2(path, backups[path])
+                shutil.copymode(path, drafts[path])
+        for path in contents:
+            swapped.append(path)
+            drafts[path].replace(path)
+    except BaseException as error:
+        for earlier in swapped:
+            with suppress(OSError):
+                _restore(earlier, backups[earlier])
+        if isinstance(error, OSError):
+            cause = error.strerror or error
+            raise Error("cannot-write", f"{path}: can't write: {cause}. No file changed.") from None
+        raise
+    finally:
+        for leftover in (*drafts.values(), *backups.values()):
+            with suppress(OSError):
+                leftover.unlink()
+
+
+def _beside(path: Path, role: str) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.{role}")
+
+
+def _write_draft(path: Path, draft: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    if draft.read_bytes() != content:
+        raise OSError("it did not read back as written")
+
+
+def _restore(path: Path, backup: Path) -> None:
+    if backup.exists():
+        backup.replace(path)
+    else:
+        path.unlink()

@@ -1,0 +1,53 @@
+"""Numbers written as text: `-$1,259.59`, `1.234,56`, `11'373.94`, `(12.50)`.
+
+The layout of such a number is its decimal mark, "." or ",".
+"""
+
+import re
+from decimal import Decimal
+
+NUMBER_LAYOUTS = (".", ",")
+
+_CURRENCY = "[$€£¥₩₹]"
+_SPACE = "[ \u00a0\u202f]"
+
+
+def number_pattern(mark: str) -> str:
+    group = "[{}'’ \u00a0\u202f]".format("," if mark == "." else ".")
+    whole = rf"(?:[0-9]{{1,40}}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}}){{1,12}})"
+    return (
+        rf"(?P<before>\(?[-+−]?(?:{_CURRENCY}{_SPACE}?-?)?)"
+        rf"(?P<whole>{whole})(?:[{mark}](?P<fraction>[0-9]{{1,40}}))?"
+        rf"(?P<after>(?:{_SPACE}?(?:{_CURRENCY}|%))?[-)]?)"
+    )
+
+
+_PATTERNS = {mark: re.compile(number_pattern(mark)) for mark in NUMBER_LAYOUTS}
+
+
+def parse_number(text: str, mark: str) -> Decimal | None:
+    match = _PATTERNS[mark].fullmatch(text.strip())
+    if not match:
+        return None
+    sign = "-" if re.search("[-−(]", match["before"] + match["after"]) else ""
+    whole = re.sub(r"\D", "", match["whole"])
+    return Decimal(f"{sign}{whole}.{match['fraction'] or ''}")
+
+
+def write_number(number: Decimal | float, mark: str, like: str) -> str:
+    """`number` with the decimals, grouping, zero padding and currency of `like`."""
+    model = _PATTERNS[mark].fullmatch(like.strip())
+    if not model:
+        return str(number)
+    places = len(model["fraction"] or "")
+    whole, _, fraction = f"{Decimal(str(number)).copy_abs():,.{places}f}".partition(".")
+    whole = whole.replace(",", re.sub(r"\d", "", model["whole"])[:1])
+    if model["whole"].startswith("0"):
+        whole = whole.zfill(len(model["whole"]))
+    before, after = model["before"], model["after"]
+    was_negative = bool(re.search("[-−(]", before + after))
+    if number < 0 and not was_negative:
+        before = "-" + before.lstrip("+")
+    elif number >= 0 and was_negative:
+        before, after = (re.sub("[-−()]", "", side) for side in (before, after))
+    return like.replace(model[0], before + whole + (mark + fraction if places else "") + after)

@@ -1,0 +1,60 @@
+"""Rows and their JSON values."""
+
+import json
+from typing import Any
+
+Row = dict[str, Any]
+Scalar = str | int | float | bool | None
+
+TYPE_NAMES: dict[type, str] = {
+    type(None): "null",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
+
+
+def parse_inside(text: str) -> Row | list[Any] | None:
+    """The object or array that a string holds as JSON, or None."""
+    if not text.startswith(("{", "[")):
+        return None
+    try:
+        value: Row | list[Any] = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value
+
+
+def dump_like(value: Any, model: str) -> str:
+    """`value` as JSON, spaced and escaped as the JSON text `model` is."""
+    spaced = '": ' in model if '":' in model else ", " in model
+    separators = (", ", ": ") if spaced else (",", ":")
+    text = json.dumps(value, separators=separators, ensure_ascii=model.isascii() and "\\u" in model)
+    return _encodable(text)
+
+
+def to_json(value: Any, *, indent: int | None = None) -> str:
+    """Readable JSON that can always be encoded as UTF-8."""
+    return _encodable(json.dumps(value, ensure_ascii=False, indent=indent))
+
+
+def _encodable(text: str) -> str:
+    # Python's escape for a lone surrogate is also JSON's.
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")
+
+
+def fresh(value: Any) -> Any:
+    """A deep copy of a JSON value; much quicker than `copy.deepcopy`."""
+    if type(value) is dict:
+        return {key: fresh(child) for key, child in value.items()}
+    if type(value) is list:
+        return [fresh(child) for child in value]
+    return value
+
+
+def same(a: object, b: object) -> bool:
+    """Equality of JSON scalars, in which true is not 1."""
+    return a == b and isinstance(a, bool) == isinstance(b, bool)

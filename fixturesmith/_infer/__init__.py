@@ -1,0 +1,1 @@
+"""From rows to an unmasked shape, through summaries that merge exactly."""

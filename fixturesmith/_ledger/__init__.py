@@ -1,0 +1,1 @@
+"""Reading ledgers exactly, and writing rows back in their own form."""

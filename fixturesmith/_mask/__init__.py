@@ -1,0 +1,1 @@
+"""Finding private values and replacing them with stand-ins."""

@@ -1,0 +1,1 @@
+"""Turning results into text. No step before this one prints."""

@@ -1,0 +1,76 @@
+"""The only place that prints. Ledger text stays text here: it can't move the cursor or crash."""
+
+import json
+import math
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+# Control characters but the line feed, and the marks that reorder text on screen.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def say(lines: str | Iterable[str] = "") -> None:
+    """Print a result. Each item is one line, whatever it holds; a lone string may be several."""
+    _print(sys.stdout, lines)
+
+
+def warn(lines: str | Iterable[str]) -> None:
+    _print(sys.stderr, lines)
+
+
+def say_json(document: Any) -> None:
+    """Print strict JSON in ASCII, which every console and parser takes."""
+    say(json.dumps(_finite(document), indent=2))
+
+
+def say_source(text: str) -> None:
+    """Print a file's content, for redirection: always UTF-8, and not escaped."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(child) for key, child in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(child) for child in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _print(stream: TextIO, lines: str | Iterable[str]) -> None:
+    items = [lines] if isinstance(lines, str) else [line.replace("\n", "\\n") for line in lines]
+    text = _UNSAFE.sub(lambda m: ascii(m[0])[1:-1], "".join(f"{item}\n" for item in items))
+    encoding = stream.encoding or "utf-8"
+    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    stream.flush()
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """Show a bar on a terminal. Call what this yields with the share done, from 0 to 1."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield lambda share: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(label), total=1)
+        yield lambda share: bar.update(task, completed=share)
+
+
+def table(rows: Sequence[Sequence[str]], *, right: Sequence[int] = ()) -> list[str]:
+    """Indented lines with the cells aligned. `right` lists the columns that hold numbers."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = zip(row, widths, strict=True)
+        aligned = (c.rjust(w) if n in right else c.ljust(w) for n, (c, w) in enumerate(cells))
+        lines.append(("  " + "  ".join(aligned)).rstrip())
+    return lines

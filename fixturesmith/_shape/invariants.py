@@ -1,0 +1,157 @@
+"""Facts that held in a ledger, each with its support."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Scalar, to_json
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A field is there; or is there and not null; or has one of some values."""
+
+    path: str
+    not_null: bool = False
+    values: tuple[Scalar, ...] = ()
+
+    def __str__(self) -> str:
+        if self.values:
+            shown = [show_value(value) for value in self.values[:4]]
+            more = [f"({len(self.values) - 4} more)"] if len(self.values) > 4 else []
+            return f"{self.path}={'|'.join(shown + more)}"
+        return f"non-null {self.path}" if self.not_null else self.path
+
+
+def show_value(value: Scalar) -> str:
+    """A value as people type it: words bare, anything else as JSON."""
+    bare = isinstance(value, str) and value and value == value.strip() and value.isprintable()
+    return str(value) if bare else to_json(value)
+
+
+@dataclass(frozen=True)
+class Invariant:
+    """One fact. Facts about fields inside an array or a map hold for each item, and count items.
+
+    kind            meaning
+    always          `then` is in every row, or in every object that could hold it
+    together        a row has all of `members` or none
+    implies         `when` never comes without `then`
+    never-together  `when` and `then` never share a row
+    brings          the tag value `when` never comes without `then`
+    excludes        the tag values `when` never come with `then`
+    only-with       `when` comes only with the tag values `then`
+    unique          no value of `then` repeats
+    repeats         `support` of the `of` values of `then` repeat an earlier one
+    ascending       `then` never goes down from one row to the next
+    descending      `then` never goes up
+
+    These follow from a shape's fields, so they are made only to say what a row breaks:
+
+    field           no real row has `then`
+    type            `then` only ever had its seen types
+    values          `then` only ever had `then.values`
+    range           `then` stayed between the two `then.values`
+    """
+
+    kind: str
+    support: int
+    of: int
+    when: Condition | None = None
+    then: Condition | None = None
+    members: tuple[Condition, ...] = ()
+    weak: bool = False
+    # Where a near-invariant breaks, as (file name, line).
+    lines: tuple[tuple[str, int], ...] = ()
+    # It rests on a sample of the values, or its support is a lower bound.
+    estimated: bool = False
+
+    @property
+    def near(self) -> bool:
+        """Whether a few real rows break it."""
+        return self.support < self.of and self.kind != "repeats"
+
+    @property
+    def binding(self) -> bool:
+        """Whether a finding or a schema may rest on it."""
+        return not self.weak and not self.near and self.kind != "repeats"
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.members or tuple(side for side in (self.when, self.then) if side)
+
+    def __str__(self) -> str:
+        when, then = self.when, self.then or Condition("")
+        if self.kind == "together":
+            return f"{', '.join(map(str, self.members))} come together"
+        if self.kind == "range":
+            return f"{then.path} stays within {' to '.join(map(show_value, then.values))}"
+        if self.kind == "always":
+            return f"every {(paths.parent(then.path) or 'row')} has {then}"
+        return _SENTENCES[self.kind].format(when=when, then=then)
+
+    def to_json(self) -> dict[str, Any]:
+        document: dict[str, Any] = {"kind": self.kind}
+        if self.members:
+            document["fields"] = [member.path for member in self.members]
+            if not_null := [member.path for member in self.members if member.not_null]:
+                document["not_null"] = not_null
+        elif self.when and self.then:
+            document |= _side_to_json("if", self.when) | _side_to_json("then", self.then)
+        elif self.then:
+            document |= _side_to_json("field", self.then)
+        document |= {"support": self.support, "of": self.of, "weak": self.weak}
+        if self.lines:
+            document["lines"] = [{"file": file, "line": line} for file, line in self.lines]
+        if self.estimated:
+            document["estimated"] = True
+        return document
+
+    @classmethod
+    def from_json(cls, document: dict[str, Any]) -> "Invariant":
+        not_null = document.get("not_null", ())
+        fields = document.get("fields", ())
+        return cls(
+            kind=document["kind"],
+            support=document["support"],
+            of=document["of"],
+            when=_side_from_json("if", document),
+            then=_side_from_json("then", document) or _side_from_json("field", document),
+            members=tuple(Condition(path, path in not_null) for path in fields),
+            weak=document["weak"],
+            lines=tuple((each["file"], each["line"]) for each in document.get("lines", ())),
+            estimated=document.get("estimated", False),
+        )
+
+
+_SENTENCES = {
+    "implies": "{when} implies {then}",
+    "never-together": "{when} never comes with {then}",
+    "brings": "{when} brings {then}",
+    "excludes": "{when} excludes {then}",
+    "only-with": "{when} comes only with {then}",
+    "unique": "{then} is unique",
+    "repeats": "{then} repeats",
+    "ascending": "{then} is in ascending order",
+    "descending": "{then} is in descending order",
+    "field": "no real row has {then}",
+    "type": "{then} keeps its types",
+    "values": "the only values seen are {then}",
+}
+KINDS = ("always", "together", "range", *_SENTENCES)
+
+
+def _side_to_json(key: str, side: Condition) -> dict[str, Any]:
+    document: dict[str, Any] = {key: side.path}
+    if side.not_null:
+        document[f"{key}_not_null"] = True
+    if side.values:
+        document[f"{key}_values"] = list(side.values)
+    return document
+
+
+def _side_from_json(key: str, document: dict[str, Any]) -> Condition | None:
+    if key not in document:
+        return None
+    values = tuple(document.get(f"{key}_values", ()))
+    return Condition(document[key], document.get(f"{key}_not_null", False), values)

@@ -1,0 +1,74 @@
+"""The Shape: all that was learned from a ledger."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+from fixturesmith._ledger.records import Skip
+from fixturesmith._shape.fields import Field, Variant
+from fixturesmith._shape.invariants import Invariant
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shape:
+    """All that was learned from a ledger. Get one from `infer` or `load_shape`."""
+
+    # The ledger's NAME, which selects its table in the settings.
+    name: str
+    # "jsonl" or "csv". In a CSV ledger every row has every column, and "" means absent.
+    kind: str
+    rows: int
+    # By path, parents before children, in the order in which rows write them.
+    fields: Mapping[str, Field]
+    invariants: tuple[Invariant, ...]
+    # Most common first.
+    variants: tuple[Variant, ...]
+    # Whole real rows in ledger order. They show every field, type and tag value.
+    examples: tuple[Row, ...]
+    # The field that says when a row happened.
+    clock: str | None = None
+    skipped: tuple[Skip, ...] = ()
+    # One sentence for each thing that was capped, estimated or ambiguous.
+    notes: tuple[str, ...] = ()
+    # The `allow` setting. It comes from pyproject.toml and is not stored in the shape file.
+    allow: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        counts = f"{self.rows:,} rows, {len(self.fields):,} fields, {len(self.variants):,} variants"
+        return f"<Shape of {self.name}: {counts}>"
+
+    def row(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Row:
+        """A whole real row with these values. Paths go in the mapping."""
+        from fixturesmith._shape.builder import build_row
+
+        return build_row(self, {**(values or {}), **named})
+
+    def ledger(self, *rows: Mapping[str, Any]) -> list[Row]:
+        """One whole row for each mapping, with unique keys distinct and times in order."""
+        from fixturesmith._shape.builder import build_ledger
+
+        return build_ledger(self, rows)
+
+    @cached_property
+    def maps(self) -> frozenset[str]:
+        inside_maps = (
+            path for path in self.fields if paths.split(path)[-1] is paths.Marker.ANY_KEY
+        )
+        return frozenset(map(paths.parent, inside_maps))
+
+    def without_blanks(self, row: Row) -> Row:
+        """The row without the cells that, in a CSV ledger, mean "not there"."""
+        if self.kind != "csv":
+            return row
+        return {k: cell for k, cell in row.items() if not isinstance(cell, str) or cell.strip()}
+
+    def walk(self, row: Row) -> Iterator[tuple[str, Any]]:
+        """Every (path, value) pair that a row has, parents first."""
+        return paths.walk(self.without_blanks(row), self.maps)
+
+    def variant_of(self, row: Row) -> frozenset[tuple[str, bool]]:
+        """A row's (path, is null) pairs."""
+        return frozenset((path, value is None) for path, value in self.walk(row))
