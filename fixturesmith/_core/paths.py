@@ -27,12 +27,13 @@ _KEY = re.compile(rf'"(?:[^"\\]|\\.)*"|\*|{_PLAIN_KEY.pattern}')
 @lru_cache(maxsize=1 << 16)
 def child(path: str, step: Step) -> str:
     if step is Marker.ITEM or step is Marker.INSIDE:
-        return path + step.value
-    if step is Marker.ANY_KEY:
-        name = "*"
-    else:
-        name = step if _PLAIN_KEY.fullmatch(step) else to_json(step)
+        return f"{path}{step.value}"
+    name = "*" if step is Marker.ANY_KEY else _quoted(step)
     return f"{path}.{name}" if path else name
+
+
+def _quoted(key: str) -> str:
+    return key if _PLAIN_KEY.fullmatch(key) else to_json(key)
 
 
 def join(steps: Iterable[Step]) -> str:

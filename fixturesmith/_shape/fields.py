@@ -1,9 +1,13 @@
 """What a shape knows about one field, and about one variant."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 
-from fixturesmith._core.rows import Scalar, same
+from fixturesmith._core import paths
+from fixturesmith._core.numbers import parse_number
+from fixturesmith._core.rows import TYPE_NAMES, Row, Scalar, same
+from fixturesmith._core.times import parse_time, seconds_of
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,27 @@ class Field:
     def has_value(self, value: object) -> bool:
         return any(same(value, seen) for seen, _ in self.values)
 
+    def takes_type_of(self, value: object) -> bool:
+        name = TYPE_NAMES.get(type(value))
+        return name in self.types or (name == "integer" and "number" in self.types)
+
+    def magnitude(self, value: object) -> float | Decimal | None:
+        """A number that sorts this field's values, or None if the value has no place among them."""
+        if self.is_time and self.layout:
+            moment = parse_time(value, self.layout)
+            return seconds_of(moment) if moment else None
+        if self.format == "number" and self.layout and isinstance(value, str):
+            return parse_number(value, self.layout)
+        if isinstance(value, int | float) and not isinstance(value, bool) and value == value:
+            return value
+        return None
+
+    def is_outside_range(self, value: object) -> bool:
+        low, place, high = map(self.magnitude, (self.minimum, value, self.maximum))
+        if low is None or place is None or high is None:
+            return False
+        return not low <= place <= high
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -58,3 +83,14 @@ class Variant:
     example: int
     # How many rows had it, or None if the ledger had too many variants to count.
     rows: int | None
+
+
+def in_row_order(fields: Iterable[Field], examples: Iterable[Row]) -> dict[str, Field]:
+    """Fields by path: the top level as rows write it, and what is inside each in path order."""
+    keys = dict.fromkeys(key for row in examples for key in row)
+    places: dict[paths.Step, int] = {key: place for place, key in enumerate(keys)}
+
+    def order(field: Field) -> tuple[int, str]:
+        return places.get(paths.split(field.path)[0], len(places)), field.path
+
+    return {field.path: field for field in sorted(fields, key=order)}

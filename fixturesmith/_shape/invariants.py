@@ -6,6 +6,10 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Scalar, to_json
 
+# An invariant is weak if it rests on fewer rows than this, or is likelier than this by chance.
+FEWEST_ROWS = 3
+MOST_CHANCE = 0.01
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -138,7 +142,6 @@ _SENTENCES = {
     "type": "{then} keeps its types",
     "values": "the only values seen are {then}",
 }
-KINDS = ("always", "together", "range", *_SENTENCES)
 
 
 def _side_to_json(key: str, side: Condition) -> dict[str, Any]:

@@ -21,7 +21,7 @@ class Shape:
     # "jsonl" or "csv". In a CSV ledger every row has every column, and "" means absent.
     kind: str
     rows: int
-    # By path, parents before children, in the order in which rows write them.
+    # By path: top-level fields in the order in which rows write them, each before its children.
     fields: Mapping[str, Field]
     invariants: tuple[Invariant, ...]
     # Most common first.

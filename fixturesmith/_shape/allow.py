@@ -1,0 +1,129 @@
+"""The `allow` setting: rows that are legal although the ledger never had one."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Scalar, same, to_json
+from fixturesmith._shape.invariants import Condition, Invariant, show_value
+from fixturesmith._shape.model import Shape
+
+
+@dataclass(frozen=True)
+class Waiver:
+    """One line of `allow`.
+
+    verb            line
+    without         `A without B`, or `without B` for any row
+    with            `A with B`
+    is              `A=value`, or `A` for a field that no real row has
+    repeats         `A repeats`
+    out of order    `A out of order`
+    """
+
+    verb: str
+    subject: Condition
+    when: Condition | None = None
+
+
+def holds(condition: Condition, values: Mapping[str, Any]) -> bool:
+    """Whether a condition is true of a row, given as its values by path."""
+    if condition.path not in values:
+        return False
+    value = values[condition.path]
+    if condition.values:
+        return any(same(value, each) for each in condition.values)
+    return value is not None or not condition.not_null
+
+
+def parse_waivers(shape: Shape) -> list[Waiver]:
+    """The lines that speak of this shape's fields; a project's `allow` covers all its ledgers."""
+    return [waiver for line in shape.allow if (waiver := parse_waiver(shape, line))]
+
+
+def parse_waiver(shape: Shape, line: str) -> Waiver | None:
+    line = line.strip()
+    if condition := _condition(shape, line):
+        return Waiver("is", condition)
+    for verb in ("repeats", "out of order"):
+        if line.endswith(f" {verb}") and (key := _condition(shape, line.removesuffix(f" {verb}"))):
+            return Waiver(verb, key)
+    # A key may hold these words itself, so try each place where they stand.
+    verbs = list(re.finditer(r"(?:^| )(without|with) ", line))
+    for match in verbs:
+        when = _condition(shape, line[: match.start()])
+        subject = _condition(shape, line[match.end() :])
+        if subject and (when or (not match.start() and match[1] == "without")):
+            return Waiver(match[1], subject, when)
+    return None if verbs else Waiver("is", Condition(line))
+
+
+def _condition(shape: Shape, text: str) -> Condition | None:
+    if text in shape.fields:
+        return Condition(text)
+    for match in re.finditer("=", text):
+        path, written = text[: match.start()].strip(), text[match.end() :].strip()
+        if path in shape.fields:
+            return Condition(path, values=(_value(shape, path, written),))
+    return None
+
+
+def _value(shape: Shape, path: str, written: str) -> Scalar:
+    try:
+        value: Scalar = json.loads(written)
+    except (ValueError, RecursionError):
+        return written
+    is_cell = shape.kind == "csv" and len(paths.split(path)) == 1
+    return written if is_cell and not isinstance(value, str) else value
+
+
+def value_line(shape: Shape, path: str, value: Any) -> str:
+    """`path=value`, written so that it parses back to this value."""
+    shown = show_value(value)
+    return f"{path}={shown if same(_value(shape, path, shown), value) else to_json(value)}"
+
+
+def standing_invariants(shape: Shape) -> list[Invariant]:
+    """The invariants as people should see them: without what `allow` overrules."""
+    invariants = list(shape.invariants)
+    for waiver in parse_waivers(shape):
+        invariants = [left for each in invariants for left in _after(waiver, each)]
+    return invariants
+
+
+def _after(waiver: Waiver, invariant: Invariant) -> Iterator[Invariant]:
+    subject, when = waiver.subject.path, waiver.when.path if waiver.when else None
+    named = [condition.path for condition in invariant.conditions]
+    if invariant.kind == "together" and waiver.verb == "without" and subject in named:
+        if when is None or when in named:
+            yield from _without_member(invariant, subject)
+            return
+    elif _overrules(waiver, invariant, named):
+        return
+    yield invariant
+
+
+def _without_member(group: Invariant, path: str) -> Iterator[Invariant]:
+    rest = tuple(member for member in group.members if member.path != path)
+    leaver = next(member for member in group.members if member.path == path)
+    if len(rest) > 1:
+        yield replace(group, members=rest)
+    if rest:
+        yield replace(group, kind="implies", members=(), when=leaver, then=rest[0])
+
+
+def _overrules(waiver: Waiver, invariant: Invariant, named: list[str]) -> bool:
+    subject, when, kind = waiver.subject.path, waiver.when, invariant.kind
+    if waiver.verb == "without" and kind == "always":
+        return named == [subject] and (when is None or when.path == paths.parent(subject))
+    if waiver.verb == "without" and kind in ("implies", "brings"):
+        if when is None:
+            return named[1] == subject
+        return named == [when.path, subject] and when.values in ((), invariant.conditions[0].values)
+    if waiver.verb == "with" and kind in ("never-together", "excludes", "only-with"):
+        return when is not None and {when.path, subject} == set(named)
+    kinds = {"repeats": ("unique",), "out of order": ("ascending", "descending")}
+    return kind in kinds.get(waiver.verb, ()) and named == [subject]

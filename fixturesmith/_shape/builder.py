@@ -1,0 +1,241 @@
+"""Whole rows from a few wishes: `Shape.row` and `Shape.ledger`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._core.rows import Row, fresh, same, to_json
+from fixturesmith._shape.allow import parse_waivers
+from fixturesmith._shape.arrange import arrange
+from fixturesmith._shape.edit import remove_field, set_value
+from fixturesmith._shape.model import Shape
+from fixturesmith._shape.violations import Violation, row_violations
+from fixturesmith._shape.wishes import ABSENT, PRESENT
+
+Wishes = Mapping[str, Any]
+
+# A new value is the caller's business; fields that can't go together are ours.
+_ON_VALUES = ("field", "type", "values", "range")
+_STARTS_TRIED = 20
+
+
+def build_row(shape: Shape, wishes: Wishes) -> Row:
+    wishes = checked_wishes(shape, wishes)
+    faults = []
+    for example in best_examples(shape, wishes)[:_STARTS_TRIED]:
+        row = fresh(example)
+        grant(shape, row, wishes)
+        fault = mend(shape, row, wishes)
+        if fault is None:
+            return dict(row)
+        faults.append(fault)
+    broken = faults[0].invariant
+    raise Error(
+        "impossible-row",
+        f"No real row of {shape.name} is like this: {broken} ({broken.support:,} of {broken.of:,} "
+        f"rows). If such a row is legal, add allow = [{to_json(faults[0].allow)}] under "
+        "[tool.fixturesmith].",
+    )
+
+
+def build_ledger(shape: Shape, wishes: Sequence[Wishes]) -> list[Row]:
+    checked = [checked_wishes(shape, each) for each in wishes]
+    rows = [build_row(shape, each) for each in checked]
+    given = [[path for path, wish in each.items() if wish is not PRESENT] for each in checked]
+    arrange(shape, rows, given)
+    return rows
+
+
+def allowed_rows(shape: Shape) -> list[Row]:
+    """One whole row for each line of `allow` that describes a row."""
+    rows = []
+    for waiver in parse_waivers(shape):
+        wishes: dict[str, Any] = {}
+        for side in filter(None, (waiver.when, waiver.subject)):
+            wishes[side.path] = side.values[0] if side.values else PRESENT
+        if waiver.verb == "without":
+            wishes[waiver.subject.path] = ABSENT
+        if waiver.verb in ("with", "without", "is"):
+            try:
+                rows.append(build_row(shape, wishes))
+            except Error:
+                continue  # the line alone does not make a legal row
+    return rows
+
+
+def checked_wishes(shape: Shape, wishes: Wishes) -> dict[str, Any]:
+    """The wishes by path, outer fields first."""
+    if not isinstance(wishes, Mapping):
+        kind = type(wishes).__name__
+        raise Error("bad-argument", f"A row is described by a mapping of fields, not by a {kind}.")
+    checked = {}
+    for name, wish in wishes.items():
+        path = _known_path(shape, name, wish)
+        is_cell = shape.kind == "csv" and len(paths.split(path)) == 1
+        if is_cell and not isinstance(wish, str) and wish is not PRESENT and wish is not ABSENT:
+            raise Error(
+                "bad-argument",
+                f"{path} is a CSV cell, so it takes a string, PRESENT or ABSENT, not {wish!r}.",
+            )
+        checked[path] = ABSENT if is_cell and wish == "" else wish
+    for path, wish in checked.items():
+        gone = [
+            above for above in paths.ancestors(path) if checked.get(above, ...) in (ABSENT, None)
+        ]
+        if gone and wish is not ABSENT:
+            raise Error("impossible-row", f"{path} can't be there without {gone[0]}.")
+    return dict(sorted(checked.items(), key=lambda pair: len(paths.split(pair[0]))))
+
+
+def _known_path(shape: Shape, name: str, wish: Any) -> str:
+    if not isinstance(name, str):
+        raise Error("bad-argument", f"A field is named by a string, not by {name!r}.")
+    # A top-level key needs no quotes unless it could also be read as a path.
+    for path in (name, paths.child(paths.ROOT, name)):
+        if path in shape.fields:
+            return path
+    if name in shape.allow and wish is not PRESENT:
+        return name
+    try:
+        if field_path(shape, name) in shape.fields:
+            return name
+    except Error:
+        pass  # not a path at all, so it is unknown too
+    message = f"{shape.name} has no field {name}.{did_you_mean(name, shape.fields)}"
+    raise Error("unknown-field", message)
+
+
+def field_path(shape: Shape, path: str) -> str:
+    """The field that a path falls in: `labels.*` for `labels.red`, if `labels` is a map."""
+    field = paths.ROOT
+    for step in paths.split(path):
+        is_entry = field in shape.maps and isinstance(step, str)
+        field = paths.child(field, paths.Marker.ANY_KEY if is_entry else step)
+    return field
+
+
+def best_examples(shape: Shape, wishes: Wishes) -> list[Row]:
+    """The examples, those that already fit best first; among equals, the commonest variant."""
+    ranks = {variant.example: rank for rank, variant in enumerate(shape.variants)}
+
+    def order(index: int) -> tuple[int, int, int, int]:
+        row = shape.without_blanks(shape.examples[index])
+        fits = [_fit(shape, row, path, wish) for path, wish in wishes.items()]
+        kind, exact = sum(fit > 0 for fit in fits), sum(fit > 1 for fit in fits)
+        return -kind, -exact, ranks.get(index, len(ranks)), index
+
+    return [shape.examples[index] for index in sorted(range(len(shape.examples)), key=order)]
+
+
+def _fit(shape: Shape, row: Row, path: str, wish: Any) -> int:
+    """0 if granting the wish changes what kind of row this is, 2 if it changes nothing; else 1."""
+    field = shape.fields.get(field_path(shape, path))
+    values = paths.values_at(row, field.path) if field else []
+    if wish is ABSENT:
+        return int(not values)
+    if wish is PRESENT:
+        return int(any(value is not None for value in values))
+    if field and field.values and any(same(value, wish) for value in values):
+        return 1 if field.tag else 2
+    if field and field.tag and field.has_value(wish):
+        return 0
+    return int(any((value is None) == (wish is None) for value in values))
+
+
+def grant(shape: Shape, row: Row, wishes: Wishes) -> None:
+    """Change a row to meet checked wishes, whatever that breaks."""
+    for path, wish in wishes.items():
+        if wish is ABSENT:
+            take_out(shape, row, path)
+        elif wish is PRESENT:
+            fill_in(shape, row, path)
+        else:
+            if (holder := paths.parent(path)) and holder in shape.fields:
+                _fill_holder(shape, row, holder, path)
+            set_value(row, path, wish)
+
+
+def _fill_holder(shape: Shape, row: Row, holder: str, path: str) -> None:
+    if not any(isinstance(v, dict | list) and v for v in paths.values_at(row, holder)):
+        fill_in(shape, row, path)
+
+
+def take_out(shape: Shape, row: Row, path: str) -> None:
+    steps = paths.split(path)
+    if shape.kind == "csv" and len(steps) == 1:
+        set_value(row, path, "")
+    else:
+        remove_field(row, path)
+
+
+def fill_in(shape: Shape, row: Row, path: str) -> None:
+    """Make a field there and not null, with what it needs around it, from the nearest example."""
+    if _filled(shape, row, path):
+        return
+    field = field_path(shape, path)
+    donors = [example for example in shape.examples if _filled(shape, example, field)]
+    if not donors:
+        raise Error("impossible-row", f"No real row of {shape.name} has a value in {path}.")
+    own = shape.variant_of(row)
+    donor = min(donors, key=lambda example: len(own ^ shape.variant_of(example)))
+    for step_path in (*reversed(list(paths.ancestors(path))), path):
+        if not _filled(shape, row, step_path):
+            source = field_path(shape, step_path)
+            set_value(row, step_path, next(_holding(donor, source, field)))
+
+
+def _filled(shape: Shape, row: Row, path: str) -> bool:
+    return any(value is not None for value in paths.values_at(shape.without_blanks(row), path))
+
+
+def _holding(donor: Row, path: str, field: str) -> Iterator[Any]:
+    """The donor's values at `path` in which `field` is filled."""
+    inner = paths.join(("value", *paths.split(field)[len(paths.split(path)) :]))
+    for value in paths.values_at(donor, path):
+        if any(each is not None for each in paths.values_at({"value": value}, inner)):
+            yield value
+
+
+def mend(shape: Shape, row: Row, wishes: Wishes) -> Violation | None:
+    """Add and remove fields that no wish names until the row is whole. Return what stays broken."""
+    settled = set(wishes)
+    while True:
+        faults = [
+            fault
+            for fault in row_violations(shape, row)
+            if fault.invariant.kind not in _ON_VALUES and not _is_given(fault.path, wishes)
+        ]
+        if not faults:
+            return None
+        if not any(_repair(shape, row, fault, settled) for fault in faults):
+            return faults[0]
+
+
+def _is_given(path: str, wishes: Wishes) -> bool:
+    """Whether the field is inside a value that the caller wrote out."""
+    return any(wishes.get(above, PRESENT) is not PRESENT for above in paths.ancestors(path))
+
+
+def _repair(shape: Shape, row: Row, fault: Violation, settled: set[str]) -> bool:
+    def is_free(path: str) -> bool:
+        return not any(paths.is_under(each, path) for each in settled)
+
+    is_lack = fault.invariant.kind in ("always", "implies", "brings")
+    if is_lack and fault.path not in settled:
+        settled.add(fault.path)
+        if shape.fields[fault.path].types.keys() == {"null"}:
+            set_value(row, fault.path, None)
+        else:
+            fill_in(shape, row, fault.path)
+        return True
+    sides = fault.invariant.conditions[:-1] if is_lack else fault.invariant.conditions
+    for side in sides:
+        if not side.values and is_free(side.path):
+            settled.add(side.path)
+            if side.not_null:
+                set_value(row, side.path, None)
+            else:
+                take_out(shape, row, side.path)
+            return True
+    return False

@@ -1,0 +1,39 @@
+"""Fresh values for a unique key."""
+
+import re
+from collections.abc import Container
+from datetime import timedelta
+from typing import Any
+
+from fixturesmith._core.times import parse_time, write_time
+from fixturesmith._shape.fields import Field
+
+_STEPS = (timedelta(seconds=1), timedelta(minutes=1), timedelta(days=1))
+
+
+def fresh_key(field: Field, like: Any, taken: Container[Any]) -> Any:
+    """`like` if it is not taken; else the nearest value after it, in its format, that is not."""
+    value = like
+    while value in taken:
+        value = stepped(field, value, 1)
+    return value
+
+
+def stepped(field: Field, value: Any, direction: int) -> Any:
+    """The next value up (1) or down (-1) that the field's format can write."""
+    if field.is_time and field.layout and (moment := parse_time(value, field.layout)):
+        moved = (write_time(moment + direction * step, field.layout, value) for step in _STEPS)
+        return next(each for each in moved if parse_time(each, field.layout) != moment)
+    if not isinstance(value, str):
+        return value + direction
+    if field.format in ("uuid", "hex") and (tail := re.search(r"[0-9a-fA-F]{1,8}\Z", value)):
+        digits = f"{(int(tail[0], 16) + direction) % 16 ** len(tail[0]):0{len(tail[0])}x}"
+        return value[: tail.start()] + (digits.upper() if re.search("[A-F]", value) else digits)
+    # In an address, the part before the @ is the part to vary.
+    head, at, domain = value.partition("@")
+    runs = list(re.finditer("[0-9]{1,18}", head))
+    if not runs:
+        return f"{head}2{at}{domain}"
+    last = runs[-1]
+    number = str(int(last[0]) + direction).zfill(len(last[0]))
+    return head[: last.start()] + number + head[last.end() :] + at + domain

@@ -1,0 +1,38 @@
+"""Checks on a shape file that someone has edited."""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error
+from fixturesmith._core.numbers import NUMBER_LAYOUTS
+from fixturesmith._core.times import EPOCH_UNITS, TEXT_LAYOUTS
+from fixturesmith._shape.model import Shape
+
+
+def first_fault(document: dict[str, Any]) -> str | None:
+    """Where the document departs from the schema that the package ships."""
+    schema = json.loads(files("fixturesmith").joinpath("shape.schema.json").read_text("utf-8"))
+    error = best_match(Draft202012Validator(schema).iter_errors(document))
+    return None if error is None else f"at {error.json_path}, {error.message[-120:]}"
+
+
+def check_references(shape: Shape) -> None:
+    """What a schema can't say: that the parts of the file refer to each other."""
+    named = [condition.path for each in shape.invariants for condition in each.conditions]
+    named += [above for path in shape.fields for above in paths.ancestors(path)]
+    if unknown := [path for path in named if path not in shape.fields]:
+        raise Error("damaged-shape", f"{unknown[0]} is named, but is not among its fields")
+    if any(variant.example >= len(shape.examples) for variant in shape.variants):
+        raise Error("damaged-shape", "a variant's example is missing")
+    for field in shape.fields.values():
+        layouts = (*TEXT_LAYOUTS, *EPOCH_UNITS) if field.is_time else NUMBER_LAYOUTS
+        if (field.is_time or field.format == "number") and field.layout not in layouts:
+            raise Error("damaged-shape", f"{field.path} has an unknown layout")
+    clock = shape.fields.get(shape.clock or "")
+    if shape.clock is not None and not (clock and clock.is_time):
+        raise Error("damaged-shape", "its clock is not a time field")
