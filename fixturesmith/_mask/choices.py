@@ -1,0 +1,58 @@
+"""The fields that the user keeps or masks."""
+
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._core.paths import Marker, Step
+from fixturesmith._core.settings import Settings, load_settings
+from fixturesmith._mask.columns import Place
+from fixturesmith._shape.model import Shape
+
+
+class Choices:
+    """A choice covers all that is inside its field. The nearest one wins, and `mask` wins a tie."""
+
+    def __init__(self, shape: Shape, settings: Settings) -> None:
+        self._masks: dict[Place, bool] = {}
+        for setting, given in (("keep", settings.keep), ("mask", settings.mask)):
+            for path in given:
+                if place := _resolve(shape, path, setting):
+                    self._masks[place] = setting == "mask"
+        self.keys = {place.key for place in self._masks if place.key}
+
+    def masks(self, place: Place) -> bool | None:
+        """True to mask, False to keep, None if the user has not said."""
+        if not self._masks:
+            return None
+        for path in (place.path, *paths.ancestors(place.path)):
+            for candidate in (Place(path, place.key), Place(path)):
+                if candidate in self._masks:
+                    return self._masks[candidate]
+        return None
+
+
+def _resolve(shape: Shape, given: str, setting: str) -> Place | None:
+    # A column such as `Amount (EUR)` may be named without the quotes that a path needs.
+    if (as_key := paths.child(paths.ROOT, given)) in shape.fields:
+        return Place(as_key)
+    place = _through_maps(shape, paths.split(given))
+    if place.path in shape.fields:
+        return place
+    if given in getattr(load_settings(), setting):
+        return None  # the project's own table speaks for all of its ledgers
+    from fixturesmith._mask.keys import is_private_key
+
+    showable = [path for path in shape.fields if not is_private_key(path)]
+    raise Error(
+        "unknown-field",
+        f"--{setting} {given}: {shape.name} has no such field.{did_you_mean(given, showable)} "
+        "`fixturesmith shape` lists the fields.",
+    )
+
+
+def _through_maps(shape: Shape, steps: tuple[Step, ...]) -> Place:
+    path, key = paths.ROOT, ""
+    for step in steps:
+        if path in shape.maps and isinstance(step, str):
+            step, key = Marker.ANY_KEY, step
+        path = paths.child(path, step)
+    return Place(path, key)

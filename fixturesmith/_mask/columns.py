@@ -1,0 +1,71 @@
+"""Rows turned on their side, which is the cheap way to look at many values."""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from fixturesmith._core import paths
+from fixturesmith._core.paths import Marker
+from fixturesmith._core.rows import Row, parse_inside
+
+
+class Place(NamedTuple):
+    """A field. In a map, an entry with a telling key such as `password` is a place of its own."""
+
+    path: str
+    key: str = ""
+
+
+class Column(NamedTuple):
+    place: Place
+    texts: list[str]
+    numbers: list[int | float]
+    # The keys of the objects here.
+    keys: list[str]
+
+
+PlaceOf = Callable[[Place, str], Place]
+
+
+def columns(rows: Sequence[Row], maps: Container[str], entry: PlaceOf) -> Iterator[Column]:
+    """Every place with its values, in order. `entry` gives the place of a map's entry."""
+    pending: list[tuple[Place, Sequence[Any]]] = [(Place(paths.ROOT), rows)]
+    while pending:
+        place, values = pending.pop()
+        types = set(map(type, values))
+        texts, inside = _split_texts(_of_type(values, types, str))
+        numbers = _of_type(values, types, int) + _of_type(values, types, float)
+        by_key: defaultdict[str, list[Any]] = defaultdict(list)
+        for each in _of_type(values, types, dict):
+            for key, value in each.items():
+                by_key[key].append(value)
+        yield Column(place, texts, numbers, list(by_key))
+
+        inner: defaultdict[Place, list[Any]] = defaultdict(list)
+        for key, found in by_key.items():
+            inner[entry(place, key) if place.path in maps else step(place, key)] += found
+        for each in _of_type(values, types, list):
+            inner[step(place, Marker.ITEM)] += each
+        if inside:
+            inner[step(place, Marker.INSIDE)] = inside
+        pending += reversed(inner.items())
+
+
+def step(place: Place, into: paths.Step) -> Place:
+    """One step further in. The items of an array still belong to the key that holds it."""
+    return Place(paths.child(place.path, into), place.key)
+
+
+def _of_type(values: Sequence[Any], types: set[type], wanted: type) -> list[Any]:
+    if wanted not in types:
+        return []
+    return list(values) if len(types) == 1 else [each for each in values if type(each) is wanted]
+
+
+def _split_texts(texts: list[str]) -> tuple[list[str], list[Any]]:
+    """Plain strings, and the values of the strings that hold JSON."""
+    if {text[:1] for text in texts}.isdisjoint("[{"):
+        return texts, []
+    parsed = {text: parse_inside(text) for text in dict.fromkeys(texts)}
+    plain = [text for text in texts if parsed[text] is None]
+    return plain, [parsed[text] for text in texts if parsed[text] is not None]

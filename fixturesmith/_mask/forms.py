@@ -1,0 +1,152 @@
+"""How stand-ins are written. Each keeps the format of its original, and reaches nobody."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import partial
+from typing import NamedTuple
+
+from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number, write_number
+from fixturesmith._core.times import TEXT_LAYOUTS, parse_time, write_time
+from fixturesmith._mask import looks
+from fixturesmith._mask.kinds import Kind
+
+# A keyed serial number has at least this many digits, so that two seldom meet.
+_KEYED_DIGITS = 9
+_EMAIL = re.compile(r"[^\s@/:]+(@|%40)[^\s@/]+\.\w+")
+_URL = re.compile(r"([A-Za-z][\w+.-]{0,15})://\S+")
+_IPV4 = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}(:\d+|/\d+)?")
+_IPV6 = re.compile(r"(?=.*::|(?:.*:){7})[\da-fA-F:]+")
+_UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
+_HEX = re.compile(r"(0x)?((?(1)|(?=\d*[a-fA-F]))[\da-fA-F]{8,})")
+_IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z\d ]{11,}")
+_LABELS = {Kind.PERSON: "Person", Kind.NAME: "Name", Kind.SECRET: "Secret"}
+
+
+class Form(NamedTuple):
+    # The stand-ins of one series are numbered together.
+    series: str
+    write: Callable[[int], str]
+    # How many serial numbers a key chooses from.
+    room: int = 10**12
+
+
+def form_of(value: str, kind: Kind, keyed: bool) -> Form:
+    """The form of the stand-in for a stripped value. Its content decides before its kind does."""
+    if form := _address_form(value) or _code_form(value):
+        return form
+    if kind is Kind.BIRTH and (form := _date_form(value)):
+        return form
+    digits = sum(map(str.isdecimal, value))
+    is_code = looks.is_token(value) and len(value) <= 80 and kind is not Kind.HOST
+    is_spaced_code = kind in (Kind.PHONE, Kind.ACCOUNT) and 2 * digits > len(value)
+    if digits and (is_code or is_spaced_code or looks.is_number(value) or _IBAN.fullmatch(value)):
+        width = max(digits, _KEYED_DIGITS) if keyed else digits
+        write = partial(_write_digits, value, width, kind is Kind.PHONE)
+        return Form(f"digits {width}", write, 10 ** max(min(width - 3, 15), _KEYED_DIGITS - 1))
+    return _word_form(value, kind)
+
+
+def _address_form(value: str) -> Form | None:
+    if email := _EMAIL.fullmatch(value):
+        return Form("email", lambda n: _cased(f"person{n}{email[1]}example.com", value))
+    if url := _URL.fullmatch(value):
+        return Form("url", lambda n: f"{url[1]}://example.com/masked/{n}")
+    if ip := _IPV4.fullmatch(value):
+        # 240.0.0.0/4 is reserved, and has room where the documentation ranges have 762 addresses.
+        port = ":1" if ":" in value else ip[1] or ""
+        return Form("ip", lambda n: _write_ipv4(n) + port, 15 << 24)
+    if _IPV6.fullmatch(value):
+        return Form("ip", _write_ipv6)
+    return None
+
+
+def _write_ipv4(n: int) -> str:
+    return ".".join(map(str, ((240 << 24) + n).to_bytes(4)))
+
+
+def _write_ipv6(n: int) -> str:
+    from ipaddress import IPv6Address
+
+    return str(IPv6Address((0x2001_0DB8_FFFF << 80) + n))
+
+
+def _code_form(value: str) -> Form | None:
+    if _UUID.fullmatch(value):
+        return Form("uuid", lambda n: f"ffffffff-0000-4000-8000-{n:012x}")
+    if code := _HEX.fullmatch(value):
+        prefix, width = code[1] or "", len(code[2])
+        style = "X" if code[2].isupper() else "x"
+        room = 16 ** min(width - 1, 15)
+        return Form("hex", lambda n: f"{prefix}{15:{style}}{n:0{width - 1}{style}}", room)
+    return None
+
+
+def _date_form(value: str) -> Form | None:
+    layout = next((each for each in TEXT_LAYOUTS if parse_time(value, each)), None)
+    if layout is None:
+        return None
+    start = datetime(1904, 1, 1)
+    # Two-digit years repeat after a century, so later ones need the long form to stay distinct.
+    short = "%y" in layout
+
+    def write(n: int) -> str:
+        moment = start + timedelta(days=n)
+        if short and n >= 36_000:
+            return moment.date().isoformat()
+        return str(write_time(moment, layout, value))
+
+    return Form("date", write, 36_000)
+
+
+def _word_form(value: str, kind: Kind) -> Form:
+    if kind is Kind.HOST:
+        return Form("host", lambda n: f"host{n}.example" if "." in value else f"host{n}")
+    if kind is Kind.ADDRESS and " " in value:
+        return Form("address", lambda n: f"{n} Example Street")
+    label = _LABELS.get(kind, "Address" if kind is Kind.ADDRESS else "Text")
+    if kind in (Kind.PERSON, Kind.NAME) or looks.is_token(value):
+        space = " " if " " in value else ""
+        return Form(label, lambda n: _cased(f"{label}{space}{n}", value))
+    return Form(label, lambda n: f"{label} {n}")
+
+
+def _cased(text: str, like: str) -> str:
+    if like.isupper():
+        return text.upper()
+    return text.lower() if like.islower() else text.capitalize()
+
+
+def _write_digits(like: str, width: int, is_phone: bool, n: int) -> str:
+    """`like` with its punctuation in place, x for each letter and a serial for its digits."""
+    if is_phone:
+        # No country code or area code is all zeros. An integer can't start with one.
+        lead = "1" if like.isdecimal() and like[0] != "0" else "0"
+        digits = f"{lead}{n:0{width - 1}}"
+    else:
+        digits = _serial(n, width)
+    places = sum(map(str.isdecimal, like))
+    if len(digits) > places and not like.isdecimal() and (number := _as_number(digits, like)):
+        return number
+    spare = len(digits) - places + 1
+    supply = iter([digits[:spare], *digits[spare:]])
+    text = re.sub(r"[^\W\d_]", lambda letter: "X" if letter[0].isupper() else "x", like)
+    return re.sub(r"\d", lambda _: next(supply), text)
+
+
+def _serial(n: int, width: int) -> str:
+    """The nth number of this width, from 9...01 on. When they run out, of the next width."""
+    while n > (room := 9 * 10 ** (width - 1)):
+        n, width = n - room, width + 1
+    least = room // 9
+    start = 999 * least // 100 if width >= 8 else room
+    return str(least + (start - least + n) % room)
+
+
+def _as_number(digits: str, like: str) -> str | None:
+    for mark in NUMBER_LAYOUTS:
+        if (number := parse_number(like, mark)) is not None:
+            scaled = Decimal(digits).scaleb(int(number.as_tuple().exponent))
+            return write_number(scaled.copy_sign(number), mark, like)
+    return None

@@ -1,0 +1,120 @@
+"""What a piece of text looks like: a word, a quantity, a name, a plain phrase."""
+
+import re
+
+from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number
+from fixturesmith._mask.lexicon import COMMON, GIVEN_NAMES
+
+# Scripts written without spaces, in which each character counts as a word.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[^\W_]")
+UNSPACED = re.compile(f"[{_UNSPACED}]")
+
+_PLACEHOLDERS = frozenset(
+    ("n/a", "na", "nan", "nil", "none", "null", "unknown", "undefined", "true", "false", "redacted")
+)
+_ZERO = re.compile(r"\W*0(?:[.,]0+)?\W*")
+_TIME = re.compile(
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d\d?[ -][A-Z][a-z]{2}[ -]\d+)"
+    r"(?:[T ]+\d\d?:\d\d[\d:.,]*(?: ?(?:Z|UTC|GMT|[AP]M|[+-][\d:]+))?)?"
+    r"|\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|[AP]M|[+-][\d:]+))?"
+    r"|(?:[A-Z][a-z]{2},? ){1,2}\d\d?,? (?:[A-Z][a-z]{2} )?[\d: ]+(?:GMT|UTC|[+-]\d{4})?"
+)
+_UNIT = r"[A-Z]{3}|[kKMGT]i?B|[mµn]?s|min|h|k[gmr]|zł|Kč|R\$|[元円원]"
+_WITH_UNIT = re.compile(rf"(?:(?:{_UNIT})\s?)?([^A-Za-z]+?)(?:\s?(?:{_UNIT}|CR|DR))?")
+_NAME_BREAK = re.compile(r"[\s,.'’&-]+")
+_PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"))
+_NAME_WORDS = 5
+
+
+def fold(text: str) -> str:
+    """Lower case with every character left in its place."""
+    return text.replace("İ", "i").lower()
+
+
+def words_of(text: str) -> list[str]:
+    return WORD.findall(fold(text))
+
+
+def is_common(word: str) -> bool:
+    """Whether a folded word says nothing about anyone: `paid`, `42`, `xxxx`."""
+    if word in COMMON or word.removesuffix("s") in COMMON:
+        return True
+    return len(word) <= 2 if word.isdigit() else word.isascii() and len(set(word)) == 1
+
+
+def is_empty(text: str) -> bool:
+    """Whether stripped text stands for no value: ``, `-`, `***`, `N/A`, `0.00`."""
+    if not WORD.search(text):
+        return len(set(text)) <= 2
+    return text.lower().strip("<>[]()") in _PLACEHOLDERS or bool(_ZERO.fullmatch(text))
+
+
+def is_number(text: str) -> bool:
+    return any(parse_number(text, mark) is not None for mark in NUMBER_LAYOUTS)
+
+
+def is_quantity(text: str) -> bool:
+    """Whether text is a time, a number or an amount with its unit."""
+    if len(text) > 100:
+        return False
+    if _TIME.fullmatch(text):
+        return True
+    amount = _WITH_UNIT.fullmatch(text)
+    return amount is not None and is_number(amount[1])
+
+
+def is_token(text: str) -> bool:
+    """Whether text is one run of characters, as ids, codes, paths and URLs are."""
+    return len(text.split(maxsplit=1)) == 1 and (text.isascii() or not UNSPACED.search(text))
+
+
+def is_name_like(text: str) -> bool:
+    """Whether text is written as names are: `Ada`, `Ada van Rijn`, `RIJN, ADA`, `王芳`."""
+    words = [word for word in _NAME_BREAK.split(text) if word and word not in _PARTICLES]
+    if not 0 < len(words) <= _NAME_WORDS or not all(word.isalpha() for word in words):
+        return False
+    if text.lower() == text.upper():  # a script without capitals
+        return len(text) <= 4 or not UNSPACED.search(text) or " " in text
+    if is_token(text):
+        return len(text) > 1 and not text.isupper() and all(map(_is_capitalised, words))
+    return all(word[0].isupper() for word in words)
+
+
+def _is_capitalised(word: str) -> bool:
+    return word.removeprefix("Mc").istitle()
+
+
+def has_given_name(text: str) -> bool:
+    """Whether text is a person's name by its first word: `alice`, `john.smith`, `JOHN SMITH`."""
+    words = words_of(text.rstrip("0123456789"))
+    return 0 < len(words) <= 3 and words[0] in GIVEN_NAMES
+
+
+def is_familiar(text: str) -> bool:
+    """Whether at least half of the words are common ones, and none is a given name."""
+    words = words_of(text)
+    return GIVEN_NAMES.isdisjoint(words) and 2 * sum(map(is_common, words)) >= len(words)
+
+
+def is_plain_phrase(text: str) -> bool:
+    """Whether a phrase has common words, and none that could be a name."""
+    words = WORD.findall(text)
+    rare = [word for word in words if not is_common(fold(word))]
+    could_be_name = (not word.islower() and not word.isdigit() for word in rare)
+    return len(rare) < len(words) and not any(could_be_name) and GIVEN_NAMES.isdisjoint(rare)
+
+
+def passes_luhn(digits: str) -> bool:
+    doubled = sum(sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
+    return (doubled + sum(map(int, digits[::-2]))) % 10 == 0
+
+
+def is_card(digits: str) -> bool:
+    return 14 <= len(digits) <= 19 and digits[0] in "23456" and passes_luhn(digits)
+
+
+def is_formula(cell: str) -> bool:
+    """Whether a spreadsheet would run this cell."""
+    text = cell.strip()
+    return text.startswith(("=", "+", "-", "@")) and not is_empty(text) and not is_quantity(text)

@@ -1,0 +1,184 @@
+"""How one field is treated, decided from its name and a sample of its values."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from fixturesmith._core.times import parse_time
+from fixturesmith._mask import looks
+from fixturesmith._mask.columns import Column
+from fixturesmith._mask.hints import Hint, Public
+from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.spans import is_private_host
+from fixturesmith._shape.fields import Field
+
+_SAMPLE = 60
+_MOST_WORDS_IN_A_TERM = 8
+_MOST_TERMS = 200
+# A field in a short ledger has had no chance to repeat its terms.
+_FEW_TERMS = 12
+_LONG_HEX = re.compile(r"(?:0x)?[0-9a-fA-F]{32,}")
+# Ten, 13, 16 or 19 digits that start with 1 are far more often a Unix time.
+_LONG_NUMBER = re.compile(r"(?!1\d{9}(?:\d{3})*$)\d{9,19}(?<!000)")
+_GROUPED_DIGITS = re.compile(r"\d{2,}(?:[ -]\d{2,}){1,5}")
+# Below these sizes a number in such a field is a count or a row number.
+_LEAST_DIGITS = {Kind.PERSON: 5, Kind.NAME: 5, Kind.ACCOUNT: 4, Kind.PHONE: 6, Kind.IP: 8}
+
+
+@dataclass(frozen=True)
+class Plan:
+    hint: Hint | None = None
+    # Every text is masked as this kind; and every number.
+    texts: Kind | None = None
+    numbers: Kind | None = None
+    # The user keeps it.
+    kept: bool = False
+    # It has few values, and they repeat.
+    closed: bool = False
+    # Its capitalised words are mostly common ones, so the others are taken for terms too.
+    familiar: bool = False
+    # How its times are written, if it holds times.
+    time_layout: str | None = None
+
+    @property
+    def is_vocabulary(self) -> bool:
+        return self.hint is Public.VOCABULARY and not self.texts
+
+    def is_measure(self, text: str) -> bool:
+        """Whether this is a time or an amount, which stays even if it looks like a card number."""
+        if self.time_layout:
+            return parse_time(text, self.time_layout) is not None
+        return self.hint is Public.QUANTITY and looks.is_quantity(text)
+
+    def kind_of(self, text: str) -> Kind | None:
+        """Why a stripped text is masked as a whole. None leaves it to be searched for parts."""
+        if self.kept or looks.is_empty(text):
+            return None
+        if self.texts is Kind.TIME:
+            return Kind.TIME if self.is_measure(text) else Kind.CHOSEN
+        if self.texts:
+            return None if self._is_harmless(text) else self.texts
+        if self.is_measure(text) or looks.is_quantity(text):
+            return None
+        if self.is_vocabulary:
+            return None if self._is_term(text) else Kind.TEXT
+        return self._kind_of_token(text) if looks.is_token(text) else self._kind_of_phrase(text)
+
+    def _is_harmless(self, text: str) -> bool:
+        """Whether a value is plainly not what the field's name suggests."""
+        if self.texts in (Kind.HOST, Kind.IP, Kind.ADDRESS):
+            host = re.sub(r":\d+$", "", text)
+            is_local = host in ("127.0.0.1", "0.0.0.0", "localhost") or text in ("::", "::1")
+            return is_local or (self.texts is Kind.HOST and "." in host and _is_public(host))
+        return self.texts in (Kind.PHONE, Kind.BIRTH) and not any(map(str.isdigit, text))
+
+    def _is_term(self, text: str) -> bool:
+        if looks.is_token(text):
+            return True
+        words = len(text) // 2 if looks.UNSPACED.search(text) else len(text.split())
+        return words <= _MOST_WORDS_IN_A_TERM and (self.closed or looks.is_plain_phrase(text))
+
+    def _kind_of_token(self, text: str) -> Kind | None:
+        if self.hint is not Public.IDENTIFIER and _LONG_HEX.fullmatch(text):
+            return Kind.ACCOUNT if len(text) == 42 else Kind.SECRET
+        if looks.has_given_name(text):
+            return Kind.NAME
+        is_name = not self.familiar and looks.is_name_like(text) and not looks.is_familiar(text)
+        return Kind.NAME if is_name else None
+
+    def _kind_of_phrase(self, text: str) -> Kind | None:
+        if self.closed and len(text.split()) <= _MOST_WORDS_IN_A_TERM:
+            if looks.is_plain_phrase(text) or (self.familiar and looks.is_familiar(text)):
+                return None
+        return Kind.NAME if looks.is_name_like(text) and not looks.is_familiar(text) else Kind.TEXT
+
+
+def _is_public(host: str) -> bool:
+    return any(map(str.isalpha, host)) and not is_private_host(host)
+
+
+def make_plan(hint: Hint | None, field: Field | None, column: Column) -> Plan:
+    """The plan for a field about which the user has said nothing."""
+    distinct = dict.fromkeys(column.texts)
+    stripped = (text.strip() for text in islice(distinct, _SAMPLE))
+    sample = [text for text in stripped if not looks.is_empty(text)]
+    is_tag = field is not None and field.tag
+    filled = len(column.texts) - column.texts.count("")
+    closed = is_tag or (len(distinct) <= _MOST_TERMS and filled >= 2 * len(distinct) > 0)
+    plan = Plan(hint, closed=closed, time_layout=field.layout if field and field.is_time else None)
+
+    if hint is Public.VOCABULARY:
+        is_short = all(len(text.split()) <= 4 for text in sample)
+        return replace(plan, closed=closed or (is_short and 0 < len(distinct) <= _FEW_TERMS))
+    if isinstance(hint, Kind) and not _belies_its_name(hint, plan, is_tag, sample):
+        numbers = hint if _are_private_numbers(hint, column.numbers) else None
+        return replace(plan, texts=hint, numbers=numbers)
+    if plan.time_layout:
+        return plan
+    if hint is not Public.QUANTITY:
+        whole = [str(number) for number in column.numbers[:_SAMPLE]]
+        plan = replace(plan, numbers=_kind_of_digits(whole, hint, least=2))
+        if kind := _kind_of_digits(sample, hint, least=1):
+            return replace(plan, texts=kind)
+    if _most(sample, _is_someone):
+        return replace(plan, texts=Kind.NAME)
+    capitalised = [text for text in sample if looks.is_name_like(text)]
+    return replace(plan, familiar=closed and _most(capitalised, looks.is_familiar))
+
+
+def _belies_its_name(hint: Kind, plan: Plan, is_tag: bool, sample: Sequence[str]) -> bool:
+    """Whether a field holds terms or amounts after all: `auth: "ok"`, `card: "12.50"`."""
+    if not sample or hint is Kind.BIRTH:
+        return False
+    if plan.time_layout and not sample[0].isdigit():
+        return True
+    if hint is not Kind.ADDRESS and all(re.fullmatch(r"\W*[\d,.']+[.,]\d\d", t) for t in sample):
+        return True
+    if hint is Kind.TEXT:
+        return is_tag
+    plain = all(looks.is_common(word) for text in sample for word in looks.words_of(text))
+    is_terms = plan.closed and plain and not any(map(str.isdigit, "".join(sample)))
+    return is_terms and hint is not Kind.SECRET
+
+
+def _are_private_numbers(hint: Kind, numbers: Sequence[float]) -> bool:
+    if hint in (Kind.EMAIL, Kind.HOST, Kind.TEXT):
+        return False
+    if hint not in _LEAST_DIGITS or not numbers:
+        return True
+    least = 10 ** (_LEAST_DIGITS[hint] - 1)
+    return all(number % 1 == 0 for number in numbers) and max(numbers) >= least
+
+
+def _kind_of_digits(sample: Sequence[str], hint: Hint | None, least: int) -> Kind | None:
+    """Long numbers of one width, in a field that is no amount or id, are account numbers."""
+    if not sample:
+        return None
+    if len(set(sample)) >= least and all(t.isdecimal() and looks.is_card(t) for t in sample):
+        return Kind.ACCOUNT
+    if hint is Public.IDENTIFIER or len(set(sample)) < least or len(set(map(len, sample))) > 2:
+        return None
+    if len(set(map(len, sample))) == 1 and _most(sample, _LONG_NUMBER.fullmatch):
+        return Kind.ACCOUNT
+    return Kind.ACCOUNT if _most(sample, _is_grouped_number) else None
+
+
+def _is_grouped_number(text: str) -> bool:
+    return (
+        len(text) >= 11
+        and bool(_GROUPED_DIGITS.match(text))
+        and not looks.is_quantity(text)
+        and (
+            sum(map(str.isdigit, text)) >= 0.7 * len(text)
+            and not re.match(r"\d{4}-\d\d-\d\d", text)
+        )
+    )
+
+
+def _is_someone(text: str) -> bool:
+    return looks.has_given_name(text) or (looks.is_name_like(text) and not looks.is_familiar(text))
+
+
+def _most(sample: Sequence[str], test: Callable[[str], object]) -> bool:
+    return 2 * sum(bool(test(text)) for text in sample) > len(sample)

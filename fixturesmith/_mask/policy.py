@@ -1,0 +1,273 @@
+"""What is private in one ledger. Masking and auditing both ask here, so they agree."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row, Scalar
+from fixturesmith._core.settings import Settings
+from fixturesmith._mask import looks
+from fixturesmith._mask.choices import Choices
+from fixturesmith._mask.columns import Column, Place, columns
+from fixturesmith._mask.hints import Public, hint_of_key, hint_of_path
+from fixturesmith._mask.keys import key_spans
+from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.known import Known, name_parts
+from fixturesmith._mask.plans import Plan, make_plan
+from fixturesmith._mask.spans import Span, find_spans
+from fixturesmith._shape.model import Shape
+
+# A shorter number turns up by chance, as an amount or a count.
+_TELLING_DIGITS = 7
+_GUESSES = (Kind.NAME, Kind.TEXT)
+# Text in which a value is private only by what stands before it: `/home/ada`, `token=abc`.
+_CONTEXT = re.compile(r"(?i)=|@|://|[/\\](?:home|users?)[/\\]")
+_CONTEXTS_PER_FIELD = 200
+
+
+class Policy:
+    def __init__(self, raw: Shape, rows: Sequence[Row], settings: Settings) -> None:
+        self.shape = raw
+        self._mask_all = settings.mask_all
+        self._choices = Choices(raw, settings)
+        self._plans: dict[Place, Plan] = {}
+        self._entries: dict[tuple[str, Scalar], Place] = {}
+        self.known = Known(self.is_telling)
+        # Every value met, private or not. No stand-in is one of these.
+        self.seen: set[str | float] = set()
+        # Values of the fields that are not masked as a whole, each with its field's plan.
+        self.open_values: dict[str, Plan] = {}
+        self._terms: set[str] = set()
+        self._term_words: set[str] = set()
+        self._field_words = set(looks.words_of(raw.name))
+
+        evidence = list(self.columns([*rows, *raw.examples] if len(rows) < raw.rows else rows))
+        for column in evidence:
+            self._plans[column.place] = self._make_plan(column)
+            self._note_public(column)
+        for column in evidence:
+            self._note_private(column, _CONTEXTS_PER_FIELD)
+        for path, field in raw.fields.items():
+            listed = [value for value, _ in field.values if isinstance(value, str)]
+            if paths.Marker.ANY_KEY not in paths.split(path) and field.format != "json":
+                self._note_private(Column(Place(path), listed, [], []), 0)
+        self._note_named_keys(evidence)
+
+    def columns(self, rows: Sequence[Row]) -> Iterator[Column]:
+        return columns(rows, self.shape.maps, self.entry)
+
+    def entry(self, place: Place, key: str) -> Place:
+        """The place of a map's entry."""
+        is_telling = key in self._choices.keys or (
+            isinstance(hint_of_key(key), Kind) and not key_spans(key)
+        )
+        path = paths.child(place.path, paths.Marker.ANY_KEY)
+        return Place(path, key if is_telling else place.key)
+
+    def plan(self, place: Place) -> Plan:
+        if place not in self._plans:
+            self._plans[place] = self._make_plan(Column(place, [], [], []))
+        return self._plans[place]
+
+    def meet(self, rows: Sequence[Row]) -> None:
+        """Learn the private values of rows that are about to be written."""
+        for column in self.columns(rows):
+            self.seen.update(column.texts, column.numbers, column.keys)
+            for value, kind in self.private_values(column):
+                self.known.add(value, kind)
+
+    def private_values(self, column: Column) -> Iterator[tuple[str, Kind]]:
+        """The values and parts of values that are private by this column's own evidence."""
+        plan = self.plan(column.place)
+        if plan.kept:
+            return
+        for padded in dict.fromkeys(column.texts):
+            text = padded.strip()
+            if kind := self._own_kind(plan, text):
+                yield text, kind
+                yield from ((part, Kind.NAME) for part in name_parts(text, kind))
+            if kind or not plan.is_measure(text):
+                yield from _spanned(text, find_spans(text))
+        if plan.numbers:
+            yield from ((number_text(each), plan.numbers) for each in dict.fromkeys(column.numbers))
+        for key in column.keys:
+            yield from _spanned(key, self._own_key_spans(column.place, key))
+
+    def spans(self, place: Place, text: str) -> list[Span]:
+        """What to replace in a stripped text."""
+        plan = self.plan(place)
+        if plan.kept or looks.is_empty(text):
+            return []
+        if kind := self._own_kind(plan, text):
+            return [Span(0, len(text), kind)]
+        if plan.is_measure(text):
+            return []
+        kind = self.known.kinds.get(text)
+        if kind and not looks.is_quantity(text) and not self._is_term(text):
+            return [Span(0, len(text), kind)]
+        return [*find_spans(text), *self.known.find(text)]
+
+    def number_kind(self, place: Place, number: float) -> Kind | None:
+        plan = self.plan(place)
+        if plan.kept or not number or number - number != 0:  # zero, NaN or infinite
+            return None
+        if plan.numbers or plan.time_layout or plan.hint is Public.QUANTITY:
+            return plan.numbers
+        text = number_text(number)
+        kind = self.known.kinds.get(text)
+        return kind if kind and self.is_telling(text, kind) else None
+
+    def place_of(self, path: str, value: Scalar) -> Place:
+        """Where a value that a shape lists was seen, since a map's entries differ by key."""
+        return self._entries.get((path, value), Place(path))
+
+    def is_private(self, path: str, value: Scalar) -> bool:
+        place = self.place_of(path, value)
+        if isinstance(value, str):
+            return bool(self.spans(place, value.strip()))
+        return value is not None and self.number_kind(place, value) is not None
+
+    def key_spans(self, place: Place, key: str) -> list[Span]:
+        """What to replace in a key of the object at `place`."""
+        if self.plan(place).kept:
+            return []
+        spans = self._own_key_spans(place, key)
+        if place.path in self.shape.maps and key in self.known.kinds and not self._is_term(key):
+            spans.append(Span(0, len(key), self.known.kinds[key]))
+        return [*spans, *self.known.find(key)]
+
+    def is_telling(self, value: str, kind: Kind) -> bool:
+        """Whether finding this private value in some other text means that it has leaked."""
+        words = looks.words_of(value)
+        if kind is Kind.TIME or not words:
+            return False
+        if all(map(str.isdigit, words)):
+            is_plain = value.isdigit() or kind in (Kind.IP, Kind.PHONE, Kind.ACCOUNT, Kind.BIRTH)
+            enough = sum(map(len, words)) >= _TELLING_DIGITS or (kind is Kind.IP and len(words) > 3)
+            return enough and (is_plain or not looks.is_quantity(value))
+        if len(value) < (2 if looks.UNSPACED.search(value) else 3) or looks.is_quantity(value):
+            return False
+        if kind in (*_GUESSES, Kind.CHOSEN) and self._term_words.issuperset(words):
+            return not self._is_term(value) and _is_full_name(value)
+        if kind is Kind.TEXT and looks.is_token(value):
+            return False
+        if kind is Kind.EMAIL or len(words) >= 5:
+            return True
+        return not all(looks.is_common(word) or word in self._field_words for word in words)
+
+    def _own_kind(self, plan: Plan, text: str) -> Kind | None:
+        kind = plan.kind_of(text)
+        # Equal values stay equal, so a mere guess yields to the field that keeps the same value.
+        if kind in _GUESSES or (kind is Kind.CHOSEN and self._mask_all):
+            other = self.open_values.get(text)
+            if other and not other.kind_of(text) and not _is_full_name(text):
+                return None
+        return kind
+
+    def _is_term(self, text: str) -> bool:
+        return looks.fold(text) in self._terms and not _is_full_name(text)
+
+    def _own_key_spans(self, place: Place, key: str) -> list[Span]:
+        if place.path not in self.shape.maps or looks.is_empty(key.strip()):
+            return key_spans(key)
+        plan = self.plan(place)
+        if plan.texts is Kind.CHOSEN:
+            return [Span(0, len(key), Kind.CHOSEN)]
+        if plan.hint in (Kind.PERSON, Kind.ACCOUNT, Kind.PHONE) and not hint_of_key(key):
+            return [Span(0, len(key), Kind(plan.hint))]
+        if looks.has_given_name(key) or _is_full_name(key):
+            return [Span(0, len(key), Kind.NAME)]
+        return key_spans(key)
+
+    def _make_plan(self, column: Column) -> Plan:
+        path, key = column.place
+        field = self.shape.fields.get(path)
+        hint = hint_of_path(path)
+        if key and paths.name(path) == paths.name(paths.scope(path)):
+            hint = hint_of_key(key)
+        plan = make_plan(hint, field, column)
+        masks = self._choices.masks(column.place)
+        if masks is False:
+            return Plan(kept=True)
+        is_tag = field is not None and field.tag
+        if masks or (self._mask_all and not is_tag):
+            kind = Kind.TIME if plan.time_layout and not plan.texts else Kind.CHOSEN
+            texts = plan.texts if plan.texts in (Kind.PERSON, Kind.BIRTH, Kind.SECRET) else kind
+            return replace(plan, texts=texts, numbers=plan.numbers or kind)
+        return plan
+
+    def _note_public(self, column: Column) -> None:
+        plan = self._plans[column.place]
+        distinct = set(column.texts)
+        self.seen.update(distinct, column.numbers, column.keys)
+        for value in (*distinct, *column.numbers) if column.place.key else ():
+            if plan.texts or (column.place.path, value) not in self._entries:
+                self._entries[column.place.path, value] = column.place
+        if not plan.texts and not plan.kept and not plan.time_layout:
+            is_terms = plan.is_vocabulary or plan.closed
+            for text in map(str.strip, distinct):
+                if is_terms and not plan.kind_of(text):
+                    self.open_values[text] = plan
+                    self._terms.add(looks.fold(text))
+                    self._term_words.update(looks.words_of(text))
+                else:
+                    self.open_values.setdefault(text, plan)
+        if column.place.path not in self.shape.maps:
+            for key in column.keys:
+                if not key_spans(key):
+                    self._field_words.update(looks.words_of(key))
+
+    def _note_private(self, column: Column, contexts: int) -> None:
+        """A quick look, which leaves the values that show their own form to be found later."""
+        plan = self.plan(column.place)
+        if plan.kept or plan.texts is Kind.TIME or (plan.time_layout and not plan.texts):
+            return
+        distinct = [text.strip() for text in dict.fromkeys(column.texts)]
+        self.seen.update(distinct)
+        # Without a capital or a space, a value in an open field is a code and not a name.
+        for text in distinct if plan.texts else filter(_could_be_words, distinct):
+            if kind := self._own_kind(plan, text):
+                self.known.add(text, kind)
+                for part in name_parts(text, kind):
+                    self.known.add(part, Kind.NAME)
+        for text in list(filter(_CONTEXT.search, distinct))[:contexts]:
+            for value, kind in _spanned(text, find_spans(text)):
+                self.known.add(value, kind)
+        for number in dict.fromkeys(column.numbers) if plan.numbers else ():
+            self.known.add(number_text(number), plan.numbers or Kind.CHOSEN)
+
+    def _note_named_keys(self, evidence: Sequence[Column]) -> None:
+        """A key that is also somebody's name, as in a column per person, is no field word."""
+        for column in evidence:
+            for key in column.keys:
+                kind = self.known.kinds.get(key)
+                is_name = kind in (Kind.PERSON, Kind.NAME) and (
+                    looks.has_given_name(key) or _is_full_name(key)
+                )
+                if is_name or (kind is Kind.PERSON and not hint_of_key(key)):
+                    self._field_words.difference_update(looks.words_of(key))
+
+
+_could_be_words = re.compile(r"\s|^[^\d_/]*$").search
+
+
+def _is_full_name(text: str) -> bool:
+    is_phrase = " " in text and looks.is_name_like(text)
+    return is_phrase and not any(len(w) > 1 and looks.is_common(w) for w in looks.words_of(text))
+
+
+def _spanned(text: str, spans: list[Span]) -> Iterator[tuple[str, Kind]]:
+    return ((text[start:end], kind) for start, end, kind in spans)
+
+
+def number_text(number: float) -> str:
+    """A number as digits, the same for 7 and 7.0."""
+    if isinstance(number, int) or number.is_integer():
+        return str(int(number))
+    text = repr(number)
+    if "e" not in text:
+        return text
+    from decimal import Decimal
+
+    return f"{Decimal(text):f}"

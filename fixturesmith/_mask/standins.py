@@ -1,0 +1,62 @@
+"""One stand-in for each private value: equal values share it, and no two others do."""
+
+import os
+from collections import Counter
+from collections.abc import Callable
+from itertools import count
+
+from fixturesmith._mask.forms import Form, form_of
+from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.looks import fold, is_formula
+
+KEY_VARIABLE = "FIXTURESMITH_MASK_KEY"
+
+
+def keyed_number(text: str) -> int | None:
+    """A large number that only the holder of the key can work out, if a key is set."""
+    key = os.environ.get(KEY_VARIABLE)
+    if not key:
+        return None
+    import hmac
+
+    key_bytes, message = (each.encode("utf-8", "surrogatepass") for each in (key, text))
+    return int.from_bytes(hmac.digest(key_bytes, message, "sha256"))
+
+
+class StandIns:
+    def __init__(self, is_real: Callable[[str], bool], *, for_csv: bool) -> None:
+        self._is_real = is_real
+        self._for_csv = for_csv
+        self._keyed = bool(os.environ.get(KEY_VARIABLE))
+        self.by_value: dict[str, str] = {}
+        self.issued: set[str] = set()
+        self._last: Counter[str] = Counter()
+        # `Ada@x.org` and `ada@x.org` share a number, so that they too differ only in case.
+        self._serials: dict[tuple[str, str], int] = {}
+
+    def get(self, value: str, kind: Kind) -> str:
+        if value not in self.by_value:
+            self.by_value[value] = self._make(value, form_of(value, kind, self._keyed))
+            self.issued.add(self.by_value[value])
+        return self.by_value[value]
+
+    def _make(self, value: str, form: Form) -> str:
+        attempts = count()
+        while True:
+            serial = self._serial(fold(value), form, next(attempts))
+            text = form.write(serial)
+            if self._for_csv and is_formula(text):
+                text = text.replace("+", "00", 1) if text[0] == "+" else text
+                text = text.lstrip("=+-@")
+            if text != value and text not in self.issued and not self._is_real(text):
+                self._serials.setdefault((form.series, fold(value)), serial)
+                return text
+
+    def _serial(self, folded: str, form: Form, attempt: int) -> int:
+        if (number := keyed_number(f"{attempt} {folded}")) is not None:
+            # A form that has run out of room gets more, or this would never end.
+            return 1 + number % (form.room * (1 + attempt // 50) - 1)
+        if attempt == 0 and (form.series, folded) in self._serials:
+            return self._serials[form.series, folded]
+        self._last[form.series] += 1
+        return self._last[form.series]

@@ -1,0 +1,122 @@
+"""Masking a value, with all that is inside it."""
+
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.paths import Marker
+from fixturesmith._core.rows import dump_like, parse_inside
+from fixturesmith._core.times import ISO
+from fixturesmith._mask import looks
+from fixturesmith._mask.columns import Place, step
+from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.policy import Policy, number_text
+from fixturesmith._mask.report import MaskReport
+from fixturesmith._mask.shift import choose_shift, shifted
+from fixturesmith._mask.spans import Span, replace_spans
+from fixturesmith._mask.standins import StandIns
+
+
+class ValueMasker:
+    def __init__(self, policy: Policy, report: MaskReport) -> None:
+        self.policy = policy
+        self.stand_ins = StandIns(self._is_real, for_csv=policy.shape.kind == "csv")
+        self._report = report
+        self._texts: dict[tuple[Place, str], str] = {}
+        self._keys: dict[tuple[Place, str], str] = {}
+        self._paths = {paths.ROOT: paths.ROOT}
+
+    def forget(self) -> None:
+        """Judge kept texts afresh, since more private values are known now."""
+        self._texts = {key: text for key, text in self._texts.items() if text != key[1]}
+
+    def mask(self, value: Any, place: Place) -> Any:
+        if isinstance(value, dict):
+            inner = self.policy.entry if place.path in self.policy.shape.maps else step
+            return {
+                self._key(place, key): self.mask(item, inner(place, key))
+                for key, item in value.items()
+            }
+        if isinstance(value, list):
+            return [self.mask(item, step(place, Marker.ITEM)) for item in value]
+        if isinstance(value, str):
+            if (place, value) not in self._texts:
+                self._texts[place, value] = self._text(value, place)
+            return self._texts[place, value]
+        if value is None or isinstance(value, bool):
+            return value
+        return self._number(value, place)
+
+    def path(self, path: str) -> str:
+        """A path with the private keys in it masked."""
+        if path not in self._paths:
+            outer, last = paths.parent(path), paths.split(path)[-1]
+            masked = self._key(Place(outer), last) if isinstance(last, str) else last
+            self._paths[path] = paths.child(self.path(outer), masked)
+        return self._paths[path]
+
+    @cached_property
+    def shift(self) -> timedelta:
+        shape = self.policy.shape
+        moved = [field for field in shape.fields.values() if self.is_shifted(field.path)]
+        return choose_shift(sorted(moved, key=lambda field: field.path != shape.clock))
+
+    def is_shifted(self, path: str) -> bool:
+        return self.policy.plan(Place(path)).texts is Kind.TIME
+
+    def _text(self, value: str, place: Place) -> str:
+        if (inside := parse_inside(value)) is not None:
+            masked = self.mask(inside, step(place, Marker.INSIDE))
+            return value if repr(masked) == repr(inside) else dump_like(masked, value)
+        text, plan = value.strip(), self.policy.plan(place)
+        spans = self.policy.spans(place, text)
+        if not spans:
+            self._note_kept(place, text)
+            return value
+        self._note_masked(place.path, spans)
+        if spans[0].kind is Kind.TIME:
+            return str(shifted(value, plan.time_layout or ISO, self.shift))
+        return value.replace(text, self._replaced(text, spans), 1)
+
+    def _replaced(self, text: str, spans: list[Span]) -> str:
+        masked = replace_spans(text, spans, self.stand_ins.get)
+        # Two values would become one if the ledger already had this text.
+        return self.stand_ins.get(text, Kind.TEXT) if masked in self.policy.seen else masked
+
+    def _number(self, number: float, place: Place) -> Any:
+        kind = self.policy.number_kind(place, number)
+        if kind is None:
+            return number
+        self._note_masked(place.path, [Span(0, 0, kind)])
+        if kind is Kind.TIME:
+            return shifted(number, self.policy.plan(place).time_layout or ISO, self.shift)
+        return type(number)(self.stand_ins.get(number_text(number), kind))
+
+    def _key(self, place: Place, key: str) -> str:
+        if (place, key) not in self._keys:
+            spans = self.policy.key_spans(place, key)
+            self._keys[place, key] = self._replaced(key, spans) if spans else key
+            if spans:
+                is_map = place.path in self.policy.shape.maps
+                self._note_masked(place.path if is_map else paths.child(place.path, key), spans)
+        return self._keys[place, key]
+
+    def _note_masked(self, path: str, spans: list[Span]) -> None:
+        self._report.masked.setdefault(self.path(path), set()).update(span.kind for span in spans)
+
+    def _note_kept(self, place: Place, text: str) -> None:
+        plan = self.policy.plan(place)
+        if looks.is_empty(text) or plan.is_measure(text) or looks.is_quantity(text):
+            return
+        self._report.kept_text[self.path(place.path)] = None
+        if plan.kept and any(self.policy.known.find(text)):
+            self._report.exposed[self.path(place.path)] = None
+
+    def _is_real(self, text: str) -> bool:
+        seen = self.policy.seen
+        if text in seen or text in self.policy.known.kinds:
+            return True
+        if text.removeprefix("-").isdecimal():
+            return int(text) in seen
+        return text.removeprefix("-").replace(".", "", 1).isdecimal() and float(text) in seen
