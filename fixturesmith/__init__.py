@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from fixturesmith._core.errors import Error
 
 if TYPE_CHECKING:
+    from fixturesmith._ledger.public import read
     from fixturesmith._shape.file import load_shape
     from fixturesmith._shape.model import Shape
     from fixturesmith._shape.wishes import ABSENT, PRESENT
@@ -17,6 +18,7 @@ __all__ = [
     "Error",
     "Shape",
     "load_shape",
+    "read",
 ]
 
 # Loaded on first use, so that the pre-commit hook starts quickly.
@@ -25,6 +27,7 @@ _HOMES = {
     "PRESENT": "_shape.wishes",
     "Shape": "_shape.model",
     "load_shape": "_shape.file",
+    "read": "_ledger.public",
 }
 
 if not TYPE_CHECKING:  # type checkers should still catch a misspelt name

@@ -1,0 +1,126 @@
+"""What cells look like: the evidence that tells rows from headers, titles and footers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+Cells = Sequence[str]
+
+_MONEY = r"(?:[$€£¥₩₹]|R\$|kr\.?|zł|EUR|USD|GBP|CHF)"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+_DATE = (
+    r"\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?|\d{4}-\d\d"
+    rf"|\d\d?[-/ ]{_MONTH}[-/ ]\d{{2,4}}|{_MONTH} \d\d?,? \d+"
+)
+_VALUE = re.compile(
+    rf"(?P<time>(?:{_DATE}|\d\d?:\d\d)(?:[T ,:.].*)?)"
+    rf"|(?P<number>\(?[-+−]?{_MONEY}?\s?-?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:{_MONEY}|%)?[-)]?)"
+    r"|(?P<boolean>(?i:true|false))"
+    r"|(?P<address>[^@\s]+@[^@\s]+\.\w+|https?://\S+)"
+    r"|(?P<hex>(?:0x)?(?=\D*\d)[0-9a-fA-F][0-9a-fA-F-]{11,})"
+    r'|(?P<json>\[?\{".*)'
+)
+_MISSING = frozenset(("", "-", "--", "/", "?", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"))
+_LONGEST = 100
+NUMBER = "<number>"
+
+
+def look(cell: str) -> str:
+    """`<number>`, `<time>` and so on; "" if missing; else the text with 9 for its digits."""
+    text = cell.strip()[:_LONGEST]
+    if text.lower() in _MISSING:
+        return ""
+    match = _VALUE.fullmatch(text)
+    return f"<{match.lastgroup}>" if match else "=" + re.sub(r"\d+", "9", text)
+
+
+def is_value(cell_look: str) -> bool:
+    return cell_look.startswith("<")
+
+
+def is_words(cell_look: str) -> bool:
+    return cell_look.startswith("=")
+
+
+def filled(cells: Cells) -> list[str]:
+    return [cell for cell in cells if cell.strip()]
+
+
+def reach(cells: Cells) -> int:
+    """How many cells there are without the empty ones at the end."""
+    return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
+
+
+class Column(NamedTuple):
+    looks: frozenset[str]
+    # Whether nearly all cells are numbers, times or the like.
+    typed: bool
+    # Whether every cell is a value or has a digit, as ids do.
+    coded: bool
+    # Whether no cell is empty.
+    full: bool
+
+    def is_foreign(self, cell_look: str) -> bool:
+        """Whether a cell stands out as not of this column."""
+        if not cell_look or cell_look in self.looks:
+            return False
+        return self.typed or (self.coded and is_words(cell_look) and "9" not in cell_look)
+
+
+def profile(rows: Iterable[Cells]) -> list[Column]:
+    return [_column(cells) for cells in zip_longest(*rows, fillvalue="")]
+
+
+def _column(cells: Cells) -> Column:
+    looks = Counter(filter(None, map(look, cells)))
+    values = sum(count for each, count in looks.items() if is_value(each))
+    return Column(
+        looks=frozenset(looks),
+        typed=values > 0 and values >= 0.7 * looks.total(),
+        coded=bool(looks) and all(is_value(each) or "9" in each for each in looks),
+        full=all(map(str.strip, cells)),
+    )
+
+
+class Votes(NamedTuple):
+    """How many cells of a record stand out from the columns below it, and how many fit in."""
+
+    foreign: int
+    fitting: int
+
+    @property
+    def surely_names(self) -> bool:
+        return self.foreign > 0 and not self.fitting
+
+    @property
+    def surely_row(self) -> bool:
+        return self.fitting > 0 and not self.foreign
+
+
+def compare(cells: Cells, below: Sequence[Cells]) -> Votes:
+    numbered = _numbered_columns(cells, below)
+    foreign, fitting = len(numbered), 0
+    for place, (cell, column) in enumerate(zip(cells, profile(below), strict=False)):
+        if place not in numbered:
+            cell_look = look(cell)
+            foreign += column.is_foreign(cell_look)
+            fitting += cell_look in column.looks
+    return Votes(foreign, fitting)
+
+
+def _numbered_columns(cells: Cells, below: Sequence[Cells]) -> set[int]:
+    """The places of names that are years in a row, or that count from 0 over other numbers."""
+    numbers = {n: int(c) for n, c in enumerate(cells) if re.fullmatch(r" *[0-9]{1,4} *", c)}
+    run = list(numbers.values())
+    if len(run) < 2 or sorted(run) != list(range(min(run), min(run) + len(run))):
+        return set()
+    under = [row[n].strip() for row in below for n in numbers if n < len(row)]
+    if 1900 <= min(run) <= 2100:
+        alike = [cell for cell in under if re.fullmatch(r"(19|20)\d\d", cell)]
+    elif run[0] == 0 and len(run) > 2:
+        alike = [cell for cell in under if cell.isdigit()]
+    else:
+        return set()
+    return set(numbers) if len(alike) < len(under) / 2 else set()

@@ -1,0 +1,211 @@
+"""Rows from lines of CSV."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import repeat
+
+from fixturesmith._core.rows import Row
+from fixturesmith._core.words import counted
+from fixturesmith._ledger.csv_cells import filled, reach
+from fixturesmith._ledger.csv_footer import count_footers, may_be_total
+from fixturesmith._ledger.csv_syntax import Piece, Quoting, split_records
+from fixturesmith._ledger.csv_table import table_of
+from fixturesmith._ledger.layout import Layout, Reporter
+from fixturesmith._ledger.lines import Block, decoded, line_end, too_long
+from fixturesmith._ledger.log import HALF_WRITTEN
+from fixturesmith._ledger.records import Record
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class CutInsideRecord(Exception):
+    """A part of a file ends within a quoted cell, so the file can't be split there."""
+
+
+class CsvBatch:
+    def __init__(
+        self,
+        layout: Layout,
+        line: int,
+        lines: list[str],
+        cells: list[list[str]],
+        pieces: list[Piece] | None = None,
+    ) -> None:
+        self._file = layout.file
+        self._table = table_of(layout)
+        self._line = line
+        self._lines = lines
+        self._cells = cells
+        self._known_pieces = pieces
+        self.size = len(cells)
+
+    def rows(self) -> list[Row]:
+        return self._as_rows(self._cells)
+
+    def columns(self) -> dict[str, Sequence[str]]:
+        own = dict(zip(self._table.names, zip(*self._cells, strict=True), strict=True))
+        return {name: own.get(name) or ("",) * self.size for name in self._table.all_names}
+
+    def record(self, index: int) -> Record:
+        start, stop = index, index + 1
+        if len(self._lines) != self.size:
+            start, stop, _, _ = self._pieces[index]
+        [row] = self._as_rows([self._cells[index]])
+        return Record(self._file, self._line + start, row, "".join(self._lines[start:stop]))
+
+    @cached_property
+    def _pieces(self) -> list[Piece]:
+        return self._known_pieces or split_records(self._lines, self._table.dialect, final=True)
+
+    def _as_rows(self, cells: list[list[str]]) -> list[Row]:
+        names, all_names = self._table.names, self._table.all_names
+        rows: list[Row] = list(map(dict, map(zip, repeat(names), cells)))
+        if names == all_names:
+            return rows
+        empty = dict.fromkeys(all_names, "")
+        return [empty | row for row in rows]
+
+
+class CsvParser:
+    def __init__(self, layout: Layout, reporter: Reporter) -> None:
+        self._layout = layout
+        self._reporter = reporter
+        self._table = table_of(layout)
+        self._width = len(self._table.names)
+        self._empty = [""] * self._width
+        # With one column, a row may well equal the header.
+        self._header = self._table.header if self._width > 1 else None
+
+    def batches(self, blocks: Iterable[Block]) -> Iterator[CsvBatch]:
+        max_mb = self._layout.settings.max_line_mb
+        # The lines of a record that an earlier block left open.
+        held: list[bytes] = []
+        held_size = parsed_size = 0
+        for block in blocks:
+            first = block.line - len(held)
+            if held and not block.last:
+                held += block.lines
+                held_size += sum(map(len, block.lines))
+                # Waiting until it doubles keeps the work on a long record linear.
+                if held_size < min(2 * parsed_size, max_mb << 20):
+                    continue
+                lines = held
+            else:
+                lines = held + block.lines
+            if not block.last and (batch := self._plain(first, lines)):
+                held = []
+            else:
+                ending = len(block.lines) if block.last else None
+                batch, used = self._sifted(first, list(map(decoded, lines)), ending)
+                held = lines[used:]
+                held_size = parsed_size = sum(map(len, held))
+                if held_size > max_mb << 20:
+                    what = "a quote is not closed, or its row is"
+                    raise too_long(self._layout.snapshot.label, first + used, max_mb, what)
+            yield batch
+        if held:
+            raise CutInsideRecord
+
+    def _plain(self, line: int, lines: list[bytes]) -> CsvBatch | None:
+        """The batch, if every record is a whole row. No Python code runs for each."""
+        try:
+            texts = list(map(bytes.decode, lines))
+            cells = self._table.dialect.parse(texts)
+        except (UnicodeDecodeError, csv.Error):
+            return None
+        if set(map(len, cells)) != {self._width} or self._empty in cells or self._header in cells:
+            return None
+        if self._width == 1 and any(map(str.isspace, texts)):
+            return None
+        if any(map(str.startswith, texts, repeat("\ufeff"))):
+            return None
+        return CsvBatch(self._layout, line, texts, cells)
+
+    def _sifted(self, line: int, texts: list[str], ending: int | None) -> tuple[CsvBatch, int]:
+        """The batch, and how many lines it used. The last `ending` lines end the file."""
+        # Files joined end to end leave a byte order mark before each header.
+        first_line = "\ufeff" + "".join(self._layout.header_lines[:1]).rstrip("\r\n")
+        texts = [text[1:] if text.rstrip("\r\n") == first_line else text for text in texts]
+        pieces = split_records(texts, self._table.dialect, final=False)
+        used, cut = len(texts), None
+        if pieces and pieces[-1].quoting is Quoting.OPEN:
+            if ending is None:
+                used = pieces.pop().start
+            elif self._is_cut_in_quotes(texts[pieces[-1].start :]):
+                cut = pieces.pop()
+            else:
+                pieces = split_records(texts, self._table.dialect, final=True)
+        pieces = [p for p in pieces if p.stop > p.start + 1 or not texts[p.start].isspace()]
+        footers = self._footers(pieces, len(texts) - ending) if ending else []
+        del pieces[len(pieces) - len(footers) :]
+        kept = [piece for piece in pieces if self._admit(line + piece.start, piece, texts)]
+        for footer in footers:
+            self._set_aside(line, footer, "a footer (--footer-lines)")
+        if cut:
+            self._set_aside(line, cut, HALF_WRITTEN, broken=True)
+        elif ending and kept and not footers and kept[-1].start >= len(texts) - ending:
+            self._doubt_last_row(line, kept[-1])
+        return CsvBatch(self._layout, line, texts, [piece.cells for piece in kept], kept), used
+
+    def _footers(self, pieces: list[Piece], earliest: int) -> list[Piece]:
+        if self._layout.settings.footer_lines is not None:
+            return []
+        last = [
+            piece
+            for piece in pieces
+            if piece.start >= earliest and (filled(piece.cells) or not piece.cells)
+        ]
+        count = count_footers(last, self._table.columns)
+        return pieces[pieces.index(last[-count]) :] if count else []
+
+    def _doubt_last_row(self, line: int, piece: Piece) -> None:
+        guessing = self._layout.settings.footer_lines is None
+        if guessing and filled(piece.cells) and may_be_total(piece.cells, self._table.columns):
+            doubt = "this may be a total, but is kept as a row (--footer-lines)."
+            self._reporter.remark(line + piece.start, doubt)
+
+    def _is_cut_in_quotes(self, texts: list[str]) -> bool:
+        """Whether an open record is half-written, rather than a stray quote that took in rows."""
+        delimiter = self._table.dialect.delimiter
+        rows = [text for text in texts[1:] if text.count(delimiter) >= self._width - 1]
+        return not line_end(texts[-1]) and not rows
+
+    def _admit(self, line: int, piece: Piece, texts: list[str]) -> bool:
+        """Whether the record is a row, whose cells are then fitted to the columns."""
+        cells, reporter = piece.cells, self._reporter
+        text = "".join(texts[piece.start : piece.stop])
+        loose = piece.quoting is Quoting.LOOSE
+        if piece.quoting is Quoting.BROKEN or (loose and len(cells) != self._width):
+            for number in range(line, line + piece.stop - piece.start):
+                reporter.broken(number, "a quote is not closed, or not doubled inside a cell")
+        elif len(cells) < self._width and not line_end(text) and not self._table.ragged:
+            reporter.skip(line, HALF_WRITTEN, broken=True)
+        elif not text.isascii() and _UNDECODED.search(text):
+            reporter.undecodable(line)
+        elif cells == self._header:
+            reporter.skip(line, "the header again")
+        elif not any(cells) and '"' not in text:
+            reporter.skip(line, "only delimiters")
+        elif len(cells) > self._width and reach(cells) > self._width:
+            self._too_wide(line, len(cells))
+        else:
+            if loose:
+                reporter.remark(
+                    line, "text follows a closing quote; it is read as csv.reader does."
+                )
+            if len(cells) < self._width:
+                reporter.remark(line, "the last cells are missing; they are read as empty.")
+            cells[:] = (cells + self._empty)[: self._width]
+            return True
+        return False
+
+    def _too_wide(self, line: int, count: int) -> None:
+        reason = f"{count:,} cells, where the table has {counted(self._width, 'column')}"
+        advice = "Quote cells that hold the delimiter, or check --delimiter and --title-lines."
+        self._reporter.broken(line, reason, advice)
+
+    def _set_aside(self, line: int, piece: Piece, reason: str, *, broken: bool = False) -> None:
+        for number in range(line + piece.start, line + piece.stop):
+            self._reporter.skip(number, reason, broken=broken)

@@ -1,0 +1,107 @@
+"""Cuts lines of CSV into records, and writes cells back."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+# After a broken quote, reading starts again on the next line. Were that done for a record full
+# of quotes, each of its lines could start another as long, in quadratic time.
+_MOST_QUOTED_LINES_REREAD = 50
+
+
+class Dialect(NamedTuple):
+    delimiter: str = ","
+    # Whether a space follows each delimiter.
+    spaced: bool = False
+
+    @property
+    def separator(self) -> str:
+        return self.delimiter + " " * self.spaced
+
+    def parse(self, lines: Iterable[str], *, strict: bool = True) -> list[list[str]]:
+        with _long_cells():
+            return list(self.reader(lines, strict=strict))
+
+    def reader(self, lines: Iterable[str], *, strict: bool = True) -> "Reader":
+        return csv.reader(
+            lines, delimiter=self.delimiter, skipinitialspace=self.spaced, strict=strict
+        )
+
+
+class Quoting(Enum):
+    SOUND = auto()
+    # One line with text after a closing quote, which lenient readers take.
+    LOOSE = auto()
+    BROKEN = auto()
+    # The lines ran out within a quoted cell.
+    OPEN = auto()
+
+
+class Piece(NamedTuple):
+    """One record: `lines[start:stop]` and its cells."""
+
+    start: int
+    stop: int
+    cells: list[str]
+    quoting: Quoting = Quoting.SOUND
+
+
+def split_records(lines: Sequence[str], dialect: Dialect, *, final: bool) -> list[Piece]:
+    """Every line is in one piece. Only the last piece is OPEN, and only unless `final`."""
+    pieces: list[Piece] = []
+    start = 0
+    with _long_cells():
+        while start < len(lines):
+            offset = start
+            reader = dialect.reader(map(lines.__getitem__, range(offset, len(lines))))
+            try:
+                for cells in reader:
+                    pieces.append(Piece(start, offset + reader.line_num, cells))
+                    start = offset + reader.line_num
+            except csv.Error as error:
+                if "end of data" in str(error) and not final:
+                    return [*pieces, Piece(start, len(lines), [], Quoting.OPEN)]
+                pieces.append(_misquoted(lines, start, offset + reader.line_num, dialect))
+                start = pieces[-1].stop
+    return pieces
+
+
+def _misquoted(lines: Sequence[str], start: int, stop: int, dialect: Dialect) -> Piece:
+    # A lenient reader takes in the second line only if the first leaves a quote open.
+    records = dialect.parse([lines[start], "\n"], strict=False)
+    if len(records) == 2:
+        return Piece(start, start + 1, records[0], Quoting.LOOSE)
+    if sum('"' in line for line in lines[start:stop]) <= _MOST_QUOTED_LINES_REREAD:
+        stop = start + 1
+    return Piece(start, stop, [], Quoting.BROKEN)
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    # The limit belongs to the whole process, so the user's code gets its own back.
+    before = csv.field_size_limit(2**31 - 1)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
+
+
+def written_cells(text: str, dialect: Dialect) -> list[str]:
+    """The cells of one record as written, quotes and all. `text` has no line end."""
+    delimiter = re.escape(dialect.delimiter)
+    spaces = " *+" if dialect.spaced else ""
+    cell = rf'({spaces}(?:"(?:[^"]++|"")*+")?[^{delimiter}]*+){delimiter}'
+    return re.findall(cell, text + dialect.delimiter)
+
+
+def write_cell(value: str, dialect: Dialect, *, quoted: bool = False) -> str:
+    special = any(mark in value for mark in (dialect.delimiter, '"', "\r", "\n"))
+    if quoted or special or value.startswith((" ", "\ufeff") if dialect.spaced else "\ufeff"):
+        return '"' + value.replace('"', '""') + '"'
+    return value

@@ -1,0 +1,109 @@
+"""Finds where a table starts, and whether it starts with a header.
+
+Lines count as titles only on clear evidence. Without it they stay in the table, where a row wider
+than the header stops the reading and names the flag to use.
+"""
+
+from collections.abc import Sequence
+
+from fixturesmith._ledger.csv_cells import Cells, compare, filled, is_value, is_words, look, reach
+from fixturesmith._ledger.csv_syntax import Piece
+
+_MOST_TITLES = 100
+_ROWS_COMPARED = 40
+_REMARK_MARKS = ("#", "//", "```", "sep=")
+
+
+def count_titles(pieces: Sequence[Piece]) -> int:
+    """How many of these records, none of them blank, stand above the table."""
+    count = widest = 0
+    for index in range(1, min(len(pieces), _MOST_TITLES)):
+        if not _is_remark(pieces[index - 1].cells):
+            widest = max(widest, len(filled(pieces[index - 1].cells)))
+        if len(filled(pieces[index].cells)) >= widest and _is_header_under_titles(pieces, index):
+            count = index
+    return count or _titles_without_header(pieces)
+
+
+def rows_below(pieces: Sequence[Piece], index: int) -> list[Cells]:
+    after = pieces[index + 1 : index + 1 + _ROWS_COMPARED]
+    names = _bare(pieces[index].cells)
+    if any(is_value(look(name)) for name in names):
+        return [piece.cells for piece in after]
+    # A header that is repeated further down would seem to fit its own columns.
+    return [piece.cells for piece in after if _bare(piece.cells) != names]
+
+
+def is_header(cells: Cells, below: Sequence[Cells]) -> bool | None:
+    """None if nothing tells it from a row, nor makes it one."""
+    votes = compare(cells, below)
+    has_values = any(is_value(look(cell)) for cell in cells)
+    if votes.foreign > votes.fitting or (votes.foreign and not has_values):
+        return True
+    return False if has_values or votes.fitting else None
+
+
+def _is_header_under_titles(pieces: Sequence[Piece], index: int) -> bool:
+    cells = pieces[index].cells
+    above = [piece.cells for piece in pieces[:index]]
+    width = len(filled(cells))
+    sizes = [1 if _is_remark(a) and len(a) != len(cells) else len(filled(a)) for a in above]
+    gap = _has_gap(pieces, index)
+    labelled = all(_is_remark(each) or each[0].rstrip().endswith((":", "：")) for each in above)
+    if max(sizes) > width or (max(sizes) == width and not (gap or labelled)):
+        return False
+    below = rows_below(pieces, index)
+    if not _covers(cells, below) or _is_table(above):
+        return False
+    if compare(cells, below).surely_names:
+        return max(sizes) < width or not any(compare(each, below).surely_row for each in above)
+    if is_header(cells, below) is False or max(sizes) == width:
+        return False
+    # Every column holds words, so only the form of the lines above can tell.
+    narrow = all(len(each) < len(cells) for each in above) or max(sizes) <= width / 2
+    return narrow and (gap or labelled or (max(sizes) == 1 and width > 2))
+
+
+def _titles_without_header(pieces: Sequence[Piece]) -> int:
+    """Lone phrases above rows, if a blank line or a comment mark sets them apart."""
+    count = 0
+    while count < len(pieces) - 1 and _is_phrase(pieces[count].cells):
+        count += 1
+    if not count or len(filled(pieces[count].cells)) < 2:
+        return 0
+    marked = all(_is_remark(piece.cells) for piece in pieces[:count])
+    dated = is_value(look(pieces[count].cells[0])) and " " in pieces[0].cells[0].strip()
+    wide = len(pieces[count].cells) > 2
+    return count if marked or _has_gap(pieces, count) or (dated and wide) else 0
+
+
+def _covers(cells: Cells, below: Sequence[Cells]) -> bool:
+    """Whether the record has room for the rows below it."""
+    fitting = [reach(row) <= len(cells) for row in below]
+    return bool(below) and fitting[0] and sum(fitting) >= 0.7 * len(below)
+
+
+def _is_table(above: Sequence[Cells]) -> bool:
+    """Whether the lines are rows in their own right, as when two tables share a file."""
+    rows = [cells for cells in above if len(filled(cells)) > 1 and not _is_remark(cells)]
+    if sum(len(filled(cells)) > 2 for cells in rows) > 4:
+        return True
+    return len(rows) > 2 and all(is_value(look(cells[0])) for cells in rows[1:])
+
+
+def _has_gap(pieces: Sequence[Piece], index: int) -> bool:
+    """Whether blank lines stand above a record, in a file that doesn't have them everywhere."""
+    gaps = [b.start > a.stop for a, b in zip(pieces[index - 1 :], pieces[index:][:4], strict=False)]
+    return gaps[0] and (len(gaps) < 3 or not all(gaps))
+
+
+def _is_remark(cells: Cells) -> bool:
+    return cells[0].lower().startswith(_REMARK_MARKS)
+
+
+def _is_phrase(cells: Cells) -> bool:
+    return len(cells) == 1 and is_words(look(cells[0]))
+
+
+def _bare(cells: Cells) -> list[str]:
+    return [cell.strip().removeprefix("\ufeff").strip('"') for cell in cells]

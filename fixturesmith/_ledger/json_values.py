@@ -1,0 +1,90 @@
+"""Parses JSON exactly, and finds what a parser would pass over in silence."""
+
+import json
+import math
+import re
+from typing import Any
+
+from msgspec.json import Decoder, Encoder
+
+from fixturesmith._core.rows import Row
+
+REPEATED_KEY = "a key is repeated in one object; its last value counts, as in json.loads."
+OVERFLOW = "a number is too large for a float; it is read as infinity, as in json.loads."
+
+# Refuses NaN, lone surrogates and floats that overflow, which `parse_slowly` takes.
+parse_quickly = Decoder(dict).decode
+_encode = Encoder().encode
+_BRACES_AS_BRACKETS = bytes.maketrans(b"{", b"[")
+_ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b"{[:\n\r"))
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
+_CUT_TOKEN = re.compile(
+    r"-?(?:I(?:n(?:f(?:i(?:n(?:it?)?)?)?)?)?)?|t(?:ru?)?|f(?:a(?:ls?)?)?|n(?:ul?)?|Na?"
+    r"|\.|[eE][-+]?|\\?u[0-9a-fA-F]{0,4}\\?"
+)
+
+
+def is_plain(text: bytes, rows: list[Row], max_depth: int) -> bool:
+    """Whether rows from `parse_quickly` surely repeat no key and nest within the limit."""
+    structure = text.translate(_BRACES_AS_BRACKETS, _ALL_BUT_STRUCTURE)
+    # Every key brings a colon, so the rows have fewer than their text if a key was lost.
+    colons = structure.count(b":")
+    if b"\\" in text:
+        colons += len(_ESCAPED_COLON.findall(text))
+    try:
+        if _encode(rows).count(b":") != colons:
+            return False
+    except RecursionError:
+        return False
+    # A line can't nest deeper than it has opening brackets.
+    openings = structure.translate(None, b":")
+    few = max_depth >= len(openings) or b"[" * (max_depth + 1) not in openings
+    return few or not nests_deeper(rows, max_depth)
+
+
+def nests_deeper(values: list[Any], max_depth: int) -> bool:
+    """Whether any value nests past the limit. A flat row has depth 1."""
+    for _ in range(max_depth):
+        values = [
+            child
+            for value in values
+            for child in (value.values() if type(value) is dict else value)
+            if type(child) is dict or type(child) is list
+        ]
+        if not values:
+            return False
+    return True
+
+
+def parse_slowly(text: str) -> tuple[Any, list[str]]:
+    """What `json.loads` returns, and a remark on each thing that it lost."""
+    remarks = set()
+
+    def make_object(pairs: list[tuple[str, Any]]) -> Row:
+        made = dict(pairs)
+        if len(made) < len(pairs):
+            remarks.add(REPEATED_KEY)
+        return made
+
+    def make_float(digits: str) -> float:
+        number = float(digits)
+        if math.isinf(number):
+            remarks.add(OVERFLOW)
+        return number
+
+    return json.loads(text, object_pairs_hook=make_object, parse_float=make_float), sorted(remarks)
+
+
+def is_cut_short(error: json.JSONDecodeError) -> bool:
+    """Whether the text is sound as far as it goes."""
+    if error.msg.startswith("Unterminated string"):
+        return True
+    return error.msg != "Extra data" and bool(_CUT_TOKEN.fullmatch(error.doc, error.pos))
+
+
+def describe(error: ValueError) -> str:
+    """The cause, in words that quote nothing."""
+    if not isinstance(error, json.JSONDecodeError):
+        return "an integer has more digits than Python reads"
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    return f"not valid JSON ({cause[0].lower()}{cause[1:]} at column {error.colno})"

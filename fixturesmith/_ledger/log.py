@@ -1,0 +1,58 @@
+"""What one pass over a ledger set aside or read loosely, in bounded memory."""
+
+from collections import Counter
+
+from fixturesmith._core.words import counted
+from fixturesmith._ledger.records import Skip
+
+MOST_LISTED = 1_000
+HALF_WRITTEN = "the last line is half-written"
+
+
+class Log:
+    """The logs of consecutive parts add up to the log of the whole."""
+
+    def __init__(self) -> None:
+        self.skip_count = 0
+        self.broken_count = 0
+        self.first_broken: Skip | None = None
+        self._skips: list[Skip] = []
+        self._remark_counts: Counter[str] = Counter()
+        self._remark_places: dict[str, tuple[int, int, str]] = {}
+
+    def skip(self, skip: Skip, *, broken: bool = False) -> None:
+        self.skip_count += 1
+        if len(self._skips) <= MOST_LISTED:
+            self._skips.append(skip)
+        if broken:
+            self.broken_count += 1
+            self.first_broken = self.first_broken or skip
+
+    def remark(self, file: int, name: str, line: int, text: str) -> None:
+        """Say something of a row that is kept. Equal texts are counted, not repeated."""
+        self._remark_counts[text] += 1
+        self._remark_places.setdefault(text, (file, line, name))
+
+    def extend(self, later: "Log") -> None:
+        self.skip_count += later.skip_count
+        self.broken_count += later.broken_count
+        self.first_broken = self.first_broken or later.first_broken
+        self._skips = (self._skips + later._skips)[: MOST_LISTED + 1]
+        self._remark_counts += later._remark_counts
+        self._remark_places = later._remark_places | self._remark_places
+
+    def skips(self) -> list[Skip]:
+        """The lines set aside. Past MOST_LISTED, one last entry stands for all the rest."""
+        if self.skip_count <= MOST_LISTED + 1:
+            return list(self._skips)
+        *listed, last = self._skips
+        rest = counted(self.skip_count - len(self._skips), "later line")
+        return [*listed, Skip(last.file, last.line, f"{last.reason}; {rest} set aside, not listed")]
+
+    def remarks(self) -> list[str]:
+        sentences = []
+        for (_, line, name), text in sorted((at, t) for t, at in self._remark_places.items()):
+            later = self._remark_counts[text] - 1
+            others = f" and {counted(later, 'later row')}" if later else ""
+            sentences.append(f"{name}:{line}{others}: {text}")
+        return sentences

@@ -1,0 +1,132 @@
+"""Runs one function over the parts of a ledger: here, on every core, or on a cluster."""
+
+import math
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager
+from itertools import chain, islice
+from typing import TYPE_CHECKING, TypeVar
+
+from fixturesmith._core.settings import Settings
+from fixturesmith._ledger.csv_rows import CutInsideRecord
+from fixturesmith._ledger.ledger import FileLedger, Ledger
+from fixturesmith._ledger.log import Log
+from fixturesmith._ledger.records import Batch
+from fixturesmith._ledger.snapshot import OnBytes
+from fixturesmith._ledger.spans import Span, read_span
+from fixturesmith._ledger.splitting import Part, can_cut, split, weight
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+Work = Callable[[Iterator[Batch]], T]
+# An executor, and how many parts it can read at once.
+Pool = AbstractContextManager[tuple["Executor", int]]
+
+# A smaller part would not repay starting a process and merging its result.
+_SMALLEST_PART = 16 << 20
+_LARGEST_PART = 96 << 20
+
+
+def map_parts(
+    ledger: Ledger,
+    work: Work[T],
+    settings: Settings,
+    on_progress: Callable[[float], None] | None = None,
+    *,
+    part_size: int | None = None,
+) -> Iterator[T]:
+    """The result of `work` for each part of the ledger, in order. There is at least one.
+
+    Rows, lines, skips and errors are the same however the ledger is split. `on_progress` is told
+    the share done. `work` and its result must be picklable.
+    """
+    if not isinstance(ledger, FileLedger):
+        yield work(ledger.batches())
+        return
+    rest = [Span(layout) for layout in ledger.layouts]
+    total, done = sum(span.size for span in rest), 0
+
+    def on_bytes(count: int) -> None:
+        nonlocal done
+        done += count
+        if on_progress:
+            on_progress(done / max(total, 1))
+
+    log = Log()
+    if pool := _pool(ledger, settings, part_size):
+        with pool as (executor, jobs):
+            parts = split(ledger.layouts, part_size or _part_size(sum(map(weight, rest)), jobs))
+            rest = yield from _map(executor, jobs, parts, work, log, on_bytes, rest)
+    if rest:
+        result, rest_log = read_part(rest, work, on_bytes)
+        log.extend(rest_log)
+        ledger.log = log
+        yield result
+    ledger.log = log
+
+
+def read_part(part: Part, work: Work[T], on_bytes: OnBytes = None) -> tuple[T, Log]:
+    log = Log()
+    batches = chain.from_iterable(read_span(span, log, on_bytes) for span in part)
+    result = work(batches)
+    # Even if `work` stopped early, the log and the check on the part's end need every line.
+    deque(batches, maxlen=0)
+    return result, log
+
+
+def _map(
+    executor: "Executor",
+    jobs: int,
+    parts: Iterable[Part],
+    work: Work[T],
+    log: Log,
+    on_bytes: Callable[[int], None],
+    files: Part,
+) -> Generator[T, None, Part]:
+    """Yields results, and returns whatever is left because it could not be split."""
+    submitted = ((part, executor.submit(read_part, part, work)) for part in parts)
+    # One part waits for each worker, so that none idles and few results are held at once.
+    flying = deque(islice(submitted, 2 * jobs))
+    while flying:
+        part, future = flying.popleft()
+        try:
+            result, part_log = future.result()
+        except CutInsideRecord:
+            # The parts before ended between records, so this one starts at a record.
+            later = [span for span in files if span.layout.file > part[0].layout.file]
+            return [part[0]._replace(stop=None), *later]
+        flying.extend(islice(submitted, 1))
+        log.extend(part_log)
+        on_bytes(sum(span.size for span in part))
+        yield result
+    return []
+
+
+def _pool(ledger: FileLedger, settings: Settings, part_size: int | None) -> Pool | None:
+    if settings.scheduler:
+        from fixturesmith._ledger.cluster import cluster
+
+        return cluster(settings.scheduler, [layout.snapshot for layout in ledger.layouts])
+    total = sum(weight(Span(layout)) for layout in ledger.layouts)
+    jobs = min(settings.jobs or _cores(), total // (part_size or _SMALLEST_PART))
+    one_piece = len(ledger.layouts) == 1 and not can_cut(ledger.layouts[0])
+    if jobs < 2 or one_piece or not sys.executable or getattr(sys, "frozen", False):
+        return None
+    from fixturesmith._ledger.workers import workers
+
+    return workers(jobs)
+
+
+def _part_size(total: int, jobs: int) -> int:
+    """The largest size that gives every worker the same number of parts."""
+    rounds = math.ceil(total / (jobs * _LARGEST_PART))
+    return max(total // max(rounds * jobs, 1), _SMALLEST_PART)
+
+
+def _cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1

@@ -1,0 +1,80 @@
+"""`fixturesmith.read`."""
+
+import warnings
+from collections.abc import Iterator
+
+from fixturesmith._core.rows import Row
+from fixturesmith._core.settings import load_settings
+from fixturesmith._core.words import counted
+from fixturesmith._ledger.ledger import FileLedger, PathLike, ledger_name, open_ledger
+from fixturesmith._ledger.records import Skip
+
+
+class Rows:
+    """The rows of a ledger, as dicts. Each iteration reads the files afresh."""
+
+    def __init__(self, ledger: FileLedger) -> None:
+        self._ledger = ledger
+
+    @property
+    def guesses(self) -> list[str]:
+        """A sentence for each way in which the files depart from plain UTF-8 JSONL or CSV."""
+        return self._ledger.guesses
+
+    @property
+    def skipped(self) -> list[Skip]:
+        """The `file`, `line` and `reason` of each line that the last whole iteration set aside."""
+        return self._ledger.skipped
+
+    def __iter__(self) -> Iterator[Row]:
+        ledger = ledger_of(self)
+        empty = True
+        for batch in ledger.batches():
+            empty = False
+            yield from batch.rows()
+        if empty:
+            raise ledger.no_rows()
+        if first := ledger.log.first_broken:
+            later = ledger.log.broken_count - 1
+            others = f", and {counted(later, 'later broken line')}" if later else ""
+            warnings.warn(
+                f"{first.file}:{first.line}: skipped{others}: {first.reason}.", stacklevel=2
+            )
+
+    def __repr__(self) -> str:
+        return f"fixturesmith.read({', '.join(repr(str(path)) for path in self._ledger.paths)})"
+
+
+def ledger_of(rows: Rows) -> FileLedger:
+    """The ledger behind what `read` returned, as its files are now."""
+    rows._ledger = rows._ledger.reopened()
+    return rows._ledger
+
+
+def read(
+    path: PathLike,
+    *more_paths: PathLike,
+    input_format: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    title_lines: int | None = None,
+    footer_lines: int | None = None,
+    skip_bad: bool | None = None,
+) -> Rows:
+    """Read JSONL or CSV files as one ledger. Values stay exact, and CSV cells stay strings.
+
+    An option that is left out comes from `[tool.fixturesmith]`, or else is guessed. Iterating
+    warns of a broken line that it skips, and raises `Error` for any other, or if there are no rows.
+    """
+    options = {
+        "input_format": input_format,
+        "encoding": encoding,
+        "delimiter": delimiter,
+        "header": header,
+        "title_lines": title_lines,
+        "footer_lines": footer_lines,
+        "skip_bad": skip_bad,
+    }
+    settings = load_settings(ledger_name(path)).overridden(options)
+    return Rows(open_ledger([path, *more_paths], settings))
