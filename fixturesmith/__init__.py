@@ -7,6 +7,7 @@ from fixturesmith._core.errors import Error
 
 if TYPE_CHECKING:
     from fixturesmith._ledger.public import read
+    from fixturesmith._sample.public import infer
     from fixturesmith._shape.file import load_shape
     from fixturesmith._shape.model import Shape
     from fixturesmith._shape.wishes import ABSENT, PRESENT
@@ -17,6 +18,7 @@ __all__ = [
     "PRESENT",
     "Error",
     "Shape",
+    "infer",
     "load_shape",
     "read",
 ]
@@ -26,6 +28,7 @@ _HOMES = {
     "ABSENT": "_shape.wishes",
     "PRESENT": "_shape.wishes",
     "Shape": "_shape.model",
+    "infer": "_sample.public",
     "load_shape": "_shape.file",
     "read": "_ledger.public",
 }

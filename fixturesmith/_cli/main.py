@@ -8,6 +8,10 @@ from typing import Annotated, NoReturn
 import typer
 
 from fixturesmith import __version__
+from fixturesmith._cli.mutate import mutate
+from fixturesmith._cli.sample import sample
+from fixturesmith._cli.schema import schema
+from fixturesmith._cli.shape import shape
 from fixturesmith._core.errors import Error
 from fixturesmith._report.terminal import say, say_json, warn
 
@@ -15,7 +19,7 @@ CANT_JUDGE, BUG, INTERRUPTED = 2, 3, 130
 # Typer does not export the class of its usage errors, only this subclass.
 _UsageError: type[Exception] = typer.BadParameter.__mro__[1]
 
-COMMANDS: list[Callable[..., None]] = []
+COMMANDS: list[Callable[..., None]] = [sample, shape, schema, mutate]
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for _command in COMMANDS:
@@ -49,7 +53,8 @@ def run(arguments: Sequence[str]) -> int:
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     as_json = "--json" in own
     try:
-        return int(app(list(arguments), prog_name="fixturesmith", standalone_mode=False) or 0)
+        rest = arguments[len(own) + 1 :]  # the parser forgets where `--` stood
+        return int(app(list(arguments), "fixturesmith", standalone_mode=False, obj=rest) or 0)
     except Error as error:
         return _fail(CANT_JUDGE, error.code, error.message, as_json)
     except _UsageError as error:

@@ -46,22 +46,24 @@ def parse_waivers(shape: Shape) -> list[Waiver]:
 
 def parse_waiver(shape: Shape, line: str) -> Waiver | None:
     line = line.strip()
-    if condition := _condition(shape, line):
+    if condition := parse_condition(shape, line):
         return Waiver("is", condition)
     for verb in ("repeats", "out of order"):
-        if line.endswith(f" {verb}") and (key := _condition(shape, line.removesuffix(f" {verb}"))):
+        if line.endswith(f" {verb}") and (
+            key := parse_condition(shape, line.removesuffix(f" {verb}"))
+        ):
             return Waiver(verb, key)
     # A key may hold these words itself, so try each place where they stand.
     verbs = list(re.finditer(r"(?:^| )(without|with) ", line))
     for match in verbs:
-        when = _condition(shape, line[: match.start()])
-        subject = _condition(shape, line[match.end() :])
+        when = parse_condition(shape, line[: match.start()])
+        subject = parse_condition(shape, line[match.end() :])
         if subject and (when or (not match.start() and match[1] == "without")):
             return Waiver(match[1], subject, when)
     return None if verbs else Waiver("is", Condition(line))
 
 
-def _condition(shape: Shape, text: str) -> Condition | None:
+def parse_condition(shape: Shape, text: str) -> Condition | None:
     if text in shape.fields:
         return Condition(text)
     for match in re.finditer("=", text):

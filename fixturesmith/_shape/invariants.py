@@ -55,6 +55,9 @@ class Invariant:
     field           no real row has `then`
     type            `then` only ever had its seen types
     values          `then` only ever had `then.values`
+    format          `then` only ever had its format
+    filled          `then` was never empty
+    variant         no real row has this set of fields
     range           `then` stayed between the two `then.values`
     """
 
@@ -140,6 +143,9 @@ _SENTENCES = {
     "descending": "{then} is in descending order",
     "field": "no real row has {then}",
     "type": "{then} keeps its types",
+    "variant": "no real row has this set of fields",
+    "format": "{then} keeps its format",
+    "filled": "{then} is never empty",
     "values": "the only values seen are {then}",
 }
 

@@ -1,0 +1,63 @@
+"""`fixturesmith sample`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, with_flags
+from fixturesmith._core.settings import Overrides, load_settings
+from fixturesmith._report.terminal import progress, say, say_json, warn
+
+
+@with_flags(NO_MASK, MASKING, READING)
+def sample(
+    ledgers: Annotated[
+        list[Path],
+        Argument(metavar="LEDGER...", help="JSONL or CSV files, read as one; - is standard input."),
+    ],
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output", "-o", metavar="FILE", help="Default: tests/fixtures/NAME.jsonl or .csv."
+        ),
+    ] = None,
+    rows: Annotated[
+        int | None, Option(metavar="N", min=1, help="The size. Default: the fewest rows that do.")
+    ] = None,
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="TEST", help="Only rows with PATH, 'no PATH', PATH=VALUE or PATH!=VALUE."),
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace files that someone edited.")] = False,
+    as_json: AsJson = False,
+    *,
+    overrides: Overrides,
+) -> None:
+    """Write a small fixture that keeps every real field, and the ledger's shape file.
+
+    Example: fixturesmith sample posts.jsonl
+    """
+    from fixturesmith._ledger.ledger import ledger_name, open_ledger
+    from fixturesmith._report.reading import reading_lines
+    from fixturesmith._report.sample import SampleReport
+    from fixturesmith._sample.fixture import encode_fixture, make_fixture
+    from fixturesmith._sample.learn import learn
+    from fixturesmith._sample.output import plan_output, write_output
+
+    name = ledger_name(output if output and ledgers[0] == Path("-") else ledgers[0])
+    settings = load_settings(name).overridden({**overrides, "rows": rows})
+    ledger = open_ledger(ledgers, settings)
+    ledger.name = name
+    paths = plan_output(ledger, output)
+    with progress(f"Reading {name}") as on_progress:
+        learned = learn(ledger, settings, on_progress)
+    warn(reading_lines(ledger))
+    fixture = make_fixture(learned, where or ())
+    content, notes = encode_fixture(learned, fixture)
+    write_output(paths, content, learned.shape, force=force)
+    report = SampleReport(learned, fixture, paths, notes)
+    if as_json:
+        say_json(report.json())
+    else:
+        say(report.lines())

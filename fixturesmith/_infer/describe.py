@@ -1,0 +1,141 @@
+"""From a survey to the fields and invariants of a shape."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Scalar
+from fixturesmith._core.words import listed
+from fixturesmith._infer import relations
+from fixturesmith._infer.across_rows import key_invariant, order_invariant
+from fixturesmith._infer.groups import Groups
+from fixturesmith._infer.meaning import Meaning, is_named_like_a_key, meaning_of
+from fixturesmith._infer.node import Node
+from fixturesmith._infer.summary import MOST_VARIANTS, Summary
+from fixturesmith._infer.survey import Survey
+from fixturesmith._infer.tags import FEW_VALUES, find_tags, values_of
+from fixturesmith._shape.fields import Field
+from fixturesmith._shape.invariants import Invariant
+
+_MOST_WEAK = 300
+_MOST_OF_A_KIND = 3_000
+
+
+@dataclass(frozen=True)
+class Description:
+    fields: Mapping[str, Field]
+    invariants: tuple[Invariant, ...]
+    notes: tuple[str, ...]
+
+
+def describe(survey: Survey, files: Sequence[str]) -> Description:
+    summary = survey.summary
+    # Feature numbers depend on how the ledger was split, so all that follows goes by this order.
+    nodes = sorted(summary.nodes.values(), key=lambda node: (node.depth, node.path))[1:]
+    meanings = {node.path: meaning_of(node.path, node.formats, node.numbers) for node in nodes}
+    fields = {node.path: _field(node, meanings[node.path], summary) for node in nodes}
+    unfit = {p for p, field in fields.items() if field.is_time or field.format == "json"}
+    invariants: list[Invariant] = []
+    for groups in _groups_by_scope(nodes, summary, files):
+        invariants += (*relations.always(groups), *relations.together(groups))
+        invariants += (*relations.implies(groups), *relations.nearly_implies(groups))
+        for tag in find_tags(groups, unfit):
+            invariants += tag.invariants()
+            values = tuple((each.value, each.rows) for each in tag.values)
+            fields[tag.node.path] = replace(fields[tag.node.path], tag=True, values=values)
+        invariants += islice(relations.never_together(groups), _MOST_OF_A_KIND + 1)
+    for node in (each for each in nodes if not paths.scope(each.path)):
+        invariants += filter(None, [key_invariant(fields[node.path], node, survey)])
+        if span := meanings[node.path].span:
+            invariants += order_invariant(fields[node.path], span, files)
+    for header in summary.headers:
+        path = paths.child(paths.ROOT, header)
+        fields.setdefault(path, Field(path, present=0))
+    kept, cuts = _capped(invariants)
+    return Description(fields, kept, (*_notes(summary, meanings, kept), *cuts))
+
+
+def _groups_by_scope(nodes: list[Node], summary: Summary, files: Sequence[str]) -> Iterator[Groups]:
+    scopes = defaultdict(list)
+    for node in nodes:
+        if (scope := paths.scope(node.path)) != node.path:
+            scopes[scope].append(node)
+    for scope, members in scopes.items():
+        yield Groups(summary.nodes[scope], members, summary.nodes, files)
+
+
+def _field(node: Node, meaning: Meaning, summary: Summary) -> Field:
+    inside = summary.nodes.get(node.children.get(paths.Marker.INSIDE, "?"))
+    if paths.Marker.INSIDE in node.children and inside and inside.count >= 0.9 * node.formats.total:
+        meaning = Meaning("json", misfits=node.formats.total - inside.count)
+    days = [day for day, features in summary.days.items() if features & node.there]
+    return Field(
+        path=node.path,
+        present=node.present,
+        null=node.null,
+        types=dict(sorted((+node.types).items())),
+        empty=node.empty,
+        format=meaning.format,
+        layout=meaning.layout,
+        misfits=meaning.misfits,
+        minimum=meaning.span.low[1] if meaning.span else None,
+        maximum=meaning.span.high[1] if meaning.span else None,
+        values=_closed_set(node, meaning),
+        map=node.path in summary.plan.maps,
+        first_row=node.early_rows[0] + 1,
+        last_row=node.last_row + 1,
+        first_day=min(days, default=None),
+        last_day=max(days, default=None),
+        days=len(days) if summary.plan.clock else None,
+    )
+
+
+def _closed_set(node: Node, meaning: Meaning) -> tuple[tuple[Scalar, int], ...]:
+    """The values, if they are so few and so often repeated that the next row will have one too."""
+    values, rows = values_of(node), node.filled_count
+    if not values or meaning.format in ("timestamp", "date", "json"):
+        return ()
+    # The share of values seen once estimates the chance that the next one is new.
+    once = sum(value.rows == 1 for value in values) / rows
+    if node.types.keys() <= {"boolean", "null"}:
+        is_closed = True
+    elif meaning.span or meaning.format or is_named_like_a_key(node.path):
+        is_closed = len(values) <= 6 and rows >= 8 * len(values) and once <= 0.03
+    else:
+        most = FEW_VALUES if rows < 1_000 else 2 * FEW_VALUES
+        is_closed = len(values) <= most and rows >= 3 * len(values) and once <= 0.15
+    return tuple((value.value, value.rows) for value in values) if is_closed else ()
+
+
+def _capped(invariants: list[Invariant]) -> tuple[tuple[Invariant, ...], list[str]]:
+    """The invariants in a stable order, without the least supported where there is a flood."""
+    seen: Counter[str] = Counter()
+    kept, cuts = [], {}
+    for invariant in sorted(invariants, key=lambda each: -each.support):
+        pile = "weak" if invariant.weak else "near" if invariant.near else invariant.kind
+        most = _MOST_WEAK if pile in ("weak", "near") else _MOST_OF_A_KIND
+        seen[pile] += invariant.kind != "always"
+        if seen[pile] <= most or invariant.kind == "always":
+            kept.append(invariant)
+        else:
+            cuts[pile] = f"Only the {most:,} best supported {pile} invariants are kept."
+    kept.sort(key=lambda each: (each.kind, [(side.path, str(side)) for side in each.conditions]))
+    return tuple(kept), sorted(cuts.values())
+
+
+def _notes(
+    summary: Summary, meanings: Mapping[str, Meaning], invariants: Sequence[Invariant]
+) -> Iterator[str]:
+    if summary.too_many_variants:
+        yield (
+            f"There are more than {MOST_VARIANTS:,} variants, so they are not counted. Field "
+            "counts and invariants are still exact."
+        )
+    sampled = (each for each in invariants if each.estimated and each.kind == "unique")
+    if keys := listed(str(each.then) for each in sampled):
+        yield f"That {keys} never repeats is estimated from a sample of the values."
+    for path, meaning in meanings.items():
+        if meaning.rival:
+            yield f"{path} fits both {meaning.layout} and {meaning.rival}; it is read as the first."

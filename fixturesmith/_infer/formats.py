@@ -1,0 +1,166 @@
+"""The formats that a column of strings could have, and its range and order under each."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number
+from fixturesmith._core.times import ISO, TEXT_LAYOUTS, parse_time, seconds_of
+from fixturesmith._infer.places import Locate, gather
+from fixturesmith._infer.span import Span, extended, joined
+
+# Real columns hold the odd "N/A". A format outlives this many.
+MOST_MISFITS = 20
+
+
+class Reading(NamedTuple):
+    format: str
+    layout: str | None = None
+
+
+_PATTERNS = {
+    "uuid": r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+    "hex": r"0x[0-9a-fA-F]*+|[0-9a-fA-F]{8,}+",
+    "url": r"[a-zA-Z][a-zA-Z0-9+.-]*+://\S*+",
+    "email": r"[^\s@]++@[^\s@.]++\.[^\s@]++",
+    "id": r"(?:[A-Za-z_:-]*+[0-9][A-Za-z0-9_:-]*+)",
+}
+_ONE = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
+_ALL = {name: re.compile(f"(?:(?:{pattern})\n)*+") for name, pattern in _PATTERNS.items()}
+_LIKE_A_TIME = re.compile(r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|[A-Za-z]{3},? \d)")
+_PLAIN_NUMBERS = {
+    ".": re.compile(r"(?:-?[0-9]{1,11}+(?:\.[0-9]{1,4}+)?\n)*+"),
+    ",": re.compile(r"(?:-?[0-9]{1,15}+\n)*+"),
+}
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+# A float holds a number of this many characters exactly enough to sort it.
+_FLOAT_SAFE = 15
+_LONGEST_TIME_OR_NUMBER = 100
+
+# In order of preference: day before month, and the particular before the general.
+READINGS = (
+    *(Reading("time", layout) for layout in TEXT_LAYOUTS if layout != "%Y%m%d"),
+    *(Reading("number", mark) for mark in NUMBER_LAYOUTS),
+    *map(Reading, _PATTERNS),
+)
+_TIMES = [each for each in READINGS if each.format == "time"]
+_OTHERS = [each for each in READINGS if each.format != "time"]
+
+
+class Formats:
+    """A reading is dropped once too many values miss it, which no later value can undo."""
+
+    def __init__(self) -> None:
+        self.total = 0
+        self.fits: Counter[Reading] = Counter()
+        self.spans: dict[Reading, Span] = {}
+
+    def add(self, texts: Sequence[str], distinct: Sequence[str], locate: Locate) -> None:
+        """`texts` are not empty. `distinct` holds each at least once, and is quicker to scan."""
+        readings = set(self.fits)
+        if self.total <= MOST_MISFITS:
+            readings.update(*map(_readings_of, set(texts[: MOST_MISFITS + 1])))
+        self.total += len(texts)
+        lines = "\n".join(distinct) + "\n" if readings else ""
+        # Patterns run over all the lines at once, unless a value holds a line end itself.
+        whole = lines if lines.count("\n") == len(distinct) else None
+        for reading in readings:
+            if reading.layout:
+                self._add_span(reading, texts, _keys(reading, texts, distinct, whole), locate)
+            elif whole and _ALL[reading.format].fullmatch(whole):
+                self.fits[reading] += len(texts)
+            else:
+                self.fits[reading] += sum(map(bool, map(_ONE[reading.format].fullmatch, texts)))
+        self._drop_misfits()
+
+    def _add_span(
+        self, reading: Reading, texts: Sequence[str], keys: Sequence[Any], locate: Locate
+    ) -> None:
+        span = self.spans.get(reading)
+        if None not in keys:
+            span = extended(span, keys, texts, locate)
+        elif fitting := [index for index, key in enumerate(keys) if key is not None]:
+            kept = gather(keys, fitting), gather(texts, fitting)
+            span = extended(span, *kept, lambda index: locate(fitting[index]))
+        if span:
+            self.spans[reading], self.fits[reading] = span, span.count
+
+    def _drop_misfits(self) -> None:
+        for reading, fits in list(self.fits.items()):
+            if self.total - fits > MOST_MISFITS:
+                del self.fits[reading]
+                self.spans.pop(reading, None)
+
+    def absorb(self, later: "Formats", rows: int) -> None:
+        self.total += later.total
+        self.fits.update(later.fits)
+        for reading, span in later.spans.items():
+            self.spans[reading] = joined(self.spans.get(reading), span, rows) or span
+        self._drop_misfits()
+
+    def best(self) -> list[Reading]:
+        """The readings that fit most values, and at least nine in ten; the likeliest first."""
+        most = max(self.fits.values(), default=0)
+        if not most or most < 0.9 * self.total:
+            return []
+        tied = [reading for reading in READINGS if self.fits[reading] == most]
+        if times := [reading for reading in tied if reading.format == "time"]:
+            # 01/02, 01/03, 02/01 is in order when read month first.
+            return sorted(times, key=lambda reading: self.spans[reading].disorder)
+        return tied
+
+
+def _readings_of(text: str) -> list[Reading]:
+    readings = [each for each in _OTHERS if _key(each, text) is not None]
+    if _LIKE_A_TIME.match(text):
+        is_iso = _key(_TIMES[0], text) is not None
+        readings += _TIMES[:1] if is_iso else [t for t in _TIMES if _key(t, text) is not None]
+    return readings
+
+
+def _key(reading: Reading, text: str) -> Any:
+    """What sorts a value under a reading, or None if the value does not fit it."""
+    if reading.layout is None:
+        return _ONE[reading.format].fullmatch(text)
+    return _sort_key(reading, text) if len(text) <= _LONGEST_TIME_OR_NUMBER else None
+
+
+@lru_cache(maxsize=1 << 13)
+def _sort_key(reading: Reading, text: str) -> Any:
+    layout = reading.layout or ""
+    if reading.format == "time":
+        moment = parse_time(text, layout)
+        return seconds_of(moment) if moment else None
+    number = parse_number(text, layout)
+    return float(number) if number is not None and len(text) <= _FLOAT_SAFE else number
+
+
+def _keys(
+    reading: Reading, texts: Sequence[str], distinct: Sequence[str], lines: str | None
+) -> Sequence[Any]:
+    quick = _quick_keys(reading, distinct, lines) if lines else None
+    keys = quick or [_key(reading, text) for text in distinct]
+    if distinct is texts:
+        return keys
+    return list(map(dict(zip(distinct, keys, strict=True)).__getitem__, texts))
+
+
+def _quick_keys(reading: Reading, texts: Sequence[str], lines: str) -> list[float] | None:
+    """The keys of a column of plain numbers or of uniform ISO times, without a loop in Python."""
+    if reading.format == "number":
+        plain = _PLAIN_NUMBERS[reading.layout or ""].fullmatch(lines)
+        return list(map(float, texts)) if plain else None
+    if reading.layout != ISO or not lines.isascii() or not (first := parse_time(texts[0], ISO)):
+        return None
+    outline = lines.encode().translate(_DIGITS_TO_ZERO)
+    if outline != outline[: len(texts[0]) + 1] * len(texts):
+        return None
+    in_utc = "Z" if len(texts[0]) > len("2026-01-01") else "T00:00Z"
+    zoned = texts if first.tzinfo else lines.replace("\n", f"{in_utc}\n").splitlines()
+    try:
+        return list(map(datetime.timestamp, map(datetime.fromisoformat, zoned)))
+    except ValueError:
+        return None

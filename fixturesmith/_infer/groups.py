@@ -1,0 +1,102 @@
+"""Groups: the optional fields of one scope that always come together.
+
+Invariants are mined between groups, which are few, and never between all pairs of fields.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from fixturesmith._core import paths
+from fixturesmith._infer.company import MOST_EXCEPTIONS, Company, each_bit
+from fixturesmith._infer.node import Node
+from fixturesmith._infer.places import Spot
+from fixturesmith._shape.invariants import FEWEST_ROWS, MOST_CHANCE, Condition
+
+
+class Feature(NamedTuple):
+    condition: Condition
+    bit: int
+    rows: int
+    company: Company
+
+
+@dataclass(eq=False)
+class Group:
+    # The first member, the shallowest, stands for the group.
+    members: list[Feature]
+    # The bits of the features that a row must have to hold the members at all.
+    holders: int
+    # The bits of the groups that follow from this one through binding invariants.
+    entails: int = 0
+    # For each tag, the values that this group is bound to.
+    bound_to: dict[str, frozenset[object]] = field(default_factory=dict)
+
+    @property
+    def leader(self) -> Feature:
+        return self.members[0]
+
+    @property
+    def bits(self) -> int:
+        return sum(member.bit for member in self.members)
+
+
+class Groups:
+    def __init__(
+        self, scope: Node, members: Sequence[Node], nodes: Mapping[str, Node], files: Sequence[str]
+    ) -> None:
+        self.scope = scope
+        self.members = members
+        self.nodes = nodes
+        self.files = files
+        features = [feature for node in members for feature in self._features(node)]
+        every_bit = sum(feature.bit for feature in features)
+        alike = defaultdict(list)
+        for feature in features:
+            alike[feature.company.lacked.never & every_bit].append(feature)
+        groups = (Group(each, reduce(or_, map(self._holders, each))) for each in alike.values())
+        # Commonest first, so that a group comes after all that it implies.
+        self.all = sorted(groups, key=lambda group: -group.leader.rows)
+        self._by_bit = {group.leader.bit: group for group in self.all}
+        self._places = {group.leader.bit: place for place, group in enumerate(self.all)}
+        self.leaders = sum(self._by_bit)
+
+    def _features(self, node: Node) -> Iterator[Feature]:
+        holder = self.nodes[paths.parent(node.path)]
+        if node.count < holder.filled_count:
+            yield Feature(Condition(node.path), node.there, node.count, node.when_there)
+        if 0 < node.filled_count < node.count:
+            condition = Condition(node.path, not_null=True)
+            yield Feature(condition, node.filled, node.filled_count, node.when_filled)
+
+    def _holders(self, feature: Feature) -> int:
+        path = feature.condition.path
+        above = (self.nodes[each] for each in paths.ancestors(path))
+        return self.nodes[path].there | sum(node.there | node.filled for node in above)
+
+    def among(self, bits: int) -> list[Group]:
+        """The groups whose leaders are in `bits`, the rarest first."""
+        ordered = sorted(each_bit(bits & self.leaders), key=self._places.__getitem__, reverse=True)
+        return [self._by_bit[bit] for bit in ordered]
+
+    def population(self, *fields: str) -> int:
+        """How many rows could have had these fields: those with the object that holds them all."""
+        lines = [[*paths.ancestors(path), paths.ROOT] for path in fields]
+        shared = next(path for path in lines[0] if all(path in line for line in lines))
+        return self.nodes[shared].filled_count
+
+    def lines(self, spots: Sequence[Spot]) -> tuple[tuple[str, int], ...]:
+        return tuple((self.files[spot.file], spot.line) for spot in spots)
+
+
+def is_weak(rows: int, chance: float) -> bool:
+    return rows < FEWEST_ROWS or chance > MOST_CHANCE
+
+
+def is_near(exceptions: int, rows: int, chance: float = 0) -> bool:
+    """Whether exceptions are rare enough to look like slips. So many pairs are near by luck that
+    the bar is higher than for an exact invariant."""
+    return 0 < exceptions <= min(MOST_EXCEPTIONS, rows / 20) and chance < MOST_CHANCE**2

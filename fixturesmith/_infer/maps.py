@@ -1,0 +1,107 @@
+"""Telling maps, whose keys are data, from records, whose keys are fields.
+
+A record mistaken for a map loses fields, and a map mistaken for a record only makes a longer
+fixture. So an object is a record unless there is evidence.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+
+_DATA = re.compile(
+    r"[^\s@]++@[^\s@]++|[a-zA-Z][\w+.-]*+://.*|/.*/.*|[A-Z]:\\.*"  # addresses, URLs and paths
+    r"|\+?\d[\d .:/T+Z-]*+|[0-9a-fA-F]*+:[0-9a-fA-F]*+:[0-9a-fA-F:]++"  # numbers, dates and IPs
+    r"|(?:[A-Za-z]{1,8}+[_-])?(?=[a-zA-Z-]*+\d)(?:0x)?[0-9a-fA-F-]{12,}+",  # ids
+    re.DOTALL,
+)
+_LONGEST_KEY = 500
+_MOST_TAGS_TRIED = 60
+
+
+class _Found(NamedTuple):
+    value: Any
+    # The objects around the value, outermost first.
+    holders: tuple[Row, ...]
+
+
+def find_maps(rows: Sequence[Row], maps: Container[str], records: Container[str]) -> frozenset[str]:
+    """The paths of the maps. `maps` and `records` are settled already."""
+    found = set()
+    pending = [(paths.ROOT, [_Found(row, ()) for row in rows])]
+    while pending:
+        path, column = pending.pop()
+        objects = [each for each in column if isinstance(each.value, dict)]
+        if objects and path and path not in records and (path in maps or _is_map(objects)):
+            found.add(path)
+        inner = defaultdict(list)
+        for value, holders in column:
+            around = (*holders, value) if isinstance(value, dict) else holders
+            for inner_path, child in paths.children(value, path, found):
+                if isinstance(child, dict | list) or (type(child) is str and child[:1] in "{["):
+                    inner[inner_path].append(_Found(child, around))
+        pending += inner.items()
+    return frozenset(found)
+
+
+def _is_map(objects: list[_Found]) -> bool:
+    values = [each.value for each in objects if each.value]
+    keys = Counter(chain.from_iterable(values))
+    if not keys:
+        return False
+    data = sum(len(key) > _LONGEST_KEY or bool(_DATA.fullmatch(key)) for key in keys)
+    is_steady = keys.total() == len(keys) * len(values) > 2 * len(keys)
+    # Short numbers that are always there, such as percentiles or status codes, name fields.
+    if 2 * data > len(keys) and not (is_steady and all(len(key) <= 4 for key in keys)):
+        return True
+    if len(keys) < 8 or keys.total() > 0.25 * len(keys) * len(values):
+        return False
+    numbered = max(Counter(re.sub(r"\d+", "0", key) for key in keys).values()) > 0.8 * len(keys)
+    one_offs = sum(times == 1 for times in keys.values()) > 0.8 * len(keys)
+    uniform = _is_uniform([child for each in values for child in each.values()])
+    if uniform:
+        is_suspect = len(keys) >= 60 or (len(keys) >= 20 and (numbered or one_offs))
+    else:
+        is_suspect = len(keys) >= 200 and (numbered or one_offs)
+    return is_suspect and not _tag_decides(objects)
+
+
+def _is_uniform(values: list[Any]) -> bool:
+    kinds = Counter(float if type(v) is int else type(v) for v in values if v is not None)
+    return max(kinds.values(), default=0) >= 0.98 * kinds.total()
+
+
+def _tag_decides(objects: list[_Found]) -> bool:
+    """Whether, given the value of some nearby field, the keys are those of the time before."""
+    contexts = [dict(_nearby(each)) for each in objects]
+    candidates = Counter(chain.from_iterable(contexts))
+    for candidate, _ in candidates.most_common(_MOST_TAGS_TRIED):
+        latest: dict[Any, Row] = {}
+        followers = foreseen = total = 0
+        for found, context in zip(objects, contexts, strict=True):
+            if candidate not in context:
+                continue
+            if (before := latest.get(context[candidate])) is not None:
+                own = found.value.keys() - {candidate[-1]}
+                followers += 1
+                foreseen += len(own & before.keys())
+                total += len(own)
+            latest[context[candidate]] = found.value
+        if len(latest) > 1 and followers >= len(objects) / 4 and foreseen >= 0.4 * total > 0:
+            return True
+    return False
+
+
+def _nearby(found: _Found) -> Iterator[tuple[tuple[int | str, ...], Any]]:
+    """The strings and integers in an object, in those around it, and in their other children."""
+    for level, holder in enumerate((*found.holders, found.value)):
+        for key, value in holder.items():
+            if isinstance(value, str | int):
+                yield (level, key), value
+            elif isinstance(value, dict) and value is not found.value and len(value) <= 20:
+                scalars = ((k, v) for k, v in value.items() if isinstance(v, str | int))
+                yield from (((level, key, inner), v) for inner, v in scalars)

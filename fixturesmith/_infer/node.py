@@ -1,0 +1,69 @@
+"""What has been seen at one path."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from fixturesmith._core import paths
+from fixturesmith._infer.company import Company
+from fixturesmith._infer.distinct import Distinct
+from fixturesmith._infer.formats import Formats
+from fixturesmith._infer.span import Span, joined
+from fixturesmith._infer.values import ValueSet
+
+# Enough rows to tell a rare field's count from its neighbours'.
+EARLY_ROWS = 4
+
+
+class Node:
+    def __init__(self, path: str, number: int, depth: int) -> None:
+        self.path = path
+        self.depth = depth
+        self.there, self.filled, self.nulled = (1 << (3 * number + place) for place in range(3))
+        self.children: dict[paths.Step, str] = {}
+        self.present = 0
+        self.null = 0
+        self.empty = 0
+        self.types: Counter[str] = Counter()
+        # The first row with each type, and with each kind of empty value.
+        self.firsts: dict[str, int] = {}
+        self.early_rows: list[int] = []
+        self.last_row = 0
+        self.when_there = Company()
+        self.when_filled = Company()
+        self.values: dict[type, ValueSet] = {}
+        self.numbers: Span | None = None
+        self.formats = Formats()
+        self.distinct: Distinct | None = None
+
+    @property
+    def count(self) -> int:
+        return self.types.total()
+
+    @property
+    def filled_count(self) -> int:
+        return self.count - self.types["null"]
+
+    def rows_to_keep(self) -> Iterator[int]:
+        yield from (*self.firsts.values(), *self.early_rows, self.last_row)
+        for values in self.values.values():
+            yield from map(values.first_row, values.counts)
+
+    def absorb(self, later: "Node", rows: int, translate: Callable[[int], int]) -> None:
+        """Take in the same path from the part of the ledger that starts after `rows` rows."""
+        self.children |= later.children
+        self.present += later.present
+        self.null += later.null
+        self.empty += later.empty
+        self.types.update(later.types)
+        self.firsts = {kind: row + rows for kind, row in later.firsts.items()} | self.firsts
+        self.early_rows = [*self.early_rows, *(row + rows for row in later.early_rows)][:EARLY_ROWS]
+        self.last_row = later.last_row + rows
+        self.when_there.absorb(later.when_there, rows, translate)
+        self.when_filled.absorb(later.when_filled, rows, translate)
+        for kind, values in later.values.items():
+            self.values.setdefault(kind, ValueSet(kind)).absorb(values, rows, translate)
+        self.numbers = joined(self.numbers, later.numbers, rows)
+        self.formats.absorb(later.formats, rows)
+        if later.distinct:
+            self.distinct = self.distinct or Distinct(later.distinct.limit)
+            self.distinct.absorb(later.distinct, rows)

@@ -1,0 +1,72 @@
+"""The range and order of a column of numbers or times."""
+
+from collections.abc import Sequence
+from itertools import compress, count, islice
+from operator import gt, lt
+from typing import Any
+
+from fixturesmith._infer.company import MOST_EXCEPTIONS
+from fixturesmith._infer.places import Locate, Spot
+
+_KEPT = MOST_EXCEPTIONS + 1
+
+
+class Span:
+    """Each end is a (sort key, value as written) pair."""
+
+    def __init__(self, key: Any, value: Any, start: Spot) -> None:
+        self.low = self.high = (key, value)
+        self.first = self.last = key
+        self.start = start
+        self.count = 0
+        # The first few rows at which the column went up, and down.
+        self.rises: list[Spot] = []
+        self.falls: list[Spot] = []
+
+    def add(self, keys: Sequence[Any], values: Sequence[Any], locate: Locate) -> None:
+        low, high = min(keys), max(keys)
+        if low < self.low[0]:
+            self.low = (low, values[keys.index(low)])
+        if high > self.high[0]:
+            self.high = (high, values[keys.index(high)])
+        for spots, is_step in ((self.rises, lt), (self.falls, gt)):
+            if len(spots) < _KEPT:
+                steps = compress(count(), map(is_step, [self.last, *keys], keys))
+                spots.extend(map(locate, islice(steps, _KEPT - len(spots))))
+        self.last = keys[-1]
+        self.count += len(keys)
+
+    def absorb(self, later: "Span") -> None:
+        if later.low[0] < self.low[0]:
+            self.low = later.low
+        if later.high[0] > self.high[0]:
+            self.high = later.high
+        self.rises = [*self.rises, *[later.start] * (self.last < later.first), *later.rises][:_KEPT]
+        self.falls = [*self.falls, *[later.start] * (self.last > later.first), *later.falls][:_KEPT]
+        self.last = later.last
+        self.count += later.count
+
+    def shift(self, rows: int) -> None:
+        self.start = self.start.shifted(rows)
+        self.rises = [spot.shifted(rows) for spot in self.rises]
+        self.falls = [spot.shifted(rows) for spot in self.falls]
+
+    @property
+    def disorder(self) -> int:
+        return min(len(self.rises), len(self.falls))
+
+
+def extended(span: Span | None, keys: Sequence[Any], values: Sequence[Any], locate: Locate) -> Span:
+    span = span or Span(keys[0], values[0], locate(0))
+    span.add(keys, values, locate)
+    return span
+
+
+def joined(earlier: Span | None, later: Span | None, rows: int) -> Span | None:
+    if later is None:
+        return earlier
+    later.shift(rows)
+    if earlier is None:
+        return later
+    earlier.absorb(later)
+    return earlier

@@ -1,0 +1,167 @@
+"""Tags: fields with few values that decide which other fields a row has."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from fixturesmith._core.rows import Scalar
+from fixturesmith._infer.chance import chance_apart, chance_within, ways_to_choose
+from fixturesmith._infer.company import Company
+from fixturesmith._infer.groups import Group, Groups, is_near, is_weak
+from fixturesmith._infer.node import Node
+from fixturesmith._shape.invariants import MOST_CHANCE, Condition, Invariant
+
+FEW_VALUES = 12
+
+
+class Value(NamedTuple):
+    value: Scalar
+    rows: int
+    company: Company
+
+
+def values_of(node: Node) -> list[Value]:
+    """Every value but null, the commonest first; or none, if they were too many or not scalars."""
+    found = [
+        Value(value, rows, each.companies[value])
+        for each in node.values.values()
+        for value, rows in each.counts.items()
+    ]
+    if sum(value.rows for value in found) < node.filled_count:
+        return []
+    return sorted(found, key=lambda value: (-value.rows, repr(value.value)))
+
+
+class Candidate:
+    """A field that may be a tag, and how its values divide each group."""
+
+    def __init__(self, node: Node, groups: Groups) -> None:
+        self.node = node
+        self.groups = groups
+        self.values = values_of(node)
+        self.rows = node.filled_count
+        company = node.when_filled
+        self._undecided = groups.leaders & ~(company.lacked.never | company.met.never)
+        self._meeting: dict[Group, list[Value]] = defaultdict(list)
+        for value in self.values:
+            for group in groups.among(self._undecided & ~value.company.met.never):
+                self._meeting[group].append(value)
+        self._overlaps = {group: self._overlap(group) for group in self._meeting}
+        # For each group, the share of its rows that this field accounts for beyond doubt.
+        self.explains = {g: share for g in self._meeting if (share := self._explained(g))}
+
+    def _overlap(self, group: Group) -> int:
+        """The most rows that can have both this field and the group."""
+        bit = group.leader.bit
+        most = sum(value.rows - value.company.lacked.count(bit) for value in self._meeting[group])
+        return min(most, group.leader.rows)
+
+    def _chance(self, value: Value, group: Group, exceptions: int = 0) -> float:
+        return chance_within(value.rows, self._overlaps[group], self.rows, exceptions)
+
+    def _confinement(self, group: Group) -> float:
+        """The chance that the group keeps to as few values as it does; 1 if it may lack the tag."""
+        meeting, leader = self._meeting[group], group.leader
+        if not leader.company.lacked.never & self.node.filled or len(meeting) == len(self.values):
+            return 1
+        chance = chance_within(leader.rows, sum(value.rows for value in meeting), self.rows)
+        return chance * ways_to_choose(len(meeting), len(self.values))
+
+    def _explained(self, group: Group) -> float:
+        # Of so many values and groups, some would fit by luck.
+        doubt = MOST_CHANCE / (len(self.values) * len(self.groups.all))
+        meeting = self._meeting[group]
+        bringing = [value for value in meeting if value.company.lacked.never & group.leader.bit]
+        is_confined = self._confinement(group) < doubt
+        if is_confined and len(bringing) == len(meeting):
+            return 1
+        sure = (v for v in bringing if v.rows >= 3 and self._chance(v, group) < doubt)
+        share = sum(value.rows for value in sure) / group.leader.rows
+        if share >= 0.5:
+            return share
+        return 0.2 if is_confined and len(self.values) <= FEW_VALUES else 0
+
+    def invariants(self) -> Iterator[Invariant]:
+        for value in self.values:
+            yield from self._brings(value)
+        for group in self.groups.all:
+            if group in self._meeting and len(self._meeting[group]) < len(self.values):
+                yield from self._confines(group)
+
+    def _brings(self, value: Value) -> Iterator[Invariant]:
+        when, lacked = Condition(self.node.path, values=(value.value,)), value.company.lacked
+        said = 0
+        for group in self.groups.among(
+            self._undecided & lacked.counting & ~value.company.met.never
+        ):
+            leader = group.leader
+            if leader.bit & said:
+                continue
+            exceptions = lacked.count(leader.bit)
+            chance = self._chance(value, group, exceptions)
+            sides = when, leader.condition
+            if not exceptions:
+                weak = is_weak(value.rows, chance)
+                said |= group.entails
+                yield Invariant("brings", value.rows, value.rows, *sides, weak=weak)
+            elif is_near(exceptions, value.rows, chance):
+                lines = self.groups.lines(value.company.spots(leader.bit, having=False))
+                yield Invariant("brings", value.rows - exceptions, value.rows, *sides, lines=lines)
+
+    def _confines(self, group: Group) -> Iterator[Invariant]:
+        leader, meeting, tag = group.leader, self._meeting[group], self.node.path
+        if leader.company.lacked.never & self.node.filled:
+            values = tuple(value.value for value in meeting)
+            weak = is_weak(leader.rows, self._confinement(group))
+            wider = self.groups.among(group.entails)
+            is_said = any(each.bound_to.get(tag) == frozenset(values) for each in wider)
+            if is_said or not weak:
+                group.bound_to[tag] = frozenset(values)
+            if not is_said:
+                sides = leader.condition, Condition(tag, values=values)
+                yield Invariant("only-with", leader.rows, leader.rows, *sides, weak=weak)
+            if is_said or not weak:
+                return
+        # A common value can exclude the group even where the rare ones prove nothing.
+        fewest = sum(_fewest_with(value, leader.bit) for value in meeting)
+        apart = [
+            value
+            for value in self.values
+            if value.company.met.never & leader.bit
+            and not is_weak(min(value.rows, fewest), chance_apart(value.rows, fewest, self.rows))
+        ]
+        if apart:
+            rows = sum(value.rows for value in apart)
+            when = Condition(tag, values=tuple(value.value for value in apart))
+            yield Invariant("excludes", rows, rows, when, leader.condition)
+
+
+def _fewest_with(value: Value, bit: int) -> int:
+    company = value.company
+    if company.lacked.counting & bit:
+        return value.rows - company.lacked.count(bit)
+    return company.met.count(bit)
+
+
+def find_tags(groups: Groups, unfit: Container[str]) -> list[Candidate]:
+    """Of fields that tell the same story, such as a kind and an id, only the plainest is a tag."""
+    candidates = [
+        Candidate(node, groups)
+        for node in (groups.members if groups.all else ())
+        if node.path not in unfit and 2 <= len(values_of(node)) <= node.filled_count / 2
+    ]
+
+    def merit(each: Candidate) -> tuple[bool, float, int]:
+        rows = sum(group.leader.rows * share for group, share in each.explains.items())
+        return len(each.values) > FEW_VALUES, -round(rows, 6), len(each.values)
+
+    tags = []
+    best: dict[Group, float] = defaultdict(float)
+    for candidate in sorted(candidates, key=merit):
+        is_small = len(candidate.values) <= FEW_VALUES
+        shares = candidate.explains.items()
+        if any(share > best[group] + 0.1 or (is_small and share == 1) for group, share in shares):
+            tags.append(candidate)
+            for group, share in shares:
+                best[group] = max(best[group], share)
+    return tags

@@ -1,0 +1,112 @@
+"""What `sample` wrote, why each row is there, and what the fixture can't show."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from fixturesmith._core.words import counted, listed
+from fixturesmith._report.masking import masking_json, masking_lines
+from fixturesmith._report.shape import headline
+from fixturesmith._report.terminal import table
+from fixturesmith._sample.choose import Why
+from fixturesmith._sample.fixture import Fixture
+from fixturesmith._sample.learn import Learned
+from fixturesmith._sample.needs import Need
+from fixturesmith._sample.output import Output
+from fixturesmith._sample.repeats import Repeat
+from fixturesmith._sample.ties import Tie
+
+_MOST_ROWS = 30
+
+
+class SampleReport:
+    def __init__(
+        self, learned: Learned, fixture: Fixture, output: Output, notes: list[str]
+    ) -> None:
+        self.learned = learned
+        self.fixture = fixture
+        self.output = output
+        self.notes = [*learned.shape.notes, *fixture.notes, *notes]
+        self.path = learned.masker.path
+
+    def json(self) -> dict[str, Any]:
+        learned, choice = self.learned, self.fixture.choice
+        return {
+            "fixture": self.output.fixture.as_posix(),
+            "shape": self.output.shape.as_posix(),
+            "rows": learned.shape.rows,
+            "skipped": [asdict(skip) for skip in learned.ledger.skipped],
+            "chosen": [
+                {"file": file, "line": line, "why": self._why(why, most=1_000)}
+                for file, line, why in self._chosen()
+            ],
+            "lacks": self._lacks(),
+            "tied": [
+                {"fields": [self._subject(tie, 0), self._subject(tie, 1)], "in": tie.one.unit}
+                for tie in choice.tied
+            ],
+            "masking": None if learned.settings.no_mask else masking_json(learned.masker.report),
+            "notes": self.notes,
+        }
+
+    def lines(self) -> Iterator[str]:
+        learned, chosen = self.learned, list(self._chosen())
+        yield headline(learned.shape)
+        fixture, shape = (path.as_posix() for path in self.output)
+        yield f"Wrote {fixture} ({counted(len(chosen), 'row')}) and {shape}."
+        yield ""
+        several = len(learned.ledger.file_names) > 1
+        rows = [[f"{f}:{n}" if several else f"line {n}", self._why(w)] for f, n, w in chosen]
+        yield from table(rows[:_MOST_ROWS])
+        if len(rows) > _MOST_ROWS:
+            yield f"  ... and {len(rows) - _MOST_ROWS:,} more; --json gives the reason for each."
+        yield ""
+        if lacks := self._lacks():
+            yield f"At this size the fixture lacks: {listed(lacks, 8)}. Leave out --rows for all."
+        if tied := self.fixture.choice.tied:
+            pairs = listed(map(self._tie, tied), 3)
+            yield f"Counts that differ in the ledger still tie in {counted(len(tied), 'pair')}: {pairs}."
+        yield from self.notes
+        if learned.settings.no_mask:
+            yield "The fixture holds real values (--no-mask). The shape file is masked."
+        else:
+            yield from masking_lines(learned.masker.report)
+
+    def _chosen(self) -> Iterator[tuple[str, int, Why]]:
+        names = self.learned.ledger.file_names
+        for record, why in zip(
+            self.fixture.records, self.fixture.choice.rows.values(), strict=True
+        ):
+            yield names[record.file], record.line, why
+
+    def _why(self, why: Why, most: int = 3) -> str:
+        if why.shows:
+            return f"shows {listed(map(self._need, why.shows), most)}"
+        if why.repeats:
+            return f"gives {self._repeat(why.repeats[0])}"
+        if why.unties:
+            more = f" and {len(why.unties) - 1:,} more" if len(why.unties) > 1 else ""
+            return f"unties {self._tie(why.unties[0])}{more}"
+        return "fills the size asked for" if self.learned.settings.rows else "is a first row"
+
+    def _lacks(self) -> list[str]:
+        choice = self.fixture.choice
+        return [*map(self._need, choice.unmet), *map(self._repeat, choice.unrepeated)]
+
+    def _need(self, need: Need) -> str:
+        path = self.path(need.path)
+        field = self.learned.shape.fields.get(path)
+        if need.value and (field is None or field.masked or not field.values):
+            return f"a value of {path}"
+        return path + (need.detail if len(need.detail) <= 40 else f"{need.detail[:37]}...")
+
+    def _repeat(self, repeat: Repeat) -> str:
+        return f"two rows with one {self.path(repeat.path) if repeat.path else 'day'}"
+
+    def _subject(self, tie: Tie, side: int) -> str:
+        subject = tie[side].subject
+        return f"{'non-null ' * subject.not_null}{self.path(subject.path)}"
+
+    def _tie(self, tie: Tie) -> str:
+        days = " in days" if tie.one.unit == "days" else ""
+        return f"{self._subject(tie, 0)} vs {self._subject(tie, 1)}{days}"

@@ -1,0 +1,149 @@
+"""A shape on one screen, or in full."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from fixturesmith._core.words import counted, listed
+from fixturesmith._report.terminal import table
+from fixturesmith._shape.allow import standing_invariants
+from fixturesmith._shape.fields import Field
+from fixturesmith._shape.invariants import Invariant, show_value
+from fixturesmith._shape.model import Shape
+from fixturesmith._shape.overview import FieldGroup, field_groups, ranked, telling
+
+_WIDTH = 100
+_GROUPS, _TAGS, _INVARIANTS, _NEAR = 12, 3, 9, 3
+
+
+def shape_json(shape: Shape) -> dict[str, Any]:
+    return {
+        "name": shape.name,
+        "rows": shape.rows,
+        "clock": shape.clock,
+        "skipped": [asdict(skip) for skip in shape.skipped],
+        "notes": list(shape.notes),
+        "fields": [_field_json(field) for field in shape.fields.values()],
+        "variants": [
+            {"rows": variant.rows, "example": shape.examples[variant.example]}
+            for variant in shape.variants
+        ],
+        "invariants": [each.to_json() for each in ranked(standing_invariants(shape))],
+    }
+
+
+def _field_json(field: Field) -> dict[str, Any]:
+    values = [{"value": value, "count": count} for value, count in field.values]
+    return asdict(field) | {"values": values}
+
+
+def headline(shape: Shape) -> str:
+    variants = counted(len(shape.variants), "variant")
+    if sum(variant.rows or 0 for variant in shape.variants) < shape.rows:
+        variants = f"over {variants}"
+    parts = [counted(shape.rows, "row"), counted(len(shape.fields), "field"), variants]
+    if shape.clock and (clock := shape.fields[shape.clock]).first_day:
+        parts.append(" to ".join(dict.fromkeys(filter(None, (clock.first_day, clock.last_day)))))
+    return f"{shape.name}: {', '.join(parts)}"
+
+
+def shape_lines(shape: Shape, *, everything: bool) -> Iterator[str]:
+    invariants = standing_invariants(shape)
+    groups = field_groups(shape, invariants)
+    tags = sorted((f for f in shape.fields.values() if f.tag), key=lambda field: -field.present)
+    near = [each for each in ranked(invariants) if each.near]
+    exact = [i for i in ranked(invariants) if not i.near] if everything else telling(invariants)
+    sections = [
+        ("Fields that come together", [_group_row(g, everything) for g in groups], _GROUPS),
+        ("Tags", [[f"{tag.present:,}", f"{tag.path}: {_values(tag)}"] for tag in tags], _TAGS),
+        ("Invariants", [_invariant_row(each) for each in exact], _INVARIANTS),
+        ("Nearly always", [_invariant_row(each) for each in near], _NEAR),
+    ]
+    yield headline(shape)
+    for title, rows, most in (each for each in sections if each[1]):
+        shown = rows if everything else rows[:most]
+        yield ""
+        yield title if len(shown) == len(rows) else f"{title} ({len(shown)} of {len(rows):,})"
+        lines = table(shown, right=[0])
+        yield from lines if everything else map(_clipped, lines)
+    if everything:
+        yield from ("", "Fields", *_field_table(shape))
+        yield from ("", "Variants", *_variant_table(shape, groups))
+    yield ""
+    yield from shape.notes
+    if overruled := len(set(shape.invariants) - set(invariants)):
+        yield f"The allow setting overrules {counted(overruled, 'invariant')}."
+    if not everything:
+        weak = sum(each.weak for each in invariants)
+        yield f"--all shows every field, variant and invariant ({len(invariants):,}; {weak:,} weak)."
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= _WIDTH else line[: _WIDTH - 3] + "..."
+
+
+def _group_row(group: FieldGroup, everything: bool) -> list[str]:
+    tail = f" (+{len(group.inside):,} inside)" if group.inside else ""
+    tail += f"  when {group.when}" if group.when else ""
+    most = len(group.heads)
+    while not everything and most > 1 and len(listed(group.heads, most) + tail) > _WIDTH - 12:
+        most -= 1
+    return [f"{group.rows:,}", listed(group.heads, most) + tail]
+
+
+def _invariant_row(invariant: Invariant) -> list[str]:
+    return [f"{invariant.support:,} of {invariant.of:,}", f"{invariant}{remark(invariant)}"]
+
+
+def remark(invariant: Invariant) -> str:
+    if invariant.lines:
+        files = {file for file, _ in invariant.lines}
+        if len(files) > 1:
+            return "; not on " + ", ".join(f"{file}:{line}" for file, line in invariant.lines)
+        lines = dict.fromkeys(str(line) for _, line in invariant.lines)
+        return f"; not on line{'s' * (len(lines) > 1)} {', '.join(lines)}"
+    return " (weak)" if invariant.weak else " (in a sample)" if invariant.estimated else ""
+
+
+def _values(field: Field, most: int = 6) -> str:
+    return listed((f"{show_value(value)} {count:,}" for value, count in field.values), most)
+
+
+def describe_values(field: Field) -> str:
+    if field.values:
+        return _values(field, len(field.values))
+    if field.minimum is not None:
+        return " to ".join(dict.fromkeys(map(show_value, (field.minimum, field.maximum))))
+    return ""
+
+
+def describe_types(field: Field) -> str:
+    marks = [field.format, "map" * field.map, "tag" * field.tag, "masked" * field.masked]
+    said = ", ".join(filter(None, marks))
+    return "|".join(field.types or ["always empty"]) + (f" ({said})" if said else "")
+
+
+def _field_table(shape: Shape) -> list[str]:
+    rows = []
+    for field in shape.fields.values():
+        facts = [describe_types(field), describe_values(field)]
+        facts += [f"{field.null:,} null"] if field.null else []
+        rows.append([f"{field.present:,}", f"{field.path}: {'; '.join(filter(None, facts))}"])
+    return table(rows, right=[0])
+
+
+def _variant_table(shape: Shape, groups: Sequence[FieldGroup]) -> list[str]:
+    optional = [group.heads[0] for group in groups if group.rows < shape.rows]
+    rows = []
+    for variant in shape.variants:
+        pairs = shape.variant_of(shape.examples[variant.example])
+        there = {path for path, _ in pairs}
+        nulls = (p for p, is_null in sorted(pairs) if is_null and _is_mixed(shape.fields[p]))
+        parts = [*(path for path in optional if path in there), *(f"{p} null" for p in nulls)]
+        count = "?" if variant.rows is None else f"{variant.rows:,}"
+        rows.append([count, ", ".join(parts) or "only what every row has"])
+    return table(rows, right=[0])
+
+
+def _is_mixed(field: Field) -> bool:
+    return len(field.types) > 1

@@ -1,0 +1,44 @@
+"""Few rows that between them show every need."""
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+
+from fixturesmith._sample.needs import Candidate, Need
+
+
+def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]:
+    """Ties go to the earliest row, so that the choice changes little as a ledger grows."""
+    firsts = {candidate.outline: candidate for candidate in reversed(pool)}.values()
+    unmet = {need for candidate in firsts for need in candidate.outline.shows}
+
+    def priority(candidate: Candidate) -> tuple[int, ...]:
+        shown = candidate.outline.shows & unmet
+        if most is None:
+            return -len(shown), candidate.number
+        ranks = Counter(need.rank for need in shown)
+        return *(-ranks[rank] for rank in range(4)), candidate.number
+
+    # A row's worth only falls as others are chosen, so a stale priority is an upper bound.
+    heap = [(priority(candidate), candidate) for candidate in firsts]
+    heapq.heapify(heap)
+    chosen: list[Candidate] = []
+    while unmet and len(chosen) != most:
+        stale, candidate = heapq.heappop(heap)
+        if (current := priority(candidate)) != stale:
+            heapq.heappush(heap, (current, candidate))
+        else:
+            chosen.append(candidate)
+            unmet -= candidate.outline.shows
+    return _without_spares(chosen) or list(pool[:1])
+
+
+def _without_spares(chosen: list[Candidate]) -> list[Candidate]:
+    shown: Counter[Need] = Counter(need for each in chosen for need in each.outline.shows)
+    kept = []
+    for candidate in chosen:
+        if all(shown[need] > 1 for need in candidate.outline.shows):
+            shown.subtract(candidate.outline.shows)
+        else:
+            kept.append(candidate)
+    return kept

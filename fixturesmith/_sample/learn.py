@@ -1,0 +1,107 @@
+"""From a ledger to its shape. Values leave through the masker that is made here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fixturesmith._core.settings import Settings
+from fixturesmith._infer.describe import describe
+from fixturesmith._infer.survey import Survey, survey
+from fixturesmith._ledger.ledger import Ledger
+from fixturesmith._ledger.records import Record
+from fixturesmith._mask.masker import Masker
+from fixturesmith._sample.choose import Choice, choose
+from fixturesmith._sample.needs import Candidate, candidates
+from fixturesmith._shape.fields import Variant, in_row_order
+from fixturesmith._shape.model import Shape
+
+Progress = Callable[[float], None]
+
+# Keeps an ordinary shape file under a megabyte.
+_EXAMPLE_CHARACTERS = 500_000
+_MOST_EXAMPLES = 1_500
+_MOST_SKIPS = 1_000
+
+
+@dataclass(frozen=True)
+class Learned:
+    ledger: Ledger
+    settings: Settings
+    # With real values: it must not be shown or written.
+    raw: Shape
+    # The first rows and every rare one, by row number from 0, in order.
+    numbered: Mapping[int, Record]
+    pool: Sequence[Candidate]
+    choice: Choice
+
+    @cached_property
+    def records(self) -> list[Record]:
+        return list(self.numbered.values())
+
+    @cached_property
+    def masker(self) -> Masker:
+        return self._masked[0]
+
+    @cached_property
+    def shape(self) -> Shape:
+        return self._masked[1]
+
+    @cached_property
+    def _masked(self) -> tuple[Masker, Shape]:
+        # Stand-ins are numbered as they appear, so the shape always goes first.
+        masker = Masker(self.raw, [record.row for record in self.records], self.settings)
+        return masker, masker.shape()
+
+
+def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = None) -> Learned:
+    found = survey(ledger, settings, on_progress or (lambda share: None))
+    description = describe(found, ledger.file_names)
+    rows = {number: record.row for number, record in found.records.items()}
+    notes = list(description.notes)
+    if len(ledger.skipped) > _MOST_SKIPS:
+        notes.append(f"Only the first {_MOST_SKIPS:,} lines that were set aside are listed.")
+    clock = found.summary.plan.clock
+    bare = Shape(
+        name=ledger.name,
+        kind=ledger.kind,
+        rows=found.summary.rows,
+        fields=in_row_order(description.fields.values(), rows.values()),
+        invariants=description.invariants,
+        variants=(),
+        examples=(),
+        clock=clock.path if clock and description.fields[clock.path].is_time else None,
+        skipped=tuple(ledger.skipped[:_MOST_SKIPS]),
+        notes=tuple(notes),
+        allow=settings.allow,
+    )
+    pool = candidates(bare, rows)
+    choice = choose(bare, pool)
+    raw = _with_examples(bare, found, pool, choice)
+    return Learned(ledger, settings, raw, found.records, pool, choice)
+
+
+def _with_examples(shape: Shape, found: Survey, pool: Sequence[Candidate], choice: Choice) -> Shape:
+    """The fixture's rows, and one row of each other variant for as long as there is room."""
+    summary = found.summary
+    variant_of = {candidate.number: candidate.outline.variant for candidate in pool}
+    counts = {
+        variant_of[row]: summary.variant_counts[signature]
+        for signature, row in summary.variant_rows.items()
+    }
+    firsts = {variant: number for number, variant in reversed(variant_of.items())}
+    shown_by = {variant_of[number]: number for number in reversed(choice.rows)}
+    ranked = sorted(firsts, key=lambda variant: (-counts.get(variant, 0), firsts[variant]))
+    room = _EXAMPLE_CHARACTERS - sum(len(found.records[n].text.rstrip()) for n in choice.rows)
+    for variant in (each for each in ranked if each not in shown_by):
+        size = len(found.records[firsts[variant]].text.rstrip())
+        if size <= room and len(shown_by) < _MOST_EXAMPLES:
+            shown_by[variant] = firsts[variant]
+            room -= size
+    notes = shape.notes
+    if len(shown_by) < len(counts):
+        notes += (f"Of {len(counts):,} variants, {len(shown_by):,} are kept, to keep it small.",)
+    numbers = sorted({*choice.rows, *shown_by.values()})
+    places = {number: place for place, number in enumerate(numbers)}
+    variants = (Variant(places[shown_by[v]], counts.get(v)) for v in ranked if v in shown_by)
+    examples = tuple(found.records[number].row for number in numbers)
+    return replace(shape, variants=tuple(variants), examples=examples, notes=notes)

@@ -1,0 +1,94 @@
+"""What a fixture has to show, and which rows show it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import isfinite
+from types import NoneType
+from typing import Any, NamedTuple
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import TYPE_NAMES, Row, to_json
+from fixturesmith._core.times import day_of
+from fixturesmith._shape.fields import Field
+from fixturesmith._shape.invariants import show_value
+from fixturesmith._shape.model import Shape
+
+# When a fixture is too small for everything, the lowest rank is served first.
+FIELD, TAG_VALUE, TYPE, VALUE = range(4)
+
+# A path, a type and, where it matters, the value or a word for it.
+Mark = tuple[str, type, Any]
+BLANK = object()
+
+
+class Need(NamedTuple):
+    rank: int
+    path: str
+    # As it is shown after the path: "", " null", " empty", "=post".
+    detail: str = ""
+    # The value in `detail`, if it has one, as JSON. It may be private.
+    value: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """What matters in choosing a row. Most rows share theirs with many others."""
+
+    shows: frozenset[Need]
+    variant: frozenset[tuple[str, bool]]
+
+
+class Candidate(NamedTuple):
+    number: int
+    row: Row
+    outline: Outline
+    day: str | None
+
+
+def candidates(shape: Shape, rows: Mapping[int, Row]) -> list[Candidate]:
+    clock = shape.fields.get(shape.clock or "")
+    outlines: dict[frozenset[Mark], Outline] = {}
+    found = []
+    for number, row in rows.items():
+        marks = frozenset(_marks(shape, row))
+        if marks not in outlines:
+            shows = frozenset(need for mark in marks for need in _needs(shape, *mark))
+            variant = frozenset((p, kind is NoneType) for p, kind, v in marks if v is not BLANK)
+            outlines[marks] = Outline(shows, variant)
+        found.append(Candidate(number, row, outlines[marks], _day(clock, row)))
+    return found
+
+
+def _marks(shape: Shape, row: Row) -> Iterator[Mark]:
+    fields = shape.fields
+    for path, value in shape.walk(row):
+        kind = type(value)
+        if fields[path].values:
+            yield path, kind, value
+        elif kind is float:
+            yield path, kind, None if isfinite(value) else "not finite"
+        else:
+            yield path, kind, "empty" if kind in (str, list, dict) and not value else None
+    if shape.kind == "csv":
+        blank = (key for key, cell in row.items() if not cell.strip())
+        yield from ((paths.child(paths.ROOT, key), NoneType, BLANK) for key in blank)
+
+
+def _needs(shape: Shape, path: str, kind: type, value: Any) -> Iterator[Need]:
+    field = shape.fields[path]
+    if value is BLANK:
+        yield from [Need(TYPE, path, " empty")] if field.present else []
+        return
+    yield Need(FIELD, path)
+    if field.values and kind is not NoneType:
+        yield Need(TAG_VALUE if field.tag else VALUE, path, f"={show_value(value)}", to_json(value))
+    elif value:
+        is_mixed = value == "empty" and len(field.types.keys() - {"null"}) > 1
+        yield Need(TYPE, path, f" {value} {TYPE_NAMES[kind]}" if is_mixed else f" {value}")
+    elif len(field.types) > 1 or field.empty:
+        yield Need(TYPE, path, " null" if kind is NoneType else f" as {TYPE_NAMES[kind]}")
+
+
+def _day(clock: Field | None, row: Row) -> str | None:
+    values = paths.values_at(row, clock.path) if clock else []
+    return day_of(values[0], clock.layout) if values and clock and clock.layout else None

@@ -1,0 +1,89 @@
+"""Where a fixture and its shape file go, and what they may replace."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from fixturesmith._core.errors import Error
+from fixturesmith._core.files import write_atomically
+from fixturesmith._ledger.ledger import Ledger
+from fixturesmith._shape.file import SUFFIX, Document, encode_shape, is_untouched, read_document
+from fixturesmith._shape.model import Shape
+
+DEFAULT_FOLDER = Path("tests", "fixtures")
+_EXTENSIONS = {"jsonl": (".jsonl", ".ndjson", ".json"), "csv": (".csv", ".tsv")}
+
+
+class Output(NamedTuple):
+    fixture: Path
+    shape: Path
+
+
+def plan_output(ledger: Ledger, given: Path | None) -> Output:
+    """The two paths, checked before the long work starts."""
+    fixture = given or DEFAULT_FOLDER
+    if given is None or given.is_dir():
+        if ledger.paths[0] == Path("-"):
+            raise Error("usage", "standard input has no name. Name the fixture with -o FILE.")
+        fixture /= f"{ledger.name}.{ledger.kind}"
+    other_kind = "csv" if ledger.kind == "jsonl" else "jsonl"
+    if fixture.suffix.lower() in (".gz", *_EXTENSIONS[other_kind]) or fixture.name.endswith(SUFFIX):
+        raise Error(
+            "usage",
+            f"{fixture}: the fixture is plain {ledger.kind.upper()}, like the ledger's rows. Give "
+            f"-o a name that ends in .{ledger.kind}.",
+        )
+    output = Output(fixture, fixture.with_name(fixture.stem + SUFFIX))
+    for path in output:
+        if path.exists() and any(each.exists() and path.samefile(each) for each in ledger.paths):
+            raise Error("would-overwrite", f"{path} is the ledger itself. Use another -o FILE.")
+    return output
+
+
+def write_output(output: Output, content: bytes, shape: Shape, *, force: bool) -> None:
+    shape_content = encode_shape(shape, {output.fixture.name: _checksum(content)})
+    if not force:
+        earlier = _earlier_shape(output.shape, shape)
+        _check_fixture(output.fixture, [_checksum(content), *earlier.get("fixtures", {}).values()])
+    write_atomically({output.fixture: content, output.shape: shape_content})
+
+
+def _checksum(content: bytes) -> str:
+    # Git may have changed the line ends, which is no edit. The NUL is UTF-16's.
+    plain = content.replace(b"\r\x00", b"").replace(b"\r", b"") if b"\n" in content else content
+    return hashlib.sha256(plain).hexdigest()[:16]
+
+
+def _earlier_shape(path: Path, shape: Shape) -> Document:
+    if not path.exists():
+        return {}
+    try:
+        document = read_document(path)
+    except Error as error:
+        if error.code == "newer-shape":
+            raise
+        raise _refusal(path, "is not a shape file as fixturesmith wrote it") from None
+    if not is_untouched(document):
+        raise _refusal(path, "was edited")
+    earlier = {field["path"] for field in document["fields"]}
+    is_alike = 2 * len(earlier & shape.fields.keys()) >= min(len(earlier), len(shape.fields))
+    if document["name"] != shape.name or not is_alike:
+        how = "" if document["name"] != shape.name else ", with other fields"
+        raise _refusal(path, f"came from another ledger ({document['name']}{how})")
+    return document
+
+
+def _check_fixture(path: Path, known: Sequence[str]) -> None:
+    try:
+        is_ours = not path.exists() or _checksum(path.read_bytes()) in known
+    except OSError as error:
+        raise Error("cannot-write", f"{path}: can't replace it: {error.strerror}.") from None
+    if not is_ours:
+        raise _refusal(path, "was written or edited by someone else")
+
+
+def _refusal(path: Path, cause: str) -> Error:
+    return Error(
+        "would-overwrite", f"{path} {cause}. Use another -o FILE, or replace it with --force."
+    )

@@ -1,0 +1,75 @@
+"""`--where`: the part of a ledger that a fixture is chosen from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._core.rows import Row
+from fixturesmith._ledger.ledger import Ledger
+from fixturesmith._ledger.records import Batch, Record
+from fixturesmith._shape.allow import holds, parse_condition
+from fixturesmith._shape.invariants import Condition
+from fixturesmith._shape.model import Shape
+
+
+class _Filter(NamedTuple):
+    condition: Condition
+    wanted: bool
+
+    def passes(self, row: Row) -> bool:
+        path = self.condition.path
+        found = any(holds(self.condition, {path: value}) for value in paths.values_at(row, path))
+        return found == self.wanted
+
+
+def _parse(shape: Shape, text: str) -> _Filter:
+    if condition := parse_condition(shape, text):
+        return _Filter(condition, True)
+    opposite = text.removeprefix("no ") if text.startswith("no ") else text.replace("!=", "=", 1)
+    if condition := parse_condition(shape, opposite):
+        return _Filter(condition, False)
+    name = opposite.partition("=")[0].strip()
+    raise Error(
+        "unknown-field",
+        f"--where: {shape.name} has no field {name}.{did_you_mean(name, shape.fields)} "
+        "Write PATH, 'no PATH', PATH=VALUE or PATH!=VALUE.",
+    )
+
+
+class Narrowed(Ledger):
+    """The rows of a ledger that pass every filter."""
+
+    def __init__(self, whole: Ledger, shape: Shape, where: Sequence[str]) -> None:
+        self.name, self.kind, self.file_names = whole.name, whole.kind, whole.file_names
+        self.log = whole.log
+        self._whole, self._shape = whole, shape
+        self._filters = [_parse(shape, text) for text in where]
+
+    def batches(self) -> Iterator[Batch]:
+        for batch in self._whole.batches():
+            rows = map(self._shape.without_blanks, batch.rows())
+            indexes = [n for n, row in enumerate(rows) if all(f.passes(row) for f in self._filters)]
+            if indexes:
+                yield _Some(batch, indexes)
+
+    def no_rows(self) -> Error:
+        return Error("no-rows", f"no row of {self.name} passes --where, so there is no fixture.")
+
+
+class _Some:
+    def __init__(self, batch: Batch, indexes: list[int]) -> None:
+        self._batch, self._indexes = batch, indexes
+        self.size = len(indexes)
+
+    def rows(self) -> list[Row]:
+        return list(map(self._batch.rows().__getitem__, self._indexes))
+
+    def columns(self) -> Mapping[str, Sequence[str]] | None:
+        columns = self._batch.columns()
+        if columns is None:
+            return None
+        return {name: [cells[n] for n in self._indexes] for name, cells in columns.items()}
+
+    def record(self, index: int) -> Record:
+        return self._batch.record(self._indexes[index])

@@ -1,0 +1,165 @@
+"""A shape as a JSON Schema that every real row fits, with the binding invariants."""
+
+from collections import defaultdict
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.paths import Marker
+from fixturesmith._core.rows import TYPE_NAMES, Scalar
+from fixturesmith._shape.allow import parse_waivers
+from fixturesmith._shape.fields import Field
+from fixturesmith._shape.invariants import Condition, Invariant
+from fixturesmith._shape.model import Shape
+
+Schema = dict[str, Any]
+
+DRAFTS = {
+    "2020-12": "https://json-schema.org/draft/2020-12/schema",
+    "7": "http://json-schema.org/draft-07/schema#",
+}
+_FORMATS = {"uuid": "uuid", "email": "email"}
+_FILLED_CELL = {"pattern": r"\S"}
+
+
+def to_schema(shape: Shape, draft: str) -> Schema:
+    writer = _Writer(shape, draft)
+    for field in shape.fields.values():
+        writer.add_field(field)
+    for invariant in shape.invariants:
+        # A schema has no way to relate what is inside a string to anything else.
+        steps = (step for side in invariant.conditions for step in paths.split(side.path))
+        if invariant.binding and (invariant.kind == "always" or Marker.INSIDE not in steps):
+            writer.add_invariant(invariant)
+    title = {"$schema": DRAFTS[draft], "title": f"A row of {shape.name}"}
+    return title | writer.schemas[paths.ROOT]
+
+
+class _Writer:
+    def __init__(self, shape: Shape, draft: str) -> None:
+        self.shape = shape
+        self.dependencies = "dependencies" if draft == "7" else "dependentRequired"
+        self.schemas: dict[str, Schema] = defaultdict(dict, {paths.ROOT: {"type": "object"}})
+        self.waivers = parse_waivers(shape)
+
+    def is_cell(self, path: str) -> bool:
+        return self.shape.kind == "csv" and not paths.parent(path)
+
+    def add_field(self, field: Field) -> None:
+        schema, holder = self.schemas[field.path], self.schemas[paths.parent(field.path)]
+        allowed = [
+            value
+            for waiver in self.waivers
+            if waiver.verb in ("is", "with") and waiver.subject.path == field.path
+            for value in waiver.subject.values
+        ]
+        schema |= self._values(field, allowed)
+        step = paths.split(field.path)[-1]
+        if isinstance(step, str):
+            holder.setdefault("properties", {})[step] = schema
+            if self.is_cell(field.path):
+                holder.setdefault("required", []).append(step)
+        elif step is Marker.INSIDE:
+            holder |= {"contentMediaType": "application/json", "contentSchema": schema}
+        else:
+            holder["items" if step is Marker.ITEM else "additionalProperties"] = schema
+
+    def _values(self, field: Field, allowed: list[Scalar]) -> Schema:
+        names = {*field.types, *(TYPE_NAMES[type(value)] for value in allowed)} or {"string"}
+        types = sorted(names - {"integer"} if "number" in names else names)
+        schema: Schema = {"type": types[0] if len(types) == 1 else types}
+        seen = [value for value, _ in field.values]
+        if field.tag and not field.masked and not self.is_cell(field.path):
+            nulls = [None] * ("null" in field.types)
+            schema["enum"] = seen + [v for v in (*nulls, *allowed) if not field.has_value(v)]
+        elif field.tag and not field.masked:
+            schema["anyOf"] = [{"enum": seen + allowed}, {"not": _FILLED_CELL}]
+        elif seen:
+            schema["examples"] = seen
+        is_uniform = not (field.misfits or field.empty or self.is_cell(field.path))
+        if is_uniform and field.format in _FORMATS:
+            schema["format"] = _FORMATS[field.format]
+        return schema
+
+    def add_invariant(self, invariant: Invariant) -> None:
+        first, *others = invariant.conditions
+        if invariant.kind == "always":
+            self._require(first)
+        elif invariant.kind == "together":
+            for other in others:
+                self._need(first, other)
+                self._need(other, first)
+        elif invariant.kind in ("implies", "brings"):
+            self._need(first, others[0])
+        elif invariant.kind in ("never-together", "excludes"):
+            self._bar(first, others[0], self._has(others[0]))
+        elif invariant.kind == "only-with" and not self.shape.fields[others[0].path].masked:
+            tag = others[0]
+            rest = tuple(v for v, _ in self.shape.fields[tag.path].values if v not in tag.values)
+            self._bar(first, tag, self._has(Condition(tag.path, values=rest)))
+
+    def _require(self, field: Condition) -> None:
+        holder, key = paths.parent(field.path), paths.split(field.path)[-1]
+        if excuses := self._excuses(field):
+            if paths.scope(holder) != holder:
+                excuses.append({"not": self._has(Condition(holder, not_null=True))})
+            self._add_rule(field, {"anyOf": [self._has(field), *excuses]})
+        elif self.is_cell(field.path):
+            self.schemas[field.path] |= _FILLED_CELL
+        else:
+            self.schemas[holder].setdefault("required", []).append(key)
+
+    def _need(self, when: Condition, then: Condition) -> None:
+        if when.values and self.shape.fields[when.path].masked:
+            return  # real rows have other values
+        holder, excuses = paths.parent(then.path), self._excuses(then)
+        is_plain = not (when.values or when.not_null or then.not_null or self.is_cell(then.path))
+        if is_plain and not excuses and holder == paths.parent(when.path):
+            needs = self.schemas[holder].setdefault(self.dependencies, {})
+            needs.setdefault(paths.split(when.path)[-1], []).append(paths.split(then.path)[-1])
+        else:
+            met = {"anyOf": [self._has(then), *excuses]} if excuses else self._has(then)
+            self._add_rule(then, {"if": self._has(when), "then": met})
+
+    def _bar(self, when: Condition, other: Condition, barred: Schema) -> None:
+        excuses = [
+            {"allOf": [self._has(waiver.when), self._has(waiver.subject)]}
+            for waiver in self.waivers
+            if waiver.verb == "with" and waiver.when
+            if {waiver.when.path, waiver.subject.path} == {when.path, other.path}
+        ]
+        apart = {"anyOf": [{"not": barred}, *excuses]} if excuses else {"not": barred}
+        self._add_rule(when, {"if": self._has(when), "then": apart})
+
+    def _excuses(self, field: Condition) -> list[Schema]:
+        """The rows on which `allow` lets a field be missing, or null."""
+        excuses: list[Schema] = []
+        for waiver in (each for each in self.waivers if each.subject.path == field.path):
+            when = waiver.when
+            is_in_reach = when and paths.scope(when.path) == paths.scope(field.path)
+            has_when = self._has(when) if when and is_in_reach else {}
+            if waiver.verb == "without":
+                excuses.append(has_when)
+            elif waiver.verb == "with" and waiver.subject.values == (None,):
+                excuses.append({"allOf": [has_when, self._has(waiver.subject)]})
+        return excuses
+
+    def _add_rule(self, about: Condition, rule: Schema) -> None:
+        self.schemas[paths.scope(about.path)].setdefault("allOf", []).append(rule)
+
+    def _has(self, condition: Condition) -> Schema:
+        """A schema for a row, or an item, of which the condition is true."""
+        schema: Schema = {}
+        if condition.values:
+            schema = {"enum": list(condition.values)}
+        elif self.is_cell(condition.path):
+            schema = dict(_FILLED_CELL)
+        elif condition.not_null:
+            schema = {"not": {"type": "null"}}
+        steps = paths.split(condition.path)[len(paths.split(paths.scope(condition.path))) :]
+        for key in reversed(steps):
+            if key is Marker.INSIDE:
+                schema = {}
+            else:
+                inner = {"properties": {key: schema}} if schema else {}
+                schema = {"type": "object", "required": [key], **inner}
+        return schema
