@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from fixturesmith import __version__
+from fixturesmith._cli.audit import audit
 from fixturesmith._cli.mutate import mutate
 from fixturesmith._cli.sample import sample
 from fixturesmith._cli.schema import schema
@@ -19,7 +20,7 @@ CANT_JUDGE, BUG, INTERRUPTED = 2, 3, 130
 # Typer does not export the class of its usage errors, only this subclass.
 _UsageError: type[Exception] = typer.BadParameter.__mro__[1]
 
-COMMANDS: list[Callable[..., None]] = [sample, shape, schema, mutate]
+COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, mutate]
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for _command in COMMANDS:

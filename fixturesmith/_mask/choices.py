@@ -5,6 +5,7 @@ from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.paths import Marker, Step
 from fixturesmith._core.settings import Settings, load_settings
 from fixturesmith._mask.columns import Place
+from fixturesmith._mask.keys import is_private_key
 from fixturesmith._shape.model import Shape
 
 
@@ -39,8 +40,6 @@ def _resolve(shape: Shape, given: str, setting: str) -> Place | None:
         return place
     if given in getattr(load_settings(), setting):
         return None  # the project's own table speaks for all of its ledgers
-    from fixturesmith._mask.keys import is_private_key
-
     showable = [path for path in shape.fields if not is_private_key(path)]
     raise Error(
         "unknown-field",
@@ -53,6 +52,7 @@ def _through_maps(shape: Shape, steps: tuple[Step, ...]) -> Place:
     path, key = paths.ROOT, ""
     for step in steps:
         if path in shape.maps and isinstance(step, str):
-            step, key = Marker.ANY_KEY, step
-        path = paths.child(path, step)
+            path, key = paths.child(path, Marker.ANY_KEY), step
+        else:
+            path = paths.child(path, step)
     return Place(path, key)

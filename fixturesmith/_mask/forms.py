@@ -19,7 +19,7 @@ _URL = re.compile(r"([A-Za-z][\w+.-]{0,15})://\S+")
 _IPV4 = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}(:\d+|/\d+)?")
 _IPV6 = re.compile(r"(?=.*::|(?:.*:){7})[\da-fA-F:]+")
 _UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
-_HEX = re.compile(r"(0x)?((?(1)|(?=\d*[a-fA-F]))[\da-fA-F]{8,})")
+_HEX = re.compile(r"(0x)?((?(1)|(?=\w{8})(?=\d*[a-fA-F])(?=\D*\d))[\da-fA-F]+)")
 _IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z\d ]{11,}")
 _LABELS = {Kind.PERSON: "Person", Kind.NAME: "Name", Kind.SECRET: "Secret"}
 
@@ -34,16 +34,17 @@ class Form(NamedTuple):
 
 def form_of(value: str, kind: Kind, keyed: bool) -> Form:
     """The form of the stand-in for a stripped value. Its content decides before its kind does."""
-    if form := _address_form(value) or _code_form(value):
+    if form := _address_form(value) or _code_form(value, keyed):
         return form
     if kind is Kind.BIRTH and (form := _date_form(value)):
         return form
     digits = sum(map(str.isdecimal, value))
     is_code = looks.is_token(value) and len(value) <= 80 and kind is not Kind.HOST
-    is_spaced_code = kind in (Kind.PHONE, Kind.ACCOUNT) and 2 * digits > len(value)
+    is_spaced_code = kind in (Kind.PHONE, Kind.ACCOUNT) and len(value) < 2 * digits <= 80
     if digits and (is_code or is_spaced_code or looks.is_number(value) or _IBAN.fullmatch(value)):
         width = max(digits, _KEYED_DIGITS) if keyed else digits
-        write = partial(_write_digits, value, width, kind is Kind.PHONE)
+        from_zero = kind is Kind.PHONE or (kind is Kind.ADDRESS and "." in value)
+        write = partial(_write_digits, value, width, from_zero)
         return Form(f"digits {width}", write, 10 ** max(min(width - 3, 15), _KEYED_DIGITS - 1))
     return _word_form(value, kind)
 
@@ -72,11 +73,11 @@ def _write_ipv6(n: int) -> str:
     return str(IPv6Address((0x2001_0DB8_FFFF << 80) + n))
 
 
-def _code_form(value: str) -> Form | None:
+def _code_form(value: str, keyed: bool) -> Form | None:
     if _UUID.fullmatch(value):
         return Form("uuid", lambda n: f"ffffffff-0000-4000-8000-{n:012x}")
     if code := _HEX.fullmatch(value):
-        prefix, width = code[1] or "", len(code[2])
+        prefix, width = code[1] or "", max(len(code[2]), _KEYED_DIGITS if keyed else 2)
         style = "X" if code[2].isupper() else "x"
         room = 16 ** min(width - 1, 15)
         return Form("hex", lambda n: f"{prefix}{15:{style}}{n:0{width - 1}{style}}", room)
@@ -103,7 +104,7 @@ def _date_form(value: str) -> Form | None:
 def _word_form(value: str, kind: Kind) -> Form:
     if kind is Kind.HOST:
         return Form("host", lambda n: f"host{n}.example" if "." in value else f"host{n}")
-    if kind is Kind.ADDRESS and " " in value:
+    if kind is Kind.ADDRESS and " " in value and any(map(str.isdigit, value)):
         return Form("address", lambda n: f"{n} Example Street")
     label = _LABELS.get(kind, "Address" if kind is Kind.ADDRESS else "Text")
     if kind in (Kind.PERSON, Kind.NAME) or looks.is_token(value):
@@ -118,16 +119,17 @@ def _cased(text: str, like: str) -> str:
     return text.lower() if like.islower() else text.capitalize()
 
 
-def _write_digits(like: str, width: int, is_phone: bool, n: int) -> str:
+def _write_digits(like: str, width: int, from_zero: bool, n: int) -> str:
     """`like` with its punctuation in place, x for each letter and a serial for its digits."""
-    if is_phone:
-        # No country code or area code is all zeros. An integer can't start with one.
+    if from_zero:
+        # No area code is all zeros, and nobody lives near 0°N 0°E. An integer can't start with 0.
         lead = "1" if like.isdecimal() and like[0] != "0" else "0"
         digits = f"{lead}{n:0{width - 1}}"
     else:
         digits = _serial(n, width)
     places = sum(map(str.isdecimal, like))
-    if len(digits) > places and not like.isdecimal() and (number := _as_number(digits, like)):
+    is_grouped = not re.fullmatch(r"\D*\d+(?:\.\d+)?\D*", like)
+    if len(digits) > places and is_grouped and (number := _as_number(digits, like)):
         return number
     spare = len(digits) - places + 1
     supply = iter([digits[:spare], *digits[spare:]])

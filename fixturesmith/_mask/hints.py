@@ -24,12 +24,12 @@ _LAST_WORDS: dict[Hint, str] = {
     Kind.EMAIL: "email mail mailto cc bcc courriel correo",
     Kind.PERSON: """
         actor applicant approver assignee attendee author beneficiary borrower buyer caller
-        candidate cardholder cashier child client committer contact creator customer doctor donor
-        employee father firstname forename fullname guest handle holder lastname lead login manager
-        member mother nick nickname owner participant passenger patient people person player
-        recipient reporter requester reviewer seller sender signer spouse student subscriber
-        supervisor surname teacher tenant user username who
-        apellido autor cliente cognome kunde mitarbeiter nachname prenom titulaire titular usuario
+        candidate cardholder cashier child client committer contact creator customer doctor
+        donor employee father firstname forename fullname guest handle holder lastname lead
+        login manager member mother nick nickname owner participant passenger patient people
+        person player recipient reporter requester reviewer seller sender signer spouse
+        student subscriber supervisor surname teacher tenant user username who apellido autor
+        cliente cognome kunde mitarbeiter nachname prenom titulaire titular usuario
         utilisateur vorname achternaam voornaam""",
     Kind.NAME: """
         counterparty creditor debtor employer merchant payee payer receiver beneficiaire
@@ -38,34 +38,35 @@ _LAST_WORDS: dict[Hint, str] = {
     Kind.IP: "ip ipv4 ipv6 ipaddress ipaddr",
     Kind.HOST: "host hostname fqdn",
     Kind.ACCOUNT: """
-        account acct bban bsb card ccn cpf dni iban imei imsi last4 mrn nhs nino pan passport plate
-        routing ssn tin vin wallet compte conta conto cuenta konto rekening""",
+        account acct bban bsb card ccn cpf dni iban imei imsi last4 mrn nhs nino pan passport
+        plate routing ssn tin vin wallet compte conta conto cuenta konto rekening""",
     Kind.ADDRESS: """
-        address addr street postcode postal zip zipcode city town latitude longitude lat lon lng
-        coordinates gps adres adresse direccion endereco indirizzo ort plz rue ville""",
+        address addr street postcode postal zip zipcode city town latitude longitude lat lon
+        lng coordinates gps adres adresse direccion endereco indirizzo ort plz rue ville""",
     Kind.BIRTH: "birth birthdate birthday born dob naissance nacimiento",
     Kind.SECRET: """
-        apikey auth authorization bearer cookie credential csrf cvc cvv jwt otp passcode passphrase
-        passwd password pin pwd salt secret sessionid sid sig signature token contrasena senha""",
+        apikey auth authorization bearer cookie credential csrf cvc cvv jwt otp passcode
+        passphrase passwd password pin pwd salt secret sessionid sid sig signature token
+        contrasena senha""",
     Kind.TEXT: """
-        bio body caption comment content desc description details feedback memo narration narrative
-        note particulars prompt remark subject summary text title
-        bemerkung beschreibung betreff causale commentaire concepto descricao descripcion
-        descrizione kommentar libelle mededelingen notiz omschrijving vwz""",
+        bio body caption comment content desc description details feedback memo narration
+        narrative note particulars prompt remark subject summary text title bemerkung
+        beschreibung betreff causale commentaire concepto descricao descripcion descrizione
+        kommentar libelle mededelingen notiz omschrijving vwz""",
     Public.VOCABULARY: """
-        action browser category ccy channel class code country cur currency decision department
-        direction env environment event exchange format kind lang language level locale method mode
-        op operation os outcome phase plan platform priority protocol reason region resolution
-        result role scope severity side stage state status symbol tier timezone type unit verb
-        verdict version zone
-        art buchungstext categoria categorie devise estado etat kategori kategorie moeda moneda
-        monnaie mutatiesoort soort stato statut tipo typ valuta vorgang wahrung""",
+        action browser category cause ccy channel class code country cur currency decision
+        department direction env environment error event exchange format kind lang language
+        level locale method mode op operation os outcome phase plan platform priority protocol
+        reason region resolution result role scope severity side stage state status symbol
+        tier timezone type unit verb verdict version zone art buchungstext categoria categorie
+        devise estado etat kategori kategorie moeda moneda monnaie mutatiesoort soort stato
+        statut tipo typ valuta vorgang wahrung""",
     Public.QUANTITY: """
-        amount at balance bytes capacity cents cost count credit date debit duration elapsed fee gas
-        height index latency length limit max memory millis min ms nanos ns offset price qty
-        quantity rate revenue score seconds seq sequence size sum time timestamp tokens total ts
-        us used value volume wei weight
-        bedrag betrag datum importe montant saldo solde valor""",
+        amount at balance bytes capacity cents cost count credit date debit duration elapsed
+        fee gas height index latency length limit max memory millis min ms nanos ns offset
+        price qty quantity rate revenue score seconds seq sequence size sum time timestamp
+        tokens total ts us used value volume wei weight bedrag betrag datum importe montant
+        saldo solde valor""",
     Public.IDENTIFIER: "checksum commit digest etag guid hash id md5 rev sha sha1 sha256 uid uuid",
 }
 _BY_LAST_WORD = {word: hint for hint, words in _LAST_WORDS.items() for word in words.split()}
@@ -73,7 +74,8 @@ _BY_LAST_WORD = {word: hint for hint, words in _LAST_WORDS.items() for word in w
 # Names of two words, which mean something else than their last word does.
 _PAIRS: dict[Hint, str] = {
     Kind.PERSON: r"(first|last|given|family|middle|full|display|screen|real|legal|maiden) name"
-    r"|\w+(ed|en) by|(assigned|sent|paid|bill|ship) to",
+    r"|(?!sorted|grouped|ordered|partitioned|caused)\w+(ed|en) by"
+    r"|(assigned|sent|paid|bill|ship) to",
     Kind.ACCOUNT: r"(sort|bank) code|(tax|national|social security|insurance|vat|licen[cs]e) "
     r"(id|number|no)|social security|last (4|four)|mac addr(ess)?",
     Kind.ADDRESS: r"(zip|post|postal) code|code postal|address line|house (number|no)",
@@ -81,20 +83,23 @@ _PAIRS: dict[Hint, str] = {
     Kind.SECRET: r"(api|access|secret|private|auth|signing|encryption|licen[cs]e|ssh|session) key"
     r"( id)?|session id|(auth|security|verification|access|recovery|pin|otp) code",
     Kind.HOST: r"(server|machine|computer) name",
-    Public.VOCABULARY: r"user agent|(order|group|sort|sorted|partitioned|grouped) by",
+    Public.VOCABULARY: r"user agent|(order|group|sort) by|(package|resource|cluster) manager"
+    r"|(http|api) client",
 }
 _PAIR_PATTERNS = [(re.compile(rf"\b(?:{pairs})$"), hint) for hint, pairs in _PAIRS.items()]
 
 # Languages that join words are matched by a part of the name. The first match decides.
 _PARTS: dict[Hint, str] = {
-    Public.VOCABULARY: "(类型|類型|状态|狀態|分类|类别|方式|币种|收/支|種別|種類|区分|状態|通貨|상태|유형|구분"
-    "|статус|тип|валюта|(ungs|satz|ions|konto)(art|typ))$",
+    Public.VOCABULARY: "(类型|類型|状态|狀態|分类|类别|方式|币种|收/支"
+    "|種別|種類|区分|状態|通貨|상태|유형|구분|статус|тип|валюта"
+    "|(ungs|satz|ions|konto)(art|typ))$",
     Public.QUANTITY: "金额|金額|余额|残高|时间|日期|kontostand|сумма",
     Kind.PERSON: "姓名|户名|用户|客户|氏名|名前|担当|이름|성명|имя|фамилия|фио|inhaber|benutzer"
     "|bearbeiter|ansprechpartner",
     Kind.PHONE: "电话|電話|手机|전화|телефон|telefon|rufnummer",
-    Kind.ACCOUNT: "账号|帐号|账户|卡号|身份证|口座|계좌|konto(nummer|nr)|kunden(nummer|nr)|kartennummer"
-    "|rekening|mandatsreferenz",
+    Kind.ACCOUNT: "账号|帐号|账户|卡号|身份证|口座"
+    "|계좌|konto(nummer|nr)|kunden(nummer|nr)|kartennummer|rekening"
+    "|mandatsreferenz",
     Kind.NAME: "对方|收款人|付款人|empfanger|auftraggeber|begunstigte|zahlungspflichtige",
     Kind.ADDRESS: "地址|住所|주소|адрес|strasse|anschrift|wohnort",
     Kind.BIRTH: "生日|出生|生年月日|geburts",

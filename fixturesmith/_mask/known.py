@@ -1,10 +1,10 @@
 """The private values met so far, and the search for them inside other text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from fixturesmith._mask.kinds import Kind
-from fixturesmith._mask.looks import UNSPACED, WORD, fold, is_name_like
+from fixturesmith._mask.looks import UNSPACED, WORD, fold
 from fixturesmith._mask.spans import Span
 
 
@@ -40,13 +40,6 @@ class Known:
                 kind = self.kinds[value]
                 if stands_alone(folded, start, start + length) and self._telling(value, kind):
                     yield Span(start, start + length, kind)
-
-
-def name_parts(value: str, kind: Kind) -> Iterable[str]:
-    """The given name and the surname, each of which is private alone."""
-    if kind is not Kind.PERSON or " " not in value or not is_name_like(value):
-        return ()
-    return [word for word in WORD.findall(value) if len(word) >= 3 and word[0].isupper()]
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:

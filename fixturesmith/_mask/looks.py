@@ -13,7 +13,7 @@ UNSPACED = re.compile(f"[{_UNSPACED}]")
 _PLACEHOLDERS = frozenset(
     ("n/a", "na", "nan", "nil", "none", "null", "unknown", "undefined", "true", "false", "redacted")
 )
-_ZERO = re.compile(r"\W*0(?:[.,]0+)?\W*")
+_ZERO = re.compile(r"\W*0(?:[.,]0+|x)?\W*")
 _TIME = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d\d?[ -][A-Z][a-z]{2}[ -]\d+)"
     r"(?:[T ]+\d\d?:\d\d[\d:.,]*(?: ?(?:Z|UTC|GMT|[AP]M|[+-][\d:]+))?)?"
@@ -82,7 +82,13 @@ def is_name_like(text: str) -> bool:
 
 
 def _is_capitalised(word: str) -> bool:
-    return word.removeprefix("Mc").istitle()
+    return re.sub("^(?:Ma?c|D[ei]|L[ae])(?=[A-Z])", "", word).istitle()
+
+
+def is_full_name(text: str) -> bool:
+    """Whether text is several capitalised words, none of them a common one."""
+    is_phrase = " " in text and is_name_like(text)
+    return is_phrase and not any(len(word) > 1 and is_common(word) for word in words_of(text))
 
 
 def has_given_name(text: str) -> bool:
@@ -103,6 +109,13 @@ def is_plain_phrase(text: str) -> bool:
     rare = [word for word in words if not is_common(fold(word))]
     could_be_name = (not word.islower() and not word.isdigit() for word in rare)
     return len(rare) < len(words) and not any(could_be_name) and GIVEN_NAMES.isdisjoint(rare)
+
+
+def mentions_a_name(text: str) -> bool:
+    """Whether a rare word is capitalised in mid-sentence: `refused by Rijn`."""
+    words = WORD.findall(text)
+    is_sentence = any(word.islower() and word in COMMON for word in words)
+    return is_sentence and any(word.istitle() and not is_common(fold(word)) for word in words[1:])
 
 
 def passes_luhn(digits: str) -> bool:

@@ -79,6 +79,10 @@ class Masker:
             )
         return masked
 
+    def path(self, path: str) -> str:
+        """A path as the masked shape writes it."""
+        return self._values.path(path)
+
     @cached_property
     def _messages(self) -> Messages:
         return Messages(self.policy)

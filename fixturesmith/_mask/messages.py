@@ -20,12 +20,6 @@ class Messages:
         self._policy = policy
         self._words: list[str] = []
         self._values_counted = 0
-        kept = (
-            text
-            for text, plan in policy.open_values.items()
-            if text not in policy.known.kinds and (plan.closed or plan.is_vocabulary)
-        )
-        self._public = set(looks.words_of(" ".join([*kept, *policy.shape.fields])))
 
     def spans(self, text: str) -> list[Span]:
         # In a repr, `\n` would join the word after it.
@@ -42,7 +36,7 @@ class Messages:
         for match in _QUOTED.finditer(text):
             value = match[0][1:-1]
             kind = self._policy.known.kinds.get(value)
-            if kind and kind is not Kind.TIME and looks.fold(value) not in self._public:
+            if kind and kind is not Kind.TIME and not self._policy.public.is_term(value):
                 yield Span(match.start() + 1, match.end() - 1, kind)
 
     def _fragments(self, text: str) -> Iterator[Span]:
@@ -50,7 +44,7 @@ class Messages:
         for match in looks.WORD.finditer(looks.fold(text)):
             word = match[0]
             least = 1 if looks.UNSPACED.match(word) else 5 if word.isdigit() else 3
-            if len(word) < least or looks.is_common(word) or word in self._public:
+            if len(word) < least or self._policy.public.is_word(word):
                 continue
             at = bisect_left(words, word)
             if at < len(words) and words[at].startswith(word):

@@ -10,7 +10,7 @@ from fixturesmith._mask import looks
 from fixturesmith._mask.columns import Column
 from fixturesmith._mask.hints import Hint, Public
 from fixturesmith._mask.kinds import Kind
-from fixturesmith._mask.spans import is_private_host
+from fixturesmith._mask.spans import find_spans, is_private_host
 from fixturesmith._shape.fields import Field
 
 _SAMPLE = 60
@@ -19,9 +19,11 @@ _MOST_TERMS = 200
 # A field in a short ledger has had no chance to repeat its terms.
 _FEW_TERMS = 12
 _LONG_HEX = re.compile(r"(?:0x)?[0-9a-fA-F]{32,}")
-# Ten, 13, 16 or 19 digits that start with 1 are far more often a Unix time.
-_LONG_NUMBER = re.compile(r"(?!1\d{9}(?:\d{3})*$)\d{9,19}(?<!000)")
-_GROUPED_DIGITS = re.compile(r"\d{2,}(?:[ -]\d{2,}){1,5}")
+# Ten, 13, 16 or 19 digits that start with 1 are far more often a Unix time, and so is 2026030209.
+is_long_number = re.compile(
+    r"(?!1\d{9}(?:\d{3})*$|20[0-4]\d[01]\d[0-3]\d{3,7}$)\d{9,19}(?<!000)"
+).fullmatch
+_GROUPED_DIGITS = re.compile(r"(?!(?:19|20)\d\d-?[01]\d)\d{2,}(?:[ -]\d{2,}){1,5}")
 # Below these sizes a number in such a field is a count or a row number.
 _LEAST_DIGITS = {Kind.PERSON: 5, Kind.NAME: 5, Kind.ACCOUNT: 4, Kind.PHONE: 6, Kind.IP: 8}
 
@@ -69,6 +71,11 @@ class Plan:
         """Whether a value is plainly not what the field's name suggests."""
         if self.texts in (Kind.HOST, Kind.IP, Kind.ADDRESS):
             host = re.sub(r":\d+$", "", text)
+            # With a port or a scheme, the host is masked as a part, and so keeps its one stand-in.
+            if "://" in text or (
+                host != text and (0, len(host)) in (s[:2] for s in find_spans(text))
+            ):
+                return looks.is_token(text)
             is_local = host in ("127.0.0.1", "0.0.0.0", "localhost") or text in ("::", "::1")
             return is_local or (self.texts is Kind.HOST and "." in host and _is_public(host))
         return self.texts in (Kind.PHONE, Kind.BIRTH) and not any(map(str.isdigit, text))
@@ -77,7 +84,11 @@ class Plan:
         if looks.is_token(text):
             return True
         words = len(text) // 2 if looks.UNSPACED.search(text) else len(text.split())
-        return words <= _MOST_WORDS_IN_A_TERM and (self.closed or looks.is_plain_phrase(text))
+        if looks.mentions_a_name(text):
+            return False
+        return words <= _MOST_WORDS_IN_A_TERM and (
+            self.closed or (looks.is_plain_phrase(text) and looks.is_familiar(text))
+        )
 
     def _kind_of_token(self, text: str) -> Kind | None:
         if self.hint is not Public.IDENTIFIER and _LONG_HEX.fullmatch(text):
@@ -87,10 +98,14 @@ class Plan:
         is_name = not self.familiar and looks.is_name_like(text) and not looks.is_familiar(text)
         return Kind.NAME if is_name else None
 
+    def _is_heading(self, text: str) -> bool:
+        """`Reinvest Dividend` among others like it, but not `Paid to Rijn`."""
+        return self.familiar and looks.is_familiar(text) and not looks.mentions_a_name(text)
+
     def _kind_of_phrase(self, text: str) -> Kind | None:
-        if self.closed and len(text.split()) <= _MOST_WORDS_IN_A_TERM:
-            if looks.is_plain_phrase(text) or (self.familiar and looks.is_familiar(text)):
-                return None
+        is_short = self.closed and len(text.split()) <= _MOST_WORDS_IN_A_TERM
+        if is_short and (looks.is_plain_phrase(text) or self._is_heading(text)):
+            return None
         return Kind.NAME if looks.is_name_like(text) and not looks.is_familiar(text) else Kind.TEXT
 
 
@@ -109,7 +124,7 @@ def make_plan(hint: Hint | None, field: Field | None, column: Column) -> Plan:
     plan = Plan(hint, closed=closed, time_layout=field.layout if field and field.is_time else None)
 
     if hint is Public.VOCABULARY:
-        is_short = all(len(text.split()) <= 4 for text in sample)
+        is_short = all(len(text.split()) <= 4 or text.isupper() for text in sample)
         return replace(plan, closed=closed or (is_short and 0 < len(distinct) <= _FEW_TERMS))
     if isinstance(hint, Kind) and not _belies_its_name(hint, plan, is_tag, sample):
         numbers = hint if _are_private_numbers(hint, column.numbers) else None
@@ -117,8 +132,10 @@ def make_plan(hint: Hint | None, field: Field | None, column: Column) -> Plan:
     if plan.time_layout:
         return plan
     if hint is not Public.QUANTITY:
-        whole = [str(number) for number in column.numbers[:_SAMPLE]]
-        plan = replace(plan, numbers=_kind_of_digits(whole, hint, least=2))
+        whole = [str(number) for number in column.numbers[:_SAMPLE] if number]
+        # Nine digits are common in counters and sizes.
+        if whole and len(whole[0]) > 9:
+            plan = replace(plan, numbers=_kind_of_digits(whole, hint, least=2))
         if kind := _kind_of_digits(sample, hint, least=1):
             return replace(plan, texts=kind)
     if _most(sample, _is_someone):
@@ -128,7 +145,7 @@ def make_plan(hint: Hint | None, field: Field | None, column: Column) -> Plan:
 
 
 def _belies_its_name(hint: Kind, plan: Plan, is_tag: bool, sample: Sequence[str]) -> bool:
-    """Whether a field holds terms or amounts after all: `auth: "ok"`, `card: "12.50"`."""
+    """Whether a field holds terms or amounts after all: `login: "failed"`, `card: "12.50"`."""
     if not sample or hint is Kind.BIRTH:
         return False
     if plan.time_layout and not sample[0].isdigit():
@@ -137,9 +154,12 @@ def _belies_its_name(hint: Kind, plan: Plan, is_tag: bool, sample: Sequence[str]
         return True
     if hint is Kind.TEXT:
         return is_tag
+    if hint is Kind.SECRET:  # a token may be a coin: USDC, WETH
+        return (
+            plan.closed and len(sample) > 1 and all(re.fullmatch("[A-Z]{3,5}", t) for t in sample)
+        )
     plain = all(looks.is_common(word) for text in sample for word in looks.words_of(text))
-    is_terms = plan.closed and plain and not any(map(str.isdigit, "".join(sample)))
-    return is_terms and hint is not Kind.SECRET
+    return plan.closed and plain and not re.search(r"[\d@]", "".join(sample))
 
 
 def _are_private_numbers(hint: Kind, numbers: Sequence[float]) -> bool:
@@ -159,21 +179,15 @@ def _kind_of_digits(sample: Sequence[str], hint: Hint | None, least: int) -> Kin
         return Kind.ACCOUNT
     if hint is Public.IDENTIFIER or len(set(sample)) < least or len(set(map(len, sample))) > 2:
         return None
-    if len(set(map(len, sample))) == 1 and _most(sample, _LONG_NUMBER.fullmatch):
+    if len(set(map(len, sample))) == 1 and _most(sample, is_long_number):
         return Kind.ACCOUNT
     return Kind.ACCOUNT if _most(sample, _is_grouped_number) else None
 
 
 def _is_grouped_number(text: str) -> bool:
-    return (
-        len(text) >= 11
-        and bool(_GROUPED_DIGITS.match(text))
-        and not looks.is_quantity(text)
-        and (
-            sum(map(str.isdigit, text)) >= 0.7 * len(text)
-            and not re.match(r"\d{4}-\d\d-\d\d", text)
-        )
-    )
+    digits = sum(map(str.isdigit, text))
+    is_grouped = _GROUPED_DIGITS.match(text) and digits >= max(9, 0.7 * len(text))
+    return bool(is_grouped) and not looks.is_quantity(text)
 
 
 def _is_someone(text: str) -> bool:

@@ -13,14 +13,12 @@ from fixturesmith._mask.columns import Column, Place, columns
 from fixturesmith._mask.hints import Public, hint_of_key, hint_of_path
 from fixturesmith._mask.keys import key_spans
 from fixturesmith._mask.kinds import Kind
-from fixturesmith._mask.known import Known, name_parts
-from fixturesmith._mask.plans import Plan, make_plan
-from fixturesmith._mask.spans import Span, find_spans
+from fixturesmith._mask.known import Known
+from fixturesmith._mask.plans import Plan, is_long_number, make_plan
+from fixturesmith._mask.public import PublicText
+from fixturesmith._mask.spans import Span, find_spans, span_finder
 from fixturesmith._shape.model import Shape
 
-# A shorter number turns up by chance, as an amount or a count.
-_TELLING_DIGITS = 7
-_GUESSES = (Kind.NAME, Kind.TEXT)
 # Text in which a value is private only by what stands before it: `/home/ada`, `token=abc`.
 _CONTEXT = re.compile(r"(?i)=|@|://|[/\\](?:home|users?)[/\\]")
 _CONTEXTS_PER_FIELD = 200
@@ -33,14 +31,10 @@ class Policy:
         self._choices = Choices(raw, settings)
         self._plans: dict[Place, Plan] = {}
         self._entries: dict[tuple[str, Scalar], Place] = {}
-        self.known = Known(self.is_telling)
+        self.public = PublicText(raw.name, mask_all=settings.mask_all)
+        self.known = Known(self.public.is_telling)
         # Every value met, private or not. No stand-in is one of these.
         self.seen: set[str | float] = set()
-        # Values of the fields that are not masked as a whole, each with its field's plan.
-        self.open_values: dict[str, Plan] = {}
-        self._terms: set[str] = set()
-        self._term_words: set[str] = set()
-        self._field_words = set(looks.words_of(raw.name))
 
         evidence = list(self.columns([*rows, *raw.examples] if len(rows) < raw.rows else rows))
         for column in evidence:
@@ -52,7 +46,6 @@ class Policy:
             listed = [value for value, _ in field.values if isinstance(value, str)]
             if paths.Marker.ANY_KEY not in paths.split(path) and field.format != "json":
                 self._note_private(Column(Place(path), listed, [], []), 0)
-        self._note_named_keys(evidence)
 
     def columns(self, rows: Sequence[Row]) -> Iterator[Column]:
         return columns(rows, self.shape.maps, self.entry)
@@ -82,13 +75,14 @@ class Policy:
         plan = self.plan(column.place)
         if plan.kept:
             return
-        for padded in dict.fromkeys(column.texts):
-            text = padded.strip()
+        texts = () if self._holds_only_measures(column.place) else dict.fromkeys(column.texts)
+        find = span_finder(texts)
+        for text in map(str.strip, texts):
             if kind := self._own_kind(plan, text):
                 yield text, kind
-                yield from ((part, Kind.NAME) for part in name_parts(text, kind))
-            if kind or not plan.is_measure(text):
-                yield from _spanned(text, find_spans(text))
+                yield from ((part, Kind.NAME) for part in self._name_parts(text, kind))
+            if (spans := find(text)) and (kind or not plan.is_measure(text)):
+                yield from _spanned(text, spans)
         if plan.numbers:
             yield from ((number_text(each), plan.numbers) for each in dict.fromkeys(column.numbers))
         for key in column.keys:
@@ -104,7 +98,7 @@ class Policy:
         if plan.is_measure(text):
             return []
         kind = self.known.kinds.get(text)
-        if kind and not looks.is_quantity(text) and not self._is_term(text):
+        if kind and not looks.is_quantity(text) and not self.public.is_term(text):
             return [Span(0, len(text), kind)]
         return [*find_spans(text), *self.known.find(text)]
 
@@ -116,7 +110,7 @@ class Policy:
             return plan.numbers
         text = number_text(number)
         kind = self.known.kinds.get(text)
-        return kind if kind and self.is_telling(text, kind) else None
+        return kind if kind and self.public.is_telling(text, kind) else None
 
     def place_of(self, path: str, value: Scalar) -> Place:
         """Where a value that a shape lists was seen, since a map's entries differ by key."""
@@ -133,40 +127,38 @@ class Policy:
         if self.plan(place).kept:
             return []
         spans = self._own_key_spans(place, key)
-        if place.path in self.shape.maps and key in self.known.kinds and not self._is_term(key):
+        if (
+            place.path in self.shape.maps
+            and key in self.known.kinds
+            and not self.public.is_term(key)
+        ):
             spans.append(Span(0, len(key), self.known.kinds[key]))
         return [*spans, *self.known.find(key)]
 
-    def is_telling(self, value: str, kind: Kind) -> bool:
-        """Whether finding this private value in some other text means that it has leaked."""
-        words = looks.words_of(value)
-        if kind is Kind.TIME or not words:
+    def _holds_only_measures(self, place: Place) -> bool:
+        plan, field = self.plan(place), self.shape.fields.get(place.path)
+        if field is None or field.misfits or plan.texts not in (None, Kind.TIME):
             return False
-        if all(map(str.isdigit, words)):
-            is_plain = value.isdigit() or kind in (Kind.IP, Kind.PHONE, Kind.ACCOUNT, Kind.BIRTH)
-            enough = sum(map(len, words)) >= _TELLING_DIGITS or (kind is Kind.IP and len(words) > 3)
-            return enough and (is_plain or not looks.is_quantity(value))
-        if len(value) < (2 if looks.UNSPACED.search(value) else 3) or looks.is_quantity(value):
-            return False
-        if kind in (*_GUESSES, Kind.CHOSEN) and self._term_words.issuperset(words):
-            return not self._is_term(value) and _is_full_name(value)
-        if kind is Kind.TEXT and looks.is_token(value):
-            return False
-        if kind is Kind.EMAIL or len(words) >= 5:
-            return True
-        return not all(looks.is_common(word) or word in self._field_words for word in words)
+        return field.is_time or (field.format == "number" and plan.hint is Public.QUANTITY)
 
     def _own_kind(self, plan: Plan, text: str) -> Kind | None:
         kind = plan.kind_of(text)
-        # Equal values stay equal, so a mere guess yields to the field that keeps the same value.
-        if kind in _GUESSES or (kind is Kind.CHOSEN and self._mask_all):
-            other = self.open_values.get(text)
-            if other and not other.kind_of(text) and not _is_full_name(text):
-                return None
-        return kind
+        return None if kind and self.public.outweighs(text, kind) else kind
 
-    def _is_term(self, text: str) -> bool:
-        return looks.fold(text) in self._terms and not _is_full_name(text)
+    def _name_parts(self, value: str, kind: Kind) -> list[str]:
+        """The given name and the surname, each of which is private alone."""
+        if (
+            kind not in (Kind.PERSON, Kind.NAME)
+            or " " not in value
+            or not looks.is_name_like(value)
+        ):
+            return []
+        parts = [word for word in looks.WORD.findall(value) if len(word) > 2 and word[0].isupper()]
+        if kind is Kind.PERSON or looks.has_given_name(value):
+            self.public.name_parts.update(parts)
+        elif not looks.is_full_name(value):
+            return []
+        return parts
 
     def _own_key_spans(self, place: Place, key: str) -> list[Span]:
         if place.path not in self.shape.maps or looks.is_empty(key.strip()):
@@ -176,7 +168,9 @@ class Policy:
             return [Span(0, len(key), Kind.CHOSEN)]
         if plan.hint in (Kind.PERSON, Kind.ACCOUNT, Kind.PHONE) and not hint_of_key(key):
             return [Span(0, len(key), Kind(plan.hint))]
-        if looks.has_given_name(key) or _is_full_name(key):
+        if is_long_number(key):
+            return [Span(0, len(key), Kind.ACCOUNT)]
+        if looks.has_given_name(key) or looks.is_full_name(key):
             return [Span(0, len(key), Kind.NAME)]
         return key_spans(key)
 
@@ -204,24 +198,12 @@ class Policy:
         for value in (*distinct, *column.numbers) if column.place.key else ():
             if plan.texts or (column.place.path, value) not in self._entries:
                 self._entries[column.place.path, value] = column.place
-        if not plan.texts and not plan.kept and not plan.time_layout:
-            is_terms = plan.is_vocabulary or plan.closed
-            for text in map(str.strip, distinct):
-                if is_terms and not plan.kind_of(text):
-                    self.open_values[text] = plan
-                    self._terms.add(looks.fold(text))
-                    self._term_words.update(looks.words_of(text))
-                else:
-                    self.open_values.setdefault(text, plan)
-        if column.place.path not in self.shape.maps:
-            for key in column.keys:
-                if not key_spans(key):
-                    self._field_words.update(looks.words_of(key))
+        self.public.add(column, plan, is_map=column.place.path in self.shape.maps)
 
     def _note_private(self, column: Column, contexts: int) -> None:
         """A quick look, which leaves the values that show their own form to be found later."""
         plan = self.plan(column.place)
-        if plan.kept or plan.texts is Kind.TIME or (plan.time_layout and not plan.texts):
+        if plan.kept or self._holds_only_measures(column.place):
             return
         distinct = [text.strip() for text in dict.fromkeys(column.texts)]
         self.seen.update(distinct)
@@ -229,7 +211,7 @@ class Policy:
         for text in distinct if plan.texts else filter(_could_be_words, distinct):
             if kind := self._own_kind(plan, text):
                 self.known.add(text, kind)
-                for part in name_parts(text, kind):
+                for part in self._name_parts(text, kind):
                     self.known.add(part, Kind.NAME)
         for text in list(filter(_CONTEXT.search, distinct))[:contexts]:
             for value, kind in _spanned(text, find_spans(text)):
@@ -237,24 +219,8 @@ class Policy:
         for number in dict.fromkeys(column.numbers) if plan.numbers else ():
             self.known.add(number_text(number), plan.numbers or Kind.CHOSEN)
 
-    def _note_named_keys(self, evidence: Sequence[Column]) -> None:
-        """A key that is also somebody's name, as in a column per person, is no field word."""
-        for column in evidence:
-            for key in column.keys:
-                kind = self.known.kinds.get(key)
-                is_name = kind in (Kind.PERSON, Kind.NAME) and (
-                    looks.has_given_name(key) or _is_full_name(key)
-                )
-                if is_name or (kind is Kind.PERSON and not hint_of_key(key)):
-                    self._field_words.difference_update(looks.words_of(key))
-
 
 _could_be_words = re.compile(r"\s|^[^\d_/]*$").search
-
-
-def _is_full_name(text: str) -> bool:
-    is_phrase = " " in text and looks.is_name_like(text)
-    return is_phrase and not any(len(w) > 1 and looks.is_common(w) for w in looks.words_of(text))
 
 
 def _spanned(text: str, spans: list[Span]) -> Iterator[tuple[str, Kind]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from fixturesmith._mask import looks
@@ -26,6 +26,8 @@ class _Finder(NamedTuple):
     accepts: Callable[[str], bool] = bool
 
 
+_Clue = Callable[[str], object]
+
 _RESERVED_HOST = re.compile(r"(?i)(?:.*\.)?(?:example(?:\.(?:com|org|net))?|localhost|invalid)")
 _PUBLIC_HOSTS = ("github.com", "gitlab.com", "json-schema.org", "schema.org", "www.w3.org")
 _SUFFIXES = (
@@ -43,7 +45,8 @@ def is_private_host(host: str) -> bool:
 
 
 def _is_private_ipv4(text: str) -> bool:
-    return not text.startswith(("127.", "0.", "255."))
+    # What ends in .0.0 is a whole network, or a version.
+    return not text.startswith(("127.", "0.", "255.")) and not text.endswith(".0.0")
 
 
 def _is_ipv6(text: str) -> bool:
@@ -102,8 +105,8 @@ _FINDERS = (
     _Finder(Kind.PERSON, r"\.com[/:]", r"\b(?:github|gitlab|twitter|x|facebook|instagram|linkedin)"
             rf"\.com[/:](?:in/)?({_SEGMENT})", _is_uncommon),
     _Finder(Kind.PERSON, "@", r"(?<![\w.*/-])@([A-Za-z]\w{2,})(?![\w/])", _is_uncommon),
-    _Finder(Kind.ACCOUNT, r"[A-Z]{2}\d\d", r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b",
-            _is_iban),
+    _Finder(Kind.ACCOUNT, r"[A-Z]{2}\d\d",
+            r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b", _is_iban),
     _Finder(Kind.ACCOUNT, r"\d{4}[ -]?\d{4}", r"(?<![A-Za-z\d.])(?:\d{15,16}|\d{4}(?:[ -]\d{4,6})"
             r"{2,3})(?![A-Za-z\d]|[.-]\d)", _is_card),
     _Finder(Kind.ACCOUNT, r"-\d\d-\d{4}", r"(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"),
@@ -131,19 +134,33 @@ _FULL_NAME = r"\b(?=(([A-Z][^\W\d_]+) [A-Z][^\W\d_]+))"
 
 def find_spans(text: str) -> list[Span]:
     """The private parts of a text. They may overlap."""
+    return _find(text, _clues())
+
+
+def span_finder(texts: Iterable[str]) -> Callable[[str], list[Span]]:
+    """`find_spans` for these texts only, which is quicker: most patterns are ruled out at once."""
+    joined = "\n".join(texts)
+    return partial(_find, clues=[(clue, finder) for clue, finder in _clues() if clue(joined)])
+
+
+def _find(text: str, clues: list[tuple[_Clue, _Finder]]) -> list[Span]:
     found = [
         Span(*match.span(match.lastindex or 0), finder.kind)
-        for clue, finder in _clues()
+        for clue, finder in clues
         if clue(text)
         for match in _compiled(finder.pattern).finditer(text)
         if finder.accepts(match[match.lastindex or 0])
     ]
-    return [*found, *_assigned(text), *_full_names(text)]
+    if "=" in text:
+        found += _assigned(text)
+    if " " in text:
+        found += _full_names(text)
+    return found
 
 
 def _assigned(text: str) -> Iterator[Span]:
     """The values in `token=...` and `user=...`."""
-    for match in _compiled(_ASSIGNMENT).finditer(text) if "=" in text else ():
+    for match in _compiled(_ASSIGNMENT).finditer(text):
         hint = hint_of_key(match[1])
         in_query = text[match.start() - 1 : match.start()] in ("?", "&", "#")
         if in_query and match[1].lower() in _QUERY_SECRETS and len(match[2]) >= 6:
@@ -155,7 +172,7 @@ def _assigned(text: str) -> Iterator[Span]:
 
 
 def _full_names(text: str) -> Iterator[Span]:
-    for match in _compiled(_FULL_NAME).finditer(text) if " " in text else ():
+    for match in _compiled(_FULL_NAME).finditer(text):
         if match[2].lower() in GIVEN_NAMES:
             yield Span(*match.span(1), Kind.NAME)
 
@@ -180,7 +197,7 @@ def replace_spans(text: str, spans: Iterable[Span], replace: Callable[[str, Kind
 
 
 @cache
-def _clues() -> list[tuple[Callable[[str], object], _Finder]]:
+def _clues() -> list[tuple[_Clue, _Finder]]:
     return [(re.compile(finder.clue).search, finder) for finder in _FINDERS]
 
 

@@ -1,6 +1,7 @@
 """One stand-in for each private value: equal values share it, and no two others do."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import count
@@ -23,22 +24,33 @@ def keyed_number(text: str) -> int | None:
     return int.from_bytes(hmac.digest(key_bytes, message, "sha256"))
 
 
+def _meaning(text: str) -> str | float:
+    """The number that text writes, if any: 9.10 and 9.1 must not stand for two values."""
+    if not re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", text):
+        return text
+    return float(text) if "." in text else int(text)
+
+
 class StandIns:
-    def __init__(self, is_real: Callable[[str], bool], *, for_csv: bool) -> None:
+    def __init__(self, is_real: Callable[[str, str | float], bool], *, for_csv: bool) -> None:
         self._is_real = is_real
         self._for_csv = for_csv
         self._keyed = bool(os.environ.get(KEY_VARIABLE))
-        self.by_value: dict[str, str] = {}
+        self._by_value: dict[str, str] = {}
+        self._taken: set[str | float] = set()
         self.issued: set[str] = set()
         self._last: Counter[str] = Counter()
         # `Ada@x.org` and `ada@x.org` share a number, so that they too differ only in case.
         self._serials: dict[tuple[str, str], int] = {}
 
-    def get(self, value: str, kind: Kind) -> str:
-        if value not in self.by_value:
-            self.by_value[value] = self._make(value, form_of(value, kind, self._keyed))
-            self.issued.add(self.by_value[value])
-        return self.by_value[value]
+    def get(self, value: str, kind: Kind, like: str | None = None) -> str:
+        """The stand-in for a value. A new one takes the form of `like`, or else of the value."""
+        if value not in self._by_value:
+            text = self._make(value, form_of(like or value, kind, self._keyed))
+            self._by_value[value] = text
+            self.issued.add(text)
+            self._taken.add(_meaning(text))
+        return self._by_value[value]
 
     def _make(self, value: str, form: Form) -> str:
         attempts = count()
@@ -48,7 +60,8 @@ class StandIns:
             if self._for_csv and is_formula(text):
                 text = text.replace("+", "00", 1) if text[0] == "+" else text
                 text = text.lstrip("=+-@")
-            if text != value and text not in self.issued and not self._is_real(text):
+            meaning = _meaning(text)
+            if text != value and meaning not in self._taken and not self._is_real(text, meaning):
                 self._serials.setdefault((form.series, fold(value)), serial)
                 return text
 

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from functools import cached_property
+from math import copysign
 from typing import Any
 
 from fixturesmith._core import paths
@@ -16,6 +17,8 @@ from fixturesmith._mask.report import MaskReport
 from fixturesmith._mask.shift import choose_shift, shifted
 from fixturesmith._mask.spans import Span, replace_spans
 from fixturesmith._mask.standins import StandIns
+
+_FLOAT_DIGITS = 12
 
 
 class ValueMasker:
@@ -91,7 +94,12 @@ class ValueMasker:
         self._note_masked(place.path, [Span(0, 0, kind)])
         if kind is Kind.TIME:
             return shifted(number, self.policy.plan(place).time_layout or ISO, self.shift)
-        return type(number)(self.stand_ins.get(number_text(number), kind))
+        text = number_text(number)
+        # A float has no room for a serial number at the end of 17 digits.
+        is_long = isinstance(number, float) and len(text) > _FLOAT_DIGITS
+        like = f"{copysign(1, number):.{_FLOAT_DIGITS // 2}f}" if is_long else None
+        stand_in = self.stand_ins.get(text, kind, like)
+        return float(stand_in) if isinstance(number, float) else int(stand_in.replace(".", ""))
 
     def _key(self, place: Place, key: str) -> str:
         if (place, key) not in self._keys:
@@ -113,10 +121,5 @@ class ValueMasker:
         if plan.kept and any(self.policy.known.find(text)):
             self._report.exposed[self.path(place.path)] = None
 
-    def _is_real(self, text: str) -> bool:
-        seen = self.policy.seen
-        if text in seen or text in self.policy.known.kinds:
-            return True
-        if text.removeprefix("-").isdecimal():
-            return int(text) in seen
-        return text.removeprefix("-").replace(".", "", 1).isdecimal() and float(text) in seen
+    def _is_real(self, text: str, meaning: str | float) -> bool:
+        return text in self.policy.known.kinds or not self.policy.seen.isdisjoint((text, meaning))

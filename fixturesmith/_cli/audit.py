@@ -1,0 +1,44 @@
+"""`fixturesmith audit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from fixturesmith._cli.options import MASKING, READING, AsJson, with_flags
+from fixturesmith._core.settings import Overrides, load_settings
+from fixturesmith._report import terminal
+
+
+@with_flags(MASKING, READING)
+def audit(
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Files or folders to search.")],
+    against: Annotated[
+        list[str], Option(metavar="LEDGER", help="The real ledger. Repeat for each of its files.")
+    ],
+    show: Annotated[bool, Option("--show", help="Print the private values whole.")] = False,
+    as_json: AsJson = False,
+    *,
+    overrides: Overrides,
+) -> None:
+    """List the ledger's private values that are in the files.
+
+    Example: fixturesmith audit tests/fixtures --against posts.jsonl
+    """
+    from fixturesmith._ledger.ledger import ledger_name, open_ledger
+    from fixturesmith._mask.audit import audit_files
+    from fixturesmith._mask.haystack import open_haystacks
+    from fixturesmith._report.audit import audit_json, audit_lines
+    from fixturesmith._sample.learn import learn
+
+    settings = load_settings(ledger_name(against[0])).overridden(overrides)
+    ledger = open_ledger(against, settings)
+    haystacks = open_haystacks(files, ledger.layouts[0].encoding.name)
+    with terminal.progress(f"Auditing against {ledger.name}") as advance:
+        masker = learn(ledger, settings, lambda share: advance(share / 3)).masker
+        found = audit_files(haystacks, ledger, masker, lambda share: advance((1 + 2 * share) / 3))
+    if as_json:
+        terminal.say_json(audit_json(found, show=show))
+    else:
+        terminal.say(audit_lines(found, show=show))
+    raise Exit(1 if found.leaks else 0)

@@ -1,0 +1,85 @@
+"""Finding a ledger's private values in other files."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from fixturesmith._ledger.ledger import FileLedger
+from fixturesmith._mask.haystack import Haystack, squeezed
+from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.masker import Masker
+from fixturesmith._mask.titles import title_spans
+
+
+@dataclass(frozen=True)
+class Leak:
+    file: str
+    # The first line of the file that holds the value.
+    line: int
+    kind: Kind
+    # The ledger's field that holds it; None for the lines around a CSV table.
+    field: str | None
+    value: str
+
+
+@dataclass(frozen=True)
+class Audit:
+    ledger: str
+    files: int
+    rows: int
+    # How many fields of the ledger hold private values.
+    fields: int
+    # Lines of the ledger that were set aside, and so not looked at.
+    skipped: int
+    leaks: list[Leak]
+
+
+def audit_files(
+    files: Sequence[Haystack],
+    ledger: FileLedger,
+    masker: Masker,
+    on_progress: Callable[[float], None],
+) -> Audit:
+    """Look up each private value as the ledger streams by, so that memory follows the files."""
+    policy = masker.policy
+    found: dict[tuple[str, str], Leak] = {}
+    fields: set[str | None] = set()
+    rows = 0
+
+    def look_up(path: str | None, value: str, kind: Kind) -> None:
+        fields.add(path)
+        for file in files:
+            line = _line_of(file, value, kind)
+            if line and (file.name, value) not in found and policy.public.is_telling(value, kind):
+                field = path and masker.path(path)
+                found[file.name, value] = Leak(file.name, line, kind, field, value)
+
+    for title in (title for layout in ledger.layouts for title in layout.titles):
+        for start, end, kind in title_spans(title):
+            look_up(None, title[start:end], kind)
+    for batch in ledger.batches():
+        rows += batch.size
+        on_progress(rows / policy.shape.rows)
+        for column in policy.columns(batch.rows()):
+            for value, kind in policy.private_values(column):
+                look_up(column.place.path, value, kind)
+    leaks = sorted(_whole(found.values()), key=lambda leak: (leak.file, leak.line))
+    return Audit(policy.shape.name, len(files), rows, len(fields), len(ledger.skipped), leaks)
+
+
+def _line_of(file: Haystack, value: str, kind: Kind) -> int | None:
+    line = file.line_of(value)
+    if line is None and kind in (Kind.PHONE, Kind.ACCOUNT):
+        return file.line_of(squeezed(value).lstrip("+("))
+    return line
+
+
+def _whole(leaks: Iterable[Leak]) -> Iterator[Leak]:
+    """Leave out a surname, say, where the full name is reported on the same line."""
+    by_line: dict[tuple[str, int, str | None], list[Leak]] = {}
+    for leak in leaks:
+        by_line.setdefault((leak.file, leak.line, leak.field), []).append(leak)
+    for group in by_line.values():
+        values = "\0".join(leak.value for leak in group if leak.kind is Kind.PERSON)
+        yield from (
+            leak for leak in group if leak.kind is not Kind.NAME or leak.value not in values
+        )
