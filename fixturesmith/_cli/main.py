@@ -9,6 +9,8 @@ import typer
 
 from fixturesmith import __version__
 from fixturesmith._cli.audit import audit
+from fixturesmith._cli.check import check
+from fixturesmith._cli.drift import drift
 from fixturesmith._cli.mutate import mutate
 from fixturesmith._cli.sample import sample
 from fixturesmith._cli.schema import schema
@@ -20,7 +22,7 @@ CANT_JUDGE, BUG, INTERRUPTED = 2, 3, 130
 # Typer does not export the class of its usage errors, only this subclass.
 _UsageError: type[Exception] = typer.BadParameter.__mro__[1]
 
-COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, mutate]
+COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, check, mutate, drift]
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for _command in COMMANDS:

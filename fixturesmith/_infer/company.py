@@ -43,7 +43,7 @@ class SmallCounts:
         """Exact up to MOST_EXCEPTIONS; one more than that stands for any more."""
         if not self.counting & bit:
             return MOST_EXCEPTIONS + 1
-        return sum(2**place for place, plane in enumerate(self.planes) if plane & bit)
+        return sum(1 << place for place, plane in enumerate(self.planes) if plane & bit)
 
     @property
     def never(self) -> int:

@@ -15,10 +15,11 @@ from fixturesmith._infer.meaning import Meaning, is_named_like_a_key, meaning_of
 from fixturesmith._infer.node import Node
 from fixturesmith._infer.summary import MOST_VARIANTS, Summary
 from fixturesmith._infer.survey import Survey
-from fixturesmith._infer.tags import FEW_VALUES, find_tags, values_of
+from fixturesmith._infer.tags import FEW_VALUES, find_tags, share_new, values_of
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Invariant
 
+_MOST_WORDS = 4
 _MOST_WEAK = 300
 _MOST_OF_A_KIND = 3_000
 
@@ -32,8 +33,7 @@ class Description:
 
 def describe(survey: Survey, files: Sequence[str]) -> Description:
     summary = survey.summary
-    # Feature numbers depend on how the ledger was split, so all that follows goes by this order.
-    nodes = sorted(summary.nodes.values(), key=lambda node: (node.depth, node.path))[1:]
+    nodes = _in_order(survey)
     meanings = {node.path: meaning_of(node.path, node.formats, node.numbers) for node in nodes}
     fields = {node.path: _field(node, meanings[node.path], summary) for node in nodes}
     unfit = {p for p, field in fields.items() if field.is_time or field.format == "json"}
@@ -57,6 +57,16 @@ def describe(survey: Survey, files: Sequence[str]) -> Description:
     return Description(fields, kept, (*_notes(summary, meanings, kept), *cuts))
 
 
+def _in_order(survey: Survey) -> list[Node]:
+    """Shallowest first, then as first written. Feature numbers vary with how a ledger is split."""
+    nodes = [node for node in survey.summary.nodes.values() if node.path]
+    places: dict[str, int] = {}
+    for row in sorted({node.early_rows[0] for node in nodes}):
+        for path, _ in paths.walk(survey.records[row].row, survey.summary.plan.maps):
+            places.setdefault(path, len(places))
+    return sorted(nodes, key=lambda node: (node.depth, places[node.path]))
+
+
 def _groups_by_scope(nodes: list[Node], summary: Summary, files: Sequence[str]) -> Iterator[Groups]:
     scopes = defaultdict(list)
     for node in nodes:
@@ -67,8 +77,8 @@ def _groups_by_scope(nodes: list[Node], summary: Summary, files: Sequence[str]) 
 
 
 def _field(node: Node, meaning: Meaning, summary: Summary) -> Field:
-    inside = summary.nodes.get(node.children.get(paths.Marker.INSIDE, "?"))
-    if paths.Marker.INSIDE in node.children and inside and inside.count >= 0.9 * node.formats.total:
+    inside = summary.nodes.get(paths.child(node.path, paths.Marker.INSIDE))
+    if inside and inside.count >= 0.9 * node.formats.total:
         meaning = Meaning("json", misfits=node.formats.total - inside.count)
     days = [day for day, features in summary.days.items() if features & node.there]
     return Field(
@@ -97,8 +107,9 @@ def _closed_set(node: Node, meaning: Meaning) -> tuple[tuple[Scalar, int], ...]:
     values, rows = values_of(node), node.filled_count
     if not values or meaning.format in ("timestamp", "date", "json"):
         return ()
-    # The share of values seen once estimates the chance that the next one is new.
-    once = sum(value.rows == 1 for value in values) / rows
+    if any(len(str(value.value).split()) > _MOST_WORDS for value in values):
+        return ()
+    once = share_new(values)
     if node.types.keys() <= {"boolean", "null"}:
         is_closed = True
     elif meaning.span or meaning.format or is_named_like_a_key(node.path):

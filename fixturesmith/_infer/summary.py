@@ -84,7 +84,7 @@ class Summary:
         if not later.rows:
             return
         # Each summary numbers its features in the order in which it met them.
-        own_bits = {}
+        own_bits: dict[int, int] = {}
         for path, theirs in later.nodes.items():
             ours = self._node(path, theirs.depth)
             own_bits |= {theirs.there: ours.there, theirs.filled: ours.filled}

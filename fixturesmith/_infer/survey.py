@@ -82,12 +82,11 @@ def _columns(rows: Iterable[Row], maps: frozenset[str], *, is_csv: bool) -> dict
         pending: list[tuple[str, Any]] = [(paths.ROOT, row)]
         for path, value in pending:
             for inner, child in paths.children(value, path, maps):
-                if type(child) in (str, int, float) and child == child:
-                    if child != "" and not (is_csv and not path and child.isspace()):
-                        columns[inner].append(child)
-                if (type(child) is str and child.startswith("{")) or (
-                    type(child) is dict and inner not in maps
-                ):
+                is_blank = child == "" or (is_csv and not path and child.isspace())
+                if type(child) in (str, int, float) and child == child and not is_blank:
+                    columns[inner].append(child)
+                is_record = type(child) is dict and inner not in maps
+                if is_record or (type(child) is str and child.startswith("{")):
                     pending.append((inner, child))
     return columns
 

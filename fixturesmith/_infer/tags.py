@@ -1,7 +1,8 @@
 """Tags: fields with few values that decide which other fields a row has."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping, Sequence
+from math import fsum
 from typing import NamedTuple
 
 from fixturesmith._core.rows import Scalar
@@ -79,7 +80,7 @@ class Candidate:
         share = sum(value.rows for value in sure) / group.leader.rows
         if share >= 0.5:
             return share
-        return 0.2 if is_confined and len(self.values) <= FEW_VALUES else 0
+        return 0.2 if is_confined else 0
 
     def invariants(self) -> Iterator[Invariant]:
         for value in self.values:
@@ -145,23 +146,38 @@ def _fewest_with(value: Value, bit: int) -> int:
 
 def find_tags(groups: Groups, unfit: Container[str]) -> list[Candidate]:
     """Of fields that tell the same story, such as a kind and an id, only the plainest is a tag."""
-    candidates = [
-        Candidate(node, groups)
-        for node in (groups.members if groups.all else ())
-        if node.path not in unfit and 2 <= len(values_of(node)) <= node.filled_count / 2
-    ]
+    nodes = (node for node in groups.members if groups.all and node.path not in unfit)
+    candidates = [Candidate(node, groups) for node in nodes if _may_be_a_tag(node)]
+    best: dict[Group, float] = defaultdict(float)
 
-    def merit(each: Candidate) -> tuple[bool, float, int]:
-        rows = sum(group.leader.rows * share for group, share in each.explains.items())
-        return len(each.values) > FEW_VALUES, -round(rows, 6), len(each.values)
+    def gain(each: Candidate) -> float:
+        return fsum(g.leader.rows * max(0, share - best[g]) for g, share in each.explains.items())
 
     tags = []
-    best: dict[Group, float] = defaultdict(float)
-    for candidate in sorted(candidates, key=merit):
-        is_small = len(candidate.values) <= FEW_VALUES
-        shares = candidate.explains.items()
-        if any(share > best[group] + 0.1 or (is_small and share == 1) for group, share in shares):
+    for candidate in sorted(candidates, key=lambda each: (-gain(each), len(each.values))):
+        if len(candidate.values) <= FEW_VALUES:
+            is_tag = gain(candidate) > 0 or 1 in candidate.explains.values()
+        else:
+            is_tag = gain(candidate) >= candidate.rows / 4 and not _follows_a_tag(candidate, best)
+        if is_tag:
             tags.append(candidate)
-            for group, share in shares:
+            for group, share in candidate.explains.items():
                 best[group] = max(best[group], share)
     return tags
+
+
+def _may_be_a_tag(node: Node) -> bool:
+    values = values_of(node)
+    most_new = 0.15 if len(values) <= FEW_VALUES else 0.05
+    return 2 <= len(values) <= node.filled_count / 2 and share_new(values) <= most_new
+
+
+def _follows_a_tag(candidate: Candidate, best: Mapping[Group, float]) -> bool:
+    """Whether other tags already decide most of what this field would."""
+    decided = sum(best[group] == 1 for group in candidate.explains)
+    return decided > len(candidate.explains) / 2
+
+
+def share_new(values: Sequence[Value]) -> float:
+    """The share of values seen once, which estimates the chance that the next one is new."""
+    return sum(value.rows == 1 for value in values) / sum(value.rows for value in values)

@@ -216,8 +216,8 @@ class _Walk:
         for name, column in cells.items():
             filled = list(map(str.strip, column))
             if any(filled):
-                chosen = (column, places) if all(filled) else _chosen(column, places, filled)
-                self.columns.append((self.summary.child(node, name), *chosen))
+                values, own = (column, places) if all(filled) else _chosen(column, places, filled)
+                self.columns.append((self.summary.child(node, name), values, own))
 
     def split_objects(self, node: Node, objects: Column, places: Places) -> None:
         for key, values, indexes in _columns_of(objects):

@@ -65,7 +65,7 @@ class SampleReport:
             yield f"At this size the fixture lacks: {listed(lacks, 8)}. Leave out --rows for all."
         if tied := self.fixture.choice.tied:
             pairs = listed(map(self._tie, tied), 3)
-            yield f"Counts that differ in the ledger still tie in {counted(len(tied), 'pair')}: {pairs}."
+            yield f"Counts that differ in the ledger but still tie here: {pairs}."
         yield from self.notes
         if learned.settings.no_mask:
             yield "The fixture holds real values (--no-mask). The shape file is masked."

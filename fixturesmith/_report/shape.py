@@ -74,8 +74,8 @@ def shape_lines(shape: Shape, *, everything: bool) -> Iterator[str]:
     if overruled := len(set(shape.invariants) - set(invariants)):
         yield f"The allow setting overrules {counted(overruled, 'invariant')}."
     if not everything:
-        weak = sum(each.weak for each in invariants)
-        yield f"--all shows every field, variant and invariant ({len(invariants):,}; {weak:,} weak)."
+        weak = f"{sum(each.weak for each in invariants):,} weak"
+        yield f"--all shows every field, variant and invariant ({len(invariants):,}; {weak})."
 
 
 def _clipped(line: str) -> str:

@@ -76,7 +76,8 @@ def _spare_rows(pool: Sequence[Candidate], chosen: Sequence[Candidate]) -> list[
     """The other rows: one of each variant that is not shown yet, then the rest in order."""
     taken = {candidate.number for candidate in chosen}
     variants = {candidate.outline.variant for candidate in chosen}
-    novel, rest = [], []
+    novel: list[Candidate] = []
+    rest: list[Candidate] = []
     for candidate in (each for each in pool if each.number not in taken):
         (rest if candidate.outline.variant in variants else novel).append(candidate)
         variants.add(candidate.outline.variant)

@@ -30,7 +30,7 @@ class Count(NamedTuple):
     @property
     def weight(self) -> int:
         is_plain = self.unit == "rows" and not self.subject.not_null
-        return _STEP ** (2 * (not paths.parent(self.subject.path)) + is_plain)
+        return (1 if paths.parent(self.subject.path) else _STEP**2) * (_STEP if is_plain else 1)
 
 
 class Tie(NamedTuple):
@@ -119,7 +119,9 @@ class Ties:
             best = min(best, (self.cost, len(added)))
         for candidate in added[best[1] :]:
             self.move(candidate, -1)
-        needed = [each for each in reversed(added[: best[1]]) if self._stays(each)]
+        needed = added[: best[1]][::-1]
+        while len(still := [each for each in needed if self._stays(each)]) < len(needed):
+            needed = still
         return {each.number: (each, self._ties_without(each)) for each in needed}
 
     def pad(self, spare: list[Candidate], room: int) -> Iterator[Candidate]:

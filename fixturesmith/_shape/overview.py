@@ -1,12 +1,20 @@
 """A shape for people: fields in groups, and invariants in order of interest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from fixturesmith._core import paths
+from fixturesmith._core.rows import Scalar
 from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
+
+_INTEREST = (
+    *("implies", "together", "brings", "only-with", "never-together", "excludes"),
+    *("unique", "ascending", "descending", "repeats", "always"),
+)
+# How many invariants of a kind are shown before the next kind has its turn.
+_TURN = {"implies": 3, "brings": 2}
 
 
 class FieldGroup(NamedTuple):
@@ -22,7 +30,7 @@ class FieldGroup(NamedTuple):
 
 def field_groups(shape: Shape, invariants: Sequence[Invariant]) -> list[FieldGroup]:
     """Top-level groups first, and the commonest first among those of a depth."""
-    leaders = {}
+    leaders: dict[str, str] = {}
     for invariant in invariants:
         if invariant.kind == "together":
             there = [member.path for member in invariant.members if not member.not_null]
@@ -40,14 +48,14 @@ def field_groups(shape: Shape, invariants: Sequence[Invariant]) -> list[FieldGro
     groups = []
     for key, own in members.items():
         heads = [p for p in own if not paths.parent(p) or group_of[paths.parent(p)] != key]
-        inside = [path for path in own if path not in set(heads)]
+        inside = sorted(set(own) - set(heads))
         when = next((deciders[path] for path in own if path in deciders), None)
         groups.append(FieldGroup(shape.fields[own[0]].present, heads, inside, when))
     return sorted(groups, key=lambda g: (min(map(_depth, g.heads)) > 1, -g.rows))
 
 
 def _deciders(invariants: Sequence[Invariant]) -> dict[str, Condition]:
-    brought = defaultdict(set)
+    brought: dict[tuple[str, Condition | None], set[Scalar]] = defaultdict(set)
     for each in invariants:
         if each.kind == "brings" and not each.near and each.when:
             brought[each.when.path, each.then].update(each.when.values)
@@ -64,55 +72,52 @@ def _depth(path: str) -> int:
 
 
 def ranked(invariants: Sequence[Invariant]) -> list[Invariant]:
-    """First what a person would not guess from the groups, then the rest, then the weak."""
-    deciders = _deciders(invariants)
-
-    def order(invariant: Invariant) -> tuple[bool, bool, int, int, int]:
-        depth = min(max(_depth(side.path) for side in invariant.conditions), 3)
-        interest = _INTEREST.get(invariant.kind, len(_INTEREST))
-        return invariant.weak, is_plain(invariant, deciders), depth, interest, -invariant.support
-
-    return sorted(invariants, key=order)
+    """First what the groups don't show, then the rest, then the weak. Kinds take turns."""
+    plain = _plain(invariants)
+    turns: Counter[tuple[object, ...]] = Counter()
+    places = {}
+    for invariant in sorted(invariants, key=lambda each: (_reach(each), -each.support)):
+        tier = invariant.weak, invariant in plain, _reach(invariant)
+        turns[tier, invariant.kind] += 1
+        turn = (turns[tier, invariant.kind] - 1) // _TURN.get(invariant.kind, 1)
+        places[invariant] = (
+            *tier[:2],
+            turn + tier[2],
+            _INTEREST.index(invariant.kind),
+            len(places),
+        )
+    return sorted(invariants, key=places.__getitem__)
 
 
 def telling(invariants: Sequence[Invariant]) -> list[Invariant]:
     """The strong, exact invariants that the groups don't show, ranked."""
+    plain = _plain(invariants)
+    return [each for each in ranked(invariants) if not (each.weak or each.near or each in plain)]
+
+
+def _reach(invariant: Invariant) -> int:
+    return min(max(_depth(side.path) for side in invariant.conditions), 3)
+
+
+def _plain(invariants: Sequence[Invariant]) -> set[Invariant]:
+    """Those that the groups, or the tag values that go with them, say already."""
     deciders = _deciders(invariants)
-    return [i for i in ranked(invariants) if not (i.weak or i.near or is_plain(i, deciders))]
+    bound: dict[Condition, dict[str, set[Scalar]]] = defaultdict(dict)
+    for each in invariants:
+        if each.kind == "only-with" and each.binding and each.when and each.then:
+            bound[each.when][each.then.path] = set(each.then.values)
 
+    def is_plain(invariant: Invariant) -> bool:
+        one, other = invariant.conditions[0], invariant.conditions[-1]
+        if invariant.kind in ("always", "together"):
+            return not any(side.not_null for side in invariant.conditions)
+        if invariant.kind == "implies":
+            return other.path in bound[one]
+        if invariant.kind == "never-together":
+            tags = bound[one].keys() & bound[other].keys()
+            return any(bound[one][tag].isdisjoint(bound[other][tag]) for tag in tags)
+        field, tag = (one, other) if invariant.kind == "only-with" else (other, one)
+        decider = None if field.not_null else deciders.get(field.path)
+        return decider is not None and decider.path == tag.path
 
-def is_plain(invariant: Invariant, deciders: dict[str, Condition]) -> bool:
-    """Whether the groups and their tag values say it already."""
-    sides = invariant.conditions
-    if invariant.near:
-        return False
-    if invariant.kind in ("always", "together"):
-        return not any(side.not_null for side in sides)
-    if invariant.kind == "never-together":
-        one, other = (deciders.get(side.path) for side in sides)
-        is_by_tag = one and other and one.path == other.path
-        return bool(is_by_tag) and not any(side.not_null for side in sides)
-    if invariant.kind in ("brings", "only-with"):
-        field, tag = sides if invariant.kind == "only-with" else sides[::-1]
-        return (
-            not field.not_null and field.path in deciders and deciders[field.path].path == tag.path
-        )
-    return False
-
-
-_INTEREST = {
-    kind: place
-    for place, kind in enumerate(
-        [
-            "implies",
-            "together",
-            "unique",
-            "ascending",
-            "descending",
-            "brings",
-            "only-with",
-            "never-together",
-            "repeats",
-        ]
-    )
-}
+    return {each for each in invariants if not each.near and is_plain(each)}

@@ -1,0 +1,69 @@
+"""The hook, run by the real pre-commit."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from fixturesmith._check.selection import SUFFIXES, TEST_PATH
+
+ROOT = Path(__file__).parents[2]
+THIN = 'count([{"ts": "2026-03-02", "link_card": {"url": "u", "title": "t"}}])\n'
+
+
+def git(*arguments, cwd=None):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    command = ["git", *identity, "-c", "commit.gpgsign=false", *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
+
+
+def commit(cwd=None):
+    git("add", ".", cwd=cwd)
+    return git("commit", "-m", "Change", cwd=cwd)
+
+
+def published(folder):
+    """A repository with the working tree's package, so that uncommitted changes are tested."""
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "fixturesmith", folder / "fixturesmith", ignore=ignored)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
+        shutil.copy(ROOT / name, folder)
+    git("init", cwd=folder)
+    commit(folder)
+    return {"repo": str(folder), "rev": git("rev-parse", "HEAD", cwd=folder).stdout.strip()}
+
+
+def test_a_thin_fixture_blocks_the_commit_until_it_is_fixed(shaped, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("pre-commit")))
+    monkeypatch.setenv("PIP_NO_COMPILE", "0")  # pip reads this as "don't compile", which is quick
+    repo = published(tmp_path_factory.mktemp("hook")) | {"hooks": [{"id": "fixturesmith-check"}]}
+    shaped.write(".pre-commit-config.yaml", yaml.safe_dump({"repos": [repo]}))
+    git("init")
+    subprocess.run([sys.executable, "-m", "pre_commit", "install"], check=True, capture_output=True)
+    shaped.write("tests/test_it.py", THIN)
+
+    blocked = commit()
+    assert "tests/test_it.py:1: thin-row: link_card without comment_kind" in blocked.stderr
+    assert blocked.returncode == 1
+    shaped.run("check", "--fix", exits=1)
+    assert commit().returncode == 0
+
+    # Only the shape file changes, and a fixture that is not in the commit is rechecked.
+    grown = [row | {"region": "eu"} for row in shaped.rows("tests/fixtures/posts.jsonl")]
+    shaped.run("sample", shaped.write("ledger/posts.jsonl", grown), "--force")
+    git("add", "tests/fixtures/posts.shape.json")
+    blocked = git("commit", "-m", "Change")
+    assert "tests/test_it.py:1: thin-row: lacks region" in blocked.stderr
+    assert blocked.returncode == 1
+
+
+def test_the_hook_passes_the_files_that_check_would_find():
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text("utf-8"))
+    folders = ("", "src/", "tests/", "a/test/b/", "testing/", "fixtures/", "testdata/", "latest/")
+    stems = ("test_a", "a_test", "tests", "conftest", "app", "contest")
+    for path in (f + s + e for f in folders for s in stems for e in (*SUFFIXES, ".md")):
+        is_found = bool(TEST_PATH.search(path)) and path.endswith(SUFFIXES)
+        assert bool(re.search(hook["files"], path)) == is_found, path

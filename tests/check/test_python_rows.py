@@ -1,0 +1,310 @@
+"""Which dicts and strings in Python source are rows. `#!` marks the lines that must be reported."""
+
+import pytest
+
+THIN = {
+    "literals": """
+        def test_it():
+            count([
+                {"ts": "2026-03-01T09:00:00+09:00", "comment_kind": "book"},  #! thin-row
+                dict(ts=now(), link_card=CARD),  #! thin-row
+                {"link_card": CARD},  #! thin-row
+                {"id": "p2", "channel": f"{name}"},  #! thin-row
+                POST,
+            ])
+    """,
+    "each kind of finding": """
+        rows = [
+            {**POST, "aproved_by": "me"},  #! unknown-field
+            {**POST, "chars": "80"},  #! wrong-type
+            {**POST, "chars": f"{n}"},  #! wrong-type
+            {**POST, "chars": None},  #! wrong-type
+            {**POST, "event": "posted"},  #! unseen-value
+            {**POST, "metrics": {"likes": 1}},  #! thin-row
+            {**POST, "chars": -100_000, "id": "made-up", "post_url": "nowhere"},
+        ]
+    """,
+    "merges": """
+        import copy
+        a = {**POST, "link_card": CARD}  #! thin-row
+        b = POST | {"link_card": CARD}  #! thin-row
+        c = dict(POST, link_card=CARD)  #! thin-row
+        d = {**c, "comment_kind": "book"}
+        e = copy.deepcopy(POST)  #! thin-row
+        e["link_card"] = CARD
+        f = POST.copy()  #! thin-row
+        f.update(link_card=CARD)
+        g = copy.copy(POST)  #! thin-row
+        g |= {"link_card": CARD}
+        h = dict(POST)  #! thin-row
+        h.setdefault("link_card", CARD)
+        h.setdefault("chars", "kept as it was")
+        count([a, b, c, d, e, f, g, h])
+    """,
+    "a helper with overrides": """
+        def post(day=1, *, chars=5, **overrides):
+            return {**POST, "ts": f"2026-03-0{day}", "chars": chars, **overrides}
+
+        def card(**more):
+            return post(link_card=CARD, **more)
+
+        def test_it():
+            count([post(), post(2, comment_kind="book"), card(comment_kind="book")])
+            count([post(link_card=CARD)])  #! thin-row
+            count([card()])  #! thin-row
+            late = post()  #! thin-row
+            late["link_card"] = CARD
+    """,
+    "a thin helper is reported once": """
+        def skip(**overrides):
+            row = {"ts": "2026-03-02", "event": "skip", "reason": "daily_cap"}  #! thin-row
+            row.update(overrides or {})
+            return row
+
+        def test_it():
+            count([skip(), skip(reason="too_soon"), skip(channel="threads")])
+    """,
+    "a helper that takes dicts": """
+        def ledger(*changes):
+            return [{**POST, **each} for each in changes]
+
+        def test_it():
+            count(ledger(
+                {"comment_kind": "book"},
+                {"link_card": CARD},  #! thin-row
+            ))
+    """,
+    "a helper with switches": """
+        def post(card=None, **options):
+            row = dict(POST)  #! thin-row
+            if card is not None and not options.pop("bare", False) == True:
+                row["link_card"] = card
+            return row if row else None
+
+        def test_it():
+            count([post(), post(CARD)])
+    """,
+    "a helper that nothing calls": """
+        def card(day):
+            return {"ts": day, "link_card": CARD}  #! thin-row
+
+        def cards():
+            yield {"ts": today(), "link_card": CARD}  #! thin-row
+
+        tried = lambda day: {"ts": day, "comment_kind": "book"}  #! thin-row
+    """,
+    "parametrize": """
+        @pytest.mark.parametrize("row, expected", [
+            ({"ts": "2026-03-02", "link_card": CARD}, 1),  #! thin-row
+            pytest.param(POST, {"ts": "2026-03-02", "link_card": CARD}, id="whole"),
+        ])
+        def test_rows(row, expected):
+            check([row], expected)
+
+        @pytest.mark.parametrize("day", [1, 2])
+        @pytest.mark.parametrize("change", [
+            {"comment_kind": "book", "link_card": CARD},
+            {"link_card": CARD},  #! thin-row
+        ])
+        def test_changes(change, day):
+            count([{**POST, **change}])
+    """,
+    "fixtures and classes": """
+        @pytest.fixture
+        def row():
+            yield dict(POST)
+
+        @pytest.fixture(scope="module")
+        def factory(row):
+            def build(**changes):
+                return row | changes
+            return build
+
+        def test_it(factory, tmp_path):
+            count([factory(link_card=CARD)])  #! thin-row
+
+        def test_changed(row):
+            row["link_card"] = CARD  #! thin-row
+
+        class Base:
+            START = {"id": "p", "ts": "2026-03-02", "channel": "threads"}
+
+        class TestIt(Base):
+            def setUp(self):
+                self.skip = {**self.START, "event": "skip"}
+
+            def with_reason(self, reason):
+                return {**self.skip, "reason": reason}
+
+            def test_it(self):
+                count([self.with_reason("daily_cap")])
+                count([{**self.START, "event": "error"}])  #! thin-row
+    """,
+    "loops and comprehensions": """
+        def test_it(days):
+            count([{"ts": day, "link_card": CARD} for day in days if day])  #! thin-row
+            count([{**POST, "event": e} for e in ("post", "psot")])  #! unseen-value
+            rows = []
+            for number in range(3):
+                rows.append({"ts": number_to_day(number), "comment_kind": "book"})  #! thin-row
+            while (row := next(days)):
+                rows.insert(0, {"ts": row, "comment_kind": "book"})  #! thin-row
+            rows.extend([{"ts": row, "comment_kind": "book"}] * 2)  #! thin-row
+            count(rows + [*rows, {"ts": row, "comment_kind": "book"}])  #! thin-row
+    """,
+    "rows inside other values": """
+        CASES = {"one": {"rows": [{"ts": "2026-03-02", "link_card": CARD}]}}  #! thin-row
+        order = {"id": 1, "user": "u", "type": "sale", "amount": 1, "total": 2,  #! thin-row
+                 "items": [{"sku": "a", "qty": 1}, {"sku": "b"}]}
+    """,
+    "JSON in strings": r"""
+        one = '{"ts": "2026-03-02", "link_card": {"url": "u", "title": "t"}}'  #! thin-row
+        many = (
+            '{"ts": "2026-03-02", "comment_kind": "book"}\n'  #! thin-row
+            "{\"ts\": \"2026-03-03\", \"comment_kind\": \"book\"}\n"  #! thin-row
+        )
+        formatted = f'{{"ts": "{day}", "comment_kind": "book", "chars": {n:d}}}'  #! thin-row
+        percent = '{"ts": "%s", "comment_kind": "book", "chars": %d}' % (day, n)  #! thin-row
+        braces = '{{"ts": "{}", "comment_kind": "book"}}'.format(day)  #! thin-row
+        raw = b'[{"ts": "2026-03-02", "comment_kind": "book"}]'  #! thin-row
+        joined = "\n".join([
+            '{"ts": "2026-03-02", "comment_kind": "book"}',  #! thin-row
+        ])
+    """,
+    "CSV in strings": r"""
+        HEADER = "Reference,Date,Type,Payee,Paid out,Paid in,Currency,Rate,Balance\n"
+        text = HEADER + (
+            "1,2026-01-03,card,Shop,1.00,,,,9.00\n"
+            "2,2026-01-03,card,Shop,1.00,,USD,,8.00\n"  #! thin-row
+        )
+        filled = f"{HEADER}3,{day},card,Shop,1.00,,USD,{rate},8.00\n{more}\n"
+        row = {"Date": "2026-01-03", "Type": "card", "Paid out": "1.00"}  #! thin-row
+    """,
+    "a ledger of common words": """
+        count([{"type": "chargeback", "amount": 5}])  #! thin-row
+        count([{"id": 1, "user": "u", "type": "sale", "amount": 1, "total": 2}])  #! thin-row
+    """,
+}
+
+SOUND = {
+    "expected results": """
+        def test_it(self, spy):
+            assert last() == {"ts": "2026-03-02", "link_card": CARD}
+            assert {"ts": "2026-03-02", "link_card": CARD} in rows()
+            assert line() == json.dumps({"ts": "2026-03-02", "link_card": CARD}) + "\\n"
+            assert line() == '{"ts": "2026-03-02", "comment_kind": "book"}'
+            expected = [{"ts": "2026-03-02", "link_card": CARD}]
+            compare(result(), expected)
+            self.assertEqual(last(), {"ts": "2026-03-02", "link_card": CARD})
+            spy.assert_called_once_with({"ts": "2026-03-02", "link_card": CARD})
+    """,
+    "requests and queries": """
+        def test_it(client, posts):
+            client.send("/posts", json={"channel": "threads", "comment_kind": "book"})
+            client.post("/posts", {"channel": "threads", "comment_kind": "book"})
+            posts.row({"ts": "2026-03-02", "link_card": CARD})
+            posts.ledger({"ts": "2026-03-02", "link_card": CARD}, {"event": "skip"})
+            rows(posts, where={"event": "post", "link_card": PRESENT})
+            make_row({"ts": "2026-03-02", "link_card": CARD})
+    """,
+    "dicts about fields": """
+        counts = {"link_card": 6, "comment_kind": 9, "post_url": 100}
+        frame = DataFrame({"ts": ["a"], "link_card": [CARD], "comment_kind": ["book"]})
+        send({"id": 7, "name": "n", "status": "active"}, {"id": 1, "user": "u", "amount": 5})
+        send([{"id": 1, "type": "dog"}, {"id": 2, "type": "cat"}], {"link_card": CARD})
+        send({"comment_kind": "book", "a": 1, "b": 2, "c": 3, "d": 4})
+    """,
+    "what can't be resolved": """
+        from elsewhere import BASE
+        def test_it(key, more, rows):
+            count([{**BASE, "link_card": CARD}, BASE | {"link_card": CARD, "ts": "2026"}])
+            count([dict(BASE, link_card=CARD), {"ts": "2026", "link_card": CARD, key: 1}])
+            count([{**POST, "metrics": more, "event": key, "chars": None if more else 1}])
+            count([{**POST, "metrics": {"likes": 1, **more}}])
+            rows[0].update({"ts": "2026", "link_card": CARD})
+            count([{k: v for k, v in {"ts": "2026", "link_card": CARD}.items()}])
+            count([f'{{"ts": "2026", "comment_kind": "book", "{key}": 1}}'])
+            count(['{"ts": "2026", "comment_kind": "book", ' + more + "}"])
+            count(['{"ts": "2026", "comment_kind": "KIND"}'.replace("KIND", key)])
+            row = json.loads('{"ts": "2026", "comment_kind": "book"}')
+            row["id"] = key
+    """,
+    "parts of rows": """
+        START = {"ts": "2026-03-02", "channel": "threads", "event": "post"}
+        BASE_ROW = {"ts": "2026-03-02", "channel": "threads", "event": "post"}
+        WITH_CARD = {"comment_kind": "book", "link_card": CARD}
+        count([{**POST, **START, **WITH_CARD}])
+    """,
+    "rows completed later": """
+        def test_it(flag):
+            row = {**POST, "link_card": CARD}
+            row["comment_kind"] = "book"
+            rows = [{**POST, "link_card": CARD}, {**POST, "link_card": CARD}]
+            for each in rows:
+                each["comment_kind"] = "book"
+            maybe = {**POST, "link_card": CARD}
+            if flag:
+                maybe["comment_kind"] = "book"
+            first, *others = [{**POST, "link_card": CARD}, POST]
+            first["comment_kind"] = "book"
+            indexed = [{**POST, "link_card": CARD}]
+            indexed[-1]["comment_kind"] = "book"
+            try:
+                chosen = {**POST, "link_card": CARD}
+            finally:
+                chosen.update(comment_kind="book")
+            count([row, *rows, maybe, {**maybe}])
+    """,
+    "rows broken on purpose": """
+        def test_it():
+            row = dict(POST)
+            del row["chars"]
+            row.pop("channel")
+            count([row])
+            with pytest.raises(KeyError):
+                count([{"ts": "2026-03-02", "link_card": CARD}])
+    """,
+    "docstrings": '''
+        def test_it():
+            """
+            {"ts": "2026-03-02", "comment_kind": "book"}
+            """
+    ''',
+    "code that never ends": """
+        def again(row):
+            return again({**row, "link_card": CARD})
+        loop = {**POST, "metrics": {"likes": 1, "views": 2}}
+        loop["metrics"]["views"] = loop["metrics"]
+        many = [POST] + [POST]
+        for a in many:
+            many += many
+        again({"ts": "2026-03-02", "comment_kind": "book"})
+    """,
+}
+
+
+@pytest.mark.parametrize("name", THIN)
+def test_thin_rows_are_reported(shaped, name):
+    assert "#!" in THIN[name]
+    shaped.expect(THIN[name])
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_other_dicts_are_left_alone(shaped, name):
+    shaped.expect(SOUND[name])
+
+
+def test_rows_in_a_long_string_keep_their_lines(shaped):
+    shaped.write(
+        "test_it.py", 'TEXT = """\\\n{not json\n{"ts": "2026", "comment_kind": "book"}\n"""'
+    )
+    assert shaped.findings("test_it.py") == [(3, "thin-row")]
+
+
+def test_the_code_is_never_run(shaped):
+    shaped.expect("""
+        import not_installed
+        open("ran", "w").close()
+        count([{"ts": "2026-03-02", "link_card": CARD}])  #! thin-row
+    """)
+    assert not (shaped.root / "ran").exists()

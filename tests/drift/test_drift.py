@@ -1,0 +1,191 @@
+"""`fixturesmith drift`, on a seeded source that can be made to change."""
+
+import json
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+
+def reviews(count, seed=0, start=0, rejecting=0.216):
+    draw, rows = random.Random(f"{seed} {start}"), []
+    for number in range(start, start + count):
+        is_rejected = draw.random() < rejecting
+        row = {
+            "id": f"r{number:05}",
+            "ts": (datetime(2026, 1, 1, tzinfo=UTC) + timedelta(hours=number)).isoformat(),
+            "verdict": "rejected" if is_rejected else "accepted",
+            "score": draw.randrange(1000),
+            "lane": draw.choice(["fast", "slow"]),
+        }
+        rows.append(row | ({"objection": {"rule": draw.randrange(999)}} if is_rejected else {}))
+    return rows
+
+
+OLD = reviews(300)
+NEXT = reviews(1, start=300, rejecting=0)[0]
+
+
+@pytest.fixture
+def sampled(project):
+    project.run("sample", project.write("reviews.jsonl", OLD))
+    return project
+
+
+def drift(project, rows, *flags, exits=1):
+    project.write("reviews.jsonl", rows)
+    return project.run("drift", "reviews.jsonl", "--json", *flags, exits=exits).json
+
+
+def changes(result):
+    return [(each["code"], each["line"], each["fields"]) for each in result["changes"]]
+
+
+def test_an_unchanged_ledger(sampled):
+    assert sampled.run("drift", "reviews.jsonl").out.endswith("fake rows: no drift.\n")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_unchanged_source_raises_no_alarm(sampled, seed):
+    result = drift(sampled, OLD + reviews(200, seed, start=300), exits=0)
+    assert result["checked"]["rows"] == 500
+    assert result["checked"]["stretches"] >= 4
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "field", "said"),
+    [
+        ({"region": {"a": 1}}, "new-field", "region", "region is in 1 row"),
+        ({"scores": 1}, "new-field", "scores", "(like score)"),
+        ({"score": "5"}, "new-type", "score", "was always integer, and is now string"),
+        ({"score": None}, "new-type", "score", "is now null"),
+        ({"verdict": "deferred"}, "new-value", "verdict", "verdict=deferred in 1 row"),
+        ({"verdict": "rejected"}, "broken-invariant", "objection", "verdict=rejected brings"),
+        ({"id": "r00299"}, "broken-invariant", "id", "id is unique held in 300 rows"),
+        ({"ts": "2025-01-01T00:00:00+00:00"}, "broken-invariant", "ts", "ascending order"),
+    ],
+)
+def test_a_change_is_reported_with_its_first_line(sampled, change, code, field, said):
+    result = drift(sampled, [*OLD, NEXT | change])
+    assert changes(result) == [(code, 301, [field])]
+    assert said in result["changes"][0]["message"]
+
+
+def test_a_new_amount_is_no_drift(sampled):
+    drift(sampled, [*OLD, NEXT | {"score": 10**9}], exits=0)
+
+
+def test_allow_is_honoured(sampled):
+    sampled.write("pyproject.toml", '[tool.fixturesmith]\nallow = ["without objection"]')
+    drift(sampled, [*OLD, NEXT | {"verdict": "rejected"}], exits=0)
+
+
+def test_the_perfect_stretch(sampled):
+    last = max(n for n, row in enumerate(OLD, 1) if "objection" in row)
+    result = drift(sampled, OLD + reviews(67, start=300, rejecting=0))
+    assert changes(result) == [("stopped-appearing", last, ["verdict", "objection"])]
+    (change,) = result["changes"]
+    first = min(n for n, row in enumerate(OLD) if "objection" in row)
+    rate = sum("objection" in row for row in OLD) / (last - first)
+    assert change["rows"] == 367 - last
+    assert change["chance"] == pytest.approx((1 - rate) ** change["rows"])
+    assert "broken" in sampled.run("drift", "reviews.jsonl", exits=1).out
+
+
+def test_a_short_stretch_is_chance(sampled):
+    drift(sampled, OLD + reviews(15, start=300, rejecting=0), exits=0)
+
+
+def test_a_rotated_ledger_is_judged_by_the_shape(sampled):
+    drift(sampled, reviews(67, start=300), exits=0)
+    assert changes(drift(sampled, reviews(67, start=300, rejecting=0)))[0][0] == "stopped-appearing"
+    cut = reviews(10, start=300, rejecting=0.5) + reviews(67, start=310, rejecting=0)
+    assert changes(drift(sampled, cut))[0][0] == "stopped-appearing"
+
+
+def test_a_stretch_that_the_shape_already_has_is_a_note(project):
+    rows = OLD + reviews(67, start=300, rejecting=0)
+    project.run("sample", project.write("reviews.jsonl", rows))
+    result = drift(project, rows + reviews(99, start=367, rejecting=0), exits=0)
+    assert result["notes"][0].startswith("Already so when the shape was made: verdict=rejected")
+
+
+def test_bursts_are_no_alarm(project):
+    def burst(number):
+        return reviews(60, start=60 * number, rejecting=number % 2)
+
+    project.run("sample", project.write("reviews.jsonl", [r for n in range(6) for r in burst(n)]))
+    drift(project, [row for n in range(7) for row in burst(n)], exits=0)
+
+
+def test_a_ledger_with_its_newest_rows_first(project):
+    project.run("sample", project.write("reviews.jsonl", OLD[::-1]))
+    drift(project, (OLD + reviews(67, start=300))[::-1], exits=0)
+    result = drift(project, (OLD + reviews(67, start=300, rejecting=0))[::-1])
+    assert [code for code, _, _ in changes(result)] == ["stopped-appearing"]
+
+
+def test_fixtures_that_became_thin(sampled):
+    sampled.write("tests/test_it.py", f"ROW = {NEXT}\nOLD = {{'ts': 't', 'verdict': 'accepted'}}")
+    result = drift(sampled, [row | {"region": "eu"} for row in OLD])
+    found = {(each["file"], each["code"]) for each in result["findings"]}
+    assert ("tests/test_it.py", "thin-row") in found
+    assert ("tests/fixtures/reviews.jsonl", "uncovered-field") in found
+    assert drift(sampled, OLD, exits=0)["findings"] == []
+
+
+def test_the_advice_ends_the_drift(sampled):
+    sampled.write("reviews.jsonl", OLD + [row | {"region": "eu"} for row in reviews(30, start=300)])
+    out = sampled.run("drift", "reviews.jsonl", exits=1).out
+    assert "tests/fixtures/reviews.jsonl:1: uncovered-field: no row here has the new region." in out
+    sampled.run(*out.split("`")[-2].split()[1:])
+    sampled.run("drift", "reviews.jsonl")
+
+
+def test_private_values_stay_out(sampled):
+    secret = "dana.whitfield@corp-mail.com"
+    sampled.write("reviews.jsonl", [*OLD, NEXT | {"verdict": secret, secret: 1, "score": secret}])
+    for flags in ([], ["--json"]):
+        result = sampled.run("drift", "reviews.jsonl", *flags, exits=1)
+        assert "new-value" in result.out
+        assert "whitfield" not in result.out + result.err
+
+
+def test_a_masked_tag_is_not_compared(project):
+    project.run("sample", project.write("reviews.jsonl", OLD), "--mask", "verdict")
+    assert "verdict are masked" in drift(project, OLD, exits=0)["notes"][0]
+
+
+def test_csv(project):
+    lines = [f"{n},2026-01-{n:02},{n}.50,\n" for n in range(1, 29)]
+    project.run("sample", project.write("bank.csv", "ref,day,amount,fee\n" + "".join(lines)))
+    project.write("bank.csv", project.read("bank.csv") + "29,2026-01-29,,0.10\n")
+    result = project.run("drift", "bank.csv", "--json", exits=1).json
+    assert sorted(changes(result)) == [
+        ("broken-invariant", 30, ["amount"]),
+        ("new-field", 30, ["fee"]),
+    ]
+
+
+def test_which_shape(sampled):
+    sampled.spawn("drift", "-", stdin=(sampled.root / "reviews.jsonl").read_bytes())
+    sampled.copy("posts.jsonl")
+    sampled.run("sample", "posts.jsonl")
+    renamed = sampled.run("drift", sampled.write("today.jsonl", OLD), "--json")
+    assert renamed.json["shape"] == "tests/fixtures/reviews.shape.json"
+    stranger = sampled.write("other.jsonl", [{"id": 1, "x": 2, "y": 3}])
+    assert sampled.run("drift", stranger, "--json", exits=2).json["error"]["code"] == "which-shape"
+    sampled.run("drift", stranger, "--shape", "tests/fixtures/posts.shape.json", exits=1)
+
+
+def test_several_files_and_broken_lines(sampled):
+    sampled.write("later.jsonl", "{oops\n" + json.dumps(NEXT | {"region": "eu"}) + "\n")
+    out = sampled.run("drift", "reviews.jsonl", "later.jsonl", "--skip-bad", exits=1).out
+    assert out.startswith("later.jsonl:2: new-field")
+    assert "Lines set aside, and not compared: 1." in out
+
+
+@pytest.mark.parametrize("name", ["reviews.jsonl", "other.jsonl"])
+def test_an_empty_ledger_cannot_be_judged(sampled, name):
+    result = sampled.run("drift", sampled.write(name, ""), "--json", exits=2)
+    assert result.json["error"]["code"] == "no-rows"
