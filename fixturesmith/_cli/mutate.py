@@ -1,0 +1,145 @@
+"""`fixturesmith mutate`."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from fixturesmith._cli.options import AsJson
+from fixturesmith._core.errors import Error
+from fixturesmith._report.terminal import progress, say, say_json, warn
+
+if TYPE_CHECKING:
+    from fixturesmith._mutate.choose import Choice
+    from fixturesmith._mutate.mutants import Mutant
+
+_TRIES = 4000
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    LINE = "line"
+
+
+def _option(flag: str, metavar: str | None, text: str, **more: Any) -> Any:
+    return Option(flag, metavar=metavar, help=text, show_default=False, **more)
+
+
+def mutate(
+    context: typer.Context,
+    files: Annotated[
+        list[Path],
+        Argument(metavar="FILE... [-- PYTEST ARGS]", help="Python files or folders to mutate."),
+    ],
+    shape: Annotated[
+        list[Path] | None, _option("--shape", "FILE", "A shape file (default: the project's).")
+    ] = None,
+    replace: Annotated[
+        tuple[str, str] | None, _option("--replace", "OLD NEW", "Mutate each OLD into NEW.")
+    ] = None,
+    mutants: Annotated[
+        Path | None, _option("--mutants", "FILE", "A TOML file of mutants and reasons.")
+    ] = None,
+    catalogue: Annotated[
+        bool, _option("--catalogue", None, "Add the default mutants to those given.")
+    ] = False,
+    only: Annotated[list[str] | None, _option("--only", "ID", "Run just this mutant.")] = None,
+    list_only: Annotated[bool, _option("--list", None, "Show the mutants; run nothing.")] = False,
+    quick: Annotated[
+        bool, _option("--quick", None, "Run the tests once; name what their data can't expose.")
+    ] = False,
+    layout: Annotated[
+        Format, _option("--format", "text|line", "`line` prints one line per survivor.")
+    ] = Format.TEXT,
+    jobs: Annotated[
+        int | None, _option("--jobs", "N", "Mutants at a time (default: all cores).", min=1)
+    ] = None,
+    timeout: Annotated[
+        float | None, _option("--timeout", "SECONDS", "Stop a test run after this long.", min=0.1)
+    ] = None,
+    tries: Annotated[
+        int, _option("--tries", "N", f"Ledgers to try per survivor (default: {_TRIES}).", min=1)
+    ] = _TRIES,
+    as_json: AsJson = False,
+) -> None:
+    """Run the tests on wrong versions of your code, and say why any survive.
+
+    Example: fixturesmith mutate judge.py -- test_judge.py
+    """
+    from fixturesmith._core.settings import project_root
+    from fixturesmith._mutate.choose import Choice, choose_mutants
+    from fixturesmith._mutate.results import Outcome, Verdict
+    from fixturesmith._mutate.run import Plan, run_mutants
+    from fixturesmith._mutate.source import read_sources
+    from fixturesmith._report import mutate as report
+    from fixturesmith._shape.discovery import find_shapes
+
+    for_pytest: Sequence[str] = context.obj or ()
+    root = project_root().resolve()
+    sources = read_sources(files[: len(files) - len(for_pytest)] or _no_files(), root)
+    shapes = find_shapes(shape or ())
+    choice = Choice(replace, mutants, catalogue, only or ())
+    chosen = choose_mutants(sources, list(shapes.values()), choice, root)
+
+    def rerun(mutant: "Mutant") -> list[str]:
+        flags = [word for path in shape or () for word in ("--shape", str(path))]
+        flags += ["--quick"] * quick + ["--timeout", f"{timeout}"] * bool(timeout)
+        flags += ["--tries", str(tries)] * (tries != _TRIES)
+        tail = ["--", *for_pytest] if for_pytest else []
+        return [
+            "mutate",
+            *_selecting(mutant, files[: len(files) - len(for_pytest)], choice),
+            *flags,
+            *tail,
+        ]
+
+    if list_only or all(mutant.fault() for mutant in chosen):
+        verdicts = (
+            Verdict(m, "invalid" if m.fault() else "not-run", detail=m.fault()) for m in chosen
+        )
+        outcome = Outcome(0, tuple(verdicts))
+    else:
+        plan = Plan(root, list(shapes), for_pytest, quick, jobs, timeout, tries)
+        with progress("Running mutants") as advance:
+            outcome = run_mutants(chosen, plan, advance)
+    document = report.as_json(outcome, rerun)
+    if not list_only and not outcome.tests_run:
+        _give_up(chosen[0], document if as_json else None)
+    if as_json:
+        say_json(document)
+    elif list_only:
+        say(report.listing(chosen))
+    elif layout is Format.LINE:
+        say(report.survivor_lines(outcome, rerun))
+    else:
+        say(report.full_report(outcome, rerun, quick=quick))
+    raise typer.Exit(int(any(verdict.is_open for verdict in outcome.verdicts)))
+
+
+def _no_files() -> list[Path]:
+    raise Error("usage", "name a FILE to mutate before `--`. See `fixturesmith mutate --help`.")
+
+
+def _selecting(mutant: "Mutant", files: Sequence[Path], choice: "Choice") -> list[str]:
+    """The arguments that pick one mutant out again."""
+    if mutant.kind != "given":
+        return [mutant.source.shown, "--only", mutant.id]
+    if not choice.file:
+        return [mutant.source.shown, "--replace", *(choice.replace or ()), "--only", mutant.id]
+    given = ["--replace", *choice.replace] if choice.replace else []
+    return [*map(str, files), *given, "--mutants", str(choice.file), "--only", mutant.id]
+
+
+def _give_up(mutant: "Mutant", document: dict[str, Any] | None) -> None:
+    """No mutant compiles. They are still all listed, unlike after any other error."""
+    message = (
+        f"can't judge: every mutant is invalid. The one at {mutant.source.shown}:{mutant.line} "
+        f"does not compile: {mutant.fault()}."
+    )
+    warn(f"fixturesmith: {message}")
+    if document:
+        say_json(document | {"error": {"code": "no-mutants", "message": message}})
+    raise typer.Exit(2)

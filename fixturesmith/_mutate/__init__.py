@@ -1,0 +1,1 @@
+"""Mutants: making them, running the tests on them, and saying why some survive."""

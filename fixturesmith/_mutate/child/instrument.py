@@ -1,0 +1,48 @@
+"""Rewriting a module in memory, so that its functions and statements report to the recorder."""
+
+import ast
+from types import CodeType
+
+WATCH, RAN = "__fixturesmith_watch__", "__fixturesmith_ran__"
+_PLAIN_DECORATORS = ("staticmethod", "classmethod", "property")
+
+
+def instrumented(content: bytes, path: str, name: str | None) -> CodeType:
+    """Compile a module with every function watched. Given its `name`, statements report too."""
+    tree = ast.parse(content, path)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and _can_be_wrapped(node):
+            cached = any("cache" in ast.unparse(each) for each in node.decorator_list)
+            node.decorator_list.append(_call(node, WATCH, cached))
+        if name:
+            for block in ("body", "orelse", "finalbody"):
+                if isinstance(statements := getattr(node, block, None), list):
+                    statements[:] = _marked(statements, name)
+    return compile(tree, path, "exec", dont_inherit=True)
+
+
+def _can_be_wrapped(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """A decorator such as `fixture` asks whether it got a generator function."""
+    yields = any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in ast.walk(node))
+    if yields and isinstance(node, ast.AsyncFunctionDef):
+        return False
+    return not yields or all(ast.unparse(d) in _PLAIN_DECORATORS for d in node.decorator_list)
+
+
+def _marked(statements: list[ast.stmt], name: str) -> list[ast.stmt]:
+    marked: list[ast.stmt] = []
+    for statement in statements:
+        match statement:
+            case ast.Expr(ast.Constant()) | ast.ImportFrom("__future__"):
+                marked.append(statement)  # these must stay first
+            case _:
+                mark = ast.Expr(_call(statement, RAN, name, statement.lineno))
+                marked += [ast.copy_location(mark, statement), statement]
+    return marked
+
+
+def _call(place: ast.stmt, function: str, *values: str | int) -> ast.expr:
+    call = ast.Call(ast.Name(function, ast.Load()), [ast.Constant(each) for each in values], [])
+    for node in ast.walk(call):
+        ast.copy_location(node, place)
+    return call

@@ -1,0 +1,78 @@
+"""Replaying the tests' calls on both versions, and searching for rows if they agree."""
+
+import sys
+
+from fixturesmith._mutate.child.compare import differences, differing, is_time
+from fixturesmith._mutate.child.guard import Refused
+from fixturesmith._mutate.child.home import Home
+from fixturesmith._mutate.child.messages import Difference, Replayed, ReplayJob
+from fixturesmith._mutate.child.outline import FUNCTION, RAISED, UNREAD, Outline, Shown
+from fixturesmith._mutate.child.packing import Unreplayable
+from fixturesmith._mutate.child.scene import Stage, Step
+from fixturesmith._mutate.child.widen import Tie, search_rows
+from fixturesmith._mutate.child.world import World
+
+
+def replay(job: ReplayJob, home: Home) -> Replayed:
+    stage = Stage(job.recording, home)
+    sys.path[:] = map(stage.here, job.recording.search_path)
+    original = World(home, job.recording.modules, {})
+    mutated = World(home, job.recording.modules, {job.file: job.content})
+    replayed = Replayed()
+    ties: list[Tie] = []
+    for number in job.observed:
+        try:
+            tie, found = _compare(stage, number, original, mutated)
+        except (Unreplayable, Refused) as problem:
+            replayed.problems[number] = str(problem)
+            continue
+        if found:
+            replayed.differences[number] = found
+        else:
+            ties.append(tie)
+    replayed.same = len(ties)
+    if ties and job.tries and not replayed.differences:
+        search_rows(stage, ties, (original, mutated), job, replayed)
+    return replayed
+
+
+def _compare(
+    stage: Stage, number: int, original: World, mutated: World
+) -> tuple[Tie, tuple[Difference, ...]]:
+    steps = stage.steps(number)
+    if problem := next(filter(None, (stage.calls[step.number].problem for step in steps)), None):
+        raise Unreplayable(problem)
+    for world in (original, mutated):  # what importing prints or writes is no part of the call
+        if world.is_empty:
+            _outcome(stage, steps, world)
+    a = _outcome(stage, steps, original)
+    b = _outcome(stage, steps, mutated)
+    noise = set(differing(a, _outcome(stage, steps, original)))
+    noise |= _misfits(stage.calls[number].result, a, noise)
+    if noise >= a.keys():
+        raise Unreplayable("its result changes from one call to the next")
+    return Tie(number, a, frozenset(noise)), differences(a, b, noise)
+
+
+def _outcome(stage: Stage, steps: list[Step], world: World) -> Outline:
+    try:
+        return stage.play(steps, world)
+    except Unreplayable:
+        raise
+    except (Exception, SystemExit) as error:
+        return {RAISED: Shown(type(error).__name__)}
+
+
+def _misfits(recorded: Outline | None, replayed: Outline, noise: set[str]) -> set[str]:
+    """The parts that only tell the time. If another is not as the test saw it, it is no replay."""
+    if recorded is None:
+        raise Unreplayable("its result can't be read")
+    if RAISED in replayed and RAISED not in recorded:
+        raise Unreplayable(f"it raises {replayed[RAISED]} outside the test")
+    if FUNCTION in recorded.values() and len(recorded) == 1:
+        raise Unreplayable("it returns a function")
+    known = {at: leaf for at, leaf in recorded.items() if leaf != UNREAD and at not in noise}
+    misfits = {at for at, leaf in known.items() if replayed.get(at, UNREAD) != leaf}
+    if not all(is_time(known[at]) and is_time(replayed.get(at)) for at in misfits):
+        raise Unreplayable("it returns something else outside the test")
+    return misfits

@@ -1,0 +1,108 @@
+"""The constants and variables of the project's modules and classes, and how they have changed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from types import ModuleType
+from typing import Any
+
+from fixturesmith._core.rows import fresh
+
+_MISSING = object()
+
+
+@dataclass(frozen=True)
+class Change:
+    # A module or a class.
+    owner: Any
+    name: str
+    value: Any
+    # If set, `value` holds only these keys of a dict, and those it lacks were deleted.
+    keys: tuple[Any, ...] = ()
+
+
+class State:
+    """Remembers each module as it was just after its import."""
+
+    def __init__(self) -> None:
+        self._first: dict[Any, dict[str, tuple[Any, Any]]] = {}
+
+    def watch(self, module: ModuleType) -> None:
+        classes = [
+            value
+            for value in vars(module).values()
+            if isinstance(value, type)
+            and value.__module__ == module.__name__
+            and not issubclass(value, Enum)
+        ]
+        for owner in (module, *classes):
+            self._first[owner] = {
+                name: (value, _contents(value))
+                for name, value in vars(owner).items()
+                if not name.startswith(("__", "_abc_"))
+            }
+
+    def changes(self) -> Iterator[Change]:
+        for owner, first in [*self._first.items()]:
+            now = vars(owner)
+            for name, (value, contents) in first.items():
+                current = now.get(name, value)
+                if current is not value:
+                    yield Change(owner, name, current)
+                elif contents is not None and not _equal(value, contents):
+                    yield _change_inside(owner, name, value, contents)
+
+    def restore(self) -> None:
+        for change in [*self.changes()]:
+            value, contents = self._first[change.owner][change.name]
+            setattr(change.owner, change.name, value)
+            if contents is not None:
+                _refill(value, _contents(contents))
+        for owner, first in self._first.items():
+            for name in first:
+                if type(cached := vars(owner).get(name)).__name__ == "_lru_cache_wrapper":
+                    cached.cache_clear()  # type: ignore[union-attr]
+
+
+def apply(owner: Any, name: str, value: Any, keys: tuple[Any, ...]) -> None:
+    if not keys:
+        setattr(owner, name, value)
+    for key in keys:
+        if key in value:
+            getattr(owner, name)[key] = value[key]
+        else:
+            getattr(owner, name).pop(key, None)
+
+
+def _contents(value: Any) -> Any:
+    if not issubclass(type(value), dict | list | set):
+        return None
+    if isinstance(value, dict):
+        return fresh(dict(value))
+    return set(value) if isinstance(value, set) else fresh(list(value))
+
+
+def _refill(container: Any, contents: Any) -> None:
+    container.clear()
+    if isinstance(container, list):
+        container.extend(contents)
+    else:
+        container.update(contents)
+
+
+def _equal(a: Any, b: Any) -> bool:
+    with suppress(Exception):  # an array has no single truth value
+        return a is b or bool(a == b)
+    return False
+
+
+def _change_inside(owner: Any, name: str, value: Any, contents: Any) -> Change:
+    if not isinstance(value, dict):
+        return Change(owner, name, value)
+    keys = tuple(
+        key
+        for key in {**contents, **value}
+        if not _equal(value.get(key, _MISSING), contents.get(key, _MISSING))
+    )
+    return Change(owner, name, {key: value[key] for key in keys if key in value}, keys)

@@ -1,0 +1,204 @@
+"""Why a mutant survived: one cause, with its evidence, or `unknown` with the reason."""
+
+import ast
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fixturesmith._core.project_files import shown_path
+from fixturesmith._core.words import counted
+from fixturesmith._mutate.assertions import read_test
+from fixturesmith._mutate.child.messages import Difference, Recording, Replayed, ReplayJob, Witness
+from fixturesmith._mutate.child.outline import RAISED
+from fixturesmith._mutate.reach import Reach
+from fixturesmith._mutate.results import Explanation
+from fixturesmith._mutate.suite import Suite
+from fixturesmith._mutate.workers import Workers
+
+_SEARCH_SECONDS = 300
+
+
+class Explainer:
+    def __init__(
+        self, suite: Suite, workers: Workers, shape_files: Sequence[Path], tries: int, quick: bool
+    ) -> None:
+        self._suite, self._workers = suite, workers
+        self._shape_files = tuple(str(path.resolve()) for path in shape_files)
+        self._tries, self._quick = tries, quick
+
+    def explain(self, reach: Reach) -> Explanation | None:
+        """None only in a quick run, for a mutant that the fixtures do expose."""
+        if place := reach.overwritten_at():
+            file = shown_path(reach.root / place[0])
+            message = f"{file}:{place[1]} replaces {reach.site.constant} before any code reads it"
+            return Explanation("overwritten", message, file, place[1])
+        if not reach.observed:
+            return self._without_calls(reach)
+        if self._quick:
+            # With no test run to vouch for it, the mutant may hang on the fixtures themselves.
+            first = self._replay(reach, 0, self._suite.limit)
+            if first is None or first.differences:
+                return None
+        replayed = self._replay(reach, self._tries, self._suite.limit + _SEARCH_SECONDS)
+        if replayed is None:
+            return _unknown("the replay and the search did not finish in time. See --tries")
+        if replayed.differences:
+            return self._unread(reach, replayed)
+        if replayed.witness:
+            return _fixture(reach, replayed, replayed.witness)
+        return _nothing_found(reach, replayed)
+
+    def _replay(self, reach: Reach, tries: int, limit: float) -> Replayed | None:
+        mutant = reach.mutant
+        job = ReplayJob(
+            reach.recording,
+            reach.observed,
+            mutant.source.name,
+            mutant.content,
+            _focus(reach),
+            self._shape_files,
+            tries,
+        )
+        ending = self._workers.run(job, limit)
+        if ending.answer is None and not ending.timed_out:
+            last_line = ending.output.strip().rpartition("\n")[2]
+            return Replayed(doubt=f"the replay ended without a result: {last_line}")
+        replayed: Replayed | None = ending.answer
+        return replayed
+
+    def _without_calls(self, reach: Reach) -> Explanation:
+        site = reach.site
+        if how := next(iter(reach.recording.unwatched.values()), None):
+            if self._quick or not site.function:
+                return _unknown(f"the tests run code {how}, where calls can't be recorded")
+            if self._trips(reach):
+                return _unknown(f"the tests run {site.function} {how}, where it can't be recorded")
+        if reach.is_seen:
+            return _unknown("the changed code runs, but not in a call that a test makes")
+        if site.function:
+            return Explanation("unreached", f"no test calls {site.function}")
+        return Explanation("unreached", f"no test runs code that reads {site.constant}")
+
+    def _trips(self, reach: Reach) -> bool:
+        with tempfile.TemporaryDirectory() as folder:
+            marker = Path(folder, "reached")
+            files = {reach.mutant.source.name: reach.tripwire(marker)}
+            self._suite.run(files, reach.needless(self._suite.tests))
+            return marker.exists()
+
+    def _unread(self, reach: Reach, replayed: Replayed) -> Explanation:
+        calls = reach.recording.calls
+        name = reach.site.constant
+        test_files = sorted({calls[number].caller[0] for number in replayed.differences})
+        if name and reach.named_in(name, test_files) and self._test_follows(reach):
+            return _unknown(
+                f"the test builds its data from {name}, so both change together. Write the "
+                "value out in the test"
+            )
+        found = [
+            _difference(reach, number, differences)
+            for number, differences in replayed.differences.items()
+        ]
+        return min(found, key=lambda each: (each.cause == "opaque", not each.assertion))
+
+    def _test_follows(self, reach: Reach) -> bool:
+        """Whether the calls return the same after all when the tests themselves run the mutant."""
+        files = {reach.mutant.source.name: reach.mutant.content}
+        mutated = self._suite.record(files, frozenset())
+        return bool(mutated and _results(mutated) == _results(reach.recording))
+
+
+def _results(recording: Recording) -> list[object]:
+    return [call.result for call in recording.calls]
+
+
+def _focus(reach: Reach) -> str:
+    """Source in which the search looks for fields and constants: both versions, changes first."""
+    trees = [reach.mutant.source.tree, ast.parse(reach.mutant.content)]
+    statements = [node for tree in trees for node in tree.body]
+    line = reach.site.line
+    statements.sort(key=lambda node: not node.lineno <= line <= (node.end_lineno or 0))
+    return "\n".join(map(ast.unparse, statements))
+
+
+def _unknown(reason: str) -> Explanation:
+    return Explanation("unknown", reason)
+
+
+def _values(function: str, difference: Difference) -> str:
+    a, b = difference.a, difference.b
+    if difference.where == RAISED:
+        raises = [f"raises {name}" if name != "nothing" else "returns" for name in (a, b)]
+        return f"{function} {raises[0]} and the mutant {raises[1]}"
+    if difference.where in ("result", "list(result)"):
+        return f"{function} returns {a} and the mutant {b}"
+    return f"{difference.where} is {a} with {function} and {b} with the mutant"
+
+
+def _telling(differences: Sequence[Difference]) -> Difference:
+    """The difference that a test could most easily read."""
+    return min(differences, key=lambda each: (each.where != RAISED, each.opaque))
+
+
+def _difference(reach: Reach, number: int, differences: Sequence[Difference]) -> Explanation:
+    call = reach.recording.calls[number]
+    test, difference = read_test(call, reach.root), _telling(differences)
+    values = _values(call.function, difference)
+    line = test.assert_line or test.line
+    if difference.opaque and not test.decodes:
+        cause = "opaque"
+        message = f"{values}, inside encoded data that {test.file}:{line} does not decode"
+    elif test.assert_text:
+        cause, message = "assertion", f"{values}, yet {test.file}:{line} passes: {test.assert_text}"
+    else:
+        cause, message = "assertion", f"{values}, yet the test at {test.file}:{line} passes"
+    assertion = test.exact_assertion(difference)
+    return Explanation(cause, message, test.file, line, difference.a, difference.b, assertion)
+
+
+def _fixture(reach: Reach, replayed: Replayed, witness: Witness) -> Explanation:
+    call = reach.recording.calls[witness.call]
+    test, difference = read_test(call, reach.root), _telling(witness.differences)
+    rows = counted(len(witness.rows), "row")
+    change = f"on {rows} in a call of their own" if witness.alone else f"with {rows} more"
+    message = (
+        f"both return {witness.tied} at {test.file}:{test.line}; "
+        f"{change}, {_values(call.function, difference)}"
+    )
+    if replayed.problems:
+        message += f" ({counted(len(replayed.problems), 'other call')} can't be replayed)"
+    if witness.alone:
+        test = replace(test, subject=None)
+    return Explanation(
+        "fixture",
+        message,
+        test.file,
+        test.line,
+        difference.a,
+        difference.b,
+        test.exact_assertion(difference),
+        tuple(witness.rows),
+        witness.realism,
+        witness.breaks,
+        witness.allow,
+        replayed.tried,
+    )
+
+
+def _nothing_found(reach: Reach, replayed: Replayed) -> Explanation:
+    if not reach.line_ran and not reach.recording.unwatched:
+        site = reach.site
+        return Explanation("unreached", f"no test reaches line {site.line} of {site.function}")
+    for number, problem in replayed.problems.items():
+        call = reach.recording.calls[number]
+        test = read_test(call, reach.root)
+        message = (
+            f"{call.function} can't be replayed as {test.file}:{test.line} calls it: {problem}"
+        )
+        return Explanation("unknown", message, test.file, test.line)
+    if replayed.doubt:
+        agree = "both return the same on the tests' data, but " if replayed.same else ""
+        return Explanation("unknown", agree + replayed.doubt, tried=replayed.tried)
+    message = f"both return the same on the tests' data and on {counted(replayed.tried, 'ledger')}"
+    return Explanation("no-difference-found", message, tried=replayed.tried)

@@ -1,0 +1,80 @@
+"""Where in its file a mutant stands: in which statement, function or constant."""
+
+import ast
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from fixturesmith._mutate.mutants import Mutant
+from fixturesmith._mutate.source import Function, Source
+
+
+@dataclass(frozen=True)
+class Site:
+    # The first line of the innermost statement that holds the whole change.
+    line: int
+    # The outermost function around the change, as `Judge.count`, and the lines of its body.
+    function: str | None = None
+    body: frozenset[int] = frozenset()
+    # Whether the change runs on import: outside a function, or in a default or a decorator.
+    on_import: bool = True
+    # The constant that it helps to define, and the key, if the constant is a dict.
+    constant: str | None = None
+    key: object = None
+
+
+def site_of(mutant: Mutant) -> Site:
+    source = mutant.source
+    start, end = _changed_span(mutant)
+    around = [
+        node
+        for node in ast.walk(source.tree)
+        if isinstance(node, ast.stmt) and _holds(source, node, start, end)
+    ]
+    line = around[-1].lineno if around else mutant.line
+    if function := next((node for node in around if isinstance(node, Function)), None):
+        names = [node.name for node in around[: around.index(function)] if hasattr(node, "name")]
+        on_import = start < source.span(function.body[0])[0]
+        return Site(line, ".".join([*names, function.name]), body_lines(function), on_import)
+    match around[-1] if around else None:
+        case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+            return Site(line, constant=name, key=_key_around(source, value, start, end))
+    return Site(line)
+
+
+def body_lines(function: Function) -> frozenset[int]:
+    return frozenset(range(function.body[0].lineno, (function.end_lineno or 0) + 1))
+
+
+def _changed_span(mutant: Mutant) -> tuple[int, int]:
+    """The mutant's span without the context that it leaves as it is."""
+    old, new = mutant.original, mutant.replacement
+    before = min(len(commonprefix([old, new])), len(old.rstrip()) - 1)
+    before = max(before, len(old) - len(old.lstrip()))
+    after = len(commonprefix([old[before:][::-1], new[before:][::-1]]))
+    return mutant.start + before, mutant.start + max(before + 1, len(old) - after)
+
+
+def _holds(source: Source, node: ast.expr | ast.stmt, start: int, end: int) -> bool:
+    first, last = source.span(node)
+    return first <= start and end <= last
+
+
+def _key_around(source: Source, value: ast.expr | None, start: int, end: int) -> object:
+    if isinstance(value, ast.Dict):
+        for key, item in zip(value.keys, value.values, strict=True):
+            if isinstance(key, ast.Constant) and _holds(source, item, start, end):
+                return key.value
+    return None
+
+
+def readers(source: Source, constant: str) -> list[Function] | None:
+    """The functions that read a constant, or None if it is also read on import."""
+    found: dict[Function, None] = {}
+    for node in ast.walk(source.tree):
+        name = getattr(node, "id", None) or getattr(node, "attr", None)
+        if name == constant and isinstance(getattr(node, "ctx", None), ast.Load):
+            around = [outer for outer in source.ancestors(node) if isinstance(outer, Function)]
+            if not around or getattr(node, "lineno", 0) not in body_lines(around[-1]):
+                return None
+            found[around[-1]] = None
+    return list(found)

@@ -1,0 +1,134 @@
+"""What `mutate` prints."""
+
+import os
+import shlex
+import subprocess
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from fixturesmith._core.rows import to_json
+from fixturesmith._core.words import counted
+from fixturesmith._mutate.mutants import Mutant
+from fixturesmith._mutate.results import Explanation, Outcome, Verdict
+from fixturesmith._report.terminal import table
+
+# Gives the arguments that run one mutant again.
+Rerun = Callable[[Mutant], Sequence[str]]
+
+_RESULTS = {
+    "killed": "killed",
+    "survived": "survived",
+    "timeout": "timed out",
+    "invalid": "invalid",
+}
+_ADVICE = {
+    "overwritten": "Add a test that uses the real value.",
+    "opaque": "The test may be fine: aim the mutant at a field that it reads.",
+}
+
+
+def as_json(outcome: Outcome, rerun: Rerun) -> dict[str, Any]:
+    mutants = [v.to_json() | {"rerun": _command(rerun(v.mutant))} for v in outcome.verdicts]
+    return {"tests_run": outcome.tests_run, "mutants": mutants}
+
+
+def listing(mutants: Sequence[Mutant]) -> list[str]:
+    rows = [(each.id, _place(each), each.kind, _change(each)) for each in mutants]
+    return [counted(len(mutants), "mutant"), *table(rows)]
+
+
+def survivor_lines(outcome: Outcome, rerun: Rerun) -> Iterator[str]:
+    for verdict in outcome.verdicts:
+        if verdict.is_open and (why := verdict.explanation):
+            mutant = verdict.mutant
+            facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
+            if why.rows:
+                facts += [f"{_rows_title(why)} {to_json(why.rows)}.", *_realism(why)]
+            if why.assertion:
+                facts.append(f"Exact: `{why.assertion}`.")
+            yield " ".join([*facts, f"Rerun: {_command(rerun(mutant))}"])
+
+
+def full_report(outcome: Outcome, rerun: Rerun, *, quick: bool) -> Iterator[str]:
+    for verdict in outcome.verdicts:
+        if lines := [*_entry(verdict)]:
+            yield from (*lines, "")
+    yield _totals(outcome, quick)
+    if first := next((each for each in outcome.verdicts if each.is_open), None):
+        yield f"Rerun one with: {_command(rerun(first.mutant))}"
+
+
+def _entry(verdict: Verdict) -> Iterator[str]:
+    mutant, why = verdict.mutant, verdict.explanation
+    title = f"{_place(mutant)}: {why.cause if why else verdict.result}: {_change(mutant)}"
+    title += f"  [{mutant.id}]"
+    if why is None:
+        if verdict.result in ("timeout", "invalid"):
+            yield from (title, f"  {verdict.detail}")
+        elif verdict.result == "killed" and mutant.reason:
+            yield from (title, f"  {verdict.detail}, so its reason is out of date: {mutant.reason}")
+        return
+    yield from (title, f"  {why.message}")
+    if mutant.reason:
+        yield f"  Known: {mutant.reason}"
+        return
+    if why.rows:
+        yield f"  {_rows_title(why)}"
+        yield from (f"    {to_json(row)}" for row in why.rows)
+        yield from (f"  {sentence}" for sentence in _realism(why))
+    if advice := _ADVICE.get(why.cause):
+        yield f"  {advice}"
+    if why.assertion:
+        yield f"  {'Then' if why.rows else 'Exact'}: {why.assertion}"
+
+
+def _rows_title(why: Explanation) -> str:
+    return f"Add ({why.realism}):"
+
+
+def _realism(why: Explanation) -> Iterator[str]:
+    for each in why.breaks:
+        yield f"Breaks: {each} ({each.support:,} of {each.of:,})."
+    if why.allow:
+        yield f"To make it legal: allow = {to_json(why.allow)}."
+
+
+def _totals(outcome: Outcome, quick: bool) -> str:
+    verdicts = outcome.verdicts
+    counts = Counter(each.result for each in verdicts)
+    parts = [f"{counts[result]:,} {word}" for result, word in _RESULTS.items() if counts[result]]
+    if quick:
+        causes = Counter(v.explanation.cause == "unknown" for v in verdicts if v.explanation)
+        exposed = counts["not-run"] - causes.total()
+        parts[:0] = [
+            f"the fixtures can expose {exposed:,}",
+            f"can't expose {causes[False]:,}",
+            *([f"{causes[True]:,} unknown"] if causes[True] else []),
+        ]
+    known = sum(bool(each.explanation and each.mutant.reason) for each in verdicts)
+    line = f"{counted(len(verdicts), 'mutant')}, {counted(outcome.tests_run, 'test')}: "
+    line += ", ".join(parts) + (f" ({known:,} with a recorded reason)." if known else ".")
+    return line + (" Only a full run shows whether the assertions notice." if quick else "")
+
+
+def _place(mutant: Mutant) -> str:
+    return f"{mutant.source.shown}:{mutant.line}"
+
+
+def _change(mutant: Mutant) -> str:
+    old, new = (" ".join(text.split()) for text in (mutant.original, mutant.replacement))
+    return f"{old} -> {new or '(nothing)'}"
+
+
+def _command(arguments: Sequence[str]) -> str:
+    words = ["fixturesmith", *arguments]
+    return subprocess.list2cmdline(words) if os.name == "nt" else " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    if word.isprintable():
+        return shlex.quote(word)
+    # The command must stay on one line.
+    escaped = (c if c.isprintable() and c not in "'\\" else f"\\x{ord(c):02x}" for c in word)
+    return f"$'{''.join(escaped)}'"
