@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from math import exp, perm
 
+from fixturesmith._core import paths
 from fixturesmith._infer.groups import is_near, is_weak
 from fixturesmith._infer.meaning import is_named_like_a_key
 from fixturesmith._infer.node import Node
 from fixturesmith._infer.span import Span
 from fixturesmith._infer.survey import Survey
+from fixturesmith._infer.tags import FEW_VALUES
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Condition, Invariant
 
 _KEY_FORMATS = ("uuid", "hex", "id", "email", "url")
 
 
-def is_key_like(field: Field) -> bool:
+def _is_key_like(field: Field) -> bool:
     return is_named_like_a_key(field.path) or field.format in _KEY_FORMATS
 
 
@@ -28,16 +30,22 @@ def key_invariant(field: Field, node: Node, survey: Survey) -> Invariant | None:
     then = Condition(field.path)
     if field.path in survey.early_repeats:
         again, of = survey.early_repeats[field.path]
-        is_partial = survey.first_rows < survey.summary.rows
-        return Invariant("repeats", again, of, then=then, weak=of < 3, estimated=is_partial)
-    if node.distinct is None:
+        estimated = survey.first_rows < survey.summary.rows
+    elif node.distinct:
+        again, of = node.distinct.repeated()
+        estimated = node.distinct.level > 0
+    else:
         return None
-    again, of = node.distinct.repeated()
-    estimated = node.distinct.level > 0
     if again:
-        return Invariant("repeats", again, of, then=then, weak=of < 3, estimated=estimated)
+        # Any varied text at the top may be a key to someone; deeper down, its name must say so.
+        may_be_key = not paths.parent(field.path) and (
+            of - again > FEW_VALUES or _is_key_like(field)
+        )
+        if not may_be_key and not is_named_like_a_key(field.path):
+            return None
+        return Invariant("repeats", again, of, then=then, weak=is_weak(of, 0), estimated=estimated)
     # Sentences and titles differ by luck. Only what looks like a key is meant to be unique.
-    chance = 0 if is_named_like_a_key(field.path) else exp(-of / 4) if is_key_like(field) else 1
+    chance = 0 if is_named_like_a_key(field.path) else exp(-of / 4) if _is_key_like(field) else 1
     weak = is_weak(of, chance)
     return (
         Invariant("unique", of, of, then=then, weak=weak, estimated=estimated) if of > 1 else None

@@ -6,6 +6,8 @@ feature's counts sit in the bits of a few integers.
 """
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import or_
 
 from fixturesmith._infer.places import Spot
 
@@ -26,9 +28,9 @@ class SmallCounts:
     __slots__ = ("counting", "planes")
 
     def __init__(self) -> None:
-        self.planes = [0] * _PLANES
+        self.planes: list[int] = [0] * _PLANES
         # The bits whose count has not passed MOST_EXCEPTIONS.
-        self.counting = -1
+        self.counting: int = -1
 
     def add(self, bits: int) -> None:
         carry = bits & self.counting
@@ -51,8 +53,7 @@ class SmallCounts:
 
     @property
     def seldom(self) -> int:
-        first, second, third = self.planes
-        return self.counting & (first | second | third)
+        return self.counting & reduce(or_, self.planes)
 
 
 class Company:

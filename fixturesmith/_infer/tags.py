@@ -13,6 +13,8 @@ from fixturesmith._infer.node import Node
 from fixturesmith._shape.invariants import MOST_CHANCE, Condition, Invariant
 
 FEW_VALUES = 12
+# A larger number is a size or an id that happens to recur.
+_LARGEST_CODE = 999
 
 
 class Value(NamedTuple):
@@ -80,7 +82,8 @@ class Candidate:
         share = sum(value.rows for value in sure) / group.leader.rows
         if share >= 0.5:
             return share
-        return 0.2 if is_confined else 0
+        is_narrow = sum(value.rows for value in meeting) <= 0.8 * self.rows
+        return 0.2 if is_confined and is_narrow else 0
 
     def invariants(self) -> Iterator[Invariant]:
         for value in self.values:
@@ -168,7 +171,9 @@ def find_tags(groups: Groups, unfit: Container[str]) -> list[Candidate]:
 
 def _may_be_a_tag(node: Node) -> bool:
     values = values_of(node)
-    most_new = 0.15 if len(values) <= FEW_VALUES else 0.05
+    if any(type(each.value) is int and abs(each.value) > _LARGEST_CODE for each in values):
+        return False
+    most_new = 0.25 if len(values) <= FEW_VALUES else 0.05
     return 2 <= len(values) <= node.filled_count / 2 and share_new(values) <= most_new
 
 

@@ -5,9 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from fixturesmith._core import paths
-from fixturesmith._infer.across_rows import is_key_like
-from fixturesmith._infer.meaning import is_named_like_a_key
-from fixturesmith._infer.tags import FEW_VALUES
 from fixturesmith._sample.needs import Candidate
 from fixturesmith._shape.model import Shape
 
@@ -43,12 +40,8 @@ def repeats(shape: Shape) -> Iterator[Repeat]:
         yield Repeat(None, lambda candidate: candidate.day)
     for invariant in shape.invariants:
         if invariant.kind == "repeats":
-            field = shape.fields[invariant.conditions[0].path]
-            # Any varied text at the top may be a key to someone; deeper down, its name must say so.
-            is_varied = invariant.of - invariant.support > FEW_VALUES
-            is_top = not paths.parent(field.path)
-            if is_named_like_a_key(field.path) or (is_top and (is_varied or is_key_like(field))):
-                yield Repeat(field.path, partial(_value, field.path))
+            path = invariant.conditions[0].path
+            yield Repeat(path, partial(_value, path))
 
 
 def _value(path: str, candidate: Candidate) -> Hashable:

@@ -75,7 +75,7 @@ def ranked(invariants: Sequence[Invariant]) -> list[Invariant]:
     """First what the groups don't show, then the rest, then the weak. Kinds take turns."""
     plain = _plain(invariants)
     turns: Counter[tuple[object, ...]] = Counter()
-    places = {}
+    places: dict[Invariant, tuple[int, ...]] = {}
     for invariant in sorted(invariants, key=lambda each: (_reach(each), -each.support)):
         tier = invariant.weak, invariant in plain, _reach(invariant)
         turns[tier, invariant.kind] += 1

@@ -6,7 +6,6 @@ import shutil
 from textwrap import dedent
 
 import pytest
-
 from conftest import SAMPLES, Project
 
 PRELUDE = """\
