@@ -8,6 +8,9 @@ from fixturesmith._core.errors import Error
 if TYPE_CHECKING:
     from fixturesmith._ledger.public import read
     from fixturesmith._sample.public import infer
+    from fixturesmith._search.assertion import assert_separates
+    from fixturesmith._search.public import separate
+    from fixturesmith._search.separation import Separation
     from fixturesmith._shape.file import load_shape
     from fixturesmith._shape.model import Shape
     from fixturesmith._shape.wishes import ABSENT, PRESENT
@@ -17,20 +20,26 @@ __all__ = [
     "ABSENT",
     "PRESENT",
     "Error",
+    "Separation",
     "Shape",
+    "assert_separates",
     "infer",
     "load_shape",
     "read",
+    "separate",
 ]
 
 # Loaded on first use, so that the pre-commit hook starts quickly.
 _HOMES = {
     "ABSENT": "_shape.wishes",
     "PRESENT": "_shape.wishes",
+    "Separation": "_search.separation",
     "Shape": "_shape.model",
+    "assert_separates": "_search.assertion",
     "infer": "_sample.public",
     "load_shape": "_shape.file",
     "read": "_ledger.public",
+    "separate": "_search.public",
 }
 
 if not TYPE_CHECKING:  # type checkers should still catch a misspelt name

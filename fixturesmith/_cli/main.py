@@ -14,6 +14,7 @@ from fixturesmith._cli.drift import drift
 from fixturesmith._cli.mutate import mutate
 from fixturesmith._cli.sample import sample
 from fixturesmith._cli.schema import schema
+from fixturesmith._cli.separate import separate
 from fixturesmith._cli.shape import shape
 from fixturesmith._core.errors import Error
 from fixturesmith._report.terminal import say, say_json, warn
@@ -22,7 +23,7 @@ CANT_JUDGE, BUG, INTERRUPTED = 2, 3, 130
 # Typer does not export the class of its usage errors, only this subclass.
 _UsageError: type[Exception] = typer.BadParameter.__mro__[1]
 
-COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, check, mutate, drift]
+COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, separate, check, mutate, drift]
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for _command in COMMANDS:

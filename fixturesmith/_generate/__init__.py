@@ -1,0 +1,1 @@
+"""Realistic rows and ledgers, made by varying real rows."""

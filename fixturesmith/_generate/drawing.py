@@ -1,0 +1,105 @@
+"""Strategies for rows and ledgers, put together from plans."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hypothesis import strategies as st
+
+from fixturesmith._core.errors import Error
+from fixturesmith._core.rows import Row, fresh
+from fixturesmith._core.words import counted
+from fixturesmith._generate import choices
+from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.outside import step_outside
+from fixturesmith._generate.plans import make_ledger, make_row
+from fixturesmith._generate.realism import REAL, UNSEEN, Assessor, checked_level
+from fixturesmith._generate.stock import Stock
+from fixturesmith._generate.where import Narrowing
+from fixturesmith._shape.builder import checked_wishes
+from fixturesmith._shape.model import Shape
+from fixturesmith._shape.wishes import ABSENT, PRESENT
+
+
+class Drawing:
+    def __init__(self, shape: Shape, where: Mapping[str, Any] | None, realism: str) -> None:
+        self.realism = checked_level(realism)
+        self.stock = Stock(shape)
+        self._assessor = Assessor(shape)
+        self._narrowing = Narrowing(self.stock, self._assessor, realism)
+        if not isinstance(where, Mapping | None):
+            raise Error(
+                "bad-argument", f"where maps fields to values; it is no {type(where).__name__}."
+            )
+        self._wishes: dict[str, Any] = {}
+        self._drawn: dict[str, st.SearchStrategy[Any]] = {}
+        for name, wish in (where or {}).items():
+            if isinstance(wish, st.SearchStrategy):
+                (path,) = checked_wishes(shape, {name: PRESENT})
+                self._drawn[path] = wish
+            else:
+                self._wishes[name] = wish
+        self._wishes = checked_wishes(shape, self._wishes)
+        self._fixed = self._narrowing.fixed_fields(self._wishes | self._drawn)
+
+    def templates(self) -> st.SearchStrategy[Draft]:
+        variants = self._narrowing.variants(self._wishes)
+        if not self._drawn:
+            return choices.templates(variants)
+        picks = st.integers(0, len(self.stock.templates) - 1)
+        return st.tuples(st.fixed_dictionaries(self._drawn), picks, picks).map(self._meeting)
+
+    def _meeting(self, parts: tuple[dict[str, Any], int, int]) -> Draft:
+        values, variant, example = parts
+        return self._narrowing.template(self._wishes | values, variant, example)
+
+    def rows(self) -> st.SearchStrategy[Row]:
+        if self.realism == REAL:
+            return self.templates().map(lambda template: fresh(template.row))
+        plans = choices.row_plans(self.templates())
+        drafts = plans.map(lambda plan: [make_row(self.stock, plan, self._fixed)])
+        return self._finished(drafts).map(lambda ledger: ledger[0])
+
+    def ledgers(self, min_size: int, max_size: int | None) -> st.SearchStrategy[list[Row]]:
+        _check_sizes(min_size, max_size)
+        if self.realism == REAL:
+            return self._finished(self._real_ledgers(min_size, max_size))
+        keys = [path for path in self._fixed if "unique" in self.stock.across.get(path, ())]
+        for path in keys:
+            if self._wishes.get(path, ABSENT) not in (ABSENT, None) and min_size > 1:
+                raise Error(
+                    "impossible-ledger",
+                    f"{path} is unique in {self.stock.shape.name}, so {min_size} rows can't share "
+                    "one value. Give it a strategy instead.",
+                )
+        plans = choices.ledger_plans(self.templates(), min_size, max_size)
+        drafts = plans.map(lambda each: make_ledger(self.stock, each, max_size, self._fixed))
+        return self._finished(drafts.filter(lambda d: len(d) >= min_size) if keys else drafts)
+
+    def _real_ledgers(self, min_size: int, max_size: int | None) -> st.SearchStrategy[list[Draft]]:
+        count = sum(map(len, self._narrowing.variants(self._wishes)))
+        if min_size > count:
+            raise Error(
+                "impossible-ledger",
+                f"The shape of {self.stock.shape.name} has {counted(count, 'such example row')}, "
+                f"and min_size is {min_size}. Drop realism='real' to get more.",
+            )
+        examples = [each for group in self._narrowing.variants(self._wishes) for each in group]
+        template = self.templates() if self._drawn else st.sampled_from(examples)
+        chosen = st.lists(template, min_size=min_size, max_size=max_size, unique_by=id)
+        return chosen.map(lambda drafts: sorted(drafts, key=lambda draft: draft.position or 0))
+
+    def _finished(self, ledgers: st.SearchStrategy[list[Draft]]) -> st.SearchStrategy[list[Row]]:
+        if self.realism == UNSEEN:
+            wished = [*self._wishes, *self._drawn]
+            ledgers = st.tuples(ledgers, choices.seeds).map(
+                lambda pair: step_outside(self._assessor, *pair, wished)
+            )
+        return ledgers.map(lambda drafts: [fresh(draft.row) for draft in drafts])
+
+
+def _check_sizes(min_size: int, max_size: int | None) -> None:
+    for name, size in (("min_size", min_size), ("max_size", 0 if max_size is None else max_size)):
+        if type(size) is not int or size < 0:
+            raise Error("bad-argument", f"{name} must be a whole number, not {size!r}.")
+    if max_size is not None and max_size < min_size:
+        raise Error("bad-argument", f"max_size={max_size} is less than min_size={min_size}.")

@@ -1,0 +1,158 @@
+"""From a few small numbers to a ledger. Zero is the plainest choice, so plans shrink well."""
+
+from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
+from random import Random
+from typing import NamedTuple
+
+from fixturesmith._generate.clock import (
+    DAY,
+    HOUR,
+    MINUTE,
+    SECOND,
+    day_edges,
+    moment_of,
+    shifted,
+    span_of,
+)
+from fixturesmith._generate.drafts import Change, Draft, find
+from fixturesmith._generate.settle import settle
+from fixturesmith._generate.stock import Slot, Stock
+from fixturesmith._generate.values import vary
+
+MASK_BITS = 16
+
+# When a row happens, given when the one before it did.
+GAPS: tuple[Callable[[datetime], datetime], ...] = (
+    lambda before: before + MINUTE,
+    lambda before: before,
+    lambda before: before + SECOND,
+    lambda before: before + HOUR,
+    lambda before: before + DAY,
+    lambda before: day_edges(before)[0],
+    lambda before: day_edges(before)[1],
+    lambda before: day_edges(before)[-2],
+    lambda before: day_edges(before)[-1],
+    lambda before: before + 7 * DAY,
+)
+
+
+class Plan(NamedTuple):
+    """One row, or a run of rows of one kind."""
+
+    template: Draft
+    # Bit n says whether slots n, n + MASK_BITS and so on vary; `seed` says to what.
+    mask: int = 0
+    seed: int = 0
+    # 0 leaves the row its own time; otherwise one more than an index into GAPS.
+    gap: int = 0
+    # How many rows back stands the row whose repeating keys this one shares.
+    echo: int = 0
+    run: int = 1
+
+
+def make_row(stock: Stock, plan: Plan, fixed: Collection[str] = ()) -> Draft:
+    """The plan's template with some values varied. The fields in `fixed` stay as they are."""
+    if not plan.mask:
+        return plan.template
+    slots = _free_slots(stock, plan.template, fixed)
+    times = _times(stock, slots)
+    random = Random()
+    draft = plan.template
+    changes: list[Change] = []
+    for index, slot in enumerate(slots):
+        if not plan.mask >> index % MASK_BITS & 1:
+            continue
+        # Each value has its own seed, so that shrinking the mask leaves the others alone.
+        random.seed(plan.seed * len(slots) + index)
+        if isinstance(slot.value, list):
+            draft, changes = draft.changed(changes), []
+            items = dict(find(draft.row, slot.field.path)).get(slot.address, slot.value)
+            changes.append((slot.address, vary(stock, slot.field, items, random)))
+        elif not slot.field.is_time:
+            changes.append((slot.address, vary(stock, slot.field, slot.value, random)))
+        elif times and slot is times[0] and (span := span_of(slot.field)):
+            moment = span[0] + (span[1] - span[0]) * random.random()
+            if random.random() < 0.3:
+                moment = random.choice(day_edges(moment))
+            changes += _moved(times, moment)
+    return draft.changed(changes)
+
+
+def make_ledger(
+    stock: Stock, plans: Sequence[Plan], most: int | None, fixed: Collection[str] = ()
+) -> list[Draft]:
+    drafts: list[Draft] = []
+    before: datetime | None = None
+    for plan in plans:
+        times = _times(stock, _free_slots(stock, plan.template, fixed))
+        for turn in range(plan.run):
+            if len(drafts) == most:
+                break
+            draft = make_row(stock, plan._replace(seed=plan.seed + turn), fixed)
+            if times and before and (plan.gap or turn):
+                draft = draft.changed(_moved(times, GAPS[max(plan.gap - 1, 0)](before)))
+            if plan.echo and drafts:
+                earlier = drafts[-min(plan.echo, len(drafts))]
+                draft = draft.changed(_shared_keys(stock, earlier, draft, fixed))
+            before = (_when(draft, times[0]) if times else None) or before
+            drafts.append(draft)
+    return in_ledger_order(stock, drafts, fixed)
+
+
+def in_ledger_order(stock: Stock, drafts: list[Draft], fixed: Collection[str] = ()) -> list[Draft]:
+    """The drafts sorted and settled into a ledger that keeps the invariants across rows."""
+    ordered = [path for path, kinds in stock.across.items() if kinds != {"unique"}]
+    if any(map(stock.is_fixed, ordered)):
+        # Tags can't be dealt out again, but the real order suits them all.
+        drafts = sorted(drafts, key=lambda draft: draft.position or 0)
+    elif (clock := stock.shape.clock) in ordered:
+        field = stock.shape.fields[clock]
+
+        def when(draft: Draft) -> float:
+            found = find(draft.row, field.path)
+            return float(field.magnitude(found[0][1]) or 0) if found else 0
+
+        drafts = sorted(drafts, key=when, reverse="descending" in stock.across[clock])
+    for path in fixed:
+        if "unique" in stock.across.get(path, ()):
+            # The caller chose these keys, so a row that repeats one has to go.
+            drafts = list({repr(find(draft.row, path)): draft for draft in drafts}.values())
+    return settle(stock, drafts, stock.across)
+
+
+def _free_slots(stock: Stock, template: Draft, fixed: Collection[str]) -> list[Slot]:
+    slots = stock.slots(template)
+    return [slot for slot in slots if slot.field.path not in fixed] if fixed else slots
+
+
+def _times(stock: Stock, slots: list[Slot]) -> list[Slot]:
+    """The slots that hold times, the ledger's clock first."""
+    times = [slot for slot in slots if slot.field.is_time and not slot.field.values]
+    return sorted(times, key=lambda slot: slot.field.path != stock.shape.clock)
+
+
+def _when(draft: Draft, slot: Slot) -> datetime | None:
+    return moment_of(slot.field, draft.changes.get(slot.address, slot.value))
+
+
+def _moved(times: list[Slot], to: datetime) -> list[Change]:
+    own = moment_of(times[0].field, times[0].value)
+    span = span_of(times[0].field)
+    if own is None or span is None:
+        return []
+    return list(shifted(times, min(max(to, span[0]), span[1]) - own, within_range=True))
+
+
+def _shared_keys(
+    stock: Stock, earlier: Draft, draft: Draft, fixed: Collection[str]
+) -> list[Change]:
+    return [
+        (address, key)
+        for path in stock.repeating
+        if path not in fixed and not stock.is_fixed(path)
+        for (_, key), (address, own) in zip(
+            stock.find(earlier.row, path), stock.find(draft.row, path), strict=False
+        )
+        if type(key) is type(own) and isinstance(key, str | int)
+    ]

@@ -1,0 +1,102 @@
+"""The real rows that generated rows start from, and what may change in them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+from fixturesmith._generate.drafts import Address, Draft, find, members
+from fixturesmith._shape.builder import allowed_rows
+from fixturesmith._shape.fields import Field
+from fixturesmith._shape.model import Shape
+from fixturesmith._shape.violations import across_rows
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A value that can change without changing what kind of row holds it."""
+
+    address: Address
+    field: Field
+    value: Any
+
+
+class Stock:
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+        self.real = [Draft.of(row, position) for position, row in enumerate(shape.examples)]
+        self.allowed = [Draft.of(row) for row in allowed_rows(shape)]
+        # The invariants that speak of these fields' values hold as long as the values stay.
+        self.pinned = {path for path, field in shape.fields.items() if field.tag} | {
+            condition.path
+            for invariant in shape.invariants
+            for condition in invariant.conditions
+            if condition.values
+        }
+        # For each field that is unique, ascending or descending: which of the three.
+        self.across: dict[str, set[str]] = {}
+        for invariant in across_rows(shape):
+            self.across.setdefault(invariant.conditions[0].path, set()).add(invariant.kind)
+        self.repeating = [
+            each.conditions[0].path for each in shape.invariants if each.kind == "repeats"
+        ]
+        self._slots: WeakKeyDictionary[Draft, list[Slot]] = WeakKeyDictionary()
+        self._seen: dict[str, list[Any]] = {}
+
+    @cached_property
+    def templates(self) -> list[Draft]:
+        """Every example, the commonest variants first."""
+        first = [self.real[variant.example] for variant in self.shape.variants]
+        return list(dict.fromkeys([*first, *self.real, *self.allowed]))
+
+    def by_variant(self, templates: list[Draft]) -> list[list[Draft]]:
+        groups = defaultdict(list)
+        for template in templates:
+            groups[self.shape.variant_of(template.row)].append(template)
+        return list(groups.values())
+
+    def seen(self, path: str) -> list[Any]:
+        """The values that the examples have in a field, but null."""
+        if path not in self._seen:
+            found = (value for row in self.shape.examples for _, value in self.find(row, path))
+            self._seen[path] = [value for value in found if value is not None]
+        return self._seen[path]
+
+    def find(self, row: Row, path: str) -> list[tuple[Address, Any]]:
+        """Like `drafts.find`, but a blank CSV cell is not there."""
+        found = find(row, path)
+        if self.shape.kind == "csv":
+            return [(at, value) for at, value in found if not self.is_blank(at, value)]
+        return found
+
+    def is_blank(self, address: Address, value: Any) -> bool:
+        is_cell = self.shape.kind == "csv" and len(address) == 1
+        return is_cell and isinstance(value, str) and not value.strip()
+
+    def is_fixed(self, path: str) -> bool:
+        """Whether a field's value must stay: it is pinned, or lies in text that is a set value."""
+        holders = (self.shape.fields.get(above) for above in paths.ancestors(path))
+        return path in self.pinned or ("()" in path and any(f and f.values for f in holders))
+
+    def slots(self, template: Draft) -> list[Slot]:
+        """The free values of a row, with each array after what it holds."""
+        if template not in self._slots:
+            row = self.shape.without_blanks(template.row)
+            self._slots[template] = list(self._slots_in(row, paths.ROOT, ()))
+        return self._slots[template]
+
+    def _slots_in(self, holder: Any, path: str, address: Address) -> Iterator[Slot]:
+        inner = paths.children(holder, path, self.shape.maps)
+        for (inner_path, value), step in zip(inner, members(holder), strict=False):
+            field = self.shape.fields.get(inner_path)
+            if field is None or value is None or inner_path in self.pinned:
+                continue
+            holds_fields = next(paths.children(value, inner_path, ()), None) is not None
+            if holds_fields and not (field.values and isinstance(value, str)):
+                yield from self._slots_in(value, inner_path, (*address, step))
+            if isinstance(value, list) or not (holds_fields or isinstance(value, dict)):
+                yield Slot((*address, step), field, value)

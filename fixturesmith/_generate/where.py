@@ -1,0 +1,95 @@
+"""Narrowing the templates to those that meet `where=`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error
+from fixturesmith._core.rows import fresh
+from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.realism import REAL, UNSEEN, Assessor
+from fixturesmith._generate.stock import Stock
+from fixturesmith._shape.builder import best_examples, build_row, checked_wishes, field_path, grant
+from fixturesmith._shape.violations import row_violations
+from fixturesmith._shape.wishes import ABSENT, PRESENT
+
+Wishes = Mapping[str, Any]
+
+# As in `Shape.row`, a new value is the caller's business.
+_ON_VALUES = ("field", "type", "values", "range")
+
+
+class Narrowing:
+    def __init__(self, stock: Stock, assessor: Assessor, realism: str) -> None:
+        self._stock = stock
+        self._shape = stock.shape
+        self._firm = assessor.stock.shape
+        self._realism = realism
+        self._found: dict[str, list[list[Draft]]] = {}
+
+    def fixed_fields(self, wishes: Wishes) -> frozenset[str]:
+        """The fields whose values the caller chooses."""
+        given = [field_path(self._shape, p) for p, wish in wishes.items() if wish is not PRESENT]
+        return frozenset(f for f in self._shape.fields if any(paths.is_under(f, p) for p in given))
+
+    def variants(self, wishes: Wishes) -> list[list[Draft]]:
+        """The templates that meet the wishes, grouped by variant. There is at least one."""
+        if (key := repr(wishes)) not in self._found:
+            self._found[key] = self._stock.by_variant(self._templates(wishes))
+        return self._found[key]
+
+    def template(self, drawn: Wishes, variant: int, example: int) -> Draft:
+        """One template for wishes with drawn values, which are too many to keep a list for each."""
+        wishes = checked_wishes(self._shape, drawn)
+        free = {path: wish for path, wish in wishes.items() if self._is_free(path, wish)}
+        groups = self.variants({**wishes, **dict.fromkeys(free, PRESENT)})
+        group = groups[variant % len(groups)]
+        return self._granted(group[example % len(group)], free)
+
+    def _is_free(self, path: str, wish: Any) -> bool:
+        field = self._shape.fields.get(path)
+        is_scalar = isinstance(wish, str | int | float)
+        is_plain = field is not None and field.format != "json" and not self._stock.is_fixed(path)
+        return is_scalar and is_plain and self._realism != REAL
+
+    def _granted(self, template: Draft, wishes: Wishes) -> Draft:
+        row = fresh(template.row)
+        grant(self._shape, row, wishes)
+        return template if row == template.row else Draft.of(row, template.position)
+
+    def _templates(self, wishes: Wishes) -> list[Draft]:
+        shape = self._shape
+        fitting = []
+        for template in self._stock.templates:
+            if self._has_the_fields(template, wishes):
+                granted = self._granted(template, wishes)
+                is_real = granted is template and template.position is not None
+                if is_real or (self._realism != REAL and self._is_whole(granted, template)):
+                    fitting.append(granted)
+        if fitting:
+            return fitting
+        if self._realism == REAL:
+            message = f"No example row of {shape.name} has {dict(wishes)}. Drop realism='real'."
+            raise Error("impossible-row", message)
+        try:
+            return [Draft.of(build_row(shape, wishes))]
+        except Error:
+            if self._realism != UNSEEN:
+                raise
+        return [self._granted(Draft.of(best_examples(shape, wishes)[0]), wishes)]
+
+    def _has_the_fields(self, template: Draft, wishes: Wishes) -> bool:
+        for path, wish in wishes.items():
+            found = self._stock.find(
+                template.row, path if wish is ABSENT else field_path(self._shape, path)
+            )
+            nulls = [value is None for _, value in found]
+            if found if wish is ABSENT else (wish is None) not in nulls:
+                return False
+        return True
+
+    def _is_whole(self, granted: Draft, template: Draft) -> bool:
+        if self._shape.variant_of(granted.row) != self._shape.variant_of(template.row):
+            return False
+        faults = row_violations(self._firm, granted.row)
+        return all(fault.invariant.kind in _ON_VALUES for fault in faults)

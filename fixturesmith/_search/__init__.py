@@ -1,0 +1,1 @@
+"""The search for a witness: the smallest realistic ledger on which two rules disagree."""

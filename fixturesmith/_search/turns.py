@@ -1,0 +1,28 @@
+"""Sharing tries fairly among sources of ledgers."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from fixturesmith._generate.drafts import Draft
+
+T = TypeVar("T")
+Ledgers = Iterator[Sequence[Draft]]
+
+LONGEST_RUN = 1_100
+
+
+def in_turns(*sources: Iterable[T]) -> Iterator[T]:
+    waiting = deque(map(iter, sources))
+    while waiting:
+        source = waiting.popleft()
+        for item in source:
+            yield item
+            waiting.append(source)
+            break
+
+
+def sizes(numbers: Iterable[float], most: int = LONGEST_RUN) -> list[int]:
+    """Lengths of ledger worth trying: short ones, and those around each number a rule names."""
+    named = {int(number) + step for number in numbers for step in (0, 1, 2)}
+    return sorted(n for n in {3, 4, 6, 12, 40, *named} if 3 <= n <= min(most, LONGEST_RUN))

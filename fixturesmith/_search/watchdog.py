@@ -1,0 +1,73 @@
+"""Stopping a rule that hangs, in the thread that called it."""
+
+import ctypes
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_TICK = 0.1
+
+
+class Hung(BaseException):
+    """Raised inside a rule. It is no Exception, so that the rule's own `except` lets it by."""
+
+
+class Watchdog:
+    def __init__(self, patience: float) -> None:
+        self.patience = patience
+        # When the running call began, by `time.monotonic`.
+        self.since: float | None = None
+
+    def is_overdue(self) -> bool:
+        since = self.since
+        return since is not None and time.monotonic() - since > self.patience
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        with self._by_alarm() if _alarm_is_free() else self._by_thread():
+            yield
+
+    @contextmanager
+    def _by_alarm(self) -> Iterator[None]:
+        """A signal also ends a sleep or a runaway pattern."""
+
+        def on_alarm(*_: object) -> None:
+            if self.is_overdue():
+                raise Hung
+
+        earlier = signal.signal(signal.SIGALRM, on_alarm)
+        signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, earlier)
+
+    @contextmanager
+    def _by_thread(self) -> Iterator[None]:
+        """This works everywhere, but takes effect only when the rule next runs Python code."""
+        caller, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
+
+        def watch() -> None:
+            while not done.wait(_TICK):
+                if self.is_overdue():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(caller, ctypes.py_object(Hung))
+
+        thread = threading.Thread(target=watch, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
+
+
+def _alarm_is_free() -> bool:
+    return (
+        hasattr(signal, "setitimer")
+        and threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGALRM) is not None
+        and signal.getitimer(signal.ITIMER_REAL)[0] == 0
+    )

@@ -1,0 +1,111 @@
+"""Hypothesis strategies for rows and ledgers that look like a real ledger's.
+
+Each takes a Shape, or the path of a shape file or a ledger. As with Hypothesis' own strategies,
+arguments are checked when the test runs, not when it is imported.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+
+from fixturesmith._core.errors import Error
+from fixturesmith._core.rows import Row
+from fixturesmith._generate.drawing import Drawing
+from fixturesmith._generate.frames import to_frame
+from fixturesmith._search.disagreeing import disagreeing_ledgers
+from fixturesmith._search.public import Realism, RuleLike, SourceLike, Takes, rule_pair, source_of
+
+if TYPE_CHECKING:
+    import pandas
+
+__all__ = ["disagreements", "frames", "ledgers", "rows"]
+
+_T = TypeVar("_T")
+
+
+def rows(
+    source: SourceLike,
+    *,
+    where: Mapping[str, Any] | None = None,
+    realism: Realism = "recombined",
+) -> st.SearchStrategy[Row]:
+    """Rows that have a real variant and keep the invariants. Rare variants are drawn as readily.
+
+    `where` maps a field to a value, a strategy, PRESENT or ABSENT. With `realism="real"` the rows
+    are the shape's examples; with `"unseen"` each is one step outside what the ledger has seen.
+
+    Examples shrink toward an unchanged row of the commonest variant.
+    """
+    return _deferred(lambda: Drawing(source_of(source).shape, where, realism).rows())
+
+
+def ledgers(
+    source: SourceLike,
+    *,
+    min_size: int = 0,
+    max_size: int | None = None,
+    where: Mapping[str, Any] | None = None,
+    realism: Realism = "recombined",
+) -> st.SearchStrategy[list[Row]]:
+    """Lists of `rows`, with unique keys distinct and times in order.
+
+    They lean toward what breaks counts: several rows on one day, the edges of days, repeated keys
+    and long runs of one kind. With `realism="unseen"`, each ledger takes one step outside.
+
+    Examples shrink toward few, plain rows.
+    """
+    return _deferred(
+        lambda: Drawing(source_of(source).shape, where, realism).ledgers(min_size, max_size)
+    )
+
+
+def frames(
+    source: SourceLike,
+    *,
+    min_size: int = 0,
+    max_size: int | None = None,
+    where: Mapping[str, Any] | None = None,
+    realism: Realism = "recombined",
+) -> st.SearchStrategy["pandas.DataFrame"]:
+    """`ledgers` as DataFrames, each with a column for every top-level field of the ledger."""
+
+    def build() -> st.SearchStrategy["pandas.DataFrame"]:
+        shape = source_of(source).shape
+        to_frame(shape, [])  # importing pandas in the first draw would fail a health check
+        drawn = Drawing(shape, where, realism).ledgers(min_size, max_size)
+        return drawn.map(lambda ledger: to_frame(shape, ledger))
+
+    return _deferred(build)
+
+
+def disagreements(
+    source: SourceLike,
+    a: RuleLike,
+    b: RuleLike,
+    *,
+    realism: Realism = "recombined",
+    takes: Takes | None = None,
+) -> st.SearchStrategy[list[Row]]:
+    """Only ledgers on which the two rules return different values.
+
+    `realism` is the last level to search. Examples shrink toward the smallest witness.
+    """
+    return _deferred(
+        lambda: disagreeing_ledgers(source_of(source).shape, rule_pair(a, b, takes), realism)
+    )
+
+
+class _ImpossibleError(Error, InvalidArgument):
+    """Both what fixturesmith raises and what Hypothesis' users expect."""
+
+
+def _deferred(build: Callable[[], st.SearchStrategy[_T]]) -> st.SearchStrategy[_T]:
+    def checked() -> st.SearchStrategy[_T]:
+        try:
+            return build()
+        except Error as error:
+            raise _ImpossibleError(error.code, error.message) from None
+
+    return st.deferred(checked)
