@@ -59,7 +59,7 @@ class Column(NamedTuple):
     typed: bool
     # Whether every cell is a value or has a digit, as ids do.
     coded: bool
-    # Whether no cell is empty.
+    # Whether it has several cells, and none is empty.
     full: bool
 
     def is_foreign(self, cell_look: str) -> bool:
@@ -78,9 +78,9 @@ def _column(cells: Cells) -> Column:
     values = sum(count for each, count in looks.items() if is_value(each))
     return Column(
         looks=frozenset(looks),
-        typed=values > 0 and values >= 0.7 * looks.total(),
+        typed=values > 0 and values >= 0.6 * looks.total(),
         coded=bool(looks) and all(is_value(each) or "9" in each for each in looks),
-        full=all(map(str.strip, cells)),
+        full=len(cells) > 2 and all(map(str.strip, cells)),
     )
 
 

@@ -68,6 +68,36 @@ class CsvBatch:
         return [empty | row for row in rows]
 
 
+class _OpenRecord:
+    """The lines of a record whose quoted cell goes on past the end of a block."""
+
+    def __init__(self, layout: Layout, line: int, lines: list[bytes]) -> None:
+        self.line = line
+        self.lines = lines
+        self._layout = layout
+        self._limit = layout.settings.max_line_mb << 20
+        self._size = self._parsed_size = sum(map(len, lines))
+        self._surely_open = True
+        self._check_size()
+
+    def takes(self, block: Block) -> bool:
+        """Adds the block's lines, and tells whether parsing them can wait."""
+        data = b"".join(block.lines)
+        self.lines += block.lines
+        self._size += len(data)
+        self._surely_open &= b'"' not in data.replace(b'""', b"")
+        if self._surely_open:
+            self._check_size()
+        # Waiting until it doubles keeps the work on a long record linear.
+        small = self._size < min(2 * self._parsed_size, self._limit)
+        return not block.last and (self._surely_open or small)
+
+    def _check_size(self) -> None:
+        if self._size > self._limit:
+            what = "a quote is not closed, or its row is"
+            raise too_long(self._layout.snapshot.label, self.line, self._limit >> 20, what)
+
+
 class CsvParser:
     def __init__(self, layout: Layout, reporter: Reporter) -> None:
         self._layout = layout
@@ -79,31 +109,18 @@ class CsvParser:
         self._header = self._table.header if self._width > 1 else None
 
     def batches(self, blocks: Iterable[Block]) -> Iterator[CsvBatch]:
-        max_mb = self._layout.settings.max_line_mb
-        # The lines of a record that an earlier block left open.
-        held: list[bytes] = []
-        held_size = parsed_size = 0
+        held: _OpenRecord | None = None
         for block in blocks:
-            first = block.line - len(held)
-            if held and not block.last:
-                held += block.lines
-                held_size += sum(map(len, block.lines))
-                # Waiting until it doubles keeps the work on a long record linear.
-                if held_size < min(2 * parsed_size, max_mb << 20):
+            line, lines, last = block
+            if held:
+                if held.takes(block):
                     continue
-                lines = held
-            else:
-                lines = held + block.lines
-            if not block.last and (batch := self._plain(first, lines)):
-                held = []
-            else:
-                ending = len(block.lines) if block.last else None
-                batch, used = self._sifted(first, list(map(decoded, lines)), ending)
-                held = lines[used:]
-                held_size = parsed_size = sum(map(len, held))
-                if held_size > max_mb << 20:
-                    what = "a quote is not closed, or its row is"
-                    raise too_long(self._layout.snapshot.label, first + used, max_mb, what)
+                line, lines, held = held.line, held.lines, None
+            if last or not (batch := self._plain(line, lines)):
+                ending = len(block.lines) if last else None
+                batch, used = self._sifted(line, list(map(decoded, lines)), ending)
+                if used < len(lines):
+                    held = _OpenRecord(self._layout, line + used, lines[used:])
             yield batch
         if held:
             raise CutInsideRecord
@@ -180,7 +197,7 @@ class CsvParser:
         if piece.quoting is Quoting.BROKEN or (loose and len(cells) != self._width):
             for number in range(line, line + piece.stop - piece.start):
                 reporter.broken(number, "a quote is not closed, or not doubled inside a cell")
-        elif len(cells) < self._width and not line_end(text) and not self._table.ragged:
+        elif self._is_half_written(cells, text):
             reporter.skip(line, HALF_WRITTEN, broken=True)
         elif not text.isascii() and _UNDECODED.search(text):
             reporter.undecodable(line)
@@ -200,6 +217,10 @@ class CsvParser:
             cells[:] = (cells + self._empty)[: self._width]
             return True
         return False
+
+    def _is_half_written(self, cells: list[str], text: str) -> bool:
+        short = len(cells) < self._width and not self._table.ragged
+        return not line_end(text) and (short or bool(_UNDECODED.match(text[-1])))
 
     def _too_wide(self, line: int, count: int) -> None:
         reason = f"{count:,} cells, where the table has {counted(self._width, 'column')}"

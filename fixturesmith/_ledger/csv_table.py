@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.words import counted, listed
-from fixturesmith._ledger.csv_cells import Cells, Column, compare, filled, profile
+from fixturesmith._ledger.csv_cells import Cells, Column, filled, profile
 from fixturesmith._ledger.csv_dialect import DELIMITERS, given_dialect, guess_delimiter, is_spaced
 from fixturesmith._ledger.csv_syntax import Dialect, Piece, Quoting, split_records
-from fixturesmith._ledger.csv_top import count_titles, is_header, rows_below
+from fixturesmith._ledger.csv_top import count_titles, is_header, may_be_units, rows_below
 from fixturesmith._ledger.layout import Layout
 
 
@@ -42,10 +42,9 @@ def with_table(layout: Layout, lines: list[str], whole: bool) -> Layout:
         layout = layout._replace(header_lines=tuple(lines[start : given_titles + first.stop]))
         _check_header(layout, first)
     rows = [piece.cells for piece in pieces[titles + (header is not None) :] if piece.cells]
-    if whole:
-        # The end of a short file may be a footer, which must not pass for a typical row.
-        rows = _without_ending(rows)
-    width = len(header) if header is not None else max(map(len, rows), default=1)
+    # The end of a short file may be a footer, which must not pass for a typical row.
+    typical = _without_ending(rows) if whole else rows
+    width = len(header) if header is not None else _width(rows, typical)
     if width > settings.max_fields:
         raise Error(
             "too-many-fields",
@@ -53,8 +52,8 @@ def with_table(layout: Layout, lines: list[str], whole: bool) -> Layout:
             "Raise the limit with --max-fields.",
         )
     names = distinct_names(header or [""] * width)
-    columns = profile([*row, *[""] * width][:width] for row in rows if row != header)
-    ragged = any(len(row) < width for row in rows)
+    columns = profile([*row, *[""] * width][:width] for row in typical if row != header)
+    ragged = any(len(row) < width for row in rows[:-1] or rows)
     layout = layout._replace(table=Table(dialect, header, names, names, columns, ragged))
     sentences = (*_dialect_sentences(layout), *_header_sentences(layout, verdict, below))
     return layout._replace(guesses=layout.guesses + sentences)
@@ -70,16 +69,15 @@ def distinct_names(header: Cells) -> tuple[str, ...]:
     trimmed = [cell.strip() for cell in header]
     taken = set(trimmed)
     copies: dict[str, int] = {}
-    names = []
+    names: dict[str, None] = {}
     for place, written in enumerate(trimmed, 1):
         name = stem = written or f"column_{place}"
-        if not written or written in copies:
+        if not written or written in names:
             while name in taken:
                 copies[stem] = copies.get(stem, 1) + 1
                 name = f"{stem}_{copies[stem]}"
-        copies.setdefault(written, 1)
         taken.add(name)
-        names.append(name)
+        names[name] = None
     return tuple(names)
 
 
@@ -118,6 +116,12 @@ def _without_ending(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
+def _width(rows: Sequence[Cells], typical: Sequence[Cells]) -> int:
+    """The columns of a table without a header. A last line of prose adds none."""
+    with_digits = [row for row in rows if any(char.isdigit() for char in "".join(row))]
+    return max(map(len, [*typical, *with_digits]), default=1)
+
+
 def _check_header(layout: Layout, header: Piece) -> None:
     place = f"{layout.snapshot.label}:{len(layout.titles) + 1}"
     if header.quoting in (Quoting.BROKEN, Quoting.OPEN):
@@ -145,9 +149,8 @@ def _dialect_sentences(layout: Layout) -> Iterator[str]:
             yield f"The delimiter is {name}{' and a space' * spaced} (--delimiter)."
     if layout.settings.title_lines is None and any(map(str.strip, layout.titles)):
         count = len(layout.titles)
-        yield f"The table starts on line {count + 1}, under {counted(count, 'title line')} " + (
-            "(--title-lines)."
-        )
+        titles = counted(count, "title line")
+        yield f"The table starts on line {count + 1}, under {titles} (--title-lines)."
 
 
 def _header_sentences(
@@ -157,7 +160,7 @@ def _header_sentences(
     line = len(layout.titles) + 1
     if table.header is None:
         if layout.settings.header is None:
-            yield f"Line {line} is a row, not a header; columns are named by number (--header)."
+            yield f"Line {line} is taken as a row, so the file has no header (--header)."
         return
     if verdict is None and below:
         yield f"Line {line} is taken as the header, though it looks like the rows (--no-header)."
@@ -165,5 +168,5 @@ def _header_sentences(
     if renamed := [str(place) for place, (cell, name) in pairs if cell.strip() != name]:
         which = f"column{'s' * (len(renamed) > 1)} {listed(renamed)}"
         yield f"A blank or repeated name gets a number to tell it apart: {which}."
-    if len(below) > 3 and len(table.names) > 1 and compare(below[0], below[1:]).surely_names:
+    if below and may_be_units(below[0], below[1:]):
         yield "The line under the header looks like units or more names, but is kept as a row."

@@ -6,7 +6,16 @@ than the header stops the reading and names the flag to use.
 
 from collections.abc import Sequence
 
-from fixturesmith._ledger.csv_cells import Cells, compare, filled, is_value, is_words, look, reach
+from fixturesmith._ledger.csv_cells import (
+    Cells,
+    compare,
+    filled,
+    is_value,
+    is_words,
+    look,
+    profile,
+    reach,
+)
 from fixturesmith._ledger.csv_syntax import Piece
 
 _MOST_TITLES = 100
@@ -41,6 +50,16 @@ def is_header(cells: Cells, below: Sequence[Cells]) -> bool | None:
     if votes.foreign > votes.fitting or (votes.foreign and not has_values):
         return True
     return False if has_values or votes.fitting else None
+
+
+def may_be_units(cells: Cells, below: Sequence[Cells]) -> bool:
+    """Whether a first row has only words and dashes where the later ones have values."""
+    if len(cells) < 2 or len(below) < 2 or any(char.isdigit() for char in "".join(cells)):
+        return False
+    pairs = list(zip(cells, profile(below), strict=False))
+    fits = any(look(cell) in column.looks for cell, column in pairs)
+    odd = [cell for cell, column in pairs if column.typed and cell.strip()]
+    return not fits and (len(odd) > 1 or any(map(look, odd)))
 
 
 def _is_header_under_titles(pieces: Sequence[Piece], index: int) -> bool:
@@ -102,7 +121,7 @@ def _is_remark(cells: Cells) -> bool:
 
 
 def _is_phrase(cells: Cells) -> bool:
-    return len(cells) == 1 and is_words(look(cells[0]))
+    return cells[0].lower() == "sep=" or (len(cells) == 1 and is_words(look(cells[0])))
 
 
 def _bare(cells: Cells) -> list[str]:

@@ -113,11 +113,9 @@ class Drafts:
         name = self.layout.encoding.name
         stored = {}
         for layout in self._layouts.values():
-            records = [r for r, _ in self._pairs if r and r.file == layout.file]
-            texts = {r.line: r.text for r in records} | dict(enumerate(layout.titles, 1))
-            texts[len(layout.titles) + 1] = "".join(layout.header_lines) or texts.get(
-                len(layout.titles) + 1, ""
-            )
+            top = [*layout.titles, "".join(layout.header_lines)]
+            texts = dict(enumerate(top, 1))
+            texts |= {r.line: r.text for r, _ in self._pairs if r and r.file == layout.file}
             if layout.encoding.name == name and layout.syntax != "json":
                 for text, data in _stored_texts(layout, texts):
                     ending = self._ended(text).removeprefix(text)

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from fixturesmith._core.errors import Error
@@ -18,7 +18,6 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _WITHOUT_MARK = {"utf-8-sig": UTF8, "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
-_MOST_CHUNKS_SEARCHED = 64
 _SAMPLE_SIZE = 1 << 16
 _CONTROLS = frozenset(range(32)) - frozenset(b"\t\n\r\x0c\x1b")
 
@@ -51,7 +50,7 @@ def find_encoding(label: str, chunks: Iterator[bytes], given: str | None) -> Enc
             "not-a-ledger",
             f"{label} is binary, not JSONL or CSV. If it is text, name its --encoding.",
         )
-    sample = _lines_beyond_ascii(islice(chain([start], chunks), _MOST_CHUNKS_SEARCHED))
+    sample = _lines_beyond_ascii(chain([start], chunks))
     if _is_mostly_utf8(sample):
         return Encoding()
     from fixturesmith._ledger.code_pages import guess_code_page
@@ -113,6 +112,8 @@ def _lines_beyond_ascii(chunks: Iterable[bytes]) -> bytes:
         sample += b"".join(line for line in lines if not line.isascii())
         if len(sample) + len(rest) > _SAMPLE_SIZE:
             break
+        if len(sample) > _SAMPLE_SIZE // 64 and _is_mostly_utf8(bytes(sample)):
+            return bytes(sample[:_SAMPLE_SIZE])
     sample += rest
     # ASCII, apart from the letters beside other bytes, says nothing and could fill the sample.
     return re.sub(rb"([\0-\x7f]{16})[\0-\x7f]+([\0-\x7f]{16})", rb"\1\2", sample)[:_SAMPLE_SIZE]
@@ -123,5 +124,8 @@ def _is_mostly_utf8(sample: bytes) -> bool:
     # A character may be cut in two at the end of the sample or of a half-written line.
     text = codecs.getincrementaldecoder(UTF8)("surrogateescape").decode(sample)
     runs = re.findall(r"[^\0-\x7f]+", text)
+    if not runs:
+        # With no other evidence, that is likely only of JSON, whose lines can't end in a letter.
+        return sample.isascii() or sample.lstrip().startswith((b"{", b"["))
     bad = sum(1 for run in runs if re.search("[\udc80-\udcff]", run))
     return bad <= len(runs) - bad

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import PurePath
 
 from fixturesmith._core.errors import Error
@@ -21,8 +22,12 @@ _OBJECT = rb'\{\s*(?:"(?:[^"\\\r\n]|\\.)*+"\s*:|\})'
 
 
 def guess_layout(file: int, snapshot: Snapshot, settings: Settings) -> Layout:
+    if min(settings.title_lines or 0, settings.footer_lines or 0) < 0:
+        raise Error("bad-settings", "--title-lines and --footer-lines can't be negative.")
     chunks = unpacked(snapshot, settings.max_expansion)
-    encoding = find_encoding(snapshot.label, chunks, settings.encoding)
+    # Far into the file may come its first byte beyond ASCII. Unpacking makes the search dearer.
+    searched = islice(chunks, 8 if snapshot.gzipped else 64)
+    encoding = find_encoding(snapshot.label, searched, settings.encoding)
     layout = Layout(file, snapshot, settings, encoding)
     start = next((chunk for chunk in layout.text() if chunk.strip()), b"")
     newline = re.search(rb"\r\n?|\n", start)
@@ -31,6 +36,8 @@ def guess_layout(file: int, snapshot: Snapshot, settings: Settings) -> Layout:
         start = b"".join(start.splitlines(keepends=True)[titles:])
     start = start.lstrip()[: 1 << 16]
     syntax = _syntax(snapshot, start, settings.input_format)
+    if syntax == "json" and settings.footer_lines:
+        raise Error("bad-settings", f"{snapshot.label}: --footer-lines needs one row on each line.")
     layout = layout._replace(
         syntax=syntax,
         newline=newline[0].decode() if newline else "\n",

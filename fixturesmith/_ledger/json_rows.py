@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from typing import cast
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row
@@ -12,7 +14,10 @@ from fixturesmith._ledger.lines import LINE_ENDS, Block, decoded
 from fixturesmith._ledger.log import HALF_WRITTEN
 from fixturesmith._ledger.records import Record
 
+# Files joined end to end leave their byte order marks at the start of a line.
 _MARK = "\ufeff".encode()
+# So few rows are checked while still in the processor's cache, and an odd line slows only them.
+_RUN = 100
 
 
 class JsonBatch:
@@ -32,7 +37,7 @@ class JsonBatch:
         return None
 
     def record(self, index: int) -> Record:
-        text = self._texts[index].decode()
+        text = self._texts[index].removeprefix(_MARK).decode()
         return Record(self._file, self._numbers[index], self._rows[index], text)
 
 
@@ -48,35 +53,32 @@ class JsonParser:
 
     def batch(self, numbers: Sequence[int], texts: list[bytes]) -> JsonBatch:
         """The rows among these texts, each of which starts on the line with its number."""
+        rows: list[Row | None] = []
+        for start in range(0, len(texts), _RUN):
+            run = slice(start, start + _RUN)
+            rows += self._plain_rows(texts[run]) or map(self._row, numbers[run], texts[run])
+        if None in rows:
+            kept = [row is not None for row in rows]
+            numbers, texts = list(compress(numbers, kept)), list(compress(texts, kept))
+            rows = list(compress(rows, kept))
+        return JsonBatch(self._layout.file, numbers, texts, cast("list[Row]", rows))
+
+    def _plain_rows(self, texts: list[bytes]) -> list[Row] | None:
+        """The rows, if every text is an ordinary one. No Python code runs for each."""
         try:
             rows = list(map(json_values.parse_quickly, texts))
         except (ValueError, RecursionError):
-            return self._sifted(numbers, texts)
-        whole = b"".join(texts)
+            return None
         if self._layout.syntax == "json":
-            whole = b"\n".join(text.translate(None, b"\r\n") for text in texts)
-        if json_values.is_plain(whole, rows, self._max_depth):
-            return JsonBatch(self._layout.file, numbers, texts, rows)
-        return self._sifted(numbers, texts)
-
-    def _sifted(self, numbers: Sequence[int], texts: list[bytes]) -> JsonBatch:
-        kept_numbers, kept_texts, rows = [], [], []
-        for number, text in zip(numbers, texts, strict=True):
-            # Files joined end to end leave their byte order marks behind.
-            text = text.removeprefix(_MARK)
-            if text.strip() and (row := self._row(number, text)) is not None:
-                kept_numbers.append(number)
-                kept_texts.append(text)
-                rows.append(row)
-        return JsonBatch(self._layout.file, kept_numbers, kept_texts, rows)
+            texts = [text.translate(None, b"\r\n") + b"\n" for text in texts]
+        return rows if json_values.is_plain(b"".join(texts), rows, self._max_depth) else None
 
     def _row(self, line: int, text: bytes) -> Row | None:
-        try:
-            row: Row = json_values.parse_quickly(text)
-        except (ValueError, RecursionError):
-            return self._odd_row(line, text)
-        plain = json_values.is_plain(text.translate(None, b"\r\n"), [row], self._max_depth)
-        return row if plain else self._odd_row(line, text)
+        text = text.removeprefix(_MARK)
+        if not text.strip():
+            return None
+        plain = self._plain_rows([text])
+        return plain[0] if plain else self._odd_row(line, text)
 
     def _odd_row(self, line: int, text: bytes) -> Row | None:
         try:

@@ -77,6 +77,7 @@ class FileLedger(Ledger):
         layouts = [guess_layout(n, snapshot, settings) for n, snapshot in enumerate(snapshots)]
         # An empty file, as rotation leaves, has no say in the ledger's form.
         self.layouts = _with_shared_columns([e for e in layouts if not e.blank] or layouts[:1])
+        self._empty = [layout.snapshot.name for layout in layouts if layout.blank]
         self.kind = _kind(self.layouts)
 
     @property
@@ -87,6 +88,8 @@ class FileLedger(Ledger):
                 files.setdefault(guess, []).append(layout.snapshot.name)
         several = len(self.file_names) > 1
         said = [f"{listed(names, 2)}: {text}" if several else text for text, names in files.items()]
+        if several and self._empty:
+            said.append(f"{listed(self._empty, 2)}: The file is empty.")
         return said + self.log.remarks()
 
     def batches(self) -> Iterator[Batch]:
@@ -130,12 +133,13 @@ def open_ledger(paths: Sequence[PathLike], settings: Settings) -> FileLedger:
     """Files as one ledger, as they are now. "-" is standard input."""
     if not paths:
         raise Error("usage", "name at least one ledger.")
+    snapshots = [take_snapshot(path) for path in paths]
     seen = set()
     for path in paths:
         if (real := os.path.realpath(path)) in seen:
             raise Error("usage", f"{path} is named twice, which would count its rows twice.")
         seen.add(real)
-    return FileLedger(paths, [take_snapshot(path) for path in paths], settings)
+    return FileLedger(paths, snapshots, settings)
 
 
 def open_bytes(name: str, content: bytes, settings: Settings) -> FileLedger:
@@ -162,15 +166,25 @@ def _kind(layouts: Sequence[Layout]) -> str:
     return next(iter(labels))
 
 
+def _continuing(first: Layout, later: Layout) -> Layout:
+    """A file without a header, as `split` makes, takes the names of the first if they fit."""
+    head, table = first.table, later.table
+    if not (head and table and head.header) or table.header or len(table.names) != len(head.names):
+        return later
+    guess = f"Its columns are taken to be those of {first.snapshot.name}."
+    return later._replace(table=table._replace(names=head.names), guesses=(*later.guesses, guess))
+
+
 def _with_shared_columns(layouts: list[Layout]) -> list[Layout]:
     """Every row of a CSV ledger has every column, whichever file it is in."""
+    layouts = [_continuing(layouts[0], layout) for layout in layouts]
     names = tuple({name: None for each in layouts if each.table for name in each.table.names})
     shared = []
     for layout in layouts:
         if table := layout.table:
             layout = layout._replace(table=table._replace(all_names=names))
             if lacking := len(names) - len(table.names):
-                guess = f"{counted(lacking, 'column')} of other files, read as empty here."
-                layout = layout._replace(guesses=(*layout.guesses, f"Lacks {guess}"))
+                guess = f"It lacks {counted(lacking, 'column')} of other files, read as empty."
+                layout = layout._replace(guesses=(*layout.guesses, guess))
         shared.append(layout)
     return shared

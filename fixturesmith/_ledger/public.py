@@ -35,11 +35,9 @@ class Rows:
         if empty:
             raise ledger.no_rows()
         if first := ledger.log.first_broken:
-            later = ledger.log.broken_count - 1
-            others = f", and {counted(later, 'later broken line')}" if later else ""
-            warnings.warn(
-                f"{first.file}:{first.line}: skipped{others}: {first.reason}.", stacklevel=2
-            )
+            count = counted(ledger.log.broken_count, "broken line")
+            message = f"{first.file}:{first.line}: {first.reason}. Skipped {count}."
+            warnings.warn(message, stacklevel=2)
 
     def __repr__(self) -> str:
         return f"fixturesmith.read({', '.join(repr(str(path)) for path in self._ledger.paths)})"

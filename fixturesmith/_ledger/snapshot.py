@@ -4,6 +4,7 @@ import io
 import os
 import stat
 import sys
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -85,6 +86,10 @@ class Snapshot:
 
     def _verify(self, file: IO[bytes]) -> None:
         size, modified = self._status(file)
+        if size == self.size and modified != self._modified:
+            # An append sets the file's time a moment before its size.
+            time.sleep(0.1)
+            size, modified = self._status(file)
         rewritten = size == self.size and modified != self._modified
         if size < self.size or rewritten or self._read_edges(file) != self._edges:
             raise self._changed()

@@ -71,7 +71,8 @@ def read_span(span: Span, log: Log, on_bytes: OnBytes = None) -> Iterator[Batch]
 def _body(span: Span, footer: list[int], on_bytes: OnBytes) -> Iterator[Block]:
     """The lines under the header. Those that --footer-lines names are added to `footer`."""
     layout = span.layout
-    text = layout.text(on_bytes) if span == Span(layout) else _text_of_part(span, on_bytes)
+    whole = span.start == 0 and span.stop is None
+    text = layout.text(on_bytes) if whole else _text_of_part(span, on_bytes)
     blocks = _from_line(layout.blocks(text, span.line), layout.first_line)
     if span.stop is None and (count := ending_lines(layout)):
         blocks = with_ending(blocks, count)

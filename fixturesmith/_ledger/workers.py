@@ -101,7 +101,7 @@ def _receive(pipe: IO[bytes]) -> bytes:
     return message
 
 
-def serve() -> NoReturn:
+def serve() -> NoReturn:  # pragma: no cover (a worker is killed before it can save coverage)
     """Answer calls from standard input until the parent goes."""
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     requests: SimpleQueue[bytes] = SimpleQueue()
@@ -113,7 +113,7 @@ def serve() -> NoReturn:
         os._exit(1)
 
 
-def _listen(requests: SimpleQueue[bytes]) -> NoReturn:
+def _listen(requests: SimpleQueue[bytes]) -> NoReturn:  # pragma: no cover
     # The pipe closes even if the parent is killed outright, and this ends the worker mid-call.
     try:
         while True:
@@ -122,7 +122,7 @@ def _listen(requests: SimpleQueue[bytes]) -> NoReturn:
         os._exit(0)
 
 
-def _answer(request: bytes) -> bytes:
+def _answer(request: bytes) -> bytes:  # pragma: no cover
     try:
         function, args, kwargs = pickle.loads(request)
         return pickle.dumps((function(*args, **kwargs), None))
