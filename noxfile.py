@@ -25,3 +25,12 @@ def tests(session: nox.Session) -> None:
     """Run the tests."""
     install(session, "test")
     session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session
+@nox.parametrize("target", ["csv", "json", "path", "shape"])
+def fuzz(session: nox.Session, target: str) -> None:
+    """Fuzz a parser for a minute, or with the libFuzzer flags given after `--`."""
+    session.install("-e", ".", "atheris")
+    flags = session.posargs or ["-max_total_time=60"]
+    session.run("python", "fuzz/run.py", target, str(session.cache_dir / "fuzz"), *flags)
