@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fixturesmith._ledger.ledger import FileLedger
 from fixturesmith._mask.haystack import Haystack, squeezed
 from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.looks import words_of
 from fixturesmith._mask.masker import Masker
 from fixturesmith._mask.titles import title_spans
 
@@ -47,11 +48,17 @@ def audit_files(
 
     def look_up(path: str | None, value: str, kind: Kind) -> None:
         fields.add(path)
-        for file in files:
-            line = _line_of(file, value, kind)
-            if line and (file.name, value) not in found and policy.public.is_telling(value, kind):
-                field = path and masker.path(path)
-                found[file.name, value] = Leak(file.name, line, kind, field, value)
+        spellings = [value]
+        if kind in (Kind.PHONE, Kind.ACCOUNT) and not value.isalnum():
+            spellings.append(squeezed(value).lstrip("+("))
+        for spelling in spellings:
+            words = words_of(spelling)
+            for file in files:
+                if not file.may_hold(words) or (file.name, value) in found:
+                    continue
+                if policy.public.is_telling(value, kind) and (line := file.line_of(spelling)):
+                    field = path and masker.path(path)
+                    found[file.name, value] = Leak(file.name, line, kind, field, value)
 
     for title in (title for layout in ledger.layouts for title in layout.titles):
         for start, end, kind in title_spans(title):
@@ -64,13 +71,6 @@ def audit_files(
                 look_up(column.place.path, value, kind)
     leaks = sorted(_whole(found.values()), key=lambda leak: (leak.file, leak.line))
     return Audit(policy.shape.name, len(files), rows, len(fields), len(ledger.skipped), leaks)
-
-
-def _line_of(file: Haystack, value: str, kind: Kind) -> int | None:
-    line = file.line_of(value)
-    if line is None and kind in (Kind.PHONE, Kind.ACCOUNT):
-        return file.line_of(squeezed(value).lstrip("+("))
-    return line
 
 
 def _whole(leaks: Iterable[Leak]) -> Iterator[Leak]:

@@ -14,7 +14,6 @@ from fixturesmith._mask.kinds import Kind
 
 # A keyed serial number has at least this many digits, so that two seldom meet.
 _KEYED_DIGITS = 9
-_EMAIL = re.compile(r"[^\s@/:]+(@|%40)[^\s@/]+\.\w+")
 _URL = re.compile(r"([A-Za-z][\w+.-]{0,15})://\S+")
 _IPV4 = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}(:\d+|/\d+)?")
 _IPV6 = re.compile(r"(?=.*::|(?:.*:){7})[\da-fA-F:]+")
@@ -50,7 +49,7 @@ def form_of(value: str, kind: Kind, keyed: bool) -> Form:
 
 
 def _address_form(value: str) -> Form | None:
-    if email := _EMAIL.fullmatch(value):
+    if email := looks.EMAIL.fullmatch(value):
         return Form("email", lambda n: _cased(f"person{n}{email[1]}example.com", value))
     if url := _URL.fullmatch(value):
         return Form("url", lambda n: f"{url[1]}://example.com/masked/{n}")

@@ -7,6 +7,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -42,13 +43,17 @@ class Haystack:
         texts = dict.fromkeys(fold(view) for text in decoded for view in _views(text))
         # Each text with its line ends, and with a space in place of each.
         self._texts = [(text, _SPACE.sub(" ", text)) for text in texts]
-        self._words = {word for text in texts for word in WORD.findall(text)}
+        self._runs: set[str | tuple[str, str]] = set()
+        for words in map(WORD.findall, texts):
+            self._runs.update(words, pairwise(words))
+
+    def may_hold(self, words: Sequence[str]) -> bool:
+        """A quick test: the file has these folded words, and each next to the following one."""
+        return self._runs.issuperset(words) and self._runs.issuperset(pairwise(words))
 
     def line_of(self, value: str) -> int | None:
         """The first line that holds a value as whole words, in any case."""
         needle = _SPACE.sub(" ", fold(value))
-        if not self._words.issuperset(WORD.findall(needle)):
-            return None
         for lined, flat in self._texts:
             at = flat.find(needle)
             while at >= 0 and not stands_alone(flat, at, at + len(needle)):

@@ -10,6 +10,8 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[^\W_]")
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 
+EMAIL = re.compile(r"[^\s@/:]+(@|%40)[^\s@/]+\.\w+")
+
 _PLACEHOLDERS = frozenset(
     ("n/a", "na", "nan", "nil", "none", "null", "unknown", "undefined", "true", "false", "redacted")
 )

@@ -45,7 +45,7 @@ class Masker:
         if len(self.policy.known.kinds) > known:
             self._values.forget()
         masked = [self._values.mask(row, Place(paths.ROOT)) for row in real]
-        self._prove(masked)
+        self.prove(masked)
         if self.policy.shape.kind == "csv":
             self.report.formulas.update(dict.fromkeys(formula_columns(masked)))
         return masked
@@ -96,7 +96,7 @@ class Masker:
         spans = [*key_spans(text), *self.policy.known.find(text)]
         return replace_spans(text, spans, self._values.stand_ins.get)
 
-    def _prove(self, masked: Sequence[Row]) -> None:
+    def prove(self, masked: Sequence[Row]) -> None:
         """Search the finished rows afresh, so that a slip in masking stops the run."""
         issued = self._values.stand_ins.issued
         for column in self.policy.columns(masked):

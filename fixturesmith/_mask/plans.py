@@ -10,6 +10,7 @@ from fixturesmith._mask import looks
 from fixturesmith._mask.columns import Column
 from fixturesmith._mask.hints import Hint, Public
 from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.lexicon import GIVEN_NAMES
 from fixturesmith._mask.spans import find_spans, is_private_host
 from fixturesmith._shape.fields import Field
 
@@ -18,6 +19,8 @@ _MOST_WORDS_IN_A_TERM = 8
 _MOST_TERMS = 200
 # A field in a short ledger has had no chance to repeat its terms.
 _FEW_TERMS = 12
+# Most distinct values of a large ledger are ids like these, so they are let through first.
+_SHORT_CODE = re.compile(r"(?=\D*\d)(?=([A-Za-z]*))[!-~]{1,31}")
 _LONG_HEX = re.compile(r"(?:0x)?[0-9a-fA-F]{32,}")
 # Ten, 13, 16 or 19 digits that start with 1 are far more often a Unix time, and so is 2026030209.
 is_long_number = re.compile(
@@ -60,12 +63,19 @@ class Plan:
         if self.texts is Kind.TIME:
             return Kind.TIME if self.is_measure(text) else Kind.CHOSEN
         if self.texts:
-            return None if self._is_harmless(text) else self.texts
+            return self._kind_by_name(text)
+        if (code := _SHORT_CODE.fullmatch(text)) and code[1].lower() not in GIVEN_NAMES:
+            return None
         if self.is_measure(text) or looks.is_quantity(text):
             return None
         if self.is_vocabulary:
             return None if self._is_term(text) else Kind.TEXT
         return self._kind_of_token(text) if looks.is_token(text) else self._kind_of_phrase(text)
+
+    def _kind_by_name(self, text: str) -> Kind | None:
+        if looks.EMAIL.fullmatch(text):
+            return Kind.EMAIL
+        return None if self._is_harmless(text) else self.texts
 
     def _is_harmless(self, text: str) -> bool:
         """Whether a value is plainly not what the field's name suggests."""

@@ -36,7 +36,8 @@ class Policy:
         # Every value met, private or not. No stand-in is one of these.
         self.seen: set[str | float] = set()
 
-        evidence = list(self.columns([*rows, *raw.examples] if len(rows) < raw.rows else rows))
+        self.saw_all = len(rows) >= raw.rows
+        evidence = list(self.columns(rows))
         for column in evidence:
             self._plans[column.place] = self._make_plan(column)
             self._note_public(column)
@@ -106,7 +107,7 @@ class Policy:
         plan = self.plan(place)
         if plan.kept or not number or number - number != 0:  # zero, NaN or infinite
             return None
-        if plan.numbers or plan.time_layout or plan.hint is Public.QUANTITY:
+        if plan.numbers or plan.time_layout or plan.hint is Public.QUANTITY or abs(number) < 10**6:
             return plan.numbers
         text = number_text(number)
         kind = self.known.kinds.get(text)
@@ -127,12 +128,9 @@ class Policy:
         if self.plan(place).kept:
             return []
         spans = self._own_key_spans(place, key)
-        if (
-            place.path in self.shape.maps
-            and key in self.known.kinds
-            and not self.public.is_term(key)
-        ):
-            spans.append(Span(0, len(key), self.known.kinds[key]))
+        kind = self.known.kinds.get(key) if place.path in self.shape.maps else None
+        if kind and not self.public.is_term(key) and not looks.is_quantity(key):
+            spans.append(Span(0, len(key), kind))
         return [*spans, *self.known.find(key)]
 
     def _holds_only_measures(self, place: Place) -> bool:
@@ -147,11 +145,8 @@ class Policy:
 
     def _name_parts(self, value: str, kind: Kind) -> list[str]:
         """The given name and the surname, each of which is private alone."""
-        if (
-            kind not in (Kind.PERSON, Kind.NAME)
-            or " " not in value
-            or not looks.is_name_like(value)
-        ):
+        is_someone = kind in (Kind.PERSON, Kind.NAME) and " " in value
+        if not is_someone or not looks.is_name_like(value):
             return []
         parts = [word for word in looks.WORD.findall(value) if len(word) > 2 and word[0].isupper()]
         if kind is Kind.PERSON or looks.has_given_name(value):
@@ -207,7 +202,7 @@ class Policy:
             return
         distinct = [text.strip() for text in dict.fromkeys(column.texts)]
         self.seen.update(distinct)
-        # Without a capital or a space, a value in an open field is a code and not a name.
+        # In an open field, one run of characters with digits or slashes is a code and no name.
         for text in distinct if plan.texts else filter(_could_be_words, distinct):
             if kind := self._own_kind(plan, text):
                 self.known.add(text, kind)
@@ -216,8 +211,9 @@ class Policy:
         for text in list(filter(_CONTEXT.search, distinct))[:contexts]:
             for value, kind in _spanned(text, find_spans(text)):
                 self.known.add(value, kind)
-        for number in dict.fromkeys(column.numbers) if plan.numbers else ():
-            self.known.add(number_text(number), plan.numbers or Kind.CHOSEN)
+        if plan.numbers:
+            for number in dict.fromkeys(column.numbers):
+                self.known.add(number_text(number), plan.numbers)
 
 
 _could_be_words = re.compile(r"\s|^[^\d_/]*$").search

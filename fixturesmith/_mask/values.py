@@ -19,6 +19,9 @@ from fixturesmith._mask.spans import Span, replace_spans
 from fixturesmith._mask.standins import StandIns
 
 _FLOAT_DIGITS = 12
+_IDS = (Kind.PERSON, Kind.NAME, Kind.ACCOUNT)
+# Ids are dense if they take more than one in this many numbers of their range.
+_DENSE = 10_000
 
 
 class ValueMasker:
@@ -31,8 +34,9 @@ class ValueMasker:
         self._paths = {paths.ROOT: paths.ROOT}
 
     def forget(self) -> None:
-        """Judge kept texts afresh, since more private values are known now."""
-        self._texts = {key: text for key, text in self._texts.items() if text != key[1]}
+        """Judge texts afresh, since more private values are known now. Stand-ins stay."""
+        self._texts.clear()
+        self._keys.clear()
 
     def mask(self, value: Any, place: Place) -> Any:
         if isinstance(value, dict):
@@ -80,6 +84,8 @@ class ValueMasker:
         self._note_masked(place.path, spans)
         if spans[0].kind is Kind.TIME:
             return str(shifted(value, plan.time_layout or ISO, self.shift))
+        if text.isdecimal() and (like := self._wider(place, spans[0].kind)):
+            return value.replace(text, self.stand_ins.get(text, spans[0].kind, like), 1)
         return value.replace(text, self._replaced(text, spans), 1)
 
     def _replaced(self, text: str, spans: list[Span]) -> str:
@@ -97,9 +103,19 @@ class ValueMasker:
         text = number_text(number)
         # A float has no room for a serial number at the end of 17 digits.
         is_long = isinstance(number, float) and len(text) > _FLOAT_DIGITS
-        like = f"{copysign(1, number):.{_FLOAT_DIGITS // 2}f}" if is_long else None
+        like = f"{copysign(1, number):.6f}" if is_long else self._wider(place, kind)
         stand_in = self.stand_ins.get(text, kind, like)
         return float(stand_in) if isinstance(number, float) else int(stand_in.replace(".", ""))
+
+    def _wider(self, place: Place, kind: Kind) -> str | None:
+        """A model one digit wider than ids so dense that a stand-in would be an unseen real one."""
+        field = self.policy.shape.fields.get(place.path)
+        if self.policy.saw_all or self._report.keyed or field is None or kind not in _IDS:
+            return None
+        low, high = field.magnitude(field.minimum), field.magnitude(field.maximum)
+        if low is None or high is None or not 0 <= low <= high < int(low) + _DENSE * field.count:
+            return None
+        return "1" * (max(len(str(int(high))), len(str(field.maximum))) + 1)
 
     def _key(self, place: Place, key: str) -> str:
         if (place, key) not in self._keys:

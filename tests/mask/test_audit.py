@@ -1,0 +1,122 @@
+"""`fixturesmith audit`."""
+
+import gzip
+import json
+
+import pytest
+
+NAME = "Zoë Marrowick"
+ROWS = [
+    {
+        "status": "paid",
+        "owner": NAME,
+        "phone": "+44 7700 900123",
+        "log": "C:\\Users\\ymarrow\\a.log",
+        "note": 'said "no"\nand left early',
+        "api_key": "tulip-8841-x",
+    }
+]
+
+
+def audit(project, content, *flags, rows=ROWS, exits=1):
+    project.write("ledger.jsonl", rows)
+    project.write("file.txt", content)
+    return project.run("audit", "file.txt", "--against", "ledger.jsonl", *flags, exits=exits)
+
+
+@pytest.mark.parametrize("ledger", ["posts.jsonl", "bank.csv"])
+def test_what_sample_writes_is_clean_and_what_no_mask_writes_is_not(project, ledger):
+    project.copy(ledger)
+    project.run("sample", ledger)
+    assert "is in 2 files" in project.run("audit", "tests", "--against", ledger).out
+    project.run("sample", ledger, "--no-mask")
+    leaks = project.run("audit", "tests", "--against", ledger, "--json", exits=1).json["leaks"]
+    assert {leak["file"] for leak in leaks} == {f"tests/fixtures/{ledger}"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            f"one\n{NAME}".encode(each)
+            for each in ("utf-8", "cp1252", "utf-16", "utf-16-be", "utf-32")
+        ),
+        f"one\r\n{NAME.upper()}",
+        "one\n" + json.dumps(json.dumps({"a": NAME})),
+        "one\n" + ascii(NAME),
+        "one\nZo%C3%AB%20Marrowick",
+        "one\nZo&euml; Marrowick",
+        gzip.compress(f"one\n{NAME}".encode()),
+    ],
+)
+def test_a_value_is_found_however_it_is_written(project, content):
+    assert audit(project, content, "--json", "--show").json["leaks"] == [
+        {"file": "file.txt", "line": 2, "kind": "person", "field": "owner", "value": NAME}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "field"),
+    [
+        ("dear Ms Marrowick", "owner"),
+        ("tel:447700900123", "phone"),
+        ("/srv/ymarrow/x", "log"),
+        ('1,"said ""no""\nand left early"', "note"),
+        (json.dumps(ROWS[0]["note"]), "note"),
+    ],
+)
+def test_parts_and_other_spellings_are_found(project, content, field):
+    assert [leak["field"] for leak in audit(project, content, "--json").json["leaks"]] == [field]
+
+
+def test_terms_and_longer_words_are_no_leak(project):
+    said = audit(project, "paid owner ymarrows 0.447700900123", exits=0).out
+    assert said == "No private value of ledger (1 row, 5 private fields) is in 1 file.\n"
+
+
+def test_values_are_not_printed_whole_unless_asked(project):
+    content = f"{NAME}\ntulip-8841-x"
+    assert audit(project, content).out.splitlines() == [
+        "file.txt:1: person from owner: Zo... (13 characters)",
+        "file.txt:2: secret from api_key: ... (12 characters)",
+        "Found 2 private values of ledger in 1 file. --show prints all of them whole.",
+    ]
+    assert "Marrowick" not in audit(project, content, "--json").out
+    assert "tulip-8841-x" in audit(project, content, "--show").out
+
+
+def test_the_last_row_of_a_long_ledger_is_looked_at(project):
+    rows = [{"x": f"y{n}@m.test"} for n in range(7000)]
+    assert audit(project, "y6998@m.test", "--json", rows=rows).json["checked"]["rows"] == 7000
+
+
+def test_a_long_list_is_cut_and_says_so(project):
+    rows = [{"x": f"y{n}@m.test"} for n in range(50)]
+    lines = audit(project, rows, rows=rows).out.splitlines()
+    assert len(lines) == 31
+    assert "Found 50 private values of ledger in 1 file. These are the first 30." in lines[-1]
+
+
+def test_keep_and_mask_decide_what_is_private(project):
+    audit(project, NAME, "--keep", "owner", exits=0)
+    rows = [{"ref": "kiwi-88213"}]
+    assert "none to look for" in audit(project, "kiwi-88213", rows=rows, exits=0).out
+    audit(project, "kiwi-88213", "--mask", "ref", rows=rows)
+
+
+def test_lines_set_aside_are_mentioned(project):
+    said = audit(project, "", "--skip-bad", rows='{"a": 1}\n{"a": \n{"a": 2}\n', exits=0).out
+    assert "Not looked at: 1 line" in said
+
+
+@pytest.mark.parametrize("content", [b"PK\x03\x04zipped", gzip.compress(b"cut short")[:-6]])
+def test_a_file_whose_text_is_hidden_cannot_be_judged(project, content):
+    assert audit(project, content, "--json", exits=2).json["error"]["code"] == "cannot-audit"
+
+
+def test_nothing_to_search_cannot_be_judged(project):
+    audit(project, NAME, rows="", exits=2)
+    project.write("ledger.jsonl", ROWS)
+    (project.root / "empty").mkdir()
+    for name in ("empty", "missing.txt"):
+        assert name in project.run("audit", name, "--against", "ledger.jsonl", exits=2).err
