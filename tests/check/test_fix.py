@@ -47,7 +47,11 @@ def plain(text):
         ),
         (
             'm = {"link_card": CARD}\nx = POST | m',
-            'm = {"link_card": CARD}\nx = POST | m | {"comment_kind": "book"}',
+            'm = {"link_card": CARD}\nx = {"comment_kind": "book"} | POST | m',
+        ),
+        (
+            'x = {\n  **POST,\n  "link_card": CARD  # }, )\n}',
+            'x = {\n  **POST,\n  "link_card": CARD,  # }, )\n  "comment_kind": "book"\n}',
         ),
         (
             'x = POST.copy()\nx["link_card"] = CARD',
@@ -55,7 +59,7 @@ def plain(text):
         ),
         (
             'x = {\n  "link_card": CARD,  # why\n  **POST  # }, )\n}',
-            'x = {\n  "link_card": CARD,  # why\n  **POST,  # }, )\n  "comment_kind": "book"\n}',
+            'x = {\n  "link_card": CARD,  # why\n  "comment_kind": "book",\n  **POST  # }, )\n}',
         ),
         (
             'x = {\r\n\t**POST,\r\n\t"link_card": CARD,  # why\r\n}\r\n',
@@ -122,6 +126,7 @@ def test_a_constant_or_helper_is_mended_rather_than_each_use(shaped):
         count([SKIP, {**SKIP, "id": "q"}, error(), error(id="r")])
     """)
     assert after.count('"channel"') == 2
+    assert values_of("count = len\n" + after)["error"](channel="mine")["channel"] == "mine"
     assert after.endswith('count([SKIP, {**SKIP, "id": "q"}, error(), error(id="r")])\n')
 
 

@@ -62,7 +62,7 @@ THIN = {
             return row
 
         def test_it():
-            count([skip(), skip(reason="too_soon"), skip(channel="threads")])
+            count([skip(), skip(reason="too_soon"), skip(ts="2026-03-03")])
     """,
     "a helper that takes dicts": """
         def ledger(*changes):

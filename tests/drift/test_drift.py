@@ -107,7 +107,7 @@ def test_a_stretch_that_the_shape_already_has_is_a_note(project):
     rows = OLD + reviews(67, start=300, rejecting=0)
     project.run("sample", project.write("reviews.jsonl", rows))
     result = drift(project, rows + reviews(99, start=367, rejecting=0), exits=0)
-    assert result["notes"][0].startswith("Already so when the shape was made: verdict=rejected")
+    assert result["notes"][0] == "Stopped appearing before the shape was made: verdict=rejected."
 
 
 def test_bursts_are_no_alarm(project):
@@ -180,9 +180,9 @@ def test_which_shape(sampled):
 
 def test_several_files_and_broken_lines(sampled):
     sampled.write("later.jsonl", "{oops\n" + json.dumps(NEXT | {"region": "eu"}) + "\n")
-    out = sampled.run("drift", "reviews.jsonl", "later.jsonl", "--skip-bad", exits=1).out
-    assert out.startswith("later.jsonl:2: new-field")
-    assert "Lines set aside, and not compared: 1." in out
+    result = sampled.run("drift", "reviews.jsonl", "later.jsonl", "--skip-bad", exits=1)
+    assert result.out.startswith("later.jsonl:2: new-field")
+    assert "later.jsonl: set aside line 1" in result.err
 
 
 @pytest.mark.parametrize("name", ["reviews.jsonl", "other.jsonl"])

@@ -1,0 +1,133 @@
+"""Which of a fake row's violations are sure, and where each one was written."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from fixturesmith._check import findings
+from fixturesmith._check.candidates import UNKNOWN, Lines, is_unknown
+from fixturesmith._check.recognise import FakeRow
+from fixturesmith._core import paths
+from fixturesmith._core.errors import near_match
+from fixturesmith._core.rows import Row
+from fixturesmith._shape.invariants import Condition
+from fixturesmith._shape.model import Shape
+from fixturesmith._shape.violations import Violation, row_violations
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    fake: FakeRow
+    code: str
+    violation: Violation
+    # For an unknown field, the real one that it probably misspells.
+    meant: str | None = None
+    # Whether it is written in the helper that made the row, rather than in the call.
+    in_helper: bool = False
+
+    @property
+    def lines(self) -> Lines:
+        candidate = self.fake.candidate
+        return candidate.helper.lines if self.in_helper and candidate.helper else candidate.lines
+
+
+def find_faults(fakes: Sequence[FakeRow]) -> list[Fault]:
+    """A helper's own fault is reported once, in the helper, not at each call."""
+    own = {fake: list(faults_of(fake, fake.candidate.row)) for fake in fakes}
+    lacking: dict[Lines, list[set[str]]] = defaultdict(list)
+    for fake, faults in own.items():
+        if helper := fake.candidate.helper:
+            lacking[helper.lines].append({f.violation.path for f in faults if f.violation.missing})
+    shared = {lines: set.intersection(*calls) for lines, calls in lacking.items()}
+    return [
+        replace(fault, in_helper=True) if _is_helpers(fault, shared) else fault
+        for faults in own.values()
+        for fault in faults
+    ]
+
+
+def _is_helpers(fault: Fault, shared: dict[Lines, set[str]]) -> bool:
+    helper, violation = fault.fake.candidate.helper, fault.violation
+    if helper is None:
+        return False
+    if violation.missing and violation.path not in shared[helper.lines]:
+        return False
+    field = fault.fake.shape.fields.get(violation.path)
+    if violation.missing and field and field.present == fault.fake.shape.rows:
+        return paths.split(violation.path)[0] not in helper.given
+    involved = [violation.path, *(each.path for each in violation.invariant.conditions)]
+    return all(paths.split(path)[0] not in helper.given for path in involved)
+
+
+def faults_of(fake: FakeRow, row: Row) -> Iterator[Fault]:
+    """The faults of `row`, which is the fake row as written or as partly mended."""
+    shape = fake.shape
+    violations = row_violations(shape, row)
+    if not violations:
+        return
+    values = list(shape.walk(row))
+    doubts = _Doubts(shape, fake.candidate.unsure, {p: v for p, v in values if is_unknown(v)})
+    violations = [each for each in violations if not doubts.cover(each)]
+    present = {path for path, _ in values}
+    meant = {
+        each.path: _meant(shape, each.path, present)
+        for each in violations
+        if each.invariant.kind == "field"
+    }
+    for violation in violations:
+        is_misspelt = violation.missing and violation.path in meant.values()
+        if (code := _code(shape, violation)) and not is_misspelt:
+            yield Fault(fake, code, violation, meant.get(violation.path))
+
+
+@dataclass(frozen=True)
+class _Doubts:
+    """What only running the code would tell about a row."""
+
+    shape: Shape
+    unsure: frozenset[str]
+    unknown: dict[str, str]
+
+    def cover(self, violation: Violation) -> bool:
+        path, invariant = violation.path, violation.invariant
+        above = list(paths.ancestors(path))
+        if not self.unsure.isdisjoint([path, *above]) or self.unknown.keys() & above:
+            return True
+        if invariant.kind == "type":
+            return bool(violation.value == UNKNOWN)
+        if invariant.kind == "values":
+            return is_unknown(violation.value)
+        return invariant.kind != "field" and any(map(self._may_fail, invariant.conditions))
+
+    def _may_fail(self, condition: Condition) -> bool:
+        value = self.unknown.get(condition.path)
+        if value is None or condition.values:
+            return value is not None
+        may_be_absent = self.shape.kind == "csv" or condition.not_null
+        field = self.shape.fields[condition.path]
+        return value == UNKNOWN and may_be_absent and field.present - field.null < self.shape.rows
+
+
+def _meant(shape: Shape, path: str, present: set[str]) -> str | None:
+    holder = paths.parent(path)
+    siblings = {
+        paths.name(each): each
+        for each in shape.fields
+        if paths.parent(each) == holder and each not in present
+    }
+    return siblings.get(near_match(paths.name(path), siblings) or "")
+
+
+def _code(shape: Shape, violation: Violation) -> str | None:
+    kind = violation.invariant.kind
+    if violation.missing:
+        return findings.THIN_ROW
+    if kind == "field":
+        return findings.UNKNOWN_FIELD
+    if kind == "type":
+        return findings.WRONG_TYPE
+    if kind in ("implies", "brings"):  # it is null, where real rows of this kind have a value
+        return findings.THIN_ROW
+    if kind == "values":  # made-up names, ids and amounts are fine
+        return findings.UNSEEN_VALUE if shape.fields[violation.path].tag else None
+    return None if kind == "range" else findings.UNSEEN_COMBINATION

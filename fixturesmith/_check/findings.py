@@ -1,0 +1,61 @@
+"""What `check` reports."""
+
+from dataclasses import dataclass, field
+
+THIN_ROW = "thin-row"
+UNKNOWN_FIELD = "unknown-field"
+WRONG_TYPE = "wrong-type"
+UNSEEN_VALUE = "unseen-value"
+# Only with --strict.
+UNSEEN_COMBINATION = "unseen-combination"
+UNCOVERED_FIELD = "uncovered-field"
+TIED_COUNTS = "tied-counts"
+EQUAL_FIELDS = "equal-fields"
+UNREPEATED_KEY = "unrepeated-key"
+# Not a finding about rows: the file could not be judged.
+UNREADABLE = "unreadable"
+
+CODES = (
+    *(THIN_ROW, UNKNOWN_FIELD, WRONG_TYPE, UNSEEN_VALUE),
+    *(UNSEEN_COMBINATION, UNCOVERED_FIELD, TIED_COUNTS, EQUAL_FIELDS, UNREPEATED_KEY),
+    UNREADABLE,
+)
+# A fact that rests on fewer rows than this may be an accident of history.
+FEW_ROWS = 20
+
+
+@dataclass(frozen=True, order=True)
+class Finding:
+    file: str
+    line: int
+    code: str
+    message: str
+    # The NAME of the ledger that it was judged against, and the fields at fault.
+    ledger: str = ""
+    fields: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Addition:
+    """The fields that `--fix` gave one row."""
+
+    file: str
+    line: int
+    fields: tuple[str, ...]
+    # Those that rest on few real rows, each with how many.
+    rare: tuple[tuple[str, int], ...]
+
+
+@dataclass
+class Outcome:
+    files: int = 0
+    rows: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    # How many findings a comment or the `ignore` setting covered.
+    ignored: int = 0
+    unreadable: list[Finding] = field(default_factory=list)
+    # Named files of a type that holds no fixtures.
+    skipped: list[str] = field(default_factory=list)
+    additions: list[Addition] = field(default_factory=list)
+    # For each file that `--fix` changes: its text before and after.
+    changes: dict[str, tuple[str, str]] = field(default_factory=dict)

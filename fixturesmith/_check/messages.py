@@ -1,0 +1,90 @@
+"""One sentence for a row's faults of one kind: what is wrong, the evidence, the next step."""
+
+from collections.abc import Sequence
+
+from fixturesmith._check import findings
+from fixturesmith._check.candidates import HOLE
+from fixturesmith._check.faults import Fault
+from fixturesmith._core import paths
+from fixturesmith._core.errors import near_match
+from fixturesmith._core.rows import TYPE_NAMES, to_json
+from fixturesmith._core.words import listed
+from fixturesmith._shape.invariants import show_value
+
+
+def describe(faults: Sequence[Fault], *, fixable: bool) -> str:
+    """`faults` share a row and a code, and the most telling comes first."""
+    if faults[0].code == findings.THIN_ROW:
+        message = _thin(faults) + (" Run `fixturesmith check --fix`." if fixable else "")
+    else:
+        sentences = list(dict.fromkeys(map(_SENTENCES[faults[0].code], faults)))
+        more = f"; and {len(sentences) - 3} more" if len(sentences) > 3 else ""
+        message = "; ".join(sentences[:3]) + more
+        message += "" if message.endswith("?") else "."
+    first = faults[0].violation
+    if first.invariant.support < findings.FEW_ROWS:
+        message += f" If such a row is legal, set allow = [{to_json(first.allow)}]."
+    return message.replace(HOLE, "...")
+
+
+def _thin(faults: Sequence[Fault]) -> str:
+    first = faults[0].violation
+    invariant, rest = first.invariant, [each.violation.path for each in faults[1:]]
+    evidence = f"{invariant.support:,} of {invariant.of:,} real"
+    if invariant.when is None:
+        holder = paths.parent(first.path)
+        lead = (
+            f"lacks {first.path} ({evidence} {f'{holder} objects' if holder else 'rows'} have it)"
+        )
+    elif first.missing:
+        lead = f"{invariant.when} without {first.path} ({evidence} rows have both)"
+    else:
+        lead = f"{invariant.when} with a null {first.path} ({evidence} rows have a value)"
+    others = [path for path in dict.fromkeys(rest) if path != first.path]
+    return lead + (f"; also lacks {listed(others)}." if others else ".")
+
+
+def _unknown_field(fault: Fault) -> str:
+    violation = fault.violation
+    real = f"none of {violation.invariant.support:,} real rows has {violation.path}"
+    if holder := paths.parent(violation.path):
+        real = f"none of {violation.invariant.support:,} real {holder} objects has {violation.path}"
+    return real + (f"; did you mean {fault.meant}?" if fault.meant else "")
+
+
+def _wrong_type(fault: Fault) -> str:
+    violation = fault.violation
+    field = fault.fake.shape.fields[violation.path]
+    written = TYPE_NAMES[type(violation.value)]
+    return (
+        f"{field.path} is {_with_article(written)}, but it is "
+        f"{' or '.join(map(_with_article, field.types))} in all {field.count:,} real values"
+    )
+
+
+def _with_article(kind: str) -> str:
+    return kind if kind == "null" else f"{'an' if kind[0] in 'aio' else 'a'} {kind}"
+
+
+def _unseen_value(fault: Fault) -> str:
+    violation = fault.violation
+    field = fault.fake.shape.fields[violation.path]
+    seen, written = [show_value(value) for value, _ in field.values], show_value(violation.value)
+    match = near_match(written, seen) if isinstance(violation.value, str) else None
+    sentence = f"{field.path} is never {written} in {field.count:,} real rows, only {listed(seen)}"
+    return sentence + (f"; did you mean {match}?" if match else "")
+
+
+def _unseen_combination(fault: Fault) -> str:
+    invariant = fault.violation.invariant
+    return (
+        f"{fault.violation.allow}, but {invariant} ({invariant.support:,} of {invariant.of:,} rows)"
+    )
+
+
+_SENTENCES = {
+    findings.UNKNOWN_FIELD: _unknown_field,
+    findings.WRONG_TYPE: _wrong_type,
+    findings.UNSEEN_VALUE: _unseen_value,
+    findings.UNSEEN_COMBINATION: _unseen_combination,
+}

@@ -1,0 +1,232 @@
+"""Following expressions. Whatever is not handled here is an unknown value."""
+
+import ast
+from abc import ABC, abstractmethod
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Sequence
+
+from fixturesmith._check.candidates import HOLE
+from fixturesmith._check.python import texts
+from fixturesmith._check.python.heap import Heap
+from fixturesmith._check.python.values import (
+    ANYTHING,
+    Class,
+    Dict,
+    Function,
+    List,
+    Opaque,
+    Role,
+    Scope,
+    Value,
+    cast,
+    either,
+    is_scalar,
+)
+
+Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
+# Loops and helpers can multiply without end. Past this many, their values are unknown.
+_MOST_REPEATS = 50_000
+
+
+class Expressions(ABC):
+    def __init__(self) -> None:
+        self.heap = Heap()
+        self.scope: Scope = ChainMap()
+        self.functions: list[Function] = []
+        self._repeats = 0
+        self._handlers: dict[type, Callable[..., Value]] = {
+            ast.Constant: self._constant,
+            ast.Name: lambda node: self.scope.get(node.id, ANYTHING),
+            ast.Attribute: lambda node: attribute(self.value(node.value), node.attr),
+            ast.Call: self.call,
+            ast.Dict: self._dict,
+            ast.Subscript: self._subscript,
+            ast.BinOp: lambda n: self.operate(n, self.value(n.left), self.value(n.right)),
+            ast.UnaryOp: self._unary,
+            ast.BoolOp: self._boolean,
+            ast.Compare: self._compare,
+            ast.IfExp: self._choice,
+            ast.JoinedStr: self._f_string,
+            ast.NamedExpr: self._walrus,
+            ast.Lambda: self.define,
+            ast.Await: lambda node: self.value(node.value),
+            **dict.fromkeys((ast.List, ast.Tuple), lambda node: self.sequence(node, node.elts)),
+            **dict.fromkeys(Comprehension.__args__, self._comprehension),
+        }
+
+    @abstractmethod
+    def call(self, node: ast.Call) -> Value: ...
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Value) -> None: ...
+
+    def value(self, node: ast.expr) -> Value:
+        if handler := self._handlers.get(type(node)):
+            return handler(node)
+        inner = (child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr))
+        return either(ANYTHING, *map(self.value, inner))
+
+    def may_repeat(self, times: int = 1) -> bool:
+        self._repeats += times
+        return self._repeats < _MOST_REPEATS
+
+    def define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> Function:
+        self.functions.append(Function(node, self.scope))
+        return self.functions[-1]
+
+    def sequence(self, node: ast.expr, elements: Sequence[ast.expr]) -> List:
+        items, exact = [], True
+        for element in elements:
+            if isinstance(element, ast.Starred):
+                inner, inner_exact = self.items_of(self.value(element.value))
+                items += inner
+                exact &= inner_exact
+            else:
+                items.append(self.value(element))
+        return self.heap.new_list(node, items, exact=exact)
+
+    def items_of(self, value: Value) -> tuple[list[Value], bool]:
+        """What iterating gives, and whether that is exactly so."""
+        if not isinstance(value, List):
+            return [either(ANYTHING, value)], False
+        if not self.may_repeat(len(value.items)) or not (value.items or value.exact):
+            return [either(ANYTHING, *value.items)], False
+        return list(value.items), value.exact
+
+    def operate(self, node: ast.BinOp | ast.AugAssign, left: Value, right: Value) -> Value:
+        if isinstance(node.op, ast.BitOr):
+            merged = self.heap.new_dict(node)
+            self.heap.merge(merged, left)
+            self.heap.merge(merged, right)
+            return merged
+        if isinstance(node.op, ast.Add) and List in (type(left), type(right)):
+            (first, exact), (second, also_exact) = self.items_of(left), self.items_of(right)
+            for side in (left, right):
+                if isinstance(side, List):
+                    side.roles.add(Role.PART)
+            return self.heap.new_list(node, first + second, exact=exact and also_exact)
+        if isinstance(node.op, ast.Add) and (texts.is_text(left) or texts.is_text(right)):
+            return texts.join(self.heap, node, [left, right])
+        if isinstance(node.op, ast.Mod) and texts.is_text(left):
+            cast(right, Role.PART)
+            return texts.fill(self.heap, left, "%")
+        if isinstance(left, List):  # `rows * 3` holds the same rows, in other numbers
+            left.exact = False
+        return either(ANYTHING, left, right)
+
+    def _constant(self, node: ast.Constant) -> Value:
+        if isinstance(node.value, str):
+            return self.heap.new_text(node, node.value)
+        if isinstance(node.value, bytes):
+            return Opaque((self.heap.new_text(node, node.value.decode("utf-8", "replace")),))
+        return node.value if is_scalar(node.value) else ANYTHING
+
+    def _f_string(self, node: ast.JoinedStr) -> Value:
+        pieces = []
+        for part in node.values:
+            if isinstance(part, ast.FormattedValue):
+                inner = self.value(part.value)
+                is_plain = part.conversion == -1 and not part.format_spec
+                pieces.append(inner if is_plain else HOLE)
+            else:
+                pieces.append(getattr(part, "value", HOLE))
+        return texts.join(self.heap, node, pieces)
+
+    def _dict(self, node: ast.Dict) -> Dict:
+        made = self.heap.new_dict(node)
+        for key, item in zip(node.keys, node.values, strict=True):
+            if key is None:
+                self.heap.merge(made, self.value(item))
+            else:
+                self.heap.put(made, self.value(key), self.value(item))
+        return made
+
+    def _subscript(self, node: ast.Subscript) -> Value:
+        holder, key = self.value(node.value), self.value(node.slice)
+        if isinstance(holder, Dict):
+            if isinstance(key, str) and HOLE not in key:
+                return holder.items.get(key, ANYTHING)
+            return either(ANYTHING, *holder.items.values())
+        is_index = isinstance(holder, List) and holder.exact and type(key) is int
+        if is_index and -len(holder.items) <= key < len(holder.items):
+            return holder.items[key]
+        return either(ANYTHING, holder)
+
+    def _unary(self, node: ast.UnaryOp) -> Value:
+        operand = self.value(node.operand)
+        if isinstance(node.op, ast.Not) and truth(operand) is not None:
+            return not truth(operand)
+        is_negated = isinstance(node.op, ast.USub) and isinstance(operand, int | float)
+        return -operand if is_negated else ANYTHING
+
+    def _boolean(self, node: ast.BoolOp) -> Value:
+        possible = []
+        for operand in node.values:
+            value = self.value(operand)
+            decides = truth(value) is isinstance(node.op, ast.Or)
+            if decides or truth(value) is None or operand is node.values[-1]:
+                possible.append(value)
+            if decides:
+                break
+        return either(*possible)
+
+    def _compare(self, node: ast.Compare) -> Value:
+        left, *others = map(self.value, (node.left, *node.comparators))
+        right, test = others[0], type(node.ops[0])
+        if test in (ast.Is, ast.IsNot) and right is None and not isinstance(left, Opaque):
+            return (left is None) == (test is ast.Is)
+        if test in (ast.In, ast.NotIn) and isinstance(right, Dict):
+            return ANYTHING
+        cast(either(left, *others), Role.ASIDE)
+        is_known = all(is_scalar(side) and HOLE not in str(side) for side in (left, right))
+        if test in (ast.Eq, ast.NotEq) and is_known and len(others) == 1:
+            return (left == right) == (test is ast.Eq)
+        return ANYTHING
+
+    def _choice(self, node: ast.IfExp) -> Value:
+        holds = truth(self.value(node.test))
+        if holds is None:
+            return either(self.value(node.body), self.value(node.orelse))
+        return self.value(node.body if holds else node.orelse)
+
+    def _walrus(self, node: ast.NamedExpr) -> Value:
+        value = self.scope[node.target.id] = self.value(node.value)
+        return value
+
+    def _comprehension(self, node: Comprehension) -> Value:
+        outer, self.scope = self.scope, self.scope.new_child()
+        element = node.value if isinstance(node, ast.DictComp) else node.elt
+        rounds = [(self.value(element), exact) for exact in self._rounds(node.generators)]
+        self.scope = outer
+        items = [item for item, _ in rounds]
+        if isinstance(node, ast.DictComp):
+            return either(ANYTHING, *items)
+        return self.heap.new_list(node, items, exact=all(exact for _, exact in rounds))
+
+    def _rounds(self, loops: Sequence[ast.comprehension], exact: bool = True) -> Iterator[bool]:
+        """Bind the loop variables once for each round, and say whether it surely happens."""
+        if not loops:
+            yield exact
+            return
+        items, all_known = self.items_of(self.value(loops[0].iter))
+        for item in items:
+            self.assign(loops[0].target, item)
+            tests = [truth(self.value(test)) for test in loops[0].ifs]
+            if False not in tests:
+                yield from self._rounds(loops[1:], exact and all_known and None not in tests)
+
+
+def attribute(holder: Value, name: str) -> Value:
+    return holder.attributes.get(name, ANYTHING) if isinstance(holder, Class) else ANYTHING
+
+
+def truth(value: Value) -> bool | None:
+    """Whether a value is true, or None if that is not known."""
+    if isinstance(value, Dict):
+        return bool(value.items) or (None if value.open or value.unsure else False)
+    if isinstance(value, List):
+        return bool(value.items) if value.exact else None
+    if texts.is_text(value):
+        text = texts.text_of(value)
+        return bool(text.strip(HOLE)) or (None if text else False)
+    return bool(value) if is_scalar(value) else None

@@ -1,0 +1,36 @@
+"""What the names in a test say about its values, when the code behind them is out of sight."""
+
+import re
+
+# Variables and parameters that hold what a test expects back.
+RESULT = re.compile(r"(?i)(?:^|_)(?:expect|expected|exp|want|wanted|golden)(?:_|\d|$)")
+
+# Variables and functions that hold part of a row, or facts about its fields.
+PART = re.compile(
+    r"(?i)(?:^|_)(?:base|defaults?|common|overrides?|extras?|changes|patch|kwargs|template|partial"
+    r"|params|query|filters?|headers|body|request|schema|dtypes|mapping|aliases|renames?"
+    r"|config|settings|options)$|^_*(?:base|default|common)_"
+)
+
+# Keywords whose value is a request, a query or an option.
+OPTION = re.compile(
+    r"(?:params|headers|json|body|cookies|query|query_string|where|filters?|match|extra|context"
+    r"|columns|dtypes?|converters|kwargs|defaults|overrides|update|env|ids|reason|expected)$"
+)
+
+# Calls that compare their arguments with a result, or take patterns and options.
+COMPARES = re.compile(
+    r"assert[A-Z]|assert_(?:called|awaited|any_|has_|.*equal)"
+    r"|(?:approx|call|snapshot|raises|warns|startswith|endswith|rename|astype|fillna|agg"
+    r"|fixed_dictionaries|TypedDict|Counter|issubset|issuperset)$"
+)
+
+# Calls that take a dict as the changes to a row, or as a query, rather than as a row.
+COMPLETES = re.compile(
+    r"(?i)_*(?:make|mk|build|create|new|fake|with|fill|complete|merged?|override|patch|update"
+    r"|replace|filter|find|query|where|select|search|match|matches)(?:_|$)"
+    r"|.*factory$|(?:row|ChainMap|get|post|put|delete)$"
+)
+
+# Context managers inside which a row is meant to be rejected.
+REJECTS = re.compile(r"raises$|assertRaises")

@@ -1,0 +1,90 @@
+"""Adding fields to a dict in Python source, in the style in which it is written."""
+
+import ast
+import keyword
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from fixturesmith._check.candidates import Splice
+from fixturesmith._check.python.values import Dict, Node
+from fixturesmith._check.source import Source
+from fixturesmith._check.splices import append_items, insert_items
+
+
+@dataclass(frozen=True)
+class CodeSpot:
+    source: Source = field(compare=False, repr=False)
+    node: Node
+    takes_keywords: bool = False
+
+    @classmethod
+    def of(cls, source: Source, made: Dict) -> "CodeSpot":
+        node = made.node
+        if isinstance(node, ast.BinOp) and isinstance(node.right, ast.Dict):
+            node = node.right
+        return cls(source, node, made.takes_keywords)
+
+    def add(self, fields: Mapping[str, Any]) -> list[Splice]:
+        node, text = self.node, self.source.text
+        start, end = span_of(self.source, node)
+        quote = _first_quote(text, start)
+        pairs = [f"{literal(key, quote)}: {literal(value, quote)}" for key, value in fields.items()]
+        if isinstance(node, ast.Dict):
+            return self._add_pairs(node, end - 1, pairs)
+        if isinstance(node, ast.Call) and self.takes_keywords:
+            arguments = [span_of(self.source, each) for each in node.args]
+            arguments += [span_of(self.source, each) for each in node.keywords]
+            keywords = _keywords(fields, quote)
+            return append_items(text, max(arguments, default=None), end - 1, keywords)
+        display = f"{{{', '.join(pairs)}}}"
+        if isinstance(node, ast.BinOp):
+            return [Splice(start, start, f"{display} | ")]
+        if isinstance(node, ast.Call) and text[end : end + 1] not in (".", "["):
+            return [Splice(end, end, f" | {display}")]
+        return []
+
+    def _add_pairs(self, node: ast.Dict, close: int, pairs: list[str]) -> list[Splice]:
+        text = self.source.text
+        if not node.values:
+            return append_items(text, None, close, pairs)
+        start, end = span_of(self.source, node.values[-1])
+        if key := node.keys[-1]:
+            return append_items(text, (span_of(self.source, key)[0], end), close, pairs)
+        # Stay ahead of a closing `**overrides`, so that it can still override.
+        return insert_items(text, text.rfind("**", 0, start), pairs)
+
+
+def span_of(source: Source, node: Node | ast.keyword) -> tuple[int, int]:
+    end = source.offset_of(node.end_lineno or node.lineno, node.end_col_offset or 0)
+    return source.offset_of(node.lineno, node.col_offset), end
+
+
+def _first_quote(text: str, start: int) -> str:
+    found = re.compile("[\"']").search(text, start)
+    return found[0] if found else '"'
+
+
+def _keywords(fields: Mapping[str, Any], quote: str) -> list[str]:
+    def is_name(key: str) -> bool:
+        return key.isascii() and key.isidentifier() and not keyword.iskeyword(key)
+
+    named = [f"{key}={literal(value, quote)}" for key, value in fields.items() if is_name(key)]
+    others = {key: value for key, value in fields.items() if not is_name(key)}
+    return named + ([f"**{literal(others, quote)}"] if others else [])
+
+
+def literal(value: Any, quote: str) -> str:
+    """A JSON value as Python source."""
+    if isinstance(value, dict):
+        pairs = (f"{literal(key, quote)}: {literal(item, quote)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(literal(item, quote) for item in value)}]"
+    if isinstance(value, str) and quote not in value:
+        return quote + repr(value)[1:-1] + quote
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float({quote}{value}{quote})"
+    return repr(value)

@@ -1,0 +1,233 @@
+"""Following statements in order, and into the file's own helpers."""
+
+import ast
+from collections import ChainMap
+from collections.abc import Callable, Sequence
+
+from fixturesmith._check.python import names
+from fixturesmith._check.python.calls import Call, Calls
+from fixturesmith._check.python.expressions import truth
+from fixturesmith._check.python.values import (
+    ANYTHING,
+    Class,
+    Dict,
+    Function,
+    List,
+    Role,
+    Value,
+    cast,
+    either,
+    name_of,
+    reachable,
+)
+
+_DEEPEST_HELPER = 6
+Block = Sequence[ast.stmt]
+
+
+class Statements(Calls):
+    """Each handler returns True if the rest of its block is surely skipped."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # The functions that have been followed, and those being followed now.
+        self.entered: set[ast.AST] = set()
+        self._stack: list[ast.AST] = []
+        self._returned: list[Value] = []
+        self._yielded: list[Value] = []
+        self._statements: dict[type, Callable[..., bool | None]] = {
+            ast.Expr: self._expression,
+            ast.Assign: lambda node: self._assignment(node.targets, node.value),
+            ast.AnnAssign: lambda node: self._assignment([node.target], node.value),
+            ast.AugAssign: self._augmented,
+            ast.Delete: self._delete,
+            ast.Return: self._return,
+            ast.If: self._if,
+            ast.ClassDef: self._class,
+            **dict.fromkeys((ast.For, ast.AsyncFor), self._for),
+            **dict.fromkeys((ast.With, ast.AsyncWith), self._with),
+            **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef), self._function),
+        }
+
+    def run(self, block: Block) -> bool:
+        return any(self._statements.get(type(node), self._other)(node) for node in block)
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        if isinstance(target, ast.Name):
+            self.scope[target.id] = value
+        elif isinstance(target, ast.Subscript):
+            self.heap.put(self.value(target.value), self.value(target.slice), value, target)
+        elif isinstance(target, ast.Attribute):
+            if isinstance(holder := self.value(target.value), Class):
+                holder.attributes[target.attr] = value
+        elif isinstance(target, ast.Tuple | ast.List):
+            fits = isinstance(value, List) and value.exact and len(value.items) == len(target.elts)
+            for index, inner in enumerate(target.elts):
+                self.assign(inner, value.items[index] if fits else either(ANYTHING, value))
+        elif isinstance(target, ast.Starred):
+            self.assign(target.value, either(ANYTHING, value))
+
+    def enter(self, function: Function, call: Call) -> Value:
+        is_too_deep = len(self._stack) > _DEEPEST_HELPER or function.node in self._stack
+        if is_too_deep or not self.may_repeat():
+            cast(either(call.positional, call.keywords), Role.PART)
+            return ANYTHING
+        self.heap.depth += 1
+        result = self.follow(function, self._bind(function, call))
+        self.heap.depth -= 1
+        if isinstance(result, Dict) and result.depth > self.heap.depth:
+            result.call = call.node
+        return result
+
+    def follow(self, function: Function, arguments: dict[str, Value]) -> Value:
+        """What a function returns, or a list of what it yields."""
+        outer = self.scope, self._returned, self._yielded
+        self.scope, self._returned, self._yielded = function.scope.new_child(arguments), [], []
+        self.entered.add(function.node)
+        self._stack.append(function.node)
+        if isinstance(function.node, ast.Lambda):
+            self._returned.append(self.value(function.node.body))
+        elif not self.run(function.node.body):
+            self._returned.append(None)
+        result = either(*self._returned)
+        if self._yielded:
+            result = self.heap.new_list(function.node, self._yielded, exact=False)
+        self._stack.pop()
+        self.scope, self._returned, self._yielded = outer
+        return result
+
+    def _bind(self, function: Function, call: Call) -> dict[str, Value]:
+        signature, keywords = function.node.args, call.keywords
+        values = list(call.positional.items) if call.positional.exact else []
+        if function.owner and "staticmethod" not in map(name_of, function.decorators):
+            values.insert(0, function.owner)
+        ordered = [each.arg for each in (*signature.posonlyargs, *signature.args)]
+        bound = dict(zip(ordered, values, strict=False))
+        defaults = dict(zip(reversed(ordered), reversed(signature.defaults), strict=False))
+        named = dict(zip((a.arg for a in signature.kwonlyargs), signature.kw_defaults, strict=True))
+        is_all_known = call.positional.exact and not keywords.open
+        for name in (*ordered[len(bound) :], *named):
+            default = defaults.get(name) or named.get(name)
+            if name in keywords.items:
+                bound[name] = keywords.items.pop(name)
+            elif default and is_all_known:
+                outer, self.scope = self.scope, function.scope
+                bound[name] = self.value(default)
+                self.scope = outer
+            else:
+                bound[name] = either(ANYTHING, None if call.positional.exact else call.positional)
+        if signature.vararg:
+            rest = self.heap.new_list(call.node, values[len(ordered) :])
+            bound[signature.vararg.arg] = rest if call.positional.exact else call.positional
+        if signature.kwarg:
+            bound[signature.kwarg.arg] = keywords
+        return bound
+
+    def _expression(self, node: ast.Expr) -> None:
+        if isinstance(node.value, ast.Yield) and node.value.value:
+            self._yielded.append(self.value(node.value.value))
+        elif not isinstance(node.value, ast.Constant):  # a docstring is no fixture
+            self.value(node.value)
+
+    def _assignment(self, targets: list[ast.expr], source: ast.expr | None) -> None:
+        if source is None:
+            return
+        value = self.value(source)
+        for target in targets:
+            if not isinstance(source, ast.Name):
+                go_by_name(name_of(target), value, source)
+            self.assign(target, value)
+
+    def _augmented(self, node: ast.AugAssign) -> None:
+        current, value = self.value(node.target), self.value(node.value)
+        if isinstance(node.op, ast.BitOr):
+            self.heap.merge(current, value, node)
+        else:
+            self.assign(node.target, self.operate(node, current, value))
+
+    def _delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Subscript):
+                self.heap.unsettle(self.value(target.value), self.value(target.slice))
+
+    def _return(self, node: ast.Return) -> bool:
+        self._returned.append(node.value and self.value(node.value))
+        return True
+
+    def _if(self, node: ast.If) -> bool:
+        holds = truth(self.value(node.test))
+        if holds is None:
+            return self._one_of([node.body, node.orelse])
+        return self.run(node.body if holds else node.orelse)
+
+    def _one_of(self, blocks: Sequence[Block]) -> bool:
+        """Follow each block, not knowing which one runs."""
+        variables = self.scope.maps[0]
+        before, outcomes = dict(variables), []
+        for block in blocks:
+            with self.heap.new_branch():
+                if not self.run(block):
+                    outcomes.append(dict(variables))
+            variables.update(before)
+        for name in list(variables):
+            variables[name] = either(*(each[name] for each in outcomes if name in each))
+        return not outcomes
+
+    def _for(self, node: ast.For | ast.AsyncFor) -> None:
+        items, exact = self.items_of(self.value(node.iter))
+        jumps = any(isinstance(each, ast.Break | ast.Continue) for each in ast.walk(node))
+        for item in items:
+            self.assign(node.target, item)
+            if exact and not jumps:
+                self.run(node.body)
+            else:
+                self._one_of([node.body, []])
+        self.run(node.orelse)
+
+    def _with(self, node: ast.With | ast.AsyncWith) -> bool:
+        outer = self.handed_over
+        for item in node.items:
+            value = self.value(item.context_expr)
+            if item.optional_vars:
+                self.assign(item.optional_vars, either(ANYTHING, value))
+            if names.REJECTS.match(name_of(item.context_expr)):
+                self.handed_over = Role.ASIDE
+        ends = self.run(node.body)
+        self.handed_over = outer
+        return ends
+
+    def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+        self.scope[node.name] = self.define(node)
+
+    def _class(self, node: ast.ClassDef) -> None:
+        bases = [base for base in map(self.value, node.bases) if isinstance(base, Class)]
+        made = Class(node, ChainMap({}, *(each for base in bases for each in base.attributes.maps)))
+        outer, self.scope = self.scope, self.scope.new_child(made.attributes.maps[0])
+        self.run(node.body)
+        for value in made.attributes.maps[0].values():
+            if isinstance(value, Function) and value.scope is self.scope:
+                value.owner, value.scope = made, outer
+        self.scope = outer
+        self.scope[node.name] = made
+
+    def _other(self, node: ast.stmt) -> bool:
+        """`assert`, `raise`, `while`, `try` and `match`."""
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.expr):
+                self.value(child)
+        clauses = (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ()))
+        for clause in clauses:
+            for part in ("body", "orelse", "finalbody"):
+                if block := getattr(clause, part, None):
+                    self._one_of([block, []])
+        return isinstance(node, ast.Raise | ast.Break | ast.Continue)
+
+
+def go_by_name(name: str, value: Value, source: ast.expr | ast.stmt) -> None:
+    """Take the author's word for what the literals written in `source` are."""
+    if names.RESULT.search(name):
+        for each in reachable(value):
+            if source.lineno <= each.node.lineno <= (source.end_lineno or 0):
+                each.roles.add(Role.NEVER)
+    elif isinstance(value, Dict) and names.PART.search(name):
+        value.roles.add(Role.PART)

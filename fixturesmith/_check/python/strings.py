@@ -1,0 +1,135 @@
+"""Rows written as JSON inside a Python string."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from fixturesmith._check.candidates import HOLE, Candidate, Lines, Route, Splice, Spot
+from fixturesmith._check.json_text import Document, JsonSpot, Span, objects_in
+from fixturesmith._check.python.spots import span_of
+from fixturesmith._check.python.values import Text
+from fixturesmith._check.recognise import Recogniser
+from fixturesmith._check.source import Source
+
+_JSON_START = re.compile(r"^[ \t]*(?=\{\s*\"|\[\s*\{)", re.MULTILINE)
+_LITERAL = re.compile(
+    r"#[^\r\n]*|(?P<prefix>\w{0,2})(?P<quote>\"\"\"|'''|\"|')(?P<body>(?:\\.|[^\\])*?)(?P=quote)",
+    re.DOTALL,
+)
+_BRACE = re.compile(r"[{}]")
+_DOUBLED_BRACE = re.compile(r"(\{\{|\}\})|\{(?:[^{}]|\{[^{}]*\})*\}")
+
+
+@dataclass(frozen=True)
+class _Brace:
+    """One brace of a string's value, as the source writes it."""
+
+    offset: int
+    quote: str
+    is_raw: bool
+    is_doubled: bool
+    is_bytes: bool
+
+
+@dataclass(eq=False)
+class _String:
+    source: Source
+    made: Text
+
+    @cached_property
+    def braces(self) -> dict[int, _Brace]:
+        """By offset in the value. Empty if the two can't be matched one to one."""
+        offsets = [brace.start() for brace in _BRACE.finditer(self.made.text)]
+        written = list(self._written_braces())
+        return dict(zip(offsets, written, strict=True)) if len(offsets) == len(written) else {}
+
+    def _written_braces(self) -> Iterator[_Brace]:
+        text = self.source.text
+        for literal in _LITERAL.finditer(text, *span_of(self.source, self.made.node)):
+            if literal["quote"]:
+                prefix = literal["prefix"].lower()
+                doubled = "f" in prefix or self.made.template == "{}"
+                for brace in (_DOUBLED_BRACE if doubled else _BRACE).finditer(
+                    text, *literal.span(3)
+                ):
+                    if not doubled or brace[1]:
+                        yield _Brace(
+                            brace.start(), literal[2], "r" in prefix, doubled, "b" in prefix
+                        )
+
+    def lines(self, span: Span) -> Lines:
+        if not self.braces:
+            return Lines(self.made.node.lineno, self.made.node.end_lineno or 0, span.open)
+        start, end = self.braces[span.open].offset, self.braces[span.close].offset
+        return Lines(self.source.line_at(start), self.source.line_at(end), start)
+
+    def spot(self, spans: dict[Route, Span], base: Route, route: Route) -> Spot | None:
+        span = spans.get((*base, *route))
+        if span is None or not self.braces:
+            return None
+        brace = self.braces[span.close]
+        return _StringSpot(self.source, brace, JsonSpot(self.made.text, span), self.made.template)
+
+
+@dataclass(frozen=True, eq=False)
+class _StringSpot:
+    source: Source
+    closing: _Brace
+    inner: JsonSpot
+    template: str | None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _StringSpot) and self.closing == other.closing
+
+    def __hash__(self) -> int:
+        return hash(self.closing)
+
+    def add(self, fields: Mapping[str, Any]) -> list[Splice]:
+        closing, (splice,) = self.closing, self.inner.add(fields)
+        # The white space before the brace has the same length in the source if it is written out.
+        gap = self.inner.text[splice.start : self.inner.span.close]
+        is_written_out = self.source.text.endswith(gap, 0, closing.offset)
+        at = closing.offset - (len(gap) if is_written_out else 0)
+        new = splice.new if is_written_out else re.sub(r"\s*\n\s*", " ", splice.new)
+        if closing.is_bytes:
+            new = re.sub(r"[^\x00-\x7f]", lambda match: json.dumps(match[0])[1:-1], new)
+        if closing.is_doubled:
+            new = new.replace("{", "{{").replace("}", "}}")
+        if self.template == "%":
+            new = new.replace("%", "%%")
+        if closing.is_raw:
+            return [] if closing.quote in new else [Splice(at, at, new)]
+        escaped_quote = "".join(f"\\{mark}" for mark in closing.quote)
+        return [Splice(at, at, new.replace("\\", "\\\\").replace(closing.quote, escaped_quote))]
+
+
+def json_candidates(source: Source, made: Text, known: Recogniser) -> Iterator[Candidate]:
+    """The objects in each JSON value that starts a line of the string."""
+    string, done = _String(source, made), 0
+    for start in _JSON_START.finditer(made.text):
+        if start.end() < done:
+            continue
+        document = Document(made.text, start.end())
+        try:
+            value = document.read()
+        except json.JSONDecodeError:
+            continue
+        done = document.end
+        for route, row in objects_in(value, known.containers):
+            if not known.names.isdisjoint(row) and not _has_unknown_key(row):
+                is_listed = isinstance(route[-1], int) if route else "\n" in made.text
+                lines = string.lines(document.spans[route])
+                yield Candidate(
+                    row,
+                    lines,
+                    partial(string.spot, document.spans, route),
+                    group=(made, route[:-1]) if is_listed else None,
+                    fixture=lines if is_listed else None,
+                )
+
+
+def _has_unknown_key(value: Any) -> bool:
+    return any(HOLE in key for _, inner in objects_in(value, frozenset()) for key in inner)

@@ -1,0 +1,170 @@
+"""Telling a ledger's rows from other dicts, by weighing the evidence in their keys and values.
+
+A false alarm gets a hook uninstalled, so a few common keys are never enough on their own.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from fixturesmith._check import common_words
+from fixturesmith._check.candidates import UNKNOWN, Candidate, is_unknown
+from fixturesmith._core import paths
+from fixturesmith._core.errors import near_match
+from fixturesmith._core.times import parse_time
+from fixturesmith._shape.fields import Field
+from fixturesmith._shape.model import Shape
+
+# The evidence that makes a row; and the less that does, in a list with rows of the same ledger.
+_ENOUGH, _ENOUGH_AMONG_ROWS = 2.5, 1.0
+_COMMON_KEY, _RARE_WORD, _COINED_KEY, _STRANGE_KEY = 0.5, 1.25, 2.0, -1.25
+_COMMON_VALUE, _RARE_VALUE, _SAME_FORMAT, _WRONG_KIND = 0.5, 1.5, 0.5, -1.0
+_LISTED, _NEARLY_WHOLE, _MOST_FROM_INSIDE = 0.5, 1.0, 2.0
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
+
+
+@dataclass(frozen=True, eq=False)
+class FakeRow:
+    candidate: Candidate
+    shape: Shape
+
+
+class Recogniser:
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        self.shapes = list(shapes)
+        self._columns = {shape: top_fields(shape) for shape in self.shapes}
+        fields = [pair for columns in self._columns.values() for pair in columns.items()]
+        # The keys that rows have, and those of them that hold objects or arrays.
+        self.names = frozenset(key for key, _ in fields)
+        self.containers = frozenset(
+            key for key, field in fields if "object" in field.types or "array" in field.types
+        )
+
+    def rows_among(self, candidates: Sequence[Candidate]) -> list[FakeRow]:
+        """The candidates that are rows, each with the shape that it fits best."""
+        weights = {each: dict(self._weights(each)) for each in candidates}
+        company: dict[Hashable, set[Shape]] = defaultdict(set)
+        for candidate, by_shape in weights.items():
+            if candidate.group is not None and by_shape:
+                best = max(by_shape, key=by_shape.__getitem__)
+                if by_shape[best] >= _ENOUGH:
+                    company[candidate.group].add(best)
+        rows = []
+        for candidate, by_shape in weights.items():
+            for shape in company[candidate.group].intersection(by_shape):
+                by_shape[shape] += _ENOUGH - _ENOUGH_AMONG_ROWS
+            if by_shape and max(by_shape.values()) >= _ENOUGH:
+                rows.append(FakeRow(candidate, max(by_shape, key=by_shape.__getitem__)))
+        return rows
+
+    def could_make_row(self, keys: set[str], text: str) -> bool:
+        """Whether these keys, with the best values that `text` has, weigh enough."""
+        for shape, columns in self._columns.items():
+            known = {key: columns[key] for key in keys & columns.keys()}
+            total = _LISTED + _NEARLY_WHOLE * _is_nearly_whole(shape, columns, known)
+            total += sum(key_weight(k) + _best_value_weight(f, text) for k, f in known.items())
+            if total >= _ENOUGH:
+                return True
+        return False
+
+    def _weights(self, candidate: Candidate) -> Iterator[tuple[Shape, float]]:
+        for shape, columns in self._columns.items():
+            known = {key: columns[key] for key in candidate.row if key in columns}
+            if candidate.is_csv and shape.kind != "csv":
+                continue
+            if known and not _is_about_fields(shape, known, candidate):
+                yield shape, _weight(shape, columns, known, candidate)
+
+
+def top_fields(shape: Shape) -> dict[str, Field]:
+    """The fields that are keys of a row, by key."""
+    steps = ((paths.split(path), field) for path, field in shape.fields.items())
+    return {key: field for (key, *rest), field in steps if isinstance(key, str) and not rest}
+
+
+def _is_about_fields(shape: Shape, known: dict[str, Field], candidate: Candidate) -> bool:
+    """Whether the keys name fields for another purpose: columns, counts, labels, types."""
+    row = candidate.row
+    if 2 * len(known) < len(row) - 1:
+        return True
+    written = [key for key in known if row[key] != UNKNOWN and row[key] is not None]
+    misfits = sum(not _is_same_kind(shape, known[key], row[key]) for key in written)
+    if 2 * misfits > len(written):
+        return True
+    # One key alone is a row only among others, or where real rows are as bare.
+    is_bare = any(len(example) == 1 for example in shape.examples[:20])
+    return len(row) == 1 and candidate.group is None and not is_bare
+
+
+def _weight(
+    shape: Shape, columns: dict[str, Field], known: dict[str, Field], candidate: Candidate
+) -> float:
+    row = candidate.row
+    total = _LISTED if candidate.group is not None else 0
+    for key, field in known.items():
+        total += key_weight(key) + _value_weight(shape, field, row[key])
+    strange = [key for key in row if key not in known]
+    if total + _NEARLY_WHOLE + _COMMON_KEY * len(strange) < _ENOUGH_AMONG_ROWS:
+        return 0
+    for key in strange:
+        is_misspelt = total < 10 and near_match(key, columns.keys() - known.keys())
+        total += 0 if is_misspelt else _STRANGE_KEY
+    return total + _NEARLY_WHOLE * _is_nearly_whole(shape, columns, known)
+
+
+def _is_nearly_whole(shape: Shape, columns: dict[str, Field], known: dict[str, Field]) -> bool:
+    usual = {key for key, field in columns.items() if field.present > 0.9 * shape.rows}
+    return len(usual.intersection(known)) >= max(3, 0.7 * len(usual))
+
+
+@lru_cache(maxsize=1 << 12)
+def key_weight(key: str) -> float:
+    """How surely a key points to one ledger: `link_card` does, `name` does not."""
+    words = _WORD.findall(key)
+    plain = "".join(words).lower()
+    if plain in common_words.KEYS or len(plain) < 3:
+        # Capitals are how one particular program spelt the word.
+        return _COMMON_KEY * (1.5 if key != key.lower() else 1)
+    return _COINED_KEY if len(words) > 1 else _RARE_WORD
+
+
+def _value_weight(shape: Shape, field: Field, value: Any) -> float:
+    if value is None or is_unknown(value):
+        return 0
+    if not _is_same_kind(shape, field, value):
+        return _WRONG_KIND
+    if isinstance(value, dict):
+        inside = (key for key in value if paths.child(field.path, key) in shape.fields)
+        return min(sum(map(key_weight, inside)), _MOST_FROM_INSIDE)
+    if isinstance(value, str) and value and field.has_value(value):
+        return _seen_value_weight(value)
+    if field.is_time and field.layout:
+        return _SAME_FORMAT if isinstance(value, str) and parse_time(value, field.layout) else 0
+    # A value that the ledger never writes here hints at another kind of dict.
+    return -_COMMON_VALUE if field.tag and isinstance(value, str) and value else 0
+
+
+def _seen_value_weight(value: str) -> float:
+    is_common = value.lower() in common_words.VALUES or len(value) < 2 or value.isdigit()
+    return _COMMON_VALUE if is_common else _RARE_VALUE
+
+
+def _best_value_weight(field: Field, text: str) -> float:
+    if "object" in field.types:
+        return _MOST_FROM_INSIDE
+    written = (value for value, _ in field.values if isinstance(value, str) and value in text)
+    return max(map(_seen_value_weight, written), default=_SAME_FORMAT * field.is_time)
+
+
+def _is_same_kind(shape: Shape, field: Field, value: Any) -> bool:
+    if field.types.keys() <= {"null"} or field.takes_type_of(value):
+        return True
+    if isinstance(value, bool | dict | list):
+        return False
+    if isinstance(value, str):
+        is_numeric = "integer" in field.types or "number" in field.types
+        return is_numeric and (is_unknown(value) or value.replace(".", "").isdigit())
+    return "integer" in field.types or field.format == "number"

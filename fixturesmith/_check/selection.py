@@ -1,0 +1,49 @@
+"""Which files to check."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from fixturesmith._core.errors import Error
+from fixturesmith._core.project_files import project_files, shown_path
+
+SUFFIXES = (".py", ".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+# .pre-commit-hooks.yaml has the same pattern, and a test keeps the two in step.
+TEST_PATH = re.compile(
+    r"(^|/)(tests?|testing|fixtures?|test_?data)/|(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.\w+$"
+)
+
+
+def select_files(given: Sequence[Path], root: Path) -> list[Path]:
+    """The named files, and those in named folders. The project as a whole means its tests.
+
+    Naming a shape file or pyproject.toml also means the whole project: pre-commit passes only the
+    files that changed, and a change to one of these can make any fixture thin.
+    """
+    files: list[Path] = []
+    is_whole = not given
+    for path in given:
+        if not path.exists():
+            raise Error("no-such-file", f"{shown_path(path)}: no such file or folder.")
+        if _is_shape(path) or path.name == "pyproject.toml" or path.resolve() == root:
+            is_whole = True
+        else:
+            files += project_files(path, SUFFIXES) if path.is_dir() else [path]
+    if is_whole:
+        files += _test_files(root)
+    return list({path.resolve(): path for path in files if not _is_shape(path)}.values())
+
+
+def _test_files(root: Path) -> list[Path]:
+    """The files in test folders or with test names, and each shape file's own fixture."""
+    files = project_files(root, SUFFIXES)
+    stems = {str(path).removesuffix(".shape.json") for path in files if _is_shape(path)}
+    return [
+        path
+        for path in files
+        if TEST_PATH.search(path.relative_to(root).as_posix()) or str(path.with_suffix("")) in stems
+    ]
+
+
+def _is_shape(path: Path) -> bool:
+    return path.name.endswith(".shape.json")

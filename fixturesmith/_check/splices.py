@@ -1,0 +1,45 @@
+"""Adding items between brackets, laid out like the ones already there. Nothing else is touched."""
+
+import re
+from collections.abc import Sequence
+
+from fixturesmith._check.candidates import Splice
+from fixturesmith._check.source import LINE_END
+
+# After the last item of a display or call there can only be these, and white space.
+_TAIL = re.compile(r"#[^\r\n]*|[),]")
+
+
+def append_items(
+    text: str, last: tuple[int, int] | None, close: int, items: Sequence[str], comma: str = ", "
+) -> list[Splice]:
+    """Put `items` after the item that spans `last`, inside the bracket at `close`."""
+    if last is None:
+        return [Splice(close, close, comma.join(items))]
+    start, end = last
+    marks = [mark for mark in _TAIL.finditer(text, end, close) if not mark[0].startswith("#")]
+    end = marks[-1].end() if marks else end
+    has_comma = bool(marks) and marks[-1][0] == ","
+    indent = _before_on_line(text, start)
+    line_end = LINE_END.search(text, end, close)
+    if indent.strip() or not line_end:
+        joined = comma.join(items)
+        return [Splice(end, end, f"{comma[1:]}{joined}," if has_comma else comma + joined)]
+    # One item a line. The new lines go after the comment that may end the last one.
+    lines = ",".join(line_end[0] + indent + item for item in items)
+    at = line_end.start()
+    if has_comma:
+        return [Splice(at, at, lines + ",")]
+    return [Splice(end, at, "," + text[end:at] + lines)]
+
+
+def insert_items(text: str, start: int, items: Sequence[str]) -> list[Splice]:
+    """Put `items` before the item that begins at `start`."""
+    indent = _before_on_line(text, start)
+    line_end = LINE_END.search(text, start)
+    gap = " " if indent.strip() or not line_end else line_end[0] + indent
+    return [Splice(start, start, "".join(f"{item},{gap}" for item in items))]
+
+
+def _before_on_line(text: str, at: int) -> str:
+    return text[max(text.rfind("\n", 0, at), text.rfind("\r", 0, at)) + 1 : at]

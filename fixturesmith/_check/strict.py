@@ -1,0 +1,141 @@
+"""Findings on a whole fixture: what its rows, taken together, can't tell apart."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from fixturesmith._check import findings
+from fixturesmith._check.candidates import Lines, is_unknown
+from fixturesmith._check.recognise import FakeRow
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row, same
+from fixturesmith._core.words import counted, listed
+from fixturesmith._shape.model import Shape
+
+
+class Weakness(NamedTuple):
+    shape: Shape
+    lines: Lines
+    code: str
+    message: str
+    fields: tuple[str, ...]
+
+
+Note = tuple[str, str, Sequence[str]]
+
+
+def find_weaknesses(fakes: Sequence[FakeRow]) -> Iterator[Weakness]:
+    """Coverage is judged for the file; the rest for each list or text of two rows or more."""
+    by_shape: dict[Shape, list[FakeRow]] = defaultdict(list)
+    fixtures: dict[tuple[Shape, Hashable], list[FakeRow]] = defaultdict(list)
+    for fake in fakes:
+        by_shape[fake.shape].append(fake)
+        if fake.candidate.fixture:
+            fixtures[fake.shape, fake.candidate.group].append(fake)
+    for members in by_shape.values():
+        yield from _placed(
+            members, min(each.candidate.lines for each in members), _uncovered(members)
+        )
+    for (shape, _), members in fixtures.items():
+        if len(members) > 1 and not any(each.candidate.unsure for each in members):
+            rows = [each.candidate.row for each in members]
+            lines = min(each.candidate.fixture or each.candidate.lines for each in members)
+            for finder in (_tied_counts, _equal_fields, _unrepeated_keys):
+                yield from _placed(members, lines, finder(shape, rows))
+
+
+def _placed(members: Sequence[FakeRow], lines: Lines, notes: Iterator[Note]) -> Iterator[Weakness]:
+    for code, message, fields in notes:
+        yield Weakness(members[0].shape, lines, code, message, tuple(fields))
+
+
+def _uncovered(members: Sequence[FakeRow]) -> Iterator[Note]:
+    shape = members[0].shape
+    values = [pair for each in members for pair in shape.walk(each.candidate.row)]
+    had = {path for path, _ in values}.union(*(each.candidate.unsure for each in members))
+    opened = {paths.ROOT, *had} - {path for path, value in values if is_unknown(value)}
+    lacking = [
+        field
+        for path, field in shape.fields.items()
+        if path not in had and field.present and paths.parent(path) in opened
+    ]
+    if lacking:
+        lacking.sort(key=lambda field: -field.present)
+        shown = listed(f"{field.path} ({counted(field.present, 'real row')})" for field in lacking)
+        message = f"no row here has {shown}. Add a row that does."
+        yield findings.UNCOVERED_FIELD, message, [field.path for field in lacking]
+
+
+def _tied_counts(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
+    here = Counter(p for row in rows for p in dict(shape.walk(row)))
+    # For each count here, one field for each count that it stands for in the ledger.
+    ties: dict[int, dict[int, str]] = defaultdict(dict)
+    for path, field in shape.fields.items():
+        if here[path] and not paths.scope(path):
+            ties[here[path]].setdefault(field.present, path)
+    pairs = [
+        (count, first, second)
+        for count, tied in sorted(ties.items())
+        for first, second in combinations(sorted(tied.items()), 2)
+    ]
+    if pairs:
+        count, (real_a, a), (real_b, b) = pairs[0]
+        others = listed((f"{x} and {y}" for _, (_, x), (_, y) in pairs[1:]), most=3)
+        message = (
+            f"{a} and {b} are each in {counted(count, 'row')} here, but in {real_a:,} and "
+            f"{real_b:,} real rows, so counting the wrong one passes"
+            f"{f'; so do {others}' if others else ''}. Add a row that has only one of them."
+        )
+        fields = dict.fromkeys(path for _, *sides in pairs for _, path in sides)
+        yield findings.TIED_COUNTS, message, list(fields)
+
+
+def _equal_fields(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
+    fakes = [_scalars(shape, row) for row in rows]
+    columns: dict[tuple[Any, ...], list[str]] = defaultdict(list)
+    for path in shape.fields:
+        column = tuple(row.get(path) for row in fakes)
+        if sum(value is not None for value in column) > 1:
+            columns[column].append(path)
+    twins = [pair for equal in columns.values() for pair in combinations(equal, 2)]
+    real = [_scalars(shape, example) for example in shape.examples] if twins else []
+    pairs = [
+        (a, b)
+        for a, b in twins
+        if any(a in row and b in row and not same(row[a], row[b]) for row in real)
+    ]
+    if pairs:
+        equal = listed((f"{a} equals {b}" for a, b in pairs), most=3)
+        message = (
+            f"{equal} in every row here, but not in real rows, so reading the wrong one passes. "
+            "Give them different values."
+        )
+        yield findings.EQUAL_FIELDS, message, list(dict.fromkeys(p for pair in pairs for p in pair))
+
+
+def _scalars(shape: Shape, row: Row) -> dict[str, Any]:
+    """The values that a row has once. Flags are left out: any two are often equal."""
+    return {
+        path: value
+        for path, value in shape.walk(row)
+        if type(value) in (str, int, float) and not is_unknown(value) and not paths.scope(path)
+    }
+
+
+def _unrepeated_keys(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
+    keys = {}
+    for invariant in shape.invariants:
+        is_sure = not invariant.weak and invariant.of >= findings.FEW_ROWS
+        if invariant.kind == "repeats" and is_sure and invariant.then:
+            path = invariant.then.path
+            values = [v for row in rows for v in paths.values_at(shape.without_blanks(row), path)]
+            written = [repr(value) for value in values if value is not None]
+            if len(set(written)) == len(written) > 1 and not any(map(is_unknown, values)):
+                keys[path] = f"{path} ({invariant.support:,} of {invariant.of:,} real values do)"
+    if keys:
+        message = (
+            f"no value repeats in {listed(keys.values(), most=3)}, so counting rows and counting "
+            "distinct values agree. Add a row that reuses one."
+        )
+        yield findings.UNREPEATED_KEY, message, list(keys)

@@ -1,0 +1,58 @@
+"""`fixturesmith check`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from fixturesmith._cli.options import AsJson
+from fixturesmith._report import terminal
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    GITHUB = "github"
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[PATH...]", help="Files or folders (default: the project's tests)."),
+    ] = None,
+    shape: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="A shape file to judge by (default: all of the project's)."),
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Also judge each fixture as a whole.")] = False,
+    fix: Annotated[bool, Option("--fix", help="Fill in the fields that rows lack.")] = False,
+    diff: Annotated[bool, Option("--diff", help="Show what --fix would change.")] = False,
+    style: Annotated[
+        Format, Option("--format", help="github prints annotations for GitHub Actions.")
+    ] = Format.TEXT,
+    as_json: AsJson = False,
+) -> None:
+    """Find fake rows that are thinner than the real ones.
+
+    Example: fixturesmith check tests/test_judge.py --fix
+    """
+    from fixturesmith._check import run
+    from fixturesmith._report import check as report
+    from fixturesmith._shape.discovery import find_shapes
+
+    shapes = list(find_shapes(shape or []).values())
+    write = fix and not diff
+    options = run.Options(strict=strict, fix=fix or diff, write=write, suggest_fix=not write)
+    outcome = run.check(paths or [], shapes, options)
+    lines = report.github_lines if style is Format.GITHUB else report.text_lines
+    if as_json:
+        terminal.say_json(report.as_json(outcome, written=write))
+    elif diff:  # standard output is the patch alone, so that it can be piped
+        terminal.say_source(report.diff(outcome))
+        terminal.warn(lines(outcome, written=False))
+    else:
+        terminal.say(lines(outcome, written=write))
+    if outcome.unreadable:
+        terminal.warn([f"fixturesmith: {report.unreadable_message(outcome)}"])
+        raise Exit(2)
+    raise Exit(1 if outcome.findings or outcome.changes else 0)

@@ -1,0 +1,1 @@
+"""Comparing a ledger as it is now with its committed shape."""

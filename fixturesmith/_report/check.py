@@ -1,0 +1,102 @@
+"""What `check` found: as text, as JSON, as GitHub annotations and as a diff."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from fixturesmith._check.findings import Addition, Finding, Outcome
+from fixturesmith._core.words import counted, listed
+
+
+def finding_line(finding: Finding) -> str:
+    return f"{finding.file}:{finding.line}: {finding.code}: {finding.message}"
+
+
+def text_lines(outcome: Outcome, *, written: bool) -> Iterator[str]:
+    for addition in outcome.additions:
+        yield f"{addition.file}:{addition.line}: {_added(addition, written)}"
+    yield from map(finding_line, sorted(outcome.findings + outcome.unreadable))
+    yield summary(outcome, written=written)
+
+
+def github_lines(outcome: Outcome, *, written: bool) -> Iterator[str]:
+    for each in outcome.additions:
+        yield _annotation("notice", each.file, each.line, "fix", _added(each, written))
+    for finding in sorted(outcome.findings + outcome.unreadable):
+        yield _annotation("error", finding.file, finding.line, finding.code, finding.message)
+    yield summary(outcome, written=written)
+
+
+def _annotation(level: str, file: str, line: int, title: str, message: str) -> str:
+    def escaped(text: str, marks: str = "") -> str:
+        return "".join(f"%{ord(c):02X}" if c in "%\r\n" + marks else c for c in text)
+
+    where = f"file={escaped(file, ':,')},line={line},title=fixturesmith {title}"
+    return f"::{level} {where}::{escaped(message)}"
+
+
+def _added(addition: Addition, written: bool) -> str:
+    sentence = f"{'added' if written else 'would add'} {listed(addition.fields, most=12)}."
+    if addition.rare:
+        rare = ", ".join(f"{path} rests on {counted(n, 'real row')}" for path, n in addition.rare)
+        sentence += f" {rare}: see that the test still counts what you mean."
+    return sentence
+
+
+def summary(outcome: Outcome, *, written: bool) -> str:
+    results = [counted(len(outcome.findings), "finding") if outcome.findings else "no findings"]
+    if not outcome.rows:
+        results = ["no ledger rows found"]
+    if outcome.changes:
+        results.append(
+            f"{counted(len(outcome.changes), 'file')} {'fixed' if written else 'to fix'}"
+        )
+    if outcome.ignored:
+        results.append(f"{outcome.ignored:,} ignored")
+    if outcome.unreadable:
+        results.append(f"{counted(len(outcome.unreadable), 'file')} unreadable")
+    if outcome.skipped:
+        results.append(
+            f"skipped {listed(outcome.skipped, most=3)} (not Python, JSON, JSONL or CSV)"
+        )
+    examined = f"{counted(outcome.rows, 'row')} in {counted(outcome.files, 'file')}"
+    return f"Checked {examined}: {', '.join(results)}."
+
+
+def unreadable_message(outcome: Outcome) -> str:
+    return (
+        f"can't judge {listed((each.file for each in outcome.unreadable), most=3)}. If a file is "
+        'broken on purpose, set ignore = {"PATH" = ["unreadable"]} under [tool.fixturesmith].'
+    )
+
+
+def diff(outcome: Outcome) -> str:
+    """A patch that `git apply` takes."""
+    from difflib import unified_diff
+    from io import StringIO
+
+    lines = []
+    for file, texts in outcome.changes.items():
+        before, after = (StringIO(text, newline="\n").readlines() for text in texts)
+        for line in unified_diff(before, after, f"a/{file}", f"b/{file}"):
+            lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
+    return "".join(lines)
+
+
+def as_json(outcome: Outcome, *, written: bool) -> dict[str, Any]:
+    document: dict[str, Any] = {
+        "checked": {"files": outcome.files, "rows": outcome.rows},
+        "findings": [asdict(each) for each in outcome.findings],
+        "ignored": outcome.ignored,
+        "skipped": outcome.skipped,
+        "unreadable": [
+            {"file": each.file, "line": each.line, "message": each.message}
+            for each in outcome.unreadable
+        ],
+        "fixes": [asdict(each) | {"rare": dict(each.rare)} for each in outcome.additions],
+    }
+    if outcome.changes and not written:
+        document["diff"] = diff(outcome)
+    if outcome.unreadable:
+        document["error"] = {"code": "unreadable", "message": unreadable_message(outcome)}
+    return document
