@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fixturesmith._mutate.choose import Choice
     from fixturesmith._mutate.mutants import Mutant
 
-_TRIES = 4000
+_TRIES = 10_000
 
 
 class Format(StrEnum):
@@ -78,11 +78,14 @@ def mutate(
     from fixturesmith._shape.discovery import find_shapes
 
     for_pytest: Sequence[str] = context.obj or ()
+    files = files[: len(files) - len(for_pytest)]
+    if not files:
+        raise Error("usage", "name a FILE to mutate before `--`. See `fixturesmith mutate --help`.")
     root = project_root().resolve()
-    sources = read_sources(files[: len(files) - len(for_pytest)] or _no_files(), root)
-    shapes = find_shapes(shape or ())
+    sources = read_sources(files, root)
+    shapes = list(find_shapes(shape or ()).values())
     choice = Choice(replace, mutants, catalogue, only or ())
-    chosen = choose_mutants(sources, list(shapes.values()), choice, root)
+    chosen = choose_mutants(sources, shapes, choice, root)
 
     def rerun(mutant: "Mutant") -> list[str]:
         flags = [word for path in shape or () for word in ("--shape", str(path))]
@@ -91,7 +94,7 @@ def mutate(
         tail = ["--", *for_pytest] if for_pytest else []
         return [
             "mutate",
-            *_selecting(mutant, files[: len(files) - len(for_pytest)], choice),
+            *_selecting(mutant, files, choice),
             *flags,
             *tail,
         ]
@@ -102,7 +105,7 @@ def mutate(
         )
         outcome = Outcome(0, tuple(verdicts))
     else:
-        plan = Plan(root, list(shapes), for_pytest, quick, jobs, timeout, tries)
+        plan = Plan(root, shapes, for_pytest, quick, jobs, timeout, tries)
         with progress("Running mutants") as advance:
             outcome = run_mutants(chosen, plan, advance)
     document = report.as_json(outcome, rerun)
@@ -117,10 +120,6 @@ def mutate(
     else:
         say(report.full_report(outcome, rerun, quick=quick))
     raise typer.Exit(int(any(verdict.is_open for verdict in outcome.verdicts)))
-
-
-def _no_files() -> list[Path]:
-    raise Error("usage", "name a FILE to mutate before `--`. See `fixturesmith mutate --help`.")
 
 
 def _selecting(mutant: "Mutant", files: Sequence[Path], choice: "Choice") -> list[str]:

@@ -22,7 +22,7 @@ def environment_for(
     listed = [Path(e).resolve() for e in given.get("PYTHONPATH", "").split(os.pathsep) if e]
     # An editable install is usually one of these entries.
     inside = [path for e in sys.path[1:] if (path := Path(e).resolve()).is_relative_to(root)]
-    copied = [copy.moved(path) for path in (*listed, *inside, *_installed_from(root, sources))]
+    copied = [copy.moved(path) for path in (*_installed_from(root, sources), *listed, *inside)]
     search_path = dict.fromkeys(str(path) for path in copied if path.exists())
     return {
         "PYTHONHASHSEED": "0",
@@ -37,9 +37,9 @@ def moved_text(text: str, root: Path, copy: Copy) -> str:
     option, mark, value = text.rpartition("=") if text.startswith("-") else ("", "", text)
     name, colons, test = value.partition("::")
     with suppress(OSError, ValueError):
-        if Path(name).is_absolute() and (path := Path(name).resolve()).is_relative_to(root):
-            if copy.moved(path).exists():
-                return f"{option}{mark}{copy.moved(path)}{colons}{test}"
+        path = Path(name).resolve()
+        if Path(name).is_absolute() and path.is_relative_to(root) and copy.moved(path).exists():
+            return f"{option}{mark}{copy.moved(path)}{colons}{test}"
     return text
 
 

@@ -9,30 +9,31 @@ from pathlib import Path
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.words import counted
 from fixturesmith._mutate.assertions import read_test
+from fixturesmith._mutate.catalogue import words_in
 from fixturesmith._mutate.child.messages import Difference, Recording, Replayed, ReplayJob, Witness
 from fixturesmith._mutate.child.outline import RAISED
+from fixturesmith._mutate.lookalikes import fields_read
 from fixturesmith._mutate.reach import Reach
 from fixturesmith._mutate.results import Explanation
 from fixturesmith._mutate.suite import Suite
 from fixturesmith._mutate.workers import Workers
+from fixturesmith._shape.model import Shape
 
 _SEARCH_SECONDS = 300
 
 
 class Explainer:
     def __init__(
-        self, suite: Suite, workers: Workers, shape_files: Sequence[Path], tries: int, quick: bool
+        self, suite: Suite, workers: Workers, shapes: Sequence[Shape], tries: int, quick: bool
     ) -> None:
         self._suite, self._workers = suite, workers
-        self._shape_files = tuple(str(path.resolve()) for path in shape_files)
+        self._shapes = shapes
         self._tries, self._quick = tries, quick
 
     def explain(self, reach: Reach) -> Explanation | None:
         """None only in a quick run, for a mutant that the fixtures do expose."""
-        if place := reach.overwritten_at():
-            file = shown_path(reach.root / place[0])
-            message = f"{file}:{place[1]} replaces {reach.site.constant} before any code reads it"
-            return Explanation("overwritten", message, file, place[1])
+        if overwritten := _overwritten(reach, always=True):
+            return overwritten
         if not reach.observed:
             return self._without_calls(reach)
         if self._quick:
@@ -47,17 +48,19 @@ class Explainer:
             return self._unread(reach, replayed)
         if replayed.witness:
             return _fixture(reach, replayed, replayed.witness)
-        return _nothing_found(reach, replayed)
+        return _overwritten(reach, always=False) or _nothing_found(reach, replayed)
 
     def _replay(self, reach: Reach, tries: int, limit: float) -> Replayed | None:
         mutant = reach.mutant
+        words = words_in(mutant.source.tree)
         job = ReplayJob(
             reach.recording,
             reach.observed,
+            reach.direct,
             mutant.source.name,
             mutant.content,
             _focus(reach),
-            self._shape_files,
+            tuple(sorted(self._shapes, key=lambda shape: -fields_read(shape, words))),
             tries,
         )
         ending = self._workers.run(job, limit)
@@ -107,6 +110,14 @@ class Explainer:
         files = {reach.mutant.source.name: reach.mutant.content}
         mutated = self._suite.record(files, frozenset())
         return bool(mutated and _results(mutated) == _results(reach.recording))
+
+
+def _overwritten(reach: Reach, *, always: bool) -> Explanation | None:
+    if not (place := reach.overwritten(always=always)):
+        return None
+    file, line = shown_path(reach.root / place[0]), place[1]
+    message = f"{file}:{line} replaces {reach.site.constant} before the code reads it"
+    return Explanation("overwritten", message, file, line)
 
 
 def _results(recording: Recording) -> list[object]:
@@ -161,7 +172,11 @@ def _fixture(reach: Reach, replayed: Replayed, witness: Witness) -> Explanation:
     call = reach.recording.calls[witness.call]
     test, difference = read_test(call, reach.root), _telling(witness.differences)
     rows = counted(len(witness.rows), "row")
-    change = f"on {rows} in a call of their own" if witness.alone else f"with {rows} more"
+    change = f"with {rows} more"
+    if witness.alone:
+        change = f"on a ledger of {rows}" if witness.rows else "on an empty ledger"
+    elif witness.positions:
+        change += f", at index {', '.join(map(str, witness.positions))}"
     message = (
         f"both return {witness.tied} at {test.file}:{test.line}; "
         f"{change}, {_values(call.function, difference)}"
@@ -183,6 +198,7 @@ def _fixture(reach: Reach, replayed: Replayed, witness: Witness) -> Explanation:
         witness.breaks,
         witness.allow,
         replayed.tried,
+        witness.alone,
     )
 
 

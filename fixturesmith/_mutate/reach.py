@@ -62,30 +62,37 @@ class Reach:
         return frozenset(test for test in watched if not self._touches(seen.lines.get(test, set())))
 
     @cached_property
-    def observed(self) -> tuple[int, ...]:
-        """The calls whose results a test looks at and the mutant may change."""
+    def direct(self) -> frozenset[int]:
+        """The calls that a test looks at, and during which the changed code runs."""
         calls = self.recording.calls
-        everywhere = self._touches(self.recording.loose | self.recording.remembered)
-        touching = {number for number, call in enumerate(calls) if self._runs(call) or everywhere}
-        return tuple(
+        running = {number for number, call in enumerate(calls) if self._runs(call)}
+        return frozenset(
             number
             for number, call in enumerate(calls)
-            if not call.passed_on and not touching.isdisjoint({number, *call.needs})
+            if not call.passed_on and not running.isdisjoint({number, *call.needs})
         )
+
+    @cached_property
+    def observed(self) -> tuple[int, ...]:
+        """Those calls, and any others that may use a result which the changed code left behind."""
+        if self._touches(self.recording.loose | self.recording.remembered):
+            return tuple(n for n, call in enumerate(self.recording.calls) if not call.passed_on)
+        return tuple(sorted(self.direct))
 
     def _runs(self, call: Call) -> bool:
         # The lines of a generator may run during any later call of the test.
         is_lazy = call.result and UNREAD in call.result.values()
         return self._touches(self.recording.lines[call.test] if is_lazy else call.lines)
 
-    def overwritten_at(self) -> Place | None:
-        """Where a test replaces the changed constant, if every call that reads it finds it so."""
-        name = self.site.constant
-        calls = [self.recording.calls[number] for number in self.observed]
-        keys = [(name or "", None), (name or "", self.site.key)]
-        if not calls or not all(any(key in call.patched for key in keys) for call in calls):
+    def overwritten(self, *, always: bool) -> Place | None:
+        """Where a test replaces the changed constant: for every call that reads it, or for any."""
+        name = self.site.constant or ""
+        keys = [(name, None), (name, self.site.key)]
+        calls = [self.recording.calls[number] for number in sorted(self.direct)]
+        patched = [call for call in calls if any(key in call.patched for key in keys)]
+        if not patched or (always and len(patched) < len(calls)):
             return None
-        return calls[0].patched.get(keys[0]) or self._mention(calls[0], name or "")
+        return patched[0].patched.get(keys[0]) or self._mention(patched[0], name)
 
     def _mention(self, call: Call, name: str) -> Place:
         """The last line before a call that names the constant."""

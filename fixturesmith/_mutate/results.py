@@ -28,6 +28,8 @@ class Explanation:
     breaks: tuple[Invariant, ...] = ()
     allow: tuple[str, ...] = ()
     tried: int = 0
+    # Whether the rows are for a new test rather than for the one named.
+    new_test: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Verdict:
             "b_repr": why.b,
             "assertion": why.assertion,
             "rows": list(why.rows),
+            "new_test": why.new_test,
             "realism": why.realism,
             "breaks": [each.to_json() for each in why.breaks],
             "allow": list(why.allow),

@@ -13,6 +13,7 @@ from fixturesmith._mutate.reach import Reach
 from fixturesmith._mutate.results import Explanation, Outcome, Verdict
 from fixturesmith._mutate.suite import Suite, is_green
 from fixturesmith._mutate.workers import Ending, open_workers
+from fixturesmith._shape.model import Shape
 
 _UNRECORDED = "the tests fail while their calls are being recorded, so none can be replayed"
 
@@ -20,7 +21,7 @@ _UNRECORDED = "the tests fail while their calls are being recorded, so none can 
 @dataclass(frozen=True)
 class Plan:
     root: Path
-    shape_files: Sequence[Path]
+    shapes: Sequence[Shape]
     pytest_arguments: Sequence[str]
     quick: bool
     jobs: int | None
@@ -38,7 +39,7 @@ def run_mutants(
     jobs = min(plan.jobs or os.cpu_count() or 1, len(mutants))
     with open_workers(plan.root, sources, jobs) as workers:
         suite = Suite(workers, sources, plan.pytest_arguments, plan.timeout)
-        explainer = Explainer(suite, workers, plan.shape_files, plan.tries, plan.quick)
+        explainer = Explainer(suite, workers, plan.shapes, plan.tries, plan.quick)
         trial = _Trial(plan, suite, explainer, suite.unused_files(quick=plan.quick))
         verdicts = []
         for verdict in workers.map(trial.verdict, mutants):

@@ -2,7 +2,6 @@
 
 import ast
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from fixturesmith._mutate.mutants import Mutant
 from fixturesmith._mutate.source import Function, Source
@@ -48,10 +47,16 @@ def body_lines(function: Function) -> frozenset[int]:
 def _changed_span(mutant: Mutant) -> tuple[int, int]:
     """The mutant's span without the context that it leaves as it is."""
     old, new = mutant.original, mutant.replacement
-    before = min(len(commonprefix([old, new])), len(old.rstrip()) - 1)
+    before = min(_shared(old, new), len(old.rstrip()) - 1)
     before = max(before, len(old) - len(old.lstrip()))
-    after = len(commonprefix([old[before:][::-1], new[before:][::-1]]))
+    after = _shared(old[before:][::-1], new[before:][::-1])
     return mutant.start + before, mutant.start + max(before + 1, len(old) - after)
+
+
+def _shared(a: str, b: str) -> int:
+    """How many characters two texts have in common at the start."""
+    pairs = enumerate(zip(a, b, strict=False))
+    return next((index for index, (x, y) in pairs if x != y), min(len(a), len(b)))
 
 
 def _holds(source: Source, node: ast.expr | ast.stmt, start: int, end: int) -> bool:

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from fixturesmith._core.rows import to_json
@@ -51,12 +52,24 @@ def survivor_lines(outcome: Outcome, rerun: Rerun) -> Iterator[str]:
 
 
 def full_report(outcome: Outcome, rerun: Rerun, *, quick: bool) -> Iterator[str]:
-    for verdict in outcome.verdicts:
-        if lines := [*_entry(verdict)]:
+    for _, group in groupby(outcome.verdicts, _subject):
+        verdict, *others = group
+        if others and (why := verdict.explanation):
+            count = counted(1 + len(others), "mutant")
+            yield from (f"{_place(verdict.mutant)}: {why.cause}: {count}", f"  {why.message}", "")
+        elif lines := [*_entry(verdict)]:
             yield from (*lines, "")
     yield _totals(outcome, quick)
     if first := next((each for each in outcome.verdicts if each.is_open), None):
         yield f"Rerun one with: {_command(rerun(first.mutant))}"
+
+
+def _subject(verdict: Verdict) -> object:
+    """The mutants of a function that no test calls are reported together."""
+    why = verdict.explanation
+    if why and why.cause == "unreached" and verdict.is_open:
+        return verdict.mutant.source, why.message
+    return verdict.mutant
 
 
 def _entry(verdict: Verdict) -> Iterator[str]:
@@ -84,7 +97,7 @@ def _entry(verdict: Verdict) -> Iterator[str]:
 
 
 def _rows_title(why: Explanation) -> str:
-    return f"Add ({why.realism}):"
+    return f"{'Add a test with' if why.new_test else 'Add'} ({why.realism}):"
 
 
 def _realism(why: Explanation) -> Iterator[str]:

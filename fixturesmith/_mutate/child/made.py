@@ -55,7 +55,8 @@ class Made:
         history = call.needs | {number}
         for entry in self._used:
             state = self._outliner.outline(entry.value)
-            if state != entry.state:
+            # A mutant may change an object even in a call where the original does not.
+            if state != entry.state or entry.value is instance or result is None:
                 entry.history, entry.state = history, state
         self._used.clear()
         for role, value in ((SELF, instance), (RESULT, result)):

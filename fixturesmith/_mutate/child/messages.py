@@ -5,6 +5,7 @@ from typing import Any
 
 from fixturesmith._core.rows import Row
 from fixturesmith._shape.invariants import Invariant
+from fixturesmith._shape.model import Shape
 
 # A file, named from the project's root, and a line in it.
 Place = tuple[str, int]
@@ -96,11 +97,14 @@ class ReplayJob:
     recording: Recording
     # The numbers of the calls whose results the tests look at.
     observed: tuple[int, ...]
+    # Those of them during which the changed code was seen to run.
+    direct: frozenset[int]
     file: str
     content: bytes
     # The text in which to look for the fields and constants that matter.
     focus: str
-    shape_files: tuple[str, ...]
+    # The likeliest first.
+    shapes: tuple[Shape, ...]
     tries: int
 
 
@@ -124,6 +128,8 @@ class Witness:
 
     call: int
     rows: list[Row]
+    # Their indexes among those of the call, if it won't do to put them last.
+    positions: tuple[int, ...]
     tied: str
     differences: tuple[Difference, ...]
     realism: str

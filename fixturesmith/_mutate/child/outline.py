@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Set
 from enum import Enum
 from itertools import islice
 from pathlib import PurePath
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 Outline = dict[str, Any]
@@ -96,7 +96,7 @@ class Outliner:
             return value
         if isinstance(value, Set):
             return {self._leaf(item) for item in value}
-        if isinstance(value, list | tuple) and id(value) not in self._open - {id(value)}:
+        if isinstance(value, list | tuple):
             items = [self._leaf(item) if is_scalar(item) else self._nested(item) for item in value]
             return items if isinstance(value, list) else tuple(items)
         return self._shown(value)
@@ -136,9 +136,10 @@ def _library_parts(value: Any, at: str) -> dict[str, Any] | None:
 
 
 def _attributes(value: Any, at: str) -> dict[str, Any] | None:
-    if type(value).__module__.partition(".")[0] in (*sys.stdlib_module_names, "pandas", "numpy"):
-        if not is_a(value, "types", "SimpleNamespace"):
-            return None
+    package = type(value).__module__.partition(".")[0]
+    is_library = package in sys.stdlib_module_names or package in ("pandas", "numpy")
+    if is_library and not isinstance(value, SimpleNamespace):
+        return None
     slots = [name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ())]
     names = [name for name in (*getattr(value, "__dict__", ()), *slots) if name[:2] != "__"]
     return {f"{at}.{name}": getattr(value, name, None) for name in names} or None

@@ -71,6 +71,8 @@ def snapshot(call: Call, path: str) -> None:
             call.problem = f"it reads a file of over {_MOST_BYTES // 10**6} MB"
         else:
             call.files[path] = Path(path).read_bytes()
+    elif os.path.isdir(folder := os.path.dirname(path)):  # noqa: PTH112, PTH120
+        call.files.setdefault(folder, None)
 
 
 class Packer(cloudpickle.Pickler):  # type: ignore[misc]
@@ -100,11 +102,11 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return _mock(value)
         if isinstance(value, ModuleType | type | FunctionType):
             return self._code(value)
-        if type(value) is str or isinstance(value, Path):
-            if self._home.holds(path := str(value)) and "\n" not in path:
-                snapshot(self._call, path)
-                inside = path.removeprefix(str(self._home.path))
-                return ("path", isinstance(value, Path), inside.encode(errors="surrogatepass"))
+        path = str(value) if type(value) is str or isinstance(value, Path) else ""
+        if self._home.holds(path) and "\n" not in path:
+            snapshot(self._call, path)
+            inside = path.removeprefix(str(self._home.path))
+            return ("path", isinstance(value, Path), inside.encode(errors="surrogatepass"))
         if kind := kind_of(value):
             return ("slot", self._add_slot(kind, value))
         return self._stream(value)
@@ -122,9 +124,9 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if type(value) in (io.StringIO, io.BytesIO):
             slot = self._add_slot("text", value.getvalue())
             return ("buffer", slot, value.tell())
-        if isinstance(value, io.TextIOWrapper | io.BufferedReader) and value.readable():
-            if isinstance(name := getattr(value, "name", None), str) and value.tell() == 0:
-                return ("open", str(Path(name).absolute()), getattr(value, "encoding", None))
+        is_file = isinstance(value, io.TextIOWrapper | io.BufferedReader) and value.readable()
+        if is_file and isinstance(getattr(value, "name", None), str) and value.tell() == 0:
+            return ("open", str(Path(value.name).absolute()), getattr(value, "encoding", None))
         return None
 
     def _code(self, value: Any) -> Any:

@@ -1,15 +1,17 @@
 """Replaying the tests' calls on both versions, and searching for rows if they agree."""
 
+import re
 import sys
 
 from fixturesmith._mutate.child.compare import differences, differing, is_time
 from fixturesmith._mutate.child.guard import Refused
 from fixturesmith._mutate.child.home import Home
 from fixturesmith._mutate.child.messages import Difference, Replayed, ReplayJob
+from fixturesmith._mutate.child.openings import Tie, find_openings
 from fixturesmith._mutate.child.outline import FUNCTION, RAISED, UNREAD, Outline, Shown
 from fixturesmith._mutate.child.packing import Unreplayable
 from fixturesmith._mutate.child.scene import Stage, Step
-from fixturesmith._mutate.child.widen import Tie, search_rows
+from fixturesmith._mutate.child.widen import Widener
 from fixturesmith._mutate.child.world import World
 
 
@@ -20,19 +22,27 @@ def replay(job: ReplayJob, home: Home) -> Replayed:
     mutated = World(home, job.recording.modules, {job.file: job.content})
     replayed = Replayed()
     ties: list[Tie] = []
+    # A difference inside an object counts last: the test may never look there.
+    inner: dict[int, tuple[Difference, ...]] = {}
     for number in job.observed:
         try:
             tie, found = _compare(stage, number, original, mutated)
         except (Unreplayable, Refused) as problem:
             replayed.problems[number] = str(problem)
             continue
-        if found:
-            replayed.differences[number] = found
-        else:
+        if not found:
             ties.append(tie)
+        elif all(re.match(r"(\w+\()*self\b", each.where) for each in found):
+            inner[number] = found
+        else:
+            replayed.differences[number] = found
     replayed.same = len(ties)
     if ties and job.tries and not replayed.differences:
-        search_rows(stage, ties, (original, mutated), job, replayed)
+        direct = [tie for tie in ties if tie.number in job.direct]
+        openings = find_openings(stage, direct or ties, job.shapes)
+        Widener(original, mutated, job, replayed).search(openings)
+    if not replayed.witness and not replayed.differences:
+        replayed.differences = inner
     return replayed
 
 

@@ -1,7 +1,7 @@
 """The process that owns one copy of the project and runs each job there in a fresh process.
 
-It reads a time limit per job on standard input and answers with the job's exit code. When its
-input closes, as it does if the command is killed, it stops the job and deletes the copy.
+It reads each job's kind and time limit on standard input and answers with its exit code. When
+its input closes, as it does if the command is killed, it stops the job and deletes the copy.
 """
 
 import atexit
@@ -21,7 +21,7 @@ from typing import NoReturn
 
 from fixturesmith._mutate.child import plugin
 from fixturesmith._mutate.child.home import Home, remove_tree
-from fixturesmith._mutate.child.messages import TestJob
+from fixturesmith._mutate.child.messages import ReplayJob, TestJob
 
 _POLL_SECONDS = 0.005
 
@@ -31,7 +31,10 @@ def serve(home: Home, *, fork: bool) -> None:
         plugin.preload()
         gc.freeze()
     with suppress(BrokenPipeError, EOFError):
-        while limit := sys.stdin.readline():
+        while request := sys.stdin.readline():
+            kind, limit = request.split()
+            if fork and kind == ReplayJob.__name__:  # import it once for all, and only if needed
+                importlib.import_module("fixturesmith._mutate.child.replay")
             job = _Forked(home) if fork else _Spawned(home)
             try:
                 code = _wait(job, float(limit))

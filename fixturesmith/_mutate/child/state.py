@@ -61,8 +61,8 @@ class State:
                 _refill(value, _contents(contents))
         for owner, first in self._first.items():
             for name in first:
-                if type(cached := vars(owner).get(name)).__name__ == "_lru_cache_wrapper":
-                    cached.cache_clear()  # type: ignore[union-attr]
+                if type(vars(owner).get(name)).__name__ == "_lru_cache_wrapper":
+                    getattr(owner, name).cache_clear()
 
 
 def apply(owner: Any, name: str, value: Any, keys: tuple[Any, ...]) -> None:

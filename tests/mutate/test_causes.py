@@ -1,0 +1,266 @@
+"""Each survivor gets one true cause, with evidence that can be acted on."""
+
+import json
+import shlex
+
+SWAP = ("--replace", '"link_card"', '"comment_kind"')
+
+
+def test_the_offered_rows_and_assertion_kill_the_mutant(story):
+    project = story.project
+    (mutant,) = project.run("mutate", "judge.py", *SWAP, "--json", exits=1).json["mutants"]
+    assert (mutant["result"], mutant["cause"], mutant["realism"]) == ("survived", "fixture", "real")
+    assert mutant["test"] == {"file": "test_judge.py", "line": 9}
+    (row,) = mutant["rows"]
+    assert row in json.loads(project.read("tests/fixtures/posts.shape.json"))["examples"]
+    assertion = mutant["assertion"].replace("card]", f"card, {row!r}]")
+    thin = "assert card_days([refused, card]) == 1"
+    project.write("test_judge.py", project.read("test_judge.py").replace(thin, assertion))
+    again = project.run(*shlex.split(mutant["rerun"])[1:])
+    assert again.out == "1 mutant, 1 test: 1 killed.\n"
+
+
+def test_constants(lab):
+    lab.write(
+        judge="""
+        LIMIT = 3
+        SAME = 2
+        FOLLOWED = 4
+        UNUSED = 5
+        EXPORTED = 6
+        LIMITS = {"cards": 10, "posts": 20}
+        KINDS = ["skip"]
+        SEEN = set()
+
+        class Rules:
+            MOST = 7
+
+            def over(self, rows):
+                return len(rows) > self.MOST
+
+        def over(rows):
+            return len(rows) > LIMIT + SAME
+
+        def full(rows):
+            return len(rows) >= FOLLOWED
+
+        def room(rows):
+            SEEN.add(len(rows))
+            return LIMITS["cards"] + LIMITS["posts"] - sum(r["event"] in KINDS for r in rows)
+
+        def spare():
+            return UNUSED
+        """,
+        test_judge="""
+        from unittest import mock
+        import judge
+
+        POST = {"event": "post"}
+
+        def test_over(monkeypatch):
+            monkeypatch.setattr(judge, "LIMIT", 0)
+            monkeypatch.setattr("judge.SAME", 2)
+            assert judge.over([POST] * 3)
+
+        def test_rules(monkeypatch):
+            monkeypatch.setattr(judge.Rules, "MOST", 1)
+            assert judge.Rules().over([POST] * 2)
+
+        def test_full():
+            assert judge.full([POST] * judge.FOLLOWED)
+
+        def test_room():
+            with mock.patch.dict(judge.LIMITS, cards=1):
+                assert judge.room([POST]) > 0
+        """,
+    )
+    found = lab.expect(
+        [
+            ("LIMIT = 3", "LIMIT = 9", "overwritten"),
+            ("SAME = 2", "SAME = 9", "overwritten"),
+            ("MOST = 7", "MOST = 9", "overwritten"),
+            ("10", "11", "overwritten"),
+            ("20", "21", "assertion"),
+            ('"skip"', '"error"', "fixture"),
+            ("FOLLOWED = 4", "FOLLOWED = 9", "unknown"),
+            ("UNUSED = 5", "UNUSED = 9", "unreached"),
+        ]
+    )
+    lines = {old: found[old]["test"]["line"] for old in ("LIMIT = 3", "SAME = 2", "MOST = 7", "10")}
+    assert lines == {"LIMIT = 3": 7, "SAME = 2": 8, "MOST = 7": 12, "10": 19}
+    assert "builds its data from FOLLOWED" in found["FOLLOWED = 4"]["message"]
+
+
+def test_differences_that_the_test_does_not_read(lab):
+    lab.write(
+        judge="""
+        import hashlib, json
+        from collections import Counter
+        from dataclasses import dataclass
+        from datetime import datetime
+
+        @dataclass
+        class Summary:
+            counts: dict
+            made: str
+            mean: float
+
+        def summary(rows):
+            counts = Counter(row["event"] for row in rows)
+            return Summary(counts, datetime.now().isoformat(), float("nan"))
+
+        def receipt(rows):
+            digest = hashlib.sha256(b"first").hexdigest()
+            return {"digest": digest, "body": json.dumps({"verdict": "pass"}).encode()}
+
+        def body(rows):
+            return json.dumps({"rows": len(rows), "state": "open"})
+
+        def check(rows, strict=False):
+            if strict:
+                return "strict"
+            if len(rows) > 1:
+                raise ValueError
+            return {"late": True}
+
+        def notify(rows, send):
+            send(len(rows) + 0)
+        """,
+        test_judge="""
+        import contextlib, json
+        from unittest.mock import Mock
+        from judge import *
+
+        ROWS = [{"event": "post"}, {"event": "post"}]
+
+        def test_summary():
+            made = summary(ROWS)
+            assert ROWS
+            assert "post" in made.counts
+
+        def test_receipt():
+            assert set(receipt(ROWS)) == {"digest", "body"}
+
+        def test_body():
+            assert json.loads(body(ROWS))["rows"] == 2
+
+        def test_check():
+            check([])
+            with contextlib.suppress(ValueError):
+                check(ROWS)
+
+        def test_notify():
+            send = Mock()
+            notify(ROWS, send)
+            send.assert_called_once()
+        """,
+    )
+    found = lab.expect(
+        [
+            ('(row["event"] for row in rows)', '({row["event"] for row in rows})', "assertion"),
+            ('float("nan")', 'float("NaN")', "unknown"),
+            ("first", "second", "opaque"),
+            ('"pass"', '"fail"', "opaque"),
+            ('"open"', '"shut"', "assertion"),
+            ('"strict"', '"lax"', "unreached"),
+            ("> 1", "> 2", "assertion"),
+            ("True}", "False}", "assertion"),
+            ("+ 0", "+ 1", "assertion"),
+            ("len(rows), ", "len(list(rows)), ", "no-difference-found"),
+        ],
+        "--tries",
+        "200",
+    )
+    distinct = found['(row["event"] for row in rows)']
+    assert distinct["message"].endswith('test_judge.py:10 passes: assert "post" in made.counts')
+    assert (distinct["a_repr"], distinct["b_repr"]) == ("2", "1")
+    assert distinct["assertion"] == "assert made.counts['post'] == 2"
+    assert found['"open"']["assertion"] == "assert json.loads(body(ROWS))['state'] == 'open'"
+    assert found["True}"]["assertion"] == "assert check([])['late']"
+    assert "check raises ValueError and the mutant returns" in found["> 1"]["message"]
+    assert found['"strict"']["message"] == "no test reaches line 25 of check"
+    assert found["len(rows), "]["tried"] > 20
+
+
+def test_what_cannot_be_replayed_is_unknown(lab, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside") / "sent.txt"
+    lab.write(
+        judge=f"""
+        import itertools, random, subprocess, time
+
+        def locked(rows, lock):
+            return len(rows) + 1
+
+        def lucky(rows):
+            return random.random() + 2
+
+        def timed(rows):
+            return time.time() + 3
+
+        def endless(rows):
+            return len([*itertools.islice(rows, 4)])
+
+        def sends(rows):
+            with open({str(outside)!r}, "w") as file:
+                file.write("sent")
+            return 5
+
+        def starts(rows):
+            subprocess.run(["no-such-program"])
+            return 6
+
+        def plain(number):
+            return number > 7
+
+        def often(number):
+            return number > 8000
+        """,
+        test_judge="""
+        import itertools, subprocess, threading, time
+        from unittest import mock
+        from judge import *
+
+        def test_all(monkeypatch):
+            assert locked([], threading.Lock())
+            assert lucky([])
+            assert endless(itertools.repeat({}))
+            assert not plain(0)
+            with mock.patch("builtins.open", mock.mock_open()):
+                assert sends([])
+            monkeypatch.setattr(subprocess, "run", print)
+            assert starts([])
+            monkeypatch.setattr(time, "time", lambda: 1)
+            assert timed([])
+
+        def test_often():
+            assert not any(often(number) for number in range(600))
+        """,
+    )
+    reasons = {
+        "+ 1": "can't be copied",
+        "+ 2": "changes from one call to the next",
+        "+ 3": "changes from one call to the next",
+        ", 4": "does not end",
+        "return 5": "changes a file outside the project",
+        "return 6": "starts a process",
+        "> 7": "take no rows",
+        "> 8000": "only the first 500 calls",
+    }
+    found = lab.expect([(old, f"{old}0", "unknown") for old in reasons])
+    assert {old: why for old, why in reasons.items() if why not in found[old]["message"]} == {}
+    assert not outside.exists()
+
+
+def test_quick_names_what_the_fixtures_cannot_expose(story):
+    story.write(conftest="def pytest_sessionstart():\n    open(LOG, 'a').write('run ')")
+    log = story.project.root.parent / f"{story.project.root.name}.log"
+    story.write(conftest=story.project.read("conftest.py").replace("LOG", repr(str(log))))
+    table = [
+        ('"link_card"', '"comment_kind"', "fixture"),
+        ('"link_card" in row', "True", "not-run"),
+        ('"link_card" in row})', "True and all(iter(lambda: 1, 0))})", "not-run"),
+        ('"comment_kind"', '"event"', "unreached"),
+    ]
+    found = story.expect(table, "--quick", "--timeout", "3")
+    assert {mutant["result"] for mutant in found.values()} == {"not-run"}
+    assert log.read_text() == "run "

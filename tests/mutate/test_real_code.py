@@ -1,0 +1,298 @@
+"""The cause is true however the rows reach the code."""
+
+ROWS = """
+REFUSED = {"ts": "2026-03-01T09:00:00+09:00", "comment_kind": "book"}
+CARD = {"ts": "2026-03-02T09:00:00+09:00", "link_card": {"title": "Start"}}
+WHOLE = CARD | {"comment_kind": "book"}
+THIN = [REFUSED, CARD]
+"""
+
+
+def swap(marker, cause):
+    """The story's mutant, in the line that ends with this marker."""
+    return f'"link_card" in {marker}', f'"comment_kind" in {marker}', cause
+
+
+def test_objects_that_hold_the_rows(lab):
+    lab.write(
+        **{"tests/rows": ROWS},
+        judge="""
+        from dataclasses import dataclass
+        from functools import cached_property
+
+        class Filtering:
+            def __init__(self, rows):
+                self.cards = [a for a in rows if "link_card" in a]
+
+            def count(self):
+                return len(self.cards)
+
+        @dataclass
+        class Holding:
+            rows: list
+
+            @property
+            def cards(self):
+                return sum("link_card" in b for b in self.rows)
+
+            @cached_property
+            def loose(self):
+                return sum("link_card" in c for c in self.rows)
+
+        class Tally:
+            __slots__ = ("total",)
+
+            def __init__(self):
+                self.total = 0
+
+            def add(self, d):
+                self.total += "link_card" in d
+
+            def read(self):
+                return self.total
+
+            @classmethod
+            def of(cls, rows):
+                return sum("link_card" in e for e in rows)
+
+        def mark(rows, into):
+            into.extend(f["ts"] for f in rows if "link_card" in f)
+        """,
+        test_judge="""
+        import unittest
+        from judge import *
+        from tests.rows import *
+
+        class Case(unittest.TestCase):
+            def setUp(self):
+                self.judge = Filtering(THIN)
+
+            def test_count(self):
+                self.assertEqual(self.judge.count(), 1)
+
+            def test_loose(self):
+                self.assertTrue(Holding([REFUSED, WHOLE]).loose)
+
+        def test_property():
+            assert Holding(THIN).cards == 1
+
+        def test_tally():
+            tally = Tally()
+            for row in THIN:
+                tally.add(row)
+            assert tally.read() == 1
+            assert Tally.of(tuple(THIN)) == 1
+
+        def test_mark():
+            found = []
+            mark(THIN, into=found)
+            assert len(found) == 1
+        """,
+    )
+    causes = ["fixture", "fixture", "assertion", "fixture", "fixture", "assertion"]
+    found = lab.expect([swap(name, cause) for name, cause in zip("abcdef", causes, strict=True)])
+    assert found['"link_card" in a']["assertion"] == "assert self.judge.count() == 2"
+    assert found['"link_card" in c']["assertion"] == "assert Holding([REFUSED, WHOLE]).loose == 1"
+    assert found['"link_card" in d']["assertion"] == "assert tally.read() == 2"
+
+
+def test_helpers_generators_and_decorators(lab):
+    lab.write(
+        **{"tests/rows": ROWS},
+        helpers="""
+        def is_card(a):
+            return "link_card" in a
+
+        def logged(function):
+            def wrapper(*args, **kwargs):
+                return function(*args, **kwargs)
+            return wrapper
+        """,
+        judge="""
+        from helpers import is_card, logged
+
+        def cards(rows):
+            return sum(map(is_card, rows))
+
+        @logged
+        def since(rows, day, *, channel=None):
+            return sum("link_card" in b for b in rows if b["ts"] >= day)
+
+        def stream(rows):
+            for c in rows:
+                if "link_card" in c:
+                    yield c["ts"][:7]
+
+        def select(rows):
+            return (d for d in rows if "link_card" in d)
+
+        def size(rows):
+            return sum(1 for _ in rows)
+
+        async def awaited(rows):
+            return sum("link_card" in e for e in rows)
+
+        def counter(key):
+            def count(rows):
+                return sum("link_card" in f for f in rows if key(f))
+            return count
+
+        def has_card(g):
+            return "link_card" in g
+        """,
+        test_judge="""
+        import asyncio
+        import pytest
+        import judge
+        from judge import cards as count, since
+        from tests.rows import *
+
+        @pytest.mark.parametrize("rows, wanted", [([], 0), (THIN, 1)])
+        def test_cards(rows, wanted):
+            assert count(row for row in rows) == wanted
+
+        def test_since():
+            assert since(THIN, "2026-01-01", channel="x") == 1
+
+        def test_stream():
+            assert list(judge.stream(iter(THIN))) == ["2026-03"]
+            assert judge.size(judge.select(THIN)) == 1
+
+        def test_others():
+            assert asyncio.run(judge.awaited(THIN)) == 1
+            assert judge.counter(lambda row: True)(THIN) == 1
+            assert judge.has_card(WHOLE)
+        """,
+    )
+    files = ("judge.py", "helpers.py")
+    found = lab.expect([swap(name, "fixture") for name in "abcdefg"], files=files)
+    assert found['"link_card" in g']["new_test"]
+    assert found['"link_card" in c']["assertion"].startswith(
+        "assert list(judge.stream(iter(THIN)))"
+    )
+
+
+def test_judges_that_read_a_file(lab):
+    lab.project.write("data/posts.jsonl", [{"comment_kind": "book"}, {"link_card": {}}])
+    lab.write(
+        **{"tests/rows": ROWS},
+        judge="""
+        import gzip, json, os
+        from pathlib import Path
+
+        LEDGER = Path(__file__).parent / "data" / "posts.jsonl"
+
+        def load(path):
+            with open(path, encoding="utf-8") as file:
+                return [json.loads(line) for line in file]
+
+        def by_path(path):
+            return sum("link_card" in a for a in load(path))
+
+        def by_constant():
+            return sum("link_card" in b for b in load(LEDGER))
+
+        def by_environment():
+            files = Path(os.environ["LOGS"]).glob("*.gz")
+            print(sum("link_card" in c for f in files for c in map(json.loads, gzip.open(f))))
+
+        def by_lines(lines):
+            return sum("link_card" in d for d in map(json.loads, lines))
+
+        def by_loader():
+            return sum("link_card" in e for e in load("missing.jsonl"))
+
+        def by_array(file):
+            return sum("link_card" in f for f in json.load(file))
+
+        def report(rows, path):
+            path.write_text(str(sum("link_card" in g for g in rows)))
+        """,
+        test_judge="""
+        import gzip, io, json
+        from unittest import mock
+        import judge
+        from tests.rows import *
+
+        TEXT = "".join(json.dumps(row) + "\\n" for row in THIN)
+
+        def test_files(tmp_path, monkeypatch, capsys):
+            path = tmp_path / "rows.jsonl"
+            path.write_text(TEXT)
+            assert judge.by_path(str(path)) == 1
+            assert judge.by_constant() == 1
+            (tmp_path / "day.gz").write_bytes(gzip.compress(TEXT.encode()))
+            monkeypatch.setenv("LOGS", str(tmp_path))
+            judge.by_environment()
+            assert capsys.readouterr().out == "1\\n"
+            assert judge.by_lines(TEXT.splitlines()) == 1
+            with path.open() as file:
+                assert judge.by_lines(file) == 1
+            assert judge.by_array(io.StringIO(json.dumps(THIN))) == 1
+
+        def test_report(tmp_path):
+            judge.report([REFUSED, WHOLE], tmp_path / "out.txt")
+            assert (tmp_path / "out.txt").exists()
+
+        @mock.patch("judge.load", return_value=THIN)
+        def test_loader(load):
+            assert judge.by_loader() == 1
+        """,
+    )
+    found = lab.expect([*(swap(name, "fixture") for name in "abcdef"), swap("g", "assertion")])
+    assert "the file out.txt is '1' with report and '2'" in found['"link_card" in g']["message"]
+    assert "what it prints" in found['"link_card" in c']["message"]
+
+
+def test_frames_and_csv(lab):
+    lab.sample("bank.csv")
+    lab.write(
+        **{"tests/rows": ROWS},
+        judge="""
+        import csv
+        import pandas as pd
+
+        def cards(frame):
+            return frame[frame["link_card.title"].notna()].groupby(frame.ts.dt.year).size()
+
+        def busy(frame):
+            return frame[frame.chars > 100]
+
+        def payees(path):
+            with open(path, newline="", encoding="cp1252") as file:
+                return len({row["Payee"] for row in csv.DictReader(file, delimiter=";")})
+
+        def payees_in(frame):
+            return frame["Payee"].nunique()
+        """,
+        test_judge="""
+        import pandas as pd
+        import judge
+        from tests.rows import *
+
+        def test_cards():
+            frame = pd.json_normalize(THIN).assign(ts=lambda f: pd.to_datetime(f.ts))
+            assert judge.cards(frame).tolist() == [1]
+
+        def test_busy():
+            busy = judge.busy(pd.DataFrame({"chars": [100, 200]}))
+            assert not busy.empty
+
+        def test_payees(tmp_path):
+            (tmp_path / "bank.csv").write_text("Date;Payee\\n1;Café\\n", "cp1252")
+            assert judge.payees(tmp_path / "bank.csv") == 1
+            assert judge.payees_in(pd.DataFrame({"Payee": ["Shop"]})) == 1
+        """,
+    )
+    found = lab.expect(
+        [
+            ('"link_card.title"', '"comment_kind"', "fixture"),
+            ("> 100", ">= 100", "assertion"),
+            ("len({row[", "len([0] * 0 or {row[", "no-difference-found"),
+            ("nunique", "count", "fixture"),
+            ('";")})', '";") if row["Payee"] != "x" and row["Date"] == "1"})', "fixture"),
+        ],
+        "--tries",
+        "300",
+    )
+    assert found["> 100"]["assertion"] == "assert len(busy) == 1"
