@@ -65,9 +65,9 @@ class Company:
         # Each row that moved a counter, with its signature. Replaying these merges two companies.
         self.evidence: list[tuple[Spot, int]] = []
 
-    def can_learn(self, shared: int, seen: int) -> bool:
-        """Whether rows that all have `shared`, and have `seen` among them, move any counter."""
-        return bool(self.lacked.counting & ~shared or self.met.counting & seen)
+    def can_learn(self, signature: int) -> bool:
+        """Whether a row would move any counter. Once it would not, it never will."""
+        return bool(self.met.counting & signature or self.lacked.counting & ~signature)
 
     def add(self, spot: Spot, signature: int) -> None:
         self.lacked.add(~signature)
@@ -77,7 +77,7 @@ class Company:
     def absorb(self, later: "Company", rows: int, translate: Callable[[int], int]) -> None:
         for spot, foreign in later.evidence:
             signature = translate(foreign)
-            if self.can_learn(signature, signature):
+            if self.can_learn(signature):
                 self.add(spot.shifted(rows), signature)
 
     def spots(self, bit: int, *, having: bool) -> list[Spot]:

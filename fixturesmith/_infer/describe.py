@@ -78,8 +78,9 @@ def _groups_by_scope(nodes: list[Node], summary: Summary, files: Sequence[str]) 
 
 def _field(node: Node, meaning: Meaning, summary: Summary) -> Field:
     inside = summary.nodes.get(paths.child(node.path, paths.Marker.INSIDE))
-    if inside and inside.count >= 0.9 * node.formats.total:
-        meaning = Meaning("json", misfits=node.formats.total - inside.count)
+    texts = node.types["string"] - node.empty
+    if inside and inside.count >= 0.9 * texts:
+        meaning = Meaning("json", misfits=max(0, texts - inside.count))
     days = [day for day, features in summary.days.items() if features & node.there]
     return Field(
         path=node.path,

@@ -24,7 +24,7 @@ class Distinct:
         # For each value that repeats: the row of its first repeat, and how many it had.
         self.repeats: dict[Any, tuple[int, int]] = {}
 
-    def add(self, values: Sequence[Any], rows: Sequence[int], offset: int) -> None:
+    def add(self, values: Sequence[Any], rows: Sequence[int]) -> None:
         if self.level:
             chosen = list(compress(count(), map(self._ceiling.__gt__, _hashes(values))))
             values, rows = gather(values, chosen), gather(rows, chosen)
@@ -32,9 +32,9 @@ class Distinct:
         for value, row in zip(values, rows, strict=True):
             key = _shortened(value) if type(value) is str and len(value) > _LONGEST_KEPT else value
             if key in first_rows:
-                self._repeat(key, offset + row, 1)
+                self._repeat(key, row, 1)
             else:
-                first_rows[key] = offset + row
+                first_rows[key] = row
         self._thin()
 
     def absorb(self, later: "Distinct", rows: int) -> None:

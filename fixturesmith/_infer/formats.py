@@ -76,6 +76,11 @@ class Formats:
                 self.fits[reading] += sum(map(bool, map(_ONE[reading.format].fullmatch, texts)))
         self._drop_misfits()
 
+    @property
+    def is_open(self) -> bool:
+        """Whether some format is still possible."""
+        return bool(self.fits) or self.total <= MOST_MISFITS
+
     def _add_span(
         self, reading: Reading, texts: Sequence[str], keys: Sequence[Any], locate: Locate
     ) -> None:

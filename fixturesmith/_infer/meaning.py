@@ -65,7 +65,7 @@ def is_named_like_a_key(path: str) -> bool:
 
 
 def meaning_of(path: str, formats: Formats, numbers: Span | None) -> Meaning:
-    if numbers and numbers.count >= formats.total:
+    if numbers and numbers.count >= max(formats.fits.values(), default=0):
         return _as_time(path, numbers) or Meaning(span=numbers)
     readings = formats.best()
     if not readings:

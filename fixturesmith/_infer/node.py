@@ -12,6 +12,8 @@ from fixturesmith._infer.values import ValueSet
 
 # Enough rows to tell a rare field's count from its neighbours'.
 EARLY_ROWS = 4
+# The last row of a field this rare is kept too, since it is likely on another day.
+RARE = 1_000
 
 
 class Node:
@@ -27,7 +29,7 @@ class Node:
         # The first row with each type, and with each kind of empty value.
         self.firsts: dict[str, int] = {}
         self.early_rows: list[int] = []
-        self.last_row = 0
+        self.last_row = -1
         self.when_there = Company()
         self.when_filled = Company()
         self.values: dict[type, ValueSet] = {}
@@ -44,9 +46,11 @@ class Node:
         return self.count - self.types["null"]
 
     def rows_to_keep(self) -> Iterator[int]:
-        yield from (*self.firsts.values(), *self.early_rows, self.last_row)
+        yield from (*self.firsts.values(), *self.early_rows)
+        if self.present <= RARE:
+            yield self.last_row
         for values in self.values.values():
-            yield from map(values.first_row, values.counts)
+            yield from values.first_rows()
 
     def absorb(self, later: "Node", rows: int, translate: Callable[[int], int]) -> None:
         """Take in the same path from the part of the ledger that starts after `rows` rows."""

@@ -1,6 +1,7 @@
 """What one pass keeps of a stretch of rows. Summaries of parts merge into that of the whole."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 
 from fixturesmith._core import paths
@@ -66,10 +67,10 @@ class Summary:
                 "--max-fields or, if an object's keys are data, name it with --map.",
             )
 
-    def count_variants(self, counts: Counter[int], first_rows: dict[int, int]) -> None:
+    def count_variants(self, counts: Mapping[int, int], first_rows: Mapping[int, int]) -> None:
         self.variant_counts.update(counts)
         self.variant_rows.update(first_rows)
-        if self.too_many_variants or len(self.variant_counts) > MOST_VARIANTS:
+        if self.too_many_variants or len(self.variant_rows) > MOST_VARIANTS:
             self.too_many_variants = True
             self.variant_counts, self.variant_rows = Counter(), {}
 

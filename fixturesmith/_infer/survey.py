@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -16,7 +17,7 @@ from fixturesmith._infer.places import Spot
 from fixturesmith._infer.plan import FEWEST_PER_KEY, KEY_BUDGET, MOST_PER_KEY, Clock, Plan
 from fixturesmith._infer.span import extended
 from fixturesmith._infer.summary import Crowded, Summary
-from fixturesmith._infer.walk import summarise
+from fixturesmith._infer.passes import summarise
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Record
@@ -140,13 +141,11 @@ def _early_meaning(path: str, column: list[Any]) -> Meaning:
 def _summarise(
     ledger: Ledger, plan: Plan, settings: Settings, on_progress: Callable[[float], None]
 ) -> Summary:
-    whole = None
-    for part in map_parts(ledger, partial(summarise, plan), settings, on_progress):
-        if whole is None:
-            whole = part
-        else:
+    # Closing ends the workers at once if a merge raises.
+    with closing(map_parts(ledger, partial(summarise, plan), settings, on_progress)) as parts:
+        whole = next(parts)
+        for part in parts:
             whole.absorb(part)
-    assert whole
     return whole
 
 

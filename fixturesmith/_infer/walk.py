@@ -1,311 +1,319 @@
-"""One pass over batches of rows, a column at a time."""
+"""The one walk over every value of every row: the only code here whose speed matters.
 
-import gc
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial, reduce
-from itertools import chain, compress, count, repeat
+The build compiles a copy of this module with mypyc where it can, which is why it is all plain
+attributes and loops. Its classes live for one pass and leave their results in a Summary.
+
+Each field has three feature bits: there, not null and null. The bits that one row (or one array
+item, or one map entry) has are its signature.
+"""
+
+from collections import Counter
 from math import isfinite
-from operator import is_, is_not, itemgetter, or_
-from typing import Any
+from typing import Any, Final
 
-import msgspec
+from msgspec.json import Decoder
 
 from fixturesmith._core.paths import ROOT, Marker
-from fixturesmith._core.rows import TYPE_NAMES, parse_inside
-from fixturesmith._core.times import ISO, day_of
+from fixturesmith._core.rows import parse_inside
 from fixturesmith._infer.company import Company
-from fixturesmith._infer.distinct import Distinct
 from fixturesmith._infer.node import EARLY_ROWS, Node
-from fixturesmith._infer.places import Places, Scope, Spot, gather
-from fixturesmith._infer.plan import Plan
-from fixturesmith._infer.span import extended
-from fixturesmith._infer.summary import Summary
-from fixturesmith._infer.values import MOST_VALUES, ValueSet
-from fixturesmith._ledger.records import Batch, Record
+from fixturesmith._infer.recorder import Recorder
+from fixturesmith._ledger.records import Batch
 
-Column = Sequence[Any]
-_decode = msgspec.json.Decoder().decode
+_MOST_PATTERNS: Final = 10_000
+_OPEN_BRACE: Final = 123
+_OPEN_BRACKET: Final = 91
 
 
-def summarise(plan: Plan, batches: Iterable[Batch]) -> Summary:
-    summary = Summary(plan)
-    # Rows hold no cycles, and looking for them among so many new objects doubles the time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        kept = 0
-        for batch in batches:
-            if batch.size:
-                _Walk(summary, batch).run()
-            if len(summary.records) > 2 * kept + 500:
-                summary.forget_spare_records()
-                kept = len(summary.records)
-    finally:
-        if was_collecting:
-            gc.enable()
-    summary.forget_spare_records()
-    return summary
+class Value:
+    """One value of a field that has few."""
+
+    def __init__(self, company: Company) -> None:
+        self.company = company
+        self.count = 0
 
 
-class _Walk:
-    def __init__(self, summary: Summary, batch: Batch) -> None:
-        self.summary = summary
-        self.plan = summary.plan
-        self.batch = batch
-        self.offset = summary.rows
-        self.scopes = [Scope(range(batch.size), is_root=True)]
-        self.records: dict[int, Record] = {}
-        self.columns: list[tuple[Node, Column, Places]] = []
-        # Work that needs the signatures, which are known only when every column is marked.
-        self.features: list[tuple[Company, Places]] = []
-        self.value_sets: list[tuple[ValueSet, Column, Places]] = []
-        self.clock: list[tuple[Column, Places]] = []
+class Pattern:
+    """One signature. Most of its rows teach nothing new, and this remembers that."""
 
-    def run(self) -> None:
-        root, everywhere = self.summary.nodes[ROOT], self.scopes[0].everywhere
-        self.mark(root, everywhere)
-        self.mark_filled(root, everywhere)
-        self.count_type(root, dict, everywhere)
-        if (cells := self.batch.columns()) is not None:
-            self.split_cells(root, cells, everywhere)
+    def __init__(self) -> None:
+        self.rows = 0
+        self.day: object = None
+        self.is_spent = False
+        self.spent_values: set[Value] = set()
+
+
+class Slot:
+    """The running counts of one field, and its values in the current batch."""
+
+    def __init__(self, node: Node, is_map: bool, is_clock: bool) -> None:
+        self.node = node
+        self.is_map = is_map
+        self.is_clock = is_clock
+        self.filled_bits: int = node.there | node.filled
+        self.null_bits: int = node.there | node.nulled
+        self.children: dict[str, Slot] = {}
+        self.marked: dict[Marker, Slot] = {}
+        self.present = self.null = 0
+        self.last_row = self.last_null_row = -1
+        self.nulls = self.booleans = self.integers = self.floats = 0
+        self.strings = self.arrays = self.objects = self.empty = 0
+        # Each is None once there are too many. They are apart because True == 1.
+        self.string_values: dict[Any, Value] | None = {}
+        self.integer_values: dict[Any, Value] | None = {}
+        self.boolean_values: dict[Any, Value] = {}
+        self.wants_texts = True
+        self.texts: list[object] = []
+        self.text_rows: list[object] = []
+        self.numbers: list[object] = []
+        self.number_rows: list[object] = []
+
+
+class Walk:
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.decode: Any = Decoder().decode
+        self.root = Slot(recorder.summary.nodes[ROOT], False, False)
+        self.slots = [self.root]
+        self.row = 0
+        # The same number, boxed once for all the lists that it goes into.
+        self.boxed_row: object = 0
+        self.patterns: dict[int, Pattern] = {}
+        self.item_patterns: dict[int, Pattern] = {}
+        # Of the current row: its small-set values, the bits of its items, and its time.
+        self.values: list[Value] = []
+        self.item_bits = 0
+        self.time: object = None
+
+    def add(self, batch: Batch) -> None:
+        self.recorder.start(batch)
+        root, columns = self.root, batch.columns()
+        if columns is None:
+            for row in batch.rows():
+                self.end_row(self.visit(root, row))
         else:
-            self.split_objects(root, self.batch.rows(), everywhere)
-        while self.columns:
-            self.visit(*self.columns.pop())
-        self.relate()
-        self.summary.rows += self.batch.size
-        for scope in self.scopes:
-            scope.release()
+            self.recorder.summary.headers.update(dict.fromkeys(columns))
+            names = [name for name in columns if any(columns[name])]
+            cells: Any = zip(*[columns[name] for name in names], strict=True)
+            for line in cells if names else [()] * batch.size:
+                self.end_row(self.visit(root, {}) | self.visit_cells(names, line))
+        for slot in self.slots:
+            self.hand_over(slot)
 
-    # Rows worth remembering.
+    def visit_cells(self, names: list[str], cells: tuple[str, ...]) -> int:
+        bits, root = 0, self.root
+        for index in range(len(names)):
+            cell = cells[index]
+            if cell and not cell.isspace():
+                slot = root.children.get(names[index])
+                bits |= self.visit(slot or self.child(root, names[index]), cell)
+        return bits
 
-    def record(self, row: int) -> Record:
-        if row not in self.records:
-            self.records[row] = self.batch.record(row)
-        return self.records[row]
+    def visit(self, slot: Slot, value: object) -> int:
+        """Count a value and all that is in it. Return its feature bits."""
+        if slot.last_row != self.row:
+            slot.last_row = self.row
+            slot.present += 1
+            if slot.present <= EARLY_ROWS:
+                slot.node.early_rows.append(self.recorder.keep(self.row))
+        if slot.is_clock:
+            self.time = value
+        if isinstance(value, str):
+            return self.visit_string(slot, value)
+        if isinstance(value, dict):
+            return self.visit_object(slot, value)
+        if value is None:
+            return self.visit_null(slot)
+        if isinstance(value, list):
+            self.visit_array(slot, value)
+        elif isinstance(value, bool):
+            slot.booleans += 1
+            if slot.booleans == 1:
+                self.first(slot, "boolean")
+            self.count_value(slot, slot.boolean_values, value)
+        else:
+            self.visit_number(slot, value)
+        return slot.filled_bits
 
-    def keep(self, row: int) -> int:
-        self.summary.records[self.offset + row] = self.record(row)
-        return self.offset + row
+    def visit_null(self, slot: Slot) -> int:
+        slot.nulls += 1
+        if slot.nulls == 1:
+            self.first(slot, "null")
+        if slot.last_null_row != self.row:
+            slot.last_null_row = self.row
+            slot.null += 1
+        return slot.null_bits
 
-    def locate(self, places: Places, index: int) -> Spot:
-        row = places.rows[index]
-        record = self.record(row)
-        return Spot(self.offset + row, record.file, record.line)
-
-    # One column.
-
-    def mark(self, node: Node, places: Places) -> None:
-        places.bits |= node.there
-        self.features.append((node.when_there, places))
-        node.present += places.row_count
-        node.last_row = self.keep(places.rows[-1])
-        if room := EARLY_ROWS - len(node.early_rows):
-            node.early_rows += map(self.keep, list(dict.fromkeys(places.rows))[:room])
-
-    def mark_filled(self, node: Node, places: Places) -> None:
-        places.bits |= node.filled
-        self.features.append((node.when_filled, places))
-
-    def count_type(self, node: Node, kind: type, places: Places) -> None:
-        name = TYPE_NAMES[kind]
-        node.types[name] += len(places.members)
-        if name not in node.firsts:
-            node.firsts[name] = self.keep(places.rows[0])
-
-    def count_empty(self, node: Node, empty: Any, values: Column, places: Places) -> int:
-        if found := values.count(empty):
-            node.empty += found
-            if (name := f"empty {TYPE_NAMES[type(empty)]}") not in node.firsts:
-                node.firsts[name] = self.keep(places.rows[values.index(empty)])
-        return found
-
-    def visit(self, node: Node, values: Column, places: Places) -> None:
-        self.mark(node, places)
-        kinds = set(map(type, values))
-        if type(None) in kinds:
-            kinds.remove(type(None))
-            nulls = places.where(map(is_, values, repeat(None))) if kinds else places
-            nulls.bits |= node.nulled
-            node.null += nulls.row_count
-            self.count_type(node, type(None), nulls)
-            if not kinds:
+    def visit_number(self, slot: Slot, value: object) -> None:
+        if isinstance(value, float):
+            slot.floats += 1
+            if slot.floats == 1:
+                self.first(slot, "number")
+            if not isfinite(value):
+                self.first(slot, "non-finite number")
                 return
-            values, places = _chosen(values, places, map(is_not, values, repeat(None)))
-        self.mark_filled(node, places)
-        if kinds & {int, float}:
-            self.visit_numbers(node, values, places, kinds)
-        for kind in kinds:
-            if len(kinds) == 1:
-                self.visit_type(node, kind, values, places)
-            else:
-                of_kind = map(is_, map(type, values), repeat(kind))
-                self.visit_type(node, kind, *_chosen(values, places, of_kind))
-        if places.scope.is_root:
-            self.visit_key(node, values, places, kinds)
+        else:
+            slot.integers += 1
+            if slot.integers == 1:
+                self.first(slot, "integer")
+            values = slot.integer_values
+            if values is not None and not self.count_value(slot, values, value):
+                slot.integer_values = None
+        slot.numbers.append(value)
+        slot.number_rows.append(self.boxed_row)
 
-    def visit_type(self, node: Node, kind: type, values: Column, places: Places) -> None:
-        self.count_type(node, kind, places)
-        distinct = self.count_values(node, kind, values, places) if kind in MOST_VALUES else values
-        if kind is str:
-            self.visit_strings(node, values, distinct, places)
-        elif kind is dict and node.path not in self.plan.maps:
-            self.count_empty(node, {}, values, places)
-            self.split_objects(node, values, places)
-        elif kind in (dict, list) and self.count_empty(node, kind(), values, places) < len(values):
-            self.scopes.append(scope := places.items(map(len, values)))
-            items = list(chain.from_iterable(map(dict.values, values) if kind is dict else values))
-            inner = self.summary.child(node, Marker.ANY_KEY if kind is dict else Marker.ITEM)
-            self.columns.append((inner, items, scope.everywhere))
-
-    def count_values(self, node: Node, kind: type, values: Column, places: Places) -> Column:
-        """Return the distinct values if they are few, and otherwise all."""
-        if kind not in node.values:
-            node.values[kind] = ValueSet(kind)
-        value_set = node.values[kind]
-        if value_set.overflowed:
-            return values
-        counts = Counter(values)
-        for new in value_set.add(counts):
-            self.keep(places.rows[values.index(new)])
-        if not value_set.overflowed:
-            self.value_sets.append((value_set, values, places))
-        return list(counts)
-
-    def visit_numbers(self, node: Node, values: Column, places: Places, kinds: set[type]) -> None:
-        if kinds != {int} and not (kinds == {float} and isfinite(sum(values))):
-            finite = (type(v) is int or (type(v) is float and isfinite(v)) for v in values)
-            odd = next((n for n, v in enumerate(values) if type(v) is float and v - v), None)
-            if odd is not None and "non-finite number" not in node.firsts:
-                node.firsts["non-finite number"] = self.keep(places.rows[odd])
-            values, places = _chosen(values, places, finite)
-        if values:
-            node.numbers = extended(node.numbers, values, values, partial(self.locate, places))
-
-    def visit_strings(self, node: Node, texts: Column, distinct: Column, places: Places) -> None:
-        if not all(distinct):
-            self.count_empty(node, "", texts, places)
-            texts, places = _chosen(texts, places, texts)
-            distinct = list(filter(None, distinct))
-        if not texts:
-            return
-        node.formats.add(texts, distinct, partial(self.locate, places))
-        starts = "\n" + "\n".join(distinct)
-        if "\n{" in starts or "\n[" in starts:
-            insides, places = _parse_insides(texts, places)
-            if insides:
-                self.columns.append((self.summary.child(node, Marker.INSIDE), insides, places))
-
-    def visit_key(self, node: Node, values: Column, places: Places, kinds: set[type]) -> None:
-        if self.plan.clock and node.path == self.plan.clock.path:
-            self.clock.append((values, places))
-        limit = self.plan.key_limit(node.path)
-        if not limit or not kinds & {str, int}:
-            return
-        if not kinds <= {str, int} or (str in kinds and not all(values)):
-            is_key = (type(value) in (str, int) and value != "" for value in values)
-            values, places = _chosen(values, places, is_key)
-        node.distinct = node.distinct or Distinct(limit)
-        node.distinct.add(values, places.rows, self.offset)
-
-    # From objects to columns.
-
-    def split_cells(self, node: Node, cells: Mapping[str, Sequence[str]], places: Places) -> None:
-        self.summary.headers |= dict.fromkeys(cells)
-        for name, column in cells.items():
-            filled = list(map(str.strip, column))
-            if any(filled):
-                values, own = (column, places) if all(filled) else _chosen(column, places, filled)
-                self.columns.append((self.summary.child(node, name), values, own))
-
-    def split_objects(self, node: Node, objects: Column, places: Places) -> None:
-        for key, values, indexes in _columns_of(objects):
-            own = places if len(values) == len(objects) else places.pick(indexes)
-            self.columns.append((self.summary.child(node, key), values, own))
-
-    # Signatures.
-
-    def relate(self) -> None:
-        for scope in self.scopes:
-            scope.sign()
-        for company, places in self.features:
-            if company.can_learn(*places.shared_and_seen):
-                self.meet(company, places)
-        for value_set, values, places in self.value_sets:
-            value_set.meet(values, places.signatures, partial(self.locate, places))
-        signatures = self.scopes[0].signatures.copy()
-        for scope in self.scopes[1:]:
-            for row, signature in zip(scope.rows, scope.signatures, strict=True):
-                signatures[row] |= signature
-        counts = Counter(signatures)
-        if not self.summary.too_many_variants:
-            new = counts.keys() - self.summary.variant_rows.keys()
-            first_rows = {signature: self.keep(signatures.index(signature)) for signature in new}
-            self.summary.count_variants(counts, first_rows)
-        for times, places in self.clock:
-            self.note_days(times, gather(signatures, places.rows))
-
-    def meet(self, company: Company, places: Places) -> None:
-        telling = {each for each in places.distinct_signatures if company.can_learn(each, each)}
-        signatures = places.signatures
-        for index in compress(count(), map(telling.__contains__, signatures)):
-            signature = signatures[index]
-            if company.can_learn(signature, signature):
-                company.add(self.locate(places, index), signature)
-                continue
-            telling.remove(signature)
-            if not telling:
-                return
-
-    def note_days(self, times: Column, signatures: list[int]) -> None:
-        assert self.plan.clock
-        layout, days = self.plan.clock.layout, self.summary.days
-        by_time: dict[Any, list[int]] = defaultdict(list)
-        if layout == ISO and set(map(type, times)) == {str} and all(map(str.strip, times)):
-            first, last = min(times).strip()[:10], max(times).strip()[:10]
-            if first == last and not min(times)[0].isspace():
-                times, signatures = [first], [reduce(or_, set(signatures))]
-        for time, signature in zip(times, signatures, strict=True):
-            if type(time) is str and layout == ISO:
-                by_time[time.strip()[:10]].append(signature)
-            elif type(time) in (str, int, float):
-                by_time[time].append(signature)
-        for time, seen in by_time.items():
-            if day := day_of(time, layout):
-                days[day] = reduce(or_, seen, days.get(day, 0))
-
-
-def _chosen(values: Column, places: Places, selectors: Iterable[object]) -> tuple[Column, Places]:
-    selectors = list(selectors)
-    return list(compress(values, selectors)), places.where(selectors)
-
-
-def _columns_of(objects: Column) -> Iterator[tuple[str, Column, Sequence[int]]]:
-    """Each key with its values, and the indexes of the objects that have it."""
-    keys: set[str] = set().union(*objects)
-    if len(keys) * len(objects) > 6 * sum(map(len, objects)):
-        # So sparse that one loop over the entries beats a scan for each key.
-        holders = defaultdict(list)
-        for index, each in enumerate(objects):
-            for key in each:
-                holders[key].append(index)
-        for key, indexes in holders.items():
-            yield key, [objects[index][key] for index in indexes], indexes
-        return
-    for key in keys:
+    def visit_string(self, slot: Slot, text: str) -> int:
+        slot.strings += 1
+        if slot.strings == 1:
+            self.first(slot, "string")
+        values = slot.string_values
+        if values is not None and not self.count_value(slot, values, text):
+            slot.string_values = None
+        if len(text) == 0:
+            self.count_empty(slot, "empty string")
+            return slot.filled_bits
+        if slot.wants_texts:
+            slot.texts.append(text)
+            slot.text_rows.append(self.boxed_row)
+        opening = ord(text[0])
+        if opening != _OPEN_BRACE and opening != _OPEN_BRACKET:
+            return slot.filled_bits
         try:
-            yield key, list(map(itemgetter(key), objects)), ()
-        except KeyError:
-            indexes = [index for index, each in enumerate(objects) if key in each]
-            yield key, [objects[index][key] for index in indexes], indexes
+            inside = self.decode(text)
+        except (ValueError, RecursionError):
+            inside = parse_inside(text)  # NaN, say, which only the standard library reads
+        if inside is None:
+            return slot.filled_bits
+        return slot.filled_bits | self.visit(self.marked(slot, Marker.INSIDE), inside)
 
+    def visit_object(self, slot: Slot, entries: dict[str, object]) -> int:
+        slot.objects += 1
+        if slot.objects == 1:
+            self.first(slot, "object")
+        bits = slot.filled_bits
+        if len(entries) == 0:
+            self.count_empty(slot, "empty object")
+        elif slot.is_map:
+            self.visit_items(self.marked(slot, Marker.ANY_KEY), list(entries.values()))
+        else:
+            children = slot.children
+            for key, value in entries.items():
+                child = children.get(key)
+                bits |= self.visit(self.child(slot, key) if child is None else child, value)
+        return bits
 
-def _parse_insides(texts: Column, places: Places) -> tuple[Column, Places]:
-    if all(map(str.startswith, texts, repeat(("{", "[")))):
-        try:
-            return list(map(_decode, texts)), places
-        except (msgspec.DecodeError, ValueError, RecursionError):
-            pass  # some text is not JSON, or is JSON that only the standard library reads
-    insides = list(map(parse_inside, texts))
-    return _chosen(insides, places, map(is_not, insides, repeat(None)))
+    def visit_array(self, slot: Slot, items: list[object]) -> None:
+        slot.arrays += 1
+        if slot.arrays == 1:
+            self.first(slot, "array")
+        if len(items) == 0:
+            self.count_empty(slot, "empty array")
+        else:
+            self.visit_items(self.marked(slot, Marker.ITEM), items)
+
+    def visit_items(self, slot: Slot, items: list[object]) -> None:
+        for item in items:
+            earlier_values = len(self.values)
+            signature = self.visit(slot, item)
+            pattern = self.item_patterns.get(signature)
+            if pattern is None:
+                pattern = self.item_patterns[signature] = Pattern()
+            self.relate(pattern, signature, earlier_values)
+            self.item_bits |= signature
+
+    def end_row(self, signature: int) -> None:
+        variant = signature | self.item_bits if self.item_bits else signature
+        pattern = self.patterns.get(variant)
+        if pattern is None:
+            pattern = self.patterns[variant] = Pattern()
+            self.recorder.meet_variant(variant, self.row)
+        pattern.rows += 1
+        self.relate(pattern, signature, 0)
+        if self.time is not None:
+            day = self.recorder.day_key(self.time)
+            if day != pattern.day:
+                pattern.day = day
+                self.recorder.meet_day(day, variant)
+        if len(self.patterns) + len(self.item_patterns) > _MOST_PATTERNS:
+            self.forget_patterns()
+        self.item_bits, self.time = 0, None
+        self.row += 1
+        self.boxed_row = self.row
+
+    def relate(self, pattern: Pattern, signature: int, earlier_values: int) -> None:
+        """Tell the features and values of a row, or of an item, what company they were in."""
+        if not pattern.is_spent:
+            pattern.is_spent = not self.recorder.teach_features(signature, self.row)
+        while len(self.values) > earlier_values:
+            value = self.values.pop()
+            if value not in pattern.spent_values:
+                if value.company.can_learn(signature):
+                    value.company.add(self.recorder.spot(self.row), signature)
+                else:
+                    pattern.spent_values.add(value)
+
+    def count_value(self, slot: Slot, values: dict[Any, Value], key: object) -> bool:
+        """Return whether the field's values of this type are still few."""
+        value = values.get(key)
+        if value is None:
+            company = self.recorder.admit(slot.node, key, self.row)
+            if company is None:
+                return False
+            value = values[key] = Value(company)
+        value.count += 1
+        self.values.append(value)
+        return True
+
+    def count_empty(self, slot: Slot, kind: str) -> None:
+        slot.empty += 1
+        if kind not in slot.node.firsts:
+            self.first(slot, kind)
+
+    def first(self, slot: Slot, kind: str) -> None:
+        slot.node.firsts.setdefault(kind, self.recorder.keep(self.row))
+
+    def child(self, slot: Slot, key: str) -> Slot:
+        slot.children[key] = self.new_slot(slot, key)
+        return slot.children[key]
+
+    def marked(self, slot: Slot, marker: Marker) -> Slot:
+        inner = slot.marked.get(marker)
+        if inner is None:
+            inner = slot.marked[marker] = self.new_slot(slot, marker)
+        return inner
+
+    def new_slot(self, holder: Slot, step: str | Marker) -> Slot:
+        summary = self.recorder.summary
+        node, clock = summary.child(holder.node, step), summary.plan.clock
+        slot = Slot(node, node.path in summary.plan.maps, bool(clock and clock.path == node.path))
+        self.slots.append(slot)
+        return slot
+
+    def hand_over(self, slot: Slot) -> None:
+        """At the end of a batch, pass on the values that are best looked at all together."""
+        if slot.texts:
+            are_few = slot.string_values is not None
+            slot.wants_texts = self.recorder.add_texts(slot.node, slot.texts, slot.text_rows, are_few)
+            slot.texts, slot.text_rows = [], []
+        if slot.numbers:
+            self.recorder.add_numbers(slot.node, slot.numbers, slot.number_rows, slot.floats > 0)
+            slot.numbers, slot.number_rows = [], []
+        if slot.last_row != slot.node.last_row:
+            self.recorder.note_last(slot.node, slot.last_row, slot.present)
+
+    def forget_patterns(self) -> None:
+        counts = Counter({variant: pattern.rows for variant, pattern in self.patterns.items()})
+        self.recorder.summary.count_variants(counts, {})
+        self.patterns, self.item_patterns = {}, {}
+
+    def finish(self) -> None:
+        self.forget_patterns()
+        for slot in self.slots:
+            node = slot.node
+            node.null, node.empty = slot.null, slot.empty
+            node.types.update(null=slot.nulls, boolean=slot.booleans, integer=slot.integers)
+            node.types.update(number=slot.floats, string=slot.strings)
+            node.types.update(array=slot.arrays, object=slot.objects)
+            for values in (slot.string_values, slot.integer_values, slot.boolean_values):
+                for key, value in (values or {}).items():
+                    node.values[type(key)].counts[key] = value.count

@@ -1,0 +1,55 @@
+"""One pass over batches of rows, with the compiled walk if there is one."""
+
+import gc
+import os
+import zlib
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fixturesmith._infer.plan import Plan
+    from fixturesmith._infer.summary import Summary
+    from fixturesmith._infer.walk import Walk
+    from fixturesmith._ledger.records import Batch
+
+PURE_VARIABLE = "FIXTURESMITH_PURE_PYTHON"
+
+
+@cache
+def _compiled_walk() -> "type[Walk] | None":
+    # The name holds a checksum of the source, so a build that an edit has outdated is not found.
+    source = Path(__file__).with_name("walk.py").read_bytes().replace(b"\r\n", b"\n")
+    try:
+        module = import_module(f"fixturesmith._infer.walk_{zlib.crc32(source):08x}")
+    except ImportError:
+        return None
+    walk: type[Walk] = module.Walk
+    return walk
+
+
+def is_compiled() -> bool:
+    return not os.environ.get(PURE_VARIABLE) and _compiled_walk() is not None
+
+
+def summarise(plan: "Plan", batches: "Iterable[Batch]") -> "Summary":
+    from fixturesmith._infer.recorder import Recorder
+    from fixturesmith._infer.summary import Summary
+    from fixturesmith._infer.walk import Walk
+
+    summary = Summary(plan)
+    walk = ((_compiled_walk() if is_compiled() else None) or Walk)(Recorder(summary))
+    # Rows hold no cycles, and looking for them among so many new objects is slow.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        for batch in batches:
+            walk.add(batch)
+    finally:
+        if was_collecting:
+            gc.enable()
+    walk.finish()
+    summary.forget_spare_records()
+    return summary
