@@ -5,7 +5,7 @@ KEYS = frozenset(
     account action active address age agent alias amount api app args attempt attributes author
     balance base body branch build bytes cache category channel city class client code col color
     column columns command comment comments company config content context cost count country
-    created credit currency current customer data database dataset date datetime day debit default
+    created currency current customer data database dataset date datetime day default
     deleted depth desc description detail details dir direction domain dst duration email enabled
     end endpoint entry env environment error errors event events exception extra fee field fields
     file filename files first flag flags format from function group hash head header headers height
@@ -35,3 +35,6 @@ VALUES = frozenset(
     unknown updated us usd user warn warning yes
     """.split()  # noqa: SIM905
 )
+
+# Keys under which those values say nothing at all.
+TAGS = frozenset({"level", "method", "result", "role", "state", "status", "type"})

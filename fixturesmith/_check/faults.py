@@ -68,6 +68,11 @@ def faults_of(fake: FakeRow, row: Row) -> Iterator[Fault]:
     values = list(shape.walk(row))
     doubts = _Doubts(shape, fake.candidate.unsure, {p: v for p, v in values if is_unknown(v)})
     violations = [each for each in violations if not doubts.cover(each)]
+    # Among equally telling ones, follow the order in which real rows write their fields.
+    places = {path: place for place, path in enumerate(shape.fields)}
+    violations.sort(
+        key=lambda v: (v.invariant.kind == "always", v.invariant.support, places.get(v.path, 0))
+    )
     present = {path for path, _ in values}
     meant = {
         each.path: _meant(shape, each.path, present)
@@ -129,5 +134,6 @@ def _code(shape: Shape, violation: Violation) -> str | None:
     if kind in ("implies", "brings"):  # it is null, where real rows of this kind have a value
         return findings.THIN_ROW
     if kind == "values":  # made-up names, ids and amounts are fine
-        return findings.UNSEEN_VALUE if shape.fields[violation.path].tag else None
+        field = shape.fields[violation.path]
+        return findings.UNSEEN_VALUE if field.tag and not field.masked else None
     return None if kind == "range" else findings.UNSEEN_COMBINATION

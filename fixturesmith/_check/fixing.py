@@ -37,7 +37,8 @@ def plan_fixes(
     """One round of edits. A row built on a row that this round changes waits for the next."""
     patches = _patches(fakes, faults)
     taken = _values_in_use(fakes)
-    splices, cells, additions = [], {}, []
+    splices, cells = [], {}
+    added: dict[int, dict[str, int]] = defaultdict(dict)
     for spot, patch in sorted(patches.items(), key=lambda pair: pair[1].line):
         values = {key: _distinct(patch.shape, *each, taken) for key, each in patch.fields.items()}
         edits = spot.add(values)
@@ -46,11 +47,14 @@ def plan_fixes(
         else:
             splices += edits
         if edits:
-            added = [violation for _, violation in patch.fields.values()]
-            supports = [(each.path, each.invariant.support) for each in added]
-            rare = tuple(pair for pair in supports if pair[1] < findings.FEW_ROWS)
-            additions.append(Addition(file, patch.line, tuple(each.path for each in added), rare))
+            added[patch.line] |= {v.path: v.invariant.support for _, v in patch.fields.values()}
+    additions = [_addition(file, line, supports) for line, supports in added.items()]
     return splices + csv_splices(cells), additions
+
+
+def _addition(file: str, line: int, supports: dict[str, int]) -> Addition:
+    rare = tuple((path, rows) for path, rows in supports.items() if rows < findings.FEW_ROWS)
+    return Addition(file, line, tuple(supports), rare)
 
 
 def _patches(fakes: Sequence[FakeRow], faults: Sequence[Fault]) -> dict[Spot, _Patch]:

@@ -28,7 +28,7 @@ def read_jsonl(source: Source, known: Recogniser) -> Iterator[Candidate | Unread
     """Read line by line, so that one broken line does not hide the others."""
     text = source.text
     for number, (start, end) in enumerate(pairwise([*source.line_starts, len(text)]), 1):
-        if line := text[start:end].strip():
+        if line := text[start:end].strip(" \t\r\n"):
             try:
                 value = json.loads(line)
             except json.JSONDecodeError as error:

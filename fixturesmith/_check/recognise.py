@@ -20,9 +20,13 @@ from fixturesmith._shape.model import Shape
 
 # The evidence that makes a row; and the less that does, in a list with rows of the same ledger.
 _ENOUGH, _ENOUGH_AMONG_ROWS = 2.5, 1.0
-_COMMON_KEY, _RARE_WORD, _COINED_KEY, _STRANGE_KEY = 0.5, 1.25, 2.0, -1.25
-_COMMON_VALUE, _RARE_VALUE, _SAME_FORMAT, _WRONG_KIND = 0.5, 1.5, 0.5, -1.0
-_LISTED, _NEARLY_WHOLE, _MOST_FROM_INSIDE = 0.5, 1.0, 2.0
+# For each key: a word that every program uses, another word, a coined name; one the ledger lacks.
+_COMMON_KEY, _RARE_WORD, _COINED_KEY, _STRANGE_KEY = 0.5, 1.25, 2.0, -1.6
+# For each value that the ledger has too: a common word, the same in a tag, anything else.
+_COMMON_VALUE, _COMMON_TAG_VALUE, _RARE_VALUE = 0.25, 1.0, 1.5
+_SAME_FORMAT, _MOST_FROM_INSIDE, _UNSEEN_TAG_VALUE, _WRONG_KIND = 0.5, 2.0, -0.5, -1.0
+# For the dict: it is in a list; it has most, or none, of the fields that nearly all rows have.
+_LISTED, _NEARLY_WHOLE, _ROOTLESS = 0.5, 1.0, -1.0
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 
 
@@ -64,7 +68,7 @@ class Recogniser:
         """Whether these keys, with the best values that `text` has, weigh enough."""
         for shape, columns in self._columns.items():
             known = {key: columns[key] for key in keys & columns.keys()}
-            total = _LISTED + _NEARLY_WHOLE * _is_nearly_whole(shape, columns, known)
+            total = _LISTED + max(_wholeness(shape, columns, known), 0)
             total += sum(key_weight(k) + _best_value_weight(f, text) for k, f in known.items())
             if total >= _ENOUGH:
                 return True
@@ -107,17 +111,19 @@ def _weight(
     for key, field in known.items():
         total += key_weight(key) + _value_weight(shape, field, row[key])
     strange = [key for key in row if key not in known]
-    if total + _NEARLY_WHOLE + _COMMON_KEY * len(strange) < _ENOUGH_AMONG_ROWS:
-        return 0
     for key in strange:
-        is_misspelt = total < 10 and near_match(key, columns.keys() - known.keys())
+        is_misspelt = near_match(key, columns.keys() - known.keys())
         total += 0 if is_misspelt else _STRANGE_KEY
-    return total + _NEARLY_WHOLE * _is_nearly_whole(shape, columns, known)
+    wholeness = _wholeness(shape, columns, known)
+    return total + (max(wholeness, 0) if candidate.group is not None else wholeness)
 
 
-def _is_nearly_whole(shape: Shape, columns: dict[str, Field], known: dict[str, Field]) -> bool:
+def _wholeness(shape: Shape, columns: dict[str, Field], known: dict[str, Field]) -> float:
     usual = {key for key, field in columns.items() if field.present > 0.9 * shape.rows}
-    return len(usual.intersection(known)) >= max(3, 0.7 * len(usual))
+    had = len(usual.intersection(known))
+    if had >= max(3, 0.7 * len(usual)):
+        return _NEARLY_WHOLE
+    return _ROOTLESS if usual and not had else 0
 
 
 @lru_cache(maxsize=1 << 12)
@@ -139,24 +145,33 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
     if isinstance(value, dict):
         inside = (key for key in value if paths.child(field.path, key) in shape.fields)
         return min(sum(map(key_weight, inside)), _MOST_FROM_INSIDE)
-    if isinstance(value, str) and value and field.has_value(value):
-        return _seen_value_weight(value)
+    if value != "" and not isinstance(value, bool) and field.has_value(value):
+        return _seen_value_weight(field, value)
+    if not isinstance(value, str) or not value:
+        return 0
     if field.is_time and field.layout:
-        return _SAME_FORMAT if isinstance(value, str) and parse_time(value, field.layout) else 0
-    # A value that the ledger never writes here hints at another kind of dict.
-    return -_COMMON_VALUE if field.tag and isinstance(value, str) and value else 0
+        return _SAME_FORMAT if parse_time(value, field.layout) else 0
+    if field.tag:  # a slip of the pen, or else a hint of another kind of dict
+        meant = near_match(value, (seen for seen, _ in field.values if isinstance(seen, str)))
+        return _seen_value_weight(field, meant) if meant else _UNSEEN_TAG_VALUE
+    return 0
 
 
-def _seen_value_weight(value: str) -> float:
-    is_common = value.lower() in common_words.VALUES or len(value) < 2 or value.isdigit()
-    return _COMMON_VALUE if is_common else _RARE_VALUE
+def _seen_value_weight(field: Field, value: Any) -> float:
+    text = str(value).lower()
+    if text not in common_words.VALUES and len(text) > 1 and not text.replace(".", "").isdigit():
+        return _RARE_VALUE
+    is_telling = field.tag and paths.name(field.path).lower() not in common_words.TAGS
+    return _COMMON_TAG_VALUE if is_telling and isinstance(value, str) else _COMMON_VALUE
 
 
 def _best_value_weight(field: Field, text: str) -> float:
     if "object" in field.types:
         return _MOST_FROM_INSIDE
-    written = (value for value, _ in field.values if isinstance(value, str) and value in text)
-    return max(map(_seen_value_weight, written), default=_SAME_FORMAT * field.is_time)
+    # The start of a value is enough, since a near match counts too.
+    written = (value for value, _ in field.values if str(value)[:4] in text)
+    weights = (_seen_value_weight(field, value) for value in written)
+    return max(weights, default=_SAME_FORMAT * field.is_time)
 
 
 def _is_same_kind(shape: Shape, field: Field, value: Any) -> bool:

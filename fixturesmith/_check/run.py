@@ -62,6 +62,8 @@ def fixture_files(
 
 
 def _ignored_codes(path: Path, root: Path, setting: Mapping[str, Sequence[str]]) -> frozenset[str]:
+    if not setting:
+        return frozenset()
     whole = path.parent.resolve() / path.name
     inside = whole.relative_to(root) if whole.is_relative_to(root) else whole
     return ignored_at(setting, PurePosixPath(inside.as_posix()))

@@ -16,7 +16,7 @@ from fixturesmith._drift.stretches import find_stretches
 from fixturesmith._drift.survey import survey
 from fixturesmith._drift.wording import Wording
 from fixturesmith._ledger.ledger import ledger_name, open_ledger
-from fixturesmith._sample.learn import learn
+from fixturesmith._sample.learn import Learned, learn
 from fixturesmith._shape.discovery import find_shapes
 from fixturesmith._shape.model import Shape
 
@@ -41,7 +41,10 @@ def drift(
 
     words = Wording(shape, learned.masker, ledger.file_names)
     result = Drift(ledger, shape.name, shape_file, found.rows, shape.rows, tested)
-    result.changes += words.of_breaches(list(found.breaches.values()))
+    hidden = _masked_keys(shape, learned)
+    breaches = [each for each in found.breaches.values() if each.violation.path not in hidden]
+    stretches = [each for each in stretches if each.sign.path not in hidden]
+    result.changes += words.of_breaches(breaches)
     result.changes += [words.of_stretch(each) for each in stretches if not each.is_known]
     if known := [str(each.sign) for each in stretches if each.is_known]:
         result.notes.append(f"Stopped appearing before the shape was made: {listed(known)}.")
@@ -54,6 +57,14 @@ def drift(
         list(shapes.values()), shape, now, news
     )
     return result
+
+
+def _masked_keys(shape: Shape, learned: Learned) -> set[str]:
+    """A key that is itself private has a stand-in in the committed shape; the two never match."""
+    pairs = ((path, learned.masker.path(path)) for path in learned.raw.fields)
+    return {
+        path for pair in pairs if pair[0] != pair[1] and pair[1] in shape.fields for path in pair
+    }
 
 
 def _own_shape(files: Sequence[str], shapes: Mapping[Path, Shape], overrides: Overrides) -> Path:

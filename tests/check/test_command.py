@@ -44,6 +44,7 @@ def test_the_message_leads_with_the_missing_companion(shaped):
             {"event": "skipp"},
             "never skipp in 240 real rows, only post, skip, error; did you mean skip?",
         ),
+        ({"metrics": {"x": 1}}, "none of 166 real metrics objects has metrics.x."),
         ({"id": 5}, "id is an integer, but it is a string in all 240 real values."),
         ({"id": ...}, "lacks id (240 of 240 real rows have it). Run `fixturesmith check --fix`.\n"),
         ({"reason": ...}, "event=skip without reason (51 of 51 real rows have both)."),

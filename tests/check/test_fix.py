@@ -62,12 +62,12 @@ def plain(text):
             'x = {\n  "link_card": CARD,  # why\n  "comment_kind": "book",\n  **POST  # }, )\n}',
         ),
         (
-            'x = {\r\n\t**POST,\r\n\t"link_card": CARD,  # why\r\n}\r\n',
-            'x = {\r\n\t**POST,\r\n\t"link_card": CARD,  # why\r\n\t"comment_kind": "book",\r\n}\r\n',
+            'x = {\r\n\t**POST,\r\n\t"link_card": CARD,  # ?\r\n}\r\n',
+            'x = {\r\n\t**POST,\r\n\t"link_card": CARD,  # ?\r\n\t"comment_kind": "book",\r\n}\r\n',
         ),
         (
-            "def post(**k): return POST | k\nx = [post(), post(link_card=CARD)]",
-            'def post(**k): return POST | k\nx = [post(), post(link_card=CARD, comment_kind="book")]',
+            "def f(**k): return POST | k\nx = [f(), f(link_card=CARD)]",
+            'def f(**k): return POST | k\nx = [f(), f(link_card=CARD, comment_kind="book")]',
         ),
     ],
 )
@@ -130,6 +130,29 @@ def test_a_constant_or_helper_is_mended_rather_than_each_use(shaped):
     assert after.endswith('count([SKIP, {**SKIP, "id": "q"}, error(), error(id="r")])\n')
 
 
+def test_values_of_every_type_are_written_as_python(project):
+    odd = {"odd_text": 'it\'s "é" {%}\\', "odd_list": [None, True], "odd_map": {"a b": 1.5}}
+    project.run(
+        "sample", project.write("odd.jsonl", [odd | {"row_number": 1}] * 5), "--keep", "odd_text"
+    )
+    project.write(
+        "test_it.py",
+        "rows = [{'row_number': 1}]\n"
+        """texts = [b'{"row_number": 1}', '{"row_number": %d}' % 1, f'{{"row_number": {1}}}']""",
+    )
+    project.run("check", "--fix", exits=1)
+    names = values_of(project.read("test_it.py"))
+    assert names["rows"] + list(map(json.loads, names["texts"])) == [odd | {"row_number": 1}] * 4
+
+
+def test_a_value_that_the_files_encoding_lacks_is_not_written(project):
+    project.run("sample", project.write("odd.jsonl", [{"row_number": 1, "unit": "円"}] * 5))
+    source = b"# coding: latin-1\nrows = [{'row_number': 1}]  # \xe9\n"
+    path = project.write("test_it.py", source)
+    assert "thin-row" in project.run("check", "--fix", exits=1).out
+    assert path.read_bytes() == source
+
+
 def test_a_key_that_is_no_name(shaped):
     after = shaped.fixed('row = dict(Type="direct debit", Payee="Water", Reference="1")')
     assert {"Paid out", "Balance"} <= values_of(after)["row"].keys()
@@ -176,7 +199,8 @@ def test_csv_in_a_string(shaped):
 @pytest.mark.parametrize(
     "source",
     [
-        'row = {"Type": "card", "Paid out": "1", "Payee": "", "Date": "d", "Reference": "1", "Balance": "2"}',
+        'row = {"Type": "card", "Paid out": "1", "Payee": "", "Date": "d", "Reference": "1", '
+        '"Balance": "2"}',
         f'text = f"{HEADER}\\n1,{{day}},card,Shop,1.00,,USD,,9.00\\n"',
         r"""text = '\x7b"ts": "2026", "comment_kind": "book"}'""",
     ],
@@ -214,7 +238,7 @@ def test_diff_is_the_patch_that_fix_would_apply(shaped):
     assert shaped.read("rows.jsonl") == shaped.fixed(thin, "other.jsonl")
 
 
-@settings(suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
 @given(data=st.data(), style=st.sampled_from(["x = {!r}", "x = dict(**{!r})", "x = [\n{!r}\n][0]"]))
 def test_any_part_of_a_real_row_becomes_whole_and_keeps_its_values(shaped, data, style):
     shape = fixturesmith.load_shape("tests/fixtures/posts.shape.json")

@@ -152,6 +152,28 @@ THIN = {
             rows.extend([{"ts": row, "comment_kind": "book"}] * 2)  #! thin-row
             count(rows + [*rows, {"ts": row, "comment_kind": "book"}])  #! thin-row
     """,
+    "helpers of other forms": """
+        import copy
+        def wrap(row, /, *, drop=(), **more):
+            more.pop("note", None)
+            return {**row, **more}
+
+        class TestIt:
+            @staticmethod
+            def card(text="", rows=()):
+                if text or rows:
+                    return dict(POST)
+                return {**POST, "link_card": CARD}  #! thin-row
+
+            def test_it(self):
+                count([self.card("x"), self.card(rows=[1]), self.card()])
+                count([wrap(wrap(POST, link_card=CARD), comment_kind="book", note=1)])
+                rows = copy.deepcopy([POST])  #! thin-row
+                rows[0]["link_card"] = CARD
+                by_name = {"a": {"ts": "2026-03-02", "link_card": CARD}}  #! thin-row
+                count(list(by_name.values()), by_name[name()], by_name.get("a"))
+                assert "ts" in by_name
+    """,
     "rows inside other values": """
         CASES = {"one": {"rows": [{"ts": "2026-03-02", "link_card": CARD}]}}  #! thin-row
         order = {"id": 1, "user": "u", "type": "sale", "amount": 1, "total": 2,  #! thin-row
@@ -253,7 +275,9 @@ SOUND = {
                 chosen = {**POST, "link_card": CARD}
             finally:
                 chosen.update(comment_kind="book")
-            count([row, *rows, maybe, {**maybe}])
+            stamped = {**POST, "link_card": CARD}
+            fill_defaults(stamped)
+            count([row, *rows, maybe, {**maybe}, stamped])
     """,
     "rows broken on purpose": """
         def test_it():
@@ -263,6 +287,25 @@ SOUND = {
             count([row])
             with pytest.raises(KeyError):
                 count([{"ts": "2026-03-02", "link_card": CARD}])
+    """,
+    "changes through what is not known": """
+        @given(anything())
+        @pytest.mark.parametrize(NAMES, [({"ts": "2026-03-02", "link_card": CARD},)])
+        def test_it(more, flag):
+            rows = [{**POST, "link_card": CARD}]
+            for row in sorted(rows):
+                row["comment_kind"] = "book"
+            rows[more] = None
+            part = {"ts": "2026-03-02", "link_card": CARD} if flag else {}
+            count(rows + [{**more, **part.copy()}])
+
+        def test_many_rounds():
+            digits = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+            count([{**POST, "chars": d} for a in digits for b in digits for c in digits
+                   for d in digits for e in digits for f in digits for g in digits])
+    """,
+    "quoted objects": """
+        code = 'rows = [\\n{"ts": "2026-03-02", "comment_kind": "book"},\\n'
     """,
     "docstrings": '''
         def test_it():

@@ -189,3 +189,10 @@ def test_several_files_and_broken_lines(sampled):
 def test_an_empty_ledger_cannot_be_judged(sampled, name):
     result = sampled.run("drift", sampled.write(name, ""), "--json", exits=2)
     assert result.json["error"]["code"] == "no-rows"
+
+
+def test_keys_that_were_masked_are_no_drift(project):
+    rows = [row | {"seen": {"dana.whitfield@corp-mail.com": 1, "all": 2}} for row in OLD]
+    project.run("sample", project.write("reviews.jsonl", rows), "--record", "seen")
+    assert "whitfield" not in project.read("tests/fixtures/reviews.shape.json")
+    drift(project, rows, "--record", "seen", exits=0)

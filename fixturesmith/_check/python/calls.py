@@ -107,6 +107,8 @@ class Calls(Expressions):
         role = Role.ASIDE if names.COMPARES.match(call.name) else self.handed_over
         is_method = isinstance(call.node.func, ast.Attribute)
         completes = names.COMPLETES.match(call.name) or (is_method and call.name == "ledger")
+        if names.FILLS.match(call.name):
+            self.heap.unsettle(either(ANYTHING, call.first), ANYTHING)
         for value in call.positional.items:
             cast(value, Role.PART if completes and not _is_ledger(value) else role)
         for keyword, value in call.keywords.items.items():

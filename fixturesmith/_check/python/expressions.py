@@ -21,11 +21,14 @@ from fixturesmith._check.python.values import (
     cast,
     either,
     is_scalar,
+    reachable,
 )
 
 Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 # Loops and helpers can multiply without end. Past this many, their values are unknown.
 _MOST_REPEATS = 50_000
+# Loops over plain values tell little, so they give way sooner.
+_MOST_PLAIN_ROUNDS = 1_000
 
 
 class Expressions(ABC):
@@ -33,7 +36,7 @@ class Expressions(ABC):
         self.heap = Heap()
         self.scope: Scope = ChainMap()
         self.functions: list[Function] = []
-        self._repeats = 0
+        self._repeats = self._plain_rounds = 0
         self._handlers: dict[type, Callable[..., Value]] = {
             ast.Constant: self._constant,
             ast.Name: lambda node: self.scope.get(node.id, ANYTHING),
@@ -92,6 +95,15 @@ class Expressions(ABC):
         if not self.may_repeat(len(value.items)) or not (value.items or value.exact):
             return [either(ANYTHING, *value.items)], False
         return list(value.items), value.exact
+
+    def rounds_of(self, iterable: ast.expr) -> tuple[list[Value], bool]:
+        """The values for which to follow a loop's body, and whether those are all."""
+        value = self.value(iterable)
+        if all(isinstance(each, List) for each in reachable(value)):
+            self._plain_rounds += len(getattr(value, "items", ()))
+            if self._plain_rounds > _MOST_PLAIN_ROUNDS:
+                return [ANYTHING], False
+        return self.items_of(value)
 
     def operate(self, node: ast.BinOp | ast.AugAssign, left: Value, right: Value) -> Value:
         if isinstance(node.op, ast.BitOr):
@@ -208,7 +220,7 @@ class Expressions(ABC):
         if not loops:
             yield exact
             return
-        items, all_known = self.items_of(self.value(loops[0].iter))
+        items, all_known = self.rounds_of(loops[0].iter)
         for item in items:
             self.assign(loops[0].target, item)
             tests = [truth(self.value(test)) for test in loops[0].ifs]

@@ -32,5 +32,10 @@ COMPLETES = re.compile(
     r"|.*factory$|(?:row|ChainMap|get|post|put|delete)$"
 )
 
+# Calls that complete a row in place.
+FILLS = re.compile(
+    r"_*(?:fill|complete|enrich|stamp|populate|update|(?:add|apply|set)_defaults?)(?:_|$)"
+)
+
 # Context managers inside which a row is meant to be rejected.
 REJECTS = re.compile(r"raises$|assertRaises")

@@ -174,7 +174,7 @@ class Statements(Calls):
         return not outcomes
 
     def _for(self, node: ast.For | ast.AsyncFor) -> None:
-        items, exact = self.items_of(self.value(node.iter))
+        items, exact = self.rounds_of(node.iter)
         jumps = any(isinstance(each, ast.Break | ast.Continue) for each in ast.walk(node))
         for item in items:
             self.assign(node.target, item)

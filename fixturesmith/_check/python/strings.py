@@ -15,6 +15,7 @@ from fixturesmith._check.recognise import Recogniser
 from fixturesmith._check.source import Source
 
 _JSON_START = re.compile(r"^[ \t]*(?=\{\s*\"|\[\s*\{)", re.MULTILINE)
+_LINE_END = re.compile(rf"[ \t\r{HOLE}]*$", re.MULTILINE)
 _LITERAL = re.compile(
     r"#[^\r\n]*|(?P<prefix>\w{0,2})(?P<quote>\"\"\"|'''|\"|')(?P<body>(?:\\.|[^\\])*?)(?P=quote)",
     re.DOTALL,
@@ -118,6 +119,8 @@ def json_candidates(source: Source, made: Text, known: Recogniser) -> Iterator[C
         except json.JSONDecodeError:
             continue
         done = document.end
+        if not _LINE_END.match(made.text, done):  # code or prose that quotes an object
+            continue
         for route, row in objects_in(value, known.containers):
             if not known.names.isdisjoint(row) and not _has_unknown_key(row):
                 is_listed = isinstance(route[-1], int) if route else "\n" in made.text
