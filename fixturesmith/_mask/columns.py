@@ -7,6 +7,11 @@ from typing import Any, NamedTuple
 from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import Row, parse_inside
+from fixturesmith._mask.hints import hint_of_key
+from fixturesmith._mask.kinds import Kind
+
+_NAME_KEYS = ("name", "Name", "key", "Key", "field")
+VALUE_KEYS = frozenset(("value", "Value", "old", "new", "old_value", "new_value"))
 
 
 class Place(NamedTuple):
@@ -36,14 +41,21 @@ def columns(rows: Sequence[Row], maps: Container[str], entry: PlaceOf) -> Iterat
         texts, inside = _split_texts(_of_type(values, types, str))
         numbers = _of_type(values, types, int) + _of_type(values, types, float)
         by_key: defaultdict[str, list[Any]] = defaultdict(list)
-        for each in _of_type(values, types, dict):
+        objects = _of_type(values, types, dict)
+        for each in objects:
             for key, value in each.items():
                 by_key[key].append(value)
         yield Column(place, texts, numbers, list(by_key))
 
         inner: defaultdict[Place, list[Any]] = defaultdict(list)
         for key, found in by_key.items():
-            inner[entry(place, key) if place.path in maps else step(place, key)] += found
+            if place.path in maps:
+                inner[entry(place, key)] += found
+            elif key in VALUE_KEYS:
+                for each in (each for each in objects if key in each):
+                    inner[member(place, key, each)].append(each[key])
+            else:
+                inner[step(place, key)] += found
         for each in _of_type(values, types, list):
             inner[step(place, Marker.ITEM)] += each
         if inside:
@@ -54,6 +66,14 @@ def columns(rows: Sequence[Row], maps: Container[str], entry: PlaceOf) -> Iterat
 def step(place: Place, into: paths.Step) -> Place:
     """One step further in. The items of an array still belong to the key that holds it."""
     return Place(paths.child(place.path, into), place.key)
+
+
+def member(place: Place, key: str, holder: Row) -> Place:
+    """A field's place. In {"name": "password", "value": ...}, the name acts as the value's key."""
+    for name in map(holder.get, _NAME_KEYS) if key in VALUE_KEYS else ():
+        if isinstance(name, str) and len(name) <= 60 and isinstance(hint_of_key(name), Kind):
+            return Place(paths.child(place.path, key), name)
+    return step(place, key)
 
 
 def _of_type(values: Sequence[Any], types: set[type], wanted: type) -> list[Any]:

@@ -54,13 +54,13 @@ _LAST_WORDS: dict[Hint, str] = {
         beschreibung betreff causale commentaire concepto descricao descripcion descrizione
         kommentar libelle mededelingen notiz omschrijving vwz""",
     Public.VOCABULARY: """
-        action browser category cause ccy channel class code country cur currency decision
-        department direction env environment error event exchange format kind lang language
-        level locale method mode op operation os outcome phase plan platform priority protocol
-        reason region resolution result role scope severity side stage state status symbol
-        tier timezone type unit verb verdict version zone art buchungstext categoria categorie
-        devise estado etat kategori kategorie moeda moneda monnaie mutatiesoort soort stato
-        statut tipo typ valuta vorgang wahrung""",
+        action art brand browser buchungstext categoria categorie category cause ccy channel
+        class code country cur currency decision department devise direction env environment
+        error estado etat event exchange format kategori kategorie kind lang language level
+        locale method mode model moeda moneda monnaie mutatiesoort op operation os outcome
+        phase plan platform priority protocol reason region resolution result role scope
+        severity side soort stage state stato status statut symbol tier timezone tipo tool typ
+        type unit valuta verb verdict version vorgang wahrung zone""",
     Public.QUANTITY: """
         amount at balance bytes capacity cents cost count credit date debit duration elapsed
         fee gas height index latency length limit max memory millis min ms nanos ns offset

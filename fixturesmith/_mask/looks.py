@@ -10,7 +10,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[^\W_]")
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 
-EMAIL = re.compile(r"[^\s@/:]+(@|%40)[^\s@/]+\.\w+")
+EMAIL = re.compile(r"[^\s@/:]{1,100}(@|%40)[^\s@/]{1,250}\.\w+")
 
 _PLACEHOLDERS = frozenset(
     ("n/a", "na", "nan", "nil", "none", "null", "unknown", "undefined", "true", "false", "redacted")
@@ -20,7 +20,13 @@ _TIME = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d\d?[ -][A-Z][a-z]{2}[ -]\d+)"
     r"(?:[T ]+\d\d?:\d\d[\d:.,]*(?: ?(?:Z|UTC|GMT|[AP]M|[+-][\d:]+))?)?"
     r"|\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|[AP]M|[+-][\d:]+))?"
-    r"|(?:[A-Z][a-z]{2},? ){1,2}\d\d?,? (?:[A-Z][a-z]{2} )?[\d: ]+(?:GMT|UTC|[+-]\d{4})?"
+)
+_CALENDAR = """january february march april may june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday"""
+_CLOCK = """am pm at t z utc gmt cet cest bst est edt cst cdt mst mdt pst pdt jst ist st nd rd th
+    d h m s ms min sec day days hour hours minutes seconds 年 月 日"""
+_TIME_WORDS = frozenset(
+    (*_CALENDAR.split(), *(name[:3] for name in _CALENDAR.split()), *_CLOCK.split())
 )
 _UNIT = r"[A-Z]{3}|[kKMGT]i?B|[mµn]?s|min|h|k[gmr]|zł|Kč|R\$|[元円원]"
 _WITH_UNIT = re.compile(rf"(?:(?:{_UNIT})\s?)?([^A-Za-z]+?)(?:\s?(?:{_UNIT}|CR|DR))?")
@@ -60,10 +66,22 @@ def is_quantity(text: str) -> bool:
     """Whether text is a time, a number or an amount with its unit."""
     if len(text) > 100:
         return False
-    if _TIME.fullmatch(text):
+    if _TIME.fullmatch(text) or _is_time_in_words(text):
         return True
     amount = _WITH_UNIT.fullmatch(text)
     return amount is not None and is_number(amount[1])
+
+
+def _is_time_in_words(text: str) -> bool:
+    """`Wed Oct 10 20:19:24 +0000 2018`, `2 March 2026`, `1h 30m`."""
+    if " " not in text or not re.search(r"\d", text):
+        return False
+    words = re.findall(r"[^\W\d_]+", text.lower())
+    return (
+        bool(words)
+        and _TIME_WORDS.issuperset(words)
+        and not re.search(r"\d{5}", text.split(".")[0])
+    )
 
 
 def is_token(text: str) -> bool:
@@ -101,7 +119,7 @@ def has_given_name(text: str) -> bool:
 
 def is_familiar(text: str) -> bool:
     """Whether at least half of the words are common ones, and none is a given name."""
-    words = words_of(text)
+    words = [word for word in words_of(text) if len(word) > 1 or not word.isascii()]
     return GIVEN_NAMES.isdisjoint(words) and 2 * sum(map(is_common, words)) >= len(words)
 
 

@@ -9,7 +9,7 @@ from fixturesmith._core.rows import Row, Scalar
 from fixturesmith._core.settings import Settings
 from fixturesmith._mask import looks
 from fixturesmith._mask.choices import Choices
-from fixturesmith._mask.columns import Column, Place, columns
+from fixturesmith._mask.columns import VALUE_KEYS, Column, Place, columns
 from fixturesmith._mask.hints import Public, hint_of_key, hint_of_path
 from fixturesmith._mask.keys import key_spans
 from fixturesmith._mask.kinds import Kind
@@ -45,8 +45,9 @@ class Policy:
             self._note_private(column, _CONTEXTS_PER_FIELD)
         for path, field in raw.fields.items():
             listed = [value for value, _ in field.values if isinstance(value, str)]
-            if paths.Marker.ANY_KEY not in paths.split(path) and field.format != "json":
-                self._note_private(Column(Place(path), listed, [], []), 0)
+            own = [value for value in listed if (path, value) not in self._entries]
+            if field.format != "json":
+                self._note_private(Column(Place(path), own, [], []), 0)
 
     def columns(self, rows: Sequence[Row]) -> Iterator[Column]:
         return columns(rows, self.shape.maps, self.entry)
@@ -173,7 +174,7 @@ class Policy:
         path, key = column.place
         field = self.shape.fields.get(path)
         hint = hint_of_path(path)
-        if key and paths.name(path) == paths.name(paths.scope(path)):
+        if key and paths.name(path) in (paths.name(paths.scope(path)), *VALUE_KEYS):
             hint = hint_of_key(key)
         plan = make_plan(hint, field, column)
         masks = self._choices.masks(column.place)

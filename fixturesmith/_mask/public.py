@@ -26,8 +26,10 @@ class PublicText:
         # Folded values of the fields that are named as vocabularies are, and their words.
         self._terms: set[str] = set()
         self._term_words: set[str] = set()
-        # The words of all kept values that repeat, and of the ledger's name.
-        self.words = set(looks.words_of(ledger))
+        # The fixture is named after the ledger.
+        self._term_words.update(looks.words_of(ledger))
+        # The words of all kept values that repeat.
+        self.words = set(self._term_words)
         self._field_words: set[str] = set()
         self._keys: set[str] = set()
         # Given names and surnames, cut from full names.

@@ -102,8 +102,10 @@ _FINDERS = (
     _Finder(Kind.PERSON, r"[/\\]", r"(?i)(?:[/\\](?:home|users?|u|people|profiles?|members?"
             rf"|customers?|usercache|Documents and Settings)[/\\]+|/[~@]|pytest-of-)({_SEGMENT}"
             rf"(?: {_SEGMENT}(?=[/\\]))?)", _is_uncommon),
-    _Finder(Kind.PERSON, r"\.com[/:]", r"\b(?:github|gitlab|twitter|x|facebook|instagram|linkedin)"
+    _Finder(Kind.NAME, r"\.com[/:]", r"\b(?:github|gitlab|twitter|x|facebook|instagram|linkedin)"
             rf"\.com[/:](?:in/)?({_SEGMENT})", _is_uncommon),
+    _Finder(Kind.PERSON, "@", r"(?<![\w./-])[a-z][\w.-]{0,40}@[a-z][\w-]{0,60}(?=:)", _is_uncommon),
+    _Finder(Kind.PERSON, "~", r"(?<!\S)~(\w[\w.-]*)/", _is_uncommon),
     _Finder(Kind.PERSON, "@", r"(?<![\w.*/-])@([A-Za-z]\w{2,})(?![\w/])", _is_uncommon),
     _Finder(Kind.ACCOUNT, r"[A-Z]{2}\d\d",
             r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b", _is_iban),
@@ -113,20 +115,23 @@ _FINDERS = (
     _Finder(Kind.ACCOUNT, r"[*•xX卡n][ (（-]?\d{4}", r"(?:[*•]{2}|[xX]{4}|卡|ending in)[ (（-]?"
             r"(\d{4})(?!\d)"),
     _Finder(Kind.ACCOUNT, "0x|bc1", r"(?<![A-Za-z\d])(?:0x[\da-fA-F]{40}|bc1[a-z\d]{25,60})\b"),
-    _Finder(Kind.PHONE, r"\+\d", r"(?<![\w+])\+\d[\d ().-]{6,20}\d(?!\w)", _is_phone),
+    _Finder(Kind.PHONE, r"\+\d", r"(?<![\w+])\+[1-9][\d ().-]{6,20}\d(?!\w)", _is_phone),
     _Finder(Kind.PHONE, r"\d{3}[ .-]\d{4}", r"(?<![\w.-])(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}"
             r"(?![\w-])"),
     _Finder(Kind.PHONE, r"0\d+[ /-]\d{3}", r"(?<![\w.,:/-])0[1-9]\d{0,3}[ /-]\d{3,4}[ -]?\d{3,4}"
             r"(?![\w-])", _is_phone),
+    _Finder(Kind.ADDRESS, r"\d{4}, ?-?\d", r"(?<![\d.])\d\d?\.\d{4,}, ?-?\d{1,3}\.\d{4,}"),
     _Finder(Kind.ADDRESS, r"\d [A-Z]", rf"\b\d{{1,5}} (?:[A-Z][a-z]+ ){{1,3}}(?:{_STREETS})\b"),
     _Finder(Kind.SECRET, r"[\w-]{16}", r"\b(?:(?:sk|pk|rk|tok|whsec|gh[pousr]|github_pat|glpat|hf"
-            r"|npm|xox[a-z])[_-](?=[\w-]*[\dA-Z])[\w-]{12,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}"
+            r"|npm|xox[a-z])[_-](?=[\w-]{0,40}[\dA-Z])[\w-]{12,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}"
             r"|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)"),
     _Finder(Kind.SECRET, r"[A-Za-z\d]{16}", r"[A-Za-z\d+]{20,}={0,2}", _is_random),
+    _Finder(Kind.SECRET, r"/[A-Za-z\d]{4}", r"[A-Za-z\d+/]{40,}={0,2}", _is_random),
     _Finder(Kind.SECRET, "B[ea]", r"\b(?:Bearer|Basic) ((?=\S*[\d=])[\w.~+/=-]{8,})"),
 )  # fmt: skip
 
-_ASSIGNMENT = r"""(?<![\w.-])([\w.-]{1,60})=["']?(?=([^\s&;,"'#]+))"""
+_ASSIGNMENT = r"""(?<![\w.-])([\w.-]{1,60})=["']?"""
+_ASSIGNED = r"""[^\s&;,"'#]+"""
 # In a URL's query these names hold secrets, though as fields they seldom do.
 _QUERY_SECRETS = ("key", "code", "state", "session", "nonce", "ticket", "hash", "t", "k", "s")
 _FULL_NAME = r"\b(?=(([A-Z][^\W\d_]+) [A-Z][^\W\d_]+))"
@@ -160,15 +165,18 @@ def _find(text: str, clues: list[tuple[_Clue, _Finder]]) -> list[Span]:
 
 def _assigned(text: str) -> Iterator[Span]:
     """The values in `token=...` and `user=...`."""
+    end = 0
     for match in _compiled(_ASSIGNMENT).finditer(text):
-        hint = hint_of_key(match[1])
         in_query = text[match.start() - 1 : match.start()] in ("?", "&", "#")
-        if in_query and match[1].lower() in _QUERY_SECRETS and len(match[2]) >= 6:
-            hint = Kind.SECRET
-        if isinstance(hint, Kind) and (in_query or hint is not Kind.TEXT):
-            harmless = looks.is_empty(match[2]) or not _is_uncommon(match[2])
-            if hint is Kind.SECRET or not harmless:
-                yield Span(*match.span(2), hint)
+        is_vague = in_query and match[1].lower() in _QUERY_SECRETS
+        kind = Kind.SECRET if is_vague else hint_of_key(match[1])
+        if match.start() < end or not isinstance(kind, Kind):
+            continue
+        if value := _compiled(_ASSIGNED).match(text, match.end()):
+            end = value.end()
+            is_private = _is_uncommon(value[0]) or (kind is Kind.SECRET and not is_vague)
+            if is_private and not looks.is_empty(value[0]):
+                yield Span(*value.span(), kind)
 
 
 def _full_names(text: str) -> Iterator[Span]:

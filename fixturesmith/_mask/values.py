@@ -1,5 +1,6 @@
 """Masking a value, with all that is inside it."""
 
+import json
 from datetime import timedelta
 from functools import cached_property
 from math import copysign
@@ -7,10 +8,10 @@ from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
-from fixturesmith._core.rows import dump_like, parse_inside
+from fixturesmith._core.rows import Row, dump_like, parse_inside
 from fixturesmith._core.times import ISO
 from fixturesmith._mask import looks
-from fixturesmith._mask.columns import Place, step
+from fixturesmith._mask.columns import Place, member, step
 from fixturesmith._mask.kinds import Kind
 from fixturesmith._mask.policy import Policy, number_text
 from fixturesmith._mask.report import MaskReport
@@ -40,11 +41,7 @@ class ValueMasker:
 
     def mask(self, value: Any, place: Place) -> Any:
         if isinstance(value, dict):
-            inner = self.policy.entry if place.path in self.policy.shape.maps else step
-            return {
-                self._key(place, key): self.mask(item, inner(place, key))
-                for key, item in value.items()
-            }
+            return self._object(value, place)
         if isinstance(value, list):
             return [self.mask(item, step(place, Marker.ITEM)) for item in value]
         if isinstance(value, str):
@@ -72,10 +69,19 @@ class ValueMasker:
     def is_shifted(self, path: str) -> bool:
         return self.policy.plan(Place(path)).texts is Kind.TIME
 
+    def _object(self, value: Row, place: Place) -> Row:
+        is_map = place.path in self.policy.shape.maps
+        masked = {}
+        for key, item in value.items():
+            inner = self.policy.entry(place, key) if is_map else member(place, key, value)
+            masked[self._key(place, key)] = self.mask(item, inner)
+        return masked
+
     def _text(self, value: str, place: Place) -> str:
         if (inside := parse_inside(value)) is not None:
             masked = self.mask(inside, step(place, Marker.INSIDE))
-            return value if repr(masked) == repr(inside) else dump_like(masked, value)
+            is_same = repr(masked) == repr(inside) and not _repeats_a_key(value)
+            return value if is_same else dump_like(masked, value)
         text, plan = value.strip(), self.policy.plan(place)
         spans = self.policy.spans(place, text)
         if not spans:
@@ -139,3 +145,10 @@ class ValueMasker:
 
     def _is_real(self, text: str, meaning: str | float) -> bool:
         return text in self.policy.known.kinds or not self.policy.seen.isdisjoint((text, meaning))
+
+
+def _repeats_a_key(text: str) -> bool:
+    """Whether JSON text has a value that parsing drops, and that masking so never saw."""
+    repeats: list[bool] = []
+    json.loads(text, object_pairs_hook=lambda pairs: repeats.append(len(dict(pairs)) < len(pairs)))
+    return any(repeats)

@@ -16,6 +16,7 @@ PEOPLE = ["Ysolde Marrowick", "Tancred Vossberg", "Imrie Calloduin"]
         ("x", [name.upper() for name in PEOPLE]),
         ("x", [name.lower() for name in PEOPLE]),
         ("x", ["Ysolde", "Tancred", "McImrie"]),
+        ("x", ["Ysolde M.", "Tancred V.", "I. Calloduin"]),
         ("x", ["alice", "bob", "zed"]),
         ("x", ["王小芳", "李大伟", "山田太郎"]),
         ("x", ["Иван Петров", "Ольга Смирнова", "Ян Ким"]),
@@ -66,6 +67,7 @@ def test_a_field_of_three_values_can_be_private(column, name, values):
         ("phone", ["mobile or not", "N/A", "", " ", "-"]),
         ("amount", ["4111111111111111", "-$1,259.59", "12.50 EUR"]),
         ("x", ["1.234,56", "18.01.2025 15:18:55", "23:00:15", "4 GB"]),
+        ("x", ["Wed Oct 10 20:19:24 +0000 2018", "2 March 2026", "1h 30m"]),
         ("x", [1767225600123, 1767225600456]),
         ("last_login", ["2026-03-01T10:00:00Z", "2026-03-02T10:00:00Z"]),
         ("commit", ["9f86d081884c7d659a2feaa0c55ad015", "1b4f0e9851971998e732078544c96b36"]),
@@ -103,6 +105,12 @@ def test_terms_times_and_amounts_stay(column, name, values):
         ("tel:+447700900123", "7700900"),
         ("tel:415-555-2671", "2671"),
         ("cc:@ymarrow", "ymarrow"),
+        ("ymarrow@box7:/srv", "ymarrow"),
+        ("~ymarrow/notes", "ymarrow"),
+        ("geo:52.5200,13.4050", "13.4050"),
+        ("wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", "K7MDENG"),
+        ("run?user=ymarrow&mode=fast&token=", "ymarrow"),
+        ('{"a": "y@marrowick.test", "a": 1}', "marrowick"),
     ],
 )
 def test_a_private_part_of_kept_text_is_masked(column, written, text, private):
@@ -196,3 +204,20 @@ def test_a_private_key_that_became_a_field_is_masked_in_every_path(project, mask
     assert "marrowick" not in shown
     assert "100.71" not in shown
     assert '\\"person1@example.com\\".n' in written()
+
+
+def test_a_name_beside_a_value_says_what_the_value_is(masked, written):
+    headers = [{"name": "x-api-key", "value": "tulip"}, {"name": "accept", "value": "json"}]
+    [first, *_] = masked([{"headers": headers}] * 30)
+    assert [header["value"] for header in first["headers"]] == ["secret1", "json"]
+    assert "tulip" not in written()
+
+
+def test_a_name_in_a_term_is_masked_and_the_term_stays(column):
+    assert column("status", ["Alice Marrowick Pending"] * 2) == ["Name 1 Pending"] * 2
+
+
+def test_a_guess_never_renames_a_field_or_changes_a_term(masked):
+    row = {"x": "Hydrogen", "hydrogen_kg": 1, "type": "hydrogen_tank", "host": "kg", "y": "Airdrop"}
+    row |= {"kind": "Airdrop"}
+    assert masked([row] * 3)[0] == row | {"x": "Name1", "host": "host1"}
