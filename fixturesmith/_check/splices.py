@@ -41,5 +41,13 @@ def insert_items(text: str, start: int, items: Sequence[str]) -> list[Splice]:
     return [Splice(start, start, "".join(f"{item},{gap}" for item in items))]
 
 
+def insert_statements(text: str, start: int, statements: Sequence[str]) -> list[Splice]:
+    """Put `statements` before the one that begins at `start`."""
+    indent = _before_on_line(text, start)
+    line_end = LINE_END.search(text)
+    gap = "; " if indent.strip() or not line_end else line_end[0] + indent
+    return [Splice(start, start, "".join(statement + gap for statement in statements))]
+
+
 def _before_on_line(text: str, at: int) -> str:
     return text[max(text.rfind("\n", 0, at), text.rfind("\r", 0, at)) + 1 : at]

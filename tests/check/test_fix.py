@@ -153,6 +153,18 @@ def test_a_value_that_the_files_encoding_lacks_is_not_written(project):
     assert path.read_bytes() == source
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('row["link_card"] = CARD', 'row["comment_kind"] = "book"\n    row["link_card"] = CARD'),
+        ("row.update(link_card=CARD)", 'row.update(link_card=CARD, comment_kind="book")'),
+    ],
+)
+def test_a_pytest_fixture_is_mended_where_a_test_changes_it(shaped, before, after):
+    start = "@fixture\ndef row():\n    return dict(POST)\ndef test_it(row):\n    "
+    assert plain(shaped.fixed(start + before)) == start + after
+
+
 def test_a_key_that_is_no_name(shaped):
     after = shaped.fixed('row = dict(Type="direct debit", Payee="Water", Reference="1")')
     assert {"Paid out", "Balance"} <= values_of(after)["row"].keys()

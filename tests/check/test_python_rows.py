@@ -168,8 +168,8 @@ THIN = {
             def test_it(self):
                 count([self.card("x"), self.card(rows=[1]), self.card()])
                 count([wrap(wrap(POST, link_card=CARD), comment_kind="book", note=1)])
-                rows = copy.deepcopy([POST])  #! thin-row
-                rows[0]["link_card"] = CARD
+                rows = copy.deepcopy([POST])
+                rows[0]["link_card"] = CARD  #! thin-row
                 by_name = {"a": {"ts": "2026-03-02", "link_card": CARD}}  #! thin-row
                 count(list(by_name.values()), by_name[name()], by_name.get("a"))
                 assert "ts" in by_name

@@ -132,7 +132,7 @@ class Calls(Expressions):
         elif call.name == "setdefault":
             if not (isinstance(key, str) and key in items):
                 found = rest[0] if rest else None
-                heap.put(holder, key, found, call.node)
+                heap.put(holder, key, found, call.node.func)
         elif call.name == "pop" and isinstance(holder, Dict) and holder.is_argument:
             # A helper takes its own options out of `**kwargs`.
             is_absent = isinstance(key, str) and key not in items and not holder.open

@@ -130,7 +130,8 @@ class Expressions(ABC):
         if isinstance(node.value, str):
             return self.heap.new_text(node, node.value)
         if isinstance(node.value, bytes):
-            return Opaque((self.heap.new_text(node, node.value.decode("utf-8", "replace")),))
+            text = self.heap.new_text(node, node.value.decode("utf-8", "replace"))
+            return ANYTHING if isinstance(text, str) else text
         return node.value if is_scalar(node.value) else ANYTHING
 
     def _f_string(self, node: ast.JoinedStr) -> Value:

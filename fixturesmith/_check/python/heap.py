@@ -1,7 +1,7 @@
 """Making and changing the values that may be rows."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
@@ -19,6 +19,8 @@ from fixturesmith._check.python.values import (
     cast,
     reachable,
 )
+
+_DEEPEST_COPY = 8
 
 
 class Heap:
@@ -54,18 +56,26 @@ class Heap:
         self.made.append(made)
         return made
 
-    def deep_copy(self, node: Node, value: Value, depth: int = 20) -> Value:
-        if isinstance(value, Dict) and depth:
-            copy = self.new_dict(node)
-            self.merge(copy, value)
-            for key, inner in copy.items.items():
-                copy.items[key] = self.deep_copy(getattr(inner, "node", node), inner, depth - 1)
-            return copy
-        if isinstance(value, List) and depth:
+    def deep_copy(self, node: Node, value: Value, room: int = _DEEPEST_COPY) -> Value:
+        if not isinstance(value, Dict | List) or not room:
+            return value
+        if isinstance(value, List):
             value.roles.add(Role.PART)
-            items = [self.deep_copy(getattr(v, "node", node), v, depth - 1) for v in value.items]
-            return self.new_list(node, items, exact=value.exact)
-        return value
+            return self.new_list(node, self._copies(value.items, room), exact=value.exact)
+        copy = self.new_dict(node)
+        self.merge(copy, value)
+        copy.items = dict(zip(copy.items, self._copies(copy.items.values(), room), strict=True))
+        return copy
+
+    def _copies(self, values: Iterable[Value], room: int) -> list[Value]:
+        """These have no text of their own, so they count as made by a helper, at the original's."""
+        self.depth += 1
+        copies = [
+            self.deep_copy(each.node, each, room - 1) if isinstance(each, Tracked) else each
+            for each in values
+        ]
+        self.depth -= 1
+        return copies
 
     def put(self, target: Value, key: Value, value: Value, where: Node | None = None) -> None:
         """`target[key] = value`. `where` is the statement, if the dict was already complete."""
@@ -76,7 +86,8 @@ class Heap:
         target.unsure.discard(key)
         if where and self.depth < target.depth:
             # The caller changes what a helper returned, so the caller answers for the result.
-            target.origin = target.origin or Dict(target.call or where)
+            is_update = not target.call and isinstance(where, ast.Call)
+            target.origin = target.origin or Dict(target.call or where, takes_keywords=is_update)
             target.given.add(key)
 
     def unsettle(self, target: Value, key: Value) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from fixturesmith._check.candidates import Splice
 from fixturesmith._check.python.values import Dict, Node
 from fixturesmith._check.source import Source
-from fixturesmith._check.splices import append_items, insert_items
+from fixturesmith._check.splices import append_items, insert_items, insert_statements
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,10 @@ class CodeSpot:
             arguments += [span_of(self.source, each) for each in node.keywords]
             keywords = _keywords(fields, quote)
             return append_items(text, max(arguments, default=None), end - 1, keywords)
+        if isinstance(node, ast.Subscript):  # the target in `row["key"] = value`
+            row = text[slice(*span_of(self.source, node.value))]
+            lines = [f"{row}[{literal(k, quote)}] = {literal(v, quote)}" for k, v in fields.items()]
+            return insert_statements(text, start, lines)
         display = f"{{{', '.join(pairs)}}}"
         if isinstance(node, ast.BinOp):
             return [Splice(start, start, f"{display} | ")]
