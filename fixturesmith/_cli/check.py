@@ -1,5 +1,6 @@
 """`fixturesmith check`."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -55,4 +56,21 @@ def check(
     if outcome.unreadable:
         terminal.warn([f"fixturesmith: {report.unreadable_message(outcome)}"])
         raise Exit(2)
-    raise Exit(1 if outcome.findings or outcome.changes else 0)
+    if outcome.findings or outcome.changes:
+        raise Exit(1)
+
+
+def check_quickly(arguments: Sequence[str]) -> int | None:
+    """Run `check` as pre-commit calls it, and give the exit code; None for any other command line.
+
+    Typer loads Pydantic to parse an argument, which would add half to the hook's time.
+    """
+    flags = {each for each in arguments if each.startswith("-")}
+    if list(arguments[:1]) != ["check"] or not flags <= {"--fix", "--strict"}:
+        return None
+    paths = [Path(each) for each in arguments[1:] if each not in flags]
+    try:
+        check(paths, strict="--strict" in flags, fix="--fix" in flags)
+    except Exit as ending:
+        return ending.exit_code
+    return 0
