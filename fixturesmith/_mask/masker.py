@@ -24,6 +24,8 @@ from fixturesmith._mask.titles import blot, title_spans
 from fixturesmith._mask.values import ValueMasker
 from fixturesmith._shape.model import Shape
 
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
 
 class Masker:
     """Masks what comes from one ledger. A value has one stand-in for as long as this lives.
@@ -73,11 +75,9 @@ class Masker:
             span for span in self._messages.spans(text) if text[span.start : span.end] not in issued
         ]
         masked = replace_spans(text, spans, self._values.stand_ins.get)
-        if self._mask_all:
-            return re.sub(
-                r"\d{4}-\d\d-\d\d", lambda m: shifted(m[0], ISO, self._values.shift), masked
-            )
-        return masked
+        if not self._mask_all:
+            return masked
+        return _DAY.sub(lambda day: shifted(day[0], ISO, self._values.shift), masked)
 
     def path(self, path: str) -> str:
         """A path as the masked shape writes it."""

@@ -74,7 +74,8 @@ class ValueMasker:
         masked = {}
         for key, item in value.items():
             inner = self.policy.entry(place, key) if is_map else member(place, key, value)
-            masked[self._key(place, key)] = self.mask(item, inner)
+            name = self._key(place, key)
+            masked[name] = self.mask(item, inner)
         return masked
 
     def _text(self, value: str, place: Place) -> str:
