@@ -48,7 +48,8 @@ class Drafts:
         self.rows = [row for _, row in pairs]
         if self.layout.table:
             keys = (key for row in self.rows for key in row)
-            self._names = tuple(dict.fromkeys([*self.layout.table.all_names, *keys]))
+            self._renamed = _renamed_columns(pairs)
+            self._names = tuple(dict.fromkeys([*self._now(self.layout.table.all_names), *keys]))
             cells = (csv_writing.as_cells(row, self._names) for row in self.rows)
             self.rows = [dict(zip(self._names, each, strict=True)) for each in cells]
 
@@ -61,6 +62,9 @@ class Drafts:
         if _AMBIGUOUS.fullmatch(encoding.name):
             return b"".join(self._stored.get(text) or text.encode(encoding.name) for text in texts)
         return encoding.mark + "".join(texts).encode(encoding.name)
+
+    def _now(self, names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(self._renamed.get(name, name) for name in names)
 
     def _ended(self, text: str) -> str:
         return text if line_end(text) else text + self.layout.newline
@@ -88,8 +92,10 @@ class Drafts:
         table, names = table_of(self.layout), self._names
         dialect = Dialect() if Departure.COMMAS in departures else table.dialect
         header = "".join(self.layout.header_lines)
-        if header and (dialect, names) == (table.dialect, table.names):
-            yield header
+        if header and (dialect, names) == (table.dialect, self._now(table.names)):
+            end = line_end(header)
+            text = header.removesuffix(end)
+            yield csv_writing.rewrite_record(text, table.names, names, dialect, padded=False) + end
         elif header or Departure.HEADER in departures:
             quoted = bool(header) and csv_writing.quotes_all(header, table.dialect)
             yield csv_writing.write_record(names, dialect, quoted=quoted)
@@ -98,9 +104,9 @@ class Drafts:
         for record, row in self._pairs:
             cells = csv_writing.as_cells(row, names)
             source = table_of(self._layouts[record.file]) if record else None
-            if record and source and (source.dialect, source.names) == (dialect, names):
+            if record and source and (source.dialect, self._now(source.names)) == (dialect, names):
                 end = line_end(record.text)
-                before = csv_writing.as_cells(record.row, names)
+                before = csv_writing.as_cells(record.row, source.names)
                 padded = Departure.PADDED in departures
                 text = record.text.removesuffix(end)
                 yield csv_writing.rewrite_record(text, before, cells, dialect, padded=padded) + end
@@ -121,6 +127,17 @@ class Drafts:
                     ending = self._ended(text).removeprefix(text)
                     stored[text + ending] = data + ending.encode(name)
         return stored
+
+
+def _renamed_columns(pairs: Sequence[Pair]) -> dict[str, str]:
+    """Masking gives a column with a private name another, in the same place."""
+    return {
+        old: new
+        for record, row in pairs
+        if record
+        for old, new in zip(record.row, row, strict=False)
+        if old not in row and new not in record.row
+    }
 
 
 def _stored_texts(layout: Layout, texts: dict[int, str]) -> Iterator[tuple[str, bytes]]:

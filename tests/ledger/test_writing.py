@@ -75,6 +75,13 @@ def test_changed_cells_keep_their_quoting(row, change, wanted):
     assert written(ledger_of(f"a,b,c\n{row}\n"), change=change)[0].decode() == f"a,b,c\n{wanted}\n"
 
 
+def test_a_renamed_column_leaves_no_trace_of_its_name():
+    ledger = ledger_of('day ,"Ann Berg"\r\n1,"2"\r\n')
+    [record] = ledger.records()
+    content = encode_rows(ledger, [(record, {"day": "1", "Kim Doe": "2"})], str)
+    assert content == b'day ,"Kim Doe"\r\n1,"2"\r\n'
+
+
 def test_new_rows_follow_the_others():
     ledger = ledger_of('"a"; "b"\n"1"; "x"\n')
     [record] = ledger.records()
