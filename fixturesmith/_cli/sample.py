@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, with_flags
+from fixturesmith._cli.separate import Takes
 from fixturesmith._core.settings import Overrides, load_settings
 from fixturesmith._report.terminal import progress, say, say_json, warn
 
@@ -29,6 +30,11 @@ def sample(
         list[str] | None,
         Option(metavar="TEST", help="Only rows with PATH, 'no PATH', PATH=VALUE or PATH!=VALUE."),
     ] = None,
+    separate: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="RULE RULE", help="Add the fewest rows that tell these two rules apart."),
+    ] = None,
+    takes: Takes = None,
     force: Annotated[bool, Option("--force", help="Replace files that someone edited.")] = False,
     as_json: AsJson = False,
     *,
@@ -54,10 +60,20 @@ def sample(
         learned = learn(ledger, settings, on_progress)
     warn(reading_lines(ledger))
     fixture = make_fixture(learned, where or ())
-    content, notes = encode_fixture(learned, fixture)
+    notes: list[str] = []
+    is_as_asked = True
+    if separate:
+        from fixturesmith._search.public import rule_pair
+        from fixturesmith._search.sampling import separating_fixture
+
+        rules = rule_pair(*separate, takes)
+        fixture, content, is_as_asked = separating_fixture(learned, fixture, rules)
+    else:
+        content, notes = encode_fixture(learned, fixture)
     write_output(paths, content, learned.shape, force=force)
     report = SampleReport(learned, fixture, paths, notes)
     if as_json:
         say_json(report.json())
     else:
         say(report.lines())
+    raise Exit(0 if is_as_asked else 1)

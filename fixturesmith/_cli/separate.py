@@ -61,10 +61,12 @@ def separate(
     from fixturesmith._search.public import encoder_of, rule_pair, search_source
     from fixturesmith._search.separation import to_document
 
-    if output and output.resolve() == source.resolve():
-        raise Error("usage", f"-o would overwrite {source}. Name another file.")
+    if output and output.exists() and source.exists() and output.samefile(source):
+        raise Error("would-overwrite", f"{output} is the SOURCE itself. Use another -o FILE.")
     rules = rule_pair(right, wrong, takes)
     opened = load_source(source, overrides)
+    if output:
+        _check_extension(output, opened.shape.kind)
     start = fixture_rows(fixture, opened.settings) if fixture else []
     with leaving_no_files():
         found = search_source(opened, rules, start, realism, tries, seconds)
@@ -81,6 +83,13 @@ def separate(
     else:
         terminal.say(lines)
     raise Exit(0 if found and not (fixture and found.rows) else 1)
+
+
+def _check_extension(output: Path, kind: str) -> None:
+    others = (".csv", ".tsv") if kind == "jsonl" else (".jsonl", ".ndjson", ".json")
+    if output.name.lower().endswith((*others, ".gz", ".py", ".shape.json")):
+        message = f"{output}: the witness is plain {kind.upper()}. Give -o a .{kind} name."
+        raise Error("usage", message)
 
 
 def _write(source: "Source", found: "Separation", output: Path) -> list[str]:

@@ -99,14 +99,14 @@ def _abridged(row: Row, fields: list[str]) -> str:
 
 def _values_table(found: "Separation", names: tuple[str, str]) -> list[str]:
     heading = "fixture" if found.fixture else "witness"
-    columns = [
+    columns: list[list[str | None]] = [
         ["rule", *names],
         ["with them" if found.fixture and found.rows else heading, found.a_repr, found.b_repr],
     ]
     if whole := found.whole:
         title = f"whole ledger ({counted(whole['rows'], 'row')})"
         columns.append([title, whole["a_repr"], whole["b_repr"]])
-    cells = [[title, *_told_apart(str(a), str(b))] for title, a, b in columns]
+    cells = [[str(title), *_told_apart(str(a), str(b))] for title, a, b in columns]
     return table(list(zip(*cells, strict=True)))
 
 

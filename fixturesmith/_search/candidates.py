@@ -77,8 +77,8 @@ def _numbers(focus: Focus, field: Field, like: Any) -> Iterator[Decimal]:
 
 
 def _texts(focus: Focus, like: str) -> Iterator[str]:
-    yield from focus.strings
-    yield from (like.upper(), like.lower(), f" {like}", f"{like} ", "")
+    yield from focus.parts
+    yield from (like.upper(), like.lower(), f" {like}", f"{like} ", "", "other")
     for length in (int(number) for number in focus.numbers if 1 < number < _LONGEST_TEXT):
         padded = like.ljust(length + 1, like.strip()[-1:] or "x")
         yield from (padded[:length], padded[: length + 1], padded[: length - 1])
@@ -87,6 +87,7 @@ def _texts(focus: Focus, like: str) -> Iterator[str]:
         yield from (text.lower(), f" {text}", f"{text} ", like.replace(text, ""))
         yield from (like.replace(text, text * 2), like.replace(text, text.swapcase()))
     yield from (" ", f"{like}é", f"{like}ß", f"{like}\n{like}", f"{like}  {like}", like[:-1])
+    yield from focus.strings
 
 
 def _arrays(focus: Focus, field: Field, like: list[Any]) -> Iterator[list[Any]]:

@@ -23,7 +23,9 @@ _ORDINALS = {"a": "first", "b": "second"}
 
 def describe(shape: Shape, hunt: Hunt, focus: Focus) -> Separation:
     referee, witness = hunt.referee, hunt.best
-    found = Separation(NO_DIFFERENCE, referee.tried, referee.longest, notes=list(_notes(hunt)))
+    found = Separation(
+        NO_DIFFERENCE, referee.tried, referee.longest, notes=list(_notes(shape, hunt))
+    )
     if hunt.fixture.rows:
         found = replace(found, fixture=summary(referee.compare(hunt.fixture.rows)))
     if witness is None:
@@ -62,7 +64,10 @@ def summary(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _notes(hunt: Hunt) -> Iterator[str]:
+def _notes(shape: Shape, hunt: Hunt) -> Iterator[str]:
+    for broken in hunt.best.label.breaks if hunt.best else ():
+        if broken.kind == "values" and shape.fields[path := broken.conditions[0].path].masked:
+            yield f"{path} is masked in this shape, so the real ledger may have had this value."
     if hunt.referee.is_out_of_time:
         yield "The clock ran out, so another run may find more, or fewer rows."
     if hunt.is_cut_short:
@@ -102,7 +107,9 @@ def _fields_that_matter(hunt: Hunt, focus: Focus, witness: Witness) -> list[str]
     def matters(path: str) -> bool:
         drafts = witness.drafts
         toggled = [d.changed(list(toggles(focus.stock, d.row, path))[:1]) for d in drafts]
-        return alters(toggled) or alters([_with_strange_value(focus, d, path) for d in drafts])
+        strange = [_with_strange_value(focus, draft, path) for draft in drafts]
+        # A change to every row alike would leave equal values equal.
+        return any(alters(each) or alters([*each[:1], *drafts[1:]]) for each in (toggled, strange))
 
     found = [path for path in focus.mentioned or [f.path for f in focus.fields] if matters(path)]
     holders = {above for path in found for above in paths.ancestors(path)}

@@ -25,7 +25,7 @@ def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
         records = fixture.to_dict("records")
         return [{k: cell for k, cell in row.items() if plain(cell) is not NAN} for row in records]
     is_collection = isinstance(fixture, Iterable) and not isinstance(fixture, Mapping)
-    rows = list(fixture) if is_collection else [None]
+    rows: list[Any] = list(fixture) if is_collection else [None]
     if not all(isinstance(row, Mapping) for row in rows):
         raise Error("bad-argument", "A fixture is a list of dicts, a DataFrame or a file's path.")
     return [dict(row) for row in rows]

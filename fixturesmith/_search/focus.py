@@ -36,11 +36,13 @@ class Focus:
         mentioned = list(dict.fromkeys([*read, *_named(shape.fields, hints)]))
         self.mentioned = mentioned[: max(len(set(read)), _MOST_FIELDS)]
         chosen = [*self.mentioned, *_contents(shape.fields, self.mentioned)]
-        self.fields = [shape.fields[path] for path in chosen or list(shape.fields)[:_MOST_FIELDS]]
+        # Rules that name no field may still look at whole rows.
+        anyhow = list(shape.fields)[: 1 if asked else _MOST_FIELDS]
+        self.fields = [shape.fields[path] for path in chosen or anyhow]
         keys = {paths.name(field.path) for field in self.fields}
         # A string that names a field is seldom also a value, so it comes last.
         self.strings = sorted(hints.strings, key=lambda text: text in keys)[:_MOST_HINTS]
-        self._parts = [text for text in self.strings if text and text not in keys]
+        self.parts = [text for text in self.strings if text and text not in keys]
         # Small numbers are mostly indexes and increments.
         self.numbers = sorted(hints.numbers, key=lambda number: abs(number) < 2)[:_MOST_HINTS]
         self._bounds = sorted({0, *self.numbers})
@@ -64,7 +66,7 @@ class Focus:
 
     @cached_property
     def classes(self) -> list[list[Draft]]:
-        """The real rows, grouped by what the rules' conditions can tell; likeliest to count first."""
+        """The real rows, grouped by what the rules' conditions can tell; likeliest first."""
         return self._classes_of(self.real)
 
     @cached_property
@@ -119,7 +121,7 @@ class Focus:
         if not isinstance(value, str):
             return "other"
         folded = value.casefold()
-        return "has", bool(value), *(part for part in self._parts if part.casefold() in folded)
+        return "has", bool(value), *(part for part in self.parts if part.casefold() in folded)
 
 
 def _outline(value: Any) -> Any:

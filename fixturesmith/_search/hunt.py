@@ -28,7 +28,12 @@ class Witness:
 
     @property
     def rank(self) -> tuple[tuple[bool, int], int, int]:
-        return self.grade, len(self.drafts), len(self.label.breaks)
+        return self.grade, len(self.drafts), self.strangeness
+
+    @property
+    def strangeness(self) -> int:
+        """A new value or a repeated key is a smaller step than a hole where there never was one."""
+        return sum(3 if each.kind in ("always", "type") else 2 for each in self.label.breaks)
 
 
 class Hunt:
@@ -74,7 +79,13 @@ class Hunt:
         witness = self._settled(drafts, outcome)
         if witness.grade[1] > self._last:
             return
-        if best is None or witness.rank < best.rank or (restart and witness.grade == best.grade):
+        is_first_raise = outcome.raised and not self.raising
+        if (
+            best is None
+            or witness.rank < best.rank
+            or is_first_raise
+            or (restart and witness.grade == best.grade)
+        ):
             witness = self._shrunk(witness)
         if best is None or witness.rank < best.rank:
             self.best, self.is_cut_short = witness, self.referee.spent > self._shrink_until
@@ -128,13 +139,21 @@ class Hunt:
                 witness = plainer
             return witness is plainer
 
-        size = len(witness.drafts) + 1
-        while len(witness.drafts) < size:
-            size = len(witness.drafts)
-            if witness.label.realism != REAL:
-                fewest_changes(witness.drafts, is_no_worse)
-            latest = witness.outcome
+        def shortened(longer: Witness) -> Witness:
+            nonlocal latest
+            latest = longer.outcome
             # Deleting rows can't make a ledger less real, so only the last one needs a label.
-            drafts = fewest_rows(witness.drafts, separates)
-            witness = self._witness(drafts, latest)
+            drafts = fewest_rows(longer.drafts, separates)
+            return self._witness(drafts, latest)
+
+        witness = shortened(witness)
+        if self.best and self.best.rank <= witness.rank and not witness.outcome.raised:
+            return witness
+        while witness.label.realism != REAL:
+            before = witness
+            fewest_changes(witness.drafts, is_no_worse)
+            if witness is before or len((witness := shortened(witness)).drafts) == len(
+                before.drafts
+            ):
+                break
         return witness

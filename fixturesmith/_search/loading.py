@@ -86,7 +86,8 @@ def _from_file(path: Path, name: str) -> tuple[ModuleType, tuple[str, ...]]:
         return import_module(dotted), (*setup, f"from {dotted} import {name}")
     alias = f"fixturesmith_rule:{path.resolve()}"
     spec = spec_from_file_location(alias.replace(".", "_"), path)
-    assert spec is not None and spec.loader is not None  # any .py file has both
+    if spec is None or spec.loader is None:
+        raise ImportError("it is not a Python file")
     if spec.name not in sys.modules:
         sys.modules[spec.name] = module_from_spec(spec)
         spec.loader.exec_module(sys.modules[spec.name])

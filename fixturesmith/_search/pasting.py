@@ -107,7 +107,7 @@ def _assertion(call: str, a: Call, b: Call, rows: list[Row]) -> list[str]:
 def _literal_for(
     reading: Callable[[Any], Any], a: Call, b: Call, rows: list[Row]
 ) -> tuple[str | None, bool]:
-    """A literal that equals the right rule's value when so read, and whether the other's differs."""
+    """A literal equal to the right rule's value when so read, and whether the other's is not."""
 
     def literal_of(ledger: list[Row]) -> str | None:
         return as_source(reading(a(ledger)))

@@ -47,9 +47,9 @@ def separate(
 ) -> Separation:
     """Find the smallest realistic ledger on which the right rule `a` and the wrong rule `b` differ.
 
-    `source` is a Shape, or the path of a shape file or a ledger. With `fixture`, the result's `rows`
-    are the fewest to add to it. `realism` is the last level to search. `tries` is the budget, so
-    that a run repeats; `seconds` adds a clock.
+    `source` is a Shape, or the path of a shape file or a ledger. With `fixture`, the result's
+    `rows` are the fewest to add to it. `realism` is the last level to search. `tries` is the
+    budget, so that a run repeats; `seconds` adds a clock.
     """
     rules = rule_pair(a, b, takes)
     opened = source_of(source, no_mask=no_mask)

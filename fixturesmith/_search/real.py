@@ -1,6 +1,7 @@
 """Ledgers of real rows, each at most once and in their order, the most promising first."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from decimal import Decimal
 from itertools import chain, combinations, count, islice, pairwise
 from random import Random
 from typing import Any
@@ -116,9 +117,9 @@ def _extremes(focus: Focus, field: Field, lengths: list[int]) -> Ledgers:
     if field.minimum is None or field.is_time:
         return
 
-    def size(draft: Draft) -> float:
+    def size(draft: Draft) -> Decimal:
         sizes = map(field.magnitude, focus.values(draft, field))
-        return sum(abs(float(each)) for each in sizes if each and abs(each) < 1e300)
+        return sum((abs(Decimal(each)) for each in sizes if each), Decimal(0))
 
     pools = [focus.real, *focus.classes[:4]]
     ranked = [sorted(rows, key=size, reverse=True) for rows in pools]

@@ -49,7 +49,7 @@ def search_ledger(learned: Learned, referee: Referee, request: Request) -> Separ
         )
     elif is_masked:
         values = without_private_values(learned, search, values)
-    return replace(found, whole=values and summary(values), notes=notes)
+    return replace(found, whole=summary(values) if values else None, notes=notes)
 
 
 def _on_the_whole(referee: Referee, whole: Sequence[Draft]) -> Outcome | None:

@@ -64,7 +64,7 @@ def _relations(shop: Workshop, first: Draft, second: Draft) -> Iterator[list[Dra
         apart = shop.spread(apart, key, random)
     yield from ([first, alike], apart)
     for key in shop.keys if len(shop.keys) > 1 else ():
-        yield [apart[0], shop.sharing(*apart, key, key)]
+        yield [apart[0], shop.sharing(apart[0], apart[1], key, key)]
         yield shop.spread([first, alike], key, random)
     for source, target in shop.joins:
         if (joined := shop.sharing(first, second, source, target)) is not second:
@@ -98,6 +98,19 @@ def anchors(shop: Workshop, moment: datetime) -> list[datetime]:
     return list(
         dict.fromkeys([*beside, moment, *edges[::2], midnight_before(moment), new_year - DAY])
     )
+
+
+def plain_runs(shop: Workshop) -> Ledgers:
+    """Just enough rows of one kind to pass each number that a rule names, however large."""
+    named = [int(number) + 1 for number in shop.focus.numbers if 1 < number < LONGEST_RUN]
+    for kind in shop.focus.kinds[:_LIKELIEST_KINDS]:
+        for length in (size for most in sorted(named) for size in (most - 1, most)):
+            rows = [kind] * length
+            yield shop.settled(rows)
+            for key in shop.keys:
+                rows = shop.spread(rows, key, Random(0))
+            moment = shop.when(kind.row)
+            yield shop.settled(shop.timed(rows, moment, [DAY]) if moment else rows)
 
 
 def runs(shop: Workshop) -> Ledgers:

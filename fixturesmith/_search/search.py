@@ -25,6 +25,8 @@ from fixturesmith._search.workshop import Workshop
 from fixturesmith._shape.model import Shape
 
 _MOST_WATCHED = 40
+_LONGEST_IMPROVED = 150
+_KEYS_AT_FULL_SPEED = 4
 _MOST_CLASSES_STREAMED = 2_000
 # Hypothesis draws one ledger in the time that this many others take.
 _TRIES_PER_DRAW = 500
@@ -77,7 +79,7 @@ class Search:
         rows: Sequence[Draft] = (),
         streamed: Iterable[Sequence[Draft]] = (),
     ) -> None:
-        """`rows` are the real rows at hand, in order; `streamed` gives more, a stretch at a time."""
+        """`rows` are the real rows at hand, in order; `streamed` gives stretches of more."""
         self.shape = shape
         self.referee = referee
         self.request = request
@@ -126,7 +128,12 @@ class Search:
 
     def _try(self, level: str, share: float, ledgers: Ledgers) -> None:
         self.hunt.at_end = level == UNSEEN
-        self.hunt.run(ledgers, share * self.tries, until=level)
+        self.hunt.run(ledgers, self._share(level, share), until=level)
+
+    def _share(self, level: str, share: float) -> float:
+        """Making rows takes longer the more fields the rules read, so fewer are made."""
+        width = 1 if level == REAL else max(1, len(self.shop.keys) / _KEYS_AT_FULL_SPEED)
+        return share * self.tries / width
 
     def _quick_real(self) -> None:
         focus = self.focus
@@ -153,6 +160,7 @@ class Search:
     def _quick_recombined(self) -> None:
         self._try(RECOMBINED, 0.02, recombined.single_rows(self.shop))
         self._try(RECOMBINED, 0.02, recombined.pairs(self.shop))
+        self._try(RECOMBINED, 0.02, recombined.plain_runs(self.shop))
         self._try(RECOMBINED, 0.02, recombined.runs(self.shop))
         self._try(RECOMBINED, 0.015, self.wanderer.ledgers(outside=False))
 
@@ -188,12 +196,13 @@ class Search:
     def _improve(self) -> None:
         """No row of the witness can go, but other rows may make a shorter one."""
         hunt = self.hunt
-        if hunt.best is None or hunt.best.outcome.raised:
+        if not hunt.best or hunt.best.outcome.raised or len(hunt.best.drafts) > _LONGEST_IMPROVED:
             return
         level = hunt.best.label.realism
         hunt.at_end = level == UNSEEN
-        if level == UNSEEN and len(hunt.best.label.breaks) > 1:
-            hunt.run(unseen.single_rows(self.shop), 0.005 * self.tries, until=REAL)
+        if level == UNSEEN and hunt.best.strangeness > 2:
+            alike = unseen.pairs if len(hunt.best.drafts) > 1 else unseen.single_rows
+            hunt.run(alike(self.shop), 0.003 * self.tries, until=RECOMBINED)
         if level == REAL:
             self._shorten(3, 0.04, real.pairs(self.focus))
             self._shorten(3, 0.03, real.parts(self.focus), restart=True)
@@ -214,8 +223,8 @@ class Search:
                 return
             if restart or len(drafts) < len(hunt.best.drafts):
                 hunt.offer(drafts, restart=restart)
-            else:
-                referee.spent += len(drafts)
+            if hunt.best.label.realism != REAL or not restart:
+                referee.spent += len(drafts) // 2  # for making and labelling it
 
     def _neighbours(self, level: str) -> Ledgers:
         """A random walk among the witnesses of the best size."""

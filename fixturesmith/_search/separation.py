@@ -24,7 +24,7 @@ class Separation:
     # The invariants that an unseen witness breaks, and the `allow` lines that make it legal.
     breaks: list[Invariant] = field(default_factory=list)
     allow: list[str] = field(default_factory=list)
-    # The witness. Given a fixture, these are the rows to add, and `ledger` is the fixture with them.
+    # The witness. Given a fixture, these are the rows to add, and `ledger` is it with them.
     rows: list[Row] = field(default_factory=list)
     ledger: list[Row] = field(default_factory=list)
     # What each rule returns on `ledger`; None for the rule that `raised` names.

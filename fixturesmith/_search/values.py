@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterator, Mapping, MappingView, Set, ValuesView
+from collections.abc import Iterator, Mapping, Set, ValuesView
 from dataclasses import dataclass, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -50,8 +50,8 @@ def plain(value: Any) -> Any:
         return set(map(_plain_key, value))
     if isinstance(value, tuple):
         return tuple(map(plain, value))
-    if isinstance(value, list | Iterator | ValuesView | MappingView):
-        return list(map(plain, value))  # type: ignore[call-overload]
+    if isinstance(value, list | Iterator | ValuesView):
+        return list(map(plain, value))
     return _plain_object(value)
 
 
@@ -69,7 +69,7 @@ def _plain_object(value: Any) -> Any:
     if is_dataclass(kind):
         compared = (each.name for each in fields(kind) if each.compare)
         return Parts(kind.__name__, {name: plain(getattr(value, name)) for name in compared})
-    if kind.__eq__ is object.__eq__ and not callable(value):
+    if not any("__eq__" in vars(each) for each in kind.__mro__[:-1]) and not callable(value):
         names = [*getattr(value, "__dict__", ()), *getattr(kind, "__slots__", ())]
         if names:
             return Parts(kind.__name__, {n: plain(getattr(value, n, None)) for n in names})

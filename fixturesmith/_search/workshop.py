@@ -181,4 +181,5 @@ def _placed(kind: Draft, found: list[Change], value: Any) -> Iterator[Edit]:
     elif depths := [depth for depth, step in enumerate(last) if isinstance(step, int)]:
         array, index, rest = last[: depths[-1]], last[depths[-1]], last[depths[-1] + 1 :]
         items = value_at(kind.row, array)
-        yield [(array, [*items, items[index]]), ((*array, len(items), *rest), value)]
+        longer = (array, [*items, items[index]])
+        yield from ([longer, ((*array, at, *rest), value)] for at in (len(items), index))
