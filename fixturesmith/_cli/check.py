@@ -19,7 +19,7 @@ class Format(StrEnum):
 def check(
     paths: Annotated[
         list[Path] | None,
-        Argument(metavar="[PATH...]", help="Files or folders (default: the project's tests)."),
+        Argument(metavar="PATH", help="Files or folders (default: the project's tests)."),
     ] = None,
     shape: Annotated[
         list[Path] | None,

@@ -13,7 +13,7 @@ from fixturesmith._report import terminal
 @with_flags(READING, MASKING)
 def drift(
     ledger: Annotated[
-        list[str], Argument(metavar="LEDGER...", help="The ledger's files; - is standard input.")
+        list[str], Argument(metavar="LEDGER", help="The ledger's files; - is standard input.")
     ],
     shape: Annotated[
         Path | None,

@@ -93,7 +93,7 @@ def test_the_perfect_stretch(sampled):
 
 
 def test_a_short_stretch_is_chance(sampled):
-    drift(sampled, OLD + reviews(15, start=300, rejecting=0), exits=0)
+    drift(sampled, OLD + reviews(22, start=300, rejecting=0), exits=0)
 
 
 def test_a_rotated_ledger_is_judged_by_the_shape(sampled):
