@@ -45,7 +45,7 @@ class JsonParser:
     def __init__(self, layout: Layout, reporter: Reporter) -> None:
         self._layout = layout
         self._reporter = reporter
-        self._max_depth = layout.settings.max_depth
+        self._max_depth = min(layout.settings.max_depth, json_values.DEEPEST)
 
     def batches(self, blocks: Iterable[Block]) -> Iterator[JsonBatch]:
         for line, lines, _ in blocks:
@@ -84,7 +84,7 @@ class JsonParser:
         try:
             value, remarks = json_values.parse_slowly(text.decode().rstrip("\r\n"))
         except RecursionError:
-            raise self.too_deep(line, parsed=False) from None
+            raise self.too_deep(line) from None
         except ValueError as error:
             self._set_aside(line, text, error)
             return None
@@ -106,12 +106,11 @@ class JsonParser:
         else:
             self._reporter.broken(line, json_values.describe(error), _advice(line, text))
 
-    def too_deep(self, line: int, *, parsed: bool = True) -> Error:
-        message = f"the row nests more than {self._max_depth:,} levels deep"
-        if parsed:
-            message += ". Raise the limit with --max-depth."
-        else:
-            message = "the row nests deeper than Python can parse, whatever --max-depth allows."
+    def too_deep(self, line: int) -> Error:
+        message = (
+            f"the row nests more than {self._max_depth} levels deep. "
+            f"--max-depth raises the limit as far as {json_values.DEEPEST}."
+        )
         return self._reporter.error("too-deep", line, message)
 
 

@@ -89,7 +89,7 @@ class JsonStream:
         try:
             return _scan(self._text, self._at)[1]
         except RecursionError:
-            raise self._parser.too_deep(self._line, parsed=False) from None
+            raise self._parser.too_deep(self._line) from None
         except json.JSONDecodeError as error:
             if is_cut_short(error):
                 return None

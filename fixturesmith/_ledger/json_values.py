@@ -9,6 +9,8 @@ from msgspec.json import Decoder, Encoder
 
 from fixturesmith._core.rows import Row
 
+# Later steps walk rows recursively, and Python's stack holds about a thousand calls.
+DEEPEST = 250
 REPEATED_KEY = "a key is repeated in one object; its last value counts, as in json.loads."
 OVERFLOW = "a number is too large for a float; it is read as infinity, as in json.loads."
 

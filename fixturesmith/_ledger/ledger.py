@@ -12,6 +12,7 @@ from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.words import counted, listed
 from fixturesmith._ledger.guessing import guess_layout
+from fixturesmith._ledger.json_values import DEEPEST
 from fixturesmith._ledger.layout import Layout
 from fixturesmith._ledger.lines import BATCH_ROWS
 from fixturesmith._ledger.log import Log
@@ -118,7 +119,7 @@ class RowsLedger(Ledger):
         self.log = Log()
         # An iterator can be read only once.
         self._rows = list(rows) if isinstance(rows, Iterator) else rows
-        self._max_depth = max_depth
+        self._max_depth = min(max_depth, DEEPEST)
 
     def batches(self) -> Iterator[Batch]:
         log = Log()

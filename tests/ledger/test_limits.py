@@ -39,6 +39,11 @@ def test_depth(form):
         assert "--max-depth" in message
 
 
+def test_the_limit_on_depth_stops_short_of_the_stack(project):
+    project.write("a.jsonl", nested(900))
+    assert "as far as 250" in project.run("shape", "a.jsonl", "--max-depth", 900, exits=2).err
+
+
 def test_many_brackets_are_not_depth():
     assert len(list(ledger_of('{"a": [' + "{}," * 500 + '"' + "[" * 500 + '"]}', "a.jsonl"))) == 1
 

@@ -154,6 +154,12 @@ def test_no_worker_outlives_its_parent(project, signal):
     assert errors.count(b"Traceback") == (signal == 2)
 
 
+def test_a_bad_scheduler_address_is_a_clear_error():
+    pytest.importorskip("distributed")
+    with pytest.raises(fixturesmith.Error, match="Check the address"):
+        list(map_parts(ledger_of("a,b\n"), all_records, Settings(scheduler="tpc://127.0.0.1:1")))
+
+
 def test_a_cluster_gives_the_same_records_though_a_worker_dies(project):
     distributed = pytest.importorskip("distributed")
     path = project.write("a.jsonl", ROWS)
