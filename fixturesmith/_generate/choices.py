@@ -18,16 +18,22 @@ seeds = st.integers(0, 2**16 - 1)
 # Numbers past the end of a range below mean the plain choice too, which makes it the usual one.
 _gaps = st.integers(0, len(GAPS) + 4).map(lambda gap: gap if gap <= len(GAPS) else 0)
 _echoes = st.integers(0, 2 * _FARTHEST_ECHO).map(lambda n: n if n <= _FARTHEST_ECHO else 0)
-_runs = st.integers(1, 8 * _LONGEST_RUN).map(lambda run: run if run <= _LONGEST_RUN else 1)
+_runs = st.tuples(st.integers(0, 7), st.integers(1, _LONGEST_RUN)).map(
+    lambda pick: pick[1] if pick[0] == 1 else 1
+)
 
 
 def templates(variants: Sequence[Sequence[Draft]]) -> st.SearchStrategy[Draft]:
     """Each variant is as likely as any other, however many rows or examples it has."""
-    most = max(map(len, variants))
-    if most == 1:
-        return st.sampled_from([group[0] for group in variants])
-    picks = st.tuples(st.sampled_from(variants), st.integers(0, most - 1))
-    return picks.map(lambda pick: pick[0][pick[1] % len(pick[0])])
+    # Numbers are drawn, not the rows themselves, which would bloat the strategy's repr.
+    variant = st.integers(0, len(variants) - 1)
+    example = st.integers(0, max(map(len, variants)) - 1)
+
+    def template(pick: tuple[int, int]) -> Draft:
+        group = variants[pick[0]]
+        return group[pick[1] % len(group)]
+
+    return st.tuples(variant, example).map(template)
 
 
 def row_plans(template: st.SearchStrategy[Draft]) -> st.SearchStrategy[Plan]:

@@ -84,7 +84,7 @@ class Drawing:
                 f"and min_size is {min_size}. Drop realism='real' to get more.",
             )
         examples = [each for group in self._narrowing.variants(self._wishes) for each in group]
-        template = self.templates() if self._drawn else st.sampled_from(examples)
+        template = self.templates() if self._drawn else choices.templates([examples])
         chosen = st.lists(template, min_size=min_size, max_size=max_size, unique_by=id)
         return chosen.map(lambda drafts: sorted(drafts, key=lambda draft: draft.position or 0))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
-from fixturesmith._core.rows import fresh
+from fixturesmith._core.rows import Row, fresh
 from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.realism import REAL, UNSEEN, Assessor
 from fixturesmith._generate.stock import Stock
@@ -72,11 +72,24 @@ class Narrowing:
             message = f"No example row of {shape.name} has {dict(wishes)}. Drop realism='real'."
             raise Error("impossible-row", message)
         try:
-            return [Draft.of(build_row(shape, wishes))]
+            return [Draft.of(self._built(wishes))]
         except Error:
             if self._realism != UNSEEN:
                 raise
         return [self._granted(Draft.of(best_examples(shape, wishes)[0]), wishes)]
+
+    def _built(self, wishes: Wishes) -> Row:
+        """A row for wishes that no template meets as it is, such as a whole object of one's own."""
+        row = build_row(self._shape, wishes)
+        faults = row_violations(self._firm, row)
+        weak = [fault.invariant for fault in faults if fault.invariant.kind not in _ON_VALUES]
+        if weak and not any(isinstance(wish, dict | list) for wish in wishes.values()):
+            raise Error(
+                "impossible-row",
+                f"No real row of {self._shape.name} is like this: {weak[0]} ({weak[0].support:,} "
+                f"of {weak[0].of:,} rows). Pass realism='unseen' to draw such rows anyway.",
+            )
+        return row
 
     def _has_the_fields(self, template: Draft, wishes: Wishes) -> bool:
         for path, wish in wishes.items():

@@ -18,8 +18,8 @@ def is_frame(fixture: object) -> bool:
 def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
     if isinstance(fixture, str | PathLike):
         ledger = open_ledger([fixture], settings)
-        if rows := list(ledger):
-            return rows
+        if read := list(ledger):
+            return read
         raise ledger.no_rows()
     if is_frame(fixture):
         records = fixture.to_dict("records")

@@ -73,17 +73,23 @@ def _rows_source(rows: list[Row], *, is_odd: bool) -> str:
 def _argument(shape: Shape, rule: Rule, rows: list[Row], encode: Encode) -> tuple[str, list[str]]:
     """What the rule is called with, and the lines that make it."""
     if rule.takes == FRAME:
-        return "frame", [
-            f"frame = pd.DataFrame(ROWS, columns={columns_of(shape, rows)!r})",
+        return "witness_frame", [
+            f"witness_frame = pd.DataFrame(ROWS, columns={columns_of(shape, rows)!r})",
             *(
-                f"frame[{name!r}] = pd.Series([row.get({name!r}) for row in ROWS], dtype=object)"
+                f"witness_frame[{name!r}] = "
+                f"pd.Series([row.get({name!r}) for row in ROWS], dtype=object)"
                 for name in object_columns(shape, rows)
             ),
         ]
     if rule.takes == PATH:
         lines = [f"    {line!r}" for line in encode(rows).splitlines(keepends=True) or [b""]]
-        setup = [f"ledger = tmp_path / {file_name(shape)!r}", "ledger.write_bytes(", *lines, ")"]
-        return "str(ledger)" if rule.wants_text else "ledger", setup
+        setup = [
+            f"witness_file = tmp_path / {file_name(shape)!r}",
+            "witness_file.write_bytes(",
+            *lines,
+            ")",
+        ]
+        return "str(witness_file)" if rule.wants_text else "witness_file", setup
     return "ROWS", []
 
 

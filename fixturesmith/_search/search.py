@@ -165,6 +165,9 @@ class Search:
         self._try(RECOMBINED, 0.015, self.wanderer.ledgers(outside=False))
 
     def _quick_unseen(self) -> None:
+        if self.request.start:
+            # In its place by time, a plain row breaks nothing but a key that the fixture has.
+            self.hunt.run(([kind] for kind in self.focus.kinds), self.tries, until=UNSEEN)
         self._try(UNSEEN, 0.03, unseen.single_rows(self.shop))
         self._try(UNSEEN, 0.03, unseen.pairs(self.shop))
 

@@ -1,0 +1,276 @@
+import csv
+import itertools
+import math
+import re
+import threading
+import time
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from functools import cache, partial
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import fixturesmith
+from fixturesmith import ABSENT, PRESENT, Error, assert_separates
+from fixturesmith._search.hints import hints_in_source, hints_of
+from fixturesmith._search.values import as_json, as_source, same_value, show
+
+separate = partial(fixturesmith.separate, tries=2_000)
+THIN = [{"ts": "2026-03-01", "comment_kind": "book"}, {"ts": "2026-03-02", "link_card": {}}]
+WHOLE = [THIN[0], THIN[1] | {"comment_kind": "book"}]
+
+
+def cards(rows):
+    return sum("link_card" in row for row in rows)
+
+
+def tries(rows):
+    return sum("comment_kind" in row for row in rows)
+
+
+def frame_cards(frame: pd.DataFrame):
+    return frame["link_card"].notna().sum()
+
+
+def file_tries(path: Path):
+    return path.read_text("utf-8").count('"comment_kind"')
+
+
+def test_each_rule_gets_the_form_that_it_takes(posts):
+    found = separate(posts, frame_cards, file_tries)
+    assert (found.a, found.b, len(found.rows), found.realism) == (0, 1, 1, "real")
+    assert repr(found) == "<Separation: 0 and 1 on 1 real row(s)>"
+
+
+def test_takes_applies_to_a_rule_without_an_annotation(bank):
+    def paid_out(path):
+        with open(path, encoding="utf-8", newline="") as file:  # noqa: PTH123
+            reader = csv.DictReader(file)
+            return reader.fieldnames[0], sum(bool(row["Paid out"]) for row in reader)
+
+    def every_row(rows: list):
+        return "Reference", len(rows)
+
+    found = separate(bank, paid_out, every_row, takes="path")
+    assert (found.a, found.b) == (("Reference", 0), ("Reference", 1))
+
+
+def test_each_call_gets_its_own_copy(posts):
+    def spoils(rows):
+        for row in rows:
+            row.get("metrics", {}).clear()
+        rows.append({})
+        return len(rows) - 1
+
+    before = repr(posts.examples)
+    found = separate(posts, spoils, len, realism="real")
+    assert (found.verdict, bool(found)) == ("no-difference-found", False)
+    assert "no difference found" in repr(found)
+    assert repr(posts.examples) == before
+
+
+def test_realism_is_the_last_level(posts):
+    rules = "len(rows)", "len({r['id'] for r in rows})"
+    assert not separate(posts, *rules, realism="recombined", tries=600)
+    assert separate(posts, *rules).allow == ["id repeats"]
+
+
+def test_a_raise_is_a_difference_but_values_are_preferred(posts):
+    strict, lenient = "sum(r['chars'] for r in rows)", "sum(r.get('chars', 0) for r in rows)"
+    found = separate(posts, strict, lenient, tries=600)
+    assert (found.raised, found.a, found.a_repr) == ("a", None, "raises KeyError: 'chars'")
+    found = separate(posts, strict, "min(400, sum(r.get('chars', 0) for r in rows))", tries=8_000)
+    assert (found.raised, found.b) == (None, 400)
+    assert "also raises KeyError" in found.notes[0]
+    assert "raises on every ledger" in separate(posts, len, "[r['x'] for r in rows] or 0").notes[0]
+
+
+def test_rows_to_add_go_in_by_time(posts):
+    fixture = posts.ledger({"comment_kind": PRESENT, "link_card": PRESENT}, {"event": "skip"})
+    found = separate(posts, cards, tries, fixture=fixture)
+    assert (len(found.rows), len(found.ledger), found.fixture["differs"]) == (1, 3, False)
+    assert [row["ts"] for row in found.ledger] == sorted(row["ts"] for row in found.ledger)
+    assert separate(posts, cards, tries, fixture=found.ledger).rows == []
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "allow"),
+    [
+        ("len(rows)", "len({r['id'] for r in rows})", "id repeats"),
+        ("[r['ts'] for r in rows]", "sorted(r['ts'] for r in rows)", "ts out of order"),
+    ],
+)
+def test_a_row_that_clashes_with_the_fixture_is_not_called_real(posts, a, b, allow):
+    found = separate(posts, a, b, fixture=posts.examples)
+    assert (found.realism, len(found.rows), found.allow) == ("unseen", 1, [allow])
+
+
+def spins(rows):
+    while cards(rows):
+        try:
+            time.sleep(0.01)
+        except Exception:
+            continue
+    return 0
+
+
+def test_a_rule_that_hangs_is_stopped(posts):
+    with pytest.raises(Error, match="second rule did not return within 1 s"):
+        separate(posts, cards, spins, seconds=1)
+
+
+def test_a_rule_that_hangs_is_stopped_off_the_main_thread(posts):
+    codes = []
+
+    def search():
+        with pytest.raises(Error) as caught:
+            separate(posts, spins, cards, seconds=1)
+        codes.append(caught.value.code)
+
+    thread = threading.Thread(target=search, daemon=True)
+    thread.start()
+    thread.join(60)
+    assert codes == ["rule-hangs"]
+
+
+def test_the_clock_ends_a_search(posts):
+    found = separate(posts, len, "len(list(rows))", tries=10**9, seconds=0.2)
+    assert "clock ran out" in found.notes[0]
+
+
+async def waits(rows):
+    return 0
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "options", "code"),
+    [
+        (cards, cards, {}, "same-rule"),
+        ("len( rows )", "len(rows)", {}, "same-rule"),
+        ("[r['x'] for r in rows]", "[r['y'] for r in rows] + []", {}, "rules-always-raise"),
+        (cards, lambda rows, calls=itertools.count(): next(calls), {}, "rule-unstable"),  # noqa: B008
+        (cards, 3, {}, "bad-rule"),
+        (cards, waits, {}, "bad-rule"),
+        (cards, lambda rows, more: 0, {}, "bad-rule"),
+        (cards, tries, {"takes": "table"}, "bad-argument"),
+        (cards, tries, {"realism": "fake"}, "bad-argument"),
+        (cards, tries, {"tries": 0}, "bad-argument"),
+        (cards, tries, {"fixture": {"id": 1}}, "bad-argument"),
+    ],
+)
+def test_what_cannot_be_judged(posts, a, b, options, code):
+    with pytest.raises(Error) as caught:
+        separate(posts, a, b, **options)
+    assert caught.value.code == code
+
+
+def asserts_one(count):
+    assert count == 1
+
+
+@pytest.mark.parametrize("reads", [None, lambda count: count == 1, asserts_one])
+def test_assert_separates_passes(reads):
+    assert assert_separates(WHOLE, cards, tries, reads=reads) is None
+
+
+@pytest.mark.parametrize(
+    ("fixture", "reads", "message"),
+    [
+        (THIN, None, "both give 1 on this fixture of 2 rows.*Pass shape="),
+        (WHOLE, lambda count: count >= 1, "accepts both. Assert the exact value: == 1"),
+        (WHOLE, lambda count: count == 2, "rejects 1, which the right rule, cards.*accepts 2"),
+    ],
+)
+def test_assert_separates_says_what_is_wrong(fixture, reads, message):
+    with pytest.raises(AssertionError, match=message):
+        assert_separates(fixture, cards, tries, reads=reads)
+
+
+def test_assert_separates_suggests_rows(posts):
+    with pytest.raises(AssertionError, match=r'Add 1 real row, to get 1 and 2:\n  \{"id"'):
+        assert_separates(THIN, cards, tries, shape=posts)
+
+
+def test_assert_separates_with_rules_that_raise():
+    assert_separates(WHOLE, cards, "1 / 0", reads=lambda count: count == 1)
+    with pytest.raises(AssertionError, match="the right rule, 1 / 0, raises ZeroDivisionError"):
+        assert_separates(WHOLE, "1 / 0", cards)
+    with pytest.raises(Error):
+        assert_separates(WHOLE, "1 / 0", "2 / 0")
+
+
+def test_assert_separates_takes_a_file_or_a_frame(project, posts):
+    rows = [posts.row(comment_kind=PRESENT, link_card=ABSENT), posts.row(link_card=PRESENT)]
+    assert_separates(project.write("a.jsonl", rows), cards, file_tries, reads=(1).__eq__)
+    assert_separates(
+        pd.DataFrame(rows), frame_cards, lambda frame: len(frame), reads=lambda n: n == 1
+    )
+
+
+class Tally:
+    def __init__(self, count):
+        self.count = count
+
+
+@dataclass
+class Mean:
+    value: float
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda x: x,
+        lambda x: {"a": [x], "b": (x, {x})},
+        lambda x: pd.Series([x, pd.NA], index=["a", "b"]),
+        lambda x: pd.DataFrame({"a": [x]}),
+        lambda x: pd.Series([x]).to_numpy(),
+        lambda x: (each for each in [x]),
+        Tally,
+        Mean,
+    ],
+)
+def test_nan_equals_nan_inside_any_value(make):
+    assert same_value(make(float("nan")), make(float("nan")))
+    assert not same_value(make(math.nan), make(1.5))
+
+
+def test_values_are_written_the_same_in_every_run():
+    assert show({"k": {"b", "a"}, 1: (2,)}) == as_source({"k": {"a", "b"}, 1: (2,)})
+    assert show({"b", "a"}) + show(set()) == "{'a', 'b'}set()"
+    assert (as_source(math.inf), as_json({1: 2}), as_json({"a": (1,)})) == (None, None, {"a": (1,)})
+
+
+class Level(Enum):
+    HIGH = "high"
+
+
+LIMITS = {"price": Decimal("9.5"), "since": date(2026, 1, 2), "span": range(40, 44)}
+
+
+@cache
+def helper(text):
+    return re.compile("refund|void").match(text) or text == Level.HIGH or LIMITS
+
+
+class Judge:
+    floor = 77
+
+    @property
+    def ceiling(self):
+        return 88
+
+    def count(self, rows, scale):
+        return helper(rows.query("chars > 300"))
+
+
+def test_hints_follow_what_a_rule_reaches():
+    hints = hints_of(partial(Judge().count, scale=12))
+    assert {12, 77, 88, 9.5, 44, 300} <= set(hints.numbers)
+    assert {"high", "2026-01-02", "refund|void"} <= set(hints.strings)
+    assert "chars" in hints.words
+    assert hints_in_source('"""Prose."""\nx.y > 3 or "z"').strings == ("z",)

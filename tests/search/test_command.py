@@ -1,0 +1,185 @@
+import subprocess
+import sys
+
+import pytest
+
+RULES = ("judge:card_days", "judge:tried_days")
+UNSEEN = (
+    "sum('link_card' in r for r in rows)",
+    "sum({'link_card', 'comment_kind'} <= r.keys() for r in rows)",
+)
+QUICK = ("--tries", 2_000)
+FORMS = """
+import pandas as pd
+
+def frame(frame: pd.DataFrame):
+    return frame[frame["comment_kind"].notna()].groupby("channel").size()
+
+def path(path: str):
+    with open(path, encoding="utf-8") as file:
+        return file.read().count("comment_kind")
+
+def lazy(rows):
+    return (row["ts"] for row in rows if "comment_kind" in row)
+
+def strict(rows):
+    return sum(0 * row["chars"] for row in rows)
+"""
+PEOPLE = [{"email": f"jane.doe{n % 7}@acme-mail.com", "total": n} for n in range(30)]
+
+
+def test_the_report(judged):
+    out = judged.run("separate", "posts.jsonl", *RULES).out
+    assert out.startswith("The rules differ on 1 real row:")
+    assert "judge:card_days   0        5\n  judge:tried_days  1        8" in out
+    assert "link_card" in out.partition("Fields that matter:")[2]
+
+
+def test_an_unseen_witness_says_what_it_breaks_and_allow_makes_it_legal(judged):
+    out = judged.run("separate", "posts.jsonl", *UNSEEN, *QUICK, "-o", "w.jsonl").out
+    assert "link_card implies comment_kind (6 of 6)" in out
+    assert "comment_kind" not in judged.rows("w.jsonl")[0]
+    allow = next(line.strip() for line in out.splitlines() if line.startswith("  allow = "))
+    judged.write("pyproject.toml", f"[tool.fixturesmith]\n{allow}\n")
+    found = judged.run("separate", "posts.jsonl", *UNSEEN, *QUICK, "--json").json
+    assert (found["realism"], found["breaks"]) == ("recombined", [])
+
+
+def test_no_difference_is_not_called_equivalence(judged):
+    done = judged.spawn(
+        "separate", "bank.csv", "len(rows)", "len(rows[:])", "--tries", 1000, exits=1
+    )
+    assert "does not prove" in done.out
+    assert "both give 90" in done.out
+    assert {path.name for path in judged.root.iterdir()} == {"posts.jsonl", "bank.csv", "judge.py"}
+
+
+def test_a_fixture_is_judged_and_mended(judged):
+    judged.write("thin.jsonl", [{"ts": "2026-03-01", "comment_kind": "x", "link_card": {}}])
+    ask = ("separate", "posts.jsonl", *RULES, *QUICK, "--fixture")
+    assert (
+        "both give 1. Add 1 real row"
+        in judged.run(*ask, "thin.jsonl", "-o", "all.jsonl", exits=1).out
+    )
+    assert len(judged.rows("all.jsonl")) == 2
+    assert judged.run(*ask, "all.jsonl").out.startswith("The fixture tells the rules apart.")
+
+
+def test_sample_writes_a_fixture_that_separates(judged):
+    rules = "sum('link_card' in r for r in rows)", "min(9, sum('link_card' in r for r in rows))"
+    assert "more recombined rows" in judged.run("sample", "posts.jsonl", "--separate", *rules).out
+    rows = judged.rows("tests/fixtures/posts.jsonl")
+    assert sum("link_card" in row for row in rows) == 10
+    assert len({row["id"] for row in rows}) == len(rows)
+    assert [row["ts"] for row in rows] == sorted(row["ts"] for row in rows)
+
+
+def test_printed_tests_pass_with_the_right_rule_only(judged):
+    judged.write("src/forms.py", FORMS)
+    judged.write("odd-name.py", FORMS)
+    pairs = [
+        RULES,
+        ("src/forms.py:frame", "src/forms.py:path"),
+        ("src/forms.py:path", "0"),
+        ("odd-name.py:lazy", "[]"),
+        ("src/forms.py:strict", "0"),
+        ("{datetime.date.fromisoformat(r['ts'][:10]) for r in rows}", "set()"),
+        UNSEEN,
+    ]
+    for number, pair in enumerate(pairs):
+        text = judged.run("separate", "posts.jsonl", *pair, "--tries", 900, "--test").out
+        judged.write(f"test_{number}.py", text)
+    assert "# fixturesmith: ignore" in text
+
+    def outcome():
+        command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:hypothesispytest"]
+        return subprocess.run(command, capture_output=True, text=True).stdout
+
+    assert "7 passed" in outcome()
+    judged.write("judge.py", judged.read("judge.py").replace("link_card", "comment_kind"))
+    judged.write("odd-name.py", "def lazy(rows): return []")
+    judged.write("src/forms.py", "frame = path = strict = lambda ledger: 0")
+    assert "5 failed, 2 passed" in outcome()
+
+
+def test_a_path_rule_gets_the_ledgers_own_form(project):
+    lines = "".join(f"{n};{'€' if n == 9 else 'é'}{n % 3}\n" for n in range(20))
+    project.write("a.csv", f"number;text\n{lines}".encode("cp1252"))
+    rules = "rows.read_bytes().count(b';\\x80')", "0"
+    project.run(
+        "separate",
+        "a.csv",
+        *rules,
+        "--takes",
+        "path",
+        "--no-mask",
+        "--encoding",
+        "cp1252",
+        "-o",
+        "w.csv",
+    )
+    assert (project.root / "w.csv").read_bytes() == b"number;text\n9;\x800\n"
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "exits"),
+    [
+        ("[print(r) or r['email'] for r in rows]", "sorted({r['email'] for r in rows})", 0),
+        ("len({r['email'] for r in rows})", "len({r['email'].lower() for r in rows})", 0),
+        ("[int(r['email']) for r in rows]", "[float(r['email']) for r in rows]", 2),
+    ],
+)
+def test_no_private_value_leaves(project, a, b, exits):
+    project.write("people.jsonl", PEOPLE)
+    done = project.run("separate", "people.jsonl", a, b, *QUICK, "--json", exits=exits)
+    assert "jane" not in (done.out + done.err).lower()
+
+
+def test_a_difference_that_masking_removes_names_the_field_to_keep(project):
+    project.write("people.jsonl", PEOPLE)
+    ask = ("separate", "people.jsonl", "sum('doe3' in r['email'] for r in rows)", "0", *QUICK)
+    assert "--keep email" in project.run(*ask, exits=2).err
+    assert "jane.doe3" in project.run(*ask, "--keep", "email").out
+
+
+def test_a_long_ledger_is_streamed_and_says_so(project, monkeypatch):
+    monkeypatch.setattr("fixturesmith._search.stream.MOST_ROWS_WHOLE", 6_000)
+    rows = [{"a": n % 500, "b": 2 * (n % 500)} for n in range(7_000)]
+    rows[6_500]["b"] = 7
+    project.write("long.jsonl", rows)
+    rules = "sum(r['b'] == 2 * r['a'] for r in rows)", "len(rows)"
+    found = project.run("separate", "long.jsonl", *rules, *QUICK, "--json").json
+    assert (found["realism"], found["rows"], found["whole"]) == ("real", [rows[6_500]], None)
+    assert "Of 7,000 rows" in found["notes"][0]
+    assert "too large" in found["notes"][1]
+
+
+def test_wide_rows_and_long_values_are_cut_where_they_do_not_matter(project):
+    project.write("wide.jsonl", [{"n": n, **{f"k{k}": k for k in range(60)}} for n in range(20)])
+    a, b = (
+        f"[0] * 60 + [{last}]" for last in ("len([r['n'] for r in rows])", "min(13, len(rows))")
+    )
+    out = project.run("separate", "wide.jsonl", a, b, *QUICK).out
+    assert '{"n": 2, ...}' in out
+    assert "(2 more rows;" in out
+    assert "0, 14]" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (("judge:card_days", "judge.py:card_days"), "same-rule", "Both rules"),
+        (("judge:card_days", "judge:tried_day"), "bad-rule", "Did you mean tried_days?"),
+        (("judge:card_days", "judge:__doc__"), "bad-rule", "not a function"),
+        (("judge:card_days", "a/b.py:f"), "bad-rule", "no such file"),
+        (("judge:card_days", "judge.tried_days"), "bad-rule", "judge is not defined"),
+        (("judge:card_days", "len(rows"), "bad-rule", "is not Python"),
+        (("judge:card_days", "nowhere:f"), "import-failed", "ModuleNotFoundError"),
+        ((*RULES, "-o", "posts.jsonl"), "would-overwrite", "SOURCE itself"),
+        ((*RULES, "-o", "w.csv"), "usage", ".jsonl"),
+    ],
+)
+def test_what_cannot_be_judged(judged, arguments, code, words):
+    error = judged.run("separate", "posts.jsonl", *arguments, "--json", exits=2).json["error"]
+    assert error["code"] == code
+    assert words in error["message"]

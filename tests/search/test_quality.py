@@ -1,0 +1,185 @@
+"""The search finds the smallest witness, and labels it truthfully, on ledgers of several seeds."""
+
+import json
+from datetime import UTC, datetime, timedelta, timezone
+from functools import cache
+from itertools import groupby, pairwise
+from random import Random
+
+import pytest
+
+import fixturesmith
+from fixturesmith._shape.violations import ledger_violations
+
+TRIES = 12_000
+WINDOW = timedelta(minutes=90)
+
+
+@cache
+def orders(seed):
+    random = Random(seed)
+    moment = datetime(2026, 5, 4, tzinfo=timezone(timedelta(hours=2)))
+    rows = []
+    for number in range(120):
+        moment += timedelta(minutes=random.randrange(100, 900), seconds=1)
+        row = {"id": f"e{number:04}", "at": moment.isoformat()}
+        if number % 30 == 7:
+            row |= {"event": "refund", "refunds": f"o{9000 + number}"}
+        elif number % 4:
+            items = [{"qty": random.randint(1, 9)} for _ in range(random.randint(1, 2))]
+            row |= {
+                "event": "sale",
+                "order": f"o{1000 + number}",
+                "cents": random.choice([100, 900, random.randrange(101, 900, 2)]),
+                "items": items,
+                "meta": json.dumps({"tries": random.randint(1, 40)}),
+                "stock": {f"shelf-{number}-{n}": random.randint(1, 50) for n in range(2)},
+            }
+        else:
+            row |= {"event": "visit", "page": random.choice(["home", "cart"])}
+        rows.append(row)
+    return fixturesmith.infer(rows)
+
+
+def at(row):
+    return datetime.fromisoformat(row["at"])
+
+
+def refunds(rows):
+    return [row for row in rows if row["event"] == "refund"]
+
+
+def longest_streak(rows):
+    runs = groupby(row["event"] for row in rows)
+    return max((len(list(run)) for event, run in runs if event == "refund"), default=0)
+
+
+def gaps(rows):
+    return [at(later) - at(earlier) for earlier, later in pairwise(rows)]
+
+
+def sum_of(expression):
+    return f"sum({expression} for r in rows if r['event'] == 'sale')"
+
+
+PAIRS = {
+    "the empty ledger": (
+        "any('page' in r for r in rows)",
+        "all('page' in r for r in rows)",
+        "real",
+        0,
+    ),
+    "one kind of row": ("len(rows)", sum_of("1"), "real", 1),
+    "first or last": ("[r['id'] for r in rows[:1]]", "[r['id'] for r in rows[-1:]]", "real", 2),
+    "streak or total": (longest_streak, lambda rows: len(refunds(rows)), "real recombined", 3),
+    "a boundary": (sum_of("r['cents'] > 500"), sum_of("r['cents'] >= 500"), "recombined", 1),
+    "a cap": (lambda r: len(refunds(r)), lambda r: min(len(refunds(r)), 20), "recombined", 21),
+    "a total": (
+        sum_of("r['cents']") + " > 4400",
+        sum_of("r['cents']") + " >= 4400",
+        "recombined",
+        5,
+    ),
+    "a window in a module constant": (
+        lambda rows: sum(gap < WINDOW for gap in gaps(rows)),
+        lambda rows: sum(gap <= WINDOW for gap in gaps(rows)),
+        "recombined",
+        2,
+    ),
+    "local or UTC days": (
+        lambda rows: {at(row).date() for row in refunds(rows)},
+        lambda rows: {at(row).astimezone(UTC).date() for row in refunds(rows)},
+        "real recombined",
+        1,
+    ),
+    "a date in the rule": (
+        "sum(r['at'][:10] > '2026-12-24' for r in rows)",
+        "sum(r['at'][:10] >= '2026-12-24' for r in rows)",
+        "recombined",
+        1,
+    ),
+    "a date as numbers": (
+        lambda rows: sum(at(row).date() == datetime(2027, 2, 3).date() for row in rows),
+        lambda rows: 0,
+        "recombined",
+        1,
+    ),
+    "a join": (
+        sum_of("1"),
+        sum_of("r['order'] not in {x.get('refunds') for x in rows}"),
+        "recombined",
+        2,
+    ),
+    "any item or the first": (
+        sum_of("any(i['qty'] == 7 for i in r['items'])"),
+        sum_of("r['items'][0]['qty'] == 7"),
+        "real recombined",
+        1,
+    ),
+    "inside a JSON string": (
+        sum_of("json.loads(r['meta'])['tries'] > 17"),
+        sum_of("json.loads(r['meta'])['tries'] >= 17"),
+        "real recombined",
+        1,
+    ),
+    "a key of a map": (sum_of("'spare' in r['stock']"), "0", "recombined", 1),
+    "a tag or its field": (sum_of("1"), "sum('order' in r for r in rows)", "unseen", 1),
+    "zero": (sum_of("'cents' in r"), sum_of("r.get('cents') != 0 and 'cents' in r"), "unseen", 1),
+    "an empty array": (sum_of("r.get('items') == []"), "0", "unseen", 1),
+    "a key that no row has": ("len(rows)", "sum(not r.get('void') for r in rows)", "unseen", 1),
+    "rows or ids": ("len(rows)", "len({r['id'] for r in rows})", "unseen", 2),
+    "last or latest": ("[r['at'] for r in rows]", "sorted(r['at'] for r in rows)", "unseen", 2),
+    "another zone": ("sum(r['at'].endswith('Z') for r in rows)", "0", "unseen", 1),
+}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", PAIRS)
+def test_the_witness_is_smallest_and_as_real_as_it_says(name, seed):
+    a, b, levels, size = PAIRS[name]
+    shape = orders(seed)
+    found = fixturesmith.separate(shape, a, b, tries=TRIES)
+    assert found.realism in levels.split()
+    assert (len(found.rows), found.raised) == (size, None)
+    values = [
+        eval(r, {"rows": found.rows, "json": json}) if isinstance(r, str) else r(found.rows)
+        for r in (a, b)
+    ]
+    assert values == [found.a, found.b]
+    assert found.a != found.b
+    assert bool(found.breaks) == (found.realism == "unseen")
+    if found.realism == "real":
+        assert found.rows == [row for row in shape.examples if row in found.rows]
+    if found.realism != "unseen":
+        assert not ledger_violations(shape, found.rows)
+        assert set(map(shape.variant_of, found.rows)) <= set(map(shape.variant_of, shape.examples))
+
+
+def test_a_run_repeats():
+    a, b, *_ = PAIRS["a total"]
+    first, second = (fixturesmith.separate(orders(0), a, b, tries=TRIES) for _ in range(2))
+    assert (first.rows, first.tried) == (second.rows, second.tried)
+
+
+def test_a_new_tag_value_is_preferred_to_a_missing_tag():
+    wrong = "sum(r.get('event') not in ('visit', 'refund') for r in rows)"
+    found = fixturesmith.separate(
+        orders(0), "sum(r.get('event') == 'sale' for r in rows)", wrong, tries=TRIES
+    )
+    assert [each.kind for each in found.breaks] == ["values"]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "level", "size"),
+    [
+        ("float(r['Paid out'] or 0) > 50", "float(r['Paid out'] or 0) >= 50", "recombined", 1),
+        ("bool(r['Rate'])", "bool(r['Currency'])", "unseen", 1),
+        ("r['Type'] == 'card'", "r['Type'].strip().lower() == 'card'", "unseen", 1),
+    ],
+)
+def test_csv_cells_stay_text(bank, a, b, level, size):
+    rules = (f"sum({each} for r in rows)" for each in (a, b))
+    found = fixturesmith.separate(bank, *rules, tries=TRIES)
+    assert (found.realism, len(found.rows)) == (level, size)
+    assert list(found.rows[0]) == list(bank.examples[0])
+    assert all(isinstance(cell, str) for cell in found.rows[0].values())
