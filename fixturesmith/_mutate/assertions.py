@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
-from fixturesmith._core.project_files import shown_path
 from fixturesmith._mutate.child.messages import Call, Difference
 from fixturesmith._mutate.source import Function, Source, read_source
 
-_DECODES = re.compile(r"\b(?:loads?|\w*decode|unpackb?|from_json|read_json|literal_eval)\(")
+_DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
 _CONSUMERS = ("list", "tuple", "sorted", "set", "sum", "next", "len", "dict")
 
 
@@ -18,13 +17,22 @@ _CONSUMERS = ("list", "tuple", "sorted", "set", "sum", "next", "len", "dict")
 class Reading:
     file: str
     # The line of the call, and of the first assertion on its result, with that assertion's text.
-    line: int
+    line: int | None
     assert_line: int | None = None
     assert_text: str | None = None
     # Python for the call's result, as the test could write it.
     subject: str | None = None
-    # Whether the test decodes anything.
-    decodes: bool = False
+    # The calls from there on that decode something.
+    decoders: tuple[str, ...] = ()
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def decodes(self, difference: Difference) -> bool:
+        """Whether the test decodes the part of the result that differs."""
+        part = re.search(r"\{\}(\['[^']*'\]|\.\w+)", difference.template or "")
+        return any(not part or part[1] in each for each in self.decoders)
 
     def exact_assertion(self, difference: Difference) -> str | None:
         if not (self.subject and difference.template and difference.literal):
@@ -41,7 +49,7 @@ def read_test(call: Call, root: Path) -> Reading:
     try:
         source = read_source(root / name, root)
     except Error:  # the caller is no Python file of the project's: a doctest, say
-        return Reading(call.test or shown_path(root / name), line)
+        return Reading(call.test, None)
     statements = [
         node
         for node in ast.walk(source.tree)
@@ -57,11 +65,12 @@ def read_test(call: Call, root: Path) -> Reading:
     found = min(reading or later, key=_ends, default=None)
     is_lazy = bool(call.result) and "<iterator>" in map(repr, call.result.values())
     subject = variable if variable and not is_lazy else node and _one_line(source, node)
-    decodes = bool(_DECODES.search(ast.unparse(scope)))
+    calls = [each for each in ast.walk(scope) if isinstance(each, ast.Call) and _ends(each) >= line]
+    decoders = tuple(ast.unparse(c) for c in calls if _DECODER.fullmatch(_last_name(c.func)))
     if not isinstance(found, ast.stmt):
-        return Reading(source.shown, line, subject=subject or None, decodes=decodes)
+        return Reading(source.shown, line, subject=subject or None, decoders=decoders)
     text = _one_line(source, found)
-    return Reading(source.shown, line, found.lineno, text, subject or None, decodes)
+    return Reading(source.shown, line, found.lineno, text, subject or None, decoders)
 
 
 def _call_node(statement: ast.stmt, call: Call) -> ast.expr | None:

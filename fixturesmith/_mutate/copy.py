@@ -49,6 +49,8 @@ class Copy:
             else:  # a socket or a pipe, or it has just gone
                 return
         except OSError as error:
+            if not os.access(source, os.R_OK):  # the tests can't read it either
+                return
             problem = f"can't copy {name} to a temporary folder: {error.strerror}."
             raise Error("cannot-copy", f"{problem} TMPDIR chooses the folder.") from None
         self._stamps[name] = _stamp(target)

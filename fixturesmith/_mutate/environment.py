@@ -16,7 +16,7 @@ def environment_for(
     root: Path, copy: Copy, home: Home, sources: Sequence[Source]
 ) -> dict[str, str]:
     # A test run around this one must not lend it its identity.
-    outer = ("PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTEST_DEBUG_TEMPROOT", "PYTHONPYCACHEPREFIX")
+    outer = ("PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTEST_DEBUG_TEMPROOT")
     given = {name: text for name, text in os.environ.items() if not name.startswith(outer)}
     moved = {name: moved_text(text, root, copy) for name, text in given.items()}
     listed = [Path(e).resolve() for e in given.get("PYTHONPATH", "").split(os.pathsep) if e]

@@ -77,6 +77,8 @@ class Explainer:
                 return _unknown(f"the tests run code {how}, where calls can't be recorded")
             if self._trips(reach):
                 return _unknown(f"the tests run {site.function} {how}, where it can't be recorded")
+        if site.constant and reach.named_in(site.constant, reach.test_files):
+            return _unknown(f"no code that reads {site.constant} runs, but a test names it")
         if reach.is_seen:
             return _unknown("the changed code runs, but not in a call that a test makes")
         if site.function:
@@ -91,10 +93,8 @@ class Explainer:
             return marker.exists()
 
     def _unread(self, reach: Reach, replayed: Replayed) -> Explanation:
-        calls = reach.recording.calls
         name = reach.site.constant
-        test_files = sorted({calls[number].caller[0] for number in replayed.differences})
-        if name and reach.named_in(name, test_files) and self._test_follows(reach):
+        if name and reach.named_in(name, reach.test_files) and self._test_follows(reach):
             return _unknown(
                 f"the test builds its data from {name}, so both change together. Write the "
                 "value out in the test"
@@ -108,7 +108,7 @@ class Explainer:
     def _test_follows(self, reach: Reach) -> bool:
         """Whether the calls return the same after all when the tests themselves run the mutant."""
         files = {reach.mutant.source.name: reach.mutant.content}
-        mutated = self._suite.record(files, frozenset())
+        mutated = self._suite.record(files)
         return bool(mutated and _results(mutated) == _results(reach.recording))
 
 
@@ -140,8 +140,9 @@ def _unknown(reason: str) -> Explanation:
 def _values(function: str, difference: Difference) -> str:
     a, b = difference.a, difference.b
     if difference.where == RAISED:
-        raises = [f"raises {name}" if name != "nothing" else "returns" for name in (a, b)]
-        return f"{function} {raises[0]} and the mutant {raises[1]}"
+        if a == "nothing":
+            return f"the mutant raises {b} where {function} does not"
+        return f"{function} raises {a} and the mutant {'does not' if b == 'nothing' else b}"
     if difference.where in ("result", "list(result)"):
         return f"{function} returns {a} and the mutant {b}"
     return f"{difference.where} is {a} with {function} and {b} with the mutant"
@@ -157,13 +158,14 @@ def _difference(reach: Reach, number: int, differences: Sequence[Difference]) ->
     test, difference = read_test(call, reach.root), _telling(differences)
     values = _values(call.function, difference)
     line = test.assert_line or test.line
-    if difference.opaque and not test.decodes:
+    place = replace(test, line=line).place
+    if difference.opaque and not test.decodes(difference):
         cause = "opaque"
-        message = f"{values}, inside encoded data that {test.file}:{line} does not decode"
+        message = f"{values}, inside encoded data that {place} does not decode"
     elif test.assert_text:
-        cause, message = "assertion", f"{values}, yet {test.file}:{line} passes: {test.assert_text}"
+        cause, message = "assertion", f"{values}, yet {place} passes: {test.assert_text}"
     else:
-        cause, message = "assertion", f"{values}, yet the test at {test.file}:{line} passes"
+        cause, message = "assertion", f"{values}, yet the test at {place} passes"
     assertion = test.exact_assertion(difference)
     return Explanation(cause, message, test.file, line, difference.a, difference.b, assertion)
 
@@ -178,7 +180,7 @@ def _fixture(reach: Reach, replayed: Replayed, witness: Witness) -> Explanation:
     elif witness.positions:
         change += f", at index {', '.join(map(str, witness.positions))}"
     message = (
-        f"both return {witness.tied} at {test.file}:{test.line}; "
+        f"both return {witness.tied} at {test.place}; "
         f"{change}, {_values(call.function, difference)}"
     )
     if replayed.problems:
@@ -209,9 +211,7 @@ def _nothing_found(reach: Reach, replayed: Replayed) -> Explanation:
     for number, problem in replayed.problems.items():
         call = reach.recording.calls[number]
         test = read_test(call, reach.root)
-        message = (
-            f"{call.function} can't be replayed as {test.file}:{test.line} calls it: {problem}"
-        )
+        message = f"{call.function} can't be replayed as {test.place} calls it: {problem}"
         return Explanation("unknown", message, test.file, test.line)
     if replayed.doubt:
         agree = "both return the same on the tests' data, but " if replayed.same else ""

@@ -28,7 +28,9 @@ def replacements(
     if not found:
         lines = {line.strip() for source in sources for line in source.text.splitlines()}
         words = {word for line in lines for word in re.findall(r"""["']?\w+["']?""", line)}
-        near = near_match(old, lines | words)
+        requoted = old.translate(str.maketrans("'\"", "\"'"))
+        is_there = any(requoted in line for line in lines)
+        near = requoted if is_there and requoted != old else near_match(old, lines | words)
         files = listed(source.shown for source in sources)
         hint = f" Did you mean `{near}`?" if near else ""
         raise Error("bad-mutant", f"`{old}` is not in the code of {files}.{hint}")

@@ -1,6 +1,7 @@
 """What the shapes say could be written by mistake for a field or a value."""
 
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import cache
 
 from fixturesmith._core import paths
@@ -32,7 +33,7 @@ def partners(shapes: Sequence[Shape], key: str) -> list[str]:
     return list(dict.fromkeys(close))[:_MOST_PARTNERS] or [ranked[0][1]]
 
 
-def _rank(shape: Shape, field: Field) -> Iterator[tuple[tuple[int, bool, int], str]]:
+def _rank(shape: Shape, field: Field) -> Iterator[tuple[tuple[int, bool, float], str]]:
     holder = paths.parent(field.path)
     everywhere = _holders(shape).get(holder, frozenset(range(len(shape.examples))))
     mine = _holders(shape).get(field.path, frozenset())
@@ -47,7 +48,7 @@ def _rank(shape: Shape, field: Field) -> Iterator[tuple[tuple[int, bool, int], s
         if optional and (mine <= theirs or theirs <= mine) and gap < _rarer(field, other) * 4:
             yield (0, False, gap), key
         elif alike and (field.format or "string" not in field.types):
-            yield (1, not mine & theirs, gap), key
+            yield (1, not optional, -SequenceMatcher(None, field.path, other.path).ratio()), key
         elif optional and mine <= theirs:
             yield (2, False, gap), key
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 
 from fixturesmith._mutate.child.messages import SHARED, Call, Place, Recording
-from fixturesmith._mutate.child.outline import UNREAD
+from fixturesmith._mutate.child.outline import UNREAD, WHOLE
 from fixturesmith._mutate.mutants import Mutant
 from fixturesmith._mutate.site import Site, body_lines, readers, site_of
-from fixturesmith._mutate.source import Function, parse
+from fixturesmith._mutate.source import Function, parse, read_source
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,27 @@ class Reach:
         source, site = self.mutant.source, self.site
         if site.function:
             return {(source.name, line) for line in site.body}
-        if not site.constant or self.named_in(site.constant, list(self.recording.modules)):
+        if not site.constant:
             return None
-        functions = readers(source, site.constant)
-        if functions is None:
-            return None
-        return {(source.name, line) for each in functions for line in body_lines(each)}
+        places: set[Place] = set()
+        for name in {source.name, *self.named_in(site.constant, [*self.recording.modules])}:
+            functions = readers(read_source(self.root / name, self.root), site.constant)
+            if functions is None:
+                return None
+            places |= {(name, line) for each in functions for line in body_lines(each)}
+        return places
 
-    def named_in(self, name: str, files: list[str]) -> bool:
-        others = (self.root / file for file in files if file != self.mutant.source.name)
-        return any(name.encode() in path.read_bytes() for path in others if path.is_file())
+    def named_in(self, name: str, files: list[str]) -> list[str]:
+        """Those of the files that mention a name."""
+        paths = {file: self.root / file for file in files}
+        return [
+            f for f, path in paths.items() if path.is_file() and name.encode() in path.read_bytes()
+        ]
+
+    @property
+    def test_files(self) -> list[str]:
+        callers = {call.caller[0] for call in self.recording.calls}
+        return sorted(callers | {test.partition("::")[0] for test in self.recording.lines})
 
     def _touches(self, lines: set[Place]) -> bool:
         return self._places is None or not self._places.isdisjoint(lines)
@@ -63,20 +74,21 @@ class Reach:
 
     @cached_property
     def direct(self) -> frozenset[int]:
-        """The calls that a test looks at, and during which the changed code runs."""
+        """The calls during which the changed code runs, and those that use their results."""
         calls = self.recording.calls
         running = {number for number, call in enumerate(calls) if self._runs(call)}
         return frozenset(
             number
             for number, call in enumerate(calls)
-            if not call.passed_on and not running.isdisjoint({number, *call.needs})
+            if not _only_prepares(call) and not running.isdisjoint({number, *call.needs})
         )
 
     @cached_property
     def observed(self) -> tuple[int, ...]:
         """Those calls, and any others that may use a result which the changed code left behind."""
         if self._touches(self.recording.loose | self.recording.remembered):
-            return tuple(n for n, call in enumerate(self.recording.calls) if not call.passed_on)
+            calls = enumerate(self.recording.calls)
+            return tuple(number for number, call in calls if not _only_prepares(call))
         return tuple(sorted(self.direct))
 
     def _runs(self, call: Call) -> bool:
@@ -115,3 +127,7 @@ class Reach:
                     0, parse(f"__import__('io').open({str(marker)!r}, 'a').close()").body[0]
                 )
         return ast.unparse(tree).encode()
+
+
+def _only_prepares(call: Call) -> bool:
+    return call.passed_on and call.result == {WHOLE: None}

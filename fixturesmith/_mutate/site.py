@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 
 from fixturesmith._mutate.mutants import Mutant
-from fixturesmith._mutate.source import Function, Source
+from fixturesmith._mutate.source import Function, Source, parse
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def site_of(mutant: Mutant) -> Site:
     line = around[-1].lineno if around else mutant.line
     if function := next((node for node in around if isinstance(node, Function)), None):
         names = [node.name for node in around[: around.index(function)] if hasattr(node, "name")]
-        on_import = start < source.span(function.body[0])[0]
+        on_import = _without_bodies(source.text) != _without_bodies(mutant.text)
         return Site(line, ".".join([*names, function.name]), body_lines(function), on_import)
     match around[-1] if around else None:
         case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
@@ -42,6 +42,14 @@ def site_of(mutant: Mutant) -> Site:
 
 def body_lines(function: Function) -> frozenset[int]:
     return frozenset(range(function.body[0].lineno, (function.end_lineno or 0) + 1))
+
+
+def _without_bodies(text: str) -> str:
+    tree = parse(text)
+    for node in ast.walk(tree):
+        if isinstance(node, Function):
+            node.body = []
+    return ast.dump(tree)
 
 
 def _changed_span(mutant: Mutant) -> tuple[int, int]:
@@ -73,9 +81,11 @@ def _key_around(source: Source, value: ast.expr | None, start: int, end: int) ->
 
 
 def readers(source: Source, constant: str) -> list[Function] | None:
-    """The functions that read a constant, or None if it is also read on import."""
+    """The functions that read a constant, or None if it is also read on import or renamed."""
     found: dict[Function, None] = {}
     for node in ast.walk(source.tree):
+        if isinstance(node, ast.alias) and node.name == constant and node.asname:
+            return None
         name = getattr(node, "id", None) or getattr(node, "attr", None)
         if name == constant and isinstance(getattr(node, "ctx", None), ast.Load):
             around = [outer for outer in source.ancestors(node) if isinstance(outer, Function)]

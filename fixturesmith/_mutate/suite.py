@@ -25,19 +25,25 @@ class Suite:
     ) -> None:
         """Run the tests unchanged, and raise unless they are green."""
         self._workers, self._sources = workers, sources
-        self._job = TestJob(tuple(arguments))
         self._green_without: dict[frozenset[str], bool] = {frozenset(): True}
         self._checking = threading.Lock()
-        recorded = replace(self._job, record=tuple(source.name for source in sources))
-        first = workers.run(recorded, limit or inf)
+        self._as_given = TestJob(tuple(arguments))
+        # Rewriting asserts is slow, and only serves messages that are not shown.
+        plain = TestJob(("--assert=plain", *arguments))
+        first = workers.run(replace(plain, record=self._names), limit or inf)
         if not is_green(first):
             # Recording rewrites the code in memory, which a rare test notices.
-            first = first if first.timed_out else workers.run(self._job, limit or inf)
+            plain = self._as_given
+            first = first if first.timed_out else workers.run(plain, limit or inf)
             _insist_on_green(first, "before any change")
         self.tests: list[str] = first.answer.passed
         self.recording: Recording | None = first.answer.recording
         self.limit = limit or 10 + 5 * first.seconds
-        self._recorded = recorded
+        self._job = replace(plain, preload=first.answer.libraries)
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(source.name for source in self._sources)
 
     def unused_files(self, *, quick: bool) -> set[str]:
         """The mutated files that no test loads. Raises if the tests may load another copy."""
@@ -62,8 +68,8 @@ class Suite:
         job = replace(self._job, deselect=skipping, stop_early=True)
         return self._workers.run(job, self.limit, files)
 
-    def record(self, files: Mapping[str, bytes], skipping: frozenset[str]) -> Recording | None:
-        ending = self._workers.run(replace(self._recorded, deselect=skipping), self.limit, files)
+    def record(self, files: Mapping[str, bytes]) -> Recording | None:
+        ending = self._workers.run(replace(self._job, record=self._names), self.limit, files)
         return ending.answer.recording if ending.answer else None
 
     def judge(self, files: Mapping[str, bytes], skipping: frozenset[str]) -> Ending:
@@ -77,7 +83,7 @@ class Suite:
         return ending if self._green_without[skipping] else self.run(files)
 
     def confirm_green(self) -> None:
-        _insist_on_green(self._workers.run(self._job, self.limit), "when run again at the end")
+        _insist_on_green(self._workers.run(self._as_given, self.limit), "when run again at the end")
 
 
 def is_green(ending: Ending) -> bool:

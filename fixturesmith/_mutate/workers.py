@@ -68,7 +68,7 @@ class _Worker:
         home.answer.unlink(missing_ok=True)
         started = time.monotonic()
         with suppress(OSError):  # if it has ended, the empty reply says so
-            self._process.stdin.write(f"{type(job).__name__} {limit}\n".encode())
+            self._process.stdin.write(f"{limit} {' '.join(job.preload)}\n".encode())
         reply = self._process.stdout.readline().strip()
         seconds = time.monotonic() - started
         if not reply:

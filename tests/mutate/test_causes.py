@@ -176,8 +176,8 @@ def test_differences_that_the_test_does_not_read(lab):
     assert (distinct["a_repr"], distinct["b_repr"]) == ("2", "1")
     assert distinct["assertion"] == "assert made.counts['post'] == 2"
     assert found['"open"']["assertion"] == "assert json.loads(body(ROWS))['state'] == 'open'"
-    assert found["True}"]["assertion"] == "assert check([])['late']"
-    assert "check raises ValueError and the mutant returns" in found["> 1"]["message"]
+    assert found["True}"]["assertion"] == "assert check([]) == {'late': True}"
+    assert "check raises ValueError and the mutant does not" in found["> 1"]["message"]
     assert found['"strict"']["message"] == "no test reaches line 25 of check"
     assert found["len(rows), "]["tried"] > 20
 

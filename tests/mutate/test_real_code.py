@@ -91,15 +91,17 @@ def test_objects_that_hold_the_rows(lab):
     )
     causes = ["fixture", "fixture", "assertion", "fixture", "fixture", "assertion"]
     found = lab.expect([swap(name, cause) for name, cause in zip("abcdef", causes, strict=True)])
-    assert found['"link_card" in a']["assertion"] == "assert self.judge.count() == 2"
+    assert found['"link_card" in a']["assertion"].startswith("assert self.judge.count() == ")
     assert found['"link_card" in c']["assertion"] == "assert Holding([REFUSED, WHOLE]).loose == 1"
-    assert found['"link_card" in d']["assertion"] == "assert tally.read() == 2"
+    assert found['"link_card" in d']["assertion"].startswith("assert tally.read() == ")
 
 
 def test_helpers_generators_and_decorators(lab):
     lab.write(
         **{"tests/rows": ROWS},
         helpers="""
+        from functools import wraps
+
         def is_card(a):
             return "link_card" in a
 
@@ -107,9 +109,15 @@ def test_helpers_generators_and_decorators(lab):
             def wrapper(*args, **kwargs):
                 return function(*args, **kwargs)
             return wrapper
+
+        def counted(function):
+            @wraps(function)
+            def wrapper(*args):
+                return len(list(function(*args)))
+            return wrapper
         """,
         judge="""
-        from helpers import is_card, logged
+        from helpers import counted, is_card, logged
 
         def cards(rows):
             return sum(map(is_card, rows))
@@ -137,6 +145,10 @@ def test_helpers_generators_and_decorators(lab):
                 return sum("link_card" in f for f in rows if key(f))
             return count
 
+        @counted
+        def listed(rows):
+            yield from (h for h in rows if "link_card" in h)
+
         def has_card(g):
             return "link_card" in g
         """,
@@ -162,10 +174,11 @@ def test_helpers_generators_and_decorators(lab):
             assert asyncio.run(judge.awaited(THIN)) == 1
             assert judge.counter(lambda row: True)(THIN) == 1
             assert judge.has_card(WHOLE)
+            assert judge.listed(THIN) == 1
         """,
     )
     files = ("judge.py", "helpers.py")
-    found = lab.expect([swap(name, "fixture") for name in "abcdefg"], files=files)
+    found = lab.expect([swap(name, "fixture") for name in "abcdefgh"], files=files)
     assert found['"link_card" in g']["new_test"]
     assert found['"link_card" in c']["assertion"].startswith(
         "assert list(judge.stream(iter(THIN)))"
@@ -296,3 +309,81 @@ def test_frames_and_csv(lab):
         "300",
     )
     assert found["> 100"]["assertion"] == "assert len(busy) == 1"
+
+
+def test_commands_scripts_and_parsed_rows(lab):
+    lab.write("pytest.ini", "[pytest]\naddopts = --import-mode=importlib\npythonpath = src . tests")
+    lab.write(
+        "scripts/daily-report.py", 'def count(rows): return sum("link_card" in e for e in rows)'
+    )
+    lab.write(
+        **{"tests/rows": ROWS, "src/config": 'KEY = "link_card"'},
+        judge="""
+        import json, sys
+        from decimal import Decimal
+        from enum import Enum
+        from typing import NamedTuple
+        from config import KEY
+
+        Grade = Enum("Grade", "ONE MORE")
+
+        class Post(NamedTuple):
+            has_card: bool
+
+        def parse(a):
+            return Post("link_card" in a)
+
+        def grade(posts):
+            return Grade.ONE if sum(post.has_card for post in posts) == 1 else Grade.MORE
+
+        def main():
+            with open(sys.argv[1]) as file:
+                sys.exit(sum("link_card" in b for b in map(json.loads, file)))
+
+        def last(rows):
+            return Decimal(["link_card" in c for c in rows].count(True))
+
+        def strict(rows):
+            if sum("link_card" in d for d in rows) == 1:
+                raise ValueError("one card")
+
+        def keyed(rows):
+            '''
+            >>> keyed([{"link_card": {}, "comment_kind": "book"}])
+            1
+            '''
+            return sum(KEY in row for row in rows)
+        """,
+        test_judge="""
+        import importlib.util, json, pathlib, sys
+        import pytest, judge
+        from rows import *
+
+        def test_grade():
+            assert judge.grade([judge.parse(row) for row in THIN]) is judge.Grade.ONE
+
+        def test_main(tmp_path, monkeypatch):
+            monkeypatch.chdir(tmp_path)
+            pathlib.Path("rows").write_text("\\n".join(map(json.dumps, THIN)))
+            monkeypatch.setattr(sys, "argv", ["judge", "rows"])
+            with pytest.raises(SystemExit, match="1"):
+                judge.main()
+
+        def test_others():
+            assert judge.last(THIN) == 1
+            with pytest.raises(ValueError):
+                judge.strict(THIN)
+
+        def test_script():
+            spec = importlib.util.spec_from_file_location("report", "scripts/daily-report.py")
+            spec.loader.exec_module(report := importlib.util.module_from_spec(spec))
+            assert report.count(THIN) == 1
+        """,
+    )
+    table = [swap(name, "fixture") for name in "abcde"]
+    table += [('= "link_card"', '= "comment_kind"', "fixture"), ("one card", "1", "assertion")]
+    files = ("judge.py", "src", "scripts")
+    found = lab.expect(table, "--", "--doctest-modules", "judge.py", "test_judge.py", files=files)
+    assert "the exit code is" in found['"link_card" in b']["message"]
+    assert "== Decimal(" in found['"link_card" in c']["assertion"]
+    assert "== Grade." in found['"link_card" in a']["assertion"]

@@ -3,35 +3,41 @@
 import ast
 import json
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from fixturesmith._core.rows import parse_inside
 from fixturesmith._core.times import ISO, parse_time
 from fixturesmith._mutate.child.messages import Difference
-from fixturesmith._mutate.child.outline import WHOLE, Outline, Outliner, Shown
+from fixturesmith._mutate.child.outline import GIST, WHOLE, Outline, Outliner, Shown
 
 _NOTHING = Shown("nothing")
-_DIGEST = re.compile(r"(?:[\w-]+[:=])?(?:[0-9a-fA-F]{8,}|[\w+/.-]{24,}={0,2})")
 _WIDEST = 120
 
 
 def differing(a: Outline, b: Outline) -> list[str]:
     """Parts that both have come first, since an assertion can read those."""
-    parts = [at for at in {**a, **b} if a.get(at, _NOTHING) != b.get(at, _NOTHING)]
+    parts = [at for at in {**a, **b} if at != GIST and a.get(at, _NOTHING) != b.get(at, _NOTHING)]
     return sorted(parts, key=lambda at: (at not in a or at not in b, WHOLE not in at))
 
 
-def differences(a: Outline, b: Outline, noise: Container[str] = ()) -> tuple[Difference, ...]:
+def differences(a: Outline, b: Outline, noise: Collection[str] = ()) -> tuple[Difference, ...]:
     parts = (at for at in differing(a, b) if at not in noise)
-    return tuple(
+    found = [
         each for at in parts for each in _described(at, a.get(at, _NOTHING), b.get(at, _NOTHING))
-    )
+    ]
+    is_plain = any(each.template and not each.opaque for each in found)
+    if is_plain and GIST in a and GIST in b and not noise:
+        return (Difference(WHOLE, "result", a[GIST], b[GIST], a[GIST], opaque=False), *found)
+    return tuple(found)
 
 
 def _described(at: str, a: Any, b: Any, *, opaque: bool = False) -> Iterator[Difference]:
-    opaque = opaque or (WHOLE in at and _is_blob(a) and _is_blob(b))
+    opaque = opaque or (_is_blob(a) and _is_blob(b))
     if (inner_a := _decoded(a)) is not None and (inner_b := _decoded(b)) is not None:
         outliner = Outliner("\0", drain=True)
         x, y = (outliner.outline(inner, f"json.loads({at})") for inner in (inner_a, inner_b))
@@ -56,13 +62,30 @@ def _is_blob(value: Any) -> bool:
         return any(map(_is_blob, value))
     if not isinstance(value, str):
         return isinstance(value, bytes)
-    mixed = re.search(r"\d", value) and re.search("[a-zA-Z]", value) and not is_time(value)
-    is_digest = bool(mixed and _DIGEST.fullmatch(value) and len(re.findall("[-_/.]", value)) < 5)
-    return is_digest or _decoded(value.partition("\n")[0]) is not None or bool(_decoded(value))
+    is_json = _decoded(value) is not None or _decoded(value.partition("\n")[0]) is not None
+    return is_json or _is_digest(value) or _is_table(value)
+
+
+def _is_digest(text: str) -> bool:
+    """A hash or base64, as opposed to a word, a name or a time."""
+    body = re.sub(r"^\w{2,8}:", "", text)
+    if re.fullmatch(r"[0-9a-fA-F]{8,}", body):
+        return not body.isdigit() or len(body) >= 16
+    is_mixed = all(re.search(kind, body) for kind in ("[a-z][A-Z]", "[A-Z][a-z]"))
+    is_base64 = bool(re.fullmatch(r"[\w+/.-]{6,}={0,2}", body))
+    return is_base64 and (
+        body.endswith("=") or (is_mixed and len(body) >= 16 and not body.isalpha())
+    )
+
+
+def _is_table(text: str) -> bool:
+    lines = text.splitlines()
+    counts = ({line.count(mark) for line in lines} for mark in ",;\t")
+    return len(lines) > 1 and any(len(each) == 1 and each != {0} for each in counts)
 
 
 def is_time(value: Any) -> bool:
-    return parse_time(value, ISO) is not None
+    return isinstance(value, datetime) or parse_time(value, ISO) is not None
 
 
 def _text(value: Any) -> str:
@@ -79,10 +102,14 @@ def show(value: Any) -> str:
 def summary(outline: Outline) -> str:
     """The main part of an outline, for a message."""
     at, leaf = next(iter(outline.items()))
-    return show(leaf) if len(outline) == 1 and WHOLE in at else "the same"
+    return show(leaf) if len(outline) == 1 and WHOLE in at else outline.get(GIST, "the same")
 
 
 def _literal(value: Any) -> str | None:
+    if isinstance(value, Decimal | Fraction | date | timedelta) or getattr(
+        value, "is_source", False
+    ):
+        return repr(value)
     with suppress(ValueError, SyntaxError, TypeError):
         if ast.literal_eval(text := _text(value)) == value:
             return text

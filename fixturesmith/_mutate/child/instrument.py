@@ -7,17 +7,19 @@ WATCH, RAN = "__fixturesmith_watch__", "__fixturesmith_ran__"
 _PLAIN_DECORATORS = ("staticmethod", "classmethod", "property")
 
 
-def instrumented(content: bytes, path: str, name: str | None) -> CodeType:
-    """Compile a module with every function watched. Given its `name`, statements report too."""
+def instrumented(content: bytes, path: str, name: str, *, every_line: bool) -> CodeType:
+    """Compile a module in which every function is watched and reports its first line."""
     tree = ast.parse(content, path)
     for node in list(ast.walk(tree)):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and _can_be_wrapped(node):
-            cached = any("cache" in ast.unparse(each) for each in node.decorator_list)
-            node.decorator_list.append(_call(node, WATCH, cached))
-        if name:
-            for block in ("body", "orelse", "finalbody"):
-                if isinstance(statements := getattr(node, block, None), list):
-                    statements[:] = _marked(statements, name)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            if _can_be_wrapped(node):
+                cached = any("cache" in ast.unparse(each) for each in node.decorator_list)
+                node.decorator_list.append(_call(node, WATCH, cached))
+            if not every_line:  # two statements, since the first may be a docstring
+                node.body[:2] = _marked(node.body[:2], name)
+        for block in ("body", "orelse", "finalbody") if every_line else ():
+            if isinstance(statements := getattr(node, block, None), list):
+                statements[:] = _marked(statements, name)
     return compile(tree, path, "exec", dont_inherit=True)
 
 

@@ -11,7 +11,8 @@ from typing import Any
 from fixturesmith._mutate.child.messages import SHARED, Call
 from fixturesmith._mutate.child.outline import Outline, Outliner, is_scalar
 
-RESULT, SELF = 0, 1
+# What a later call may get from an earlier one. EXTRA holds its results on rows that were added.
+RESULT, SELF, EXTRA = 0, 1, 2
 
 
 @dataclass
@@ -29,6 +30,9 @@ class Made:
         self._calls, self._outliner = calls, outliner
         self._entries: dict[int, _Entry] = {}
         self._used: list[_Entry] = []
+
+    def begin_call(self) -> None:
+        self._used.clear()
 
     def link(self, value: Any, call: Call) -> tuple[int, int] | None:
         """Which call made `value`, unless the test has changed it since."""
@@ -49,6 +53,14 @@ class Made:
             )
         return entry.origin
 
+    def makers(self, items: list[Any], call: Call) -> tuple[int, ...]:
+        """The calls that made a list's items, and so could make more of them."""
+        links = filter(None, (self.link(item, call) for item in items))
+        numbers = tuple(dict.fromkeys(number for number, role in links if role == RESULT))
+        for number in numbers:
+            self._calls[number].collected = True
+        return numbers
+
     def note(self, number: int, result: Any, instance: Any) -> None:
         """Remember what a finished call returned and changed."""
         call = self._calls[number]
@@ -58,7 +70,6 @@ class Made:
             # A mutant may change an object even in a call where the original does not.
             if state != entry.state or entry.value is instance or result is None:
                 entry.history, entry.state = history, state
-        self._used.clear()
         for role, value in ((SELF, instance), (RESULT, result)):
             if _has_identity(value) and id(value) not in self._entries:
                 state = self._outliner.outline(value)
@@ -69,7 +80,6 @@ class Made:
 
     def forget_test(self) -> None:
         self._entries = {key: e for key, e in self._entries.items() if e.test == SHARED}
-        self._used.clear()
 
 
 def _has_identity(value: Any) -> bool:

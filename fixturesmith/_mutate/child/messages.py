@@ -22,6 +22,8 @@ class TestJob:
     stop_early: bool = False
     # Record the calls into the project's code, and the lines that run in these files.
     record: tuple[str, ...] = ()
+    # Libraries that the tests are known to import.
+    preload: tuple[str, ...] = ()
 
 
 @dataclass
@@ -50,7 +52,10 @@ class Call:
     needs: frozenset[int] = frozenset()
     # Whether it only prepares something for a later call.
     passed_on: bool = False
+    # Whether its result is passed on in a list, as in `count([parse(row) for row in rows])`.
+    collected: bool = False
     folder: str = ""
+    argv: list[str] = field(default_factory=list)
     environment: dict[str, str | None] = field(default_factory=dict)
     # What it read, by path; None for a folder.
     files: dict[str, bytes | None] = field(default_factory=dict)
@@ -88,6 +93,7 @@ class TestReport:
     # For each test or file that failed, the last line of its error.
     failed: dict[str, str] = field(default_factory=dict)
     recording: Recording | None = None
+    libraries: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -106,6 +112,7 @@ class ReplayJob:
     # The likeliest first.
     shapes: tuple[Shape, ...]
     tries: int
+    preload: tuple[str, ...] = ("fixturesmith._mutate.child.replay",)
 
 
 @dataclass(frozen=True)

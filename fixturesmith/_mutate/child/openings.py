@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from fixturesmith._core.rows import Row
+from fixturesmith._core.rows import Row, fresh
 from fixturesmith._mutate.child.compare import differing
 from fixturesmith._mutate.child.messages import Slot
-from fixturesmith._mutate.child.outline import RAISED, Outline, Shown
+from fixturesmith._mutate.child.outline import RAISED, WHOLE, Outline, raised
 from fixturesmith._mutate.child.scene import Stage, Step
 from fixturesmith._mutate.child.slots import Form
 from fixturesmith._mutate.child.world import World
@@ -37,7 +37,7 @@ class Opening:
     fit: int
     # The scene with other rows there.
     scene: Scene
-    # Whether the call takes a single row, so that a row that is found needs a call of its own.
+    # Whether rows that are found need a call of their own, as when the call takes a single row.
     alone: bool = False
 
     @property
@@ -50,15 +50,16 @@ class Opening:
         return [value for step in steps for value in self.stage.calls[step.number].constants]
 
     def play(self, world: World, rows: list[Row]) -> Outline:
+        """The scene's outline with these rows, which it may change."""
         steps = self.scene(rows)
         played = self.stage.play(steps, world) if steps else {}
         return {at: leaf for at, leaf in played.items() if at not in self.tie.noise}
 
     def outcome(self, world: World, rows: list[Row]) -> Outline:
         try:
-            return self.play(world, rows)
-        except (Exception, SystemExit) as error:
-            return {RAISED: Shown(type(error).__name__)}
+            return self.play(world, fresh(rows))
+        except Exception as error:
+            return raised(error)
 
     def reproduces(self, original: World) -> bool:
         """Whether the test's own rows, written back, still give the result that it saw."""
@@ -70,9 +71,8 @@ class Opening:
 
 def find_openings(stage: Stage, ties: Sequence[Tie], shapes: Sequence[Shape]) -> list[Opening]:
     """Likeliest first, and one for each function and set of arguments before a second of any."""
-    usable = [tie for tie in ties if RAISED not in tie.outline]
-    found = [each for tie in usable for shape in shapes for each in _openings(stage, tie, shape)]
-    found.sort(key=lambda each: -each.fit)
+    found = [each for tie in ties for shape in shapes for each in _openings(stage, tie, shape)]
+    found.sort(key=lambda each: (RAISED in each.tie.outline, -each.fit))
     ranks: dict[Opening, tuple[int, int]] = {}
     seen: dict[object, int] = {}
     for each in found:
@@ -100,7 +100,12 @@ def _openings(stage: Stage, tie: Tie, shape: Shape) -> Iterator[Opening]:
                 if fit or not any(form.rows):
                     scene = _filling(steps, step, place, form)
                     opening = Opening(stage, tie, shape, kind, form.rows, fit, scene)
-                    yield _by_row(opening, step, int(place)) if kind == "row" else opening
+                    if kind == "row":
+                        opening = _by_row(opening, step, int(place))
+                    # Rows that are meant to raise are no fixture to add to.
+                    yield (
+                        replace(opening, rows=[], alone=True) if RAISED in tie.outline else opening
+                    )
 
 
 def _filling(steps: list[Step], at: Step, place: int | str, form: Form) -> Scene:
@@ -121,10 +126,21 @@ def _by_row(opening: Opening, at: Step, slot: int) -> Opening:
     alike = [step for step in steps if calls[step.number].function == calls[at.number].function]
     before, after = steps[: steps.index(alike[0])], steps[steps.index(alike[-1]) + 1 :]
 
-    def scene(rows: list[Row]) -> list[Step]:
+    def repeating(rows: list[Row]) -> list[Step]:
         repeated = [Step(at.number, {slot: row}) for row in rows]
         return [*before, *repeated, *after] if rows or after else []
 
-    if not after and len(alike) == 1:
-        return replace(opening, rows=[], scene=scene, alone=True)
-    return replace(opening, rows=[calls[s.number].slots[slot].value for s in alike], scene=scene)
+    def adding(rows: list[Row]) -> list[Step]:
+        return [*steps[:-1], *(Step(at.number, {slot: row}, extra=True) for row in rows), steps[-1]]
+
+    def replacing(rows: list[Row]) -> list[Step]:
+        last = Step(at.number, {slot: rows[-1]} if rows else {})
+        return [last if step is at else step for step in steps]
+
+    call = calls[at.number]
+    if call.collected:
+        return replace(opening, rows=[], scene=adding)
+    if len(steps) > 1 and (call.result == {WHOLE: None} or not call.passed_on):
+        rows = [calls[step.number].slots[slot].value for step in alike]
+        return replace(opening, rows=rows, scene=repeating)
+    return replace(opening, rows=[], scene=replacing, alone=True)

@@ -5,9 +5,11 @@ part by part, and a part that differs comes with the assertion that would notice
 """
 
 import dataclasses
+import json
 import re
 import sys
 from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from enum import Enum
 from itertools import islice
 from pathlib import PurePath
@@ -15,7 +17,9 @@ from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 Outline = dict[str, Any]
-WHOLE, RAISED = "{}", "the exception"
+WHOLE, RAISED, EXIT_CODE = "{}", "the exception", "the exit code"
+# A short result as one literal. It is for showing, and adds nothing to the other parts.
+GIST = "the gist"
 
 _MOST_ITEMS = 100_000
 _SCALARS = (type(None), bool, int, float, str, bytes)
@@ -26,6 +30,8 @@ class Shown:
     """A value that has no literal."""
 
     text: str
+    # Whether a test could write the value so, given the import.
+    is_source: bool = False
 
     def __repr__(self) -> str:
         return self.text
@@ -33,6 +39,10 @@ class Shown:
 
 # An iterator that was left for the test to consume, and a function, which can't be compared.
 UNREAD, FUNCTION = Shown("<iterator>"), Shown("<function>")
+
+
+def raised(error: BaseException) -> Outline:
+    return {RAISED: Shown(type(error).__name__), "the exception's message": str(error)}
 
 
 def is_a(value: Any, module: str, name: str) -> bool:
@@ -71,6 +81,15 @@ class Outliner:
         finally:
             self._open.remove(id(value))
 
+    def gist(self, value: Any) -> Outline:
+        with suppress(ValueError, TypeError, RecursionError):
+            plain = dict(value) if isinstance(value, dict) else value
+            if type(plain) in (dict, list, tuple) and len(plain) < 10:
+                json.dumps(plain, allow_nan=False)
+                if len(text := repr(plain)) < 80 and "<" not in text and "(" not in text[1:]:
+                    return {GIST: text}
+        return {}
+
     def _parts(self, value: Any, at: str) -> dict[str, Any] | None:
         if is_mock(value):
             return {f"{at}.mock_calls": [(c[0], c[1], c[2]) for c in value.mock_calls]}
@@ -79,6 +98,8 @@ class Outliner:
         if isinstance(value, Mapping):
             items = {f"{at}[{self._leaf(key)!r}]": item for key, item in value.items()}
             return {**items, f"set({at})": set(value)}
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return {f"{at}.{name}": getattr(value, name) for name in value._fields}
         if isinstance(value, list | tuple):
             return {f"len({at})": len(value), **{f"{at}[{n}]": v for n, v in enumerate(value)}}
         if isinstance(value, Iterator):
@@ -87,7 +108,7 @@ class Outliner:
 
     def _leaf(self, value: Any) -> Any:
         if isinstance(value, Enum):
-            return Shown(repr(value))
+            return Shown(f"{type(value).__name__}.{value.name}", is_source=True)
         if isinstance(value, str):
             return str(value).replace(self._home, "...")
         if isinstance(value, float):
@@ -111,6 +132,8 @@ class Outliner:
             return UNREAD
         if isinstance(value, FunctionType):
             return FUNCTION
+        if type(value).__module__ in ("decimal", "datetime", "fractions"):
+            return value
         text = repr(str(value)) if isinstance(value, PurePath) else repr(value)
         return Shown(re.sub(r" at 0x\w+", "", text.replace(repr(self._home)[1:-1], "...")))
 

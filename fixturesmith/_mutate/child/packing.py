@@ -9,6 +9,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -18,6 +19,7 @@ import cloudpickle
 
 from fixturesmith._core.rows import fresh
 from fixturesmith._mutate.child.home import Home
+from fixturesmith._mutate.child.made import Made
 from fixturesmith._mutate.child.messages import Call, Slot
 from fixturesmith._mutate.child.outline import is_mock
 from fixturesmith._mutate.child.slots import kind_of
@@ -76,7 +78,7 @@ def snapshot(call: Call, path: str) -> None:
 
 
 class Packer(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, call: Call, home: Home, modules: dict[str, ModuleType], made: Any) -> None:
+    def __init__(self, call: Call, home: Home, modules: dict[str, ModuleType], made: Made) -> None:
         self._out = io.BytesIO()
         super().__init__(self._out)
         self._call, self._home, self._made = call, home, made
@@ -107,6 +109,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             snapshot(self._call, path)
             inside = path.removeprefix(str(self._home.path))
             return ("path", isinstance(value, Path), inside.encode(errors="surrogatepass"))
+        if type(value) is list and (makers := self._made.makers(value, self._call)):
+            return ("collected", tuple(value), makers)
         if kind := kind_of(value):
             return ("slot", self._add_slot(kind, value))
         return self._stream(value)
@@ -135,8 +139,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return ("code", file, None, None) if file in self._modules else None
         if isinstance(value, type):
             return self._class(value)
-        # A watched function's own wrapper stands for it.
-        function = getattr(value, "__wrapped__", value) if is_watcher(value) else value
+        function = unwatched(value)
         file = self._home.name_of(function.__code__.co_filename)
         if file not in self._modules:
             return None
@@ -171,8 +174,11 @@ def _mock(mock: Any) -> Any:
     return ("mock", (*{**children, **given}.items(),), mock._mock_return_value, mock.side_effect)
 
 
-def is_watcher(function: Any) -> bool:
-    return isinstance(function, FunctionType) and function.__code__.co_name == "_watcher"
+def unwatched(value: Any) -> Any:
+    """A function as it was written, given the recorder's wrapper around it."""
+    if isinstance(value, FunctionType) and value.__code__.co_name == "_watcher":
+        return inspect.getclosurevars(value).nonlocals["function"]
+    return value
 
 
 def look_up(module: ModuleType, name: str) -> Any:
@@ -182,15 +188,16 @@ def look_up(module: ModuleType, name: str) -> Any:
     return found
 
 
-def layers(value: Any, depth: int = 8) -> Iterator[Any]:
+def layers(value: Any, depth: int = 5) -> Iterator[Any]:
     """A function or descriptor, and the functions that it wraps."""
-    yield value
+    yield (value := unwatched(value))
     if not depth or value is None or is_mock(value):
         return
     names = ("__wrapped__", "__func__", "fget", "fset", "func")
     inner = [getattr(value, name, None) for name in names]
-    if isinstance(value, FunctionType) and not hasattr(value, "__wrapped__"):
-        inner += [*inspect.getclosurevars(value).nonlocals.values()]
+    if isinstance(value, FunctionType):
+        with suppress(ValueError):  # an empty cell
+            inner += [cell.cell_contents for cell in value.__closure__ or ()]
     for each in filter(callable, inner):
         yield from layers(each, depth - 1)
 

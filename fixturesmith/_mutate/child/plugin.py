@@ -12,6 +12,9 @@ from fixturesmith._mutate.child.home import Home
 from fixturesmith._mutate.child.messages import SHARED, TestJob, TestReport
 from fixturesmith._mutate.child.recorder import Recorder
 
+# Slow to import, and no different for being imported early.
+_SLOW_LIBRARIES = ("numpy", "pandas")
+
 
 def preload() -> None:
     """Import what every run needs, but none of the user's plugins: pytest must load those."""
@@ -32,6 +35,7 @@ def run_tests(job: TestJob, home: Home) -> TestReport:
     watcher = _Watcher(job, recorder)
     watcher.report.code = int(pytest.main(list(job.arguments), plugins=[watcher]))
     watcher.report.recording = recorder.finish() if recorder else None
+    watcher.report.libraries = tuple(name for name in _SLOW_LIBRARIES if name in sys.modules)
     sys.modules.update(own)
     return watcher.report
 

@@ -20,7 +20,7 @@ from fixturesmith._mutate.child import instrument, packing
 from fixturesmith._mutate.child.home import Home
 from fixturesmith._mutate.child.made import Made
 from fixturesmith._mutate.child.messages import SHARED, Call, Place, Recording
-from fixturesmith._mutate.child.outline import RAISED, Outliner, Shown, is_mock
+from fixturesmith._mutate.child.outline import EXIT_CODE, RAISED, Outliner, Shown, is_mock
 from fixturesmith._mutate.child.state import Change, State
 from fixturesmith._mutate.source import is_test_code
 
@@ -91,13 +91,15 @@ class Recorder:
                 ends = (f"{tail}.py", f"{tail}/__init__.py")
                 if any(f"/{name}".endswith(ends) for name in self._mutated):
                     self._recording.namesakes.append(file)
-        self._recording.search_path = [str(Path(entry).absolute()) for entry in sys.path]
         return self._recording
 
     def _load(self, module: ModuleType, name: str) -> None:
         path = self._home.project / name
-        marked = name if name in self._mutated else None
-        code = instrument.instrumented(path.read_bytes(), str(path), marked)
+        every_line = name in self._mutated
+        code = instrument.instrumented(path.read_bytes(), str(path), name, every_line=every_line)
+        # By the end of the run, pytest has taken its own entries out again.
+        entries = (str(Path(entry).absolute()) for entry in sys.path)
+        self._recording.search_path = [*dict.fromkeys([*entries, *self._recording.search_path])]
         self._watched_files.add(str(path))
         self._modules[name] = module
         self._recording.modules[name] = module.__name__
@@ -208,12 +210,16 @@ class Recorder:
         if self._calls_in_test > _MOST_CALLS + 1:  # the last record stands for all the rest
             yield
             return
-        name = watcher.__wrapped__.__qualname__
+        name = watcher.__qualname__
         call = self._call = Call(self._test, name, self._test_place() or ("", 0))
         calls.append(call)
+        self._made.begin_call()
         changes = self._begin(call, watcher, args, kwargs)
         try:
             yield
+        except SystemExit as error:
+            call.result = self._outliner.outline(error.code, EXIT_CODE)
+            raise
         except BaseException as error:
             call.result = {RAISED: Shown(type(error).__name__)}
             raise
@@ -231,7 +237,7 @@ class Recorder:
         changes = [*self._state.changes()]
         call.patched = {(c.name, key): None for c in changes for key in c.keys or (None,)}
         call.patched |= {(name, None): at for (_, name), (_, at) in self._set_by_tests.items()}
-        call.folder = str(Path.cwd())
+        call.folder, call.argv = str(Path.cwd()), [*map(str, sys.argv)]
         names = {*os.environ, *self._environment} - {"PYTEST_CURRENT_TEST"}
         now = {name: os.environ.get(name) for name in sorted(names)}
         call.environment = {k: v for k, v in now.items() if v != self._environment.get(k)}
@@ -244,15 +250,25 @@ class Recorder:
         call.constants += [each.isoformat() for each in given if isinstance(each, date)]
         args[:] = map(self._tapped, args)
         kwargs.update({name: self._tapped(value) for name, value in kwargs.items()})
-        patches = tuple((c.owner, c.name, c.value, c.keys) for c in changes)
+        patches = tuple((c.owner, c.name, c.value, c.keys) for c in changes if self._travels(c))
         try:
             packer = packing.Packer(call, self._home, self._modules, self._made)
             call.payload = packer.pack((watcher, tuple(args), tuple(kwargs.items()), patches))
         except packing.Unreplayable as error:
             call.problem = str(error)
         except Exception as error:
-            call.problem = f"an argument or a patched value can't be copied ({error})"
+            call.problem = f"an argument can't be copied ({error})"
         return _summary(changes)
+
+    def _travels(self, change: Change) -> bool:
+        """An open connection can't be copied. If the call needs it, its replay won't match."""
+        with suppress(Exception):
+            trial = Call(self._test, "", ("", 0))
+            nothing_made = Made([], self._outliner)
+            return bool(
+                packing.Packer(trial, self._home, self._modules, nothing_made).pack(change.value)
+            )
+        return False
 
     def _tapped(self, value: Any) -> Any:
         is_stream = isinstance(value, Iterator) and not isinstance(value, io.IOBase)

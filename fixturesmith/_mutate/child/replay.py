@@ -8,11 +8,13 @@ from fixturesmith._mutate.child.guard import Refused
 from fixturesmith._mutate.child.home import Home
 from fixturesmith._mutate.child.messages import Difference, Replayed, ReplayJob
 from fixturesmith._mutate.child.openings import Tie, find_openings
-from fixturesmith._mutate.child.outline import FUNCTION, RAISED, UNREAD, Outline, Shown
+from fixturesmith._mutate.child.outline import FUNCTION, GIST, RAISED, UNREAD, Outline, raised
 from fixturesmith._mutate.child.packing import Unreplayable
 from fixturesmith._mutate.child.scene import Stage, Step
 from fixturesmith._mutate.child.widen import Widener
 from fixturesmith._mutate.child.world import World
+
+_IN_SELF = re.compile(r"(\w+\()*self\b")
 
 
 def replay(job: ReplayJob, home: Home) -> Replayed:
@@ -21,28 +23,29 @@ def replay(job: ReplayJob, home: Home) -> Replayed:
     original = World(home, job.recording.modules, {})
     mutated = World(home, job.recording.modules, {job.file: job.content})
     replayed = Replayed()
-    ties: list[Tie] = []
-    # A difference inside an object counts last: the test may never look there.
-    inner: dict[int, tuple[Difference, ...]] = {}
+    # A test may never look at a value that is passed on, or inside an object. Those count last.
+    ties: dict[bool, list[Tie]] = {False: [], True: []}
+    found: dict[bool, dict[int, tuple[Difference, ...]]] = {False: {}, True: {}}
     for number in job.observed:
+        is_inner = stage.calls[number].passed_on
         try:
-            tie, found = _compare(stage, number, original, mutated)
+            tie, parts = _compare(stage, number, original, mutated)
         except (Unreplayable, Refused) as problem:
             replayed.problems[number] = str(problem)
             continue
-        if not found:
-            ties.append(tie)
-        elif all(re.match(r"(\w+\()*self\b", each.where) for each in found):
-            inner[number] = found
+        if parts:
+            found[is_inner or all(_IN_SELF.match(each.where) for each in parts)][number] = parts
         else:
-            replayed.differences[number] = found
-    replayed.same = len(ties)
-    if ties and job.tries and not replayed.differences:
-        direct = [tie for tie in ties if tie.number in job.direct]
-        openings = find_openings(stage, direct or ties, job.shapes)
-        Widener(original, mutated, job, replayed).search(openings)
-    if not replayed.witness and not replayed.differences:
-        replayed.differences = inner
+            ties[is_inner].append(tie)
+            replayed.same += 1
+    for is_inner in (False, True):
+        replayed.differences = found[is_inner]
+        if ties[is_inner] and job.tries and not replayed.differences:
+            direct = [tie for tie in ties[is_inner] if tie.number in job.direct]
+            openings = find_openings(stage, direct or ties[is_inner], job.shapes)
+            Widener(original, mutated, job, replayed).search(openings)
+        if replayed.differences or replayed.witness:
+            break
     return replayed
 
 
@@ -59,7 +62,7 @@ def _compare(
     b = _outcome(stage, steps, mutated)
     noise = set(differing(a, _outcome(stage, steps, original)))
     noise |= _misfits(stage.calls[number].result, a, noise)
-    if noise >= a.keys():
+    if noise >= a.keys() - {GIST}:
         raise Unreplayable("its result changes from one call to the next")
     return Tie(number, a, frozenset(noise)), differences(a, b, noise)
 
@@ -69,8 +72,8 @@ def _outcome(stage: Stage, steps: list[Step], world: World) -> Outline:
         return stage.play(steps, world)
     except Unreplayable:
         raise
-    except (Exception, SystemExit) as error:
-        return {RAISED: Shown(type(error).__name__)}
+    except Exception as error:
+        return raised(error)
 
 
 def _misfits(recorded: Outline | None, replayed: Outline, noise: set[str]) -> set[str]:

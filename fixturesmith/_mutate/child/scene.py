@@ -3,8 +3,10 @@
 import asyncio
 import inspect
 import io
+import logging
 import os
 import pickle
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
@@ -16,13 +18,11 @@ from fixturesmith._core.rows import fresh
 from fixturesmith._mutate.child import state
 from fixturesmith._mutate.child.guard import Guard
 from fixturesmith._mutate.child.home import Home
-from fixturesmith._mutate.child.made import RESULT, SELF
+from fixturesmith._mutate.child.made import EXTRA, RESULT, SELF
 from fixturesmith._mutate.child.messages import Call, Recording
-from fixturesmith._mutate.child.outline import WHOLE, Outline, Outliner, is_mock
+from fixturesmith._mutate.child.outline import EXIT_CODE, WHOLE, Outline, Outliner, is_mock
 from fixturesmith._mutate.child.packing import Unreplayable
 from fixturesmith._mutate.child.world import World
-
-PRINTED = "what it prints"
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Step:
     number: int
     slots: Mapping[int, Any] = field(default_factory=dict)
     files: Mapping[str, bytes] = field(default_factory=dict)
+    # Whether it is made besides the recorded call, and not in its place.
+    extra: bool = False
 
 
 class Stage:
@@ -42,6 +44,10 @@ class Stage:
         self._recorded_home, self._home = recording.home, home
         self._guard = Guard(home)
         self._outliner = Outliner(str(home.path), drain=True)
+        self._log = logging.StreamHandler(io.StringIO())
+        logging.root.addHandler(self._log)
+        for folder in {call.folder for call in self.calls}:
+            Path(self.here(folder)).mkdir(parents=True, exist_ok=True)
 
     def here(self, path: str) -> str:
         """A path of the recorded run, in this copy of the project."""
@@ -54,7 +60,8 @@ class Stage:
         """What the last step returns, and what else a test could see of the scene."""
         self._lay_out(steps)
         made: dict[tuple[int, int], Any] = {}
-        printed = io.StringIO()
+        printed, logged = io.StringIO(), io.StringIO()
+        self._log.setStream(logged)
         with ExitStack() as stack:
             for context in (world.entered(), redirect_stdout(printed), self._guard.watching()):
                 stack.enter_context(context)
@@ -63,8 +70,9 @@ class Stage:
                 call = self.calls[step.number]
                 stack.enter_context(self._surroundings(call))
                 outline = self._take(step, world, made, stack, is_last=step is steps[-1])
-        if printed.tell():
-            outline |= self._outliner.outline(printed.getvalue(), PRINTED)
+        for at, stream in (("what it prints", printed), ("what it logs", logged)):
+            if stream.tell():
+                outline |= self._outliner.outline(stream.getvalue(), at)
         return outline | self._files_written()
 
     def _lay_out(self, steps: list[Step]) -> None:
@@ -74,7 +82,6 @@ class Stage:
         self._guard.written.clear()
         for step in reversed(steps):  # a file is as the first step to read it found it
             call = self.calls[step.number]
-            Path(self.here(call.folder)).mkdir(parents=True, exist_ok=True)
             for name, content in {**call.files, **step.files}.items():
                 path = Path(self.here(name))
                 (path if content is None else path.parent).mkdir(parents=True, exist_ok=True)
@@ -85,6 +92,7 @@ class Stage:
     def _surroundings(self, call: Call) -> Iterator[None]:
         before = {name: os.environ.get(name) for name in call.environment}
         _set_environment({k: v and self.here(v) for k, v in call.environment.items()})
+        sys.argv = [*map(self.here, call.argv)]
         try:
             with chdir(self.here(call.folder)):
                 yield
@@ -103,18 +111,25 @@ class Stage:
             ) from None
         for patch in patches:
             state.apply(*patch)
-        result = function(*args, **dict(named))
-        if inspect.iscoroutine(result):
-            result = asyncio.run(result)
+        try:
+            result = function(*args, **dict(named))
+            result = asyncio.run(result) if inspect.iscoroutine(result) else result
+        except SystemExit as error:
+            return self._outliner.outline(error.code, EXIT_CODE)
+        if step.extra:
+            made.setdefault((step.number, EXTRA), []).append(result)
+            return {}
         made[step.number, RESULT], made[step.number, SELF] = result, args[0] if args else None
         if not is_last:
             return {}
-        seen = {WHOLE: result} | {f"mock {n + 1}": each for n, each in enumerate(loader.mocks)}
+        seen = {WHOLE: result} | {f"mock{n + 1}": each for n, each in enumerate(loader.mocks)}
         if result is None:  # it works by changing something
             seen |= dict(zip(_parameters(function), args, strict=False)) | dict(named)
             seen |= {change.name: change.value for change in world.state.changes()}
         parts = (self._outliner.outline(value, at) for at, value in seen.items())
-        return {at: leaf for part in parts for at, leaf in part.items()}
+        return {at: leaf for part in parts for at, leaf in part.items()} | self._outliner.gist(
+            result
+        )
 
     def _files_written(self) -> Outline:
         files = [path for path in map(Path, sorted(self._guard.written)) if path.is_file()]
@@ -141,15 +156,17 @@ class _Loader(pickle.Unpickler):
         self, call: Call, step: Step, world: World, made: Any, home: Home, stack: ExitStack
     ) -> None:
         super().__init__(io.BytesIO(call.payload))
-        self._call, self._step, self._world, self._made = call, step, world, made
+        self._call, self._world, self._made = call, world, made
         self._home, self._stack = home, stack
-        self._slots: dict[int, Any] = {}
+        self._slots = dict(step.slots)
         self.mocks: list[Any] = []
 
     def persistent_load(self, reference: Any) -> Any:
         match reference:
             case ("made", number, role):
                 return self._made[number, role]
+            case ("collected", items, makers):
+                return [*items, *(each for n in makers for each in self._made.get((n, EXTRA), ()))]
             case ("code", file, name, code_name):
                 return self._world.find(file, name, code_name)
             case ("path", is_path, inside):
@@ -172,11 +189,12 @@ class _Loader(pickle.Unpickler):
     def _slot(self, number: int) -> Any:
         if number not in self._slots:
             slot = self._call.slots[number]
-            value = self._step.slots.get(number, slot.value)
-            if isinstance(value, tuple):
-                self._slots[number] = tuple(fresh([*value]))
+            if isinstance(slot.value, tuple):
+                self._slots[number] = tuple(fresh([*slot.value]))
             else:
-                self._slots[number] = value.copy() if slot.kind == "frame" else fresh(value)
+                self._slots[number] = (
+                    slot.value.copy() if slot.kind == "frame" else fresh(slot.value)
+                )
         return self._slots[number]
 
     def _mock(self, attributes: Any, returns: Any, side_effect: Any) -> Any:

@@ -1,7 +1,8 @@
 """The process that owns one copy of the project and runs each job there in a fresh process.
 
-It reads each job's kind and time limit on standard input and answers with its exit code. When
-its input closes, as it does if the command is killed, it stops the job and deletes the copy.
+For each job it reads a line with a time limit and the modules worth importing once for all, and
+answers with the exit code. When its input closes, as it does if the command is killed, it stops
+the job and deletes the copy.
 """
 
 import atexit
@@ -21,7 +22,7 @@ from typing import NoReturn
 
 from fixturesmith._mutate.child import plugin
 from fixturesmith._mutate.child.home import Home, remove_tree
-from fixturesmith._mutate.child.messages import ReplayJob, TestJob
+from fixturesmith._mutate.child.messages import TestJob
 
 _POLL_SECONDS = 0.005
 
@@ -32,9 +33,9 @@ def serve(home: Home, *, fork: bool) -> None:
         gc.freeze()
     with suppress(BrokenPipeError, EOFError):
         while request := sys.stdin.readline():
-            kind, limit = request.split()
-            if fork and kind == ReplayJob.__name__:  # import it once for all, and only if needed
-                importlib.import_module("fixturesmith._mutate.child.replay")
+            limit, *modules = request.split()
+            for name in modules if fork else ():
+                importlib.import_module(name)
             job = _Forked(home) if fork else _Spawned(home)
             try:
                 code = _wait(job, float(limit))

@@ -6,11 +6,11 @@ from functools import partial
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import LEVELS
-from fixturesmith._mutate.child.compare import differences, summary
+from fixturesmith._mutate.child.compare import differences, differing, summary
 from fixturesmith._mutate.child.guard import Refused
 from fixturesmith._mutate.child.messages import Difference, Replayed, ReplayJob, Witness
 from fixturesmith._mutate.child.openings import Opening
-from fixturesmith._mutate.child.outline import RAISED
+from fixturesmith._mutate.child.outline import GIST, RAISED, Outline
 from fixturesmith._mutate.child.world import World
 from fixturesmith._search.hints import hints_in_source
 from fixturesmith._search.search import find_witness
@@ -33,21 +33,17 @@ class Widener:
     def search(self, candidates: Sequence[Opening]) -> None:
         openings = self._chosen(candidates)
         if not openings:
-            self._into.doubt = "its calls take no rows that look like a ledger's"
+            if not self._into.tried:
+                self._into.doubt = "its calls take no rows that look like a ledger's"
             return
-        # The best opening of each function. A fixture may hide the difference whatever is added
-        # to it, so these are also tried with a fresh ledger.
+        # Fresh ledgers come first: they are quick to try, and a fixture may hide the difference
+        # whatever is added to it. Each function's best opening will do for those.
         firsts = list({each.function: each for each in reversed(openings)}.values())[::-1]
-        brief = [(each, each.rows) for each in openings]
-        brief += [(each, []) for each in firsts if each.rows]
-        for opening, start in brief:
-            best = self._into.witness
-            is_real = best is not None and _cost(best)[:3] == (0, 0, 0)
-            if not (best and is_real and (len(best.rows) == 1 or not start)):
-                self._try(opening, start, self._job.tries // 4)
         for opening in firsts:
-            if not self._into.witness and not self._into.doubt:
-                self._try(opening, [], self._job.tries // len(firsts))
+            self._try(opening, [], self._job.tries // len(firsts))
+        for opening in openings:
+            if opening.rows:
+                self._try(opening, opening.rows, self._job.tries // 4)
         self._into.doubt = self._into.doubt or self._doubt(firsts, candidates)
 
     def _chosen(self, candidates: Sequence[Opening]) -> list[Opening]:
@@ -60,18 +56,25 @@ class Widener:
         return list(chosen.values())
 
     def _try(self, opening: Opening, start: list[Row], tries: int) -> None:
-        a, b = (partial(opening.play, world) for world in (self._original, self._mutated))
+        best = self._into.witness
+        raises, is_empty, level, alone, size = _cost(best) if best else (0, 1, 0, 0, 0)
+        realism = LEVELS[-1 if raises or is_empty else level]
+        if realism == LEVELS[0] and not alone and size == 1:  # nothing can be better
+            return
+        a, b = (partial(_rule, opening, world) for world in (self._original, self._mutated))
         # A day or a limit among the arguments matters as much as one in the code.
         hints = hints_in_source(f"given = {opening.constants}") | hints_in_source(self._job.focus)
         tries = max(1, tries // _COST.get(opening.kind, 1))
         try:
-            found = find_witness(opening.shape, a, b, hints=hints, start=start, tries=tries)
+            found = find_witness(
+                opening.shape, a, b, hints=hints, start=start, realism=realism, tries=tries
+            )
         except (Error, Refused) as error:
             self._into.doubt = _STOPS.get(getattr(error, "code", ""), str(error))
             return
         self._into.tried += found.tried
         if found and (parts := self._differences(opening, found.ledger)):
-            order_matters = self._differences(opening, [*start, *found.rows]) != parts
+            order_matters = self._order_matters(opening, found.ledger, [*start, *found.rows])
             witness = Witness(
                 call=opening.tie.number,
                 rows=found.rows,
@@ -87,7 +90,13 @@ class Widener:
 
     def _differences(self, opening: Opening, rows: list[Row]) -> tuple[Difference, ...]:
         a, b = (opening.outcome(world, rows) for world in (self._original, self._mutated))
-        return differences(a, b)
+        return differences(a, b, opening.tie.noise)
+
+    def _order_matters(self, opening: Opening, one: list[Row], other: list[Row]) -> bool:
+        return any(
+            differing(opening.outcome(world, one), opening.outcome(world, other))
+            for world in (self._original, self._mutated)
+        )
 
     def _doubt(self, tried: Sequence[Opening], candidates: Sequence[Opening]) -> str | None:
         """Why finding nothing says little."""
@@ -101,7 +110,12 @@ class Widener:
 
     def _varies(self, opening: Opening) -> bool:
         """An empty list may have been meant for something other than rows."""
-        return opening.outcome(self._original, list(opening.shape.examples)) != opening.tie.outline
+        examples = list(opening.shape.examples)
+        return bool(differing(opening.outcome(self._original, examples), opening.tie.outline))
+
+
+def _rule(opening: Opening, world: World, rows: list[Row]) -> Outline:
+    return {at: leaf for at, leaf in opening.play(world, rows).items() if at != GIST}
 
 
 def _positions(start: list[Row], ledger: list[Row]) -> tuple[int, ...]:

@@ -1,0 +1,76 @@
+"""What people and hooks read."""
+
+import shlex
+
+MUTANTS = """
+[[mutant]]
+original = '"link_card" in row'
+replacement = 'row.get("link_card")'
+
+[[mutant]]
+original = '"comment_kind"'
+replacement = '"event"'
+
+[[mutant]]
+line = 14
+original = "len("
+replacement = "sum("
+
+[[mutant]]
+line = 9
+original = ":10"
+replacement = "0:10"
+reason = "A slice starts at 0."
+
+[[mutant]]
+original = '"link_card"'
+replacement = '"link_cart"'
+reason = "Nobody reads it."
+
+[[mutant]]
+original = "def card_days"
+replacement = "card_days"
+"""
+
+
+def test_the_full_report(story):
+    story.write("mutants.toml", MUTANTS)
+    flags = ("--mutants", "mutants.toml", "--tries", "2000")
+    report = story.project.run("mutate", "judge.py", *flags, exits=1).out
+    for part in (
+        "judge.py:7: invalid: def card_days -> card_days",
+        "judge.py:9: no-difference-found: :10 -> 0:10",
+        "  Known: A slice starts at 0.\n",
+        'judge.py:9: fixture: "link_card" in row -> row.get("link_card")',
+        "  both return 1 at test_judge.py:9; with 1 row more, card_days returns 2 and the mutant 1",
+        '  Add (unseen):\n    {"id": ',
+        "  Breaks: link_card ",
+        "  Then: assert card_days([refused, card]) == 2\n",
+        "so its reason is out of date: Nobody reads it.\n",
+        "judge.py:14: unreached: 2 mutants\n  no test calls tried_days\n",
+        "6 mutants, 1 test: 1 killed, 4 survived, 1 invalid (1 with a recorded reason).\n",
+    ):
+        assert part in report
+
+
+def test_a_survivor_with_a_reason_passes(story):
+    reason = "[[mutant]]\noriginal = 'comment_kind\"'\nreplacement = 'x\"'\nreason = 'Unused.'"
+    story.write("mutants.toml", reason)
+    report = story.project.run("mutate", "judge.py", "--mutants", "mutants.toml", "--quick").out
+    assert "1 test: the fixtures can expose 0, can't expose 1 (1 with a recorded reason)." in report
+
+
+def test_each_line_ends_with_the_command_that_gives_it_again(story):
+    flags = ("--replace", '"link_card"', '"comment_kind"', "--format", "line", "--quick")
+    out = story.project.run("mutate", "judge.py", *flags, "--", "-k", "a or b", exits=1).out
+    (line,) = out.splitlines()
+    assert line.startswith('judge.py:9: fixture: "link_card" -> "comment_kind": both return 1 at ')
+    _, command, *arguments = shlex.split(line.rpartition("Rerun: ")[2])
+    assert story.project.run(command, "--format", "line", *arguments, exits=1).out == out
+
+
+def test_a_command_stays_on_one_line(lab):
+    lab.write(judge="a = 1\nb = 2\n")
+    flags = ("--replace", "1\nb", "2\nb", "--list", "--json")
+    (mutant,) = lab.project.run("mutate", "judge.py", *flags).json["mutants"]
+    assert "\n" not in mutant["rerun"]
