@@ -119,4 +119,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         measure_check()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        measure_drift(int(sys.argv[1]) if sys.argv[1:] else 200)
+        measure_drift(int(sys.argv[1]) if sys.argv[1:] else 100)

@@ -10,6 +10,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.settings import Overrides, Settings, load_settings
 from fixturesmith._core.words import listed
+from fixturesmith._drift.accidents import may_be_accident
 from fixturesmith._drift.changes import NEW_FIELD, NEW_VALUE, Drift
 from fixturesmith._drift.fixtures import outdated_fixtures
 from fixturesmith._drift.stretches import find_stretches
@@ -44,7 +45,11 @@ def drift(
     hidden = _masked_keys(shape, learned)
     breaches = [each for each in found.breaches.values() if each.violation.path not in hidden]
     stretches = [each for each in stretches if each.sign.path not in hidden]
-    result.changes += words.of_breaches(breaches)
+    lucky = [each for each in breaches if may_be_accident(shape, each.violation.invariant)]
+    result.changes += words.of_breaches([each for each in breaches if each not in lucky])
+    for change in words.of_breaches(lucky):
+        place = f"{change.file}:{change.line}"
+        result.notes.append(f"{place}: {change.message} It may have held by chance.")
     result.changes += [words.of_stretch(each) for each in stretches if not each.is_known]
     if known := [str(each.sign) for each in stretches if each.is_known]:
         result.notes.append(f"Stopped appearing before the shape was made: {listed(known)}.")

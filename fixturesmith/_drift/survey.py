@@ -39,7 +39,7 @@ class Trace:
     longest_gap: int = 0
 
 
-@dataclass
+@dataclass(eq=False)
 class Breach:
     """One way in which rows break the shape, with the first row that does."""
 

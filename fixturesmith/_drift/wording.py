@@ -26,16 +26,17 @@ class Wording:
     file_names: Sequence[str]
 
     def of_breaches(self, breaches: Sequence[Breach]) -> Iterator[Change]:
-        """One change for each cause: a tag's new values, or all that the same rows break."""
+        """One change for each cause: a tag's new values, or all that the same rows lack."""
         groups: dict[object, list[Breach]] = defaultdict(list)
         for each in breaches:
             violation, kind = each.violation, each.violation.invariant.kind
             if kind == "values":
                 groups[kind, violation.path].append(each)
-            elif kind in ("field", "type"):
-                groups[id(each)].append(each)
+            elif violation.missing:
+                cause = violation.invariant.when
+                groups[cause, each.record.file, each.record.line, each.rows].append(each)
             else:
-                groups[each.record.file, each.record.line, each.rows].append(each)
+                groups[each].append(each)
         return map(self._change, groups.values())
 
     def _change(self, group: list[Breach]) -> Change:
@@ -54,7 +55,7 @@ class Wording:
             code, what = changes.NEW_VALUE, f"{fields[0]}={'|'.join(shown)}{more}"
             rows = sum(each.rows for each in group)
         else:
-            also = f" (with {listed(fields[1:])})" if fields[1:] else ""
+            also = f" (and {listed(fields[1:])})" if fields[1:] else ""
             code = changes.BROKEN_INVARIANT
             what = f"{invariant}{also} held in {counted(invariant.support, 'row')}, and now fails"
         message = f"{what} in {counted(rows, 'row')}, first on this line."

@@ -71,6 +71,11 @@ def test_a_change_is_reported_with_its_first_line(sampled, change, code, field, 
     assert said in result["changes"][0]["message"]
 
 
+def test_each_cause_in_one_row_is_its_own_change(sampled):
+    result = drift(sampled, [*OLD, NEXT | {"verdict": "rejected", "id": "r00299"}])
+    assert [fields for _, _, fields in changes(result)] == [["objection"], ["id"]]
+
+
 def test_a_new_amount_is_no_drift(sampled):
     drift(sampled, [*OLD, NEXT | {"score": 10**9}], exits=0)
 
@@ -196,3 +201,15 @@ def test_keys_that_were_masked_are_no_drift(project):
     project.run("sample", project.write("reviews.jsonl", rows), "--record", "seen")
     assert "whitfield" not in project.read("tests/fixtures/reviews.shape.json")
     drift(project, rows, "--record", "seen", exits=0)
+
+
+def test_an_invariant_that_may_have_held_by_luck_is_a_note(project):
+    def is_flagged(number, row):
+        return number % 11 == 0 and "objection" not in row
+
+    rows = [row | {"flag": n} if is_flagged(n, row) else row for n, row in enumerate(OLD)]
+    project.run("sample", project.write("reviews.jsonl", rows))
+    both = reviews(1, start=300, rejecting=1)[0] | {"flag": 1}
+    (note,) = drift(project, [*rows, both], exits=0)["notes"]
+    assert note.startswith("reviews.jsonl:301: ")
+    assert note.endswith("It may have held by chance.")
