@@ -74,8 +74,10 @@ def compare_rows(path: Path) -> None:
 
 def peer_witness(row: st.SearchStrategy, a: Callable, b: Callable, seed: int) -> list[dict]:
     try:
-        options = settings(QUIET, max_examples=500)
-        return find(st.lists(row), lambda x: a(x) != b(x), settings=options, random=Random(seed))
+        options = settings(QUIET, max_examples=200)
+        # Short lists keep the peer's shrinking within minutes.
+        lists = st.lists(row, max_size=5)
+        return find(lists, lambda x: a(x) != b(x), settings=options, random=Random(seed))
     except NoSuchExample:
         return []
 

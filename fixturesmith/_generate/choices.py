@@ -1,4 +1,8 @@
-"""Hypothesis strategies for plans."""
+"""Hypothesis strategies for plans.
+
+A plan takes four numbers, some of which hold two choices: Hypothesis can't shrink a list by
+deleting an element that took more.
+"""
 
 from collections.abc import Sequence
 from random import Random
@@ -13,37 +17,42 @@ _FARTHEST_ECHO = 3
 # Hypothesis limits the choices in one example, so plans beyond these follow from one seed.
 _MOST_DRAWN = 120
 
-masks = st.integers(0, 2**MASK_BITS - 1)
 seeds = st.integers(0, 2**16 - 1)
-# Numbers past the end of a range below mean the plain choice too, which makes it the usual one.
-_gaps = st.integers(0, len(GAPS) + 4).map(lambda gap: gap if gap <= len(GAPS) else 0)
-_echoes = st.integers(0, 2 * _FARTHEST_ECHO).map(lambda n: n if n <= _FARTHEST_ECHO else 0)
-_runs = st.tuples(st.integers(0, 7), st.integers(1, _LONGEST_RUN)).map(
-    lambda pick: pick[1] if pick[0] == 1 else 1
-)
+# A seed and a mask.
+variations = st.integers(0, 2 ** (2 * MASK_BITS) - 1).map(lambda n: divmod(n, 2**MASK_BITS))
+# Numbers past the end of a range mean the plain choice too, which makes it the usual one.
+_GAP_CHOICES = [*range(len(GAPS) + 1), 0, 0, 0, 0]
+_ECHO_CHOICES = [*range(_FARTHEST_ECHO + 1), 0, 0, 0]
+_LINKS = [(gap, echo) for echo in _ECHO_CHOICES for gap in _GAP_CHOICES]
+_links = st.integers(0, len(_LINKS) - 1).map(_LINKS.__getitem__)
+_runs = st.integers(1, 8 * _LONGEST_RUN).map(lambda run: run if run <= _LONGEST_RUN else 1)
+
+_Pair = tuple[int, int]
 
 
 def templates(variants: Sequence[Sequence[Draft]]) -> st.SearchStrategy[Draft]:
     """Each variant is as likely as any other, however many rows or examples it has."""
-    # Numbers are drawn, not the rows themselves, which would bloat the strategy's repr.
-    variant = st.integers(0, len(variants) - 1)
-    example = st.integers(0, max(map(len, variants)) - 1)
 
-    def template(pick: tuple[int, int]) -> Draft:
-        group = variants[pick[0]]
-        return group[pick[1] % len(group)]
+    def template(pick: int) -> Draft:
+        example, variant = divmod(pick, len(variants))
+        return variants[variant][example % len(variants[variant])]
 
-    return st.tuples(variant, example).map(template)
+    return st.integers(0, len(variants) * max(map(len, variants)) - 1).map(template)
+
+
+def _plan(template: Draft, variation: _Pair, link: _Pair = (0, 0), run: int = 1) -> Plan:
+    seed, mask = variation
+    return Plan(template, mask, seed, *link, run)
 
 
 def row_plans(template: st.SearchStrategy[Draft]) -> st.SearchStrategy[Plan]:
-    return st.tuples(template, masks, seeds).map(lambda parts: Plan(*parts))
+    return st.tuples(template, variations).map(lambda parts: _plan(*parts))
 
 
 def ledger_plans(
     template: st.SearchStrategy[Draft], min_size: int, max_size: int | None
 ) -> st.SearchStrategy[list[Plan]]:
-    plan = st.tuples(template, masks, seeds, _gaps, _echoes, _runs).map(lambda p: Plan(*p))
+    plan = st.tuples(template, variations, _links, _runs).map(lambda parts: _plan(*parts))
     fewest = min(min_size, _MOST_DRAWN)
     most = min(_MOST_DRAWN + 30, max(50, 2 * min_size) if max_size is None else max_size)
     plans = st.lists(plan, min_size=fewest, max_size=most)

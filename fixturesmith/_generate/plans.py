@@ -20,7 +20,7 @@ from fixturesmith._generate.settle import settle
 from fixturesmith._generate.stock import Slot, Stock
 from fixturesmith._generate.values import vary
 
-MASK_BITS = 16
+MASK_BITS = 12
 
 # When a row happens, given when the one before it did.
 GAPS: tuple[Callable[[datetime], datetime], ...] = (

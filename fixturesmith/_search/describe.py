@@ -77,7 +77,7 @@ def _notes(shape: Shape, hunt: Hunt) -> Iterator[str]:
         rule = f"The {_ORDINALS[side]} rule"
         if side not in hunt.referee.returned:
             yield f"{rule} raises on every ledger of real rows."
-        elif hunt.best and not hunt.best.outcome.raised:
+        elif hunt.best is not hunt.raising and hunt.raising.label.realism != UNSEEN:
             rows = counted(len(hunt.raising.drafts), f"{hunt.raising.label.realism} row")
             yield f"{rule} also raises {type(error).__name__} on {rows} where the other returns."
 

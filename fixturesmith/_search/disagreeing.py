@@ -28,13 +28,14 @@ def disagreeing_ledgers(
     stock, assessor = search.shop.stock, search.hunt.assessor
     read = {field.path for field in search.focus.fields}
 
-    def candidates(plans: list[Plan], mask: int, seed: int) -> list[Sequence[Draft]]:
+    def candidates(plans: list[Plan], variation: tuple[int, int]) -> list[Sequence[Draft]]:
         """Ledgers that hold the witness, the least like it first."""
         if realism == REAL:
             used = {
                 draft.position: draft for draft in (*(p.template for p in plans), *witness.drafts)
             }
             return [in_order(used.values())]
+        seed, mask = variation
         core = [
             make_row(stock, Plan(draft, mask, seed + index), read)
             for index, draft in enumerate(witness.drafts)
@@ -52,14 +53,14 @@ def disagreeing_ledgers(
             or assessor.label(drafts).realism in LEVELS[: LEVELS.index(realism) + 1]
         )
 
-    def ledger(parts: tuple[list[Plan], int, int]) -> list[Row]:
+    def ledger(parts: tuple[list[Plan], tuple[int, int]]) -> list[Row]:
         with called_with_rows(rules, shape) as (a, b), Referee(a, b).in_session() as referee:
             usable = (each for each in candidates(*parts) if is_usable(each, referee))
             return [fresh(draft.row) for draft in next(usable, witness.drafts)]
 
     template = choices.templates(stock.by_variant(stock.templates))
     plans = choices.ledger_plans(template, 0, _MOST_OTHER_ROWS)
-    return st.tuples(plans, choices.masks, choices.seeds).map(ledger)
+    return st.tuples(plans, choices.variations).map(ledger)
 
 
 def _first_witness(shape: Shape, rules: tuple[Rule, Rule], realism: str) -> tuple[Search, Witness]:
