@@ -17,6 +17,9 @@ from fixturesmith._cli.main import run
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 
+# Coverage sees only plain Python. The compiled walk is compared with it in tests of its own.
+os.environ["FIXTURESMITH_PURE_PYTHON"] = "1"
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -32,7 +32,9 @@ for _command in COMMANDS:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        say(f"fixturesmith {__version__}")
+        from fixturesmith._infer.passes import is_compiled
+
+        say(f"fixturesmith {__version__} ({'compiled' if is_compiled() else 'plain Python'})")
         raise typer.Exit
 
 

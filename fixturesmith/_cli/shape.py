@@ -1,5 +1,6 @@
 """`fixturesmith shape`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -16,6 +17,9 @@ def shape(
     everything: Annotated[
         bool, Option("--all", help="Show every field, variant and invariant.")
     ] = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the shape as one self-contained page.")
+    ] = None,
     as_json: AsJson = False,
     *,
     overrides: Overrides,
@@ -24,10 +28,18 @@ def shape(
 
     Example: fixturesmith shape posts.jsonl
     """
-    from fixturesmith._report.shape import shape_json, shape_lines
+    from fixturesmith._core.files import write_atomically
+    from fixturesmith._report.page import check_replaceable, page
+    from fixturesmith._report.shape import headline, shape_json, shape_lines
 
+    if html:
+        check_replaceable(html)
     found = load_source(source, overrides).shape
+    if html:
+        write_atomically({html: page(found)})
     if as_json:
         say_json(shape_json(found))
+    elif html:
+        say([headline(found), f"Wrote {html.as_posix()}."])
     else:
         say(shape_lines(found, everything=everything))

@@ -16,6 +16,7 @@ def number_pattern(mark: str) -> str:
     group = "[{}'’ \u00a0\u202f]".format("," if mark == "." else ".")
     whole = rf"(?:[0-9]{{1,40}}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}}){{1,12}})"
     return (
+        r"(?![0-9]{1,3}(?:\.[0-9]{3}){3}\Z)"  # an IP address, more likely than billions
         rf"(?P<before>\(?[-+−]?(?:{_CURRENCY}{_SPACE}?-?)?)"
         rf"(?P<whole>{whole})(?:[{mark}](?P<fraction>[0-9]{{1,40}}))?"
         rf"(?P<after>(?:{_SPACE}?(?:{_CURRENCY}|%))?[-)]?)"

@@ -96,12 +96,12 @@ def _checked(path: Path, table: Mapping[str, Any]) -> Overrides:
     for key, value in table.items():
         if key not in types:
             raise _bad(path, f"{key} is not a fixturesmith setting.{did_you_mean(key, types)}")
-        if wanted := _unmet(types[key], value):
+        if wanted := _unmet(types[key], value, least=0 if key.endswith("-lines") else 1):
             raise _bad(path, f"{key} must be {wanted}, not {value!r}.")
     return {key.replace("-", "_"): value for key, value in table.items()}
 
 
-def _unmet(kind: Any, value: Any) -> str | None:
+def _unmet(kind: Any, value: Any, least: int) -> str | None:
     """What a value of this kind looks like, if `value` is not one."""
     if isinstance(kind, UnionType):
         kind = get_args(kind)[0]
@@ -110,9 +110,9 @@ def _unmet(kind: Any, value: Any) -> str | None:
     if get_origin(kind) is Mapping:
         fits = isinstance(value, dict) and all(map(_is_strings, value.values()))
         return None if fits else "a table of lists of strings"
-    if type(value) is kind and (kind is not int or value >= 0):
+    if type(value) is kind and (kind is not int or value >= least):
         return None
-    return {bool: "true or false", int: "a whole number", str: "a string"}[kind]
+    return {bool: "true or false", int: f"a whole number from {least}", str: "a string"}[kind]
 
 
 def _is_strings(value: Any) -> bool:

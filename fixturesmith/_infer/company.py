@@ -12,7 +12,7 @@ from operator import or_
 from fixturesmith._infer.places import Spot
 
 _PLANES = 3
-MOST_EXCEPTIONS = 2**_PLANES - 1
+MOST_EXCEPTIONS = (1 << _PLANES) - 1
 
 
 def each_bit(bits: int) -> Iterator[int]:

@@ -80,7 +80,9 @@ class Recorder:
         """Show a signature to the company of each of its features. Return whether any learned."""
         if signature.bit_length() > len(self._companies):
             nodes = self.summary.nodes.values()
-            self._companies = [c for node in nodes for c in (node.when_there, node.when_filled, None)]
+            self._companies = [
+                c for node in nodes for c in (node.when_there, node.when_filled, None)
+            ]
         has_taught = False
         for company in compress(self._companies, map("1".__eq__, reversed(f"{signature:b}"))):
             if company and company.can_learn(signature):
@@ -94,7 +96,9 @@ class Recorder:
         node.formats.add(texts, distinct, lambda index: self.spot(rows[index]))
         return self._add_keys(node, texts, rows) or node.formats.is_open
 
-    def add_numbers(self, node: Node, numbers: list[Any], rows: list[Any], has_floats: bool) -> None:
+    def add_numbers(
+        self, node: Node, numbers: list[Any], rows: list[Any], has_floats: bool
+    ) -> None:
         node.numbers = extended(node.numbers, numbers, numbers, lambda n: self.spot(rows[n]))
         if not has_floats:  # or else it is no key, and what was noted is not used
             self._add_keys(node, numbers, rows)

@@ -13,7 +13,7 @@ from fixturesmith._ledger.records import Record
 
 MOST_VARIANTS = 5_000
 # An object with more keys than this is a map, whatever the first rows suggested.
-MOST_KEYS = 5_000
+MOST_KEYS = 2_500
 
 
 class Crowded(Exception):

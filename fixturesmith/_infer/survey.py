@@ -13,11 +13,11 @@ from fixturesmith._core.settings import Settings
 from fixturesmith._infer.formats import Formats
 from fixturesmith._infer.maps import find_maps
 from fixturesmith._infer.meaning import Meaning, meaning_of
+from fixturesmith._infer.passes import summarise
 from fixturesmith._infer.places import Spot
 from fixturesmith._infer.plan import FEWEST_PER_KEY, KEY_BUDGET, MOST_PER_KEY, Clock, Plan
 from fixturesmith._infer.span import extended
 from fixturesmith._infer.summary import Crowded, Summary
-from fixturesmith._infer.passes import summarise
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Record

@@ -293,7 +293,9 @@ class Walk:
         """At the end of a batch, pass on the values that are best looked at all together."""
         if slot.texts:
             are_few = slot.string_values is not None
-            slot.wants_texts = self.recorder.add_texts(slot.node, slot.texts, slot.text_rows, are_few)
+            slot.wants_texts = self.recorder.add_texts(
+                slot.node, slot.texts, slot.text_rows, are_few
+            )
             slot.texts, slot.text_rows = [], []
         if slot.numbers:
             self.recorder.add_numbers(slot.node, slot.numbers, slot.number_rows, slot.floats > 0)

@@ -38,7 +38,7 @@ def map_parts(
     on_progress: Callable[[float], None] | None = None,
     *,
     part_size: int | None = None,
-) -> Iterator[T]:
+) -> Generator[T, None, None]:
     """The result of `work` for each part of the ledger, in order. There is at least one.
 
     Rows, lines, skips and errors are the same however the ledger is split. `on_progress` is told

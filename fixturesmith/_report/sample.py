@@ -5,16 +5,17 @@ from dataclasses import asdict
 from typing import Any
 
 from fixturesmith._core.words import counted, listed
+from fixturesmith._mask.masker import formula_columns
 from fixturesmith._report.masking import masking_json, masking_lines
 from fixturesmith._report.shape import headline
 from fixturesmith._report.terminal import table
 from fixturesmith._sample.choose import Why
+from fixturesmith._sample.counts import Tie
 from fixturesmith._sample.fixture import Fixture
 from fixturesmith._sample.learn import Learned
 from fixturesmith._sample.needs import Need
 from fixturesmith._sample.output import Output
 from fixturesmith._sample.repeats import Repeat
-from fixturesmith._sample.ties import Tie
 
 _MOST_ROWS = 30
 
@@ -69,6 +70,8 @@ class SampleReport:
         yield from self.notes
         if learned.settings.no_mask:
             yield "The fixture holds real values (--no-mask). The shape file is masked."
+            if learned.shape.kind == "csv" and (columns := formula_columns(self.fixture.rows)):
+                yield f"A spreadsheet would run real cells of {listed(columns)} as formulas."
         else:
             yield from masking_lines(learned.masker.report)
 

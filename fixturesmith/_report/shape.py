@@ -106,7 +106,7 @@ def remark(invariant: Invariant) -> str:
 
 
 def _values(field: Field, most: int = 6) -> str:
-    return listed((f"{show_value(value)} {count:,}" for value, count in field.values), most)
+    return listed((f"{show_value(value)} ({count:,})" for value, count in field.values), most)
 
 
 def describe_values(field: Field) -> str:

@@ -1,5 +1,6 @@
 """The only place that prints. Ledger text stays text here: it can't move the cursor or crash."""
 
+import errno
 import json
 import math
 import os
@@ -9,8 +10,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-# Control characters but the line feed, and the marks that reorder text on screen.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+from fixturesmith._core.errors import Error
+
+# Control characters, lone surrogates, and the marks that reorder text on screen.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 
 
 def say(lines: str | Iterable[str] = "") -> None:
@@ -29,9 +32,10 @@ def say_json(document: Any) -> None:
 
 def say_source(text: str) -> None:
     """Print a file's content, for redirection: always UTF-8, and not escaped."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
-    sys.stdout.buffer.flush()
+    with _quiet_if_closed(sys.stdout):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+        sys.stdout.buffer.flush()
 
 
 def _finite(value: Any) -> Any:
@@ -42,12 +46,29 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def printable(text: str) -> str:
+    """One line of text, with an escape for each character that would act instead of showing."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
 def _print(stream: TextIO, lines: str | Iterable[str]) -> None:
-    items = [lines] if isinstance(lines, str) else [line.replace("\n", "\\n") for line in lines]
-    text = _UNSAFE.sub(lambda m: ascii(m[0])[1:-1], "".join(f"{item}\n" for item in items))
+    items = lines.split("\n") if isinstance(lines, str) else lines
+    text = "".join(f"{printable(item)}\n" for item in items)
     encoding = stream.encoding or "utf-8"
-    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
-    stream.flush()
+    with _quiet_if_closed(stream):
+        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+
+
+@contextmanager
+def _quiet_if_closed(stream: TextIO) -> Iterator[None]:
+    """A reader such as `head` may leave early. The exit code is still the command's own."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the latter is how Windows says it
+            raise Error("cannot-write", f"can't write the output: {error.strerror}.") from None
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from fixturesmith._sample.counts import Scoreboard, Tie
 from fixturesmith._sample.cover import cover
 from fixturesmith._sample.needs import Candidate, Need
 from fixturesmith._sample.repeats import Repeat, repeats
-from fixturesmith._sample.ties import MOST_ADDED, Tie, Ties
+from fixturesmith._sample.ties import MOST_ADDED, pad, untie
 from fixturesmith._shape.model import Shape
 
 
@@ -45,14 +46,14 @@ def choose(shape: Shape, pool: Sequence[Candidate], size: int | None = None) -> 
             chosen += added
             whys |= {candidate.number: Why(repeats=[repeat]) for candidate in added}
 
-    ties = Ties(shape, pool)
-    for number, (candidate, untied) in ties.untie(
-        chosen, min(MOST_ADDED, most - len(chosen))
-    ).items():
+    board = Scoreboard(shape, pool)
+    for candidate in chosen:
+        board.move(candidate, 1)
+    for candidate in untie(board, chosen, min(MOST_ADDED, most - len(chosen))):
         chosen.append(candidate)
-        whys[number] = Why(unties=untied)
+        whys[candidate.number] = Why(unties=board.ties_without(candidate))
     if size is not None:
-        for candidate in ties.pad(_spare_rows(pool, chosen), size - len(chosen)):
+        for candidate in pad(board, _spare_rows(pool, chosen), size - len(chosen)):
             chosen.append(candidate)
             whys[candidate.number] = Why()
 
@@ -61,7 +62,7 @@ def choose(shape: Shape, pool: Sequence[Candidate], size: int | None = None) -> 
         rows=dict(sorted(whys.items())),
         unmet=sorted(needs.difference(*(candidate.outline.shows for candidate in chosen))),
         unrepeated=[repeat for repeat in wanted if not repeat.is_in(chosen)],
-        tied=ties.named(ties.tied()),
+        tied=list(board.ties()),
     )
 
 

@@ -3,14 +3,23 @@
 import heapq
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
-from fixturesmith._sample.needs import Candidate, Need
+from fixturesmith._sample.needs import Candidate, Need, Outline
 
 
 def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]:
-    """Ties go to the earliest row, so that the choice changes little as a ledger grows."""
-    firsts = {candidate.outline: candidate for candidate in reversed(pool)}.values()
-    unmet = {need for candidate in firsts for need in candidate.outline.shows}
+    """Rows after the last that shows something new are passed over, and ties go to the earliest
+    row, so the choice stays the same while a ledger grows in the same shape."""
+    unmet: set[Need] = set()
+    firsts: dict[Outline, Candidate] = {}
+    enough = 0
+    for candidate in pool:
+        if candidate.outline not in firsts:
+            firsts[candidate.outline] = candidate
+            if not candidate.outline.shows <= unmet:
+                unmet |= candidate.outline.shows
+                enough = len(firsts)
 
     def priority(candidate: Candidate) -> tuple[int, ...]:
         shown = candidate.outline.shows & unmet
@@ -20,7 +29,7 @@ def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]
         return *(-ranks[rank] for rank in range(4)), candidate.number
 
     # A row's worth only falls as others are chosen, so a stale priority is an upper bound.
-    heap = [(priority(candidate), candidate) for candidate in firsts]
+    heap = [(priority(candidate), candidate) for candidate in islice(firsts.values(), enough)]
     heapq.heapify(heap)
     chosen: list[Candidate] = []
     while unmet and len(chosen) != most:

@@ -65,7 +65,7 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
         name=ledger.name,
         kind=ledger.kind,
         rows=found.summary.rows,
-        fields=in_row_order(description.fields.values(), rows.values()),
+        fields=description.fields,
         invariants=description.invariants,
         variants=(),
         examples=(),
@@ -99,9 +99,13 @@ def _with_examples(shape: Shape, found: Survey, pool: Sequence[Candidate], choic
             room -= size
     notes = shape.notes
     if len(shown_by) < len(counts):
-        notes += (f"Of {len(counts):,} variants, {len(shown_by):,} are kept, to keep it small.",)
+        notes += (
+            f"Of {len(counts):,} variants, {len(shown_by):,} are kept, to keep the shape small.",
+        )
     numbers = sorted({*choice.rows, *shown_by.values()})
     places = {number: place for place, number in enumerate(numbers)}
     variants = (Variant(places[shown_by[v]], counts.get(v)) for v in ranked if v in shown_by)
     examples = tuple(found.records[number].row for number in numbers)
-    return replace(shape, variants=tuple(variants), examples=examples, notes=notes)
+    # A shape file has only the examples to order its fields by, and should show the same.
+    fields = in_row_order(shape.fields.values(), examples)
+    return replace(shape, fields=fields, variants=tuple(variants), examples=examples, notes=notes)

@@ -46,13 +46,6 @@ def parse_waivers(shape: Shape) -> list[Waiver]:
 
 def parse_waiver(shape: Shape, line: str) -> Waiver | None:
     line = line.strip()
-    if condition := parse_condition(shape, line):
-        return Waiver("is", condition)
-    for verb in ("repeats", "out of order"):
-        if line.endswith(f" {verb}") and (
-            key := parse_condition(shape, line.removesuffix(f" {verb}"))
-        ):
-            return Waiver(verb, key)
     # A key may hold these words itself, so try each place where they stand.
     verbs = list(re.finditer(r"(?:^| )(without|with) ", line))
     for match in verbs:
@@ -60,6 +53,12 @@ def parse_waiver(shape: Shape, line: str) -> Waiver | None:
         subject = parse_condition(shape, line[match.end() :])
         if subject and (when or (not match.start() and match[1] == "without")):
             return Waiver(match[1], subject, when)
+    if condition := parse_condition(shape, line):
+        return Waiver("is", condition)
+    for verb in ("repeats", "out of order"):
+        if line.endswith(f" {verb}"):
+            key = parse_condition(shape, line.removesuffix(f" {verb}"))
+            return Waiver(verb, key) if key else None
     return None if verbs else Waiver("is", Condition(line))
 
 

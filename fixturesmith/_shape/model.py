@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
+from fixturesmith._core.words import counted
 from fixturesmith._ledger.records import Skip
 from fixturesmith._shape.fields import Field, Variant
 from fixturesmith._shape.invariants import Invariant
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,8 +41,10 @@ class Shape:
     allow: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
-        counts = f"{self.rows:,} rows, {len(self.fields):,} fields, {len(self.variants):,} variants"
-        return f"<Shape of {self.name}: {counts}>"
+        counts = {"row": self.rows, "field": len(self.fields), "variant": len(self.variants)}
+        return (
+            f"<Shape of {self.name}: {', '.join(counted(n, noun) for noun, n in counts.items())}>"
+        )
 
     def row(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Row:
         """A whole real row with these values. Paths go in the mapping."""
@@ -51,6 +57,23 @@ class Shape:
         from fixturesmith._shape.builder import build_ledger
 
         return build_ledger(self, rows)
+
+    def field_table(self) -> "DataFrame":
+        """One row for each field: its counts, types, format, range and values."""
+        from fixturesmith._shape.frames import field_table
+
+        return field_table(self)
+
+    def cooccurrence(self) -> "DataFrame":
+        """For each two fields, how many rows have both."""
+        from fixturesmith._shape.frames import cooccurrence
+
+        return cooccurrence(self)
+
+    def _repr_html_(self) -> str:
+        from fixturesmith._report.page import notebook_html
+
+        return notebook_html(self)
 
     @cached_property
     def maps(self) -> frozenset[str]:

@@ -1,0 +1,147 @@
+"""Which rows a fixture has."""
+
+import json
+from itertools import combinations
+
+import pytest
+from conftest import SAMPLES
+
+import fixturesmith
+
+POSTS = SAMPLES / "posts.jsonl"
+REAL = list(fixturesmith.read(POSTS))
+
+
+@pytest.fixture
+def sampled(project):
+    def sample(rows, *flags):
+        ledger = project.write("ledger.jsonl", rows)
+        report = project.run("sample", ledger, "--no-mask", "--force", "--json", *flags).json
+        return project.rows("tests/fixtures/ledger.jsonl"), report
+
+    return sample
+
+
+def count(rows, key):
+    return sum(key in row for row in rows)
+
+
+def days(rows, key):
+    return len({row["ts"][:10] for row in rows if key in row})
+
+
+def test_counts_that_differ_in_the_ledger_differ_in_the_fixture(sampled):
+    rows, report = sampled(REAL)
+    assert len(rows) <= 20
+    assert report["tied"] == []
+    for a, b in combinations({key for row in REAL for key in row}, 2):
+        for measure in (count, days):
+            assert measure(REAL, a) == measure(REAL, b) or measure(rows, a) != measure(rows, b)
+
+
+def test_every_value_of_a_small_set_null_and_a_shared_day(sampled):
+    rows, _ = sampled(REAL)
+    for key in ("event", "channel", "reason", "code"):
+        assert {row.get(key) for row in rows} == {row.get(key) for row in REAL}
+    assert {row["metrics"]["views"] is None for row in rows if "metrics" in row} == {True, False}
+    assert days(rows, "id") < len(rows)
+
+
+def test_each_type_and_empty_value(sampled):
+    odd = ["", [], {}, None, 1.5, float("inf"), True, [0], {"k": 0}]
+    rows, _ = sampled([{"v": f"text {n}"} for n in range(50)] + [{"v": each} for each in odd])
+    assert [row["v"] for row in rows] == ["text 0", *odd]
+
+
+def test_a_rare_field_and_a_rare_repeat_long_after_the_first_rows(sampled):
+    ledger = [{"id": f"e{n}"} for n in range(9_000)]
+    ledger[8_000]["legacy"] = 1
+    ledger[8_500]["id"] = "e7000"
+    rows, report = sampled(ledger)
+    assert rows == [{"id": "e7000"}, {"id": "e8000", "legacy": 1}, {"id": "e7000"}]
+    assert [(each["line"], each["why"]) for each in report["chosen"]][1:] == [
+        (8001, "shows id, legacy"),
+        (8501, "gives two rows with one id"),
+    ]
+
+
+def test_ties_that_thirty_rows_cannot_break_are_named(project, sampled):
+    ledger = [{f"f{k}": 1} for k in range(20) for _ in range(k + 1)]
+    rows, report = sampled(ledger)
+    assert len(rows) <= 50
+    tied = {
+        (a, b)
+        for a, b in combinations(range(20), 2)
+        if count(rows, f"f{a}") == count(rows, f"f{b}")
+    }
+    assert {tuple(each["fields"]) for each in report["tied"]} == {
+        (f"f{a}", f"f{b}") for a, b in tied
+    }
+    assert "still tie here: f" in project.run("sample", "ledger.jsonl").out
+
+
+def test_the_fixture_changes_little_as_the_ledger_grows(sampled):
+    before, after = ({row["id"] for row in sampled(REAL[:size])[0]} for size in (232, 240))
+    assert len(before ^ after) <= 2
+
+
+def test_a_small_size_says_what_it_loses(project, sampled):
+    rows, report = sampled(REAL, "--rows", 2)
+    assert len(rows) == 2
+    assert {"reason", "event=skip"} < set(report["lacks"])
+    assert "the fixture lacks: reason" in project.run("sample", "ledger.jsonl", "--rows", 2).out
+
+
+def test_a_large_size_keeps_the_counts_apart(sampled):
+    rows, report = sampled(REAL, "--rows", 40)
+    assert (len(rows), report["tied"], report["lacks"]) == (40, [], [])
+    assert sampled(REAL[:5], "--rows", 9)[1]["notes"] == [
+        "The fixture has 5 rows, not 9: there are no more."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("where", "holds"),
+    [
+        (["event=error"], lambda row: row["event"] == "error"),
+        (["code=429"], lambda row: row["code"] == 429),
+        (
+            ["comment_kind", "no link_card"],
+            lambda row: row["comment_kind"] and "link_card" not in row,
+        ),
+        (["event!=post"], lambda row: row["event"] != "post"),
+    ],
+)
+def test_where_narrows_the_fixture_but_not_the_shape(project, sampled, where, holds):
+    rows, _ = sampled(REAL, *(f"--where={each}" for each in where))
+    assert rows
+    assert all(map(holds, rows))
+    assert json.loads(project.read("tests/fixtures/ledger.shape.json"))["rows"] == 240
+
+
+def test_where_on_csv_and_its_mistakes(project):
+    project.run("sample", SAMPLES / "bank.csv", "--where", "Currency")
+    assert {row["Type"] for row in fixturesmith.read("tests/fixtures/bank.csv")} == {"card"}
+    assert "Did you mean event?" in project.run("sample", POSTS, "--where", "evnt=x", exits=2).err
+    assert (
+        "no row of posts passes" in project.run("sample", POSTS, "--where", "event=x", exits=2).err
+    )
+
+
+def test_a_csv_fixture_shows_each_cell_filled_and_empty_and_each_category(project):
+    project.run("sample", SAMPLES / "bank.csv", "--no-mask")
+    real, rows = (
+        list(fixturesmith.read(p)) for p in (SAMPLES / "bank.csv", "tests/fixtures/bank.csv")
+    )
+    for view in (
+        lambda row: {(key, bool(cell)) for key, cell in row.items()},
+        lambda row: {row["Type"]},
+    ):
+        assert set().union(*map(view, rows)) == set().union(*map(view, real))
+    lines = set((project.root / "tests/fixtures/bank.csv").read_bytes().splitlines(keepends=True))
+    assert lines < set((SAMPLES / "bank.csv").read_bytes().splitlines(keepends=True))
+
+
+def test_a_long_list_of_reasons_is_cut_aloud(project):
+    ledger = project.write("many.jsonl", [{f"f{n}": 1} for n in range(35)])
+    assert "... and 5 more; --json gives" in project.run("sample", ledger).out

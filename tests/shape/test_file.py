@@ -1,0 +1,68 @@
+import json
+
+import pytest
+from conftest import SAMPLES
+
+import fixturesmith
+
+SHAPE = "tests/fixtures/posts.shape.json"
+
+
+@pytest.fixture
+def document(project):
+    project.run("sample", SAMPLES / "posts.jsonl")
+    return json.loads(project.read(SHAPE))
+
+
+def test_it_shows_what_the_ledger_shows(project, document):
+    from_ledger = project.run("shape", SAMPLES / "posts.jsonl", "--all").out
+    assert project.run("shape", SHAPE, "--all").out == from_ledger
+    project.write("renamed.json", project.read(SHAPE))
+    assert project.run("shape", "renamed.json", "--all").out == from_ledger
+
+
+def test_it_is_sorted_with_one_entry_on_a_line(project, document):
+    fields = [field["path"] for field in document["fields"]]
+    assert fields == sorted(fields)
+    lines = {line.strip().rstrip(",") for line in project.read(SHAPE).splitlines()}
+    assert {json.dumps(each) for each in document["fields"] + document["invariants"]} <= lines
+
+
+def test_format_version_1_still_opens():
+    shape = fixturesmith.load_shape(SAMPLES.parent / "tests/shape/formats/version-1.json")
+    assert (shape.name, shape.rows, len(shape.fields)) == ("posts", 240, 17)
+    assert "comment_kind" in shape.row(link_card=fixturesmith.PRESENT)
+
+
+def edited(**changes):
+    return lambda document: json.dumps(document | changes)
+
+
+def with_field(**changes):
+    return lambda d: json.dumps(d | {"fields": [each | changes for each in d["fields"]]})
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda d: json.dumps(d)[:200], "posts.shape.json:1: damaged shape file: it is not JSON"),
+        (lambda d: "{\n<<<<<<< HEAD\n", "merge conflict"),
+        (lambda d: b"\xff\xff{", "not JSON text"),
+        (lambda d: "[]", 'lacks "format"'),
+        (edited(version=2), "format version 2, and this fixturesmith reads up to 1. Upgrade"),
+        (edited(rows="many"), "at $.rows"),
+        (edited(variants=[{"example": 999, "rows": 1}]), "example is missing"),
+        (edited(clock="id"), "clock is not a time field"),
+        (lambda d: json.dumps(d | {"fields": d["fields"][1:]}), "approved_by is named"),
+        (with_field(layout="%Q"), "ts has an unknown layout"),
+        (with_field(path="a..b"), "is not a path"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_a_clear_error(project, document, damage, message):
+    project.write(SHAPE, damage(document))
+    assert message in project.run("shape", SHAPE, exits=2).err
+
+
+def test_a_missing_file_names_the_command_that_makes_one(project):
+    with pytest.raises(fixturesmith.Error, match="fixturesmith sample LEDGER"):
+        fixturesmith.load_shape("nowhere.shape.json")
