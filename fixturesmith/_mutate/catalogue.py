@@ -60,6 +60,6 @@ def _is_placed_rightly(source: Source, node: ast.expr) -> bool:
     if not any(isinstance(outer, ast.JoinedStr) for outer in source.ancestors(node)):
         return True
     try:
-        return ast.unparse(parse(f"({source.text_of(node)})")) == ast.unparse(node)
+        return ast.unparse(parse(f"[{source.text_of(node)}]")) == f"[{ast.unparse(node)}]"
     except SyntaxError:
         return False

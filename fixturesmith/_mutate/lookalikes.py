@@ -20,12 +20,17 @@ def fields_read(shape: Shape, words: set[str]) -> int:
     return len(words & {paths.name(path) for path in shape.fields})
 
 
-def partners(shapes: Sequence[Shape], key: str) -> list[str]:
+def partners(shapes: Sequence[Shape], key: str, *, alike_only: bool = False) -> list[str]:
     """The keys most easily confused with `key`, likeliest first."""
     ranked = sorted(
         (each for shape in shapes for f in fields_named(shape, key) for each in _rank(shape, f)),
         key=lambda each: each[0],
     )
+    if alike_only:
+        kinds = [_kind(field) for shape in shapes for field in fields_named(shape, key)]
+        fields = (field for shape in shapes for field in shape.fields.values())
+        alike = {paths.name(field.path) for field in fields if _kind(field) in kinds}
+        ranked = [each for each in ranked if each[1] in alike]
     if not ranked:
         return []
     # Fields that come together are the dangerous ones. Of the others, one is enough.

@@ -50,6 +50,12 @@ class Code:
         is_key = isinstance(outer, ast.Dict) and node in outer.keys
         return is_key or isinstance(outer, ast.JoinedStr | ast.Return)
 
+    def is_looked_into(self, key: ast.expr) -> bool:
+        """Whether the value under a key is itself indexed."""
+        lookup = self.source.parent(key)
+        outer = self.source.parent(lookup) if lookup else None
+        return isinstance(outer, ast.Subscript) and outer.value is lookup
+
     def is_tested(self, node: ast.AST) -> bool:
         """Whether only the truth of a node matters."""
         match self.source.parent(node):
@@ -67,12 +73,14 @@ class Code:
 def field_swapped(node: ast.AST, code: Code) -> Edits:
     match node:
         case ast.Constant(value=str(key)) if not code.is_label(node):
-            yield from (code.quoted(node, new) for new in lookalikes.partners(code.shapes, key))
+            # Looking inside a field of another type would only crash.
+            names = lookalikes.partners(code.shapes, key, alike_only=code.is_looked_into(node))
+            yield from (code.quoted(node, new) for new in names)
         case ast.Attribute(value=ast.Name(id=owner), attr=key, ctx=ast.Load()):
             is_called = getattr(code.source.parent(node), "func", None) is node
             if owner not in ("self", "cls") and not is_called:
-                names = filter(str.isidentifier, lookalikes.partners(code.shapes, key))
-                yield from (code.renamed(node, new) for new in names)
+                names = lookalikes.partners(code.shapes, key)
+                yield from (code.renamed(node, new) for new in names if new.isidentifier())
 
 
 def presence_confused(node: ast.AST, code: Code) -> Edits:

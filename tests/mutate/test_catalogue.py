@@ -22,7 +22,7 @@ CASES = {
     "field-swapped": {
         "'link_card' in r": ["'comment_kind' in r"],
         "f.link_card.notna() > 0": ["f.comment_kind.notna() > 0"],
-        'r["metrics"]["likes"]': ['r["metrics"]["views"]'],
+        'r["metrics"]["likes"]': ['r["link_card"]["likes"]', 'r["metrics"]["views"]'],
         "f\"{r['link_card']}\"": ["f\"{r['comment_kind']}\""],
         'r = {"link_card": r > 0}, r >= 1': [],
     },

@@ -264,3 +264,48 @@ def test_quick_names_what_the_fixtures_cannot_expose(story):
     found = story.expect(table, "--quick", "--timeout", "3")
     assert {mutant["result"] for mutant in found.values()} == {"not-run"}
     assert log.read_text() == "run "
+
+
+def test_a_search_that_cannot_tell_says_why(lab):
+    lab.write(
+        judge="""
+        from collections import deque
+
+        class Queue:
+            def __init__(self, rows):
+                self.rows = deque(rows)
+
+            def newest(self):
+                return self.rows[-1]["event"]
+
+        def typed(rows):
+            return sum(row["chars"].bit_length() + row["own"] for row in rows)
+
+        def ignoring(names):
+            return len("ab")
+
+        def failing(rows):
+            return next(rows) + 1
+        """,
+        test_judge="""
+        import pytest
+        from judge import *
+
+        def broken():
+            yield 1
+            raise OSError
+
+        def test_all():
+            queue = Queue([])
+            queue.rows.append({"event": "post"})
+            assert queue.newest() == "post"
+            assert typed([{"chars": 1, "own": 0}]) == 1
+            assert ignoring([]) == 2
+            assert failing(broken())
+        """,
+    )
+    table = [("+ row", "- row", "unknown"), ('"ab"', '"cd"', "unknown"), ("+ 1", "+ 2", "unknown")]
+    found = lab.expect([*table, ("[-1]", "[0]", "fixture")])
+    assert "both versions raise" in found["+ row"]["message"]
+    assert "does not depend on the rows" in found['"ab"']["message"]
+    assert "raises, or does not end" in found["+ 1"]["message"]

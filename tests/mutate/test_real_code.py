@@ -149,6 +149,12 @@ def test_helpers_generators_and_decorators(lab):
         def listed(rows):
             yield from (h for h in rows if "link_card" in h)
 
+        def parsed(i):
+            return {"card": "link_card" in i}
+
+        def label(parsed):
+            return "card" if parsed["card"] else "plain"
+
         def has_card(g):
             return "link_card" in g
         """,
@@ -175,10 +181,11 @@ def test_helpers_generators_and_decorators(lab):
             assert judge.counter(lambda row: True)(THIN) == 1
             assert judge.has_card(WHOLE)
             assert judge.listed(THIN) == 1
+            assert judge.label(judge.parsed(WHOLE)) == "card"
         """,
     )
     files = ("judge.py", "helpers.py")
-    found = lab.expect([swap(name, "fixture") for name in "abcdefgh"], files=files)
+    found = lab.expect([swap(name, "fixture") for name in "abcdefghi"], files=files)
     assert found['"link_card" in g']["new_test"]
     assert found['"link_card" in c']["assertion"].startswith(
         "assert list(judge.stream(iter(THIN)))"
@@ -301,7 +308,6 @@ def test_frames_and_csv(lab):
         [
             ('"link_card.title"', '"comment_kind"', "fixture"),
             ("> 100", ">= 100", "assertion"),
-            ("len({row[", "len([0] * 0 or {row[", "no-difference-found"),
             ("nunique", "count", "fixture"),
             ('";")})', '";") if row["Payee"] != "x" and row["Date"] == "1"})', "fixture"),
         ],

@@ -35,7 +35,7 @@ class Guard:
         self._active = False
         self.written: set[str] = set()
         sys.dont_write_bytecode = True
-        sys.addaudithook(self._audit)
+        sys.addaudithook(self.check)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -45,7 +45,7 @@ class Guard:
         finally:
             self._active = False
 
-    def _audit(self, event: str, details: tuple[Any, ...]) -> None:
+    def check(self, event: str, details: tuple[Any, ...]) -> None:
         if not self._active:
             return
         if event in _FORBIDDEN:

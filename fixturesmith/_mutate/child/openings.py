@@ -135,7 +135,7 @@ def _by_row(opening: Opening, at: Step, slot: int) -> Opening:
 
     def replacing(rows: list[Row]) -> list[Step]:
         last = Step(at.number, {slot: rows[-1]} if rows else {})
-        return [last if step is at else step for step in steps]
+        return [last if step == at else step for step in steps]
 
     call = calls[at.number]
     if call.collected:

@@ -8,7 +8,7 @@ import inspect
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -17,12 +17,12 @@ from typing import Any
 
 import cloudpickle
 
-from fixturesmith._core.rows import fresh
+from fixturesmith._core.rows import Row
 from fixturesmith._mutate.child.home import Home
 from fixturesmith._mutate.child.made import Made
 from fixturesmith._mutate.child.messages import Call, Slot
 from fixturesmith._mutate.child.outline import is_mock
-from fixturesmith._mutate.child.slots import kind_of
+from fixturesmith._mutate.child.slots import copied, kind_of
 
 _MOST_ITEMS = 100_000
 _MOST_BYTES = 50_000_000
@@ -85,7 +85,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self._modules = modules
         self._references: dict[int, tuple[Any, Any]] = {}
 
-    def pack(self, value: Any) -> bytes:
+    def pack(self, value: Any, arguments: Sequence[Any] = ()) -> bytes:
+        self._arguments = arguments
         self.dump(value)
         if self._out.tell() > _MOST_BYTES:
             raise Unreplayable(f"its arguments are over {_MOST_BYTES // 10**6} MB")
@@ -110,14 +111,20 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             inside = path.removeprefix(str(self._home.path))
             return ("path", isinstance(value, Path), inside.encode(errors="surrogatepass"))
         if type(value) is list and (makers := self._made.makers(value, self._call)):
-            return ("collected", tuple(value), makers)
-        if kind := kind_of(value):
+            return ("collected", (*enumerate(value),), makers)
+        kind = kind_of(value)
+        # A lone row deep inside something is one of several, or no row at all.
+        if kind and (kind != "row" or self._is_lone_row(value)):
             return ("slot", self._add_slot(kind, value))
         return self._stream(value)
 
+    def _is_lone_row(self, value: Row) -> bool:
+        holds_rows = any(kind_of(inner) == "rows" for inner in value.values())
+        is_argument = any(value is each for each in self._arguments)
+        return is_argument and not (holds_rows and len(value) < 3)
+
     def _add_slot(self, kind: str, value: Any) -> int:
-        copy = value.copy() if kind == "frame" else fresh(value)
-        self._call.slots.append(Slot(kind, tuple(fresh([*copy])) if type(copy) is tuple else copy))
+        self._call.slots.append(Slot(kind, copied(kind, value)))
         return len(self._call.slots) - 1
 
     def _stream(self, value: Any) -> Any:

@@ -253,7 +253,9 @@ class Recorder:
         patches = tuple((c.owner, c.name, c.value, c.keys) for c in changes if self._travels(c))
         try:
             packer = packing.Packer(call, self._home, self._modules, self._made)
-            call.payload = packer.pack((watcher, tuple(args), tuple(kwargs.items()), patches))
+            # In pairs, or the arguments of `f(row)` would look like a ledger of one row.
+            arguments = (*enumerate(args),), (*kwargs.items(),)
+            call.payload = packer.pack((watcher, *arguments, patches), given)
         except packing.Unreplayable as error:
             call.problem = str(error)
         except Exception as error:

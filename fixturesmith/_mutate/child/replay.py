@@ -38,6 +38,8 @@ def replay(job: ReplayJob, home: Home) -> Replayed:
         else:
             ties[is_inner].append(tie)
             replayed.same += 1
+        if any(each.literal and not each.opaque for each in found[False].get(number, ())):
+            break  # no other call can give better evidence
     for is_inner in (False, True):
         replayed.differences = found[is_inner]
         if ties[is_inner] and job.tries and not replayed.differences:

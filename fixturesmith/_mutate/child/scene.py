@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from fixturesmith._core.rows import fresh
 from fixturesmith._mutate.child import state
 from fixturesmith._mutate.child.guard import Guard
 from fixturesmith._mutate.child.home import Home
@@ -22,6 +21,7 @@ from fixturesmith._mutate.child.made import EXTRA, RESULT, SELF
 from fixturesmith._mutate.child.messages import Call, Recording
 from fixturesmith._mutate.child.outline import EXIT_CODE, WHOLE, Outline, Outliner, is_mock
 from fixturesmith._mutate.child.packing import Unreplayable
+from fixturesmith._mutate.child.slots import copied
 from fixturesmith._mutate.child.world import World
 
 
@@ -104,11 +104,12 @@ class Stage:
     ) -> Outline:
         loader = _Loader(self.calls[step.number], step, world, made, self._home, stack)
         try:
-            function, args, named, patches = loader.load()
+            function, numbered, named, patches = loader.load()
         except Exception as error:
             raise Unreplayable(
                 f"it can't be set up again ({type(error).__name__}: {error})"
             ) from None
+        args = [value for _, value in numbered]
         for patch in patches:
             state.apply(*patch)
         try:
@@ -166,7 +167,10 @@ class _Loader(pickle.Unpickler):
             case ("made", number, role):
                 return self._made[number, role]
             case ("collected", items, makers):
-                return [*items, *(each for n in makers for each in self._made.get((n, EXTRA), ()))]
+                return [
+                    *dict(items).values(),
+                    *(each for n in makers for each in self._made.get((n, EXTRA), ())),
+                ]
             case ("code", file, name, code_name):
                 return self._world.find(file, name, code_name)
             case ("path", is_path, inside):
@@ -189,12 +193,7 @@ class _Loader(pickle.Unpickler):
     def _slot(self, number: int) -> Any:
         if number not in self._slots:
             slot = self._call.slots[number]
-            if isinstance(slot.value, tuple):
-                self._slots[number] = tuple(fresh([*slot.value]))
-            else:
-                self._slots[number] = (
-                    slot.value.copy() if slot.kind == "frame" else fresh(slot.value)
-                )
+            self._slots[number] = copied(slot.kind, slot.value)
         return self._slots[number]
 
     def _mock(self, attributes: Any, returns: Any, side_effect: Any) -> Any:

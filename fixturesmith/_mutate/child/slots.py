@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -16,15 +17,15 @@ _GZIP = b"\x1f\x8b"
 
 def kind_of(value: Any) -> str | None:
     """The form in which a value may hold rows."""
-    if type(value) in (list, tuple):
+    if type(value) in (list, tuple) or (type(value) is deque and value.maxlen is None):
         if all(type(item) is dict and _is_json(item) for item in value):
-            return "rows" if value or type(value) is list else None
+            return "rows" if value or type(value) is not tuple else None
         return "lines" if _are_lines(value) else None
     if type(value) in (str, bytes):
         text = value if isinstance(value, str) else value.decode("latin-1")
         return "text" if text.lstrip().startswith(("{", "[{")) or "\n" in text else None
     if type(value) is dict:
-        return "row" if value and _is_json(value) and not _holds_a_ledger(value) else None
+        return "row" if value and _is_json(value) else None
     return "frame" if is_a(value, "pandas", "DataFrame") else None
 
 
@@ -41,9 +42,10 @@ def _are_lines(items: Sequence[Any]) -> bool:
     return strings and (items[0].startswith("{") or "," in items[0])
 
 
-def _holds_a_ledger(value: Row) -> bool:
-    """Whether this is `{"rows": [...]}` rather than a row."""
-    return all(type(inner) is list for inner in value.values())
+def copied(kind: str, value: Any) -> Any:
+    if kind == "frame":
+        return value.copy()
+    return type(value)(fresh([*value])) if kind in ("rows", "lines") else fresh(value)
 
 
 class Form:

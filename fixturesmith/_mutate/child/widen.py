@@ -29,6 +29,8 @@ class Widener:
     def __init__(self, original: World, mutated: World, job: ReplayJob, into: Replayed) -> None:
         self._original, self._mutated = original, mutated
         self._job, self._into = job, into
+        # Whether other rows have changed the result. If not, they may not be where the rows go.
+        self._varied = False
 
     def search(self, candidates: Sequence[Opening]) -> None:
         openings = self._chosen(candidates)
@@ -61,7 +63,7 @@ class Widener:
         realism = LEVELS[-1 if raises or is_empty else level]
         if realism == LEVELS[0] and not alone and size == 1:  # nothing can be better
             return
-        a, b = (partial(_rule, opening, world) for world in (self._original, self._mutated))
+        a, b = (partial(self._rule, opening, world) for world in (self._original, self._mutated))
         # A day or a limit among the arguments matters as much as one in the code.
         hints = hints_in_source(f"given = {opening.constants}") | hints_in_source(self._job.focus)
         tries = max(1, tries // _COST.get(opening.kind, 1))
@@ -88,6 +90,13 @@ class Widener:
             )
             self._into.witness = min(self._into.witness or witness, witness, key=_cost)
 
+    def _rule(self, opening: Opening, world: World, rows: list[Row]) -> Outline:
+        outline = opening.play(world, rows)
+        self._varied = self._varied or bool(
+            {*differing(outline, opening.tie.outline)} - opening.tie.noise
+        )
+        return {at: leaf for at, leaf in outline.items() if at != GIST}
+
     def _differences(self, opening: Opening, rows: list[Row]) -> tuple[Difference, ...]:
         a, b = (opening.outcome(world, rows) for world in (self._original, self._mutated))
         return differences(a, b, opening.tie.noise)
@@ -104,18 +113,7 @@ class Widener:
             return "part of its result changes from one call to the next"
         if len(tried) == _MOST_OPENINGS < len({each.function for each in candidates}):
             return f"only {_MOST_OPENINGS} of the functions that may use it were searched"
-        if not any(each.fit or self._varies(each) for each in tried):
-            return "its result does not depend on the rows that it is given"
-        return None
-
-    def _varies(self, opening: Opening) -> bool:
-        """An empty list may have been meant for something other than rows."""
-        examples = list(opening.shape.examples)
-        return bool(differing(opening.outcome(self._original, examples), opening.tie.outline))
-
-
-def _rule(opening: Opening, world: World, rows: list[Row]) -> Outline:
-    return {at: leaf for at, leaf in opening.play(world, rows).items() if at != GIST}
+        return None if self._varied else "its result does not depend on the rows that were tried"
 
 
 def _positions(start: list[Row], ledger: list[Row]) -> tuple[int, ...]:
