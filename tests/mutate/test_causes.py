@@ -258,10 +258,10 @@ def test_quick_names_what_the_fixtures_cannot_expose(story):
     table = [
         ('"link_card"', '"comment_kind"', "fixture"),
         ('"link_card" in row', "True", "not-run"),
-        ('"link_card" in row})', "True and all(iter(lambda: 1, 0))})", "not-run"),
+        ('"link_card" in row})', "__import__('time').sleep(600)})", "not-run"),
         ('"comment_kind"', '"event"', "unreached"),
     ]
-    found = story.expect(table, "--quick", "--timeout", "3")
+    found = story.expect(table, "--quick", "--timeout", "8")
     assert {mutant["result"] for mutant in found.values()} == {"not-run"}
     assert log.read_text() == "run "
 

@@ -54,7 +54,7 @@ def test_every_mutant_is_counted_and_none_sees_another(lab):
     lab.project.write("data/state.txt", "clean")
     lab.write(
         judge="""
-        import os, pathlib, shutil
+        import os, pathlib, shutil, time
 
         def count(rows):
             state = pathlib.Path("data/state.txt")
@@ -64,7 +64,7 @@ def test_every_mutant_is_counted_and_none_sees_another(lab):
             os.mkdir("litter")
             second = "b"
             while len(rows) < 0:
-                pass
+                time.sleep(1)
             third = "c"
             return first + second
         """,
@@ -88,7 +88,7 @@ def test_every_mutant_is_counted_and_none_sees_another(lab):
         ("first + second", "first +", "invalid"),
     ]
     before = contents(lab.project.root)
-    lab.expect(table, "--jobs", "1", "--timeout", "3", "--tries", "20")
+    lab.expect(table, "--jobs", "1", "--timeout", "8", "--tries", "20")
     (lab.project.root / "mutants.toml").unlink()
     assert contents(lab.project.root) == before
 

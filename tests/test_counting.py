@@ -1,0 +1,112 @@
+"""Our own counting code, at the points where `fixturesmith mutate` found survivors."""
+
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fixturesmith
+from fixturesmith._infer.company import MOST_EXCEPTIONS, SmallCounts
+from fixturesmith._infer.distinct import Distinct
+from fixturesmith._sample.cover import cover
+from fixturesmith._sample.needs import FIELD, VALUE, Candidate, Need, Outline
+from fixturesmith._sample.repeats import Repeat, repeats
+
+
+@given(st.lists(st.integers(0, 7), max_size=30))
+def test_small_counts_are_exact_until_they_stop(rows):
+    counts = SmallCounts()
+    for bits in rows:
+        counts.add(bits)
+    for bit in (1, 2, 4):
+        assert counts.count(bit) == min(sum(bool(bits & bit) for bits in rows), MOST_EXCEPTIONS + 1)
+
+
+def distinct(values, limit):
+    seen = Distinct(limit)
+    seen.add(values, range(len(values)))
+    return seen
+
+
+KEYS = st.lists(st.integers(0, 40), max_size=40).flatmap(
+    lambda numbers: st.sampled_from([numbers, [*map(str, numbers)], [f"{n:0200}" for n in numbers]])
+)
+
+
+@given(KEYS, st.integers(0, 40), st.sampled_from([3, 8, 100]))
+def test_a_split_ledger_remembers_the_same_repeats(values, cut, limit):
+    whole, first = distinct(values, limit), distinct(values[:cut], limit)
+    first.absorb(distinct(values[cut:], limit), len(values[:cut]))
+    assert (first.first_rows, first.repeats) == (whole.first_rows, whole.repeats)
+    assert len(whole.first_rows) <= limit
+    assert whole.repeats.keys() <= whole.first_rows.keys()
+
+
+def test_repeats_are_exact_up_to_the_limit():
+    seen = distinct(["a", "b", "b", "a", "c", "b"], limit=3)
+    assert (seen.level, seen.repeated(), seen.first_pair()) == (0, (3, 6), (2, 1))
+
+
+def test_only_long_keys_are_shortened():
+    kept = distinct(["a" * 100, "b" * 101], limit=10).first_rows
+    assert [type(key) for key in kept] == [str, tuple]
+
+
+def candidates(*shown, days=None):
+    """Rows that each show some needs: a small letter is a field, a capital a value."""
+    needs = [{Need(FIELD if name.islower() else VALUE, name) for name in each} for each in shown]
+    outlines = {frozenset(each): Outline(frozenset(each), frozenset()) for each in needs}
+    days = days or [None] * len(shown)
+    return [Candidate(n, {}, outlines[frozenset(each)], days[n]) for n, each in enumerate(needs)]
+
+
+def numbers(chosen):
+    return [each.number for each in chosen]
+
+
+def test_a_cover_takes_the_fullest_and_earliest_rows():
+    assert numbers(cover(candidates("a", "ABC", "ABC"))) == [1, 0]
+    assert numbers(cover(candidates("ABC", "a"), most=1)) == [1]
+    assert numbers(cover(candidates("", ""))) == [0]
+
+
+@given(st.lists(st.text("abcdef", min_size=1, max_size=4), min_size=1, max_size=8))
+def test_a_cover_shows_everything_with_no_row_to_spare(shown):
+    chosen = cover(candidates(*shown))
+    counts = Counter(need.path for each in chosen for need in each.outline.shows)
+    assert set(counts) == set("".join(shown))
+    assert all(any(counts[need.path] == 1 for need in each.outline.shows) for each in chosen)
+
+
+def test_a_row_that_later_ones_make_needless_is_dropped():
+    assert numbers(cover(candidates("abcd", "abe", "cdf"))) == [1, 2]
+
+
+def test_rows_without_a_key_repeat_nothing():
+    by_day = Repeat(None, lambda candidate: candidate.day)
+    pool = candidates(*"aaaaaaa", days=[None, None, "1", "2", "2", "3", "3"])
+    assert not by_day.is_in(pool[:4])
+    assert by_day.is_in(pool[:5])
+    assert numbers(by_day.rows_to_add(pool[:3], pool)) == [3, 4]
+    assert numbers(by_day.rows_to_add([pool[5]], pool)) == [6]
+
+
+def test_a_null_or_blank_key_is_no_repeat():
+    rows = [{"order_id": f"order-{number % 40:04}"} for number in range(60)]
+    (repeat,) = repeats(fixturesmith.infer(rows))
+    rows = [{}, {"order_id": None}, {"order_id": " "}, {"order_id": "a"}]
+    assert [repeat.key(Candidate(0, row, None, None)) for row in rows] == [None, None, None, "a"]
+
+
+def always(rows):
+    return {i.then.path: i for i in fixturesmith.infer(rows).invariants if i.kind == "always"}
+
+
+def test_three_rows_are_enough_for_a_field_in_every_row():
+    assert [always([{"a": 1}] * rows)["a"].weak for rows in (2, 3)] == [True, False]
+
+
+def test_a_near_invariant_is_not_blamed_on_values_that_are_no_objects():
+    rows = [{"a": {"b": 1}}] * 2000 + [{"a": {}}, {"a": 1}]
+    assert "a.b" not in always(rows)
+    assert always(rows[:-1])["a.b"].support == 2000
