@@ -74,9 +74,9 @@ def compare_rows(path: Path) -> None:
 
 def peer_witness(row: st.SearchStrategy, a: Callable, b: Callable, seed: int) -> list[dict]:
     try:
-        options = settings(QUIET, max_examples=200)
-        # Short lists keep the peer's shrinking within minutes.
-        lists = st.lists(row, max_size=5)
+        # The peer takes minutes to shrink, so it is timed to its first witness only.
+        options = settings(QUIET, max_examples=200, phases=[Phase.generate])
+        lists = st.lists(row)
         return find(lists, lambda x: a(x) != b(x), settings=options, random=Random(seed))
     except NoSuchExample:
         return []
