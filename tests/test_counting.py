@@ -1,5 +1,6 @@
 """Our own counting code, at the points where `fixturesmith mutate` found survivors."""
 
+import copy
 from collections import Counter
 
 from hypothesis import given
@@ -40,6 +41,17 @@ def test_a_split_ledger_remembers_the_same_repeats(values, cut, limit):
     assert (first.first_rows, first.repeats) == (whole.first_rows, whole.repeats)
     assert len(whole.first_rows) <= limit
     assert whole.repeats.keys() <= whole.first_rows.keys()
+
+
+@given(st.lists(st.integers(0, 40), min_size=10, max_size=40))
+def test_a_key_of_another_type_does_not_change_which_are_remembered(numbers):
+    mixed = Distinct(limit=100)
+    mixed.level = 1
+    plain = copy.deepcopy(mixed)
+    mixed.add([*numbers, "text"], range(len(numbers) + 1))
+    plain.add(numbers, range(len(numbers)))
+    mixed.first_rows.pop("text", None)
+    assert mixed.first_rows == plain.first_rows
 
 
 def test_repeats_are_exact_up_to_the_limit():

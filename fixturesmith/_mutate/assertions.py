@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,11 +67,21 @@ def read_test(call: Call, root: Path) -> Reading:
     is_lazy = bool(call.result) and "<iterator>" in map(repr, call.result.values())
     subject = variable if variable and not is_lazy else node and _one_line(source, node)
     calls = [each for each in ast.walk(scope) if isinstance(each, ast.Call) and _ends(each) >= line]
-    decoders = tuple(ast.unparse(c) for c in calls if _DECODER.fullmatch(_last_name(c.func)))
+    decoders = tuple(_decoders(calls, source))
     if not isinstance(found, ast.stmt):
         return Reading(source.shown, line, subject=subject or None, decoders=decoders)
     text = _one_line(source, found)
     return Reading(source.shown, line, found.lineno, text, subject or None, decoders)
+
+
+def _decoders(calls: list[ast.Call], source: Source) -> Iterator[str]:
+    """The calls that decode something. One to a helper that does comes with the helper's text."""
+    helpers = {each.name: each for each in ast.walk(source.tree) if isinstance(each, Function)}
+    for call in calls:
+        helper = helpers.get(_last_name(call.func))
+        nodes = [call, *(ast.walk(helper) if helper else ())]
+        if any(isinstance(n, ast.Call) and _DECODER.fullmatch(_last_name(n.func)) for n in nodes):
+            yield "\n".join(ast.unparse(each) for each in (call, helper) if each)
 
 
 def _call_node(statement: ast.stmt, call: Call) -> ast.expr | None:

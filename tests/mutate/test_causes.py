@@ -142,7 +142,7 @@ def test_differences_that_the_test_does_not_read(lab):
             assert set(receipt(ROWS)) == {"digest", "body"}
 
         def test_body():
-            assert json.loads(body(ROWS))["rows"] == 2
+            assert opened(body(ROWS))["rows"] == 2
 
         def test_check():
             check([])
@@ -153,6 +153,9 @@ def test_differences_that_the_test_does_not_read(lab):
             send = Mock()
             notify(ROWS, send)
             send.assert_called_once()
+
+        def opened(text):
+            return json.loads(text)
         """,
     )
     found = lab.expect(

@@ -37,7 +37,8 @@ def differences(a: Outline, b: Outline, noise: Collection[str] = ()) -> tuple[Di
 
 
 def _described(at: str, a: Any, b: Any, *, opaque: bool = False) -> Iterator[Difference]:
-    opaque = opaque or (_is_blob(a) and _is_blob(b))
+    # What is printed or written may be decoded anywhere, so it is never called opaque.
+    opaque = opaque or (WHOLE in at and _is_blob(a) and _is_blob(b))
     if (inner_a := _decoded(a)) is not None and (inner_b := _decoded(b)) is not None:
         outliner = Outliner("\0", drain=True)
         x, y = (outliner.outline(inner, f"json.loads({at})") for inner in (inner_a, inner_b))

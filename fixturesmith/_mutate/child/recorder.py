@@ -158,7 +158,9 @@ class Recorder:
     def _test_place(self) -> Place | None:
         for frame in self._frames(sys._getframe(1)):
             file = frame.f_code.co_filename
-            if file not in self._watched_files and (name := self._home.name_of(file)):
+            # fixturesmith may be the project under test, and this file then one of the copy's.
+            is_test = file not in self._watched_files and file != __file__
+            if is_test and (name := self._home.name_of(file)):
                 if module := sys.modules.get(frame.f_globals.get("__name__", "")):
                     packing.pickle_by_value(module)
                 return name, frame.f_lineno
