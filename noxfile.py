@@ -1,8 +1,15 @@
 """Development tasks. `nox` alone runs everything that CI runs."""
 
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
 import nox
 
 nox.options.sessions = ["lint", "tests"]
+# The tests start hundreds of interpreters, which should not each compile the sources.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 PROJECT = nox.project.load_toml("pyproject.toml")
 
 
@@ -22,9 +29,53 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """Run the tests."""
+    """Run the tests. A whole run must cover 95% of lines and branches."""
+    install(session, "test")
+    session.run("pytest", "-n", "auto", *(session.posargs or ["--cov", "--cov-fail-under=95"]))
+
+
+@nox.session(python="3.11")
+def lowest(session: nox.Session) -> None:
+    """Run the tests on the lowest declared version of each dependency."""
+    declared = PROJECT["project"]["dependencies"] + nox.project.dependency_groups(PROJECT, "test")
+    session.install("-e", ".", *(each.replace(">=", "==") for each in declared))
+    session.run("pytest", "-n", "auto", *session.posargs)
+
+
+def newest_python() -> str | None:
+    found = filter(None, (shutil.which(f"python3.{minor}") for minor in range(30, 10, -1)))
+    return next(found, None)
+
+
+@nox.session(python=newest_python())
+def newest(session: nox.Session) -> None:
+    """Run the tests on the newest Python on the path."""
     install(session, "test")
     session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session
+def package(session: nox.Session) -> None:
+    """Install the wheel, the sdist and a git URL outside the checkout, and sample a ledger."""
+    root = Path.cwd()
+    session.install("build")
+    with tempfile.TemporaryDirectory() as scratch, session.chdir(scratch):
+        session.run("python", "-m", "build", "--outdir", "dist", str(root), silent=True)
+        [wheel], [sdist] = Path("dist").glob("*.whl"), Path("dist").glob("*.tar.gz")
+        # The sdist goes in as on a machine with no compiler.
+        sources = {str(wheel): {}, str(sdist): {"CC": "false"}, f"git+{root.as_uri()}": {}}
+        for number, (source, variables) in enumerate(sources.items()):
+            scripts = Path(scratch, f"env{number}", "Scripts" if os.name == "nt" else "bin")
+            session.run("python", "-m", "venv", str(scripts.parent))
+            pip = [str(scripts / "python"), "-m", "pip", "install", "--quiet", source]
+            session.run(*pip, env=variables, external=True)
+            command, fixture = str(scripts / "fixturesmith"), Path(f"out{number}", "posts.jsonl")
+            ledger = str(root / "samples" / "posts.jsonl")
+            session.run(command, "--version", external=True)
+            session.run(command, "sample", ledger, "-o", str(fixture), external=True, silent=True)
+            session.run(command, "shape", ledger, "--html", "page.html", external=True)
+            if fixture.read_bytes() != (root / "tests" / "fixtures" / "posts.jsonl").read_bytes():
+                session.error(f"{source} wrote another fixture")
 
 
 @nox.session

@@ -96,6 +96,7 @@ def test_a_terminal_gets_a_progress_bar_and_no_colour_on_request(project, no_col
         ("[tool.fixturesmith.ledgers.other]\nskip-bad = 1", "true or false"),
         ("[tool.fixturesmith]\nledgers = 1", "one table per ledger"),
         ("[tool]\nfixturesmith = 1", "must be a table"),
+        ('[tool.fixturesmith]\nscheduler = "x"', "not a fixturesmith setting"),
         ("[tool", "can't be read"),
     ],
 )

@@ -9,7 +9,7 @@ import typer
 
 from fixturesmith import __version__
 from fixturesmith._cli.audit import audit
-from fixturesmith._cli.check import check
+from fixturesmith._cli.check import check, check_quickly
 from fixturesmith._cli.drift import drift
 from fixturesmith._cli.mutate import mutate
 from fixturesmith._cli.sample import sample
@@ -27,7 +27,8 @@ COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, separate, c
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for _command in COMMANDS:
-    app.command()(_command)
+    # Left to itself, the list of commands cuts each summary off at the terminal's width.
+    app.command(short_help=(_command.__doc__ or "").partition("\n")[0])(_command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -59,6 +60,8 @@ def run(arguments: Sequence[str]) -> int:
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     as_json = "--json" in own
     try:
+        if (code := check_quickly(arguments)) is not None:
+            return code
         rest = arguments[len(own) + 1 :]  # the parser forgets where `--` stood
         return int(app(list(arguments), "fixturesmith", standalone_mode=False, obj=rest) or 0)
     except Error as error:

@@ -50,6 +50,7 @@ def sample(
     from fixturesmith._sample.fixture import encode_fixture, make_fixture
     from fixturesmith._sample.learn import learn
     from fixturesmith._sample.output import plan_output, write_output
+    from fixturesmith._shape.allow import misspelt_lines
 
     name = ledger_name(output if output and ledgers[0] == Path("-") else ledgers[0])
     settings = load_settings(name).overridden({**overrides, "rows": rows})
@@ -58,7 +59,7 @@ def sample(
     paths = plan_output(ledger, output)
     with progress(f"Reading {name}") as on_progress:
         learned = learn(ledger, settings, on_progress)
-    warn(reading_lines(ledger))
+    warn([*reading_lines(ledger), *misspelt_lines(learned.shape)])
     fixture = make_fixture(learned, where or ())
     notes: list[str] = []
     is_as_asked = True

@@ -20,9 +20,11 @@ def load_source(path: Path, overrides: Overrides) -> "Source":
     """Open a SOURCE, showing progress and saying what was guessed."""
     from fixturesmith._report.reading import reading_lines
     from fixturesmith._sample.source import open_source
+    from fixturesmith._shape.allow import misspelt_lines
 
     with progress(f"Reading {path.name}") as on_progress:
         source = open_source(path, overrides, on_progress)
     if source.learned:
         warn(reading_lines(source.learned.ledger))
+    warn(misspelt_lines(source.shape))
     return source

@@ -93,6 +93,7 @@ def _table(path: Path) -> dict[str, Any]:
 
 def _checked(path: Path, table: Mapping[str, Any]) -> Overrides:
     types = {each.name.replace("_", "-"): each.type for each in fields(Settings)}
+    del types["scheduler"]  # only a flag may cause network use
     for key, value in table.items():
         if key not in types:
             raise _bad(path, f"{key} is not a fixturesmith setting.{did_you_mean(key, types)}")

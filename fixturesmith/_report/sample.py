@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted, listed
 from fixturesmith._mask.masker import formula_columns
 from fixturesmith._report.masking import masking_json, masking_lines
@@ -16,6 +17,7 @@ from fixturesmith._sample.learn import Learned
 from fixturesmith._sample.needs import Need
 from fixturesmith._sample.output import Output
 from fixturesmith._sample.repeats import Repeat
+from fixturesmith._shape.invariants import show_value
 
 _MOST_ROWS = 30
 
@@ -54,7 +56,7 @@ class SampleReport:
         learned, chosen = self.learned, list(self._chosen())
         yield headline(learned.shape)
         fixture, shape = (path.as_posix() for path in self.output)
-        yield f"Wrote {fixture} ({counted(len(chosen), 'row')}) and {shape}."
+        yield f"Wrote {fixture} ({counted(len(self.fixture.rows), 'row')}) and {shape}."
         yield ""
         several = len(learned.ledger.file_names) > 1
         rows = [[f"{f}:{n}" if several else f"line {n}", self._why(w)] for f, n, w in chosen]
@@ -97,11 +99,15 @@ class SampleReport:
         return [*map(self._need, choice.unmet), *map(self._repeat, choice.unrepeated)]
 
     def _need(self, need: Need) -> str:
-        path = self.path(need.path)
-        field = self.learned.shape.fields.get(path)
-        if need.value and (field is None or field.masked or not field.values):
-            return f"a value of {path}"
-        return path + (need.detail if len(need.detail) <= 40 else f"{need.detail[:37]}...")
+        path, detail = self.path(need.path), need.detail
+        if need.value:
+            # The masked shape lists the stand-ins in the order of the real values.
+            real = [to_json(value) for value, _ in self.learned.raw.fields[need.path].values]
+            field = self.learned.shape.fields.get(path)
+            if field is None or len(field.values) != len(real):
+                return f"a value of {path}"
+            detail = f"={show_value(field.values[real.index(need.value)][0])}"
+        return path + (detail if len(detail) <= 40 else f"{detail[:37]}...")
 
     def _repeat(self, repeat: Repeat) -> str:
         return f"two rows with one {self.path(repeat.path) if repeat.path else 'day'}"

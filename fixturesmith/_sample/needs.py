@@ -10,7 +10,6 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import TYPE_NAMES, Row, to_json
 from fixturesmith._core.times import day_of
 from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import show_value
 from fixturesmith._shape.model import Shape
 
 # When a fixture is too small for everything, the lowest rank is served first.
@@ -24,9 +23,9 @@ BLANK = object()
 class Need(NamedTuple):
     rank: int
     path: str
-    # As it is shown after the path: "", " null", " empty", "=post".
+    # As it is shown after the path: " null", " empty", " as string".
     detail: str = ""
-    # The value in `detail`, if it has one, as JSON. It may be private.
+    # A value of a closed set, as JSON. It may be private.
     value: str = ""
 
 
@@ -81,7 +80,7 @@ def _needs(shape: Shape, path: str, kind: type, value: Any) -> Iterator[Need]:
         return
     yield Need(FIELD, path)
     if field.values and kind is not NoneType:
-        yield Need(TAG_VALUE if field.tag else VALUE, path, f"={show_value(value)}", to_json(value))
+        yield Need(TAG_VALUE if field.tag else VALUE, path, value=to_json(value))
     elif value:
         is_mixed = value == "empty" and len(field.types.keys() - {"null"}) > 1
         yield Need(TYPE, path, f" {value} {TYPE_NAMES[kind]}" if is_mixed else f" {value}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fixturesmith._core import paths
+from fixturesmith._core.errors import did_you_mean
 from fixturesmith._core.rows import Scalar, same, to_json
 from fixturesmith._shape.invariants import Condition, Invariant, show_value
 from fixturesmith._shape.model import Shape
@@ -79,6 +80,17 @@ def _value(shape: Shape, path: str, written: str) -> Scalar:
         return written
     is_cell = shape.kind == "csv" and len(paths.split(path)) == 1
     return written if is_cell and not isinstance(value, str) else value
+
+
+def misspelt_lines(shape: Shape) -> Iterator[str]:
+    """A warning for each line that has no effect here, but would with one word changed."""
+    for line in shape.allow:
+        if parse_waiver(shape, line) is None:
+            names = re.split(r"(?:^| )(?:without|with) | repeats$| out of order$", line)
+            unknown = (name for name in names if name and not parse_condition(shape, name))
+            hints = [did_you_mean(name.partition("=")[0], shape.fields) for name in unknown]
+            if hints and all(hints):
+                yield f"allow: {to_json(line)} has no effect on {shape.name}.{hints[0]}"
 
 
 def value_line(shape: Shape, path: str, value: Any) -> str:

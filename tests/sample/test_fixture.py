@@ -80,16 +80,20 @@ def test_ties_that_thirty_rows_cannot_break_are_named(project, sampled):
     assert "still tie here: f" in project.run("sample", "ledger.jsonl").out
 
 
-def test_the_fixture_changes_little_as_the_ledger_grows(sampled):
-    before, after = ({row["id"] for row in sampled(REAL[:size])[0]} for size in (232, 240))
-    assert len(before ^ after) <= 2
+def test_the_fixture_stays_as_the_ledger_grows_in_the_same_shape(sampled):
+    later = [row | {"id": f"{row['id']}b", "ts": "2027" + row["ts"][4:]} for row in REAL]
+    for row in (each for each in later if "post_url" in each):
+        row["post_url"] += "b"
+    before, after = ({row["id"] for row in sampled(rows)[0]} for rows in (REAL, REAL + later))
+    assert len(before - after) <= 2
 
 
 def test_a_small_size_says_what_it_loses(project, sampled):
     rows, report = sampled(REAL, "--rows", 2)
     assert len(rows) == 2
     assert {"reason", "event=skip"} < set(report["lacks"])
-    assert "the fixture lacks: reason" in project.run("sample", "ledger.jsonl", "--rows", 2).out
+    said = project.run("sample", "ledger.jsonl", "--rows", 2).out
+    assert f"the fixture lacks: {report['lacks'][0]}, " in said
 
 
 def test_a_large_size_keeps_the_counts_apart(sampled):

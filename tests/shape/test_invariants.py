@@ -152,3 +152,10 @@ def test_allow_overrules_an_invariant(project, line, gone):
     shown = project.run("shape", "posts.jsonl", "--all").out
     assert gone not in shown
     assert "The allow setting overrules 1 invariant." in shown
+
+
+def test_a_misspelt_allow_line_is_pointed_out(project):
+    lines = '["link_cart without comment_kind", "invoice without payer"]'
+    project.write("pyproject.toml", f"[tool.fixturesmith]\nallow = {lines}\n")
+    [warning] = project.run("shape", SAMPLES / "posts.jsonl").err.splitlines()
+    assert warning.endswith("has no effect on posts. Did you mean link_card?")
