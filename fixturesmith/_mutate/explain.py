@@ -180,7 +180,7 @@ def _fixture(reach: Reach, replayed: Replayed, witness: Witness) -> Explanation:
     elif witness.positions:
         change += f", at index {', '.join(map(str, witness.positions))}"
     message = (
-        f"both return {witness.tied} at {test.place}; "
+        f"the original and the mutant both return {witness.tied} at {test.place}; "
         f"{change}, {_values(call.function, difference)}"
     )
     if replayed.problems:
@@ -213,8 +213,9 @@ def _nothing_found(reach: Reach, replayed: Replayed) -> Explanation:
         test = read_test(call, reach.root)
         message = f"{call.function} can't be replayed as {test.place} calls it: {problem}"
         return Explanation("unknown", message, test.file, test.line)
+    agree = "both versions return the same on the tests' data"
     if replayed.doubt:
-        agree = "both return the same on the tests' data, but " if replayed.same else ""
-        return Explanation("unknown", agree + replayed.doubt, tried=replayed.tried)
-    message = f"both return the same on the tests' data and on {counted(replayed.tried, 'ledger')}"
+        message = f"{agree}, but {replayed.doubt}" if replayed.same else replayed.doubt
+        return Explanation("unknown", message, tried=replayed.tried)
+    message = f"{agree} and on {counted(replayed.tried, 'ledger')}"
     return Explanation("no-difference-found", message, tried=replayed.tried)

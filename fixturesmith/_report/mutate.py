@@ -47,7 +47,7 @@ def survivor_lines(outcome: Outcome, rerun: Rerun) -> Iterator[str]:
             if why.rows:
                 facts += [f"{_rows_title(why)} {to_json(why.rows)}.", *_realism(why)]
             if why.assertion:
-                facts.append(f"Exact: `{why.assertion}`.")
+                facts.append(f"{_assertion_title(why)}: `{why.assertion}`.")
             yield " ".join([*facts, f"Rerun: {_command(rerun(mutant))}"])
 
 
@@ -93,11 +93,15 @@ def _entry(verdict: Verdict) -> Iterator[str]:
     if advice := _ADVICE.get(why.cause):
         yield f"  {advice}"
     if why.assertion:
-        yield f"  {'Then' if why.rows else 'Exact'}: {why.assertion}"
+        yield f"  {_assertion_title(why)}: {why.assertion}"
 
 
 def _rows_title(why: Explanation) -> str:
     return f"{'Add a test with' if why.new_test else 'Add'} ({why.realism}):"
+
+
+def _assertion_title(why: Explanation) -> str:
+    return "Once the call's rows include those" if why.rows else "Exact"
 
 
 def _realism(why: Explanation) -> Iterator[str]:

@@ -42,10 +42,10 @@ def test_the_full_report(story):
         "judge.py:9: no-difference-found: :10 -> 0:10",
         "  Known: A slice starts at 0.\n",
         'judge.py:9: fixture: "link_card" in row -> row.get("link_card")',
-        "  both return 1 at test_judge.py:9; with 1 row more, card_days returns 2 and the mutant 1",
+        " both return 1 at test_judge.py:9; with 1 row more, card_days returns 2 and the mutant 1",
         '  Add (unseen):\n    {"id": ',
         "  Breaks: link_card ",
-        "  Then: assert card_days([refused, card]) == 2\n",
+        "  Once the call's rows include those: assert card_days([refused, card]) == 2\n",
         "so its reason is out of date: Nobody reads it.\n",
         "judge.py:14: unreached: 2 mutants\n  no test calls tried_days\n",
         "6 mutants, 1 test: 1 killed, 4 survived, 1 invalid (1 with a recorded reason).\n",
@@ -64,7 +64,7 @@ def test_each_line_ends_with_the_command_that_gives_it_again(story):
     flags = ("--replace", '"link_card"', '"comment_kind"', "--format", "line", "--quick")
     out = story.project.run("mutate", "judge.py", *flags, "--", "-k", "a or b", exits=1).out
     (line,) = out.splitlines()
-    assert line.startswith('judge.py:9: fixture: "link_card" -> "comment_kind": both return 1 at ')
+    assert line.startswith('judge.py:9: fixture: "link_card" -> "comment_kind": the original and ')
     _, command, *arguments = shlex.split(line.rpartition("Rerun: ")[2])
     assert story.project.run(command, "--format", "line", *arguments, exits=1).out == out
 
