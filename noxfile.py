@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from subprocess import run
 
 import nox
 
@@ -44,7 +45,9 @@ def lowest(session: nox.Session) -> None:
 
 def newest_python() -> str | None:
     found = filter(None, (shutil.which(f"python3.{minor}") for minor in range(30, 10, -1)))
-    return next(found, None)
+    # A version manager may leave a launcher on the path that does not start.
+    working = (each for each in found if not run([each, "-V"], capture_output=True).returncode)
+    return next(working, None)
 
 
 @nox.session(python=newest_python())
