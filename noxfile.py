@@ -38,7 +38,7 @@ def tests(session: nox.Session) -> None:
 @nox.session(python="3.11")
 def lowest(session: nox.Session) -> None:
     """Run the tests on the lowest declared version of each dependency."""
-    declared = PROJECT["project"]["dependencies"] + nox.project.dependency_groups(PROJECT, "test")
+    declared = *PROJECT["project"]["dependencies"], *nox.project.dependency_groups(PROJECT, "test")
     session.install("-e", ".", *(each.replace(">=", "==") for each in declared))
     session.run("pytest", "-n", "auto", *session.posargs)
 
