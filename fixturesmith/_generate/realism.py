@@ -12,7 +12,7 @@ from fixturesmith._core.rows import Row
 from fixturesmith._generate.clock import moment_of
 from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.stock import Stock
-from fixturesmith._infer.formats import _PATTERNS as PATTERNS
+from fixturesmith._infer.formats import PATTERNS
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape

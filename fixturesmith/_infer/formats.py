@@ -21,15 +21,15 @@ class Reading(NamedTuple):
     layout: str | None = None
 
 
-_PATTERNS = {
+PATTERNS = {
     "uuid": r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
     "hex": r"0x[0-9a-fA-F]*+|[0-9a-fA-F]{8,}+",
     "url": r"[a-zA-Z][a-zA-Z0-9+.-]*+://\S*+",
     "email": r"[^\s@]++@[^\s@.]++\.[^\s@]++",
     "id": r"(?:[A-Za-z_:-]*+[0-9][A-Za-z0-9_:-]*+)",
 }
-_ONE = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
-_ALL = {name: re.compile(f"(?:(?:{pattern})\n)*+") for name, pattern in _PATTERNS.items()}
+_ONE = {name: re.compile(pattern) for name, pattern in PATTERNS.items()}
+_ALL = {name: re.compile(f"(?:(?:{pattern})\n)*+") for name, pattern in PATTERNS.items()}
 _LIKE_A_TIME = re.compile(r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|[A-Za-z]{3},? \d)")
 _PLAIN_NUMBERS = {
     ".": re.compile(r"(?:-?[0-9]{1,11}+(?:\.[0-9]{1,4}+)?\n)*+"),
@@ -44,7 +44,7 @@ _LONGEST_TIME_OR_NUMBER = 100
 READINGS = (
     *(Reading("time", layout) for layout in TEXT_LAYOUTS if layout != "%Y%m%d"),
     *(Reading("number", mark) for mark in NUMBER_LAYOUTS),
-    *map(Reading, _PATTERNS),
+    *map(Reading, PATTERNS),
 )
 _TIMES = [each for each in READINGS if each.format == "time"]
 _OTHERS = [each for each in READINGS if each.format != "time"]
