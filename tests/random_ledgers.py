@@ -10,7 +10,9 @@ SCALARS = st.one_of(
     st.booleans(),
     st.integers(-2, 3),
     st.sampled_from([0.5, 1.0, -0.0, 10**30]),
-    st.sampled_from(["", "on", "off", "007", "1,5", "é\n", '{"k": 1}', '{"k": null}', "[1]", "{"]),
+    st.sampled_from(
+        ["", "on", "off", "007", "1", "1,5", "é\n", '{"k": 1}', '{"k": null}', "[1]", "{"]
+    ),
     st.sampled_from(
         ["2026-01-01", "2026-01-02T03:04:05Z", "2026-01-03T00:00:00+09:00", "01/02/2026"]
     ),

@@ -1,6 +1,7 @@
 """What all commands share: settings, help, exit codes and consoles."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -72,13 +73,13 @@ def test_a_closed_pipe_is_no_error(project):
 def test_a_terminal_gets_a_progress_bar_and_no_colour_on_request(project, no_color):
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "fixturesmith", "shape", SAMPLES / "posts.jsonl"]
-    variables = os.environ | {"TERM": "xterm", "NO_COLOR": no_color}
+    variables = os.environ | {"TERM": "xterm", "COLORTERM": "", "NO_COLOR": no_color}
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, env=variables)
     shown = os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
     assert b"Reading posts.jsonl" in shown
-    assert (b"\x1b[35m" in shown) == (not no_color)
+    assert bool(re.search(rb"\x1b\[[39]\d", shown)) == (not no_color)
     assert b"\x1b" not in done.stdout
 
 

@@ -16,29 +16,37 @@ _DATES = (
     *(f"%d{mark}%m{mark}{year}" for mark in "/.-" for year in ("%Y", "%y")),
     *(f"%m{mark}%d{mark}{year}" for mark in "/-" for year in ("%Y", "%y")),
     *("%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y"),
+    *("%d %B %Y", "%B %d, %Y"),
 )
-_CLOCKS = ("", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p")
+_CLOCKS = ("", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", ", %H:%M:%S", ", %I:%M:%S %p")
 TEXT_LAYOUTS = (
     ISO,
     *(date + clock for clock in _CLOCKS for date in _DATES),
     "%d/%b/%Y:%H:%M:%S %z",
     "%a, %d %b %Y %H:%M:%S %z",
+    "%a %b %d %H:%M:%S %z %Y",
+    "%Y%m%dT%H%M%SZ",
     "%Y%m%d",
 )
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_MONTH_NAMES = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_MONTHS = tuple(name[:3] for name in _MONTH_NAMES)
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d"
     r"(?:(?P<mark>[T ])\d\d:\d\d(?P<seconds>:\d\d(?P<fraction>[.,]\d{1,12})?)?"
-    r"(?P<zone>Z| ?[+-]\d\d(?::?\d\d)?| UTC)?)?",
+    r"(?P<zone>Z| ?[+-]\d\d(?::?\d\d)?(?P<named> [A-Z]{3,5})?| UTC)?)?",
     re.ASCII,
 )
 _PARTS = {
     "Y": r"(?:19|2\d)\d\d",
     "y": r"\d\d",
     "b": "|".join(_MONTHS),
+    "B": "|".join(_MONTH_NAMES),
     "a": "|".join(_WEEKDAYS),
     "p": "[AP]M",
     "z": r"[+-]\d{4}|GMT",
@@ -49,7 +57,7 @@ _PARTS = {
 
 @cache
 def _pattern(layout: str) -> re.Pattern[str]:
-    parts = _PARTS | dict.fromkeys("md", r"\d\d") if layout == "%Y%m%d" else _PARTS
+    parts = _PARTS | dict.fromkeys("mdH", r"\d\d") if layout.startswith("%Y%m") else _PARTS
     source = re.sub(r"%(\w)", lambda m: f"(?P<{m[1]}>{parts[m[1]]})", re.escape(layout))
     return re.compile(source, re.ASCII | re.IGNORECASE)
 
@@ -63,8 +71,11 @@ def parse_time(value: Any, layout: str) -> datetime | None:
             return None
         text = value.strip()
         if layout == ISO:
-            fits = _ISO.fullmatch(text)
-            return datetime.fromisoformat(text.replace(" UTC", "Z")) if fits else None
+            if not (iso := _ISO.fullmatch(text)):
+                return None
+            offset = (iso["zone"] or "").removesuffix(iso["named"] or "").strip()
+            local = text.removesuffix(iso["zone"] or "")
+            return datetime.fromisoformat(local + offset.replace("UTC", "Z"))
         match = _pattern(layout).fullmatch(text)
         return _from_parts(match.groupdict()) if match else None
     except (ValueError, OverflowError):
@@ -80,7 +91,8 @@ def _from_epoch(value: Any, unit: int) -> datetime | None:
 def _from_parts(parts: dict[str, str]) -> datetime:
     short_year = int(parts.get("y", 0))
     year = int(parts.get("Y", 0)) or short_year + (2000 if short_year < 69 else 1900)
-    month = _MONTHS.index(parts["b"].title()) + 1 if "b" in parts else int(parts["m"])
+    name = parts.get("b") or parts.get("B")
+    month = _MONTHS.index(name[:3].title()) + 1 if name else int(parts["m"])
     hour = int(parts.get("H", 0))
     if "I" in parts:
         hour = int(parts["I"]) % 12 + (12 if parts["p"].upper() == "PM" else 0)
@@ -106,7 +118,7 @@ def day_of(value: Any, layout: str) -> str | None:
 
 def has_clock(layout: str, example: Any) -> bool:
     """Whether values like `example` tell the time of day."""
-    return len(str(example).strip()) > 10 if layout == ISO else "%d" not in layout or ":" in layout
+    return len(str(example).strip()) > 10 if layout == ISO else "%d" not in layout or "%M" in layout
 
 
 def write_time(moment: datetime, layout: str, like: Any) -> Any:
@@ -149,6 +161,7 @@ def _write_pattern(moment: datetime, layout: str, like: str) -> str:
         "m": f"{moment.month:0{width}}",
         "d": f"{moment.day:0{width}}",
         "b": _MONTHS[moment.month - 1],
+        "B": _MONTH_NAMES[moment.month - 1],
         "a": _WEEKDAYS[moment.weekday()],
         "p": "PM" if moment.hour >= 12 else "AM",
         "z": model.get("z", "+0000"),

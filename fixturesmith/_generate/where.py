@@ -1,6 +1,6 @@
 """Narrowing the templates to those that meet `where=`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from fixturesmith._core import paths
@@ -9,7 +9,7 @@ from fixturesmith._core.rows import Row, fresh
 from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.realism import REAL, UNSEEN, Assessor
 from fixturesmith._generate.stock import Stock
-from fixturesmith._shape.builder import best_examples, build_row, checked_wishes, field_path, grant
+from fixturesmith._shape.builder import best_examples, build_row, checked_wishes, grant
 from fixturesmith._shape.violations import row_violations
 from fixturesmith._shape.wishes import ABSENT, PRESENT
 
@@ -27,10 +27,11 @@ class Narrowing:
         self._realism = realism
         self._found: dict[str, list[list[Draft]]] = {}
 
-    def fixed_fields(self, wishes: Wishes) -> frozenset[str]:
+    def fixed_fields(self, wishes: Wishes) -> Collection[str]:
         """The fields whose values the caller chooses."""
         given = [field_path(self._shape, p) for p, wish in wishes.items() if wish is not PRESENT]
-        return frozenset(f for f in self._shape.fields if any(paths.is_under(f, p) for p in given))
+        fixed = (f for f in self._shape.fields if any(paths.is_under(f, p) for p in given))
+        return dict.fromkeys(fixed)
 
     def variants(self, wishes: Wishes) -> list[list[Draft]]:
         """The templates that meet the wishes, grouped by variant. There is at least one."""

@@ -23,7 +23,8 @@ def _is_key_like(field: Field) -> bool:
 def key_invariant(field: Field, node: Node, survey: Survey) -> Invariant | None:
     types = field.types.keys() - {"null"}
     is_text = types == {"string"} and field.format not in ("number", "json")
-    if field.is_time or field.values or not types <= {"string", "integer"}:
+    is_vocabulary = field.tag or (field.values and not is_named_like_a_key(field.path))
+    if field.is_time or is_vocabulary or not types <= {"string", "integer"}:
         return None
     if not is_text and not is_named_like_a_key(field.path):
         return None  # an amount or a measurement
@@ -37,11 +38,11 @@ def key_invariant(field: Field, node: Node, survey: Survey) -> Invariant | None:
     else:
         return None
     if again:
-        # Any varied text at the top may be a key to someone; deeper down, its name must say so.
+        # Any varied text at the top may be a key to someone; deeper down, it has to look like one.
         may_be_key = not paths.parent(field.path) and (
             of - again > FEW_VALUES or _is_key_like(field)
         )
-        if not may_be_key and not is_named_like_a_key(field.path):
+        if not (may_be_key or is_named_like_a_key(field.path) or field.format in ("uuid", "email")):
             return None
         return Invariant("repeats", again, of, then=then, weak=is_weak(of, 0), estimated=estimated)
     # Sentences and titles differ by luck. Only what looks like a key is meant to be unique.

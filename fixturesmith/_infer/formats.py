@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from itertools import repeat
+from operator import sub
 from typing import Any, NamedTuple
 
 from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number
@@ -30,7 +32,7 @@ PATTERNS = {
 }
 _ONE = {name: re.compile(pattern) for name, pattern in PATTERNS.items()}
 _ALL = {name: re.compile(f"(?:(?:{pattern})\n)*+") for name, pattern in PATTERNS.items()}
-_LIKE_A_TIME = re.compile(r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|[A-Za-z]{3},? \d)")
+_LIKE_A_TIME = re.compile(r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|\d\d? [A-Z]|\d{8}T|[A-Za-z, ]{4,12}\d)")
 _PLAIN_NUMBERS = {
     ".": re.compile(r"(?:-?[0-9]{1,11}+(?:\.[0-9]{1,4}+)?\n)*+"),
     ",": re.compile(r"(?:-?[0-9]{1,15}+\n)*+"),
@@ -39,6 +41,7 @@ _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 # A float holds a number of this many characters exactly enough to sort it.
 _FLOAT_SAFE = 15
 _LONGEST_TIME_OR_NUMBER = 100
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 # In order of preference: day before month, and the particular before the general.
 READINGS = (
@@ -166,6 +169,8 @@ def _quick_keys(reading: Reading, texts: Sequence[str], lines: str) -> list[floa
     in_utc = "Z" if len(texts[0]) > len("2026-01-01") else "T00:00Z"
     zoned = texts if first.tzinfo else lines.replace("\n", f"{in_utc}\n").splitlines()
     try:
-        return list(map(datetime.timestamp, map(datetime.fromisoformat, zoned)))
+        moments = list(map(datetime.fromisoformat, zoned))
     except ValueError:
         return None
+    # Subtracting, unlike `timestamp`, asks nothing of the zone if both have the same.
+    return list(map(timedelta.total_seconds, map(sub, moments, repeat(_EPOCH))))

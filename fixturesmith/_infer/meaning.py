@@ -26,22 +26,9 @@ _TIME_WORDS = frozenset(
         "datum",
     ]
 )
-_KEY_WORDS = frozenset(
-    [
-        "id",
-        "ids",
-        "uid",
-        "uuid",
-        "guid",
-        "key",
-        "ref",
-        "reference",
-        "hash",
-        "sku",
-        "seq",
-        "sequence",
-        "no",
-    ]
+_KEY_WORD = re.compile(
+    r"ids?|key|ref|reference|hash|sku|seq|sequence|no|nr|number"
+    r"|(?:[pu]|uu|gu|tx|user|order|session|request|trace|account|customer|event|item)id"
 )
 # Numbers are taken for times only between 1990 and 2100.
 _EPOCH_RANGE = (631_152_000, 4_102_444_800)
@@ -61,7 +48,7 @@ def _words(path: str) -> list[str]:
 
 
 def is_named_like_a_key(path: str) -> bool:
-    return not _KEY_WORDS.isdisjoint(_words(path)[-1:])
+    return any(_KEY_WORD.fullmatch(word) for word in _words(path)[-1:])
 
 
 def meaning_of(path: str, formats: Formats, numbers: Span | None) -> Meaning:

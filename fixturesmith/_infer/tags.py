@@ -156,10 +156,10 @@ def find_tags(groups: Groups, unfit: Container[str]) -> list[Candidate]:
     def gain(each: Candidate) -> float:
         return fsum(g.leader.rows * max(0, share - best[g]) for g, share in each.explains.items())
 
-    tags = []
+    tags: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda each: (-gain(each), len(each.values))):
         if len(candidate.values) <= FEW_VALUES:
-            is_tag = gain(candidate) > 0 or 1 in candidate.explains.values()
+            is_tag = gain(candidate) > 0 or any(_is_alias(candidate, tag) for tag in tags)
         else:
             is_tag = gain(candidate) >= candidate.rows / 4 and not _follows_a_tag(candidate, best)
         if is_tag:
@@ -175,6 +175,12 @@ def _may_be_a_tag(node: Node) -> bool:
         return False
     most_new = 0.25 if len(values) <= FEW_VALUES else 0.05
     return 2 <= len(values) <= node.filled_count / 2 and share_new(values) <= most_new
+
+
+def _is_alias(one: Candidate, other: Candidate) -> bool:
+    """Whether two fields divide the rows alike, as a name and its code do."""
+    sizes = ([value.rows for value in each.values] for each in (one, other))
+    return next(sizes) == next(sizes) and one.explains == other.explains
 
 
 def _follows_a_tag(candidate: Candidate, best: Mapping[Group, float]) -> bool:

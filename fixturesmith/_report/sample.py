@@ -104,7 +104,8 @@ class SampleReport:
             # The masked shape lists the stand-ins in the order of the real values.
             real = [to_json(value) for value, _ in self.learned.raw.fields[need.path].values]
             field = self.learned.shape.fields.get(path)
-            if field is None or len(field.values) != len(real):
+            is_other = field and field.masked and self.learned.settings.no_mask
+            if field is None or is_other or len(field.values) != len(real):
                 return f"a value of {path}"
             detail = f"={show_value(field.values[real.index(need.value)][0])}"
         return path + (detail if len(detail) <= 40 else f"{detail[:37]}...")

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from fixturesmith._sample.counts import Scoreboard, Tie
 from fixturesmith._sample.cover import cover
 from fixturesmith._sample.needs import Candidate, Need
-from fixturesmith._sample.repeats import Repeat, repeats
+from fixturesmith._sample.repeats import Repeat, likely_repeats, repeats
 from fixturesmith._sample.ties import MOST_ADDED, pad, untie
 from fixturesmith._shape.model import Shape
 
@@ -52,6 +53,9 @@ def choose(shape: Shape, pool: Sequence[Candidate], size: int | None = None) -> 
     for candidate in untie(board, chosen, min(MOST_ADDED, most - len(chosen))):
         chosen.append(candidate)
         whys[candidate.number] = Why(unties=board.ties_without(candidate))
+    for candidate, given in islice(likely_repeats(shape, chosen, pool, board), most - len(chosen)):
+        chosen.append(candidate)
+        whys[candidate.number] = Why(repeats=given)
     if size is not None:
         for candidate in pad(board, _spare_rows(pool, chosen), size - len(chosen)):
             chosen.append(candidate)

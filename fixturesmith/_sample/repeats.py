@@ -2,11 +2,19 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from fixturesmith._core import paths
+from fixturesmith._sample.counts import Scoreboard
 from fixturesmith._sample.needs import Candidate
+from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
+
+# Fields that are no known key, but that someone may group by, get a bounded effort.
+_MOST_POSSIBLE_KEYS = 30
+_ROWS_LOOKED_AT = 500
+_MOST_ADDED = 4
 
 
 class Repeat(NamedTuple):
@@ -14,15 +22,18 @@ class Repeat(NamedTuple):
     path: str | None
     key: Callable[[Candidate], Hashable]
 
+    def keys(self, rows: Sequence[Candidate]) -> Iterator[Hashable]:
+        return (key for key in map(self.key, rows) if key is not None)
+
     def is_in(self, rows: Sequence[Candidate]) -> bool:
-        keys = [key for key in map(self.key, rows) if key is not None]
-        return len(set(keys)) < len(keys)
+        first: dict[Hashable, int] = {}
+        return any(first.setdefault(key, n) != n for n, key in enumerate(self.keys(rows)))
 
     def rows_to_add(
         self, chosen: Sequence[Candidate], pool: Sequence[Candidate]
     ) -> list[Candidate]:
         """One row that repeats a chosen one if there is any, and otherwise the earliest pair."""
-        numbers, held = {each.number for each in chosen}, set(map(self.key, chosen))
+        numbers, held = {each.number for each in chosen}, set(self.keys(chosen))
         first: dict[Hashable, Candidate] = {}
         pair: list[Candidate] = []
         for candidate in pool:
@@ -36,12 +47,56 @@ class Repeat(NamedTuple):
 
 
 def repeats(shape: Shape) -> Iterator[Repeat]:
+    """The day, and each key that the shape knows to repeat."""
     if shape.clock:
         yield Repeat(None, lambda candidate: candidate.day)
     for invariant in shape.invariants:
         if invariant.kind == "repeats":
-            path = invariant.conditions[0].path
-            yield Repeat(path, partial(_value, path))
+            yield _of_field(invariant.conditions[0].path)
+
+
+def likely_repeats(
+    shape: Shape, chosen: Sequence[Candidate], pool: Sequence[Candidate], board: Scoreboard
+) -> Iterator[tuple[Candidate, list[Repeat]]]:
+    """A few more rows, for customer numbers, logins and whatever else often recurs.
+
+    None of them brings a tie back.
+    """
+    early, rows = pool[:_ROWS_LOOKED_AT], list(chosen)
+    fields = sorted(filter(_may_be_a_key, shape.fields.values()), key=lambda each: -each.present)
+    possible = (_of_field(field.path) for field in islice(fields, _MOST_POSSIBLE_KEYS))
+    wanted = [each for each in possible if not each.is_in(rows) and _often_recurs(each, early)]
+    for _ in range(_MOST_ADDED):
+        held = [(each, set(each.keys(rows))) for each in wanted if not each.is_in(rows)]
+        taken = {row.number for row in rows}
+        offers = (
+            (row, [repeat for repeat, keys in held if repeat.key(row) in keys])
+            for row in early
+            if row.number not in taken
+        )
+        useful = sorted((offer for offer in offers if offer[1]), key=lambda offer: -len(offer[1]))
+        cost = board.cost
+        best = next((offer for offer in useful if board.cost_with(offer[0]) <= cost), None)
+        if best is None:
+            return
+        board.move(best[0], 1)
+        rows.append(best[0])
+        yield best
+
+
+def _may_be_a_key(field: Field) -> bool:
+    is_shallow = len(paths.split(field.path)) <= 2 and not paths.scope(field.path)
+    is_plain = not field.is_time and field.format != "json"
+    return is_shallow and is_plain and field.types.keys() <= {"string", "integer", "null"}
+
+
+def _often_recurs(repeat: Repeat, rows: Sequence[Candidate]) -> bool:
+    keys = list(repeat.keys(rows))
+    return len(keys) >= 10 and 1 < len(set(keys)) <= 0.5 * len(keys)
+
+
+def _of_field(path: str) -> Repeat:
+    return Repeat(path, partial(_value, path))
 
 
 def _value(path: str, candidate: Candidate) -> Hashable:

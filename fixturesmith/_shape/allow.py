@@ -7,10 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fixturesmith._core import paths
-from fixturesmith._core.errors import did_you_mean
+from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import Scalar, same, to_json
 from fixturesmith._shape.invariants import Condition, Invariant, show_value
-from fixturesmith._shape.model import Shape
+from fixturesmith._shape.model import Shape, field_path
+
+# `status=json:404` is the number, in a field that has only had strings.
+_AS_JSON = "json:"
+_VERBS = ("without", "repeats")
 
 
 @dataclass(frozen=True)
@@ -64,37 +68,67 @@ def parse_waiver(shape: Shape, line: str) -> Waiver | None:
 
 
 def parse_condition(shape: Shape, text: str) -> Condition | None:
-    if text in shape.fields:
+    if text in shape.fields or _is_entry(shape, text):
         return Condition(text)
     for match in re.finditer("=", text):
         path, written = text[: match.start()].strip(), text[match.end() :].strip()
-        if path in shape.fields:
+        if path in shape.fields or _is_entry(shape, path):
             return Condition(path, values=(_value(shape, path, written),))
     return None
 
 
+def _is_entry(shape: Shape, text: str) -> bool:
+    """Whether the text names something under one key of a map, as `labels.red` does."""
+    try:
+        return "=" not in text and field_path(shape, text) in shape.fields
+    except Error:
+        return False
+
+
 def _value(shape: Shape, path: str, written: str) -> Scalar:
     try:
-        value: Scalar = json.loads(written)
+        value: Scalar = json.loads(written.removeprefix(_AS_JSON))
     except (ValueError, RecursionError):
         return written
+    if written.startswith(_AS_JSON):
+        return value
+    # 404 names the string "404" in a field that only has strings, and null only in CSV.
+    field = shape.fields[field_path(shape, path)]
     is_cell = shape.kind == "csv" and len(paths.split(path)) == 1
-    return written if is_cell and not isinstance(value, str) else value
+    is_text = value is not None and "string" in field.types and not field.takes_type_of(value)
+    return written if (is_cell or is_text) and not isinstance(value, str) else value
 
 
 def misspelt_lines(shape: Shape) -> Iterator[str]:
     """A warning for each line that has no effect here, but would with one word changed."""
     for line in shape.allow:
-        if parse_waiver(shape, line) is None:
+        waiver = parse_waiver(shape, line)
+        if (
+            waiver
+            and waiver.verb == "is"
+            and (" " in line or waiver.subject.path not in shape.fields)
+        ):
+            hints = [did_you_mean(word, _VERBS) for word in line.split()[1:]]
+            hints += [_field_hint(shape, line)] if "=" in line else []
+            hints = [hint for hint in hints if hint][:1]
+        elif waiver is None:
             names = re.split(r"(?:^| )(?:without|with) | repeats$| out of order$", line)
-            unknown = (name for name in names if name and not parse_condition(shape, name))
-            hints = [did_you_mean(name.partition("=")[0], shape.fields) for name in unknown]
-            if hints and all(hints):
-                yield f"allow: {to_json(line)} has no effect on {shape.name}.{hints[0]}"
+            hints = [_field_hint(shape, n) for n in names if n and not parse_condition(shape, n)]
+        else:
+            continue
+        if hints and all(hints):
+            yield f"allow: {to_json(line)} looks misspelt.{hints[0]}"
+
+
+def _field_hint(shape: Shape, condition: str) -> str:
+    path = condition.partition("=")[0]
+    return "" if path in shape.fields else did_you_mean(path, shape.fields)
 
 
 def value_line(shape: Shape, path: str, value: Any) -> str:
     """`path=value`, written so that it parses back to this value."""
+    if not isinstance(value, str) and isinstance(_value(shape, path, to_json(value)), str):
+        return f"{path}={_AS_JSON}{to_json(value)}"
     shown = show_value(value)
     return f"{path}={shown if same(_value(shape, path, shown), value) else to_json(value)}"
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error, did_you_mean
-from fixturesmith._core.rows import Row, fresh, same, to_json
+from fixturesmith._core.rows import TYPE_NAMES, Row, fresh, same, to_json
 from fixturesmith._shape.allow import parse_waivers
 from fixturesmith._shape.arrange import arrange
 from fixturesmith._shape.edit import remove_field, set_value
-from fixturesmith._shape.model import Shape
+from fixturesmith._shape.model import Shape, field_path
 from fixturesmith._shape.violations import Violation, row_violations
 from fixturesmith._shape.wishes import ABSENT, PRESENT
 
@@ -22,6 +22,12 @@ _STARTS_TRIED = 20
 
 def build_row(shape: Shape, wishes: Wishes) -> Row:
     wishes = checked_wishes(shape, wishes)
+    for path, wish in wishes.items():
+        if type(wish) not in TYPE_NAMES and wish is not PRESENT and wish is not ABSENT:
+            kind = type(wish).__name__
+            raise Error(
+                "bad-argument", f"{path} takes a value as the ledger writes it, not a {kind}."
+            )
     faults = []
     for example in best_examples(shape, wishes)[:_STARTS_TRIED]:
         row = fresh(example)
@@ -104,15 +110,6 @@ def _known_path(shape: Shape, name: str, wish: Any) -> str:
         pass  # not a path at all, so it is unknown too
     message = f"{shape.name} has no field {name}.{did_you_mean(name, shape.fields)}"
     raise Error("unknown-field", message)
-
-
-def field_path(shape: Shape, path: str) -> str:
-    """The field that a path falls in: `labels.*` for `labels.red`, if `labels` is a map."""
-    field = paths.ROOT
-    for step in paths.split(path):
-        is_entry = field in shape.maps and isinstance(step, str)
-        field = paths.child(field, paths.Marker.ANY_KEY if is_entry else step)
-    return field
 
 
 def best_examples(shape: Shape, wishes: Wishes) -> list[Row]:
@@ -214,7 +211,7 @@ def mend(shape: Shape, row: Row, wishes: Wishes) -> Violation | None:
 
 def _is_given(path: str, wishes: Wishes) -> bool:
     """Whether the field is inside a value that the caller wrote out."""
-    return any(wishes.get(above, PRESENT) is not PRESENT for above in paths.ancestors(path))
+    return any(isinstance(wishes.get(above), dict | list | str) for above in paths.ancestors(path))
 
 
 def _repair(shape: Shape, row: Row, fault: Violation, settled: set[str]) -> bool:
@@ -222,7 +219,10 @@ def _repair(shape: Shape, row: Row, fault: Violation, settled: set[str]) -> bool
         return not any(paths.is_under(each, path) for each in settled)
 
     is_lack = fault.invariant.kind in ("always", "implies", "brings")
-    if is_lack and fault.path not in settled:
+    is_open = settled.isdisjoint(paths.ancestors(fault.path)) or _filled(
+        shape, row, paths.parent(fault.path)
+    )
+    if is_lack and is_open and fault.path not in settled:
         settled.add(fault.path)
         if shape.fields[fault.path].types.keys() == {"null"}:
             set_value(row, fault.path, None)

@@ -71,6 +71,8 @@ class Field:
         return None
 
     def is_outside_range(self, value: object) -> bool:
+        if isinstance(value, str) != isinstance(self.minimum, str):
+            return False  # of a field with numbers and text, only the commoner has a range
         low, place, high = map(self.magnitude, (self.minimum, value, self.maximum))
         if low is None or place is None or high is None:
             return False

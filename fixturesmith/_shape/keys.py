@@ -5,6 +5,7 @@ from collections.abc import Container
 from datetime import timedelta
 from typing import Any
 
+from fixturesmith._core.errors import Error
 from fixturesmith._core.times import parse_time, write_time
 from fixturesmith._shape.fields import Field
 
@@ -23,7 +24,10 @@ def stepped(field: Field, value: Any, direction: int) -> Any:
     """The next value up (1) or down (-1) that the field's format can write."""
     if field.is_time and field.layout and (moment := parse_time(value, field.layout)):
         moved = (write_time(moment + direction * step, field.layout, value) for step in _STEPS)
-        return next(each for each in moved if parse_time(each, field.layout) != moment)
+        try:
+            return next(each for each in moved if parse_time(each, field.layout) != moment)
+        except (OverflowError, StopIteration):
+            raise Error("impossible-ledger", f"{field.path} has no room beyond {value}.") from None
     if not isinstance(value, str):
         return value + direction
     if field.format in ("uuid", "hex") and (tail := re.search(r"[0-9a-fA-F]{1,8}\Z", value)):

@@ -95,3 +95,12 @@ class Shape:
     def variant_of(self, row: Row) -> frozenset[tuple[str, bool]]:
         """A row's (path, is null) pairs."""
         return frozenset((path, value is None) for path, value in self.walk(row))
+
+
+def field_path(shape: Shape, path: str) -> str:
+    """The field that a path falls in: `labels.*` for `labels.red`, if `labels` is a map."""
+    field = paths.ROOT
+    for step in paths.split(path):
+        is_entry = field in shape.maps and isinstance(step, str)
+        field = paths.child(field, paths.Marker.ANY_KEY if is_entry else step)
+    return field

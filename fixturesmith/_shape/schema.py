@@ -6,7 +6,7 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import TYPE_NAMES, Scalar
-from fixturesmith._shape.allow import parse_waivers
+from fixturesmith._shape.allow import holds, parse_waivers
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
@@ -94,7 +94,8 @@ class _Writer:
             self._bar(first, others[0], self._has(others[0]))
         elif invariant.kind == "only-with" and not self.shape.fields[others[0].path].masked:
             tag = others[0]
-            rest = tuple(v for v, _ in self.shape.fields[tag.path].values if v not in tag.values)
+            seen = (value for value, _ in self.shape.fields[tag.path].values)
+            rest = tuple(value for value in seen if not holds(tag, {tag.path: value}))
             self._bar(first, tag, self._has(Condition(tag.path, values=rest)))
 
     def _require(self, field: Condition) -> None:
@@ -133,12 +134,19 @@ class _Writer:
     def _excuses(self, field: Condition) -> list[Schema]:
         """The rows on which `allow` lets a field be missing, or null."""
         excuses: list[Schema] = []
-        for waiver in (each for each in self.waivers if each.subject.path == field.path):
+        scope = paths.scope(field.path)
+        holders = (
+            path for path in paths.ancestors(field.path) if paths.scope(path) == scope != path
+        )
+        excusable = {field.path, *holders}
+        for waiver in (each for each in self.waivers if each.subject.path in excusable):
             when = waiver.when
-            is_in_reach = when and paths.scope(when.path) == paths.scope(field.path)
+            is_in_reach = when and paths.scope(when.path) == scope
             has_when = self._has(when) if when and is_in_reach else {}
             if waiver.verb == "without":
-                excuses.append(has_when)
+                is_own = waiver.subject.path == field.path
+                lacks_holder = {"not": self._has(waiver.subject)}
+                excuses.append(has_when if is_own else {"allOf": [has_when, lacks_holder]})
             elif waiver.verb == "with" and waiver.subject.values == (None,):
                 excuses.append({"allOf": [has_when, self._has(waiver.subject)]})
         return excuses

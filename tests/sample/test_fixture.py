@@ -85,7 +85,7 @@ def test_the_fixture_stays_as_the_ledger_grows_in_the_same_shape(sampled):
     for row in (each for each in later if "post_url" in each):
         row["post_url"] += "b"
     before, after = ({row["id"] for row in sampled(rows)[0]} for rows in (REAL, REAL + later))
-    assert len(before - after) <= 2
+    assert len(before - after) <= len(before) / 5
 
 
 def test_a_small_size_says_what_it_loses(project, sampled):
@@ -149,3 +149,24 @@ def test_a_csv_fixture_shows_each_cell_filled_and_empty_and_each_category(projec
 def test_a_long_list_of_reasons_is_cut_aloud(project):
     ledger = project.write("many.jsonl", [{f"f{n}": 1} for n in range(35)])
     assert "... and 5 more; --json gives" in project.run("sample", ledger).out
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda n: {"user_id": f"u{n % 4}"},
+        lambda n: {"customer": 1000 + n % 37},
+        lambda n: {"Invoice": str(5000 + n // 3)},
+        lambda n: {"userid": n % 99},
+        lambda n: {"actor": {"login": f"name{n % 30}"}},
+    ],
+)
+def test_whatever_may_be_a_key_repeats_if_it_does_in_the_ledger(sampled, row):
+    rows, _ = sampled([row(n) for n in range(100)])
+    assert len({json.dumps(each) for each in rows}) < len(rows)
+
+
+def test_where_takes_numeric_strings_and_entries_of_maps(sampled):
+    ledger = [{"version": f"1.0{n % 2}", "by_day": {f"2026-01-{n + 1:02}": n}} for n in range(20)]
+    assert sampled(ledger, "--where", "version=1.01")[0][0] == ledger[1]
+    assert sampled(ledger, "--where", "by_day.2026-01-05")[0] == [ledger[4]]

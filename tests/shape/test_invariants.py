@@ -158,4 +158,23 @@ def test_a_misspelt_allow_line_is_pointed_out(project):
     lines = '["link_cart without comment_kind", "invoice without payer"]'
     project.write("pyproject.toml", f"[tool.fixturesmith]\nallow = {lines}\n")
     [warning] = project.run("shape", SAMPLES / "posts.jsonl").err.splitlines()
-    assert warning.endswith("has no effect on posts. Did you mean link_card?")
+    assert warning.endswith("looks misspelt. Did you mean link_card?")
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [("evnt=paused", "event"), ("id repeat", "repeats"), ("event=skip witout reason", "without")],
+)
+def test_other_misspellings_of_allow(project, line, hint):
+    project.write(
+        "pyproject.toml", f'[tool.fixturesmith]\nallow = ["{line}", "mood", "event=a b"]\n'
+    )
+    [warning] = project.run("shape", SAMPLES / "posts.jsonl").err.splitlines()
+    assert warning.endswith(f"Did you mean {hint}?")
+
+
+def test_a_field_that_only_follows_the_tag_is_none_but_its_alias_is(learned):
+    push = [{"type": "push", "n": 1, "ref": ref, "size": 1} for ref in ("main", "dev")]
+    others = [{"type": "tag", "n": 2, "ref": "v1", "note": 1}, {"type": "star", "n": 3, "who": 1}]
+    fields = learned((push + others) * 20)["fields"]
+    assert [path for path, field in fields.items() if field["tag"]] == ["type", "n"]

@@ -86,6 +86,7 @@ def test_csv_cells(bank):
     [
         ({"link_cart": 1}, r"no field link_cart\. Did you mean link_card\?"),
         ({"a..b": 1}, "no field a..b"),
+        ({"ts": datetime(2026, 1, 1)}, "not a datetime"),
         ({1: 1}, "named by a string"),
         (
             {"link_card": PRESENT, "comment_kind": ABSENT},
@@ -98,6 +99,20 @@ def test_csv_cells(bank):
 def test_what_is_refused(posts, wishes, message):
     with pytest.raises(Error, match=message):
         posts.row(wishes)
+
+
+def test_a_null_object_lacks_what_its_tag_brings():
+    shape = fixturesmith.infer(
+        [{"op": "get", "args": {"key": 1}}, {"op": "list", "args": None}, {"op": "put", "args": {}}]
+        * 20
+    )
+    with pytest.raises(Error, match="op=get brings"):
+        shape.row(op="get", args=None)
+
+
+def test_no_time_follows_the_last(posts):
+    with pytest.raises(Error, match="no room"):
+        posts.ledger({"ts": "9999-12-31T23:59:59Z"}, {})
 
 
 def test_a_field_that_was_always_null_cannot_be_present():

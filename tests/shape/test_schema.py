@@ -68,3 +68,20 @@ def test_a_masked_tag_does_not_refuse_real_rows(project):
     check = validator(project, project.write("people.jsonl", rows))
     assert all(map(check.is_valid, rows))
     assert "mail.test" not in json.dumps(check.schema)
+
+
+def test_a_tag_that_mixes_true_and_one(project):
+    rows = [{"ok": True}, {"ok": 1, "x": 2}] * 10
+    assert all(map(validator(project, project.write("mixed.jsonl", rows)).is_valid, rows))
+
+
+def test_allow_reaches_inside_a_missing_object_and_names_numeric_strings(project):
+    rows = [{"status": "404", "err": {"code": 1}}, {"status": "200", "err": {}}, {"status": "204"}]
+    ledger = project.write("calls.jsonl", rows * 20)
+    assert not validator(project, ledger).is_valid({"status": "404"})
+    lines = '["status=404 without err", "status=json:204"]'
+    project.write("pyproject.toml", f"[tool.fixturesmith]\nallow = {lines}\n")
+    check = validator(project, ledger)
+    assert check.is_valid({"status": "404"})
+    assert check.is_valid({"status": 204})
+    assert not check.is_valid({"status": "404", "err": {}})
