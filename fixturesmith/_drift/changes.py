@@ -12,6 +12,8 @@ NEW_TYPE = "new-type"
 NEW_VALUE = "new-value"
 BROKEN_INVARIANT = "broken-invariant"
 STOPPED = "stopped-appearing"
+# What may be a fault in the ledger comes before what is merely new.
+CODES = (STOPPED, BROKEN_INVARIANT, NEW_TYPE, NEW_VALUE, NEW_FIELD)
 
 
 @dataclass(frozen=True)

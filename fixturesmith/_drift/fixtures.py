@@ -29,8 +29,10 @@ def outdated_fixtures(
         if own:
             rows += len({fake.candidate.lines for fake in own})
             now = replace(reading, fakes=[FakeRow(fake.candidate, new) for fake in own])
-            found += _newly_thin(file, replace(reading, fakes=own), now)
-            found += _uncovered(file, now, old, changed)
+            uncovered = list(_uncovered(file, now, old, changed))
+            said = {path for finding in uncovered for path in finding.fields}
+            thin = _newly_thin(file, replace(reading, fakes=own), now)
+            found += uncovered + [each for each in thin if not said.issuperset(each.fields)]
     return sorted(found), rows
 
 

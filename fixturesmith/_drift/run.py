@@ -11,10 +11,10 @@ from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.settings import Overrides, Settings, load_settings
 from fixturesmith._core.words import listed
 from fixturesmith._drift.accidents import may_be_accident
-from fixturesmith._drift.changes import NEW_FIELD, NEW_VALUE, Drift
+from fixturesmith._drift.changes import NEW_FIELD, NEW_VALUE, Change, Drift
 from fixturesmith._drift.fixtures import outdated_fixtures
-from fixturesmith._drift.stretches import find_stretches
-from fixturesmith._drift.survey import survey
+from fixturesmith._drift.stretches import Stretch, find_stretches
+from fixturesmith._drift.survey import Breach, survey
 from fixturesmith._drift.wording import Wording
 from fixturesmith._ledger.ledger import ledger_name, open_ledger
 from fixturesmith._sample.learn import Learned, learn
@@ -40,28 +40,56 @@ def drift(
     found = survey(ledger, shape, lambda rows: on_progress((1 + 2 * rows / total) / 3))
     stretches, tested = find_stretches(shape, found)
 
-    words = Wording(shape, learned.masker, ledger.file_names)
-    result = Drift(ledger, shape.name, shape_file, found.rows, shape.rows, tested)
     hidden = _masked_keys(shape, learned)
-    breaches = [each for each in found.breaches.values() if each.violation.path not in hidden]
-    stretches = [each for each in stretches if each.sign.path not in hidden]
-    lucky = [each for each in breaches if may_be_accident(shape, each.violation.invariant)]
-    result.changes += words.of_breaches([each for each in breaches if each not in lucky])
-    for change in words.of_breaches(lucky):
-        place = f"{change.file}:{change.line}"
-        result.notes.append(f"{place}: {change.message} It may have held by chance.")
-    result.changes += [words.of_stretch(each) for each in stretches if not each.is_known]
-    if known := [str(each.sign) for each in stretches if each.is_known]:
-        result.notes.append(f"Stopped appearing before the shape was made: {listed(known)}.")
-    if masked := [path for path, field in shape.fields.items() if field.tag and field.masked]:
-        result.notes.append(f"The values of {listed(masked)} are masked, so they are not compared.")
-
+    breaches = [
+        each
+        for each in found.breaches.values()
+        if each.violation.path not in hidden and not _is_same_format(each, shape, learned.shape)
+    ]
+    stretches = [
+        each for each in stretches if each.sign.path not in hidden and not _is_moot(each, breaches)
+    ]
+    result = Drift(ledger, shape.name, shape_file, found.rows, shape.rows, tested)
+    result.changes, result.notes = _worded(
+        Wording(shape, learned.masker, ledger.file_names), breaches, stretches
+    )
     now = replace(learned.shape, name=shape.name, allow=shape.allow)
     news = {p for c in result.changes if c.code in (NEW_FIELD, NEW_VALUE) for p in c.fields}
     result.fixtures, result.fixture_rows = outdated_fixtures(
         list(shapes.values()), shape, now, news
     )
     return result
+
+
+def _worded(
+    words: Wording, breaches: Sequence[Breach], stretches: Sequence[Stretch]
+) -> tuple[list[Change], list[str]]:
+    """The changes, and the notes on what is not counted as one."""
+    shape, notes = words.shape, []
+    lucky = [each for each in breaches if may_be_accident(shape, each.violation.invariant)]
+    changes = list(words.of_breaches([each for each in breaches if each not in lucky]))
+    changes += [words.of_stretch(each) for each in stretches if not each.is_known]
+    if known := [str(each.sign) for each in stretches if each.is_known]:
+        notes.append(f"{listed(known)} had stopped before the shape was made: not drift.")
+    if masked := [path for path, field in shape.fields.items() if field.tag and field.masked]:
+        notes.append(f"The values of {listed(masked)} are masked, so they are not compared.")
+    for change in words.of_breaches(lucky):
+        notes.append(f"{change.file}:{change.line}: {change.message} It may have held by chance.")
+    return changes, notes
+
+
+def _is_same_format(breach: Breach, old: Shape, new: Shape) -> bool:
+    """A format is judged on some of the values, so a stray one may have been there all along."""
+    if breach.violation.invariant.kind != "format":
+        return False
+    before, now = (shape.fields.get(breach.violation.path) for shape in (old, new))
+    return bool(before and now and now.layout == before.layout and not now.misfits)
+
+
+def _is_moot(stretch: Stretch, breaches: Sequence[Breach]) -> bool:
+    """A field that has gone takes its values with it."""
+    lacking = (b for b in breaches if b.violation.missing and b.violation.path == stretch.sign.path)
+    return bool(stretch.sign.values) and any(2 * each.rows > stretch.length for each in lacking)
 
 
 def _masked_keys(shape: Shape, learned: Learned) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import exp, lgamma, log1p
+from math import exp, lgamma
 from typing import NamedTuple
 
 from fixturesmith._drift.survey import Sign, Survey, Trace, signs_of
@@ -24,6 +24,14 @@ class History(NamedTuple):
     def scattered(cls, rows: int, count: int) -> "History":
         """What to expect if only the totals are known."""
         return cls(rows, count, count * (1 - count / rows))
+
+    @property
+    def rate(self) -> float:
+        return self.count / self.rows
+
+    def plain_chance(self, length: int) -> float:
+        """The chance of so long a gap at the usual rate, with rows independent."""
+        return (1 - self.rate) ** length
 
     def chance_of_gap(self, length: int) -> float:
         """The chance of so long a gap, judging by how readily earlier gaps ended.
@@ -55,15 +63,6 @@ class Stretch:
     # Other signs that come only with it, and so stopped too.
     followers: list[Sign]
 
-    @property
-    def rate(self) -> float:
-        return self.history.count / self.history.rows
-
-    @property
-    def chance(self) -> float:
-        """At the usual rate, with rows independent."""
-        return exp(self.length * log1p(-self.rate)) if self.rate < 1 else 0
-
 
 def find_stretches(shape: Shape, found: Survey) -> tuple[list[Stretch], int]:
     """The stretches too long for chance, and how many signs were tested."""
@@ -75,7 +74,7 @@ def find_stretches(shape: Shape, found: Survey) -> tuple[list[Stretch], int]:
         length, history, place = _measure(shape, found.rows, count, trace)
         if history.chance_of_gap(length) < level:
             earlier = _length_in_shape(shape, sign, found.rows, length)
-            is_known = history.chance_of_gap(earlier) < level
+            is_known = earlier > history.longest_gap and history.plain_chance(earlier) < level
             stretches.append(Stretch(sign, length, history, place, is_known, []))
     return _grouped(shape, stretches), len(usual)
 

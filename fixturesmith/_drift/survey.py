@@ -8,7 +8,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, Scalar
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Record
-from fixturesmith._shape.invariants import Condition, Invariant
+from fixturesmith._shape.invariants import FEWEST_ROWS, Condition, Invariant
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.violations import Violation, across_rows, row_violations
 
@@ -57,7 +57,7 @@ class Survey:
 
 def survey(ledger: Ledger, shape: Shape, on_rows: Callable[[int], None]) -> Survey:
     found, judge = Survey(), _RowJudge(shape)
-    watches = [_Watch(shape, invariant) for invariant in across_rows(shape)]
+    watches = [_Watch(shape, invariant) for invariant in (*across_rows(shape), *_formats(shape))]
     for record in ledger.records():
         found.rows += 1
         signs, violations = judge.examine(record.row)
@@ -70,6 +70,14 @@ def survey(ledger: Ledger, shape: Shape, on_rows: Callable[[int], None]) -> Surv
         if not found.rows % 10_000:
             on_rows(found.rows)
     return found
+
+
+def _formats(shape: Shape) -> Iterator[Invariant]:
+    """Code that parses times and numbers from text breaks when their layout changes."""
+    for path, each in shape.fields.items():
+        texts = each.types.get("string", 0)
+        if each.layout and texts >= FEWEST_ROWS and not each.misfits:
+            yield Invariant("format", texts, texts, then=Condition(path))
 
 
 def _follow(found: Survey, signs: frozenset[Sign], place: tuple[int, int]) -> None:
@@ -153,7 +161,7 @@ def _key(violation: Violation) -> object:
 
 
 class _Watch:
-    """Watches one unique key, or one field that is in order."""
+    """Watches one unique key, one field that is in order, or one format."""
 
     def __init__(self, shape: Shape, invariant: Invariant) -> None:
         self.invariant = invariant
@@ -168,8 +176,7 @@ class _Watch:
         for value in paths.values_at(row, path):
             is_key = isinstance(value, str | int | float) and str(value).strip()
             if is_key and self._is_broken_by(value) and number > self.excused:
-                verb = "repeats" if self.invariant.kind == "unique" else "out of order"
-                yield Violation(self.invariant, path, f"{path} {verb}", value=value)
+                yield Violation(self.invariant, path, allow="", value=value)
                 return
 
     def _is_broken_by(self, value: Any) -> bool:
@@ -178,6 +185,8 @@ class _Watch:
             self.seen.add(value)
             return len(self.seen) == before
         place, previous = self.field.magnitude(value), self.previous
+        if self.invariant.kind == "format":
+            return place is None and isinstance(value, str)
         if place is None:
             return False
         self.previous = place

@@ -26,14 +26,14 @@ class Wording:
     file_names: Sequence[str]
 
     def of_breaches(self, breaches: Sequence[Breach]) -> Iterator[Change]:
-        """One change for each cause: a tag's new values, or all that the same rows lack."""
+        """One change for each cause: a tag's new values, or all that the same rows lack or gain."""
         groups: dict[object, list[Breach]] = defaultdict(list)
         for each in breaches:
             violation, kind = each.violation, each.violation.invariant.kind
             if kind == "values":
                 groups[kind, violation.path].append(each)
-            elif violation.missing:
-                cause = violation.invariant.when
+            elif violation.missing or kind == "field":
+                cause = violation.missing, violation.invariant.when
                 groups[cause, each.record.file, each.record.line, each.rows].append(each)
             else:
                 groups[each].append(each)
@@ -44,7 +44,8 @@ class Wording:
         invariant, rows = first.violation.invariant, first.rows
         fields = tuple(dict.fromkeys(self.masker.path(each.violation.path) for each in group))
         if invariant.kind == "field":
-            code, what = changes.NEW_FIELD, f"{fields[0]}{self._likeness(first.violation.path)}"
+            verb = "are" if fields[1:] else f"{self._likeness(first.violation.path)}is"
+            code, what = changes.NEW_FIELD, f"{listed(fields)} {verb}"
         elif invariant.kind == "type":
             was = " or ".join(self.shape.fields[first.violation.path].types)
             now = TYPE_NAMES[type(first.violation.value)]
@@ -57,7 +58,8 @@ class Wording:
         else:
             also = f" (and {listed(fields[1:])})" if fields[1:] else ""
             code = changes.BROKEN_INVARIANT
-            what = f"{invariant}{also} held in {counted(invariant.support, 'row')}, and now fails"
+            held = f"held in {counted(invariant.support, 'row')}"
+            what = f"`{invariant}`{also} {held}, and now fails"
         message = f"{what} in {counted(rows, 'row')}, first on this line."
         file, line = self.file_names[first.record.file], first.record.line
         broken = invariant if code == changes.BROKEN_INVARIANT else None
@@ -66,7 +68,7 @@ class Wording:
     def _likeness(self, path: str) -> str:
         siblings = (each for each in self.shape.fields if paths.parent(each) == paths.parent(path))
         match = near_match(paths.name(path), map(paths.name, siblings))
-        return f" (like {match}) is" if match else " is"
+        return f"(like {match}) " if match else ""
 
     def _masked_value(self, breach: Breach) -> str:
         row, path = breach.record.row, breach.violation.path
@@ -79,24 +81,18 @@ class Wording:
     def of_stretch(self, stretch: Stretch) -> Change:
         """Signs come from the committed shape, so they are masked already."""
         file, line = stretch.place or (0, 1)
-        chance = f"{stretch.chance:.0e}".replace("e-0", "e-")
-        odds = f"a chance of {chance}" if stretch.chance > 1e-99 else "next to no chance"
+        chance = stretch.history.plain_chance(stretch.length)
+        shown = f"{chance:.0e}".replace("e-0", "e-")
+        odds = f"a chance of {shown}" if chance > 1e-99 else "next to no chance"
         others = [sign for sign in stretch.followers if not _is_inside(sign, stretch)]
         also = f" Gone with it: {listed(map(str, others))}." if others else ""
         message = (
             f"{stretch.sign} is in 0 of the newest {counted(stretch.length, 'row')}, "
-            f"against a usual {stretch.rate:.1%}: {odds}.{also}"
+            f"against a usual {stretch.history.rate:.1%}: {odds}.{also}"
         )
         fields = tuple(dict.fromkeys(sign.path for sign in (stretch.sign, *others)))
-        return Change(
-            changes.STOPPED,
-            self.file_names[file],
-            line,
-            fields,
-            stretch.length,
-            message,
-            chance=stretch.chance,
-        )
+        name = self.file_names[file]
+        return Change(changes.STOPPED, name, line, fields, stretch.length, message, chance=chance)
 
 
 def _is_inside(sign: Sign, stretch: Stretch) -> bool:

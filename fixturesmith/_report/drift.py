@@ -6,27 +6,45 @@ from typing import Any
 
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.words import counted
-from fixturesmith._drift.changes import STOPPED, Change, Drift
+from fixturesmith._drift.changes import CODES, STOPPED, Change, Drift
 from fixturesmith._report.check import finding_line
+
+# Of each kind. A ledger that has changed a great deal gives hundreds.
+_MOST_LINES = 5
 
 
 def text_lines(drift: Drift, files: Sequence[str]) -> Iterator[str]:
-    for change in drift.changes:
-        yield f"{change.file}:{change.line}: {change.code}: {change.message}"
-    yield from map(finding_line, drift.fixtures)
-    yield from (f"Note: {note}" for note in drift.notes)
+    for code in CODES:
+        changes = (each for each in drift.changes if each.code == code)
+        yield from _first([f"{c.file}:{c.line}: {code}: {c.message}" for c in changes], code)
+    yield from _first(list(map(finding_line, drift.fixtures)), "in fixtures")
+    yield from _first([f"Note: {note}" for note in drift.notes], "notes")
     results = [counted(len(drift.changes), "change")] if drift.changes else []
     if thin := {finding.file for finding in drift.fixtures}:
         results.append(f"{counted(len(thin), 'fixture')} now thin")
     yield (
         f"Compared {counted(drift.rows, 'row')} with {shown_path(drift.shape_file)} (made from "
-        f"{drift.shape_rows:,}), and {counted(drift.fixture_rows, 'fake row')}: "
+        f"{drift.shape_rows:,}), and {counted(drift.fixture_rows, 'fixture row')}: "
         f"{', '.join(results) or 'no drift'}."
     )
     if any(change.code == STOPPED for change in drift.changes):
         yield "So perfect a stretch usually means that what writes the ledger is broken."
     if drift.found:
-        yield f"If the ledger is right, run `fixturesmith sample {' '.join(files)}` and commit."
+        yield f"If the ledger is right, run `{_sample_command(drift, files)}` and commit."
+
+
+def _first(lines: list[str], what: str) -> list[str]:
+    if len(lines) <= _MOST_LINES + 1:
+        return lines
+    return [*lines[:_MOST_LINES], f"... and {len(lines) - _MOST_LINES:,} more {what} (see --json)."]
+
+
+def _sample_command(drift: Drift, files: Sequence[str]) -> str:
+    """The command that writes this shape file again, wherever it is."""
+    stem = shown_path(drift.shape_file).removesuffix(".shape.json")
+    is_default = stem == f"tests/fixtures/{drift.ledger.name}" and "-" not in files
+    words = [*files, *([] if is_default else ["-o", f"{stem}.{drift.ledger.kind}"])]
+    return " ".join(["fixturesmith sample", *(f'"{w}"' if " " in w else w for w in words)])
 
 
 def as_json(drift: Drift) -> dict[str, Any]:

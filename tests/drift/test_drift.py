@@ -2,6 +2,7 @@
 
 import json
 import random
+import shlex
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -42,7 +43,7 @@ def changes(result):
 
 
 def test_an_unchanged_ledger(sampled):
-    assert sampled.run("drift", "reviews.jsonl").out.endswith("fake rows: no drift.\n")
+    assert sampled.run("drift", "reviews.jsonl").out.endswith("fixture rows: no drift.\n")
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -61,8 +62,9 @@ def test_an_unchanged_source_raises_no_alarm(sampled, seed):
         ({"score": None}, "new-type", "score", "is now null"),
         ({"verdict": "deferred"}, "new-value", "verdict", "verdict=deferred in 1 row"),
         ({"verdict": "rejected"}, "broken-invariant", "objection", "verdict=rejected brings"),
-        ({"id": "r00299"}, "broken-invariant", "id", "id is unique held in 300 rows"),
+        ({"id": "r00299"}, "broken-invariant", "id", "`id is unique` held in 300 rows"),
         ({"ts": "2025-01-01T00:00:00+00:00"}, "broken-invariant", "ts", "ascending order"),
+        ({"ts": "13/01/2026"}, "broken-invariant", "ts", "`ts keeps its format`"),
     ],
 )
 def test_a_change_is_reported_with_its_first_line(sampled, change, code, field, said):
@@ -74,6 +76,31 @@ def test_a_change_is_reported_with_its_first_line(sampled, change, code, field, 
 def test_each_cause_in_one_row_is_its_own_change(sampled):
     result = drift(sampled, [*OLD, NEXT | {"verdict": "rejected", "id": "r00299"}])
     assert [fields for _, _, fields in changes(result)] == [["objection"], ["id"]]
+
+
+def test_fields_that_arrive_together_are_one_change(sampled):
+    result = drift(sampled, [*OLD, NEXT | {"region": "eu", "zone": 1}])
+    assert changes(result) == [("new-field", 301, ["region", "zone"])]
+
+
+def test_a_field_that_has_gone_is_one_change(sampled):
+    later = [{k: v for k, v in row.items() if k != "lane"} for row in reviews(80, start=300)]
+    assert changes(drift(sampled, OLD + later)) == [("broken-invariant", 301, ["lane"])]
+
+
+def test_many_changes_are_counted_rather_than_printed(sampled):
+    later = [row | {f"new_{n}": 1} for n, row in enumerate(reviews(20, start=300))]
+    assert len(drift(sampled, OLD + later)["changes"]) == 20
+    out = sampled.run("drift", "reviews.jsonl", exits=1).out
+    assert out.count(": new-field: ") == 5
+    assert "... and 15 more new-field (see --json)." in out
+
+
+def test_what_stopped_long_before_the_shape_was_made_never_becomes_drift(project):
+    rows = reviews(9, rejecting=1) + reviews(200, start=9, rejecting=0)
+    rows[4] = reviews(1, start=4, rejecting=0)[0]
+    project.run("sample", project.write("reviews.jsonl", rows))
+    assert drift(project, rows + reviews(2000, start=209, rejecting=0), exits=0)["notes"]
 
 
 def test_a_new_amount_is_no_drift(sampled):
@@ -112,7 +139,9 @@ def test_a_stretch_that_the_shape_already_has_is_a_note(project):
     rows = OLD + reviews(67, start=300, rejecting=0)
     project.run("sample", project.write("reviews.jsonl", rows))
     result = drift(project, rows + reviews(99, start=367, rejecting=0), exits=0)
-    assert result["notes"][0] == "Stopped appearing before the shape was made: verdict=rejected."
+    assert (
+        result["notes"][0] == "verdict=rejected had stopped before the shape was made: not drift."
+    )
 
 
 def test_bursts_are_no_alarm(project):
@@ -139,12 +168,15 @@ def test_fixtures_that_became_thin(sampled):
     assert drift(sampled, OLD, exits=0)["findings"] == []
 
 
-def test_the_advice_ends_the_drift(sampled):
-    sampled.write("reviews.jsonl", OLD + [row | {"region": "eu"} for row in reviews(30, start=300)])
-    out = sampled.run("drift", "reviews.jsonl", exits=1).out
-    assert "tests/fixtures/reviews.jsonl:1: uncovered-field: no row here has the new region." in out
-    sampled.run(*out.split("`")[-2].split()[1:])
-    sampled.run("drift", "reviews.jsonl")
+@pytest.mark.parametrize("fixture", ["tests/fixtures/reviews.jsonl", "tests/my data/few.jsonl"])
+def test_the_advice_ends_the_drift(project, fixture):
+    project.run("sample", project.write("reviews.jsonl", OLD), "-o", fixture)
+    project.write("reviews.jsonl", [row | {"region": "eu"} for row in OLD])
+    out = project.run("drift", "reviews.jsonl", exits=1).out
+    assert f"{fixture}:1: uncovered-field: no row here has the new region." in out
+    assert "thin-row" not in out
+    project.run(*shlex.split(out.split("`")[-2])[1:])
+    project.run("drift", "reviews.jsonl")
 
 
 def test_private_values_stay_out(sampled):
