@@ -49,6 +49,8 @@ class Helper:
     spot: Spot | None
     # The keys that came from the caller.
     given: frozenset[str]
+    # The keys that the helper wrote, with a value from the caller.
+    passed: frozenset[str]
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,13 +50,15 @@ def _is_helpers(fault: Fault, shared: dict[Lines, set[str]]) -> bool:
     helper, violation = fault.fake.candidate.helper, fault.violation
     if helper is None:
         return False
-    if violation.missing and violation.path not in shared[helper.lines]:
-        return False
-    field = fault.fake.shape.fields.get(violation.path)
-    if violation.missing and field and field.present == fault.fake.shape.rows:
-        return paths.split(violation.path)[0] not in helper.given
     involved = [violation.path, *(each.path for each in violation.invariant.conditions)]
-    return all(paths.split(path)[0] not in helper.given for path in involved)
+    keys = {paths.split(path)[0] for path in involved}
+    if not violation.missing:
+        return keys.isdisjoint(helper.given | helper.passed)
+    field = fault.fake.shape.fields.get(violation.path)
+    if violation.path in shared[helper.lines] and field and field.present == fault.fake.shape.rows:
+        return paths.split(violation.path)[0] not in helper.given
+    # A helper that is whole for some call leaves the rest to its callers.
+    return bool(shared[helper.lines]) and keys.isdisjoint(helper.given)
 
 
 def faults_of(fake: FakeRow, row: Row) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fixturesmith._check import findings
-from fixturesmith._check.candidates import Route, Splice, Spot, is_unknown
+from fixturesmith._check.candidates import Lines, Route, Splice, Spot, is_unknown
 from fixturesmith._check.csv_text import CsvSpot, csv_splices
 from fixturesmith._check.faults import Fault, faults_of
 from fixturesmith._check.findings import Addition
@@ -26,7 +26,7 @@ _EXAMPLES_TRIED = 12
 class _Patch:
     """The fields to add at one spot."""
 
-    line: int
+    lines: Lines
     shape: Shape
     fields: dict[str, tuple[Any, Violation]] = field(default_factory=dict)
 
@@ -38,8 +38,8 @@ def plan_fixes(
     patches = _patches(fakes, faults)
     taken = _values_in_use(fakes)
     splices, cells = [], {}
-    added: dict[int, dict[str, int]] = defaultdict(dict)
-    for spot, patch in sorted(patches.items(), key=lambda pair: pair[1].line):
+    added: dict[Lines, dict[str, int]] = defaultdict(dict)
+    for spot, patch in sorted(patches.items(), key=lambda pair: pair[1].lines):
         values = {key: _distinct(patch.shape, *each, taken) for key, each in patch.fields.items()}
         edits = spot.add(values)
         if isinstance(spot, CsvSpot):  # a new column changes every row, so these go together
@@ -47,8 +47,8 @@ def plan_fixes(
         else:
             splices += edits
         if edits:
-            added[patch.line] |= {v.path: v.invariant.support for _, v in patch.fields.values()}
-    additions = [_addition(file, line, supports) for line, supports in added.items()]
+            added[patch.lines] |= {v.path: v.invariant.support for _, v in patch.fields.values()}
+    additions = [_addition(file, lines.first, supports) for lines, supports in added.items()]
     return splices + csv_splices(cells), additions
 
 
@@ -70,7 +70,7 @@ def _patches(fakes: Sequence[FakeRow], faults: Sequence[Fault]) -> dict[Spot, _P
         helper = fake.candidate.helper
         for spot in dict.fromkeys([*own, fake.candidate.spot(()), helper.spot if helper else None]):
             if spot is not None:
-                patch = own.get(spot) or _Patch(0, fake.shape)
+                patch = own.get(spot) or _Patch(fake.candidate.lines, fake.shape)
                 first = patches.setdefault(spot, patch)
                 first.fields = {k: v for k, v in first.fields.items() if k in patch.fields}
     changing = {spot for spot, patch in patches.items() if patch.fields}
@@ -88,14 +88,14 @@ def _wanted(fake: FakeRow, lacks: Sequence[Fault]) -> Iterator[tuple[Spot, _Patc
     in_helper = {fault.violation.path for fault in lacks if fault.in_helper}
     patches: dict[Spot, _Patch] = {}
     for route, key, value, violation in _completion(fake):
-        spot, line = candidate.spot(route), candidate.lines.first
+        spot, lines = candidate.spot(route), candidate.lines
         if helper and in_helper:  # the helper first; what its calls still lack shows next round
             if violation.path not in in_helper:
                 continue
-            spot, line = spot if route else helper.spot, helper.lines.first
+            spot, lines = spot if route else helper.spot, helper.lines
         is_authors_blank = not route and key in candidate.row and not isinstance(spot, CsvSpot)
         if spot and not is_authors_blank:
-            patches.setdefault(spot, _Patch(line, fake.shape)).fields[key] = (value, violation)
+            patches.setdefault(spot, _Patch(lines, fake.shape)).fields[key] = (value, violation)
     yield from patches.items()
 
 

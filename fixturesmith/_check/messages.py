@@ -10,6 +10,7 @@ from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import TYPE_NAMES, to_json
 from fixturesmith._core.words import listed
 from fixturesmith._shape.invariants import show_value
+from fixturesmith._shape.violations import Violation
 
 
 def describe(faults: Sequence[Fault], *, fixable: bool) -> str:
@@ -23,33 +24,37 @@ def describe(faults: Sequence[Fault], *, fixable: bool) -> str:
         message += "" if message.endswith("?") else "."
     first = faults[0].violation
     if first.invariant.support < findings.FEW_ROWS:
-        message += f" If such a row is legal, set allow = [{to_json(first.allow)}]."
+        # One line of `allow` covers one field.
+        legal = f"{first.path} is optional here" if first.missing else "such a row is legal"
+        message += f" If {legal}, set allow = [{to_json(first.allow)}]."
     return message.replace(HOLE, "...")
 
 
 def _thin(faults: Sequence[Fault]) -> str:
     first = faults[0].violation
-    invariant, rest = first.invariant, [each.violation.path for each in faults[1:]]
-    evidence = f"{invariant.support:,} of {invariant.of:,} real"
+    invariant = first.invariant
+    lacking = list(dict.fromkeys(each.violation.path for each in faults))
+    evidence = f"{invariant.support:,} of {invariant.of:,} real rows"
+    named = [first.path]
     if invariant.when is None:
-        holder = paths.parent(first.path)
-        lead = (
-            f"lacks {first.path} ({evidence} {f'{holder} objects' if holder else 'rows'} have it)"
-        )
+        named = [path for path in lacking if paths.parent(path) == paths.parent(first.path)]
+        lead = f"lacks {listed(named)} (in all {_holders(first)})"
     elif first.missing:
-        lead = f"{invariant.when} without {first.path} ({evidence} rows have both)"
+        lead = f"{invariant.when} without {first.path} ({evidence} have both)"
     else:
-        lead = f"{invariant.when} with a null {first.path} ({evidence} rows have a value)"
-    others = [path for path in dict.fromkeys(rest) if path != first.path]
+        lead = f"{invariant.when} with a null {first.path} ({evidence} have a value)"
+    others = [path for path in lacking if path not in named]
     return lead + (f"; also lacks {listed(others)}." if others else ".")
 
 
+def _holders(violation: Violation) -> str:
+    holder = paths.parent(violation.path)
+    return f"{violation.invariant.support:,} real {f'{holder} objects' if holder else 'rows'}"
+
+
 def _unknown_field(fault: Fault) -> str:
-    violation = fault.violation
-    real = f"none of {violation.invariant.support:,} real rows has {violation.path}"
-    if holder := paths.parent(violation.path):
-        real = f"none of {violation.invariant.support:,} real {holder} objects has {violation.path}"
-    return real + (f"; did you mean {fault.meant}?" if fault.meant else "")
+    sentence = f"{fault.violation.path} is in none of {_holders(fault.violation)}"
+    return sentence + (f"; did you mean {fault.meant}?" if fault.meant else "")
 
 
 def _wrong_type(fault: Fault) -> str:

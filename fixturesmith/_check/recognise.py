@@ -14,6 +14,7 @@ from fixturesmith._check import common_words
 from fixturesmith._check.candidates import UNKNOWN, Candidate, is_unknown
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
+from fixturesmith._core.rows import Row
 from fixturesmith._core.times import parse_time
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
@@ -22,8 +23,8 @@ from fixturesmith._shape.model import Shape
 _ENOUGH, _ENOUGH_AMONG_ROWS = 2.5, 1.0
 # For each key: a word that every program uses, another word, a coined name; one the ledger lacks.
 _COMMON_KEY, _RARE_WORD, _COINED_KEY, _STRANGE_KEY = 0.5, 1.25, 2.0, -1.6
-# For each value that the ledger has too: a common word, the same in a tag, anything else.
-_COMMON_VALUE, _COMMON_TAG_VALUE, _RARE_VALUE = 0.25, 1.0, 1.5
+# For each value that the ledger has too: a common word, the same in a tag, another, a coined tag.
+_COMMON_VALUE, _COMMON_TAG_VALUE, _RARE_VALUE, _COINED_VALUE = 0.25, 1.0, 1.5, 2.0
 _SAME_FORMAT, _MOST_FROM_INSIDE, _UNSEEN_TAG_VALUE, _WRONG_KIND = 0.5, 2.0, -0.5, -1.0
 # For the dict: it is in a list; it has most, or none, of the fields that nearly all rows have.
 _LISTED, _NEARLY_WHOLE, _ROOTLESS = 0.5, 1.0, -1.0
@@ -77,9 +78,10 @@ class Recogniser:
     def _weights(self, candidate: Candidate) -> Iterator[tuple[Shape, float]]:
         for shape, columns in self._columns.items():
             known = {key: columns[key] for key in candidate.row if key in columns}
-            if candidate.is_csv and shape.kind != "csv":
+            if not known or (candidate.is_csv and shape.kind != "csv"):
                 continue
-            if known and not _is_about_fields(shape, known, candidate):
+            is_other = _is_other_record(shape, known, candidate.row)
+            if not is_other and not _is_about_fields(shape, known, candidate):
                 yield shape, _weight(shape, columns, known, candidate)
 
 
@@ -98,9 +100,25 @@ def _is_about_fields(shape: Shape, known: dict[str, Field], candidate: Candidate
     misfits = sum(not _is_same_kind(shape, known[key], row[key]) for key in written)
     if 2 * misfits > len(written):
         return True
-    # One key alone is a row only among others, or where real rows are as bare.
-    is_bare = any(len(example) == 1 for example in shape.examples[:20])
-    return len(row) == 1 and candidate.group is None and not is_bare
+    if len(written) > 1 and all(_letters(key) == _letters(str(row[key])) for key in written):
+        return True
+    # One key alone is a row only among others, as a tag, or where real rows are as bare.
+    if len(row) > 1 or candidate.group is not None or any(each.tag for each in known.values()):
+        return False
+    return all(len(example) > 1 for example in shape.examples[:20])
+
+
+def _is_other_record(shape: Shape, known: dict[str, Field], row: Row) -> bool:
+    """Whether it has keys of its own, and another name where all real rows have the same."""
+    return len(row) - len(known) > 1 and any(
+        isinstance(row[key], str) and not is_unknown(row[key]) and not field.has_value(row[key])
+        for key, field in known.items()
+        if [count for _, count in field.values] == [shape.rows] and not field.masked
+    )
+
+
+def _letters(text: str) -> str:
+    return "".join(_WORD.findall(text)).lower()
 
 
 def _weight(
@@ -129,12 +147,11 @@ def _wholeness(shape: Shape, columns: dict[str, Field], known: dict[str, Field])
 @lru_cache(maxsize=1 << 12)
 def key_weight(key: str) -> float:
     """How surely a key points to one ledger: `link_card` does, `name` does not."""
-    words = _WORD.findall(key)
-    plain = "".join(words).lower()
+    plain = _letters(key)
     if plain in common_words.KEYS or len(plain) < 3:
         # Capitals are how one particular program spelt the word.
         return _COMMON_KEY * (1.5 if key != key.lower() else 1)
-    return _COINED_KEY if len(words) > 1 else _RARE_WORD
+    return _COINED_KEY if len(_WORD.findall(key)) > 1 else _RARE_WORD
 
 
 def _value_weight(shape: Shape, field: Field, value: Any) -> float:
@@ -143,8 +160,12 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
     if not _is_same_kind(shape, field, value):
         return _WRONG_KIND
     if isinstance(value, dict):
-        inside = (key for key in value if paths.child(field.path, key) in shape.fields)
-        return min(sum(map(key_weight, inside)), _MOST_FROM_INSIDE)
+        inside = (
+            key_weight(key) + max(_value_weight(shape, inner, item), 0)
+            for key, item in value.items()
+            if (inner := shape.fields.get(paths.child(field.path, key)))
+        )
+        return min(sum(inside), _MOST_FROM_INSIDE)
     if value != "" and not isinstance(value, bool) and field.has_value(value):
         return _seen_value_weight(field, value)
     if not isinstance(value, str) or not value:
@@ -160,7 +181,7 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
 def _seen_value_weight(field: Field, value: Any) -> float:
     text = str(value).lower()
     if text not in common_words.VALUES and len(text) > 1 and not text.replace(".", "").isdigit():
-        return _RARE_VALUE
+        return _COINED_VALUE if field.tag and len(_WORD.findall(str(value))) > 1 else _RARE_VALUE
     is_telling = field.tag and paths.name(field.path).lower() not in common_words.TAGS
     return _COMMON_TAG_VALUE if is_telling and isinstance(value, str) else _COMMON_VALUE
 

@@ -19,9 +19,6 @@ from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.settings import load_settings, project_root
 from fixturesmith._shape.model import Shape
 
-# Mending a constant or a helper changes what the rows built on it lack, and so on.
-_MOST_ROUNDS = 12
-
 
 @dataclass(frozen=True)
 class Options:
@@ -36,7 +33,8 @@ def check(given: Sequence[Path], shapes: Sequence[Shape], options: Options) -> O
     outcome, mended = Outcome(), {}
     for file in fixture_files(given, shapes, outcome):
         reading = file.read()
-        if options.fix and (after := file.mended(reading, outcome)) is not reading:
+        after = file.mended(reading, outcome, written=options.write) if options.fix else reading
+        if after is not reading:
             outcome.changes[file.name] = (reading.source.text, after.source.text)
             if options.write:
                 mended[file.path.resolve()], reading = after.source.encode(), after
@@ -93,21 +91,19 @@ class FixtureFile:
         in_helper = [candidate.helper.lines] if candidate.helper else []
         return self.is_ignored(reading, fault.code, candidate.lines, *in_helper)
 
-    def mended(self, reading: Reading, outcome: Outcome) -> Reading:
+    def mended(self, reading: Reading, outcome: Outcome, *, written: bool) -> Reading:
         """The file with its thin rows filled in, or `reading` itself if there is nothing to add."""
-        from fixturesmith._check.fixing import plan_fixes
+        from fixturesmith._check.mending import Mending
 
-        for _ in range(_MOST_ROUNDS):
-            faults = [f for f in find_faults(reading.fakes) if not self._excuses(reading, f)]
-            splices, additions = plan_fixes(self.name, reading.fakes, faults)
-            if not splices:
-                break
-            after = read_source(reading.source.spliced(splices), self.kind, self.known)
-            if len(after.problems) > len(reading.problems) or not after.source.can_encode:
-                break  # the findings stand, and the file stays as it was
-            outcome.additions += additions
-            reading = after
-        return reading
+        def faults_in(now: Reading) -> list[Fault]:
+            return [fault for fault in find_faults(now.fakes) if not self._excuses(now, fault)]
+
+        mending = Mending(reading, lambda source: read_source(source, self.kind, self.known))
+        mending.fill(self.name, faults_in)
+        if mending.additions and self.kind == "python":
+            mending.break_long_lines()
+        outcome.additions += mending.additions_as_written() if written else mending.additions
+        return mending.reading
 
     def report(self, reading: Reading, outcome: Outcome, options: Options) -> None:
         outcome.files += 1
@@ -138,9 +134,8 @@ class FixtureFile:
         if options.strict:
             from fixturesmith._check.strict import find_weaknesses
 
-            for shape, lines, code, message, fields in dict.fromkeys(
-                find_weaknesses(reading.fakes)
-            ):
+            weaknesses = dict.fromkeys(find_weaknesses(self.path, reading.fakes))
+            for shape, lines, code, message, fields in weaknesses:
                 finding = Finding(self.name, lines.first, code, message, shape.name, fields)
                 yield None if self.is_ignored(reading, code, lines) else finding
 

@@ -57,6 +57,11 @@ class Source:
     def line_starts(self) -> list[int]:
         return [0, *(end.end() for end in LINE_END.finditer(self.text))]
 
+    @cached_property
+    def line_end(self) -> str:
+        first = LINE_END.search(self.text)
+        return first[0] if first else "\n"
+
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 

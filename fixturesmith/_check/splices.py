@@ -8,6 +8,7 @@ from fixturesmith._check.source import LINE_END
 
 # After the last item of a display or call there can only be these, and white space.
 _TAIL = re.compile(r"#[^\r\n]*|[),]")
+_GAP = re.compile(r"(?:[\s,\\]|#[^\r\n]*)*+")
 
 
 def append_items(
@@ -22,6 +23,9 @@ def append_items(
     has_comma = bool(marks) and marks[-1][0] == ","
     indent = _before_on_line(text, start)
     line_end = LINE_END.search(text, end, close)
+    if indent.strip() and line_end and "#" in text[end : line_end.start()]:
+        # The comment stays with its own line.
+        indent = indent[: -len(indent.lstrip())] + " " * 4 * ("{" in indent or "(" in indent)
     if indent.strip() or not line_end:
         joined = comma.join(items)
         return [Splice(end, end, f"{comma[1:]}{joined}," if has_comma else comma + joined)]
@@ -31,6 +35,22 @@ def append_items(
     if has_comma:
         return [Splice(at, at, lines + ",")]
     return [Splice(end, at, "," + text[end:at] + lines)]
+
+
+def end_of_item(text: str, end: int, close: int) -> int:
+    """Where an item ends, counting the parentheses around it, which `ast` leaves out."""
+    for mark in _TAIL.finditer(text, end, close):
+        if mark[0] == ",":
+            break
+        if mark[0] == ")":
+            end = mark.end()
+    return end
+
+
+def start_of_item(text: str, at: int) -> int:
+    """Where the next item begins, after the bracket or item that ends at `at`."""
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
 
 
 def insert_items(text: str, start: int, items: Sequence[str]) -> list[Splice]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from fixturesmith._check import findings
@@ -11,6 +12,9 @@ from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, same
 from fixturesmith._core.words import counted, listed
+from fixturesmith._sample.output import _checksum
+from fixturesmith._shape.file import SUFFIX, read_document
+from fixturesmith._shape.invariants import FEWEST_ROWS
 from fixturesmith._shape.model import Shape
 
 
@@ -25,7 +29,7 @@ class Weakness(NamedTuple):
 Note = tuple[str, str, Sequence[str]]
 
 
-def find_weaknesses(fakes: Sequence[FakeRow]) -> Iterator[Weakness]:
+def find_weaknesses(file: Path, fakes: Sequence[FakeRow]) -> Iterator[Weakness]:
     """Coverage is judged for the file; the rest for each list or text of two rows or more."""
     by_shape: dict[Shape, list[FakeRow]] = defaultdict(list)
     fixtures: dict[tuple[Shape, Hashable], list[FakeRow]] = defaultdict(list)
@@ -37,12 +41,20 @@ def find_weaknesses(fakes: Sequence[FakeRow]) -> Iterator[Weakness]:
         yield from _placed(
             members, min(each.candidate.lines for each in members), _uncovered(members)
         )
+    if fixtures and _is_as_sampled(file):  # it is not for editing, and `sample` did what it could
+        return
     for (shape, _), members in fixtures.items():
         if len(members) > 1 and not any(each.candidate.unsure for each in members):
             rows = [each.candidate.row for each in members]
             lines = min(each.candidate.fixture or each.candidate.lines for each in members)
             for finder in (_tied_counts, _equal_fields, _unrepeated_keys):
                 yield from _placed(members, lines, finder(shape, rows))
+
+
+def _is_as_sampled(file: Path) -> bool:
+    shape_file = file.with_name(file.stem + SUFFIX)
+    written = read_document(shape_file).get("fixtures", {}) if shape_file.is_file() else {}
+    return file.name in written and written[file.name] == _checksum(file.read_bytes())
 
 
 def _placed(members: Sequence[FakeRow], lines: Lines, notes: Iterator[Note]) -> Iterator[Weakness]:
@@ -68,26 +80,24 @@ def _uncovered(members: Sequence[FakeRow]) -> Iterator[Note]:
 
 
 def _tied_counts(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
-    here = Counter(p for row in rows for p in dict(shape.walk(row)))
-    # For each count here, one field for each count that it stands for in the ledger.
-    ties: dict[int, dict[int, str]] = defaultdict(dict)
+    here = Counter(path for row in rows for path in dict(shape.walk(row)))
+    # For each count here and each object, one of its fields for each count in the ledger.
+    ties: dict[tuple[int, str], dict[int, str]] = defaultdict(dict)
     for path, field in shape.fields.items():
-        if here[path] and not paths.scope(path):
-            ties[here[path]].setdefault(field.present, path)
+        if here[path] and field.present >= FEWEST_ROWS and not paths.scope(path):
+            ties[here[path], paths.parent(path)].setdefault(field.present, path)
     pairs = [
-        (count, first, second)
-        for count, tied in sorted(ties.items())
-        for first, second in combinations(sorted(tied.items()), 2)
+        pair for _, tied in sorted(ties.items()) for pair in combinations(sorted(tied.items()), 2)
     ]
     if pairs:
-        count, (real_a, a), (real_b, b) = pairs[0]
-        others = listed((f"{x} and {y}" for _, (_, x), (_, y) in pairs[1:]), most=3)
+        (real_a, a), (real_b, b) = pairs[0]
+        more = f", as with {counted(len(pairs) - 1, 'more pair')}" if pairs[1:] else ""
         message = (
-            f"{a} and {b} are each in {counted(count, 'row')} here, but in {real_a:,} and "
-            f"{real_b:,} real rows, so counting the wrong one passes"
-            f"{f'; so do {others}' if others else ''}. Add a row that has only one of them."
+            f"{a} and {b} are each in {counted(here[a], 'row')} here, but in {real_a:,} and "
+            f"{real_b:,} real rows, so counting the wrong one passes{more}. "
+            f"Add a row with {b} and without {a}."
         )
-        fields = dict.fromkeys(path for _, *sides in pairs for _, path in sides)
+        fields = dict.fromkeys(path for pair in pairs for _, path in pair)
         yield findings.TIED_COUNTS, message, list(fields)
 
 

@@ -15,6 +15,8 @@ def finding_line(finding: Finding) -> str:
 def text_lines(outcome: Outcome, *, written: bool) -> Iterator[str]:
     for addition in outcome.additions:
         yield f"{addition.file}:{addition.line}: {_added(addition, written)}"
+    if any(addition.rare for addition in outcome.additions):
+        yield "A field with few real rows to go by can change what a test counts: read it again."
     yield from map(finding_line, sorted(outcome.findings + outcome.unreadable))
     yield summary(outcome, written=written)
 
@@ -36,11 +38,15 @@ def _annotation(level: str, file: str, line: int, title: str, message: str) -> s
 
 
 def _added(addition: Addition, written: bool) -> str:
-    sentence = f"{'added' if written else 'would add'} {listed(addition.fields, most=12)}."
-    if addition.rare:
-        rare = ", ".join(f"{path} rests on {counted(n, 'real row')}" for path, n in addition.rare)
-        sentence += f" {rare}: see that the test still counts what you mean."
-    return sentence
+    """The fields that rest on few rows come first, and are all named."""
+    rare = dict(addition.rare)
+    parts = []
+    for rows in sorted(set(rare.values())):
+        names = ", ".join(path for path in rare if rare[path] == rows)
+        parts.append(f"{names} (only {counted(rows, 'real row')} to go by)")
+    if usual := [path for path in addition.fields if path not in rare]:
+        parts.append(listed(usual))
+    return f"{'added' if written else 'would add'} {'; also '.join(parts)}."
 
 
 def summary(outcome: Outcome, *, written: bool) -> str:

@@ -38,15 +38,16 @@ def test_the_message_leads_with_the_missing_companion(shaped):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        ({"reasn": "x"}, "none of 240 real rows has reasn."),
+        ({"reasn": "x"}, "reasn is in none of 240 real rows."),
         ({"chanel": "x", "channel": ...}, "did you mean channel?"),
         (
             {"event": "skipp"},
             "never skipp in 240 real rows, only post, skip, error; did you mean skip?",
         ),
-        ({"metrics": {"x": 1}}, "none of 166 real metrics objects has metrics.x."),
+        ({"metrics": {"x": 1}}, "metrics.x is in none of 166 real metrics objects."),
         ({"id": 5}, "id is an integer, but it is a string in all 240 real values."),
-        ({"id": ...}, "lacks id (240 of 240 real rows have it). Run `fixturesmith check --fix`.\n"),
+        ({"id": ...}, "lacks id (in all 240 real rows). Run `fixturesmith check --fix`.\n"),
+        ({"id": ..., "ts": ...}, "lacks id, ts (in all 240 real rows). Run"),
         ({"reason": ...}, "event=skip without reason (51 of 51 real rows have both)."),
     ],
 )

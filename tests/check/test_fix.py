@@ -66,6 +66,14 @@ def plain(text):
             'x = {\r\n\t**POST,\r\n\t"link_card": CARD,  # ?\r\n\t"comment_kind": "book",\r\n}\r\n',
         ),
         (
+            'x = {"link_card": CARD, **(  # **\n  POST)}',
+            'x = {"link_card": CARD, "comment_kind": "book", **(  # **\n  POST)}',
+        ),
+        (
+            'x = {**POST, "link_card": CARD,  # why\n}',
+            'x = {**POST, "link_card": CARD,  # why\n    "comment_kind": "book",\n}',
+        ),
+        (
             "def f(**k): return POST | k\nx = [f(), f(link_card=CARD)]",
             'def f(**k): return POST | k\nx = [f(), f(link_card=CARD, comment_kind="book")]',
         ),
@@ -116,6 +124,35 @@ def test_json_in_a_string(shaped, text):
     row = json.loads(values_of(shaped.fixed(f"text = {text}"))["text"])
     assert row.keys() == {*POST, "comment_kind"}
     assert row["ts"] == "2026"
+
+
+def test_json_in_a_string_keeps_the_files_line_ends(shaped):
+    row = json.dumps(POST | {"metrics": {"likes": 1}}, indent=2)
+    path = shaped.write("test_it.py", f'text = """{row}"""\n'.replace("\n", "\r\n"))
+    shaped.run("check", path, "--fix", exits=1)
+    assert b'"likes": 1,\r\n    "views": ' in path.read_bytes()
+    assert path.read_bytes().count(b"\r") == path.read_bytes().count(b"\r\n")
+
+
+def test_a_call_is_mended_when_its_helper_is_whole(shaped):
+    start = """def tried(kind=None):
+    row = {**POST, "link_card": CARD}
+    if kind:
+        row["comment_kind"] = kind
+    return row
+count([tried("book"), tried()"""
+    assert plain(shaped.fixed(start + "])")) == start + ' | {"comment_kind": "book"}])'
+
+
+def test_a_csv_line_is_mended_where_it_is_written(shaped):
+    line = "1,2026-01-03,card,Shop,1.00,,USD,,9.00"
+    after = shaped.fixed(f"""
+        def statement(*lines):
+            return "{HEADER}\\n" + "\\n".join(lines)
+        text = statement("{line}", "{line}")
+    """)
+    rows = csv.DictReader(io.StringIO(values_of(after)["text"]))
+    assert [float(row["Rate"]) > 0 for row in rows] == [True, True]
 
 
 def test_a_constant_or_helper_is_mended_rather_than_each_use(shaped):
@@ -233,7 +270,8 @@ def test_a_misspelt_field_gets_no_twin(shaped):
 def test_a_field_that_rests_on_few_rows_is_named(shaped):
     shaped.write("rows.jsonl", [{k: v for k, v in POST.items() if k != "id"} | {"link_card": CARD}])
     out = shaped.run("check", "rows.jsonl", "--fix", exits=1).out
-    assert "rows.jsonl:1: added id, comment_kind. comment_kind rests on 6 real rows:" in out
+    assert "rows.jsonl:1: added comment_kind (only 6 real rows to go by); also id." in out
+    assert "can change what a test counts" in out
     assert "1 file fixed" in out
 
 

@@ -29,7 +29,13 @@ def published(folder):
     """A repository with the working tree's package, so that uncommitted changes are tested."""
     ignored = shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "fixturesmith", folder / "fixturesmith", ignore=ignored)
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
+    for name in (
+        "pyproject.toml",
+        "README.md",
+        "LICENSE",
+        "hatch_build.py",
+        ".pre-commit-hooks.yaml",
+    ):
         shutil.copy(ROOT / name, folder)
     git("init", cwd=folder)
     commit(folder)

@@ -76,13 +76,75 @@ THIN = {
     """,
     "a helper with switches": """
         def post(card=None, **options):
-            row = dict(POST)  #! thin-row
+            row = dict(POST)
             if card is not None and not options.pop("bare", False) == True:
                 row["link_card"] = card
             return row if row else None
 
         def test_it():
-            count([post(), post(CARD)])
+            count([post()])
+            count([post(CARD)])  #! thin-row
+    """,
+    "a value that a caller gave": """
+        def post(event, chars=5):
+            return {**POST, "event": event, "chars": chars}
+
+        def long_post():
+            return post("post", 500)
+
+        count([post("post"), long_post()])
+        count([post("psot")])  #! unseen-value
+        count([post("post", "5")])  #! wrong-type
+        count([post("skip")])  #! thin-row
+        late = long_post()  #! thin-row
+        late["link_card"] = CARD
+        WHOLE = post("post")
+
+        def test_it():
+            count([{**WHOLE, "link_card": CARD}])  #! thin-row
+    """,
+    "a helper that returns JSON": """
+        def line(event):
+            return json.dumps({**POST, "event": event}) + "\\n"
+
+        parse(line("post"))
+        parse(line("skip"))  #! thin-row
+    """,
+    "a thin helper answers for what its arguments bring": """
+        def row(event):
+            return {"ts": "2026-03-02", "event": event, "channel": "threads"}  #! thin-row
+
+        def card(**changes):
+            base = {"ts": "2026-03-02", "link_card": CARD}  #! thin-row
+            return {**base, **changes}
+
+        count([row("post"), row("skip"), card(), card(ts="2026-03-03")])
+    """,
+    "the params of a pytest fixture": """
+        @pytest.fixture(params=[{"ts": "2026-03-02", "link_card": CARD}])  #! thin-row
+        def row(request):
+            return request.param
+
+        @pytest.fixture(params=[{"comment_kind": "book", "link_card": CARD}])
+        def whole(request):
+            return POST | request.param
+
+        def test_it(row, whole):
+            count([row, whole])
+    """,
+    "CSV lines written apart": r"""
+        HEADER = "Reference,Date,Type,Payee,Paid out,Paid in,Currency,Rate,Balance"
+        def statement(*lines):
+            return HEADER + "\n" + "\n".join(lines)
+
+        count(csv.DictReader([
+            HEADER,
+            "1,2026-01-03,card,Shop,1.00,,USD,,9.00",  #! thin-row
+        ]))
+        count(statement(
+            "1,2026-01-03,card,Shop,1.00,,,,9.00",
+            "1,2026-01-03,card,Shop,1.00,,USD,,9.00",  #! thin-row
+        ))
     """,
     "a helper that nothing calls": """
         def card(day):
@@ -220,6 +282,13 @@ SOUND = {
             self.assertEqual(last(), {"ts": "2026-03-02", "link_card": CARD})
             spy.assert_called_once_with({"ts": "2026-03-02", "link_card": CARD})
     """,
+    "named as something else": """
+        CASES = [{"rows": [POST], "expected": {"ts": "2026-03-02", "link_card": CARD}}]
+        check(rows=[POST], want={"ts": "2026-03-02", "link_card": CARD})
+        limits = {"chars": 280, "retry_after": 30, "code": 429}
+        alerts(limits, thresholds={"chars": 280, "retry_after": 30, "code": 429})
+        render({"post_url": "Post URL", "comment_kind": "Comment kind", "channel": "Channel"})
+    """,
     "requests and queries": """
         def test_it(client, posts):
             client.send("/posts", json={"channel": "threads", "comment_kind": "book"})
@@ -335,6 +404,22 @@ def test_thin_rows_are_reported(shaped, name):
 @pytest.mark.parametrize("name", SOUND)
 def test_other_dicts_are_left_alone(shaped, name):
     shaped.expect(SOUND[name])
+
+
+def test_tags_tell_a_row_from_another_kind_of_record(shaped):
+    def step(n):
+        detail = {"kind": "CodeReview", "lines": n} if n % 2 else {"kind": "Deploy", "host": "a"}
+        stage = {"Stage": "TaskEnd", "took_ms": n} if n % 3 else {"Stage": "TaskStart"}
+        return {"record": "step", "job_ref": n, "run_ref": n, "payload": detail} | stage
+
+    shaped.run("sample", shaped.write("steps.jsonl", [step(n) for n in range(60)]))
+    shaped.expect("""
+        is_end({"Stage": "TaskEnd"})  #! thin-row
+        count([{"payload": {"kind": "CodeReview"}}])  #! thin-row
+        count([{"payload": {"kind": "other"}}])
+        count([{"record": "step", "job_ref": 1, "run_ref": 1}])  #! thin-row
+        count([{"record": "job", "job_ref": 1, "run_ref": 1, "job_refs": 2, "queue": "q"}])
+    """)
 
 
 def test_rows_in_a_long_string_keep_their_lines(shaped):

@@ -24,6 +24,32 @@ def test_counts_that_tie(shaped):
     assert strict(shaped, [CHARGEBACK, CHARGEBACK | {"id": 3}]) == {"tied-counts": ["reason", "id"]}
 
 
+def test_a_tie_says_which_row_to_add(shaped):
+    shaped.write("rows.jsonl", [CHARGEBACK, CHARGEBACK | {"id": 3}])
+    out = shaped.run("check", "rows.jsonl", "--strict", exits=1).out
+    assert "Add a row with id and without reason." in out
+
+
+def test_ties_between_unrelated_or_very_rare_fields_do_not_count(project):
+    def row(n):
+        optional = {"side_note": n} if n % 5 == 0 else {"rare_note": n} if n == 1 else {}
+        return {"row_number": n, "inner_part": {"deep_note": 1} if n % 7 == 0 else {}} | optional
+
+    project.run("sample", project.write("notes.jsonl", [row(n) for n in range(70)]))
+    project.write("rows.jsonl", [row(1), row(5), row(7)])
+    project.run("check", "rows.jsonl", "--strict")
+
+
+def test_what_sample_wrote_is_left_alone_until_it_is_edited(project):
+    rows = [{"row_number": n, "ask_price": 1, "bid_price": 1 + (n == 50)} for n in range(60)]
+    project.run(
+        "sample", project.write("prices.jsonl", rows), "--where", "bid_price=1", "--rows", 4
+    )
+    project.run("check", "--strict")
+    project.write("tests/fixtures/prices.jsonl", project.rows("tests/fixtures/prices.jsonl")[1:])
+    assert "equal-fields" in project.run("check", "--strict", exits=1).out
+
+
 def test_fields_that_are_always_equal(shaped):
     rows = [ORDER | {"total": 1}, CHARGEBACK | {"total": 3}]
     assert strict(shaped, rows) == {"equal-fields": ["amount", "total"]}

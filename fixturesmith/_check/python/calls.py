@@ -80,7 +80,7 @@ class Calls(Expressions):
             if keyword.arg is None:
                 self.heap.merge(keywords, self.value(keyword.value))
             else:
-                keywords.items[keyword.arg] = self.value(keyword.value)
+                keywords.items[keyword.arg] = self.named_value(keyword.arg, keyword.value)
         return keywords
 
     def _builtin(self, call: Call, callee: Value) -> Value:
@@ -164,6 +164,8 @@ class Calls(Expressions):
         if call.name == "join":
             pieces, exact = self.items_of(call.first)
             pieces += [] if exact else [ANYTHING]
+            if isinstance(call.first, List) and all(isinstance(each, str) for each in pieces):
+                call.first.roles.add(Role.PART)
             return texts.join(self.heap, call.node, pieces, texts.text_of(holder))
         if call.name == "replace":
             cast(holder, Role.PART)

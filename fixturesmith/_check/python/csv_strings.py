@@ -1,5 +1,6 @@
 """Rows written as CSV inside a Python string."""
 
+import re
 from collections.abc import Iterator
 from textwrap import dedent
 
@@ -28,6 +29,8 @@ def csv_candidates(source: Source, made: Text, known: Recogniser) -> Iterator[Ca
             places[piece.start], at = found, found + len(known_part)
             if known_part == text:
                 table.offsets[piece.start] = found
+        elif piece is not table.header and (found := _written_above(source, made, text)) >= 0:
+            places[piece.start] = table.offsets[piece.start] = found
 
     def place(piece: Piece) -> Lines:
         line = source.line_at(places[piece.start]) if piece.start in places else made.node.lineno
@@ -42,3 +45,10 @@ def csv_candidates(source: Source, made: Text, known: Recogniser) -> Iterator[Ca
     ]
     # A string that does not parse may be meant not to.
     yield from (each for each in table_items(table, place) if isinstance(each, Candidate))
+
+
+def _written_above(source: Source, made: Text, record: str) -> int:
+    """Where a record that came from a variable or an argument is written out whole, or -1."""
+    whole = re.compile(rf"""(?:^[ \t]*|["']|\\n)({re.escape(record)})(?=["'\r\n]|\\[rn])""", re.M)
+    end = max(span_of(source, node)[1] for node in (made.node, made.call) if node)
+    return max((each.start(1) for each in whole.finditer(source.text, 0, end)), default=-1)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fixturesmith._check.candidates import HOLE
 from fixturesmith._check.python import texts
 from fixturesmith._check.python.heap import Heap
+from fixturesmith._check.python.names import go_by_name
 from fixturesmith._check.python.values import (
     ANYTHING,
     Class,
@@ -17,6 +18,7 @@ from fixturesmith._check.python.values import (
     Opaque,
     Role,
     Scope,
+    Tracked,
     Value,
     cast,
     either,
@@ -68,6 +70,13 @@ class Expressions(ABC):
             return handler(node)
         inner = (child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr))
         return either(ANYTHING, *map(self.value, inner))
+
+    def named_value(self, name: object, node: ast.expr) -> Value:
+        """The value of a key or a keyword, such as `expected` in a table of cases."""
+        value = self.value(node)
+        if isinstance(name, str) and isinstance(value, Tracked) and not isinstance(node, ast.Name):
+            go_by_name(name, value, node)
+        return value
 
     def may_repeat(self, times: int = 1) -> bool:
         self._repeats += times
@@ -151,7 +160,9 @@ class Expressions(ABC):
             if key is None:
                 self.heap.merge(made, self.value(item))
             else:
-                self.heap.put(made, self.value(key), self.value(item))
+                self.heap.put(
+                    made, self.value(key), self.named_value(getattr(key, "value", ""), item)
+                )
         return made
 
     def _subscript(self, node: ast.Subscript) -> Value:

@@ -86,8 +86,7 @@ class Heap:
         target.unsure.discard(key)
         if where and self.depth < target.depth:
             # The caller changes what a helper returned, so the caller answers for the result.
-            is_update = not target.call and isinstance(where, ast.Call)
-            target.origin = target.origin or Dict(target.call or where, takes_keywords=is_update)
+            target.origin = target.origin or Dict(where, takes_keywords=isinstance(where, ast.Call))
             target.given.add(key)
 
     def unsettle(self, target: Value, key: Value) -> None:
@@ -126,7 +125,9 @@ def _pass_origin(target: Dict, source: Dict) -> None:
     if source.is_argument and source.depth < target.depth:
         target.origin = source.origin or source
         target.given.update(source.items)
-    elif source.origin and source.depth <= target.depth and not target.origin:
+    elif (
+        source.origin and source.depth <= target.depth and not (source.is_returned or target.origin)
+    ):
         target.origin = source.origin
         target.given.update(source.given)
 
@@ -138,6 +139,14 @@ def mark_arguments(values: list[Value], within: ast.expr) -> None:
     for each in reachable(Opaque(tuple(values)), into_dicts=False):
         if isinstance(each, Dict) and start <= (each.node.lineno, each.node.col_offset) <= end:
             each.is_argument = True
+
+
+def mark_returned(row: Dict, call: ast.expr, arguments: list[Value]) -> None:
+    """A helper's arguments shape the row that it returns, so its caller may answer for it."""
+    row.is_returned = True
+    if not (row.given or (row.origin and row.origin.is_argument)):
+        row.origin = Dict(call)
+    row.passed.update(k for k, v in row.items.items() if any(v is each for each in arguments))
 
 
 def _is_key(key: Value) -> bool:

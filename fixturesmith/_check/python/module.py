@@ -1,18 +1,22 @@
 """Following a whole test module the way pytest would run it."""
 
 import ast
+from collections import ChainMap
 from collections.abc import Iterator
 
 from fixturesmith._check.python.heap import mark_arguments
-from fixturesmith._check.python.statements import Statements, go_by_name
+from fixturesmith._check.python.names import go_by_name
+from fixturesmith._check.python.statements import Statements
 from fixturesmith._check.python.values import (
     ANYTHING,
+    Class,
     Function,
     List,
     Role,
     Tracked,
     Value,
     cast,
+    either,
     name_of,
     reachable,
 )
@@ -86,18 +90,23 @@ class _Module(Statements):
         fixture = (user.owner and user.owner.attributes.get(name)) or user.scope.get(name)
         if not isinstance(fixture, Function) or "fixture" not in map(name_of, fixture.decorators):
             return ANYTHING
-        if fixture.node not in self.entered:
-            for mark in fixture.decorators:
-                self.value(mark)
+        for mark in fixture.decorators:
+            for keyword in getattr(mark, "keywords", ()):
+                if keyword.arg == "params":
+                    case["request"] = self._request(self.value(keyword.value))
         self.heap.depth += 1
         value = self.follow(fixture, self._arguments(fixture, case))
         self.heap.depth -= 1
         is_yielded = isinstance(value, List) and value.node is fixture.node
         return value.items[0] if is_yielded else value
 
+    def _request(self, params: Value) -> Class:
+        """pytest's `request`, whose `param` is any one of a fixture's `params`."""
+        return Class(ChainMap({"param": either(ANYTHING, *self.items_of(params)[0])}))
+
 
 def _marks(function: Function) -> list[ast.expr]:
-    return function.decorators + (function.owner.node.decorator_list if function.owner else [])
+    return function.decorators + (function.owner.decorators if function.owner else [])
 
 
 def _parameter_names(value: Value) -> list[str]:

@@ -1,15 +1,23 @@
 """What the names in a test say about its values, when the code behind them is out of sight."""
 
+import ast
 import re
+
+from fixturesmith._check.python.values import Dict, Role, Value, reachable
 
 # Variables and parameters that hold what a test expects back.
 RESULT = re.compile(r"(?i)(?:^|_)(?:expect|expected|exp|want|wanted|golden)(?:_|\d|$)")
 
-# Variables and functions that hold part of a row, or facts about its fields.
+# Variables and functions that hold part of a row, unless it is handed over as it is.
 PART = re.compile(
     r"(?i)(?:^|_)(?:base|defaults?|common|overrides?|extras?|changes|patch|kwargs|template|partial"
-    r"|params|query|filters?|headers|body|request|schema|dtypes|mapping|aliases|renames?"
-    r"|config|settings|options)$|^_*(?:base|default|common)_"
+    r"|body|request)$|^_*(?:base|default|common)_"
+)
+
+# Variables, parameters and keys that hold a query or facts about fields, wherever it goes.
+ABOUT_FIELDS = re.compile(
+    r"(?i)(?:^|_)(?:params|query|filters?|criteria|headers|schema|dtypes|mapping|aliases|renames?"
+    r"|config|settings|options|limits|thresholds|tolerances|weights|widths)$"
 )
 
 # Keywords whose value is a request, a query or an option.
@@ -39,3 +47,15 @@ FILLS = re.compile(
 
 # Context managers inside which a row is meant to be rejected.
 REJECTS = re.compile(r"raises$|assertRaises")
+
+
+def go_by_name(name: str, value: Value, source: ast.expr | ast.stmt) -> None:
+    """Take the author's word for what the literals written in `source` are."""
+    if RESULT.search(name):
+        for each in reachable(value):
+            if source.lineno <= each.node.lineno <= (source.end_lineno or 0):
+                each.roles.add(Role.NEVER)
+    elif isinstance(value, Dict) and ABOUT_FIELDS.search(name):
+        value.roles.add(Role.NEVER)
+    elif isinstance(value, Dict) and PART.search(name):
+        value.roles.add(Role.PART)

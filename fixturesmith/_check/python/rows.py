@@ -39,6 +39,8 @@ def python_candidates(source: Source, tree: ast.Module, known: Recogniser) -> It
             continue
         if isinstance(each, Text):
             found = _text_candidates(source, each, known)
+        elif isinstance(each, List):
+            found = _lines_candidates(source, each, known)
         elif isinstance(each, Dict) and not each.open and not known.names.isdisjoint(each.items):
             found = [_dict_candidate(source, each)]
         else:
@@ -58,6 +60,14 @@ def _text_candidates(source: Source, made: Text, known: Recogniser) -> list[Cand
 
         found = list(csv_candidates(source, made, known))
     return found
+
+
+def _lines_candidates(source: Source, made: List, known: Recogniser) -> list[Candidate]:
+    """`csv.reader` takes a list of lines."""
+    lines = made.items
+    if len(lines) > 1 and all(isinstance(each, str) for each in lines):
+        return _text_candidates(source, Text(made.node, text="\n".join(lines)), known)
+    return []
 
 
 def _set_fields_aside(made: list[Tracked], known: Recogniser) -> None:
@@ -92,7 +102,9 @@ def _dict_candidate(source: Source, made: Dict) -> Candidate:
     row = _as_json(made, paths.ROOT, unsure)
     helper = None
     if made.origin:
-        helper = Helper(_lines(made), CodeSpot.of(source, made), frozenset(made.given))
+        literal = _helpers_literal(made)
+        spot = CodeSpot.of(source, literal)
+        helper = Helper(_lines(literal), spot, frozenset(made.given), frozenset(made.passed))
     return Candidate(
         row,
         _lines(made.origin or made),
@@ -101,6 +113,17 @@ def _dict_candidate(source: Source, made: Dict) -> Candidate:
         helper=helper,
         bases=frozenset(CodeSpot.of(source, base.origin or base) for base in made.bases),
     )
+
+
+def _helpers_literal(made: Dict) -> Dict:
+    """Where a helper writes its fields: `base`, in `base = {...}; return base | changes`."""
+    own = made.items.keys() - made.given
+    local = (
+        base
+        for base in made.bases
+        if base.depth == made.depth and not (base.is_argument or base.is_returned)
+    )
+    return next((base for base in local if own <= base.items.keys()), made)
 
 
 def _lines(made: Tracked) -> Lines:

@@ -11,7 +11,13 @@ from typing import Any
 from fixturesmith._check.candidates import Splice
 from fixturesmith._check.python.values import Dict, Node
 from fixturesmith._check.source import Source
-from fixturesmith._check.splices import append_items, insert_items, insert_statements
+from fixturesmith._check.splices import (
+    append_items,
+    end_of_item,
+    insert_items,
+    insert_statements,
+    start_of_item,
+)
 
 
 @dataclass(frozen=True)
@@ -51,14 +57,14 @@ class CodeSpot:
         return []
 
     def _add_pairs(self, node: ast.Dict, close: int, pairs: list[str]) -> list[Splice]:
-        text = self.source.text
-        if not node.values:
-            return append_items(text, None, close, pairs)
-        start, end = span_of(self.source, node.values[-1])
-        if key := node.keys[-1]:
-            return append_items(text, (span_of(self.source, key)[0], end), close, pairs)
-        # Stay ahead of a closing `**overrides`, so that it can still override.
-        return insert_items(text, text.rfind("**", 0, start), pairs)
+        text, end = self.source.text, span_of(self.source, node)[0] + 1
+        last = None
+        for value in node.values:
+            start, end = start_of_item(text, end), span_of(self.source, value)[1]
+            last, end = (start, end), end_of_item(text, end, close)
+        if last and node.keys[-1] is None:  # stay ahead of `**overrides`, so that it still can
+            return insert_items(text, last[0], pairs)
+        return append_items(text, last, close, pairs)
 
 
 def span_of(source: Source, node: Node | ast.keyword) -> tuple[int, int]:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from fixturesmith._check.python import names
 from fixturesmith._check.python.calls import Call, Calls
 from fixturesmith._check.python.expressions import truth
+from fixturesmith._check.python.heap import mark_returned
+from fixturesmith._check.python.names import go_by_name
 from fixturesmith._check.python.values import (
     ANYTHING,
     Class,
@@ -14,6 +16,7 @@ from fixturesmith._check.python.values import (
     Function,
     List,
     Role,
+    Text,
     Value,
     cast,
     either,
@@ -72,11 +75,20 @@ class Statements(Calls):
         if is_too_deep or not self.may_repeat():
             cast(either(call.positional, call.keywords), Role.PART)
             return ANYTHING
+        arguments = [*call.positional.items, *call.keywords.items.values()]
+        made_before = len(self.heap.made)
         self.heap.depth += 1
         result = self.follow(function, self._bind(function, call))
         self.heap.depth -= 1
-        if isinstance(result, Dict) and result.depth > self.heap.depth:
-            result.call = call.node
+        made = set(self.heap.made[made_before:])
+        returned = [each for each in reachable(result, into_dicts=False) if each in made]
+        rows = [each for each in returned if isinstance(each, Dict)]
+        if len(rows) == 1:
+            # `call() | {...}` mends a dict, but not `json.dumps` of one, so that gets no call.
+            mark_returned(rows[0], call.node if rows[0] is result else call.node.func, arguments)
+        for each in returned:
+            if isinstance(each, Text):
+                each.call = call.node
         return result
 
     def follow(self, function: Function, arguments: dict[str, Value]) -> Value:
@@ -201,7 +213,8 @@ class Statements(Calls):
 
     def _class(self, node: ast.ClassDef) -> None:
         bases = [base for base in map(self.value, node.bases) if isinstance(base, Class)]
-        made = Class(node, ChainMap({}, *(each for base in bases for each in base.attributes.maps)))
+        inherited = (each for base in bases for each in base.attributes.maps)
+        made = Class(ChainMap({}, *inherited), node.decorator_list)
         outer, self.scope = self.scope, self.scope.new_child(made.attributes.maps[0])
         self.run(node.body)
         for value in made.attributes.maps[0].values():
@@ -221,13 +234,3 @@ class Statements(Calls):
                 if block := getattr(clause, part, None):
                     self._one_of([block, []])
         return isinstance(node, ast.Raise | ast.Break | ast.Continue)
-
-
-def go_by_name(name: str, value: Value, source: ast.expr | ast.stmt) -> None:
-    """Take the author's word for what the literals written in `source` are."""
-    if names.RESULT.search(name):
-        for each in reachable(value):
-            if source.lineno <= each.node.lineno <= (source.end_lineno or 0):
-                each.roles.add(Role.NEVER)
-    elif isinstance(value, Dict) and names.PART.search(name):
-        value.roles.add(Role.PART)

@@ -16,7 +16,7 @@ from fixturesmith._check.source import Source
 
 _JSON_START = re.compile(r"^[ \t]*(?=\{\s*\"|\[\s*\{)", re.MULTILINE)
 _LINE_END = re.compile(rf"[ \t\r{HOLE}]*$", re.MULTILINE)
-_LITERAL = re.compile(
+COMMENT_OR_STRING = re.compile(
     r"#[^\r\n]*|(?P<prefix>\w{0,2})(?P<quote>\"\"\"|'''|\"|')(?P<body>(?:\\.|[^\\])*?)(?P=quote)",
     re.DOTALL,
 )
@@ -49,7 +49,7 @@ class _String:
 
     def _written_braces(self) -> Iterator[_Brace]:
         text = self.source.text
-        for literal in _LITERAL.finditer(text, *span_of(self.source, self.made.node)):
+        for literal in COMMENT_OR_STRING.finditer(text, *span_of(self.source, self.made.node)):
             if literal["quote"]:
                 prefix = literal["prefix"].lower()
                 doubled = "f" in prefix or self.made.template == "{}"
@@ -91,10 +91,13 @@ class _StringSpot:
     def add(self, fields: Mapping[str, Any]) -> list[Splice]:
         closing, (splice,) = self.closing, self.inner.add(fields)
         # The white space before the brace has the same length in the source if it is written out.
-        gap = self.inner.text[splice.start : self.inner.span.close]
+        line_end = self.source.line_end
+        gap = self.inner.text[splice.start : self.inner.span.close].replace("\n", line_end)
         is_written_out = self.source.text.endswith(gap, 0, closing.offset)
         at = closing.offset - (len(gap) if is_written_out else 0)
-        new = splice.new if is_written_out else re.sub(r"\s*\n\s*", " ", splice.new)
+        new = splice.new.replace("\n", line_end)
+        if not is_written_out:
+            new = re.sub(r"\s*\n\s*", " ", splice.new)
         if closing.is_bytes:
             new = re.sub(r"[^\x00-\x7f]", lambda match: json.dumps(match[0])[1:-1], new)
         if closing.is_doubled:

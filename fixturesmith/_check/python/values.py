@@ -21,7 +21,7 @@ class Role(Enum):
     INPUT = "handed to other code"
     PART = "merged into something else"
     ASIDE = "compared with a result, sent as a request, or expected to be rejected"
-    NEVER = "named as an expected result, or held in a field of a row"
+    NEVER = "named as an expected result or a setting, or held in a field of a row"
 
 
 @dataclass(eq=False)
@@ -50,9 +50,11 @@ class Dict(Tracked):
     # If a helper made it: what its caller wrote, and which keys came from there.
     origin: "Dict | None" = None
     given: set[str] = field(default_factory=set)
-    # How many helpers deep it was made, and the call that last returned it.
+    # The keys that the helper wrote, with a value that was one of its arguments.
+    passed: set[str] = field(default_factory=set)
+    # How many helpers deep it was made, and whether that helper has returned it.
     depth: int = 0
-    call: ast.Call | None = None
+    is_returned: bool = False
     # Whether `node` is a call whose keywords become keys.
     takes_keywords: bool = False
 
@@ -73,6 +75,8 @@ class Text(Tracked):
     template: str | None = None
     # The values that went into its holes.
     pieces: tuple[Value, ...] = ()
+    # If a helper returned it: the call, whose arguments may be its lines.
+    call: ast.Call | None = None
 
 
 @dataclass(eq=False)
@@ -101,8 +105,8 @@ class Function:
 class Class:
     """A class, standing for its instances too."""
 
-    node: ast.ClassDef
     attributes: Scope
+    decorators: list[ast.expr] = field(default_factory=list)
 
 
 ANYTHING = Opaque()
