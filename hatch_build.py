@@ -4,8 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import zlib
+from contextlib import suppress
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -27,7 +29,12 @@ class CompileWalk(BuildHookInterface):
                 target = Path(self.root, FOLDER, library.name)
                 # Its name follows from the source, and a running process may have it open.
                 if not target.exists():
-                    shutil.copy(library, target)
+                    # Another install, or an import, must never meet half a library.
+                    partial = target.with_name(f"{self.scratch.name}{target.suffix}")
+                    shutil.copy(library, partial)
+                    with suppress(PermissionError):  # Windows, if another install was first
+                        partial.replace(target)
+                    partial.unlink(missing_ok=True)
         else:
             build_data["force_include"] |= {str(p): (FOLDER / p.name).as_posix() for p in libraries}
             build_data |= {"infer_tag": True, "pure_python": False}
@@ -44,6 +51,11 @@ def compile_walk(root, scratch):
     (scratch / copy).write_bytes(source)
     options = ["--follow-imports=skip", "--ignore-missing-imports", "--no-site-packages"]
     command = [sys.executable, "-m", "mypyc", *options, copy.as_posix()]
-    if subprocess.run(command, cwd=scratch, capture_output=True).returncode:
+    environment = dict(os.environ)
+    if sys.platform == "linux":
+        # Otherwise every call within the library goes through a table, and none is inlined.
+        flags = environment.get("CFLAGS", sysconfig.get_config_var("CFLAGS") or "")
+        environment["CFLAGS"] = f"{flags} -fvisibility=hidden -fno-plt"
+    if subprocess.run(command, cwd=scratch, env=environment, capture_output=True).returncode:
         return []
     return [p for p in (scratch / FOLDER).iterdir() if p.name.endswith(tuple(EXTENSION_SUFFIXES))]

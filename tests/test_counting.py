@@ -29,6 +29,10 @@ def distinct(values, limit):
     return seen
 
 
+def remembered(seen):
+    return {key: row for shelf in seen._shelves for key, row in shelf.items()}
+
+
 KEYS = st.lists(st.integers(0, 40), max_size=40).flatmap(
     lambda numbers: st.sampled_from([numbers, [*map(str, numbers)], [f"{n:0200}" for n in numbers]])
 )
@@ -38,20 +42,19 @@ KEYS = st.lists(st.integers(0, 40), max_size=40).flatmap(
 def test_a_split_ledger_remembers_the_same_repeats(values, cut, limit):
     whole, first = distinct(values, limit), distinct(values[:cut], limit)
     first.absorb(distinct(values[cut:], limit), len(values[:cut]))
-    assert (first.first_rows, first.repeats) == (whole.first_rows, whole.repeats)
-    assert len(whole.first_rows) <= limit
-    assert whole.repeats.keys() <= whole.first_rows.keys()
+    assert vars(first) == vars(whole)
+    assert len(remembered(whole)) <= limit
+    assert whole._repeats.keys() <= remembered(whole).keys()
 
 
 @given(st.lists(st.integers(0, 40), min_size=10, max_size=40))
 def test_a_key_of_another_type_does_not_change_which_are_remembered(numbers):
     mixed = Distinct(limit=100)
-    mixed.level = 1
+    mixed._shelves.pop()
     plain = copy.deepcopy(mixed)
     mixed.add([*numbers, "text"], range(len(numbers) + 1))
     plain.add(numbers, range(len(numbers)))
-    mixed.first_rows.pop("text", None)
-    assert mixed.first_rows == plain.first_rows
+    assert remembered(mixed) | {"text": 0} == remembered(plain) | {"text": 0}
 
 
 def test_repeats_are_exact_up_to_the_limit():
@@ -60,8 +63,8 @@ def test_repeats_are_exact_up_to_the_limit():
 
 
 def test_only_long_keys_are_shortened():
-    kept = distinct(["a" * 100, "b" * 101], limit=10).first_rows
-    assert [type(key) for key in kept] == [str, tuple]
+    kept = remembered(distinct(["a" * 100, "b" * 101], limit=10))
+    assert {row: type(key) for key, row in kept.items()} == {0: str, 1: bytes}
 
 
 def candidates(*shown, days=None):

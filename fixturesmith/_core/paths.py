@@ -19,6 +19,7 @@ class Marker(Enum):
 
 Step = str | Marker
 ROOT = ""
+_HOLDERS = (dict, list, str)
 
 _PLAIN_KEY = re.compile(r'[^.\[\]()*"]+')
 _KEY = re.compile(rf'"(?:[^"\\]|\\.)*"|\*|{_PLAIN_KEY.pattern}')
@@ -111,8 +112,9 @@ def name(path: str) -> str:
 def children(value: Any, path: str, maps: Container[str]) -> Iterator[tuple[str, Any]]:
     """The (path, value) pairs one step inside a value."""
     if isinstance(value, dict):
+        is_map = path in maps
         for key, item in value.items():
-            yield child(path, Marker.ANY_KEY if path in maps else key), item
+            yield child(path, Marker.ANY_KEY if is_map else key), item
     elif isinstance(value, list):
         for item in value:
             yield child(path, Marker.ITEM), item
@@ -122,9 +124,18 @@ def children(value: Any, path: str, maps: Container[str]) -> Iterator[tuple[str,
 
 def walk(value: Any, maps: Container[str] = (), path: str = ROOT) -> Iterator[tuple[str, Any]]:
     """Every (path, value) pair inside a value, parents first."""
-    for inner_path, inner in children(value, path, maps):
-        yield inner_path, inner
-        yield from walk(inner, maps, inner_path)
+    found: list[tuple[str, Any]] = []
+    _gather(value, maps, path, found)
+    return iter(found)
+
+
+def _gather(value: Any, maps: Container[str], path: str, found: list[tuple[str, Any]]) -> None:
+    # A list, because generators within generators take twice as long.
+    for pair in children(value, path, maps):
+        found.append(pair)
+        inner = pair[1]
+        if inner[:1] in "{[" if type(inner) is str else isinstance(inner, _HOLDERS):
+            _gather(inner, maps, pair[0], found)
 
 
 def values_at(row: Row, path: str) -> list[Any]:

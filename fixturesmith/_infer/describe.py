@@ -145,6 +145,11 @@ def _notes(
             f"There are more than {MOST_VARIANTS:,} variants, so they are not counted. Field "
             "counts and invariants are still exact."
         )
+    if summary.plan.is_rough:
+        yield (
+            "With so many fields and variants, fields that are together in only a few rows are "
+            "not looked for."
+        )
     sampled = (each for each in invariants if each.estimated and each.kind == "unique")
     if keys := listed(str(each.then) for each in sampled):
         yield f"That {keys} never repeats is estimated from a sample of the values."

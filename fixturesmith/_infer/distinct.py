@@ -4,89 +4,89 @@ Every value is remembered up to a limit. Past it, only the values whose hash fal
 share are: the same ones however the ledger is split, each with all its repeats.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from itertools import compress, count
+from itertools import compress
 from typing import Any
 from zlib import crc32
 
-from fixturesmith._infer.places import gather
-
 _LONGEST_KEPT = 100
+_HASH_BITS = 32
 
 
 class Distinct:
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        # One value in 2**level is remembered.
-        self.level = 0
-        self.first_rows: dict[Any, int] = {}
-        # For each value that repeats: the row of its first repeat, and how many it had.
-        self.repeats: dict[Any, tuple[int, int]] = {}
+        # The first row of each value, shelved by the bit length of its hash. The last shelf holds
+        # about half of the values, so dropping it halves the share.
+        self._shelves: list[dict[Any, int]] = [{} for _ in range(_HASH_BITS + 1)]
+        # For each value that repeats: its shelf, the row of its first repeat, and how many it had.
+        self._repeats: dict[Any, tuple[int, int, int]] = {}
+
+    @property
+    def level(self) -> int:
+        """One value in 2**level is remembered."""
+        return _HASH_BITS + 1 - len(self._shelves)
 
     def add(self, values: Sequence[Any], rows: Sequence[int]) -> None:
-        if self.level:
-            chosen = list(compress(count(), map(self._ceiling.__gt__, _hashes(values))))
-            values, rows = gather(values, chosen), gather(rows, chosen)
-        first_rows = self.first_rows
-        for value, row in zip(values, rows, strict=True):
+        shelves = self._shelves
+        places = _places(values)
+        is_kept = places.translate((b"\1" * len(shelves)).ljust(256, b"\0"))
+        chosen = (compress(each, is_kept) for each in (values, rows, places))
+        for value, row, place in zip(*chosen, strict=True):
             key = _shortened(value) if type(value) is str and len(value) > _LONGEST_KEPT else value
-            if key in first_rows:
-                self._repeat(key, row, 1)
-            else:
-                first_rows[key] = row
+            if shelves[place].setdefault(key, row) != row:
+                self._repeat(key, place, row, 1)
         self._thin()
 
     def absorb(self, later: "Distinct", rows: int) -> None:
-        for value, row in later.first_rows.items():
-            if value in self.first_rows:
-                self._repeat(value, row + rows, 1)
-            else:
-                self.first_rows[value] = row + rows
-        for value, (row, times) in later.repeats.items():
-            self._repeat(value, row + rows, times)
-        if self.level != later.level:
-            self._keep_share(max(self.level, later.level))
+        del self._shelves[len(later._shelves) :]
+        for place, shelf in enumerate(self._shelves):
+            for value, row in later._shelves[place].items():
+                if shelf.setdefault(value, row + rows) < rows:
+                    self._repeat(value, place, row + rows, 1)
+        for value, (place, row, times) in later._repeats.items():
+            self._repeat(value, place, row + rows, times)
         self._thin()
+        self._forget_repeats()
 
-    def _repeat(self, value: Any, row: int, times: int) -> None:
-        first_row, earlier = self.repeats.get(value, (row, 0))
-        self.repeats[value] = (first_row, earlier + times)
-
-    @property
-    def _ceiling(self) -> int:
-        return 1 << 32 >> self.level
+    def _repeat(self, value: Any, place: int, row: int, times: int) -> None:
+        _, first_row, earlier = self._repeats.get(value, (place, row, 0))
+        self._repeats[value] = (place, first_row, earlier + times)
 
     def _thin(self) -> None:
-        while len(self.first_rows) > self.limit:
-            self._keep_share(self.level + 1)
+        while sum(map(len, self._shelves)) > self.limit:
+            self._shelves.pop()
+            self._forget_repeats()
 
-    def _keep_share(self, level: int) -> None:
-        self.level = level
-        kept = map(self._ceiling.__gt__, _hashes(list(self.first_rows)))
-        self.first_rows = dict(compress(self.first_rows.items(), kept))
-        self.repeats = {v: each for v, each in self.repeats.items() if v in self.first_rows}
+    def _forget_repeats(self) -> None:
+        shelves = len(self._shelves)
+        self._repeats = {value: each for value, each in self._repeats.items() if each[0] < shelves}
 
     def repeated(self) -> tuple[int, int]:
         """How many of the remembered values repeat an earlier one, and how many there are."""
-        again = sum(times for _, times in self.repeats.values())
-        return again, again + len(self.first_rows)
+        again = sum(times for _, _, times in self._repeats.values())
+        return again, again + sum(map(len, self._shelves))
 
     def first_pair(self) -> tuple[int, ...]:
         """The rows of the earliest repeat and of the value it repeats."""
-        pairs = ((row, self.first_rows[value]) for value, (row, _) in self.repeats.items())
-        return min(pairs, default=())
+        repeats = self._repeats.items()
+        return min(((row, self._shelves[at][key]) for key, (at, row, _) in repeats), default=())
 
 
-def _shortened(text: str) -> tuple[int, bytes]:
-    """A long value's hash, and a digest that stands for it."""
-    data = text.encode("utf-8", "surrogatepass")
-    return crc32(data), blake2b(data, digest_size=16).digest()
+def _shortened(text: str) -> bytes:
+    """A digest that stands for a long value."""
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).digest()
 
 
-def _hashes(values: Sequence[Any]) -> list[int]:
+def _places(values: Sequence[Any]) -> bytes:
+    """The shelf of each value."""
     try:
-        encode = b"%d".__mod__ if values and type(values[0]) is int else str.encode
-        return list(map(crc32, map(encode, values)))
+        if values and type(values[0]) is int:
+            encoded: Iterable[bytes] = (b"%d " * len(values) % tuple(values)).split()
+        else:
+            encoded = map(str.encode, values)
+        return bytes(map(int.bit_length, map(crc32, encoded)))
     except (TypeError, UnicodeError):
-        return [v[0] if type(v) is tuple else _shortened(str(v))[0] for v in values]
+        encoded = (str(value).encode("utf-8", "surrogatepass") for value in values)
+        return bytes(map(int.bit_length, map(crc32, encoded)))

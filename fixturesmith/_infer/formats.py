@@ -1,12 +1,12 @@
 """The formats that a column of strings could have, and its range and order under each."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
-from itertools import repeat
-from operator import sub
+from string import ascii_letters
 from typing import Any, NamedTuple
 
 from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number
@@ -32,16 +32,19 @@ PATTERNS = {
 }
 _ONE = {name: re.compile(pattern) for name, pattern in PATTERNS.items()}
 _ALL = {name: re.compile(f"(?:(?:{pattern})\n)*+") for name, pattern in PATTERNS.items()}
-_LIKE_A_TIME = re.compile(r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|\d\d? [A-Z]|\d{8}T|[A-Za-z, ]{4,12}\d)")
+_LIKE_A_TIME = re.compile(
+    r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|\d\d? [A-Z]|\d{8}T|[A-Za-z, ]{4,12}\d)"
+)
 _PLAIN_NUMBERS = {
     ".": re.compile(r"(?:-?[0-9]{1,11}+(?:\.[0-9]{1,4}+)?\n)*+"),
     ",": re.compile(r"(?:-?[0-9]{1,15}+\n)*+"),
 }
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_ID_LETTERS = (ascii_letters + "_:-").encode()
+_ID_OUTLINE = bytes(byte if byte in b"0123456789\n" else ord("?") for byte in range(256))
 # A float holds a number of this many characters exactly enough to sort it.
 _FLOAT_SAFE = 15
 _LONGEST_TIME_OR_NUMBER = 100
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 # In order of preference: day before month, and the particular before the general.
 READINGS = (
@@ -72,8 +75,8 @@ class Formats:
         whole = lines if lines.count("\n") == len(distinct) else None
         for reading in readings:
             if reading.layout:
-                self._add_span(reading, texts, _keys(reading, texts, distinct, whole), locate)
-            elif whole and _ALL[reading.format].fullmatch(whole):
+                self._add_span(reading, texts, distinct, whole, locate)
+            elif whole and _all_fit(reading.format, whole):
                 self.fits[reading] += len(texts)
             else:
                 self.fits[reading] += sum(map(bool, map(_ONE[reading.format].fullmatch, texts)))
@@ -85,9 +88,24 @@ class Formats:
         return bool(self.fits) or self.total <= MOST_MISFITS
 
     def _add_span(
-        self, reading: Reading, texts: Sequence[str], keys: Sequence[Any], locate: Locate
+        self,
+        reading: Reading,
+        texts: Sequence[str],
+        distinct: Sequence[str],
+        lines: str | None,
+        locate: Locate,
     ) -> None:
         span = self.spans.get(reading)
+        if span and span.is_rising and reading.layout == ISO and distinct is texts and lines:
+            # Only the ends of a run of times in order can tell anything new.
+            moments = _moments(texts, lines)
+            if moments and span.last <= moments[0].timestamp() and sorted(moments) == moments:
+                latest = moments[-1].timestamp()
+                first = bisect_left(moments, latest, key=datetime.timestamp)
+                span.add([latest], [texts[first]], locate)
+                self.fits[reading] = span.count = span.count + len(texts) - 1
+                return
+        keys = _keys(reading, texts, distinct, lines)
         if None not in keys:
             span = extended(span, keys, texts, locate)
         elif fitting := [index for index, key in enumerate(keys) if key is not None]:
@@ -119,6 +137,14 @@ class Formats:
             # 01/02, 01/03, 02/01 is in order when read month first.
             return sorted(times, key=lambda reading: self.spans[reading].disorder)
         return tied
+
+
+def _all_fit(name: str, lines: str) -> bool:
+    if name == "id" and lines.isascii():
+        # The commonest format, and five times quicker so: each line has digits and nothing foreign.
+        digits = lines.encode().translate(_ID_OUTLINE, _ID_LETTERS)
+        return b"?" not in digits and b"\n\n" not in digits and not digits.startswith(b"\n")
+    return bool(_ALL[name].fullmatch(lines))
 
 
 def _readings_of(text: str) -> list[Reading]:
@@ -161,7 +187,12 @@ def _quick_keys(reading: Reading, texts: Sequence[str], lines: str) -> list[floa
     if reading.format == "number":
         plain = _PLAIN_NUMBERS[reading.layout or ""].fullmatch(lines)
         return list(map(float, texts)) if plain else None
-    if reading.layout != ISO or not lines.isascii() or not (first := parse_time(texts[0], ISO)):
+    moments = _moments(texts, lines) if reading.layout == ISO else None
+    return list(map(datetime.timestamp, moments)) if moments else None
+
+
+def _moments(texts: Sequence[str], lines: str) -> list[datetime] | None:
+    if not lines.isascii() or not (first := parse_time(texts[0], ISO)):
         return None
     outline = lines.encode().translate(_DIGITS_TO_ZERO)
     if outline != outline[: len(texts[0]) + 1] * len(texts):
@@ -169,8 +200,6 @@ def _quick_keys(reading: Reading, texts: Sequence[str], lines: str) -> list[floa
     in_utc = "Z" if len(texts[0]) > len("2026-01-01") else "T00:00Z"
     zoned = texts if first.tzinfo else lines.replace("\n", f"{in_utc}\n").splitlines()
     try:
-        moments = list(map(datetime.fromisoformat, zoned))
+        return list(map(datetime.fromisoformat, zoned))
     except ValueError:
         return None
-    # Subtracting, unlike `timestamp`, asks nothing of the zone if both have the same.
-    return list(map(timedelta.total_seconds, map(sub, moments, repeat(_EPOCH))))

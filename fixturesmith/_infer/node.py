@@ -17,7 +17,7 @@ RARE = 1_000
 
 
 class Node:
-    def __init__(self, path: str, number: int, depth: int) -> None:
+    def __init__(self, path: str, number: int, depth: int, is_rough: bool) -> None:
         self.path = path
         self.depth = depth
         self.there, self.filled, self.nulled = (1 << (3 * number + place) for place in range(3))
@@ -30,8 +30,8 @@ class Node:
         self.firsts: dict[str, int] = {}
         self.early_rows: list[int] = []
         self.last_row = -1
-        self.when_there = Company()
-        self.when_filled = Company()
+        self.when_there = Company(is_rough)
+        self.when_filled = Company(is_rough)
         self.values: dict[type, ValueSet] = {}
         self.numbers: Span | None = None
         self.formats = Formats()
@@ -65,7 +65,8 @@ class Node:
         self.when_there.absorb(later.when_there, rows, translate)
         self.when_filled.absorb(later.when_filled, rows, translate)
         for kind, values in later.values.items():
-            self.values.setdefault(kind, ValueSet(kind)).absorb(values, rows, translate)
+            own = self.values.setdefault(kind, ValueSet(kind, values.is_rough))
+            own.absorb(values, rows, translate)
         self.numbers = joined(self.numbers, later.numbers, rows)
         self.formats.absorb(later.formats, rows)
         if later.distinct:

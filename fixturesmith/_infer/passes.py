@@ -3,7 +3,8 @@
 import gc
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -34,22 +35,34 @@ def is_compiled() -> bool:
     return not os.environ.get(PURE_VARIABLE) and _compiled_walk() is not None
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and looking for them among so many new objects is slow."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@collector_paused()
 def summarise(plan: "Plan", batches: "Iterable[Batch]") -> "Summary":
     from fixturesmith._infer.recorder import Recorder
     from fixturesmith._infer.summary import Summary
     from fixturesmith._infer.walk import Walk
+    from fixturesmith._ledger.json_rows import JsonBatch
 
     summary = Summary(plan)
     walk = ((_compiled_walk() if is_compiled() else None) or Walk)(Recorder(summary))
-    # Rows hold no cycles, and looking for them among so many new objects is slow.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
         for batch in batches:
-            walk.add(batch)
+            strings = walk.add(batch)
+            if isinstance(batch, JsonBatch):
+                batch.strings = strings
+        walk.finish()
     finally:
-        if was_collecting:
-            gc.enable()
-    walk.finish()
+        walk.release()
     summary.forget_spare_records()
     return summary

@@ -26,6 +26,8 @@ class Plan:
     key_limits: Mapping[str, int]
     max_depth: int
     max_fields: int
+    # Whether fields are too many and varied to count how often each pair meets.
+    is_rough: bool = False
 
     def key_limit(self, path: str) -> int:
         return self.key_limits.get(path, FEWEST_PER_KEY)

@@ -1,14 +1,16 @@
 """What the walk does seldom, or once a batch: writing rows, evidence and columns into a Summary."""
 
-from collections.abc import Callable, Sequence
-from itertools import compress
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.times import EPOCH_UNITS, ISO, day_of
-from fixturesmith._infer.company import Company
+from fixturesmith._infer.company import Company, places_of
 from fixturesmith._infer.distinct import Distinct
-from fixturesmith._infer.node import RARE, Node
+from fixturesmith._infer.node import Node
 from fixturesmith._infer.places import Spot
 from fixturesmith._infer.span import extended
 from fixturesmith._infer.summary import Summary
@@ -16,19 +18,20 @@ from fixturesmith._infer.values import ValueSet
 from fixturesmith._ledger.records import Batch, Record
 
 _DAY = 86_400
+_EXACT_IN_A_FLOAT = 2**53
 
 
 class Recorder:
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
-        self._layout = summary.plan.clock.layout if summary.plan.clock else ISO
-        # From a time to something cheap that is equal for times on one day.
-        self.day_key = _day_key(self._layout)
+        self.layout = summary.plan.clock.layout if summary.plan.clock else ISO
         self._days: dict[Any, str | None] = {}
         # By the place of its bit. Being null has no company.
         self._companies: list[Company | None] = []
         self._batch: Batch
         self._start = 0
+        # Of each batch whose values are not handed over yet: its first row, its file and its lines.
+        self._places: list[tuple[int, int, Sequence[int]]] = []
         self._records: dict[int, Record] = {}
         self._kept = 0
 
@@ -42,6 +45,13 @@ class Recorder:
             summary.forget_spare_records()
             self._kept = len(summary.records)
 
+    def put_off(self) -> None:
+        """Remember where this batch's rows stand, for a hand-over after they are gone."""
+        self._places.append((self._start, self._batch.file, self._batch.lines))
+
+    def catch_up(self) -> None:
+        self._places.clear()
+
     def _record(self, row: int) -> Record:
         if row not in self._records:
             self._records[row] = self._batch.record(row - self._start)
@@ -52,16 +62,14 @@ class Recorder:
         return row
 
     def spot(self, row: int) -> Spot:
-        record = self._record(row)
-        return Spot(row, record.file, record.line)
-
-    def note_last(self, node: Node, row: int, present: int) -> None:
-        node.present = present
-        node.last_row = self.keep(row) if present <= RARE else row
+        if row >= self._start:
+            return Spot(row, self._batch.file, self._batch.lines[row - self._start])
+        start, file, lines = self._places[bisect_right(self._places, row, key=itemgetter(0)) - 1]
+        return Spot(row, file, lines[row - start])
 
     def admit(self, node: Node, value: Any, row: int) -> Company | None:
         if type(value) not in node.values:
-            node.values[type(value)] = ValueSet(type(value))
+            node.values[type(value)] = ValueSet(type(value), self.summary.plan.is_rough)
         self.keep(row)
         return node.values[type(value)].admit(value)
 
@@ -70,24 +78,27 @@ class Recorder:
         if not summary.too_many_variants and signature not in summary.variant_rows:
             summary.count_variants({}, {signature: self.keep(row)})
 
+    def day_key(self, time: Any) -> Any:
+        if self.layout in EPOCH_UNITS and type(time) in (int, float):
+            return time - time % (_DAY * EPOCH_UNITS[self.layout])
+        return time if type(time) in (str, int) else None
+
     def meet_day(self, key: Any, signature: int) -> None:
         if key not in self._days:
-            self._days[key] = day_of(key, self._layout)
+            self._days[key] = day_of(key, self.layout)
         if day := self._days[key]:
             self.summary.days[day] = self.summary.days.get(day, 0) | signature
 
-    def teach_features(self, signature: int, row: int) -> bool:
+    def teach_features(self, signature: int, spot: Spot) -> bool:
         """Show a signature to the company of each of its features. Return whether any learned."""
-        if signature.bit_length() > len(self._companies):
-            nodes = self.summary.nodes.values()
-            self._companies = [
-                c for node in nodes for c in (node.when_there, node.when_filled, None)
-            ]
+        companies = self._companies
+        if signature.bit_length() > len(companies):
+            for node in islice(self.summary.nodes.values(), len(companies) // 3, None):
+                companies += (node.when_there, node.when_filled, None)
         has_taught = False
-        for company in compress(self._companies, map("1".__eq__, reversed(f"{signature:b}"))):
-            if company and company.can_learn(signature):
-                company.add(self.spot(row), signature)
-                has_taught = True
+        for place in places_of(signature):
+            if company := companies[place]:
+                has_taught |= company.learn(spot, signature)
         return has_taught
 
     def add_texts(self, node: Node, texts: list[Any], rows: list[Any], are_few: bool) -> bool:
@@ -98,10 +109,14 @@ class Recorder:
 
     def add_numbers(
         self, node: Node, numbers: list[Any], rows: list[Any], has_floats: bool
-    ) -> None:
-        node.numbers = extended(node.numbers, numbers, numbers, lambda n: self.spot(rows[n]))
-        if not has_floats:  # or else it is no key, and what was noted is not used
-            self._add_keys(node, numbers, rows)
+    ) -> tuple[float, float] | None:
+        """Return the range within which later numbers of this field can teach nothing."""
+        span = node.numbers = extended(node.numbers, numbers, numbers, lambda n: self.spot(rows[n]))
+        # With floats it is no key, and what was noted is not used.
+        if (not has_floats and self._add_keys(node, numbers, rows)) or not span.is_shuffled:
+            return None
+        low, high = max(span.low[0], -_EXACT_IN_A_FLOAT), min(span.high[0], _EXACT_IN_A_FLOAT)
+        return (float(low), float(high)) if low <= high else None
 
     def _add_keys(self, node: Node, values: Sequence[Any], rows: Sequence[int]) -> bool:
         limit = self.summary.plan.key_limit(node.path)
@@ -110,15 +125,3 @@ class Recorder:
         node.distinct = node.distinct or Distinct(limit)
         node.distinct.add(values, rows)
         return True
-
-
-def _day_key(layout: str) -> Callable[[Any], Any]:
-    def iso(time: Any) -> Any:
-        return time.lstrip()[:10] if type(time) is str else None
-
-    def other(time: Any) -> Any:
-        if layout in EPOCH_UNITS and type(time) in (int, float):
-            return time - time % (_DAY * EPOCH_UNITS[layout])
-        return time if type(time) in (str, int) else None
-
-    return iso if layout == ISO else other

@@ -1,5 +1,6 @@
 """The range and order of a column of numbers or times."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import compress, count, islice
 from operator import gt, lt
@@ -24,13 +25,15 @@ class Span:
         self.falls: list[Spot] = []
 
     def add(self, keys: Sequence[Any], values: Sequence[Any], locate: Locate) -> None:
-        low, high = min(keys), max(keys)
+        # Sorting is the quickest way to tell that a column goes on rising.
+        in_order = self.is_rising and self.last <= keys[0] and sorted(keys) == keys
+        low, high = (keys[0], keys[-1]) if in_order else (min(keys), max(keys))
         if low < self.low[0]:
             self.low = (low, values[keys.index(low)])
         if high > self.high[0]:
-            self.high = (high, values[keys.index(high)])
+            self.high = (high, values[bisect_left(keys, high) if in_order else keys.index(high)])
         for spots, is_step in ((self.rises, lt), (self.falls, gt)):
-            if len(spots) < _KEPT:
+            if len(spots) < _KEPT and not in_order:
                 steps = compress(count(), map(is_step, [self.last, *keys], keys))
                 spots.extend(map(locate, islice(steps, _KEPT - len(spots))))
         self.last = keys[-1]
@@ -50,6 +53,16 @@ class Span:
         self.start = self.start.shifted(rows)
         self.rises = [spot.shifted(rows) for spot in self.rises]
         self.falls = [spot.shifted(rows) for spot in self.falls]
+
+    @property
+    def is_rising(self) -> bool:
+        """Whether it has seldom fallen, and has risen so often that more rises tell nothing."""
+        return len(self.falls) < len(self.rises) == _KEPT
+
+    @property
+    def is_shuffled(self) -> bool:
+        """Whether the order is past saving, so that a value within the range tells nothing."""
+        return self.disorder == _KEPT
 
     @property
     def disorder(self) -> int:

@@ -1,12 +1,13 @@
 """What one pass keeps of a stretch of rows. Summaries of parts merge into that of the whole."""
 
 from collections import Counter
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from operator import itemgetter
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
-from fixturesmith._infer.company import each_bit
+from fixturesmith._infer.company import places_of
 from fixturesmith._infer.node import Node
 from fixturesmith._infer.plan import Plan
 from fixturesmith._ledger.records import Record
@@ -14,17 +15,23 @@ from fixturesmith._ledger.records import Record
 MOST_VARIANTS = 5_000
 # An object with more keys than this is a map, whatever the first rows suggested.
 MOST_KEYS = 2_500
+# Variants times fields.
+_MOST_VARIETY = 1_000_000
 
 
 class Crowded(Exception):
     """The object at the path `args[0]` turned out to be a map, so the pass must start again."""
 
 
+class TooVaried(Exception):
+    """Counting pairs of fields would fill the memory, so the pass must start again without."""
+
+
 class Summary:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.rows = 0
-        self.nodes = {paths.ROOT: Node(paths.ROOT, 0, 0)}
+        self.nodes = {paths.ROOT: Node(paths.ROOT, 0, 0, plan.is_rough)}
         # Every CSV column, also those that have no value and so no node.
         self.headers: dict[str, None] = {}
         # By signature. Both are emptied for good once there are too many variants.
@@ -44,13 +51,20 @@ class Summary:
 
     def _node(self, path: str, depth: int) -> Node:
         if path not in self.nodes:
-            self.nodes[path] = Node(path, len(self.nodes), depth)
+            self.nodes[path] = Node(path, len(self.nodes), depth, self.plan.is_rough)
             self._check_limits(depth)
+            self._check_variety()
         return self.nodes[path]
 
     def _check_keys(self, node: Node) -> None:
         if len(node.children) > MOST_KEYS and node.path and node.path not in self.plan.records:
             raise Crowded(node.path)
+
+    def _check_variety(self) -> None:
+        # Both numbers only grow, so the outcome is the same however the ledger is split.
+        variants = MOST_VARIANTS if self.too_many_variants else len(self.variant_rows)
+        if variants * len(self.nodes) > _MOST_VARIETY and not self.plan.is_rough:
+            raise TooVaried
 
     def _check_limits(self, depth: int) -> None:
         plan = self.plan
@@ -73,6 +87,7 @@ class Summary:
         if self.too_many_variants or len(self.variant_rows) > MOST_VARIANTS:
             self.too_many_variants = True
             self.variant_counts, self.variant_rows = Counter(), {}
+        self._check_variety()
 
     def forget_spare_records(self) -> None:
         wanted = set(self.variant_rows.values())
@@ -85,16 +100,9 @@ class Summary:
         if not later.rows:
             return
         # Each summary numbers its features in the order in which it met them.
-        own_bits: dict[int, int] = {}
-        for path, theirs in later.nodes.items():
-            ours = self._node(path, theirs.depth)
-            own_bits |= {theirs.there: ours.there, theirs.filled: ours.filled}
-            own_bits[theirs.nulled] = ours.nulled
-
-        @cache
-        def translate(signature: int) -> int:
-            return sum(map(own_bits.__getitem__, each_bit(signature)))
-
+        ours = [self._node(path, theirs.depth) for path, theirs in later.nodes.items()]
+        bits = (bit for node in ours for bit in (node.there, node.filled, node.nulled))
+        translate = _translator([bit.bit_length() - 1 for bit in bits])
         for path, theirs in later.nodes.items():
             self.nodes[path].absorb(theirs, self.rows, translate)
             self._check_keys(self.nodes[path])
@@ -108,3 +116,18 @@ class Summary:
         self.headers |= later.headers
         self.rows += later.rows
         self.forget_spare_records()
+
+
+def _translator(places: list[int]) -> Callable[[int], int]:
+    """A function that moves bit n to `places[n]`."""
+    sources = {place: source for source, place in enumerate(places)}
+    shuffle = itemgetter(*(sources.get(place, -1) for place in range(max(places), -1, -1)))
+
+    @lru_cache(maxsize=1 << 14)
+    def translate(bits: int) -> int:
+        if 10 * bits.bit_count() < len(places):
+            return sum(1 << places[source] for source in places_of(bits))
+        digits = f"{bits:0{len(places) + 1}b}"[::-1]
+        return int("".join(shuffle(digits)), 2)
+
+    return translate

@@ -17,7 +17,7 @@ from fixturesmith._infer.passes import summarise
 from fixturesmith._infer.places import Spot
 from fixturesmith._infer.plan import FEWEST_PER_KEY, KEY_BUDGET, MOST_PER_KEY, Clock, Plan
 from fixturesmith._infer.span import extended
-from fixturesmith._infer.summary import Crowded, Summary
+from fixturesmith._infer.summary import Crowded, Summary, TooVaried
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Record
@@ -44,16 +44,20 @@ def survey(ledger: Ledger, settings: Settings, on_progress: Callable[[float], No
     records = frozenset(paths.join(paths.split(path)) for path in settings.record)
     maps = frozenset(paths.join(paths.split(path)) for path in settings.map)
     maps |= find_maps(rows, maps, records)
-    clock = None
+    clock, rough_with = None, None
     # The pass is repeated only if later rows prove the first ones misleading.
     while True:
         columns = _columns(rows, maps, is_csv=ledger.kind == "csv")
         plan = _plan(ledger, settings, columns, maps, records)
-        plan = replace(plan, clock=clock or plan.clock)
+        plan = replace(plan, clock=clock or plan.clock, is_rough=rough_with == maps)
         try:
             summary = _summarise(ledger, plan, settings, on_progress)
         except Crowded as crowded:
             maps |= {crowded.args[0]}
+            continue
+        except TooVaried:
+            # Only with these maps: another, once found, may leave few enough fields.
+            rough_with = maps
             continue
         kept = dict(sorted((dict(enumerate(first)) | summary.records).items()))
         late_maps = _late_maps(summary, kept, len(first)) - maps

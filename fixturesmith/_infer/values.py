@@ -13,7 +13,8 @@ _LONGEST_VALUE = 120
 class ValueSet:
     """The values of one type. Once they are too many it stays empty."""
 
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: type, is_rough: bool) -> None:
+        self.is_rough = is_rough
         self.kind = kind
         self.overflowed = False
         self.counts: Counter[Any] = Counter()
@@ -26,7 +27,7 @@ class ValueSet:
             if self.overflowed or too_long or len(self.companies) == _MOST_VALUES[self.kind]:
                 self._overflow()
                 return None
-            self.companies[value] = Company()
+            self.companies[value] = Company(self.is_rough)
         return self.companies[value]
 
     def _overflow(self) -> None:

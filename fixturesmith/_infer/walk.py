@@ -8,19 +8,27 @@ item, or one map entry) has are its signature.
 """
 
 from collections import Counter
-from math import isfinite
-from typing import Any, Final
+from math import ceil, floor, isfinite
+from typing import Any, Final, cast
 
 from msgspec.json import Decoder
 
 from fixturesmith._core.paths import ROOT, Marker
 from fixturesmith._core.rows import parse_inside
+from fixturesmith._core.times import ISO
 from fixturesmith._infer.company import Company
-from fixturesmith._infer.node import EARLY_ROWS, Node
+from fixturesmith._infer.node import EARLY_ROWS, RARE, Node
 from fixturesmith._infer.recorder import Recorder
 from fixturesmith._ledger.records import Batch
 
-_MOST_PATTERNS: Final = 10_000
+# Of spent values, among which a pattern counts as several.
+_MOST_REMEMBERED: Final = 200_000
+_PATTERN_WEIGHT: Final = 20
+# Values are handed over once there are this many rows of them, or this much text.
+_MOST_HELD_ROWS: Final = 1_000
+_MOST_HELD_CHARACTERS: Final = 2_000_000
+_MOST_HELD_VALUES: Final = 200_000
+_ISO_DATE: Final = 10
 _OPEN_BRACE: Final = 123
 _OPEN_BRACKET: Final = 91
 
@@ -29,7 +37,7 @@ class Value:
     """One value of a field that has few."""
 
     def __init__(self, company: Company) -> None:
-        self.company = company
+        self.learn: Any = company.learn
         self.count = 0
 
 
@@ -44,7 +52,7 @@ class Pattern:
 
 
 class Slot:
-    """The running counts of one field, and its values in the current batch."""
+    """The running counts of one field, and its values since the last hand-over."""
 
     def __init__(self, node: Node, is_map: bool, is_clock: bool) -> None:
         self.node = node
@@ -53,11 +61,18 @@ class Slot:
         self.filled_bits: int = node.there | node.filled
         self.null_bits: int = node.there | node.nulled
         self.children: dict[str, Slot] = {}
-        self.marked: dict[Marker, Slot] = {}
+        self.key = ""
+        self.first_child: Slot | None = None
+        self.next_sibling: Slot | None = None
+        # For the items of an array, the entries of a map, and the JSON within a string.
+        self.item: Slot | None = None
+        self.entry: Slot | None = None
+        self.inside: Slot | None = None
         self.present = self.null = 0
         self.last_row = self.last_null_row = -1
         self.nulls = self.booleans = self.integers = self.floats = 0
         self.strings = self.arrays = self.objects = self.empty = 0
+        self.empty_kinds: set[str] = set()
         # Each is None once there are too many. They are apart because True == 1.
         self.string_values: dict[Any, Value] | None = {}
         self.integer_values: dict[Any, Value] | None = {}
@@ -67,6 +82,17 @@ class Slot:
         self.text_rows: list[object] = []
         self.numbers: list[object] = []
         self.number_rows: list[object] = []
+        # Numbers in this range, which starts out empty, are only counted.
+        self.low, self.high = 1.0, 0.0
+        self.low_integer, self.high_integer = 1, 0
+        self.within = 0
+        self.before = self.own = self.after = 0
+
+    def join(self, before: int, own: int) -> int:
+        """`before | own`. Both are often as last time, and a new long integer is costly."""
+        if before != self.before or own != self.own:
+            self.before, self.own, self.after = before, own, before | own
+        return self.after
 
 
 class Walk:
@@ -78,36 +104,63 @@ class Walk:
         self.row = 0
         # The same number, boxed once for all the lists that it goes into.
         self.boxed_row: object = 0
+        self.held_rows = self.held_characters = self.strings = 0
         self.patterns: dict[int, Pattern] = {}
         self.item_patterns: dict[int, Pattern] = {}
-        # Of the current row: its small-set values, the bits of its items, and its time.
+        self.remembered = 0
+        # Of the current row: its small-set values, the bits of its items, its time and its spot.
         self.values: list[Value] = []
         self.item_bits = 0
         self.time: object = None
+        self.row_spot: object = None
+        self.has_iso_clock: bool = recorder.layout == ISO
+        self.day = ""
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: Batch) -> int:
+        """Return how many keys and string values the rows hold."""
         self.recorder.start(batch)
-        root, columns = self.root, batch.columns()
-        if columns is None:
+        self.strings = 0
+        first_row, grid = self.row, batch.grid()
+        if grid is None:
             for row in batch.rows():
-                self.end_row(self.visit(root, row))
+                self.end_row(self.visit(self.root, row))
         else:
-            self.recorder.summary.headers.update(dict.fromkeys(columns))
-            names = [name for name in columns if any(columns[name])]
-            cells: Any = zip(*[columns[name] for name in names], strict=True)
-            for line in cells if names else [()] * batch.size:
-                self.end_row(self.visit(root, {}) | self.visit_cells(names, line))
-        for slot in self.slots:
-            self.hand_over(slot)
+            self.recorder.summary.headers.update(dict.fromkeys(grid.all_names))
+            self.visit_cells(list(grid.names), grid.cells)
+        self.end_batch(first_row)
+        return self.strings
 
-    def visit_cells(self, names: list[str], cells: tuple[str, ...]) -> int:
-        bits, root = 0, self.root
-        for index in range(len(names)):
-            cell = cells[index]
-            if cell and not cell.isspace():
-                slot = root.children.get(names[index])
-                bits |= self.visit(slot or self.child(root, names[index]), cell)
-        return bits
+    def visit_cells(self, names: list[str], rows: list[list[str]]) -> None:
+        root = self.root
+        slots = [root.children.get(name) for name in names]
+        nothing: dict[str, object] = {}
+        for cells in rows:
+            bits = self.visit(root, nothing)
+            for index in range(len(cells)):
+                cell = cells[index]
+                if len(cell) == 0 or (not 32 < ord(cell[0]) < 127 and cell.isspace()):
+                    continue
+                slot = slots[index]
+                if slot is None:
+                    slot = slots[index] = self.child(root, names[index])
+                bits = slot.join(bits, self.visit(slot, cell))
+            self.end_row(bits)
+
+    def end_batch(self, first_row: int) -> None:
+        held_values = 0
+        for slot in self.slots:
+            held_values += len(slot.texts) + len(slot.numbers)
+            if slot.present <= RARE and slot.last_row >= first_row:
+                slot.node.last_row = self.recorder.keep(slot.last_row)
+        self.held_rows += self.row - first_row
+        if (
+            self.held_rows >= _MOST_HELD_ROWS
+            or self.held_characters >= _MOST_HELD_CHARACTERS
+            or held_values >= _MOST_HELD_VALUES
+        ):
+            self.hand_over()
+        else:
+            self.recorder.put_off()
 
     def visit(self, slot: Slot, value: object) -> int:
         """Count a value and all that is in it. Return its feature bits."""
@@ -131,8 +184,10 @@ class Walk:
             if slot.booleans == 1:
                 self.first(slot, "boolean")
             self.count_value(slot, slot.boolean_values, value)
+        elif isinstance(value, int):
+            self.visit_integer(slot, value)
         else:
-            self.visit_number(slot, value)
+            self.visit_float(slot, cast(float, value))
         return slot.filled_bits
 
     def visit_null(self, slot: Slot) -> int:
@@ -144,25 +199,33 @@ class Walk:
             slot.null += 1
         return slot.null_bits
 
-    def visit_number(self, slot: Slot, value: object) -> None:
-        if isinstance(value, float):
-            slot.floats += 1
-            if slot.floats == 1:
-                self.first(slot, "number")
-            if not isfinite(value):
-                self.first(slot, "non-finite number")
-                return
+    def visit_integer(self, slot: Slot, number: int) -> None:
+        slot.integers += 1
+        if slot.integers == 1:
+            self.first(slot, "integer")
+        values = slot.integer_values
+        if values is not None and not self.count_value(slot, values, number):
+            slot.integer_values = None
+        if slot.low_integer <= number <= slot.high_integer:
+            slot.within += 1
         else:
-            slot.integers += 1
-            if slot.integers == 1:
-                self.first(slot, "integer")
-            values = slot.integer_values
-            if values is not None and not self.count_value(slot, values, value):
-                slot.integer_values = None
-        slot.numbers.append(value)
-        slot.number_rows.append(self.boxed_row)
+            slot.numbers.append(number)
+            slot.number_rows.append(self.boxed_row)
+
+    def visit_float(self, slot: Slot, number: float) -> None:
+        slot.floats += 1
+        if slot.floats == 1:
+            self.first(slot, "number")
+        if slot.low <= number <= slot.high:
+            slot.within += 1
+        elif isfinite(number):
+            slot.numbers.append(number)
+            slot.number_rows.append(self.boxed_row)
+        else:
+            self.first(slot, "non-finite number")
 
     def visit_string(self, slot: Slot, text: str) -> int:
+        self.strings += 1
         slot.strings += 1
         if slot.strings == 1:
             self.first(slot, "string")
@@ -175,18 +238,27 @@ class Walk:
         if slot.wants_texts:
             slot.texts.append(text)
             slot.text_rows.append(self.boxed_row)
+            self.held_characters += len(text)
         opening = ord(text[0])
         if opening != _OPEN_BRACE and opening != _OPEN_BRACKET:
             return slot.filled_bits
+        return slot.filled_bits | self.visit_inside(slot, text)
+
+    def visit_inside(self, slot: Slot, text: str) -> int:
         try:
             inside = self.decode(text)
         except (ValueError, RecursionError):
             inside = parse_inside(text)  # NaN, say, which only the standard library reads
         if inside is None:
-            return slot.filled_bits
-        return slot.filled_bits | self.visit(self.marked(slot, Marker.INSIDE), inside)
+            return 0
+        slot.inside = slot.inside or self.new_slot(slot, Marker.INSIDE)
+        strings = self.strings
+        bits = self.visit(slot.inside, inside)
+        self.strings = strings
+        return bits
 
     def visit_object(self, slot: Slot, entries: dict[str, object]) -> int:
+        self.strings += len(entries)
         slot.objects += 1
         if slot.objects == 1:
             self.first(slot, "object")
@@ -194,12 +266,21 @@ class Walk:
         if len(entries) == 0:
             self.count_empty(slot, "empty object")
         elif slot.is_map:
-            self.visit_items(self.marked(slot, Marker.ANY_KEY), list(entries.values()))
+            slot.entry = slot.entry or self.new_slot(slot, Marker.ANY_KEY)
+            self.visit_items(slot.entry, list(entries.values()))
         else:
-            children = slot.children
+            # Keys mostly come in the order of the time before, which saves looking them up.
+            previous: Slot | None = None
             for key, value in entries.items():
-                child = children.get(key)
-                bits |= self.visit(self.child(slot, key) if child is None else child, value)
+                child = slot.first_child if previous is None else previous.next_sibling
+                if child is None or child.key != key:
+                    child = self.child(slot, key)
+                    if previous is None:
+                        slot.first_child = child
+                    else:
+                        previous.next_sibling = child
+                bits = child.join(bits, self.visit(child, value))
+                previous = child
         return bits
 
     def visit_array(self, slot: Slot, items: list[object]) -> None:
@@ -209,7 +290,8 @@ class Walk:
         if len(items) == 0:
             self.count_empty(slot, "empty array")
         else:
-            self.visit_items(self.marked(slot, Marker.ITEM), items)
+            slot.item = slot.item or self.new_slot(slot, Marker.ITEM)
+            self.visit_items(slot.item, items)
 
     def visit_items(self, slot: Slot, items: list[object]) -> None:
         for item in items:
@@ -218,6 +300,7 @@ class Walk:
             pattern = self.item_patterns.get(signature)
             if pattern is None:
                 pattern = self.item_patterns[signature] = Pattern()
+                self.remembered += _PATTERN_WEIGHT
             self.relate(pattern, signature, earlier_values)
             self.item_bits |= signature
 
@@ -226,31 +309,43 @@ class Walk:
         pattern = self.patterns.get(variant)
         if pattern is None:
             pattern = self.patterns[variant] = Pattern()
+            self.remembered += _PATTERN_WEIGHT
             self.recorder.meet_variant(variant, self.row)
         pattern.rows += 1
         self.relate(pattern, signature, 0)
         if self.time is not None:
-            day = self.recorder.day_key(self.time)
-            if day != pattern.day:
+            day = self.day_of(self.time)
+            if day is not pattern.day and day != pattern.day:
                 pattern.day = day
                 self.recorder.meet_day(day, variant)
-        if len(self.patterns) + len(self.item_patterns) > _MOST_PATTERNS:
+        if self.remembered > _MOST_REMEMBERED:
             self.forget_patterns()
-        self.item_bits, self.time = 0, None
+        self.item_bits, self.time, self.row_spot = 0, None, None
         self.row += 1
         self.boxed_row = self.row
+
+    def day_of(self, time: object) -> object:
+        """Something cheap that is equal for times on one day."""
+        if not self.has_iso_clock or not isinstance(time, str):
+            return self.recorder.day_key(time)
+        if len(self.day) < _ISO_DATE or not time.startswith(self.day):
+            self.day = time.lstrip()[:_ISO_DATE]
+        return self.day
 
     def relate(self, pattern: Pattern, signature: int, earlier_values: int) -> None:
         """Tell the features and values of a row, or of an item, what company they were in."""
         if not pattern.is_spent:
-            pattern.is_spent = not self.recorder.teach_features(signature, self.row)
+            pattern.is_spent = not self.recorder.teach_features(signature, self.spot())
         while len(self.values) > earlier_values:
             value = self.values.pop()
-            if value not in pattern.spent_values:
-                if value.company.can_learn(signature):
-                    value.company.add(self.recorder.spot(self.row), signature)
-                else:
-                    pattern.spent_values.add(value)
+            if value not in pattern.spent_values and not value.learn(self.spot(), signature):
+                pattern.spent_values.add(value)
+                self.remembered += 1
+
+    def spot(self) -> Any:
+        if self.row_spot is None:
+            self.row_spot = self.recorder.spot(self.row)
+        return self.row_spot
 
     def count_value(self, slot: Slot, values: dict[Any, Value], key: object) -> bool:
         """Return whether the field's values of this type are still few."""
@@ -266,20 +361,18 @@ class Walk:
 
     def count_empty(self, slot: Slot, kind: str) -> None:
         slot.empty += 1
-        if kind not in slot.node.firsts:
+        if kind not in slot.empty_kinds:
+            slot.empty_kinds.add(kind)
             self.first(slot, kind)
 
     def first(self, slot: Slot, kind: str) -> None:
         slot.node.firsts.setdefault(kind, self.recorder.keep(self.row))
 
     def child(self, slot: Slot, key: str) -> Slot:
-        slot.children[key] = self.new_slot(slot, key)
-        return slot.children[key]
-
-    def marked(self, slot: Slot, marker: Marker) -> Slot:
-        inner = slot.marked.get(marker)
+        inner = slot.children.get(key)
         if inner is None:
-            inner = slot.marked[marker] = self.new_slot(slot, marker)
+            inner = slot.children[key] = self.new_slot(slot, key)
+            inner.key = key
         return inner
 
     def new_slot(self, holder: Slot, step: str | Marker) -> Slot:
@@ -289,8 +382,14 @@ class Walk:
         self.slots.append(slot)
         return slot
 
-    def hand_over(self, slot: Slot) -> None:
-        """At the end of a batch, pass on the values that are best looked at all together."""
+    def hand_over(self) -> None:
+        """Pass on the values that are best looked at a column at a time."""
+        for slot in self.slots:
+            self.hand_over_column(slot)
+        self.recorder.catch_up()
+        self.held_rows = self.held_characters = 0
+
+    def hand_over_column(self, slot: Slot) -> None:
         if slot.texts:
             are_few = slot.string_values is not None
             slot.wants_texts = self.recorder.add_texts(
@@ -298,24 +397,35 @@ class Walk:
             )
             slot.texts, slot.text_rows = [], []
         if slot.numbers:
-            self.recorder.add_numbers(slot.node, slot.numbers, slot.number_rows, slot.floats > 0)
+            has_floats = slot.floats > 0
+            known = self.recorder.add_numbers(slot.node, slot.numbers, slot.number_rows, has_floats)
+            if known is not None:
+                slot.low, slot.high = known
+                slot.low_integer, slot.high_integer = ceil(slot.low), floor(slot.high)
             slot.numbers, slot.number_rows = [], []
-        if slot.last_row != slot.node.last_row:
-            self.recorder.note_last(slot.node, slot.last_row, slot.present)
 
     def forget_patterns(self) -> None:
         counts = Counter({variant: pattern.rows for variant, pattern in self.patterns.items()})
         self.recorder.summary.count_variants(counts, {})
-        self.patterns, self.item_patterns = {}, {}
+        self.patterns, self.item_patterns, self.remembered = {}, {}, 0
 
     def finish(self) -> None:
+        self.hand_over()
         self.forget_patterns()
         for slot in self.slots:
             node = slot.node
+            node.present, node.last_row = slot.present, slot.last_row
             node.null, node.empty = slot.null, slot.empty
+            if node.numbers:
+                node.numbers.count += slot.within
             node.types.update(null=slot.nulls, boolean=slot.booleans, integer=slot.integers)
             node.types.update(number=slot.floats, string=slot.strings)
             node.types.update(array=slot.arrays, object=slot.objects)
             for values in (slot.string_values, slot.integer_values, slot.boolean_values):
                 for key, value in (values or {}).items():
                     node.values[type(key)].counts[key] = value.count
+
+    def release(self) -> None:
+        """Siblings may point to each other, and nothing collects cycles between passes."""
+        for slot in self.slots:
+            slot.next_sibling = None

@@ -15,7 +15,7 @@ from fixturesmith._ledger.csv_table import table_of
 from fixturesmith._ledger.layout import Layout, Reporter
 from fixturesmith._ledger.lines import Block, decoded, line_end, too_long
 from fixturesmith._ledger.log import HALF_WRITTEN
-from fixturesmith._ledger.records import Record
+from fixturesmith._ledger.records import Grid, Record
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -33,31 +33,36 @@ class CsvBatch:
         cells: list[list[str]],
         pieces: list[Piece] | None = None,
     ) -> None:
-        self._file = layout.file
+        self.file = layout.file
         self._table = table_of(layout)
         self._line = line
-        self._lines = lines
+        self._texts = lines
         self._cells = cells
         self._known_pieces = pieces
         self.size = len(cells)
 
+    @cached_property
+    def lines(self) -> Sequence[int]:
+        if len(self._texts) == self.size:
+            return range(self._line, self._line + self.size)
+        return [self._line + piece.start for piece in self._pieces]
+
     def rows(self) -> list[Row]:
         return self._as_rows(self._cells)
 
-    def columns(self) -> dict[str, Sequence[str]]:
-        own = dict(zip(self._table.names, zip(*self._cells, strict=True), strict=True))
-        return {name: own.get(name) or ("",) * self.size for name in self._table.all_names}
+    def grid(self) -> Grid:
+        return Grid(self._table.all_names, self._table.names, self._cells)
 
     def record(self, index: int) -> Record:
         start, stop = index, index + 1
-        if len(self._lines) != self.size:
+        if len(self._texts) != self.size:
             start, stop, _, _ = self._pieces[index]
         [row] = self._as_rows([self._cells[index]])
-        return Record(self._file, self._line + start, row, "".join(self._lines[start:stop]))
+        return Record(self.file, self._line + start, row, "".join(self._texts[start:stop]))
 
     @cached_property
     def _pieces(self) -> list[Piece]:
-        return self._known_pieces or split_records(self._lines, self._table.dialect, final=True)
+        return self._known_pieces or split_records(self._texts, self._table.dialect, final=True)
 
     def _as_rows(self, cells: list[list[str]]) -> list[Row]:
         names, all_names = self._table.names, self._table.all_names

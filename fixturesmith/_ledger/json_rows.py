@@ -2,9 +2,9 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
-from typing import cast
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row
@@ -16,29 +16,32 @@ from fixturesmith._ledger.records import Record
 
 # Files joined end to end leave their byte order marks at the start of a line.
 _MARK = "\ufeff".encode()
-# So few rows are checked while still in the processor's cache, and an odd line slows only them.
-_RUN = 100
+# So few rows are parsed, used and freed within the processor's cache, and an odd line
+# slows only its own batch.
+JSON_BATCH_ROWS = 64
 
 
 class JsonBatch:
     def __init__(
         self, file: int, numbers: Sequence[int], texts: list[bytes], rows: list[Row]
     ) -> None:
-        self._file = file
-        self._numbers = numbers
+        self.file = file
+        self.lines = numbers
         self._texts = texts
         self._rows = rows
         self.size = len(rows)
+        # Whoever walks the rows may say how many keys and string values they hold.
+        self.strings: int | None = None
 
     def rows(self) -> list[Row]:
         return self._rows
 
-    def columns(self) -> None:
+    def grid(self) -> None:
         return None
 
     def record(self, index: int) -> Record:
         text = self._texts[index].removeprefix(_MARK).decode()
-        return Record(self._file, self._numbers[index], self._rows[index], text)
+        return Record(self.file, self.lines[index], self._rows[index], text)
 
 
 class JsonParser:
@@ -49,36 +52,47 @@ class JsonParser:
 
     def batches(self, blocks: Iterable[Block]) -> Iterator[JsonBatch]:
         for line, lines, _ in blocks:
-            yield self.batch(range(line, line + len(lines)), lines)
+            numbers = range(line, line + len(lines))
+            for start in range(0, len(lines), JSON_BATCH_ROWS):
+                run = slice(start, start + JSON_BATCH_ROWS)
+                yield from self.batch(numbers[run], lines[run])
 
-    def batch(self, numbers: Sequence[int], texts: list[bytes]) -> JsonBatch:
-        """The rows among these texts, each of which starts on the line with its number."""
-        rows: list[Row | None] = []
-        for start in range(0, len(texts), _RUN):
-            run = slice(start, start + _RUN)
-            rows += self._plain_rows(texts[run]) or map(self._row, numbers[run], texts[run])
-        if None in rows:
-            kept = [row is not None for row in rows]
+    def batch(self, numbers: Sequence[int], texts: list[bytes]) -> Iterator[JsonBatch]:
+        """One batch: the rows among these texts, each starting on the line with its number."""
+        outline = self._outline(texts)
+        if rows := self._quick_rows(texts, outline):
+            batch = JsonBatch(self._layout.file, numbers, texts, rows)
+            yield batch
+            # A repeated key changes no row, so the search for one can wait for the count.
+            if not outline.has_every_key(rows, batch.strings):
+                deque(map(self._row, numbers, texts), maxlen=0)
+        else:
+            found = list(map(self._row, numbers, texts))
+            kept = [row is not None for row in found]
             numbers, texts = list(compress(numbers, kept)), list(compress(texts, kept))
-            rows = list(compress(rows, kept))
-        return JsonBatch(self._layout.file, numbers, texts, cast("list[Row]", rows))
+            rows = [row for row in found if row is not None]
+            yield JsonBatch(self._layout.file, numbers, texts, rows)
 
-    def _plain_rows(self, texts: list[bytes]) -> list[Row] | None:
+    def _outline(self, texts: list[bytes]) -> json_values.Outline:
+        if self._layout.syntax == "json":
+            texts = [text.translate(None, b"\r\n") + b"\n" for text in texts]
+        return json_values.Outline(texts)
+
+    def _quick_rows(self, texts: list[bytes], outline: json_values.Outline) -> list[Row] | None:
         """The rows, if every text is an ordinary one. No Python code runs for each."""
         try:
             rows = list(map(json_values.parse_quickly, texts))
         except (ValueError, RecursionError):
             return None
-        if self._layout.syntax == "json":
-            texts = [text.translate(None, b"\r\n") + b"\n" for text in texts]
-        return rows if json_values.is_plain(b"".join(texts), rows, self._max_depth) else None
+        return rows if outline.is_shallow(rows, self._max_depth) else None
 
     def _row(self, line: int, text: bytes) -> Row | None:
         text = text.removeprefix(_MARK)
         if not text.strip():
             return None
-        plain = self._plain_rows([text])
-        return plain[0] if plain else self._odd_row(line, text)
+        outline = self._outline([text])
+        rows = self._quick_rows([text], outline)
+        return rows[0] if rows and outline.has_every_key(rows) else self._odd_row(line, text)
 
     def _odd_row(self, line: int, text: bytes) -> Row | None:
         try:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.json_rows import JsonBatch, JsonParser
+from fixturesmith._ledger.json_rows import JSON_BATCH_ROWS, JsonBatch, JsonParser
 from fixturesmith._ledger.json_values import describe, is_cut_short
 from fixturesmith._ledger.layout import Layout, Reporter
-from fixturesmith._ledger.lines import BATCH_ROWS, too_long
+from fixturesmith._ledger.lines import too_long
 from fixturesmith._ledger.snapshot import CHUNK
 
 _SPACE = re.compile("[ \t\r\n\ufeff]*")
@@ -42,12 +42,12 @@ class JsonStream:
                 numbers.append(line)
                 texts.append(text.encode("utf-8", "surrogateescape"))
                 size += len(text)
-                if len(texts) == BATCH_ROWS or size > CHUNK:
-                    yield self._parser.batch(numbers, texts)
+                if len(texts) == JSON_BATCH_ROWS or size > CHUNK:
+                    yield from self._parser.batch(numbers, texts)
                     numbers, texts, size = [], [], 0
         except _CutShort:
             cut_short = True
-        yield self._parser.batch(numbers, texts)
+        yield from self._parser.batch(numbers, texts)
         if cut_short:
             self._reporter.skip(self._line, "the end of the file is half-written", broken=True)
 

@@ -18,7 +18,8 @@ OVERFLOW = "a number is too large for a float; it is read as infinity, as in jso
 parse_quickly = Decoder(dict).decode
 _encode = Encoder().encode
 _BRACES_AS_BRACKETS = bytes.maketrans(b"{", b"[")
-_ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b"{[:\n\r"))
+_ALL_BUT_MARKS = bytes(set(range(256)) - set(b'"{[\n\r'))
+_BACKSLASH = ord("\\")
 _ESCAPED_COLON = re.compile(rb"\\u003[aA]")
 _CUT_TOKEN = re.compile(
     r"-?(?:I(?:n(?:f(?:i(?:n(?:it?)?)?)?)?)?)?|t(?:ru?)?|f(?:a(?:ls?)?)?|n(?:ul?)?|Na?"
@@ -26,22 +27,35 @@ _CUT_TOKEN = re.compile(
 )
 
 
-def is_plain(text: bytes, rows: list[Row], max_depth: int) -> bool:
-    """Whether rows from `parse_quickly` surely repeat no key and nest within the limit."""
-    structure = text.translate(_BRACES_AS_BRACKETS, _ALL_BUT_STRUCTURE)
-    # Every key brings a colon, so the rows have fewer than their text if a key was lost.
-    colons = structure.count(b":")
-    if b"\\" in text:
-        colons += len(_ESCAPED_COLON.findall(text))
-    try:
-        if _encode(rows).count(b":") != colons:
-            return False
-    except RecursionError:
-        return False
-    # A line can't nest deeper than it has opening brackets.
-    openings = structure.translate(None, b":")
-    few = max_depth >= len(openings) or b"[" * (max_depth + 1) not in openings
-    return few or not nests_deeper(rows, max_depth)
+class Outline:
+    """What is quick to count in the texts of some rows, and shows whether parsing lost anything."""
+
+    def __init__(self, texts: list[bytes]) -> None:
+        """Each text is one line."""
+        self._texts = texts
+        self._joined = b"".join(texts)
+        marks = self._joined.translate(_BRACES_AS_BRACKETS, _ALL_BUT_MARKS)
+        self._openings = marks.translate(None, b'"')
+        self._quotes = len(marks) - len(self._openings)
+
+    def is_shallow(self, rows: list[Row], max_depth: int) -> bool:
+        # A line can't nest deeper than it has opening brackets.
+        few = max_depth >= len(self._openings) or b"[" * (max_depth + 1) not in self._openings
+        return few or not nests_deeper(rows, max_depth)
+
+    def has_every_key(self, rows: list[Row], strings: int | None = None) -> bool:
+        """Whether rows from `parse_quickly` surely repeat no key. It is much quicker to tell given
+        `strings`, the number of keys and string values in the rows."""
+        if strings is None:
+            # Every key brings a colon, so the rows have fewer than their text if a key was lost.
+            colons = self._joined.count(b":") + len(_ESCAPED_COLON.findall(self._escaped()))
+            return _encode(rows).count(b":") == colons
+        # A key that was lost took at least two quotes with it.
+        spare = self._quotes - 2 * strings
+        return not spare or spare == self._escaped().replace(b"\\\\", b"").count(b'\\"')
+
+    def _escaped(self) -> bytes:
+        return b"".join([text for text in self._texts if _BACKSLASH in text])
 
 
 def nests_deeper(values: list[Any], max_depth: int) -> bool:

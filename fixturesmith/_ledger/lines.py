@@ -1,6 +1,7 @@
 """Cuts a stream of UTF-8 into blocks of whole lines. A line ends with LF, CRLF or CR."""
 
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 from typing import NamedTuple
 
 from fixturesmith._core.errors import Error
@@ -23,10 +24,12 @@ def split_lines(chunks: Iterable[bytes], label: str, line: int, max_mb: int) -> 
     for chunk in filter(None, chunks):
         after_cr = bool(unfinished) and unfinished[-1].endswith(b"\r")
         if after_cr or b"\n" in chunk or b"\r" in chunk:
-            lines = b"".join([*unfinished, chunk]).splitlines(keepends=True)
+            text = b"".join([*unfinished, chunk])
+            # Reading lines is much the quicker, but knows only LF.
+            lines = text.splitlines(keepends=True) if b"\r" in text else BytesIO(text).readlines()
             # A final CR waits, since the next chunk may start with its LF.
             unfinished = [] if chunk.endswith(b"\n") else [lines.pop()]
-            if lines and max(map(len, lines)) > max_mb << 20:
+            if len(text) > max_mb << 20 and max(map(len, lines), default=0) > max_mb << 20:
                 at = next(n for n, each in enumerate(lines, line) if len(each) > max_mb << 20)
                 raise too_long(label, at, max_mb)
             for start in range(0, len(lines), BATCH_ROWS):

@@ -1,20 +1,21 @@
 """Python objects as JSON rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from enum import Enum
 from typing import Any
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, to_json
 from fixturesmith._ledger.log import Log
-from fixturesmith._ledger.records import Record
+from fixturesmith._ledger.records import Grid, Record
 
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 
 
 class RowsBatch:
     def __init__(self, line: int, rows: list[Row], kind: str) -> None:
-        self._line = line
+        self.file = 0
+        self.lines = range(line, line + len(rows))
         self._rows = rows
         self._kind = kind
         self.size = len(rows)
@@ -22,15 +23,15 @@ class RowsBatch:
     def rows(self) -> list[Row]:
         return self._rows
 
-    def columns(self) -> dict[str, Sequence[str]] | None:
+    def grid(self) -> Grid | None:
         if self._kind != "csv":
             return None
-        names = {name: None for row in self._rows for name in row}
-        return {name: [row.get(name, "") for row in self._rows] for name in names}
+        names = list({name: None for row in self._rows for name in row})
+        return Grid(names, names, [[row.get(name, "") for name in names] for row in self._rows])
 
     def record(self, index: int) -> Record:
         row = self._rows[index]
-        return Record(0, self._line + index, row, to_json(row) + "\n")
+        return Record(self.file, self.lines[index], row, to_json(row) + "\n")
 
 
 def as_row(value: Any, line: int, log: Log, max_depth: int) -> Row:

@@ -28,7 +28,7 @@ Pool = AbstractContextManager[tuple["Executor", int]]
 
 # A smaller part would not repay starting a process and merging its result.
 _SMALLEST_PART = 16 << 20
-_LARGEST_PART = 96 << 20
+_LARGEST_PART = 192 << 20
 
 
 def map_parts(

@@ -1,8 +1,8 @@
 """What a reader hands on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from fixturesmith._core.rows import Row
 
@@ -20,16 +20,31 @@ class Record:
     text: str
 
 
+class Grid(NamedTuple):
+    # The ledger's columns, and those of this file, which may lack some.
+    all_names: Sequence[str]
+    names: Sequence[str]
+    # For each row, a cell for each of `names`.
+    cells: list[list[str]]
+
+
 class Batch(Protocol):
-    """A few thousand consecutive rows of one file."""
+    """Consecutive rows of one file: a few thousand at most."""
 
     @property
     def size(self) -> int: ...
 
+    @property
+    def file(self) -> int: ...
+
+    @property
+    def lines(self) -> Sequence[int]:
+        """The line on which each row starts."""
+
     def rows(self) -> list[Row]: ...
 
-    def columns(self) -> Mapping[str, Sequence[str]] | None:
-        """The cells of a CSV batch by column, which is far cheaper than `rows`; None for JSON."""
+    def grid(self) -> Grid | None:
+        """The cells of a CSV batch, which are far cheaper than `rows`; None for JSON."""
 
     def record(self, index: int) -> Record: ...
 

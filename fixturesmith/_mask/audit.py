@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from fixturesmith._core.rows import Row
 from fixturesmith._ledger.ledger import FileLedger
+from fixturesmith._ledger.lines import BATCH_ROWS
+from fixturesmith._ledger.snapshot import CHUNK
 from fixturesmith._mask.haystack import Haystack, squeezed
 from fixturesmith._mask.kinds import Kind
 from fixturesmith._mask.looks import words_of
@@ -63,14 +66,27 @@ def audit_files(
     for title in (title for layout in ledger.layouts for title in layout.titles):
         for start, end, kind in title_spans(title):
             look_up(None, title[start:end], kind)
-    for batch in ledger.batches():
-        rows += batch.size
+    for run in _runs(ledger):
+        rows += len(run)
         on_progress(rows / policy.shape.rows)
-        for column in policy.columns(batch.rows()):
+        for column in policy.columns(run):
             for value, kind in policy.private_values(column):
                 look_up(column.place.path, value, kind)
     leaks = sorted(_whole(found.values()), key=lambda leak: (leak.file, leak.line))
     return Audit(policy.shape.name, len(files), rows, len(fields), len(ledger.skipped), leaks)
+
+
+def _runs(ledger: FileLedger) -> Iterator[list[Row]]:
+    """Rows by the thousand, unless they are long, so a value that recurs is looked up seldom."""
+    run: list[Row] = []
+    characters = 0
+    for batch in ledger.batches():
+        run += batch.rows()
+        characters += batch.size * len(batch.record(0).text)
+        if len(run) >= BATCH_ROWS or characters >= CHUNK:
+            yield run
+            run, characters = [], 0
+    yield run
 
 
 def _whole(leaks: Iterable[Leak]) -> Iterator[Leak]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from fixturesmith._core.settings import Settings
 from fixturesmith._infer.describe import describe
+from fixturesmith._infer.passes import collector_paused
 from fixturesmith._infer.survey import Survey, survey
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Record
@@ -53,6 +54,7 @@ class Learned:
         return masker, masker.shape()
 
 
+@collector_paused()
 def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = None) -> Learned:
     found = survey(ledger, settings, on_progress or (lambda share: None))
     description = describe(found, ledger.file_names)

@@ -1,13 +1,13 @@
 """`--where`: the part of a ledger that a fixture is chosen from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import Row
 from fixturesmith._ledger.ledger import Ledger
-from fixturesmith._ledger.records import Batch, Record
+from fixturesmith._ledger.records import Batch, Grid, Record
 from fixturesmith._shape.allow import holds, parse_condition
 from fixturesmith._shape.invariants import Condition
 from fixturesmith._shape.model import Shape
@@ -60,16 +60,15 @@ class Narrowed(Ledger):
 class _Some:
     def __init__(self, batch: Batch, indexes: list[int]) -> None:
         self._batch, self._indexes = batch, indexes
-        self.size = len(indexes)
+        self.size, self.file = len(indexes), batch.file
+        self.lines = list(map(batch.lines.__getitem__, indexes))
 
     def rows(self) -> list[Row]:
         return list(map(self._batch.rows().__getitem__, self._indexes))
 
-    def columns(self) -> Mapping[str, Sequence[str]] | None:
-        columns = self._batch.columns()
-        if columns is None:
-            return None
-        return {name: [cells[n] for n in self._indexes] for name, cells in columns.items()}
+    def grid(self) -> Grid | None:
+        grid = self._batch.grid()
+        return grid and grid._replace(cells=[grid.cells[n] for n in self._indexes])
 
     def record(self, index: int) -> Record:
         return self._batch.record(self._indexes[index])

@@ -268,7 +268,7 @@ def test_reads_what_the_csv_module_writes(cells, delimiter, quoting, copies):
     writer.writerows(rows)
     ledger = ledger_of(file.getvalue())
     assert list(ledger) == rows
-    assert [cell for batch in ledger.batches() for cell in batch.columns()["b"]] == [
+    assert [cells[2] for batch in ledger.batches() for cells in batch.grid().cells] == [
         row["b"] for row in rows
     ]
     assert "".join(record.text for record in ledger.records()) == file.getvalue().split("\n", 1)[1]

@@ -144,7 +144,7 @@ def test_an_array_is_streamed_past_the_limit_on_lines():
     rows = [{"n": n, "text": "é" * 200} for n in range(6000)] + [{"long": "x" * 900_000}]
     batches = list(jsonl(json.dumps(rows, ensure_ascii=False), max_line_mb=1).batches())
     assert [row for batch in batches for row in batch.rows()] == rows
-    assert max(batch.size for batch in batches) == 2000
+    assert max(batch.size for batch in batches) < 2000
 
 
 @pytest.mark.parametrize("end", ["", ",", ',\n{"a": tr'])

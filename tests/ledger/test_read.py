@@ -69,7 +69,7 @@ def test_several_csv_files_share_their_columns(project):
     assert "b.csv: The file is empty." in rows.guesses
     ledger = open_ledger(list(files), Settings())
     assert [record.file for record in ledger.records()] == [0, 2, 3]
-    assert next(ledger.batches()).columns() == {"x": ("1",), "y": ("2",), "z": ("",)}
+    assert next(ledger.batches()).grid() == (("x", "y", "z"), ("x", "y"), [["1", "2"]])
 
 
 def test_paths_that_cannot_be_a_ledger(project):
@@ -119,9 +119,9 @@ def test_rows_in_memory_become_json():
     assert repr(list(ledger)) == repr(list(ledger)) == repr([{}, wanted])
     assert "rows:2: datetime values are read as str." in ledger.guesses
     assert [(record.line, record.text) for record in ledger.records()][:1] == [(1, "{}\n")]
-    assert next(ledger.batches()).columns() is None
+    assert next(ledger.batches()).grid() is None
     table = RowsLedger([{"a": "1"}, {"b": "2"}], kind="csv")
-    assert next(table.batches()).columns() == {"a": ["1", ""], "b": ["", "2"]}
+    assert next(table.batches()).grid() == (["a", "b"], ["a", "b"], [["1", ""], ["", "2"]])
 
 
 def test_rows_in_memory_that_json_cannot_hold():
