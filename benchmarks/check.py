@@ -1,6 +1,8 @@
 """What `check` costs, in CPU seconds beside a peer, and how often `drift` is wrong.
 
 python benchmarks/check.py [SEEDS]
+
+The default takes about a minute. More seeds measure the rate of false alarms more finely.
 """
 
 import io
@@ -72,7 +74,7 @@ def measure_check() -> None:
     for file in ("tests/fixtures/posts.jsonl", "tests/test_0.py"):
         ours = cpu_seconds(*check, file, runs=9)
         print(f"check {file}: {ours:.3f} s, {ours / typer:.1f}x the import of Typer")
-    ours, parse = cpu_seconds(*check, runs=2), cpu_seconds("-c", PARSE_ALL, runs=2)
+    ours, parse = cpu_seconds(*check, runs=1), cpu_seconds("-c", PARSE_ALL, runs=1)
     print(f"check on 1,000 files, a tenth with rows: {ours:.1f} s, {ours / parse:.1f}x ast.parse")
 
 
@@ -119,4 +121,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         measure_check()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        measure_drift(int(sys.argv[1]) if sys.argv[1:] else 100)
+        measure_drift(int(sys.argv[1]) if sys.argv[1:] else 30)
