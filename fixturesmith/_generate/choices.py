@@ -14,8 +14,9 @@ from fixturesmith._generate.plans import GAPS, MASK_BITS, Plan
 
 _LONGEST_RUN = 30
 _FARTHEST_ECHO = 3
-# Hypothesis limits the choices in one example, so plans beyond these follow from one seed.
-_MOST_DRAWN = 120
+# Hypothesis limits the time and the choices for one example, so more plans follow from one seed.
+_MOST_DRAWN = 25
+_USUAL_MOST = 50
 
 seeds = st.integers(0, 2**16 - 1)
 # A seed and a mask.
@@ -50,13 +51,16 @@ def row_plans(template: st.SearchStrategy[Draft]) -> st.SearchStrategy[Plan]:
 
 
 def ledger_plans(
-    template: st.SearchStrategy[Draft], min_size: int, max_size: int | None
+    template: st.SearchStrategy[Draft], min_size: int, max_size: int | None, *, reuse: bool = True
 ) -> st.SearchStrategy[list[Plan]]:
+    """With `reuse`, a long ledger repeats the templates that were drawn for its first rows."""
     plan = st.tuples(template, variations, _links, _runs).map(lambda parts: _plan(*parts))
-    fewest = min(min_size, _MOST_DRAWN)
-    most = min(_MOST_DRAWN + 30, max(50, 2 * min_size) if max_size is None else max_size)
-    plans = st.lists(plan, min_size=fewest, max_size=most)
-    if min_size <= _MOST_DRAWN:
+    fewest = min(min_size, _MOST_DRAWN) if reuse else min_size
+    most = max(_USUAL_MOST, 2 * fewest)
+    plans = st.lists(
+        plan, min_size=fewest, max_size=most if max_size is None else min(most, max_size)
+    )
+    if fewest == min_size:
         return plans
     return st.tuples(plans, seeds).map(lambda pair: _lengthened(*pair, min_size))
 

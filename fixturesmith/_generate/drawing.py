@@ -71,19 +71,19 @@ class Drawing:
                     f"{path} is unique in {self.stock.shape.name}, so {min_size} rows can't share "
                     "one value. Give it a strategy instead.",
                 )
-        plans = choices.ledger_plans(self.templates(), min_size, max_size)
+        draws_keys = any(path in self._drawn for path in keys)
+        plans = choices.ledger_plans(self.templates(), min_size, max_size, reuse=not draws_keys)
         drafts = plans.map(lambda each: make_ledger(self.stock, each, max_size, self._fixed))
         return self._finished(drafts.filter(lambda d: len(d) >= min_size) if keys else drafts)
 
     def _real_ledgers(self, min_size: int, max_size: int | None) -> st.SearchStrategy[list[Draft]]:
-        count = sum(map(len, self._narrowing.variants(self._wishes)))
-        if min_size > count:
+        examples = [each for group in self._narrowing.variants(self._wishes) for each in group]
+        if min_size > (count := len(examples)):
             raise Error(
                 "impossible-ledger",
                 f"The shape of {self.stock.shape.name} has {counted(count, 'such example row')}, "
                 f"and min_size is {min_size}. Drop realism='real' to get more.",
             )
-        examples = [each for group in self._narrowing.variants(self._wishes) for each in group]
         template = self.templates() if self._drawn else choices.templates([examples])
         chosen = st.lists(template, min_size=min_size, max_size=max_size, unique_by=id)
         return chosen.map(lambda drafts: sorted(drafts, key=lambda draft: draft.position or 0))

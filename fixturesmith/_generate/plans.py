@@ -1,9 +1,10 @@
 """From a few small numbers to a ledger. Zero is the plainest choice, so plans shrink well."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fixturesmith._generate.clock import (
     DAY,
@@ -16,11 +17,16 @@ from fixturesmith._generate.clock import (
     span_of,
 )
 from fixturesmith._generate.drafts import Change, Draft, find
-from fixturesmith._generate.settle import settle
+from fixturesmith._generate.settle import column, settle
 from fixturesmith._generate.stock import Slot, Stock
 from fixturesmith._generate.values import vary
 
+T = TypeVar("T")
+
 MASK_BITS = 12
+# Hypothesis fails a test whose examples are slow to draw, so long or wide ledgers vary in part.
+_MOST_VARIED = 600
+_MOST_SHARED = 12
 
 # When a row happens, given when the one before it did.
 GAPS: tuple[Callable[[datetime], datetime], ...] = (
@@ -51,17 +57,20 @@ class Plan(NamedTuple):
     run: int = 1
 
 
-def make_row(stock: Stock, plan: Plan, fixed: Collection[str] = ()) -> Draft:
-    """The plan's template with some values varied. The fields in `fixed` stay as they are."""
+def make_row(
+    stock: Stock, plan: Plan, fixed: Collection[str] = (), most: int = _MOST_VARIED
+) -> Draft:
+    """The plan's template with up to `most` values varied. The `fixed` fields stay as they are."""
     if not plan.mask:
         return plan.template
-    slots = _free_slots(stock, plan.template, fixed)
-    times = _times(stock, slots)
-    random = Random()
+    slots = stock.slots(plan.template)
+    times = _free_times(stock, plan.template, fixed)
+    random = Random(plan.seed)
     draft = plan.template
     changes: list[Change] = []
-    for index, slot in enumerate(slots):
-        if not plan.mask >> index % MASK_BITS & 1:
+    for index in _some(range(len(slots)), most, plan.seed):
+        slot = slots[index]
+        if not plan.mask >> index % MASK_BITS & 1 or slot.field.path in fixed:
             continue
         # Each value has its own seed, so that shrinking the mask leaves the others alone.
         random.seed(plan.seed * len(slots) + index)
@@ -84,17 +93,22 @@ def make_ledger(
 ) -> list[Draft]:
     drafts: list[Draft] = []
     before: datetime | None = None
+    length = sum(plan.run for plan in plans)
+    varied = 1 + _MOST_VARIED // max(1, min(length, most or length))
     for plan in plans:
-        times = _times(stock, _free_slots(stock, plan.template, fixed))
+        times = _free_times(stock, plan.template, fixed)
         for turn in range(plan.run):
             if len(drafts) == most:
                 break
-            draft = make_row(stock, plan._replace(seed=plan.seed + turn), fixed)
+            draft = make_row(stock, plan._replace(seed=plan.seed + turn), fixed, varied)
             if times and before and (plan.gap or turn):
                 draft = draft.changed(_moved(times, GAPS[max(plan.gap - 1, 0)](before)))
             if plan.echo and drafts:
                 earlier = drafts[-min(plan.echo, len(drafts))]
-                draft = draft.changed(_shared_keys(stock, earlier, draft, fixed))
+                keys = [
+                    p for p in _some(stock.repeating, _MOST_SHARED, plan.seed) if p not in fixed
+                ]
+                draft = draft.changed(_shared_keys(stock, earlier, draft, keys))
             before = (_when(draft, times[0]) if times else None) or before
             drafts.append(draft)
     return in_ledger_order(stock, drafts, fixed)
@@ -116,20 +130,26 @@ def in_ledger_order(stock: Stock, drafts: list[Draft], fixed: Collection[str] = 
         drafts = sorted(drafts, key=when, reverse="descending" in stock.across[clock])
     for path in fixed:
         if "unique" in stock.across.get(path, ()):
-            # The caller chose these keys, so a row that repeats one has to go.
-            drafts = list({repr(find(draft.row, path)): draft for draft in drafts}.values())
+            drafts = _without_repeats(stock, drafts, path)
     return settle(stock, drafts, stock.across)
 
 
-def _free_slots(stock: Stock, template: Draft, fixed: Collection[str]) -> list[Slot]:
-    slots = stock.slots(template)
-    return [slot for slot in slots if slot.field.path not in fixed] if fixed else slots
+def _without_repeats(stock: Stock, drafts: list[Draft], path: str) -> list[Draft]:
+    """The caller chose these keys, so a row that repeats one has to go."""
+    cells = column(stock, [draft.row for draft in drafts], path)
+    firsts = {key: index for index, _, key in reversed(cells)}
+    repeats = {index for index, _, key in cells if firsts[key] != index}
+    return [draft for index, draft in enumerate(drafts) if index not in repeats]
 
 
-def _times(stock: Stock, slots: list[Slot]) -> list[Slot]:
-    """The slots that hold times, the ledger's clock first."""
-    times = [slot for slot in slots if slot.field.is_time and not slot.field.values]
-    return sorted(times, key=lambda slot: slot.field.path != stock.shape.clock)
+def _some(items: Sequence[T], most: int, seed: int) -> Sequence[T]:
+    """All of the items, or `most` of them that are evenly spaced and in their order."""
+    stride = math.ceil(len(items) / most) or 1
+    return items[seed % stride :: stride]
+
+
+def _free_times(stock: Stock, template: Draft, fixed: Collection[str]) -> list[Slot]:
+    return [slot for slot in stock.times(template) if slot.field.path not in fixed]
 
 
 def _when(draft: Draft, slot: Slot) -> datetime | None:
@@ -144,13 +164,11 @@ def _moved(times: list[Slot], to: datetime) -> list[Change]:
     return list(shifted(times, min(max(to, span[0]), span[1]) - own, within_range=True))
 
 
-def _shared_keys(
-    stock: Stock, earlier: Draft, draft: Draft, fixed: Collection[str]
-) -> list[Change]:
+def _shared_keys(stock: Stock, earlier: Draft, draft: Draft, keys: list[str]) -> list[Change]:
     return [
         (address, key)
-        for path in stock.repeating
-        if path not in fixed and not stock.is_fixed(path)
+        for path in keys
+        if not stock.is_fixed(path)
         for (_, key), (address, own) in zip(
             stock.find(earlier.row, path), stock.find(draft.row, path), strict=False
         )

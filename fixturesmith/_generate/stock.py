@@ -45,6 +45,7 @@ class Stock:
             each.conditions[0].path for each in shape.invariants if each.kind == "repeats"
         ]
         self._slots: WeakKeyDictionary[Draft, list[Slot]] = WeakKeyDictionary()
+        self._times: WeakKeyDictionary[Draft, list[Slot]] = WeakKeyDictionary()
         self._seen: dict[str, list[Any]] = {}
 
     @cached_property
@@ -88,6 +89,14 @@ class Stock:
             row = self.shape.without_blanks(template.row)
             self._slots[template] = list(self._slots_in(row, paths.ROOT, ()))
         return self._slots[template]
+
+    def times(self, template: Draft) -> list[Slot]:
+        """The slots that hold times, the ledger's clock first."""
+        if template not in self._times:
+            times = [s for s in self.slots(template) if s.field.is_time and not s.field.values]
+            clock = self.shape.clock
+            self._times[template] = sorted(times, key=lambda slot: slot.field.path != clock)
+        return self._times[template]
 
     def _slots_in(self, holder: Any, path: str, address: Address) -> Iterator[Slot]:
         inner = paths.children(holder, path, self.shape.maps)

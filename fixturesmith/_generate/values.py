@@ -77,8 +77,8 @@ def _text(stock: Stock, field: Field, like: str, random: Random) -> str:
     can_be_empty = field.empty and not {"array", "object"} & field.types.keys()
     if can_be_empty and stock.shape.kind != "csv" and random.random() < _EMPTY_CHANCE:
         return ""
-    others = [value for value in stock.seen(field.path) if _is_like(stock, value, like)]
-    text: str = random.choice(others or [like])
+    other = random.choice(stock.seen(field.path) or [like])
+    text: str = other if _is_like(stock, other, like) else like
     if field.format in ("uuid", "hex"):
         return _redrawn(text, r"[0-9a-fA-F]{1,8}\Z", "0123456789abcdef", random)
     if field.format in ("id", "url", "email"):

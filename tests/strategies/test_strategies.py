@@ -13,11 +13,17 @@ from hypothesis.errors import InvalidArgument
 
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT
+from fixturesmith._search.rules import DEFAULT_TRIES
 from fixturesmith._shape.violations import ledger_violations
 from fixturesmith.strategies import disagreements, frames, ledgers, rows
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 REFUSED = {"comment_kind": PRESENT, "link_card": ABSENT}
+
+
+@pytest.fixture(autouse=True)
+def few_tries(monkeypatch):
+    monkeypatch.setitem(DEFAULT_TRIES, "rows", 2_000)
 
 
 @cache
@@ -130,6 +136,36 @@ def test_a_drawn_unique_key_stays_unique():
         assert len({row["id"] for row in each}) == len(each) >= 2
 
 
+@pytest.mark.parametrize("wish", [ABSENT, None])
+def test_rows_without_a_unique_key_do_not_repeat_it(wish):
+    keys = [{"ref": f"r{n:03}"} if n % 3 else {"ref": None} if n % 2 else {} for n in range(300)]
+    source = fixturesmith.infer([{"n": n % 7} | key for n, key in enumerate(keys)])
+    assert "ref is unique" in map(str, source.invariants)
+    made = drawn(ledgers(source, min_size=4, where={"ref": wish}), 5)
+    assert all(len(each) >= 4 and not any(row.get("ref") for row in each) for each in made)
+
+
+def test_a_unique_json_text_stays_unique_and_keeps_its_fields():
+    texts = [json.dumps({"a": n % 30, "b": n // 30}) for n in range(600)]
+    source = fixturesmith.infer([{"key": text} for text in Random(0).sample(texts, 600)])
+    for each in drawn(ledgers(source, min_size=5, max_size=9), 5):
+        assert len({row["key"] for row in each}) == len(each)
+        assert all(json.loads(row["key"]).keys() == {"a", "b"} for row in each)
+
+
+def test_where_takes_a_whole_object():
+    metrics = {"likes": 1, "views": 2}
+    assert all(
+        row["metrics"] == metrics for row in drawn(rows(posts(), where={"metrics": metrics}))
+    )
+
+
+def test_an_unseen_step_leaves_the_wished_fields_alone():
+    made = drawn(ledgers(posts(), max_size=2, where={"event": "skip"}, realism="unseen"))
+    assert {row["event"] for each in made for row in each} == {"skip"}
+    assert any(ledger_violations(posts(), each) for each in made)
+
+
 def test_real_ledgers_are_examples_in_order():
     for each in drawn(ledgers(posts(), realism="real"), 20):
         assert each == [row for row in posts().examples if row in each]
@@ -177,13 +213,18 @@ def test_an_impossible_request_says_why_when_it_is_drawn(make, words):
 
 @pytest.mark.parametrize("size", [100, 600])
 def test_no_health_check_fires_on_long_ledgers(size):
-    assert min(map(len, drawn(ledgers(posts(), min_size=size), 4))) >= size
+    assert all(
+        size <= len(each) <= size + 200 for each in drawn(ledgers(posts(), min_size=size), 4)
+    )
     assert HealthCheck.data_too_large not in settings.default.suppress_health_check
 
 
-def test_no_health_check_fires_on_wide_rows():
-    wide = fixturesmith.infer([{f"k{k}": n * k for k in range(1000)} for n in range(3)])
-    assert {len(row) for each in drawn(ledgers(wide, max_size=3), 10) for row in each} == {1000}
+def test_no_health_check_fires_on_wide_rows_which_vary_only_in_part():
+    wide = fixturesmith.infer([{f"k{k}": n * k for k in range(1000)} for n in (0, 2, 1)])
+    for each in drawn(ledgers(wide, min_size=5, max_size=8), 8):
+        assert {len(row) for row in each} == {1000}
+        cells = (cell for row in each for cell in enumerate(row.values()))
+        assert sum(value not in (0, k, 2 * k) for k, value in cells) < 700
 
 
 def test_frames_have_every_column_and_exact_integers():
