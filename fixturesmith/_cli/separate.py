@@ -34,6 +34,7 @@ def separate(
     output: Annotated[
         Path | None, Option("-o", "--output", metavar="FILE", help="Write the witness here.")
     ] = None,
+    force: Annotated[bool, Option("--force", help="Let -o replace a file.")] = False,
     test: Annotated[bool, Option("--test", help="Print a pytest file for the witness.")] = False,
     realism: Annotated[
         Literal["real", "recombined", "unseen"],
@@ -73,7 +74,7 @@ def separate(
     lines = separation_lines(found, (rules[0].name, rules[1].name), realism)
     text = pytest_file(opened.shape, rules, found, encoder_of(opened)) if found and test else None
     if found and output:
-        lines += _write(opened, found, output)
+        lines += _write(opened, found, output, force=force)
     if as_json:
         written = str(output) if found and output else None
         terminal.say_json(to_document(found) | {"output": written, "test": text})
@@ -92,7 +93,7 @@ def _check_extension(output: Path, kind: str) -> None:
         raise Error("usage", message)
 
 
-def _write(source: "Source", found: "Separation", output: Path) -> list[str]:
+def _write(source: "Source", found: "Separation", output: Path, *, force: bool) -> list[str]:
     from fixturesmith._core.files import write_atomically
     from fixturesmith._core.words import counted
     from fixturesmith._ledger.writing import encode_rows
@@ -105,7 +106,17 @@ def _write(source: "Source", found: "Separation", output: Path) -> list[str]:
         content = encode_rows(learned.ledger, pairs, title, notes.append)
     else:
         content = encoder_of(source)(found.ledger)
+    if not force and output.is_file() and not _holds(output, content):
+        message = f"{output} exists already. Use another -o FILE, or replace it with --force."
+        raise Error("would-overwrite", message)
     write_atomically({output: content})
     if found.allow:
         notes.append("Add the `allow` line, or `fixturesmith check --fix` will undo the witness.")
     return [f"Wrote {counted(len(found.ledger), 'row')} to {output}.", *notes]
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    try:
+        return path.stat().st_size == len(content) and path.read_bytes() == content
+    except OSError:
+        return False

@@ -26,7 +26,8 @@ _MEANINGS = {
 def separation_lines(found: "Separation", names: tuple[str, str], last: str) -> list[str]:
     """`last` is the last level that was searched."""
     lines = list(_witness_lines(found, names) if found else _nothing_lines(found, last))
-    return lines + [f"Note: {note}" for note in found.notes]
+    lines += [f"Note: {note}" for note in found.notes]
+    return lines if lines[-1] else lines[:-1]
 
 
 def _nothing_lines(found: "Separation", last: str) -> Iterator[str]:
@@ -36,16 +37,19 @@ def _nothing_lines(found: "Separation", last: str) -> Iterator[str]:
         f"No difference found in {counted(found.tried, 'ledger')} of up to "
         f"{counted(found.longest, 'row')}. That does not prove that the rules are the same."
     )
-    if found.whole:
-        value = _cut(found.whole["a_repr"], _WIDEST_CELL)
-        yield f"On the whole ledger ({counted(found.whole['rows'], 'row')}), both give {value}."
+    if (whole := found.whole) and not whole["differs"]:
+        yield f"On the whole ledger ({counted(whole['rows'], 'row')}), {_both(whole)}."
     further = "--tries N" if last == "unseen" else "--realism unseen"
     yield f"Search further with {further}."
 
 
 def _tie(fixture: dict[str, Any]) -> str:
-    value = _cut(fixture["a_repr"], _WIDEST_CELL)
-    return f"The fixture does not tell the rules apart: both give {value}."
+    return f"The fixture does not tell the rules apart: {_both(fixture)}."
+
+
+def _both(summary: dict[str, Any]) -> str:
+    value = _cut(summary["a_repr"], _WIDEST_CELL)
+    return "both raise" if value.startswith("raises ") else f"both give {value}"
 
 
 def _witness_lines(found: "Separation", names: tuple[str, str]) -> Iterator[str]:
@@ -63,7 +67,9 @@ def _witness_lines(found: "Separation", names: tuple[str, str]) -> Iterator[str]
     yield from _values_table(found, names)
     yield ""
     if found.raised:
-        yield "One rule raises where the other returns; no ledger gave two different values."
+        was_searched = not (found.fixture and found.fixture["differs"])
+        tail = "; no ledger tried gave two different values" if was_searched else ""
+        yield f"One rule raises where the other returns{tail}."
     if found.fields:
         yield f"Fields that matter: {listed(found.fields)}."
     if found.rows:

@@ -7,18 +7,16 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.rows import fresh
 from fixturesmith._core.words import counted
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.drafts import Draft, find
 from fixturesmith._generate.realism import UNSEEN
 from fixturesmith._generate.steps import strange_values, toggles
 from fixturesmith._search.focus import Focus
 from fixturesmith._search.hunt import Hunt, Witness
-from fixturesmith._search.referee import Outcome
+from fixturesmith._search.referee import ORDINALS, Outcome
 from fixturesmith._search.separation import NO_DIFFERENCE, SEPARATED, Separation
 from fixturesmith._search.values import as_json
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.violations import ledger_violations
-
-_ORDINALS = {"a": "first", "b": "second"}
 
 
 def describe(shape: Shape, hunt: Hunt, focus: Focus) -> Separation:
@@ -74,7 +72,7 @@ def _notes(shape: Shape, hunt: Hunt) -> Iterator[str]:
         yield "The witness is so long that not every row was tried for deletion; raise --tries."
     if hunt.raising and (side := hunt.raising.outcome.raised):
         error = getattr(hunt.raising.outcome, side).error
-        rule = f"The {_ORDINALS[side]} rule"
+        rule = f"The {ORDINALS[side]} rule"
         if side not in hunt.referee.returned:
             yield f"{rule} raises on every ledger of real rows."
         elif hunt.best is not hunt.raising and hunt.raising.label.realism != UNSEEN:
@@ -108,8 +106,12 @@ def _fields_that_matter(hunt: Hunt, focus: Focus, witness: Witness) -> list[str]
         drafts = witness.drafts
         toggled = [d.changed(list(toggles(focus.stock, d.row, path))[:1]) for d in drafts]
         strange = [_with_strange_value(focus, draft, path) for draft in drafts]
+        restored = [d.changed(find(d.base, path)) for d in drafts]
         # A change to every row alike would leave equal values equal.
-        return any(alters(each) or alters([*each[:1], *drafts[1:]]) for each in (toggled, strange))
+        return any(
+            alters(each) or alters([*each[:1], *drafts[1:]])
+            for each in (toggled, strange, restored)
+        )
 
     found = [path for path in focus.mentioned or [f.path for f in focus.fields] if matters(path)]
     holders = {above for path in found for above in paths.ancestors(path)}

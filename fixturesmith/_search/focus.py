@@ -126,9 +126,9 @@ class Focus:
 
 def _outline(value: Any) -> Any:
     """What an object or array holds is told by the fields inside it."""
-    return (
-        len(value) if isinstance(value, list) else bool(value) if isinstance(value, dict) else value
-    )
+    if isinstance(value, list):
+        return len(value)
+    return bool(value) if isinstance(value, dict) else value
 
 
 def _named(fields: Iterable[str], hints: Hints) -> list[str]:

@@ -152,8 +152,9 @@ class Hunt:
         while witness.label.realism != REAL:
             before = witness
             fewest_changes(witness.drafts, is_no_worse)
-            if witness is before or len((witness := shortened(witness)).drafts) == len(
-                before.drafts
-            ):
+            if witness is before:
+                break
+            witness = shortened(witness)
+            if len(witness.drafts) == len(before.drafts):
                 break
         return witness

@@ -30,8 +30,8 @@ def load_rule(text: str, takes: str | None) -> Rule:
 def _expression(text: str, takes: str | None) -> Rule:
     advice = "A RULE is module:function, path.py:function or an expression over `rows`."
     try:
-        body = ast.unparse(ast.parse(text, mode="eval"))
-        source = f"def rule(rows):\n    return {body}"
+        tree = ast.parse(text, mode="eval")
+        source = f"def rule(rows):\n    return {text if text.isprintable() else ast.unparse(tree)}"
         names = set(_global_names(symtable.symtable(source, "<rule>", "exec")))
     except (SyntaxError, ValueError) as error:
         cause = getattr(error, "msg", error)
@@ -56,11 +56,13 @@ def _global_names(table: symtable.SymbolTable) -> Iterator[str]:
 
 def _imported(text: str, home: str, name: str, *, takes: str | None) -> Rule:
     outermost = name.partition(".")[0]
+    # pytest would collect a name that starts with "test".
+    prefix = "rule_" if name.lower().startswith("test") else ""
     with _importing(text):
         if home.endswith(".py") and (Path(home).is_file() or not re.fullmatch(_NAME, home)):
-            module, definition = _from_file(Path(home), outermost)
+            module, definition = _from_file(Path(home), outermost, prefix)
         else:
-            module, definition = import_module(home), (f"from {home} import {outermost}",)
+            module, definition = import_module(home), (_import_line(home, outermost, prefix),)
     found: Any = module
     for part in name.split("."):
         if not hasattr(found, part):
@@ -69,10 +71,14 @@ def _imported(text: str, home: str, name: str, *, takes: str | None) -> Rule:
         found = getattr(found, part)
     if not callable(found):
         raise Error("bad-rule", f"{text} is a {type(found).__name__}, not a function.")
-    return replace(as_rule(found, takes), name=text, definition=definition, reference=name)
+    return replace(as_rule(found, takes), name=text, definition=definition, reference=prefix + name)
 
 
-def _from_file(path: Path, name: str) -> tuple[ModuleType, tuple[str, ...]]:
+def _import_line(module: str, name: str, prefix: str) -> str:
+    return f"from {module} import {name}" + (f" as {prefix}{name}" if prefix else "")
+
+
+def _from_file(path: Path, name: str, prefix: str) -> tuple[ModuleType, tuple[str, ...]]:
     """The module, imported by its own name where that leads to this file."""
     if not path.is_file():
         raise Error("bad-rule", f"{path}: no such file.")
@@ -81,9 +87,9 @@ def _from_file(path: Path, name: str) -> tuple[ModuleType, tuple[str, ...]]:
         root, parts = root.parent, [root.name, *parts]
     dotted = ".".join(parts)
     _add_to_path(root)
-    setup = ("import sys", f"sys.path.insert(0, {root.as_posix()!r})") * (root != Path())
+    setup = () if root == Path() else ("import sys", f"sys.path.insert(0, {root.as_posix()!r})")
     if all(part.isidentifier() for part in parts) and _leads_to(dotted, path):
-        return import_module(dotted), (*setup, f"from {dotted} import {name}")
+        return import_module(dotted), (*setup, _import_line(dotted, name, prefix))
     alias = f"fixturesmith_rule:{path.resolve()}"
     spec = spec_from_file_location(alias.replace(".", "_"), path)
     if spec is None or spec.loader is None:
@@ -91,7 +97,7 @@ def _from_file(path: Path, name: str) -> tuple[ModuleType, tuple[str, ...]]:
     if spec.name not in sys.modules:
         sys.modules[spec.name] = module_from_spec(spec)
         spec.loader.exec_module(sys.modules[spec.name])
-    loading = f"{name} = runpy.run_path({path.as_posix()!r})[{name!r}]"
+    loading = f"{prefix}{name} = runpy.run_path({path.as_posix()!r})[{name!r}]"
     return sys.modules[spec.name], ("import runpy", *setup, loading)
 
 

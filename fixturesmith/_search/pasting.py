@@ -16,6 +16,7 @@ from fixturesmith._search.rules import FRAME, PATH, Encode, Rule, called_with_ro
 from fixturesmith._search.separation import Separation
 from fixturesmith._search.values import as_source
 from fixturesmith._shape.model import Shape
+from fixturesmith._shape.violations import ledger_violations
 
 # Ways to turn a value into one that a literal can equal, the most exact first.
 _READINGS: dict[str, Callable[[Any], Any]] = {
@@ -36,12 +37,15 @@ _LONGEST_COMMENT = 60
 def pytest_file(shape: Shape, rules: tuple[Rule, Rule], found: Separation, encode: Encode) -> str:
     right, wrong = rules
     rows = found.ledger
+    # `check --fix` would change such rows, and with them the value that is asserted.
+    is_odd = found.realism == UNSEEN or bool(ledger_violations(shape, rows))
+    ignore = "  # fixturesmith: ignore" if is_odd else ""
     argument, setup = _argument(shape, right, rows, encode)
     with called_with_rows(rules, shape, encode) as (a, b):
         assertion = _assertion(f"{right.reference}({argument})", a, b, rows)
     comment = _one_line(f"{wrong.name} {'' if found.raised == 'b' else 'gives '}{found.b_repr}")
     body = [*setup, f"# The wrong rule would fail this: {comment}", *assertion]
-    table = _rows_source(rows, is_odd=found.realism == UNSEEN) * (right.takes != PATH)
+    table = "" if right.takes == PATH else _rows_source(rows, ignore)
     imports = [line for line in right.definition if not line.startswith("def ")]
     needed = {
         "import pytest": found.raised == "a",
@@ -64,9 +68,8 @@ def _one_line(text: str) -> str:
     return line if len(line) <= _LONGEST_COMMENT else f"...{line[-_LONGEST_COMMENT:]}"
 
 
-def _rows_source(rows: list[Row], *, is_odd: bool) -> str:
+def _rows_source(rows: list[Row], comment: str) -> str:
     lines = [indent(f"{pformat(row, width=94, sort_dicts=False)},", "    ") for row in rows]
-    comment = "  # fixturesmith: ignore" * is_odd
     return "\n".join([f"ROWS = [{comment}", *lines, "]"]) if rows else "ROWS = []"
 
 

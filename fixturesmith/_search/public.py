@@ -105,7 +105,15 @@ def search_source(
         if source.learned is not None:
             from fixturesmith._search.real_ledger import search_ledger
 
-            return search_ledger(source.learned, referee, request)
-        search = Search(source.shape, referee, request)
-        search.run()
-        return search.result()
+            found = search_ledger(source.learned, referee, request)
+        else:
+            search = Search(source.shape, referee, request)
+            search.run()
+            found = search.result()
+        if start and not found and (outcome := referee.compare(start)).both_raised:
+            raise Error(
+                "rules-always-raise",
+                f"On the fixture, the first rule {outcome.a} and the second {outcome.b}. "
+                "No rows that were added to it made them differ.",
+            )
+    return found

@@ -10,7 +10,7 @@ from random import Random
 from fixturesmith._generate.clock import DAY, MINUTE, day_edges, midnight_before
 from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.values import number_like, range_of, step_of
-from fixturesmith._search.turns import LONGEST_RUN, Ledgers, in_turns, sizes
+from fixturesmith._search.turns import LONGEST_RUN, Ledgers, in_turns, named_lengths, sizes
 from fixturesmith._search.workshop import Workshop
 from fixturesmith._shape.fields import Field
 
@@ -102,9 +102,9 @@ def anchors(shop: Workshop, moment: datetime) -> list[datetime]:
 
 def plain_runs(shop: Workshop) -> Ledgers:
     """Just enough rows of one kind to pass each number that a rule names, however large."""
-    named = [int(number) + 1 for number in shop.focus.numbers if 1 < number < LONGEST_RUN]
+    named = named_lengths(shop.focus.numbers)
     for kind in shop.focus.kinds[:_LIKELIEST_KINDS]:
-        for length in (size for most in sorted(named) for size in (most - 1, most)):
+        for length in (size for most in named for size in (most - 1, most)):
             rows = [kind] * length
             yield shop.settled(rows)
             for key in shop.keys:
@@ -117,12 +117,12 @@ def runs(shop: Workshop) -> Ledgers:
     """Many rows of one kind, alone or around a row of another."""
     kinds = shop.focus.kinds
     alone = (
-        _run_variations(shop, [kind] * length)
+        run_variations(shop, [kind] * length)
         for length in sizes(shop.focus.numbers)
         for kind in kinds[:_MOST_PAIRED_KINDS]
     )
     mixed = (
-        _run_variations(shop, rows)
+        run_variations(shop, rows)
         for length in [2, *sizes(shop.focus.numbers, 120)]
         for first, second in _kind_pairs(shop, _LIKELIEST_KINDS)
         if first is not second
@@ -138,7 +138,7 @@ def _patterns(many: Draft, one: Draft, length: int) -> Iterator[list[Draft]]:
     yield from ([*run, one], [one, *run], [*run[1:], one, many], [many, one] * length)
 
 
-def _run_variations(shop: Workshop, rows: Sequence[Draft]) -> Ledgers:
+def run_variations(shop: Workshop, rows: Sequence[Draft]) -> Ledgers:
     random = Random(0)
     alike = list(rows)
     for key in shop.keys:

@@ -19,7 +19,7 @@ DEFAULT_PATIENCE = 10.0
 # A ledger uses up one try, and one more for each so many rows.
 ROWS_PER_TRY = 10
 _REPLAYS = 4
-_SIDES = {"a": "first", "b": "second"}
+ORDINALS = {"a": "first", "b": "second"}
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Referee:
         except Hung:
             raise Error(
                 "rule-hangs",
-                f"The {_SIDES[side]} rule did not return within {self._watchdog.patience:g} s on "
+                f"The {ORDINALS[side]} rule did not return within {self._watchdog.patience:g} s on "
                 f"{counted(size, 'row')}. If it is only slow, allow it more with --seconds.",
             ) from None
         if size:
@@ -125,7 +125,7 @@ class Referee:
             if not all(first.agrees_with(result) for result in again):
                 raise Error(
                     "rule-unstable",
-                    f"The {_SIDES[side]} rule gave two answers for the same "
+                    f"The {ORDINALS[side]} rule gave two answers for the same "
                     f"{counted(len(outcome.ledger), 'row')}. It must not depend on the time, on "
                     "chance or on earlier calls.",
                 )

@@ -1,5 +1,6 @@
 """A user's rule, and handing it a ledger in the form that it takes."""
 
+import ast
 import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -70,9 +71,10 @@ def _first_annotation(function: Callable[..., Any], name: str) -> str:
 
 
 def check_distinct(a: Rule, b: Rule) -> None:
-    if a.function == b.function or (
-        a.definition and a.definition == b.definition and a.reference == b.reference
-    ):
+    def code(rule: Rule) -> str:
+        return ast.dump(ast.parse("\n".join([*rule.definition, rule.reference])))
+
+    if a.function == b.function or (a.definition and code(a) == code(b)):
         raise Error("same-rule", f"Both rules are {a.name}. Name the right rule, then a wrong one.")
 
 

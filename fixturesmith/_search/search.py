@@ -107,6 +107,9 @@ class Search:
         hunt.offer([])
         if hunt.best is None or (hunt.best.outcome.raised and not hunt.fixture.rows):
             self._search()
+        elif not referee.returned:
+            # A difference on the empty ledger alone says nothing of rules that can't read a row.
+            raise always_raise_error(self.shape, referee)
         if hunt.best:
             referee.confirm(hunt.best.outcome)
         return hunt.best
@@ -170,6 +173,7 @@ class Search:
             self.hunt.run(([kind] for kind in self.focus.kinds), self.tries, until=UNSEEN)
         self._try(UNSEEN, 0.03, unseen.single_rows(self.shop))
         self._try(UNSEEN, 0.03, unseen.pairs(self.shop))
+        self._try(UNSEEN, 0.02, unseen.runs(self.shop))
 
     def _at_length(self, level: str) -> None:
         """Spend the rest of the tries, unless there is a witness already."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fixturesmith._core.rows import Row
+from fixturesmith._core.words import counted
 from fixturesmith._search.values import as_json
 from fixturesmith._shape.invariants import Invariant
 
@@ -49,11 +50,12 @@ class Separation:
         if not self:
             return f"<Separation: no difference found in {self.tried:,} ledgers>"
         values = f"{self.a_repr} and {self.b_repr}"
-        return f"<Separation: {values} on {len(self.rows):,} {self.realism} row(s)>"
+        return f"<Separation: {values} on {counted(len(self.rows), f'{self.realism} row')}>"
 
 
 def to_document(found: Separation) -> dict[str, Any]:
-    return vars(found) | {
+    """`ledger` is left out: it would repeat the witness, or quote a whole fixture."""
+    return {key: value for key, value in vars(found).items() if key != "ledger"} | {
         "breaks": [invariant.to_json() for invariant in found.breaks],
         "a": as_json(found.a),
         "b": as_json(found.b),

@@ -26,3 +26,8 @@ def sizes(numbers: Iterable[float], most: int = LONGEST_RUN) -> list[int]:
     """Lengths of ledger worth trying: short ones, and those around each number a rule names."""
     named = {int(number) + step for number in numbers for step in (0, 1, 2)}
     return sorted(n for n in {3, 4, 6, 12, 40, *named} if 3 <= n <= min(most, LONGEST_RUN))
+
+
+def named_lengths(numbers: Iterable[float]) -> list[int]:
+    """Just enough rows to pass each number that a rule names."""
+    return sorted({int(number) + 1 for number in numbers if 1 < number < LONGEST_RUN})

@@ -1,7 +1,7 @@
 """Small ledgers that are one step outside what the ledger has seen, enumerated."""
 
 from fixturesmith._search import recombined
-from fixturesmith._search.turns import Ledgers, in_turns
+from fixturesmith._search.turns import Ledgers, in_turns, named_lengths
 from fixturesmith._search.workshop import Workshop
 
 
@@ -24,3 +24,15 @@ def pairs(shop: Workshop) -> Ledgers:
         for pair in ([other, edited], [edited, other])
     )
     return in_turns(both_ways, map(shop.settled, beside_others))
+
+
+def runs(shop: Workshop) -> Ledgers:
+    """Several rows that take the same step, since a count may need two of them, or many."""
+    lengths = [2, *named_lengths(shop.focus.numbers)]
+
+    def repeated() -> Ledgers:
+        for _, edited in recombined.edited_rows(shop, outside=True):
+            yield from ([edited] * length for length in lengths)
+
+    varied = (ledger for rows in repeated() for ledger in recombined.run_variations(shop, rows))
+    return map(shop.settled, in_turns(repeated(), varied))

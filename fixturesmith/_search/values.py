@@ -32,10 +32,6 @@ class Parts:
         return f"{self.kind}({show(self.parts)})"
 
 
-def same_value(first: Any, second: Any) -> bool:
-    return bool(plain(first) == plain(second))
-
-
 def plain(value: Any) -> Any:
     """A snapshot of a value that `==` compares as a person would."""
     if type(value) in _SIMPLE or isinstance(value, Enum | Parts | _NotANumber):

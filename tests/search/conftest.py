@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import fixturesmith
+from fixturesmith._search.rules import DEFAULT_TRIES
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 
@@ -16,6 +17,12 @@ def posts():
 @pytest.fixture(scope="session")
 def bank():
     return fixturesmith.infer(SAMPLES / "bank.csv")
+
+
+@pytest.fixture
+def few_tries(monkeypatch):
+    """For what has no option for the budget."""
+    monkeypatch.setitem(DEFAULT_TRIES, "rows", 900)
 
 
 @pytest.fixture

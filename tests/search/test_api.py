@@ -2,6 +2,7 @@ import csv
 import itertools
 import math
 import re
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from datetime import date
 from decimal import Decimal
 from enum import Enum
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
@@ -16,12 +18,15 @@ import pytest
 
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT, Error, assert_separates
+from fixturesmith._generate.stock import Stock
+from fixturesmith._search.explore import explore
 from fixturesmith._search.hints import hints_in_source, hints_of
-from fixturesmith._search.values import as_json, as_source, same_value, show
+from fixturesmith._search.values import as_json, as_source, plain, show
 
 separate = partial(fixturesmith.separate, tries=2_000)
+# fixturesmith: ignore
 THIN = [{"ts": "2026-03-01", "comment_kind": "book"}, {"ts": "2026-03-02", "link_card": {}}]
-WHOLE = [THIN[0], THIN[1] | {"comment_kind": "book"}]
+WHOLE = [THIN[0], THIN[1] | {"comment_kind": "book"}]  # fixturesmith: ignore
 
 
 def cards(rows):
@@ -43,7 +48,7 @@ def file_tries(path: Path):
 def test_each_rule_gets_the_form_that_it_takes(posts):
     found = separate(posts, frame_cards, file_tries)
     assert (found.a, found.b, len(found.rows), found.realism) == (0, 1, 1, "real")
-    assert repr(found) == "<Separation: 0 and 1 on 1 real row(s)>"
+    assert repr(found) == "<Separation: 0 and 1 on 1 real row>"
 
 
 def test_takes_applies_to_a_rule_without_an_annotation(bank):
@@ -109,6 +114,32 @@ def test_a_row_that_clashes_with_the_fixture_is_not_called_real(posts, a, b, all
     assert (found.realism, len(found.rows), found.allow) == ("unseen", 1, [allow])
 
 
+def test_a_field_whose_new_value_makes_the_difference_matters(bank):
+    a, b = (
+        "sum(r['Type'] != 'card' for r in rows)",
+        "sum(r['Type'].lower() != 'card' for r in rows)",
+    )
+    tail = " + 0 * len([r['Rate'] for r in rows])"
+    assert separate(bank, a, b + tail).fields == ["Type"]
+    rows = [{"state": "shut", "end": n} if n % 2 else {"state": "open"} for n in range(40)]
+    a, b = "sum(r['state'] != 'open' for r in rows)", "sum('end' in r for r in rows)"
+    assert "state" in separate(fixturesmith.infer(rows), a, b).fields
+
+
+def test_a_new_value_in_a_masked_field_is_doubted():
+    shape = fixturesmith.infer([{"owner": f"jo{n % 3}@acme-mail.com", "n": n} for n in range(60)])
+    found = separate(shape, "sum(r['owner'] == 'al@acme-mail.com' for r in rows)", "0")
+    assert "owner is masked in this shape" in found.notes[0]
+
+
+def test_hypothesis_finds_a_difference_in_a_field_that_no_rule_names():
+    rows = [{"kind": "a", "amount": 1000 * n + 1} for n in (5, 1, 90, 3, 70, 2, 40, 8)]
+    a, b = "[r['kind'] for r in rows]", "[r['kind'] for r in rows if str(r).endswith('1}')]"
+    found = separate(fixturesmith.infer(rows), a, b, realism="recombined")
+    assert (found.realism, len(found.rows)) == ("recombined", 1)
+    assert found.rows[0]["amount"] % 10 != 1
+
+
 def spins(rows):
     while cards(rows):
         try:
@@ -153,6 +184,13 @@ async def waits(rows):
         ("len( rows )", "len(rows)", {}, "same-rule"),
         ("[r['x'] for r in rows]", "[r['y'] for r in rows] + []", {}, "rules-always-raise"),
         (cards, lambda rows, calls=itertools.count(): next(calls), {}, "rule-unstable"),  # noqa: B008
+        ("sum(r['x'] for r in rows)", "1 + sum(r['y'] for r in rows)", {}, "rules-always-raise"),
+        (
+            "sum(len(r['id']) for r in rows)",
+            "max([0, *(len(r['id']) for r in rows)])",
+            {"fixture": [{"x": 1}], "tries": 300},
+            "rules-always-raise",
+        ),
         (cards, 3, {}, "bad-rule"),
         (cards, waits, {}, "bad-rule"),
         (cards, lambda rows, more: 0, {}, "bad-rule"),
@@ -195,6 +233,13 @@ def test_assert_separates_suggests_rows(posts):
         assert_separates(THIN, cards, tries, shape=posts)
 
 
+def test_assert_separates_says_when_it_has_no_rows_to_suggest(posts, few_tries):
+    with pytest.raises(AssertionError, match="Nor did any of"):
+        assert_separates(THIN, "len(rows)", "len(list(rows))", shape=posts)
+    with pytest.raises(AssertionError, match=r"search for rows to add failed.*two answers"):
+        assert_separates(THIN, len, "len(rows) + (len(rows) > 2) * random.random()", shape=posts)
+
+
 def test_assert_separates_with_rules_that_raise():
     assert_separates(WHOLE, cards, "1 / 0", reads=lambda count: count == 1)
     with pytest.raises(AssertionError, match="the right rule, 1 / 0, raises ZeroDivisionError"):
@@ -235,8 +280,8 @@ class Mean:
     ],
 )
 def test_nan_equals_nan_inside_any_value(make):
-    assert same_value(make(float("nan")), make(float("nan")))
-    assert not same_value(make(math.nan), make(1.5))
+    assert plain(make(float("nan"))) == plain(make(float("nan")))
+    assert plain(make(math.nan)) != plain(make(1.5))
 
 
 def test_values_are_written_the_same_in_every_run():
@@ -274,3 +319,46 @@ def test_hints_follow_what_a_rule_reaches():
     assert {"high", "2026-01-02", "refund|void"} <= set(hints.strings)
     assert "chars" in hints.words
     assert hints_in_source('"""Prose."""\nx.y > 3 or "z"').strings == ("z",)
+
+
+def test_hints_follow_closures_and_modules(judged):
+    judged.write("limits.py", "MOST = 321")
+    sys.path.insert(0, str(judged.root))
+    import_module("limits")
+    least = 45
+
+    def rule(rows):
+        import limits
+
+        return least < len(rows) < limits.MOST or later
+
+    assert {45, 321} <= set(hints_of(rule).numbers)
+    later = 67
+    assert 67 in hints_of(rule).numbers
+    assert hints_in_source("x >= 12 and").numbers == (12,)
+
+
+def test_objects_that_cannot_be_hashed_or_compared_plainly_still_compare(posts):
+    class Touchy:
+        def __init__(self, count):
+            self.count = count
+
+        def __eq__(self, other):
+            raise TypeError
+
+        def __repr__(self):
+            return f"Touchy({self.count})"
+
+    found = separate(posts, lambda rows: Touchy(cards(rows)), lambda rows: Touchy(tries(rows)))
+    assert (found.a_repr, found.b_repr) == ("Touchy(0)", "Touchy(1)")
+    tally = Tally(1)
+    assert plain({tally}) == {tally}
+    assert show([math.nan]) == "[nan]"
+
+
+def test_an_error_in_a_rule_ends_hypothesis_search_too(posts):
+    def hangs(drafts):
+        raise Error("rule-hangs", "It hangs.")
+
+    with pytest.raises(Error, match="It hangs"):
+        explore(Stock(posts), 5, hangs)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -22,9 +23,10 @@ def path(path: str):
 def lazy(rows):
     return (row["ts"] for row in rows if "comment_kind" in row)
 
-def strict(rows):
+def tests_run(rows):
     return sum(0 * row["chars"] for row in rows)
 """
+THIN = [{"ts": "2026-03-01", "comment_kind": "x", "link_card": {}}]  # fixturesmith: ignore
 PEOPLE = [{"email": f"jane.doe{n % 7}@acme-mail.com", "total": n} for n in range(30)]
 
 
@@ -47,7 +49,7 @@ def test_an_unseen_witness_says_what_it_breaks_and_allow_makes_it_legal(judged):
 
 def test_no_difference_is_not_called_equivalence(judged):
     done = judged.spawn(
-        "separate", "bank.csv", "len(rows)", "len(rows[:])", "--tries", 1000, exits=1
+        "separate", "bank.csv", "len(rows)", "len(rows[:])", "--tries", 500, exits=1
     )
     assert "does not prove" in done.out
     assert "both give 90" in done.out
@@ -55,7 +57,7 @@ def test_no_difference_is_not_called_equivalence(judged):
 
 
 def test_a_fixture_is_judged_and_mended(judged):
-    judged.write("thin.jsonl", [{"ts": "2026-03-01", "comment_kind": "x", "link_card": {}}])
+    judged.write("thin.jsonl", THIN)
     ask = ("separate", "posts.jsonl", *RULES, *QUICK, "--fixture")
     assert (
         "both give 1. Add 1 real row"
@@ -65,7 +67,7 @@ def test_a_fixture_is_judged_and_mended(judged):
     assert judged.run(*ask, "all.jsonl").out.startswith("The fixture tells the rules apart.")
 
 
-def test_sample_writes_a_fixture_that_separates(judged):
+def test_sample_writes_a_fixture_that_separates(judged, few_tries):
     rules = "sum('link_card' in r for r in rows)", "min(9, sum('link_card' in r for r in rows))"
     assert "more recombined rows" in judged.run("sample", "posts.jsonl", "--separate", *rules).out
     rows = judged.rows("tests/fixtures/posts.jsonl")
@@ -82,24 +84,77 @@ def test_printed_tests_pass_with_the_right_rule_only(judged):
         ("src/forms.py:frame", "src/forms.py:path"),
         ("src/forms.py:path", "0"),
         ("odd-name.py:lazy", "[]"),
-        ("src/forms.py:strict", "0"),
+        ("src/forms.py:tests_run", "0"),
         ("{datetime.date.fromisoformat(r['ts'][:10]) for r in rows}", "set()"),
         UNSEEN,
     ]
     for number, pair in enumerate(pairs):
         text = judged.run("separate", "posts.jsonl", *pair, "--tries", 900, "--test").out
         judged.write(f"test_{number}.py", text)
-    assert "# fixturesmith: ignore" in text
+    assert f"    return {UNSEEN[0]}\n" in text
 
     def outcome():
-        command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:hypothesispytest"]
-        return subprocess.run(command, capture_output=True, text=True).stdout
+        command = [sys.executable, "-B", "-m", "pytest", "-q", "--tb=no", "--assert=plain"]
+        # None of fixturesmith runs there, so plugins and coverage would only cost time.
+        env = {name: value for name, value in os.environ.items() if "COVERAGE" not in name}
+        env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        return subprocess.run(command, capture_output=True, text=True, env=env).stdout
 
-    assert "7 passed" in outcome()
+    assert "7 passed in" in outcome()
     judged.write("judge.py", judged.read("judge.py").replace("link_card", "comment_kind"))
     judged.write("odd-name.py", "def lazy(rows): return []")
-    judged.write("src/forms.py", "frame = path = strict = lambda ledger: 0")
+    judged.write("src/forms.py", "frame = path = tests_run = lambda ledger: 0")
     assert "5 failed, 2 passed" in outcome()
+
+
+@pytest.mark.parametrize("arguments", [UNSEEN, (*RULES, "--fixture", "thin.jsonl")])
+def test_check_fix_leaves_a_printed_test_alone(judged, arguments):
+    judged.write("thin.jsonl", THIN)
+    judged.run("sample", "posts.jsonl")
+    ask = ("separate", "tests/fixtures/posts.shape.json", *arguments, *QUICK, "--test")
+    text = judged.run(*ask, exits=int("--fixture" in arguments)).out
+    judged.write("test_it.py", text)
+    judged.run("check", "--fix", "test_it.py")
+    assert judged.read("test_it.py") == text
+    judged.write("test_it.py", text.replace("# fixturesmith: ignore", ""))
+    judged.run("check", "test_it.py", exits=1)
+
+
+def test_output_replaces_a_file_only_by_force_and_never_the_source(judged):
+    ask = ("separate", "posts.jsonl", *RULES, "-o")
+    judged.write("mine.jsonl", "my own\n")
+    assert "--force" in judged.run(*ask, "mine.jsonl", exits=2).err
+    assert judged.read("mine.jsonl") == "my own\n"
+    judged.run(*ask, "mine.jsonl", "--force")
+    found = judged.run(*ask, "mine.jsonl", "--json").json
+    assert (judged.rows("mine.jsonl"), found["output"]) == (found["rows"], "mine.jsonl")
+    assert "ledger" not in found
+    judged.run(*ask, "posts.jsonl", "--force", exits=2)
+
+
+def test_a_raise_on_the_fixture_is_not_called_a_search(judged):
+    judged.write("own.jsonl", [{"x": 1}])
+    rules = "len([r['id'] for r in rows])", "len(rows)"
+    out = judged.run("separate", "posts.jsonl", *rules, "--fixture", "own.jsonl").out
+    assert out.endswith("One rule raises where the other returns.\n")
+
+
+def test_rules_that_raise_on_the_whole_ledger_are_not_said_to_give_a_value(judged):
+    rules = "[r['chars'] for r in rows]", "[r['chars'] for r in rows][:]"
+    out = judged.run("separate", "posts.jsonl", *rules, "--tries", 300, exits=1).out
+    assert "(240 rows), both raise." in out
+
+
+def test_sample_says_what_separating_took(judged, few_tries):
+    assert "Add allow = " in judged.run("sample", "posts.jsonl", "--separate", *UNSEEN).out
+    same = ("sample", "bank.csv", "--separate", "len(rows)", "len(rows[:])")
+    assert "does not tell the rules apart" in judged.run(*same, exits=1).out
+
+
+def test_the_same_bytes_come_out_under_any_hash_seed(judged):
+    a = "{r['channel'] for r in rows if r.get('chars') == 123 and r['event'] in {'post', 'skip'}}"
+    ask = ("separate", "posts.jsonl", f"{a} if len({a}) > 1 else 0", "0", *QUICK, "--json")
+    assert len({judged.spawn(*ask, env={"PYTHONHASHSEED": seed}).out for seed in "12"}) == 1
 
 
 def test_a_path_rule_gets_the_ledgers_own_form(project):
@@ -154,12 +209,40 @@ def test_a_long_ledger_is_streamed_and_says_so(project, monkeypatch):
     assert "too large" in found["notes"][1]
 
 
+def test_a_long_ledger_is_given_whole_if_it_fits_and_may_be_too_slow_for_a_rule(project):
+    project.write("long.jsonl", [{"n": n % 3} for n in range(5_200)])
+    ask = ("separate", "long.jsonl", "len(rows)")
+    assert project.run(*ask, "0", "--json").json["whole"]["a"] == 5_200
+    slow = "time.sleep(9) if len(rows) > 5_100 else 0"
+    assert project.run(*ask, slow, "--seconds", 1, "--json").json["whole"] is None
+
+
+def test_a_fixture_that_no_rows_can_mend_says_so(judged):
+    judged.write("thin.jsonl", THIN)
+    judged.run("sample", "posts.jsonl")
+    ask = ("separate", "tests/fixtures/posts.shape.json", "len(rows)", "len(rows[:])")
+    out = judged.run(*ask, "--fixture", "thin.jsonl", "--tries", 600, exits=1).out
+    assert out.startswith("The fixture does not tell the rules apart: both give 1.\nNo difference")
+
+
+def test_a_witness_is_written_from_a_shape_file_alone(judged):
+    judged.write("rules/__init__.py", "")
+    judged.write("rules/days.py", judged.read("judge.py"))
+    judged.run("sample", "posts.jsonl")
+    rules = "rules/days.py:card_days", "rules/days.py:tried_days"
+    out = judged.run(
+        "separate", "tests/fixtures/posts.shape.json", *rules, "--test", "-o", "w.jsonl"
+    ).out
+    assert out.startswith("from rules.days import card_days\n")
+    assert ["comment_kind" in row for row in judged.rows("w.jsonl")] == [True]
+
+
 def test_wide_rows_and_long_values_are_cut_where_they_do_not_matter(project):
-    project.write("wide.jsonl", [{"n": n, **{f"k{k}": k for k in range(60)}} for n in range(20)])
+    project.write("wide.jsonl", [{"n": n, **{f"k{k}": k for k in range(40)}} for n in range(20)])
     a, b = (
         f"[0] * 60 + [{last}]" for last in ("len([r['n'] for r in rows])", "min(13, len(rows))")
     )
-    out = project.run("separate", "wide.jsonl", a, b, *QUICK).out
+    out = project.run("separate", "wide.jsonl", a, b, "--tries", 300).out
     assert '{"n": 2, ...}' in out
     assert "(2 more rows;" in out
     assert "0, 14]" in out
@@ -173,6 +256,7 @@ def test_wide_rows_and_long_values_are_cut_where_they_do_not_matter(project):
         (("judge:card_days", "judge:__doc__"), "bad-rule", "not a function"),
         (("judge:card_days", "a/b.py:f"), "bad-rule", "no such file"),
         (("judge:card_days", "judge.tried_days"), "bad-rule", "judge is not defined"),
+        ((*RULES, "--fixture", "empty.jsonl"), "no-rows", "empty.jsonl"),
         (("judge:card_days", "len(rows"), "bad-rule", "is not Python"),
         (("judge:card_days", "nowhere:f"), "import-failed", "ModuleNotFoundError"),
         ((*RULES, "-o", "posts.jsonl"), "would-overwrite", "SOURCE itself"),
@@ -180,6 +264,7 @@ def test_wide_rows_and_long_values_are_cut_where_they_do_not_matter(project):
     ],
 )
 def test_what_cannot_be_judged(judged, arguments, code, words):
+    judged.write("empty.jsonl", "")
     error = judged.run("separate", "posts.jsonl", *arguments, "--json", exits=2).json["error"]
     assert error["code"] == code
     assert words in error["message"]

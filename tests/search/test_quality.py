@@ -11,7 +11,7 @@ import pytest
 import fixturesmith
 from fixturesmith._shape.violations import ledger_violations
 
-TRIES = 12_000
+TRIES = 6_000
 WINDOW = timedelta(minutes=90)
 
 
@@ -122,11 +122,29 @@ PAIRS = {
         "real recombined",
         1,
     ),
+    "a length of text": (
+        "sum(len(r.get('page', '')) > 30 for r in rows)",
+        "sum(len(r.get('page', '')) >= 30 for r in rows)",
+        "unseen",
+        1,
+    ),
+    "a time of day": (
+        "sum(r['at'][11:16] > '17:30' for r in rows)",
+        "sum(r['at'][11:16] >= '17:30' for r in rows)",
+        "real recombined",
+        1,
+    ),
     "a key of a map": (sum_of("'spare' in r['stock']"), "0", "recombined", 1),
     "a tag or its field": (sum_of("1"), "sum('order' in r for r in rows)", "unseen", 1),
     "zero": (sum_of("'cents' in r"), sum_of("r.get('cents') != 0 and 'cents' in r"), "unseen", 1),
     "an empty array": (sum_of("r.get('items') == []"), "0", "unseen", 1),
     "a key that no row has": ("len(rows)", "sum(not r.get('void') for r in rows)", "unseen", 1),
+    "two rows of a kind that never came": (
+        "sum('order' not in r for r in rows if r['event'] == 'sale')",
+        "any('order' not in r for r in rows if r['event'] == 'sale')",
+        "unseen",
+        2,
+    ),
     "rows or ids": ("len(rows)", "len({r['id'] for r in rows})", "unseen", 2),
     "last or latest": ("[r['at'] for r in rows]", "sorted(r['at'] for r in rows)", "unseen", 2),
     "another zone": ("sum(r['at'].endswith('Z') for r in rows)", "0", "unseen", 1),
@@ -153,6 +171,12 @@ def test_the_witness_is_smallest_and_as_real_as_it_says(name, seed):
     if found.realism != "unseen":
         assert not ledger_violations(shape, found.rows)
         assert set(map(shape.variant_of, found.rows)) <= set(map(shape.variant_of, shape.examples))
+
+
+def test_a_cap_on_a_kind_of_row_that_never_came():
+    free = "sum(r.get('cents') == 0 for r in rows)"
+    found = fixturesmith.separate(orders(0), free, f"min(6, {free})", tries=TRIES)
+    assert (found.realism, len(found.rows)) == ("unseen", 7)
 
 
 def test_a_run_repeats():
@@ -183,3 +207,35 @@ def test_csv_cells_stay_text(bank, a, b, level, size):
     assert (found.realism, len(found.rows)) == (level, size)
     assert list(found.rows[0]) == list(bank.examples[0])
     assert all(isinstance(cell, str) for cell in found.rows[0].values())
+
+
+@cache
+def shipments():
+    """Newest first, in epoch milliseconds, with a nullable time and a repeating key."""
+    random = Random(0)
+    rows, moment = [], 1_767_225_600_000
+    for _ in range(80):
+        moment += random.randrange(600, 90_000) * 1000 + 7
+        arrived = random.choice([None, moment + random.randrange(1, 5) * 86_400_000 + 5])
+        customer = f"c{random.randrange(30):03}"
+        rows.append({"sent_at": moment, "arrived_at": arrived, "customer": customer})
+    return fixturesmith.infer(rows[::-1])
+
+
+@pytest.mark.parametrize(
+    ("template", "a", "b", "size"),
+    [
+        (
+            "[r['arrived_at'] - r['sent_at'] {} 172800000 for r in rows if r['arrived_at']]",
+            ">",
+            ">=",
+            1,
+        ),
+        ("[r['sent_at'] {} 1768000000000 for r in rows]", ">", ">=", 1),
+        ("len({{(r['customer'], r['sent_at'] // {}) for r in rows}})", "86400000", "1", 2),
+    ],
+)
+def test_epoch_times_that_run_backward(template, a, b, size):
+    found = fixturesmith.separate(shipments(), template.format(a), template.format(b), tries=TRIES)
+    assert (found.breaks, len(found.rows)) == ([], size)
+    assert not ledger_violations(shipments(), found.rows)
