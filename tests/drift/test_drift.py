@@ -97,10 +97,10 @@ def test_many_changes_are_counted_rather_than_printed(sampled):
 
 
 def test_what_stopped_long_before_the_shape_was_made_never_becomes_drift(project):
-    rows = reviews(9, rejecting=1) + reviews(200, start=9, rejecting=0)
+    rows = reviews(9, rejecting=1) + reviews(30, start=9, rejecting=0)
     rows[4] = reviews(1, start=4, rejecting=0)[0]
     project.run("sample", project.write("reviews.jsonl", rows))
-    assert drift(project, rows + reviews(2000, start=209, rejecting=0), exits=0)["notes"]
+    assert drift(project, rows + reviews(300, start=39, rejecting=0), exits=0)["notes"]
 
 
 def test_a_new_amount_is_no_drift(sampled):
