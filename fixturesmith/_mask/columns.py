@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
+from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
@@ -9,9 +11,10 @@ from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import Row, parse_inside
 from fixturesmith._mask.hints import hint_of_key
 from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.labels import item_labels
 
-_NAME_KEYS = ("name", "Name", "key", "Key", "field")
-VALUE_KEYS = frozenset(("value", "Value", "old", "new", "old_value", "new_value"))
+_NAME_KEYS = ("name", "Name", "key", "Key", "field", "type", "k")
+VALUE_KEYS = frozenset(("value", "Value", "v", "old", "new", "old_value", "new_value"))
 
 
 class Place(NamedTuple):
@@ -57,15 +60,29 @@ def columns(rows: Sequence[Row], maps: Container[str], entry: PlaceOf) -> Iterat
             else:
                 inner[step(place, key)] += found
         for each in _of_type(values, types, list):
-            inner[step(place, Marker.ITEM)] += each
+            if not _may_have_labels(each):
+                inner[step(place, Marker.ITEM)] += each
+                continue
+            for item_place, item in items(place, each):
+                inner[item_place].append(item)
         if inside:
             inner[step(place, Marker.INSIDE)] = inside
         pending += reversed(inner.items())
 
 
+@lru_cache(maxsize=1 << 14)
 def step(place: Place, into: paths.Step) -> Place:
     """One step further in. The items of an array still belong to the key that holds it."""
     return Place(paths.child(place.path, into), place.key)
+
+
+def items(place: Place, values: list[Any]) -> Iterator[tuple[Place, Any]]:
+    """An array's items with their places. In ["--password", ...], the flag acts as a key."""
+    inner = step(place, Marker.ITEM)
+    if not _may_have_labels(values):
+        return zip(repeat(inner), values)
+    labels = item_labels(values, is_nested=place.path.endswith(Marker.ITEM.value))
+    return ((Place(inner.path, labels.get(at, inner.key)), item) for at, item in enumerate(values))
 
 
 def member(place: Place, key: str, holder: Row) -> Place:
@@ -74,6 +91,10 @@ def member(place: Place, key: str, holder: Row) -> Place:
         if isinstance(name, str) and len(name) <= 60 and isinstance(hint_of_key(name), Kind):
             return Place(paths.child(place.path, key), name)
     return step(place, key)
+
+
+def _may_have_labels(values: list[Any]) -> bool:
+    return len(values) > 1 and str in map(type, values)
 
 
 def _of_type(values: Sequence[Any], types: set[type], wanted: type) -> list[Any]:

@@ -16,6 +16,8 @@ class Public(Enum):
     VOCABULARY = "a few words that rules compare against"
     QUANTITY = "an amount, a count or a time"
     IDENTIFIER = "an id or a hash of a thing"
+    VERSION = "a version, which can look like an IP address"
+    PARTY = "a person, if its values look like user names"
 
 
 Hint = Kind | Public
@@ -23,14 +25,15 @@ Hint = Kind | Public
 _LAST_WORDS: dict[Hint, str] = {
     Kind.EMAIL: "email mail mailto cc bcc courriel correo",
     Kind.PERSON: """
-        actor applicant approver assignee attendee author beneficiary borrower buyer caller
-        candidate cardholder cashier child client committer contact creator customer doctor
-        donor employee father firstname forename fullname guest handle holder lastname lead
-        login manager member mother nick nickname owner participant passenger patient people
-        person player recipient reporter requester reviewer seller sender signer spouse
-        student subscriber supervisor surname teacher tenant user username who apellido autor
-        cliente cognome kunde mitarbeiter nachname prenom titulaire titular usuario
-        utilisateur vorname achternaam voornaam""",
+        achternaam actor apellido applicant approver assignee attendee author autor beneficiary
+        borrower buyer caller candidate cardholder cashier child client cliente cognome
+        committer contact creator cust customer doctor donor emp employee father firstname fname
+        follower forename friend fullname guardian guest handle holder inviter kin kunde
+        lastname lead lname login maintainer manager member mitarbeiter mother nachname nick
+        nickname nominee nurse owner participant passenger patient people person player prenom
+        recipient reporter requester resident reviewer seller sender signer spouse student
+        submitter subscriber supervisor surname teacher technician tenant titulaire titular
+        uname user username usr usuario utilisateur voornaam vorname who""",
     Kind.NAME: """
         counterparty creditor debtor employer merchant payee payer receiver beneficiaire
         beneficiario destinataire tegenpartij""",
@@ -45,9 +48,9 @@ _LAST_WORDS: dict[Hint, str] = {
         lng coordinates gps adres adresse direccion endereco indirizzo ort plz rue ville""",
     Kind.BIRTH: "birth birthdate birthday born dob naissance nacimiento",
     Kind.SECRET: """
-        apikey auth authorization bearer cookie credential csrf cvc cvv jwt otp passcode
-        passphrase passwd password pin pwd salt secret sessionid sid sig signature token
-        contrasena senha""",
+        apikey auth authorization bearer contrasena cookie credential csrf cvc cvv jwt mnemonic
+        otp passcode passphrase passwd password pin psk pwd salt secret senha sessionid sid sig
+        signature token""",
     Kind.TEXT: """
         bio body caption comment content desc description details feedback memo narration
         narrative note particulars prompt remark subject summary text title bemerkung
@@ -55,19 +58,25 @@ _LAST_WORDS: dict[Hint, str] = {
         kommentar libelle mededelingen notiz omschrijving vwz""",
     Public.VOCABULARY: """
         action art brand browser buchungstext categoria categorie category cause ccy channel
-        class code country cur currency decision department devise direction env environment
-        error estado etat event exchange format kategori kategorie kind lang language level
-        locale method mode model moeda moneda monnaie mutatiesoort op operation os outcome
-        phase plan platform priority protocol reason region resolution result role scope
-        severity side soort stage state stato status statut symbol tier timezone tipo tool typ
-        type unit valuta verb verdict version vorgang wahrung zone""",
+        class code color colour condition country cur currency decision department devise
+        direction disposition env environment error estado etat event exchange flag format
+        gender grade health kategori kategorie kind lang language level locale method mode model
+        moeda moneda monnaie month mutatiesoort op operation os outcome phase plan platform
+        priority protocol rating reason region resolution result role scope sentiment severity
+        side signal soort stage state stato status statut step subcategory subtype symbol tag
+        tier timezone tipo tool typ type unit valuta variant verb verdict vorgang wahrung
+        weekday zone""",
     Public.QUANTITY: """
         amount at balance bytes capacity cents cost count credit date debit duration elapsed
         fee gas height index latency length limit max memory millis min ms nanos ns offset
         price qty quantity rate revenue score seconds seq sequence size sum time timestamp
         tokens total ts us used value volume wei weight bedrag betrag datum importe montant
         saldo solde valor""",
-    Public.IDENTIFIER: "checksum commit digest etag guid hash id md5 rev sha sha1 sha256 uid uuid",
+    Public.IDENTIFIER: """
+        checksum commit digest etag guid hash id invoice isin md5 order rev sha sha1 sha256 sku
+        span trace txid uid uuid""",
+    Public.VERSION: "firmware version",
+    Public.PARTY: "assigned by from identity operator principal rep to",
 }
 _BY_LAST_WORD = {word: hint for hint, words in _LAST_WORDS.items() for word in words.split()}
 
@@ -79,9 +88,10 @@ _PAIRS: dict[Hint, str] = {
     Kind.ACCOUNT: r"(sort|bank) code|(tax|national|social security|insurance|vat|licen[cs]e) "
     r"(id|number|no)|social security|last (4|four)|mac addr(ess)?",
     Kind.ADDRESS: r"(zip|post|postal) code|code postal|address line|house (number|no)",
-    Kind.BIRTH: r"birth date",
+    Kind.BIRTH: r"birth (date|year|month|day)",
     Kind.SECRET: r"(api|access|secret|private|auth|signing|encryption|licen[cs]e|ssh|session) key"
-    r"( id)?|session id|(auth|security|verification|access|recovery|pin|otp) code",
+    r"( id)?|(db|user|admin|smtp|proxy) pass|seed phrase"
+    r"|session id|(auth|security|verification|access|recovery|pin|otp) code",
     Kind.HOST: r"(server|machine|computer) name",
     Public.VOCABULARY: r"user agent|(order|group|sort) by|(package|resource|cluster) manager"
     r"|(http|api) client",
@@ -112,11 +122,15 @@ _PART_PATTERNS = [(re.compile(parts), hint) for hint, parts in _PARTS.items()]
 _NEUTRAL = frozenset(
     ("addr", "address", "hash", "id", "ids", "list", "name", "names", "no", "nr", "num", "number")
 )
+# Last words that only say which one is meant: `iban_from`, `password_old`.
+_QUALIFIER = re.compile("alt|display|e164|from|home|new|nm|old|primary|raw|ref|secondary|to|work")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 @lru_cache(maxsize=1 << 14)
 def hint_of_key(key: str) -> Hint | None:
+    if "@" in key[1:]:  # an address, unlike `@timestamp`
+        return None
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key))
     plain = unicodedata.normalize("NFC", re.sub(r"\(.*\)", "", plain))
     for pattern, hint in _PART_PATTERNS:
@@ -137,16 +151,29 @@ def _hint_of_words(words: list[str]) -> Hint | None:
             return paired
     *before, last = words
     if last.isdigit():
-        return _BY_LAST_WORD.get("".join(words[-2:])) or _hint_of_words(before)
+        joined = "".join(words[-2:])
+        rest = words[:-2] if _QUALIFIER.fullmatch(joined) else before
+        return _BY_LAST_WORD.get(joined) or _hint_of_words(rest)
+    if before and _QUALIFIER.fullmatch(last):
+        earlier = _hint_of_words(before)
+        is_said = earlier is not Kind.TEXT and (isinstance(earlier, Kind) or last in ("from", "to"))
+        return (earlier if is_said else None) or _BY_LAST_WORD.get(last)
     hint = next(filter(None, map(_BY_LAST_WORD.get, (last, last.removesuffix("s")))), None)
     if last in _NEUTRAL:
         earlier = _hint_of_words(before)
         is_ref = hint is Public.IDENTIFIER
         if isinstance(earlier, Kind) and not (is_ref and earlier is Kind.TEXT):
             return Kind.NAME if earlier is Kind.ACCOUNT and last == "name" else earlier
-        if last == "name" and earlier is Public.VOCABULARY:
+        if earlier is (Public.VOCABULARY if last == "name" else Public.IDENTIFIER):
             return earlier
     return hint
+
+
+def names_a_group(key: str) -> bool:
+    """Whether a key stands for several people: `users`, `by_owner`."""
+    words = [word.lower() for word in _WORDS.findall(key)]
+    is_several = key.lower().endswith(("s", "people")) or not {"by", "per"}.isdisjoint(words[:-1])
+    return is_several and hint_of_key(key) is Kind.PERSON
 
 
 def hint_of_path(path: str) -> Hint | None:

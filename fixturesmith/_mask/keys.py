@@ -1,7 +1,7 @@
 """Keys that are private values themselves."""
 
-from fixturesmith._mask.kinds import Kind
-from fixturesmith._mask.spans import Span, find_spans
+from fixturesmith._mask.kinds import Kind, Span
+from fixturesmith._mask.spans import find_spans
 
 
 def key_spans(key: str) -> list[Span]:
@@ -10,7 +10,3 @@ def key_spans(key: str) -> list[Span]:
     if "/" in key or key.endswith((".com", ".org")):
         return spans
     return [span for span in spans if span.kind is not Kind.HOST]
-
-
-def is_private_key(key: str) -> bool:
-    return bool(key_spans(key))

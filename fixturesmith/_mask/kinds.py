@@ -1,6 +1,7 @@
-"""The kinds of private value."""
+"""The kinds of private value, and where one stands in a text."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -21,3 +22,9 @@ class Kind(StrEnum):
     # Masked only because of `mask` or `mask-all`.
     CHOSEN = "chosen"
     TIME = "time"
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: Kind

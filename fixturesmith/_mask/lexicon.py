@@ -1,86 +1,123 @@
-"""Two word lists that tell a ledger's vocabulary from people's names. Both are model-written."""
+"""Word lists that tell a ledger's vocabulary from people's names. All are model-written."""
 
 # Everyday words of ledgers, of Python's messages and of shape files. They identify nobody.
 _COMMON = """
-    a abono about above accept accepted access account accounts achat action active add added
-    adjustment admin administrator af after again agent alert all allow allowed already amex
-    amount an and android annual anonymous any api app application applied approval approve
-    approved apr archive archived are argument array as ascending asset assigned at atm attempt
-    attribute aud audit aug ausgabe auszahlung auth authorized auto automatic available awaiting
-    back backend backlog backup bad balance bank base basic batch be been before begin being
-    below between bezahlt big bij billing bis block blocked blue body bonus book booking books
-    bool boolean bot both bought branch bronze browser btc bug build business busy but buy by
-    bytes cache cad call called can cancel cancelado canceled cancellation cancelled cannot cap
-    capture captured card cargo carte cash category change changed channel charge chargeback
-    charged chat check checked checking checkout cheque chf chrome class clean clear cleared
-    click client clock close closed closing cloud cluster cny code cold column com comment
-    commission commit company complete completed compra config confirm confirmed conflict
-    connect connected connection content conversion convert copy core correction cost could
-    count coupon create created credit critical cron crédit csv currency current custom customer
-    daily data database date datetime dauerauftrag day days dead debit debug dec december
-    decimal declined default deferred degraded delayed delete deleted delivered delivery demo
-    denied deny deploy deposit deposits descending description design desktop detail details dev
-    development device dict digital dining direct disabled disconnected discount dispute
-    disputed dividend division dkk do docker document does domestic done down download draft
-    driver drop dropped due duplicate during débit dépôt each early east edge edit edited
-    education einnahme einzahlung electronics else email empty enabled end ended ending
-    engineering enterprise entertainment entgelt entry equity error errors estimated eth eur
-    event events example examples exceeded exception exchange excludes executor exit expected
-    expense expenses expired export external extra fail failed failure false fast fatal feature
-    feb february fee fees fetch field fields file files filled final finance finished firefox
-    first fix fixed fixturesmith flagged float folder food for forbidden foreign format found
-    fraud free fri friday from frontend frozen fuel full fund funds gas gateway gbp gebucht
-    gebühr general generated gesamt get gift git global gold good granted green groceries
-    grocery group guest gutschrift haben had hadoop handled hardware has have hdfs head header
-    health healthy held hello help hex hidden high history hive hkd hold home host hour hourly
-    hours html http https id idle if ignored image implies import in inactive inbound incasso
-    income incoming incomplete index info information initial input inr insert install
-    insufficient insurance int integer interest internal international into invalid invariants
-    investment invoice ios is iso issue issued it item items its ja january java jenkins job
-    join jpy json jsonl jul july jun kartenzahlung kauf key keys kill killed kind kontostand
-    koop label large last lastschrift late latest layout leave ledger left legal less level
-    liabilities liability limit limited line lines link linux list listening literal live load
-    loaded loan local localhost lock locked log logged login logout long loss lost low macos
-    main maintenance major manager manual map mar march market marketing masked master
-    mastercard match maximum media medium member memory merge merged message method minimum
-    minor minute misfits missing mixed mobile mode modified mon monday money month monthly more
-    mortgage move moved must my mysql name negative nein net network neutral never new next
-    nginx night no nobody node nok non none normal north not note notes notice nov november now
-    null number nzd object oct october of off offen office offline ok old on once one online
-    only open opened opening operand operations operator option or order orders org other others
-    oui our out outbound outgoing output over overboeking overdue owner package pagado page pago
-    paid paiement parent partial partially pass passed password patch path pause paused pay
-    payment payments payout paypal payroll pendiente pending per period permission person
-    personal phone pickup plan planned platform platinum pln point portfolio positive post
-    posted postgres power premium present preview price primary print priority private pro
-    process processed processing prod product production profile profit progress project
-    provider prélèvement public publish published pull purchase push put python quarterly query
-    queue queued quota range rate reached read reader ready reason receipt receive received
-    record records recurring red redeemed redis refresh refund refunded refused region regular
-    reinvest reject rejected release released remote remove removed renewal renewed rent repeats
-    replied reply report request requested required research reserved reset resolved response
-    rest restart restaurant restaurants result resume retail retrait retry return returned
-    reversal reversed review reviewed revoked reward right role rollback root row rows rule run
-    runner running safari salary saldo sale sales sample sandbox sat saturday save saved savings
-    schedule scheduled scheduler schema search second secondary secret security seen sek sell
-    send sent sep sepa september server service services session set settings settled settlement
-    setup sgd shape share shared shares shipped shipping shop shopping short should shutdown
-    sign signed signup silver size skip skipped slow small social software sold solde soll some
-    soon source south spark split staff stage staging staking stale standard standing start
-    started starting state statement status step stock stop stopped storage store storniert
-    storting str stream string stripe submit submitted subscription subtotal succeeded success
-    successful sum summary summe sun sunday support supported suspended swap sync system table
-    tag task tax taxes team temporary test testing tests text than that the then there this thu
-    thursday ticket time timed timeout timestamp title to today todo together token too tool top
-    totaal total totale totals trace trade training transaction transactions transfer
-    transferencia transport travel trial true try tue tuesday tuple two type types ubuntu umsatz
-    unassigned unauthorized unavailable under unexpected unique unit unknown unlimited unpaid
-    unread unsupported until up update updated upgrade upload urgent url us usd use used user
-    users utc utilities uuid valid value values variant variants venta vente verified verkauf
-    verkoop version video view viewer virement visa visit void voided vom von wait waiting
-    wallet warn warning was weak web webhook website wed wednesday week weekly were west when
-    while windows wire with withdrawal withdrawals without won work worker working write writer
-    wrong www yarn year yearly yellow yes you your zeitraum zero zinsen überweisung
+    a abono abort about above absent accept accepted access accessories account accounting
+    accounts achat acknowledge action activate active add added address adjust adjustment admin
+    administrator adult advance advertising af after again agent aggregate air airline alarm
+    alcohol alert all allocate allow allowance allowed already amex amount an analysis analytics
+    analyze and android angry annual anonymous answer antivirus any api app apparel appeal
+    appliance application applied apply approval approve approved apr archive archived are
+    argument array as ascending asset assign assigned assistant at atm attach attempt attribute
+    aud audio audit aug ausgabe auszahlung auth authorization authorize authorized auto
+    automatic automotive available average awaiting baby back backend backlog backup bad badge
+    bakery balance bank banking bar base basic basket batch be beauty been before begin being
+    below benefit between beverage bezahlt bid big bij billing bis blank block blocked blue
+    blueprint body bonus book booking books bool boolean boot bot both bought bounce branch
+    breakfast broken bronze browser btc budget buffer bug build bulk bundle bus business busy
+    but buy by bytes cache cad cafe calendar call called campaign can cancel cancelado canceled
+    cancellation cancelled cannot cap capacity capital capture captured car card care cargo
+    carrier cart carte cash cashback catalog category center certificate change changed channel
+    charge chargeback charged charity chart chat check checked checking checkout cheque chf
+    childcare chrome claim class classic classify clean clear cleared click client clinic clock
+    clone close closed closing clothing cloud cluster cny code coffee cold collect column com
+    comfort comment commercial commission commit company compile complete completed compliance
+    compra compute config confirm confirmed conflict connect connected connection console
+    consumer contact container content contract control conversion convert cookie copy core
+    corporate correction corrupt cost could count coupon courier coverage crash create created
+    credit critical cron crypto crédit csv currency current custom customer cycle daily damage
+    dashboard data database date datetime dauerauftrag day days deactivate dead deadline debit
+    debt debug dec december decimal decline declined decode decrypt default defect deferred
+    degraded delay delayed delete deleted delivered delivery demand demo denied dental deny
+    department deploy deposit deposits depot descending description design desk desktop
+    destination detail details dev development device dict digest digital diners dining dinner
+    direct directory disable disabled disconnect disconnected discount discover disk dismiss
+    dispatch display dispute disputed dividend division dkk do docker document does domestic
+    donation done down download draft drink driver drop dropped due duplicate during duty débit
+    dépôt each early east economy edge edit edited editor education einnahme einzahlung electric
+    electricity electronics else email emergency employee empty enable enabled encode encrypt
+    end ended ending endpoint energy engine engineering enqueue enter enterprise entertainment
+    entgelt entry environment equal equipment equity error errors escalate escrow estimate
+    estimated eth eur evaluate evening event events example examples exceeded exception exchange
+    excludes execute executor exit expected expense expenses expire expired export express
+    external extra extract factory fail failed failure false family fare fashion fast fatal
+    favorite feature feb february fee feedback fees female fetch field fields file files filled
+    filter final finance finish finished firefox firewall first fitness fix fixed fixturesmith
+    flag flagged flight float flush folder follow food for forbidden foreign form format forward
+    found fraud free freeze freight fresh fri friday from frontend frozen fuel full fund funds
+    furniture gadget game garden gas gateway gbp gebucht gebühr general generate generated
+    gesamt get gift git global gold good goods government granted green groceries grocery group
+    guest gutschrift gym haben had hadoop half handled happy hardware has have hdfs head header
+    health healthy heartbeat heavy held hello help hex hidden high history hive hkd hold holiday
+    home hospital host hotel hour hourly hours household housing html http https human id
+    identity idle if ignore ignored image implies import in inactive inbound inbox incasso
+    incident income incoming incomplete index individual info information init initial input
+    inquiry inr insert inspect install instant insufficient insurance int integer integration
+    interest internal international into invalid invariants inventory investment invite invoice
+    ios is iso issue issued it item items its ja january java jcb jenkins job join journal jpy
+    json jsonl jul july jun junior kartenzahlung kauf key keys kill killed kind kitchen
+    kontostand koop label laptop large last lastschrift late latest launch layout lease leave
+    ledger left legal leisure less level liabilities liability library license lifetime limit
+    limited line lines link linux liquidity list listen listening literal live load loaded loan
+    local localhost lock locked log logged login logout long lookup loss lost low loyalty lunch
+    luxury machine macos maestro mail main maintenance major male manage manager manual map mar
+    march margin market marketing masked master mastercard match material maximum meal media
+    medical medium meeting member memory menu merchant merge merged message method metric
+    migrate minimal minimum minor minute miscellaneous misfits mismatch missing mixed mobile
+    mode moderate moderator modified modify mon monday money monitor month monthly more morning
+    mortgage move moved movie music must mute my mysql name native negative nein net network
+    neutral never new newsletter next nginx night no nobody node nok non none noreply normal
+    north not note notes notice notify nov november now null number nzd oauth object oct october
+    of off offen offer office offline ok old omit on once one online only open opened opening
+    operand operations operator option or orange order orders org organic origin other others
+    oui our out outage outbound outgoing output over overboeking overdraft overdue overflow
+    overtime owner package pagado page pago paid paiement parcel parent parking parse partial
+    partially partner pass passed passive password patch path pause paused pay payable payment
+    payments payout paypal payroll penalty pendiente pending pension per period permanent
+    permission person personal personnel pet pharmacy phone photo pickup ping pipeline plan
+    planned platform platinum pln point policy poll poor portfolio positive post posted postgres
+    power premium prepaid prepare present preview price primary print priority private pro
+    process processed processing prod product production profile profit progress project promo
+    promotion property protocol provider provision proxy prélèvement public publish published
+    pull purchase purge purple push put python quality quarantine quarterly query question queue
+    queued quick quiet quorum quota quote railway random range rate reached read reader ready
+    reason rebate reboot receipt receivable receive received recharge reconcile record records
+    recover recovery recurring red redeem redeemed redirect redis reference referer referral
+    refresh refund refunded refused region register regular reinvest reject rejected release
+    released reload remind reminder remote remove removed rename render renew renewal renewed
+    rent rental reopen repair repay repeat repeats replace replay replica replied reply report
+    request requested required research reserved reset residential resolve resolved resource
+    response rest restart restaurant restaurants restore restrict result resume retail retire
+    retrait retry return returned revenue reversal reverse reversed revert review reviewed
+    revoke revoked reward right risk robot role rollback root rotate route routine row rows rule
+    run runner running sad safari safe salary saldo sale sales saml sample sandbox sat saturday
+    save saved savings scale scan schedule scheduled scheduler schema school score screen search
+    seat second secondary secret secure security seen sek select sell send senior sensor sent
+    sep sepa september server service services session set settings settle settled settlement
+    setup severe sgd shape share shared shares shipment shipped shipping shop shopping short
+    should shutdown sign signal signed signin signup silver size skip skipped sleep slow small
+    snack snapshot social software sold solde soll solved some soon source south spam spark
+    special spend split sport sso stable staff stage staging staking stale standard standby
+    standing start started starting state statement station status step stock stop stopped
+    storage store storniert storting str stream string stripe student submit submitted subscribe
+    subscription subtotal succeeded success successful sum summarize summary summe sun sunday
+    supplier supplies supply support supported surcharge survey suspend suspended suspicious
+    swap switch sync system table tablet tag target task tax taxes taxi teal team technical
+    technology telecom template temporary terminal terminate test testing tests text than that
+    the then there this threshold throttle thu thursday ticket time timed timeout timestamp tip
+    title to today todo together token toll too tool top topup totaal total totale totals touch
+    toy trace trade traffic train training transaction transactions transfer transferencia
+    transit translate transmit transport travel trial trigger true truncate try tue tuesday
+    tuition tuple two type types ubuntu umsatz unable unassigned unauthorized unavailable
+    unblock under undo unexpected unhealthy unionpay unique unit unknown unlimited unlock unpaid
+    unreachable unread unsubscribe unsupported until up update updated upgrade upload urgent url
+    us usage usd use used user users utc utilities utility uuid vacation valid validate value
+    values variant variants vehicle vendor venta vente verified verify verkauf verkoop version
+    video view viewer virement virtual visa visit voice void voided volume vom von vote voucher
+    wage wait waiting wallet warehouse warn warning warranty was watch water weak web webhook
+    website wed wednesday week weekend weekly welcome were west when while wholesale widget
+    windows wire with withdraw withdrawal withdrawals without won work worker workflow working
+    write writer wrong www yarn year yearly yellow yes you your zeitraum zero zinsen überweisung
 """
 # Widespread given names that are seldom anything else.
 _GIVEN_NAMES = """
@@ -112,5 +149,12 @@ _GIVEN_NAMES = """
     wolfgang yuki yusuf zoe
 """
 
+# Who acts when no person does. Rules compare against these: `actor == "system"`.
+_ROLES = """
+    admin administrator agent anonymous api assistant auto automatic bot cron customer guest human
+    nobody root scheduler self service staff system tool unassigned user webhook
+"""
+
+ROLES = frozenset(_ROLES.split())
 COMMON = frozenset(_COMMON.split())
 GIVEN_NAMES = frozenset(_GIVEN_NAMES.split())

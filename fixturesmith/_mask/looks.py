@@ -1,6 +1,8 @@
 """What a piece of text looks like: a word, a quantity, a name, a plain phrase."""
 
 import re
+from functools import lru_cache
+from itertools import pairwise
 
 from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number
 from fixturesmith._mask.lexicon import COMMON, GIVEN_NAMES
@@ -15,6 +17,7 @@ EMAIL = re.compile(r"[^\s@/:]{1,100}(@|%40)[^\s@/]{1,250}\.\w+")
 _PLACEHOLDERS = frozenset(
     ("n/a", "na", "nan", "nil", "none", "null", "unknown", "undefined", "true", "false", "redacted")
 )
+_LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS))
 _ZERO = re.compile(r"\W*0(?:[.,]0+|x)?\W*")
 _TIME = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d\d?[ -][A-Z][a-z]{2}[ -]\d+)"
@@ -33,6 +36,13 @@ _WITH_UNIT = re.compile(rf"(?:(?:{_UNIT})\s?)?([^A-Za-z]+?)(?:\s?(?:{_UNIT}|CR|D
 _NAME_BREAK = re.compile(r"[\s,.'’&-]+")
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"))
 _NAME_WORDS = 5
+# A text is judged several times: to plan its field, to mask it and to prove that it was.
+_REMEMBERED = 1 << 12
+_DERIVED = re.compile(
+    r"[a-z]{3,}(?:(?<!fr|dr|hm|am|mm)ed|[ts]ion|(?<!cle)ment|ness|ity|able|ible|ive|ful|less|ous|ical"
+    r"|ize|ify|[ae]ncy|(?:at|iz|ct|pp|ss|rt|ut)ing)s?"
+)
+_HANDLE = re.compile(r"[a-z]{4,}\d{0,4}|[a-z]+[._][a-z]{3,}")
 
 
 def fold(text: str) -> str:
@@ -51,8 +61,17 @@ def is_common(word: str) -> bool:
     return len(word) <= 2 if word.isdigit() else word.isascii() and len(set(word)) == 1
 
 
+def is_ordinary(word: str) -> bool:
+    """Whether a folded word is common, or is built as words are and names seldom: `escalated`."""
+    if is_common(word) or word.removesuffix("ing") in COMMON:
+        return True
+    return bool(_DERIVED.fullmatch(word)) and word not in GIVEN_NAMES
+
+
 def is_empty(text: str) -> bool:
     """Whether stripped text stands for no value: ``, `-`, `***`, `N/A`, `0.00`."""
+    if (len(text) > _LONGEST_PLACEHOLDER and text[0].isalpha()) or "1" <= text[:1] <= "9":
+        return False
     if not WORD.search(text):
         return len(set(text)) <= 2
     return text.lower().strip("<>[]()") in _PLACEHOLDERS or bool(_ZERO.fullmatch(text))
@@ -62,6 +81,7 @@ def is_number(text: str) -> bool:
     return any(parse_number(text, mark) is not None for mark in NUMBER_LAYOUTS)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def is_quantity(text: str) -> bool:
     """Whether text is a time, a number or an amount with its unit."""
     if len(text) > 100:
@@ -89,6 +109,7 @@ def is_token(text: str) -> bool:
     return len(text.split(maxsplit=1)) == 1 and (text.isascii() or not UNSPACED.search(text))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def is_name_like(text: str) -> bool:
     """Whether text is written as names are: `Ada`, `Ada van Rijn`, `RIJN, ADA`, `王芳`."""
     words = [word for word in _NAME_BREAK.split(text) if word and word not in _PARTICLES]
@@ -123,6 +144,16 @@ def is_familiar(text: str) -> bool:
     return GIVEN_NAMES.isdisjoint(words) and 2 * sum(map(is_common, words)) >= len(words)
 
 
+def is_term_like(text: str) -> bool:
+    """Like `is_familiar`, and less sure: evidence about a whole field, not about one value."""
+    return is_familiar(text) or all(map(is_ordinary, words_of(text)))
+
+
+def is_handle(text: str) -> bool:
+    """Whether text could be a user name: `arijn`, `ada.rijn`."""
+    return bool(_HANDLE.fullmatch(text)) and not any(map(is_ordinary, words_of(text)))
+
+
 def is_plain_phrase(text: str) -> bool:
     """Whether a phrase has common words, and none that could be a name."""
     words = WORD.findall(text)
@@ -135,7 +166,9 @@ def mentions_a_name(text: str) -> bool:
     """Whether a rare word is capitalised in mid-sentence: `refused by Rijn`."""
     words = WORD.findall(text)
     is_sentence = any(word.islower() and word in COMMON for word in words)
-    return is_sentence and any(word.istitle() and not is_common(fold(word)) for word in words[1:])
+    # These join the words of a heading: `Health and Wellbeing`.
+    after = [word for before, word in pairwise(words) if before not in ("and", "or", "as")]
+    return is_sentence and any(word.istitle() and not is_ordinary(fold(word)) for word in after)
 
 
 def passes_luhn(digits: str) -> bool:

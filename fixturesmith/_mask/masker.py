@@ -1,6 +1,5 @@
 """The Masker: every way out of a real ledger passes through one."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -19,7 +18,7 @@ from fixturesmith._mask.report import MaskReport
 from fixturesmith._mask.shapes import mask_shape
 from fixturesmith._mask.shift import shifted
 from fixturesmith._mask.spans import replace_spans, without_overlaps
-from fixturesmith._mask.standins import KEY_VARIABLE
+from fixturesmith._mask.standins import has_key
 from fixturesmith._mask.titles import blot, title_spans
 from fixturesmith._mask.values import ValueMasker
 from fixturesmith._shape.model import Shape
@@ -35,7 +34,7 @@ class Masker:
 
     def __init__(self, raw: Shape, rows: Sequence[Row], settings: Settings) -> None:
         self.policy = Policy(raw, rows, settings)
-        self.report = MaskReport(keyed=bool(os.environ.get(KEY_VARIABLE)))
+        self.report = MaskReport(keyed=has_key())
         self._values = ValueMasker(self.policy, self.report)
         self._mask_all = settings.mask_all
 

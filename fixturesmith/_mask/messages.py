@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from fixturesmith._mask import looks
-from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.kinds import Kind, Span
 from fixturesmith._mask.policy import Policy
-from fixturesmith._mask.spans import Span, find_spans
+from fixturesmith._mask.spans import find_spans
 
 _ESCAPE = re.compile(r"\\[nrt]")
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")

@@ -12,11 +12,12 @@ from fixturesmith._mask.choices import Choices
 from fixturesmith._mask.columns import VALUE_KEYS, Column, Place, columns
 from fixturesmith._mask.hints import Public, hint_of_key, hint_of_path
 from fixturesmith._mask.keys import key_spans
-from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.kin import could_name_someone, kindred_plans
+from fixturesmith._mask.kinds import Kind, Span
 from fixturesmith._mask.known import Known
 from fixturesmith._mask.plans import Plan, is_long_number, make_plan
 from fixturesmith._mask.public import PublicText
-from fixturesmith._mask.spans import Span, find_spans, span_finder
+from fixturesmith._mask.spans import find_spans, span_finder
 from fixturesmith._shape.model import Shape
 
 # Text in which a value is private only by what stands before it: `/home/ada`, `token=abc`.
@@ -32,14 +33,15 @@ class Policy:
         self._plans: dict[Place, Plan] = {}
         self._entries: dict[tuple[str, Scalar], Place] = {}
         self.public = PublicText(raw.name, mask_all=settings.mask_all)
-        self.known = Known(self.public.is_telling)
+        self.known = Known(self.public.is_telling, self.public.name_parts)
         # Every value met, private or not. No stand-in is one of these.
         self.seen: set[str | float] = set()
 
         self.saw_all = len(rows) >= raw.rows
         evidence = list(self.columns(rows))
+        self._plans.update((column.place, self._make_plan(column)) for column in evidence)
+        self._plans.update(kindred_plans(evidence, self._plans))
         for column in evidence:
-            self._plans[column.place] = self._make_plan(column)
             self._note_public(column)
         for column in evidence:
             self._note_private(column, _CONTEXTS_PER_FIELD)
@@ -48,6 +50,7 @@ class Policy:
             own = [value for value in listed if (path, value) not in self._entries]
             if field.format != "json":
                 self._note_private(Column(Place(path), own, [], []), 0)
+        self._choices.check(self._is_private_path)
 
     def columns(self, rows: Sequence[Row]) -> Iterator[Column]:
         return columns(rows, self.shape.maps, self.entry)
@@ -83,10 +86,14 @@ class Policy:
             if kind := self._own_kind(plan, text):
                 yield text, kind
                 yield from ((part, Kind.NAME) for part in self._name_parts(text, kind))
-            if (spans := find(text)) and (kind or not plan.is_measure(text)):
+            spans = find(text)
+            if spans and (kind or not (plan.is_measure(text) or plan.only_looks_private(text))):
                 yield from _spanned(text, spans)
         if plan.numbers:
             yield from ((number_text(each), plan.numbers) for each in dict.fromkeys(column.numbers))
+        elif column.numbers and max(column.numbers) >= 10**14:
+            numbers = map(str, dict.fromkeys(column.numbers))
+            yield from ((text, Kind.ACCOUNT) for text in numbers if _is_stray_card(plan, text))
         for key in column.keys:
             yield from _spanned(key, self._own_key_spans(column.place, key))
 
@@ -102,7 +109,8 @@ class Policy:
         kind = self.known.kinds.get(text)
         if kind and not looks.is_quantity(text) and not self.public.is_term(text):
             return [Span(0, len(text), kind)]
-        return [*find_spans(text), *self.known.find(text)]
+        by_form = [] if plan.only_looks_private(text) else find_spans(text)
+        return [*by_form, *self.known.find(text)]
 
     def number_kind(self, place: Place, number: float) -> Kind | None:
         plan = self.plan(place)
@@ -111,6 +119,8 @@ class Policy:
         if plan.numbers or plan.time_layout or plan.hint is Public.QUANTITY or abs(number) < 10**6:
             return plan.numbers
         text = number_text(number)
+        if _is_stray_card(plan, text):
+            return Kind.ACCOUNT
         kind = self.known.kinds.get(text)
         return kind if kind and self.public.is_telling(text, kind) else None
 
@@ -134,6 +144,11 @@ class Policy:
             spans.append(Span(0, len(key), kind))
         return [*spans, *self.known.find(key)]
 
+    def _is_private_path(self, path: str) -> bool:
+        steps = paths.split(path)
+        keys = ((steps[:at], key) for at, key in enumerate(steps) if isinstance(key, str))
+        return any(self.key_spans(Place(paths.join(outer)), key) for outer, key in keys)
+
     def _holds_only_measures(self, place: Place) -> bool:
         plan, field = self.plan(place), self.shape.fields.get(place.path)
         if field is None or field.misfits or plan.texts not in (None, Kind.TIME):
@@ -145,7 +160,12 @@ class Policy:
         return None if kind and self.public.outweighs(text, kind) else kind
 
     def _name_parts(self, value: str, kind: Kind) -> list[str]:
-        """The given name and the surname, each of which is private alone."""
+        """The given name, the surname or the user of an address, each of which is private alone."""
+        if kind is Kind.EMAIL:
+            user = value.partition("@")[0]
+            return [user] if user.isalpha() and looks.is_handle(user.lower()) else []
+        if kind is Kind.PERSON and " " in value and value.islower():
+            return list(filter(looks.is_handle, value.split()))
         is_someone = kind in (Kind.PERSON, Kind.NAME) and " " in value
         if not is_someone or not looks.is_name_like(value):
             return []
@@ -157,9 +177,11 @@ class Policy:
         return parts
 
     def _own_key_spans(self, place: Place, key: str) -> list[Span]:
+        plan = self.plan(place)
+        if plan.keys and could_name_someone(key):
+            return [Span(0, len(key), plan.keys)]
         if place.path not in self.shape.maps or looks.is_empty(key.strip()):
             return key_spans(key)
-        plan = self.plan(place)
         if plan.texts is Kind.CHOSEN:
             return [Span(0, len(key), Kind.CHOSEN)]
         if plan.hint in (Kind.PERSON, Kind.ACCOUNT, Kind.PHONE) and not hint_of_key(key):
@@ -180,11 +202,10 @@ class Policy:
         masks = self._choices.masks(column.place)
         if masks is False:
             return Plan(kept=True)
-        is_tag = field is not None and field.tag
-        if masks or (self._mask_all and not is_tag):
+        if masks or (self._mask_all and not plan.tag):
             kind = Kind.TIME if plan.time_layout and not plan.texts else Kind.CHOSEN
             texts = plan.texts if plan.texts in (Kind.PERSON, Kind.BIRTH, Kind.SECRET) else kind
-            return replace(plan, texts=texts, numbers=plan.numbers or kind)
+            return replace(plan, texts=texts, numbers=plan.numbers or kind, chosen=True)
         return plan
 
     def _note_public(self, column: Column) -> None:
@@ -212,12 +233,21 @@ class Policy:
         for text in list(filter(_CONTEXT.search, distinct))[:contexts]:
             for value, kind in _spanned(text, find_spans(text)):
                 self.known.add(value, kind)
+        if plan.keys:
+            for key in filter(could_name_someone, column.keys):
+                self.known.add(key, plan.keys)
         if plan.numbers:
             for number in dict.fromkeys(column.numbers):
                 self.known.add(number_text(number), plan.numbers)
 
 
 _could_be_words = re.compile(r"\s|^[^\d_/]*$").search
+
+
+def _is_stray_card(plan: Plan, digits: str) -> bool:
+    """A card number among other numbers, in a field whose name says nothing."""
+    is_open = plan.hint is None and not plan.time_layout
+    return is_open and len(digits) in (15, 16) and digits.isdecimal() and looks.is_card(digits)
 
 
 def _spanned(text: str, spans: list[Span]) -> Iterator[tuple[str, Kind]]:

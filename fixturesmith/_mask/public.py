@@ -5,14 +5,15 @@ a status. The stronger claim wins in both, so that equal values stay equal.
 """
 
 from fixturesmith._mask import looks
+from fixturesmith._mask.codes import TELLING_DIGITS
 from fixturesmith._mask.columns import Column
 from fixturesmith._mask.hints import hint_of_key
-from fixturesmith._mask.keys import is_private_key
+from fixturesmith._mask.keys import key_spans
 from fixturesmith._mask.kinds import Kind
 from fixturesmith._mask.plans import Plan
 
-# A shorter number turns up by chance, as an amount or a count.
-_TELLING_DIGITS = 7
+# A shorter code turns up by chance: `v12`.
+_TELLING_CODE = 5
 _TELLING_WORDS = 5
 _NUMBERED = (Kind.IP, Kind.PHONE, Kind.ACCOUNT, Kind.BIRTH)
 
@@ -36,8 +37,8 @@ class PublicText:
         self.name_parts: set[str] = set()
 
     def add(self, column: Column, plan: Plan, *, is_map: bool) -> None:
-        for key in () if is_map else column.keys:
-            if key not in self._keys and not is_private_key(key):
+        for key in () if is_map or plan.keys else column.keys:
+            if key not in self._keys and not key_spans(key):
                 self._keys.add(key)
                 self._field_words.update(looks.words_of(key))
         if plan.texts or plan.kept or plan.time_layout:
@@ -76,13 +77,13 @@ class PublicText:
         if kind is Kind.TIME or not words:
             return False
         if all(map(str.isdigit, words)):
-            is_long = sum(map(len, words)) >= _TELLING_DIGITS or (
-                kind is Kind.IP and len(words) > 3
-            )
+            is_long = sum(map(len, words)) >= TELLING_DIGITS or (kind is Kind.IP and len(words) > 3)
             return is_long and (
                 value.isdigit() or kind in _NUMBERED or not looks.is_quantity(value)
             )
         if len(value) < (2 if looks.UNSPACED.search(value) else 3):
+            return False
+        if len(value) < _TELLING_CODE and any(map(str.isdigit, value)):
             return False
         if kind not in _NUMBERED and looks.is_quantity(value):
             return False

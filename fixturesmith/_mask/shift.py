@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from fixturesmith._core.times import EPOCH_UNITS, ISO, parse_time, write_time
-from fixturesmith._mask.standins import keyed_number
+from fixturesmith._mask.standins import has_key, keyed_number
 from fixturesmith._shape.fields import Field
 
 # Without a key, every ledger starts in the week of this Monday, which says nothing about it.
@@ -16,8 +16,8 @@ _TEN_YEARS = 522
 
 def choose_shift(fields: Sequence[Field]) -> timedelta:
     """How far to move these fields. The first of them sets the distance."""
-    if (number := keyed_number("weeks")) is not None:
-        return timedelta(weeks=-52 - number % _TEN_YEARS)
+    if has_key():
+        return timedelta(weeks=-52 - keyed_number("weeks") % _TEN_YEARS)
     starts = (parse_time(field.minimum, field.layout or ISO) for field in fields)
     # Year 1 and 1970 stand for "never", and say nothing about when the ledger starts.
     start = next((each for each in starts if each and 1970 < each.year < 2200), None)

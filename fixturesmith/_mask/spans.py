@@ -2,19 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from fixturesmith._mask import looks
-from fixturesmith._mask.hints import hint_of_key
-from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.escapes import find_decoded, is_encoded
+from fixturesmith._mask.kinds import Kind, Span
+from fixturesmith._mask.labels import has_label, labelled_spans
 from fixturesmith._mask.lexicon import GIVEN_NAMES
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    kind: Kind
 
 
 class _Finder(NamedTuple):
@@ -36,6 +31,13 @@ _SUFFIXES = (
 )
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _SEGMENT = r"""[^\s/\\:;,?#&"'<>|()]+"""
+_TOKEN = (
+    r"\b(?:(?:sk|pk|rk|tok|whsec|gh[pousr]|github_pat|glpat|hf|npm|xox[a-z])[_-]"
+    r"(?=[\w-]{0,40}[\dA-Z])[\w-]{12,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}"
+    r"|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)"
+)
+_RANDOM_ID = re.compile(r"(?:[a-z]{1,10}_){0,2}(?=\w*[a-z])(?=\w*[A-Z])[A-Za-z\d]{20,32}")
+_is_short_word = re.compile("[A-Za-z_-]{0,15}").fullmatch
 _STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Court|Place|Square"
 
 
@@ -60,12 +62,18 @@ def _is_ipv6(text: str) -> bool:
 
 def _is_iban(text: str) -> bool:
     plain = text.replace(" ", "")
-    return int("".join(str(int(each, 36)) for each in plain[4:] + plain[:4])) % 97 == 1
+    number = int("".join(str(int(each, 36)) for each in plain[4:] + plain[:4]))
+    # An ISIN is shorter, and one in 97 would pass.
+    return len(plain) >= 15 and number % 97 == 1
 
 
 def _is_phone(text: str) -> bool:
     is_amount = re.fullmatch(r"\+\d+(?: \d{3})*\.\d+", text)
     return 8 <= sum(map(str.isdigit, text)) <= 15 and not is_amount
+
+
+def _is_spelled_ipv4(text: str) -> bool:
+    return _is_private_ipv4(text.replace("-", "."))
 
 
 def _is_random(text: str) -> bool:
@@ -84,7 +92,7 @@ def _is_card(text: str) -> bool:
 
 
 _FINDERS = (
-    _Finder(Kind.EMAIL, "@|%40", r"(?<![\w.+*-])\w[\w.+*'-]{0,80}(?:@|%40)[\w-]+(?:\.[\w-]+)*"
+    _Finder(Kind.EMAIL, "@", r"(?<![\w.+*-])\w[\w.+*'-]{0,80}@[\w-]+(?:\.[\w-]+)*"
             r"\.[^\W\d_]{2,}"),
     _Finder(Kind.SECRET, "://", r"://([^\s/@]+)@"),
     _Finder(Kind.HOST, "://", r"://(?:[^\s/@]+@)?([\w.-]*\w)", is_private_host),
@@ -95,16 +103,23 @@ _FINDERS = (
     _Finder(Kind.HOST, r"\\\\", r"(?<![\w:\\])\\\\([\w.-]+)\\", is_private_host),
     _Finder(Kind.IP, r"\.\d+\.\d", rf"(?<![\d.])(?:{_OCTET}\.){{3}}{_OCTET}(?!\d|\.\d)",
             _is_private_ipv4),
-    _Finder(Kind.IP, r"::|:\w+:\w+:\w+:", r"(?i)(?<![\w:])(?:[\da-f]{0,4}:){2,7}[\da-f]{0,4}(?!\w)",
-            _is_ipv6),
+    _Finder(Kind.IP, r"-\d+-\d+-\d+-\d", rf"\b(?:ip|ec2)-({_OCTET}(?:-{_OCTET}){{3}})(?!\d)",
+            _is_spelled_ipv4),
+    _Finder(Kind.IP, r"::|:\w+:\w+:\w+:", r"(?i)(?:(?<![\w:])|(?<=[g-z]:))(?:[\da-f]{0,4}:){2,7}"
+            r"[\da-f]{0,4}(?!\w)", _is_ipv6),
     _Finder(Kind.ACCOUNT, r"[:-]\w\w[:-]\w\w[:-]\w\w[:-]",
             r"(?i)\b(?:(?:[\da-f]{2}:){5}|(?:[\da-f]{2}-){5})[\da-f]{2}\b"),
-    _Finder(Kind.PERSON, r"[/\\]", r"(?i)(?:[/\\](?:home|users?|u|people|profiles?|members?"
-            rf"|customers?|usercache|Documents and Settings)[/\\]+|/[~@]|pytest-of-)({_SEGMENT}"
-            rf"(?: {_SEGMENT}(?=[/\\]))?)", _is_uncommon),
+    _Finder(Kind.PERSON, r"[/\\]", r"(?i)(?:[:/\\](?:home|users?|u|people|profiles?|members?"
+            r"|customers?|usercache|var/mail|Documents and Settings)[/\\]+|/[~@]|pytest-of-)"
+            rf"({_SEGMENT}(?: {_SEGMENT}(?=[/\\]))?)", _is_uncommon),
     _Finder(Kind.NAME, r"\.com[/:]", r"\b(?:github|gitlab|twitter|x|facebook|instagram|linkedin)"
             rf"\.com[/:](?:in/)?({_SEGMENT})", _is_uncommon),
     _Finder(Kind.PERSON, "@", r"(?<![\w./-])[a-z][\w.-]{0,40}@[a-z][\w-]{0,60}(?=:)", _is_uncommon),
+    _Finder(Kind.PERSON, "@", r"(?<![\w./-])([a-z][\w.-]{0,40})@(?:localhost|corp|local)\b(?!\.)",
+            _is_uncommon),
+    _Finder(Kind.PERSON, r"[A-Z]\\", r"(?<![\w:\\])[A-Z]{3,15}\\([a-z][\w.]+)(?![\w.\\])",
+            _is_uncommon),
+    _Finder(Kind.SECRET, " -p", r"\b(?:mysql\w*|mariadb|sshpass)\b.{0,200}? -p(\S+)"),
     _Finder(Kind.PERSON, "~", r"(?<!\S)~(\w[\w.-]*)/", _is_uncommon),
     _Finder(Kind.PERSON, "@", r"(?<![\w.*/-])@([A-Za-z]\w{2,})(?![\w/])", _is_uncommon),
     _Finder(Kind.ACCOUNT, r"[A-Z]{2}\d\d",
@@ -122,24 +137,23 @@ _FINDERS = (
             r"(?![\w-])", _is_phone),
     _Finder(Kind.ADDRESS, r"\d{4}, ?-?\d", r"(?<![\d.])\d\d?\.\d{4,}, ?-?\d{1,3}\.\d{4,}"),
     _Finder(Kind.ADDRESS, r"\d [A-Z]", rf"\b\d{{1,5}} (?:[A-Z][a-z]+ ){{1,3}}(?:{_STREETS})\b"),
-    _Finder(Kind.SECRET, r"[\w-]{16}", r"\b(?:(?:sk|pk|rk|tok|whsec|gh[pousr]|github_pat|glpat|hf"
-            r"|npm|xox[a-z])[_-](?=[\w-]{0,40}[\dA-Z])[\w-]{12,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}"
-            r"|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)"),
+    _Finder(Kind.SECRET, r"[\w-]{16}", _TOKEN),
     _Finder(Kind.SECRET, r"[A-Za-z\d]{16}", r"[A-Za-z\d+]{20,}={0,2}", _is_random),
     _Finder(Kind.SECRET, r"/[A-Za-z\d]{4}", r"[A-Za-z\d+/]{40,}={0,2}", _is_random),
     _Finder(Kind.SECRET, "B[ea]", r"\b(?:Bearer|Basic) ((?=\S*[\d=])[\w.~+/=-]{8,})"),
 )  # fmt: skip
 
-_ASSIGNMENT = r"""(?<![\w.-])([\w.-]{1,60})=["']?"""
-_ASSIGNED = r"""[^\s&;,"'#]+"""
-# In a URL's query these names hold secrets, though as fields they seldom do.
-_QUERY_SECRETS = ("key", "code", "state", "session", "nonce", "ticket", "hash", "t", "k", "s")
 _FULL_NAME = r"\b(?=(([A-Z][^\W\d_]+) [A-Z][^\W\d_]+))"
 
 
 def find_spans(text: str) -> list[Span]:
     """The private parts of a text. They may overlap."""
-    return _find(text, _clues())
+    return [] if _is_short_word(text) else list(_remembered_spans(text))
+
+
+@lru_cache(maxsize=1 << 12)
+def _remembered_spans(text: str) -> tuple[Span, ...]:
+    return tuple(_find(text, _clues()))
 
 
 def span_finder(texts: Iterable[str]) -> Callable[[str], list[Span]]:
@@ -148,7 +162,19 @@ def span_finder(texts: Iterable[str]) -> Callable[[str], list[Span]]:
     return partial(_find, clues=[(clue, finder) for clue, finder in _clues() if clue(joined)])
 
 
+def is_random_id(text: str) -> bool:
+    """Whether text is one code that only its randomness could mark as a secret."""
+    return bool(_RANDOM_ID.fullmatch(text)) and not _compiled(_TOKEN).search(text)
+
+
 def _find(text: str, clues: list[tuple[_Clue, _Finder]]) -> list[Span]:
+    found = _find_as_written(text, clues)
+    if "%" in text and is_encoded(text):
+        found += find_decoded(text, partial(_find_as_written, clues=_clues()))
+    return found
+
+
+def _find_as_written(text: str, clues: list[tuple[_Clue, _Finder]]) -> list[Span]:
     found = [
         Span(*match.span(match.lastindex or 0), finder.kind)
         for clue, finder in clues
@@ -156,27 +182,11 @@ def _find(text: str, clues: list[tuple[_Clue, _Finder]]) -> list[Span]:
         for match in _compiled(finder.pattern).finditer(text)
         if finder.accepts(match[match.lastindex or 0])
     ]
-    if "=" in text:
-        found += _assigned(text)
+    if has_label(text):
+        found += labelled_spans(text)
     if " " in text:
         found += _full_names(text)
     return found
-
-
-def _assigned(text: str) -> Iterator[Span]:
-    """The values in `token=...` and `user=...`."""
-    end = 0
-    for match in _compiled(_ASSIGNMENT).finditer(text):
-        in_query = text[match.start() - 1 : match.start()] in ("?", "&", "#")
-        is_vague = in_query and match[1].lower() in _QUERY_SECRETS
-        kind = Kind.SECRET if is_vague else hint_of_key(match[1])
-        if match.start() < end or not isinstance(kind, Kind):
-            continue
-        if value := _compiled(_ASSIGNED).match(text, match.end()):
-            end = value.end()
-            is_private = _is_uncommon(value[0]) or (kind is Kind.SECRET and not is_vague)
-            if is_private and not looks.is_empty(value[0]):
-                yield Span(*value.span(), kind)
 
 
 def _full_names(text: str) -> Iterator[Span]:

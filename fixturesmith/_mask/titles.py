@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from fixturesmith._mask import looks
 from fixturesmith._mask.hints import hint_of_key
-from fixturesmith._mask.kinds import Kind
-from fixturesmith._mask.spans import Span, find_spans
+from fixturesmith._mask.kinds import Kind, Span
+from fixturesmith._mask.spans import find_spans
 
 _CELL = re.compile(r'[^,;\t|"=:：\r\n]+')
 _NUMBER = re.compile(r"(?<![\w.,'])[A-Z]{0,4}\d(?:[\d./-]| (?=\d))*\d[A-Z]?(?![\w:])")

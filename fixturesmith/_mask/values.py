@@ -11,18 +11,21 @@ from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import Row, dump_like, parse_inside
 from fixturesmith._core.times import ISO
 from fixturesmith._mask import looks
-from fixturesmith._mask.columns import Place, member, step
-from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.codes import is_short_code
+from fixturesmith._mask.columns import Place, items, member, step
+from fixturesmith._mask.kinds import Kind, Span
 from fixturesmith._mask.policy import Policy, number_text
 from fixturesmith._mask.report import MaskReport
 from fixturesmith._mask.shift import choose_shift, shifted
-from fixturesmith._mask.spans import Span, replace_spans
+from fixturesmith._mask.spans import replace_spans
 from fixturesmith._mask.standins import StandIns
 
 _FLOAT_DIGITS = 12
 _IDS = (Kind.PERSON, Kind.NAME, Kind.ACCOUNT)
 # Ids are dense if they take more than one in this many numbers of their range.
 _DENSE = 10_000
+# A smaller number is a code that many share.
+_LEAST_ID = 1_000
 
 
 class ValueMasker:
@@ -43,7 +46,7 @@ class ValueMasker:
         if isinstance(value, dict):
             return self._object(value, place)
         if isinstance(value, list):
-            return [self.mask(item, step(place, Marker.ITEM)) for item in value]
+            return [self.mask(item, inner) for inner, item in items(place, value)]
         if isinstance(value, str):
             if (place, value) not in self._texts:
                 self._texts[place, value] = self._text(value, place)
@@ -91,8 +94,10 @@ class ValueMasker:
         self._note_masked(place.path, spans)
         if spans[0].kind is Kind.TIME:
             return str(shifted(value, plan.time_layout or ISO, self.shift))
-        if text.isdecimal() and (like := self._wider(place, spans[0].kind)):
-            return value.replace(text, self.stand_ins.get(text, spans[0].kind, like), 1)
+        if text.isdecimal():
+            like = self._wider(place, spans[0].kind)
+            if like or (plan.texts and is_short_code(text)):
+                return value.replace(text, self.stand_ins.get(text, spans[0].kind, like), 1)
         return value.replace(text, self._replaced(text, spans), 1)
 
     def _replaced(self, text: str, spans: list[Span]) -> str:
@@ -120,7 +125,9 @@ class ValueMasker:
         if self.policy.saw_all or self._report.keyed or field is None or kind not in _IDS:
             return None
         low, high = field.magnitude(field.minimum), field.magnitude(field.maximum)
-        if low is None or high is None or not 0 <= low <= high < int(low) + _DENSE * field.count:
+        if low is None or high is None:
+            return None
+        if not (low >= 0 and _LEAST_ID <= high < int(low) + _DENSE * field.count):
             return None
         return "1" * (max(len(str(int(high))), len(str(field.maximum))) + 1)
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import operator
 import re
 
 import pytest
@@ -42,11 +43,25 @@ def test_values_that_differ_in_case_alone_still_do(column):
 
 
 @pytest.mark.parametrize("key", ["", "a long random key"])
-@pytest.mark.parametrize(
-    "codes",
-    [[f"{n:02}" for n in range(100)], list(range(1, 101)), [f"{n},5" for n in range(1, 100)]],
-)
-def test_a_full_set_of_short_codes_stays_distinct(column, monkeypatch, codes, key):
+@pytest.mark.parametrize("codes", [[f"{n:02}" for n in range(100)], list(range(1, 100))])
+def test_a_full_set_of_short_codes_is_shuffled(column, monkeypatch, codes, key):
+    monkeypatch.setenv("FIXTURESMITH_MASK_KEY", key)
+    after = column("x", codes, "--mask", "x")
+    assert sorted(after) == codes
+    assert [len(str(code)) for code in after] == [len(str(code)) for code in codes]
+    assert sum(map(operator.eq, after, codes)) < 10
+
+
+def test_with_a_key_a_short_code_keeps_its_width_in_every_run(column, monkeypatch):
+    monkeypatch.setenv("FIXTURESMITH_MASK_KEY", "one key")
+    both = column("zip", ["02139", "10115"])
+    assert re.fullmatch(r"0\d{4} [1-9]\d{4}", " ".join(both))
+    assert column("zip", ["10115"]) == both[1:] != ["10115"]
+
+
+@pytest.mark.parametrize("key", ["", "a long random key"])
+def test_a_full_set_of_other_codes_stays_distinct(column, monkeypatch, key):
+    codes = [f"{n},5" for n in range(1, 100)]
     monkeypatch.setenv("FIXTURESMITH_MASK_KEY", key)
     after = column("x", codes, "--mask", "x")
     assert len(set(after)) == len(codes)
