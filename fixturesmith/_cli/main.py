@@ -62,8 +62,9 @@ def run(arguments: Sequence[str]) -> int:
     try:
         if (code := check_quickly(arguments)) is not None:
             return code
-        rest = arguments[len(own) + 1 :]  # the parser forgets where `--` stood
-        return int(app(list(arguments), "fixturesmith", standalone_mode=False, obj=rest) or 0)
+        # The parser forgets where `--` stood, and which options were given twice.
+        sides = (own, arguments[len(own) + 1 :])
+        return int(app(list(arguments), "fixturesmith", standalone_mode=False, obj=sides) or 0)
     except Error as error:
         return _fail(CANT_JUDGE, error.code, error.message, as_json)
     except _UsageError as error:

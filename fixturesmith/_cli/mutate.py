@@ -32,7 +32,7 @@ def mutate(
     context: typer.Context,
     files: Annotated[
         list[Path],
-        Argument(metavar="FILE... [-- PYTEST ARGS]", help="Python files or folders to mutate."),
+        Argument(metavar="FILE", help="Python files or folders to mutate."),
     ],
     shape: Annotated[
         list[Path] | None, _option("--shape", "FILE", "A shape file (default: the project's).")
@@ -67,6 +67,8 @@ def mutate(
 ) -> None:
     """Run the tests on wrong versions of your code, and say why any survive.
 
+    Arguments after `--` go to pytest.
+
     Example: fixturesmith mutate judge.py -- test_judge.py
     """
     from fixturesmith._core.settings import project_root
@@ -77,7 +79,10 @@ def mutate(
     from fixturesmith._report import mutate as report
     from fixturesmith._shape.discovery import find_shapes
 
-    for_pytest: Sequence[str] = context.obj or ()
+    own, for_pytest = context.obj
+    for flag in ("--replace", "--mutants"):
+        if sum(word.partition("=")[0] == flag for word in own) > 1:
+            raise Error("usage", f"give {flag} once. One --mutants FILE can hold many mutants.")
     files = files[: len(files) - len(for_pytest)]
     if not files:
         raise Error("usage", "name a FILE to mutate before `--`. See `fixturesmith mutate --help`.")

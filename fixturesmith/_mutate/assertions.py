@@ -4,14 +4,22 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
-from fixturesmith._mutate.child.messages import Call, Difference
+from fixturesmith._mutate.child.messages import Call, Difference, Witness
 from fixturesmith._mutate.source import Function, Source, read_source
+from fixturesmith._search.values import as_source
 
 _DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
 _CONSUMERS = ("list", "tuple", "sorted", "set", "sum", "next", "len", "dict")
+_IMPORTS = {
+    "Decimal": "from decimal import Decimal",
+    "Fraction": "from fractions import Fraction",
+    "datetime": "import datetime",
+    "json": "import json",
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,8 @@ class Reading:
     subject: str | None = None
     # The calls from there on that decode something.
     decoders: tuple[str, ...] = ()
+    # The names that its file imports.
+    imported: frozenset[str] = frozenset()
 
     @property
     def place(self) -> str:
@@ -39,10 +49,13 @@ class Reading:
         if not (self.subject and difference.template and difference.literal):
             return None
         part = difference.template.replace("{}", self.subject, 1)
+        used = f"{difference.template} {difference.literal}"
+        missing = (name for name in _IMPORTS if name not in self.imported)
+        start = "".join(f"{_IMPORTS[n]}\n" for n in missing if re.search(rf"\b{n}[.(]", used))
         operator = "is" if difference.literal == "None" else "=="
         if difference.literal in ("True", "False") and difference.b in ("True", "False"):
-            return f"assert {'not ' * (difference.literal == 'False')}{part}"
-        return f"assert {part} {operator} {difference.literal}"
+            return f"{start}assert {'not ' * (difference.literal == 'False')}{part}"
+        return f"{start}assert {part} {operator} {difference.literal}"
 
 
 def read_test(call: Call, root: Path) -> Reading:
@@ -51,11 +64,7 @@ def read_test(call: Call, root: Path) -> Reading:
         source = read_source(root / name, root)
     except Error:  # the caller is no Python file of the project's: a doctest, say
         return Reading(call.test, None)
-    statements = [
-        node
-        for node in ast.walk(source.tree)
-        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
-    ]
+    statements = _statements_at(source, line)
     if not statements:
         return Reading(source.shown, line)
     statement = statements[-1]
@@ -68,10 +77,61 @@ def read_test(call: Call, root: Path) -> Reading:
     subject = variable if variable and not is_lazy else node and _one_line(source, node)
     calls = [each for each in ast.walk(scope) if isinstance(each, ast.Call) and _ends(each) >= line]
     decoders = tuple(_decoders(calls, source))
-    if not isinstance(found, ast.stmt):
-        return Reading(source.shown, line, subject=subject or None, decoders=decoders)
-    text = _one_line(source, found)
-    return Reading(source.shown, line, found.lineno, text, subject or None, decoders)
+    imported = frozenset(
+        each.asname or each.name for each in ast.walk(source.tree) if isinstance(each, ast.alias)
+    )
+    asserted = (found.lineno, _one_line(source, found)) if isinstance(found, ast.stmt) else None
+    number, text = asserted or (None, None)
+    return Reading(source.shown, line, number, text, subject or None, decoders, imported)
+
+
+def _statements_at(source: Source, line: int) -> list[ast.stmt]:
+    """Outermost first."""
+    return [
+        node
+        for node in ast.walk(source.tree)
+        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
+    ]
+
+
+def call_with_rows(call: Call, witness: Witness, root: Path) -> str | None:
+    """The test's call with the witness written into it, one row to a line, if that can be done."""
+    name, line = call.caller
+    if witness.argument is None or witness.positions or as_source(witness.rows) is None:
+        return None
+    try:
+        source = read_source(root / name, root)
+    except Error:
+        return None
+    statements = _statements_at(source, line)
+    node = _call_node(statements[-1], call) if statements else None
+    if not isinstance(node, ast.Call) or not (given := _argument(node, call, witness.argument)):
+        return None
+    own = given.elts if isinstance(given, ast.List) else [ast.Starred(given)]
+    items = [] if witness.alone else [ast.unparse(each) for each in own]
+    for text, same in groupby(map(repr, witness.rows)):
+        count = len([*same])
+        items.append(text if count == 1 else f"*[{text} for _ in range({count})]")
+    rows = "".join(["[\n", *(f"    {item},\n" for item in items), "]"]) if items else "[]"
+    arguments = [(None, each) for each in node.args] + [(k.arg, k.value) for k in node.keywords]
+    texts = (
+        f"{keyword}=" * bool(keyword) + (rows if value is given else _one_line(source, value))
+        for keyword, value in arguments
+    )
+    return f"{_one_line(source, node.func)}({', '.join(texts)})"
+
+
+def _argument(node: ast.Call, call: Call, which: int | str) -> ast.expr | None:
+    """What the test writes for one argument, if the recorded call is clearly the written one."""
+    keywords = {each.arg: each.value for each in node.keywords}
+    is_plain = None not in keywords and not any(isinstance(a, ast.Starred) for a in node.args)
+    unwritten = len(call.arguments) - len(node.args) - len(keywords)  # `self` is not written
+    *owners, name = call.function.split(".")
+    if not is_plain or _last_name(node.func) != name or unwritten not in (0, bool(owners)):
+        return None
+    if isinstance(which, str):
+        return keywords.get(which)
+    return node.args[which - unwritten] if 0 <= which - unwritten < len(node.args) else None
 
 
 def _decoders(calls: list[ast.Call], source: Source) -> Iterator[str]:

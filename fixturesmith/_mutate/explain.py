@@ -8,9 +8,16 @@ from pathlib import Path
 
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.words import counted
-from fixturesmith._mutate.assertions import read_test
+from fixturesmith._mutate.assertions import Reading, call_with_rows, read_test
 from fixturesmith._mutate.catalogue import words_in
-from fixturesmith._mutate.child.messages import Difference, Recording, Replayed, ReplayJob, Witness
+from fixturesmith._mutate.child.messages import (
+    Call,
+    Difference,
+    Recording,
+    Replayed,
+    ReplayJob,
+    Witness,
+)
 from fixturesmith._mutate.child.outline import RAISED
 from fixturesmith._mutate.lookalikes import fields_read
 from fixturesmith._mutate.reach import Reach
@@ -113,11 +120,14 @@ class Explainer:
 
 
 def _overwritten(reach: Reach, *, always: bool) -> Explanation | None:
-    if not (place := reach.overwritten(always=always)):
+    if place := reach.overwritten(always=always):
+        how = f"replaces {reach.site.constant} before the code reads it"
+    elif not always and (bypassed := reach.bypassed()):
+        place, how = bypassed
+    else:
         return None
     file, line = shown_path(reach.root / place[0]), place[1]
-    message = f"{file}:{line} replaces {reach.site.constant} before the code reads it"
-    return Explanation("overwritten", message, file, line)
+    return Explanation("overwritten", f"{file}:{line} {how}", file, line)
 
 
 def _results(recording: Recording) -> list[object]:
@@ -153,6 +163,24 @@ def _telling(differences: Sequence[Difference]) -> Difference:
     return min(differences, key=lambda each: (each.where != RAISED, each.opaque))
 
 
+def _assertion(
+    reach: Reach, call: Call, test: Reading, differences: Sequence[Difference]
+) -> str | None:
+    # If the mutant raises, it is the original's value that there is to assert.
+    readable = [each for each in differences if each.template and each.literal]
+    telling = _telling(differences)
+    is_crash = telling.where == RAISED and readable
+    assertion = test.exact_assertion(_telling(readable) if is_crash else telling)
+    alike = [
+        c for c in reach.recording.calls if (c.caller, c.function) == (call.caller, call.function)
+    ]
+    if assertion and len(alike) > 1:  # the line is in a loop, a helper or a parametrized test
+        number = [id(each) for each in alike if each.test == call.test].index(id(call)) + 1
+        which = f"call {number} of " * (len(alike) > len({each.test for each in alike}))
+        assertion += f"  # only for {which}{call.test.rpartition('::')[2] or 'the set-up'}"
+    return assertion
+
+
 def _difference(reach: Reach, number: int, differences: Sequence[Difference]) -> Explanation:
     call = reach.recording.calls[number]
     test, difference = read_test(call, reach.root), _telling(differences)
@@ -166,7 +194,7 @@ def _difference(reach: Reach, number: int, differences: Sequence[Difference]) ->
         cause, message = "assertion", f"{values}, yet {place} passes: {test.assert_text}"
     else:
         cause, message = "assertion", f"{values}, yet the test at {place} passes"
-    assertion = test.exact_assertion(difference)
+    assertion = _assertion(reach, call, test, differences)
     return Explanation(cause, message, test.file, line, difference.a, difference.b, assertion)
 
 
@@ -180,13 +208,17 @@ def _fixture(reach: Reach, replayed: Replayed, witness: Witness) -> Explanation:
     elif witness.positions:
         change += f", at index {', '.join(map(str, witness.positions))}"
     message = (
-        f"the original and the mutant both return {witness.tied} at {test.place}; "
+        f"the original and the mutant both {witness.tied} at {test.place}; "
         f"{change}, {_values(call.function, difference)}"
     )
     if replayed.problems:
         message += f" ({counted(len(replayed.problems), 'other call')} can't be replayed)"
-    if witness.alone:
-        test = replace(test, subject=None)
+    if not reach.line_ran and not reach.recording.unwatched:
+        message += f" (no test reaches line {reach.site.line})"
+    whole = call_with_rows(call, witness, reach.root)
+    if whole or witness.alone:
+        test = replace(test, subject=whole)
+    assertion = _assertion(reach, call, test, witness.differences)
     return Explanation(
         "fixture",
         message,
@@ -194,13 +226,14 @@ def _fixture(reach: Reach, replayed: Replayed, witness: Witness) -> Explanation:
         test.line,
         difference.a,
         difference.b,
-        test.exact_assertion(difference),
+        assertion,
         tuple(witness.rows),
         witness.realism,
         witness.breaks,
         witness.allow,
         replayed.tried,
         witness.alone,
+        bool(whole and assertion),
     )
 
 

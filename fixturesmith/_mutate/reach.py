@@ -1,6 +1,8 @@
 """Which tests and which recorded calls reach a mutant."""
 
 import ast
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,8 +10,10 @@ from pathlib import Path
 from fixturesmith._mutate.child.messages import SHARED, Call, Place, Recording
 from fixturesmith._mutate.child.outline import UNREAD, WHOLE
 from fixturesmith._mutate.mutants import Mutant
-from fixturesmith._mutate.site import Site, body_lines, readers, site_of
+from fixturesmith._mutate.site import Site, body_lines, changed_defaults, readers, site_of
 from fixturesmith._mutate.source import Function, parse, read_source
+
+_FALLBACK = re.compile(r"""(?:environ\.get|getenv)\(["'](\w+)["'](,[^)]+|\) or [^)]+)""")
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,31 @@ class Reach:
         if not patched or (always and len(patched) < len(calls)):
             return None
         return patched[0].patched.get(keys[0]) or self._mention(patched[0], name)
+
+    def bypassed(self) -> tuple[Place, str] | None:
+        """Where and how a test supplies its own value in place of a changed default."""
+        constant = self.site.constant
+        for function, position, name in changed_defaults(self.mutant, constant):
+            calls = [call for call in self.recording.calls if call.function == function]
+            if calls and all({position, name} & {*call.arguments} for call in calls):
+                return calls[0].caller, f"passes its own {name}, so the default is not used"
+        calls = [self.recording.calls[number] for number in sorted(self.direct)]
+        if constant and calls and all(constant in call.hiding for call in calls):
+            how = f"uses an object with its own {constant}, which hides that of the class"
+            return self._mention(calls[0], constant), how
+        for name in self._variables_beside():
+            if calls and all(call.environment.get(name) for call in calls):
+                how = f"sets the environment variable {name}, so the default is not used"
+                return self._mention(calls[0], name), how
+        return None
+
+    def _variables_beside(self) -> Iterator[str]:
+        """The environment variables for which the changed value is the fallback."""
+        for number, line in enumerate(self.mutant.source.text.splitlines(), 1):
+            for name, rest in _FALLBACK.findall(line):
+                is_changed = number == self.mutant.line and self.mutant.original.strip() in rest
+                if is_changed or self.site.constant in re.findall(r"\w+", rest):
+                    yield name
 
     def _mention(self, call: Call, name: str) -> Place:
         """The last line before a call that names the constant."""

@@ -21,7 +21,7 @@ class Explanation:
     # The original's value and the mutant's, as Python shows them.
     a: str | None = None
     b: str | None = None
-    # An assertion that kills the mutant, once any `rows` are added.
+    # An assertion that kills the mutant, once its call is given any `rows`.
     assertion: str | None = None
     rows: tuple[Row, ...] = ()
     realism: str | None = None
@@ -30,6 +30,8 @@ class Explanation:
     tried: int = 0
     # Whether the rows are for a new test rather than for the one named.
     new_test: bool = False
+    # Whether the assertion spells the rows out, so that it can be pasted as it is.
+    is_complete: bool = False
 
 
 @dataclass(frozen=True)

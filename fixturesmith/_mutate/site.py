@@ -1,6 +1,7 @@
 """Where in its file a mutant stands: in which statement, function or constant."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fixturesmith._mutate.mutants import Mutant
@@ -78,6 +79,22 @@ def _key_around(source: Source, value: ast.expr | None, start: int, end: int) ->
             if isinstance(key, ast.Constant) and _holds(source, item, start, end):
                 return key.value
     return None
+
+
+def changed_defaults(mutant: Mutant, constant: str | None) -> Iterator[tuple[str, int | None, str]]:
+    """The function, position and name of each parameter whose default the mutant changes."""
+    source, span = mutant.source, _changed_span(mutant)
+    for function in (node for node in ast.walk(source.tree) if isinstance(node, Function)):
+        owners = [node.name for node in source.ancestors(function) if hasattr(node, "name")]
+        given = function.args
+        placed = [*enumerate([*given.posonlyargs, *given.args])][::-1]
+        for (position, parameter), default in (
+            *zip(placed, given.defaults[::-1], strict=False),
+            *zip([(None, each) for each in given.kwonlyargs], given.kw_defaults, strict=True),
+        ):
+            names = {n.id for n in ast.walk(default or ast.Pass()) if isinstance(n, ast.Name)}
+            if default and (constant in names or _holds(source, default, *span)):
+                yield ".".join([*owners[::-1], function.name]), position, parameter.arg
 
 
 def readers(source: Source, constant: str) -> list[Function] | None:

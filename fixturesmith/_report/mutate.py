@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Any
 
@@ -26,7 +27,11 @@ _RESULTS = {
 _ADVICE = {
     "overwritten": "Add a test that uses the real value.",
     "opaque": "The test may be fine: aim the mutant at a field that it reads.",
+    "no-difference-found": "If it changes nothing, give it a reason in a --mutants file.",
 }
+# Text that both versions of a long expression share is cut down to its two ends.
+_MOST_SHARED_WORDS = 7
+_MOST_LINES = 20
 
 
 def as_json(outcome: Outcome, rerun: Rerun) -> dict[str, Any]:
@@ -35,7 +40,7 @@ def as_json(outcome: Outcome, rerun: Rerun) -> dict[str, Any]:
 
 
 def listing(mutants: Sequence[Mutant]) -> list[str]:
-    rows = [(each.id, _place(each), each.kind, _change(each)) for each in mutants]
+    rows = [(each.id, _place(each), each.kind, _brief_change(each)) for each in mutants]
     return [counted(len(mutants), "mutant"), *table(rows)]
 
 
@@ -44,20 +49,22 @@ def survivor_lines(outcome: Outcome, rerun: Rerun) -> Iterator[str]:
         if verdict.is_open and (why := verdict.explanation):
             mutant = verdict.mutant
             facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
-            if why.rows:
-                facts += [f"{_rows_title(why)} {to_json(why.rows)}.", *_realism(why)]
+            if why.rows and not why.is_complete:
+                facts.append(f"{_rows_title(why)} {to_json(why.rows)}.")
             if why.assertion:
-                facts.append(f"{_assertion_title(why)}: `{why.assertion}`.")
+                facts.append(f"{_assertion_title(why)}: `{_on_one_line(why.assertion)}`.")
+            facts += _realism(why)
             yield " ".join([*facts, f"Rerun: {_command(rerun(mutant))}"])
 
 
 def full_report(outcome: Outcome, rerun: Rerun, *, quick: bool) -> Iterator[str]:
+    advised: dict[tuple[str, ...], Mutant] = {}
     for _, group in groupby(outcome.verdicts, _subject):
         verdict, *others = group
         if others and (why := verdict.explanation):
             count = counted(1 + len(others), "mutant")
             yield from (f"{_place(verdict.mutant)}: {why.cause}: {count}", f"  {why.message}", "")
-        elif lines := [*_entry(verdict)]:
+        elif lines := [*_entry(verdict, advised)]:
             yield from (*lines, "")
     yield _totals(outcome, quick)
     if first := next((each for each in outcome.verdicts if each.is_open), None):
@@ -72,9 +79,10 @@ def _subject(verdict: Verdict) -> object:
     return verdict.mutant
 
 
-def _entry(verdict: Verdict) -> Iterator[str]:
+def _entry(verdict: Verdict, advised: dict[tuple[str, ...], Mutant]) -> Iterator[str]:
+    """`advised` holds the first mutant for which each piece of advice was given."""
     mutant, why = verdict.mutant, verdict.explanation
-    title = f"{_place(mutant)}: {why.cause if why else verdict.result}: {_change(mutant)}"
+    title = f"{_place(mutant)}: {why.cause if why else verdict.result}: {_brief_change(mutant)}"
     title += f"  [{mutant.id}]"
     if why is None:
         if verdict.result in ("timeout", "invalid"):
@@ -86,14 +94,37 @@ def _entry(verdict: Verdict) -> Iterator[str]:
     if mutant.reason:
         yield f"  Known: {mutant.reason}"
         return
-    if why.rows:
-        yield f"  {_rows_title(why)}"
-        yield from (f"    {to_json(row)}" for row in why.rows)
-        yield from (f"  {sentence}" for sentence in _realism(why))
+    advice = tuple(f"  {line}" for line in _advice(why))
+    first = advised.setdefault((str(why.test_file), str(why.test_line), *advice), mutant)
+    if why.is_complete and first is not mutant:
+        yield f"  What kills [{first.id}] kills this one too."
+    else:
+        yield from advice
+
+
+def _advice(why: Explanation) -> Iterator[str]:
+    if why.rows and not why.is_complete:
+        yield _rows_title(why)
+        yield from _block([to_json(row) for row in why.rows])
     if advice := _ADVICE.get(why.cause):
-        yield f"  {advice}"
-    if why.assertion:
-        yield f"  {_assertion_title(why)}: {why.assertion}"
+        yield advice
+    if why.assertion and why.is_complete:
+        yield f"{_assertion_title(why)}:"
+        yield from _block(why.assertion.split("\n"))
+    elif why.assertion:
+        yield f"{_assertion_title(why)}: {_on_one_line(why.assertion)}"
+    yield from _realism(why)
+
+
+def _block(lines: list[str]) -> list[str]:
+    if len(lines) > _MOST_LINES:
+        lines = [*lines[:4], f"... {len(lines) - 5:,} more lines, which --json has ...", lines[-1]]
+    return [f"  {line}" for line in lines]
+
+
+def _on_one_line(code: str) -> str:
+    code = code.replace("[\n    ", "[").replace(",\n]", "]").replace(",\n    ", ", ")
+    return code.replace("\n", "; ")
 
 
 def _rows_title(why: Explanation) -> str:
@@ -101,6 +132,8 @@ def _rows_title(why: Explanation) -> str:
 
 
 def _assertion_title(why: Explanation) -> str:
+    if why.is_complete:
+        return f"Add beside {why.test_file}:{why.test_line} ({why.realism})"
     return "Once the call's rows include those" if why.rows else "Exact"
 
 
@@ -136,6 +169,14 @@ def _place(mutant: Mutant) -> str:
 def _change(mutant: Mutant) -> str:
     old, new = (" ".join(text.split()) for text in (mutant.original, mutant.replacement))
     return f"{old} -> {new or '(nothing)'}"
+
+
+def _brief_change(mutant: Mutant) -> str:
+    old, new = mutant.original.split(), mutant.replacement.split()
+    for a, b, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()[::-1]:
+        if size > _MOST_SHARED_WORDS:
+            old[a + 1 : a + size - 1] = new[b + 1 : b + size - 1] = ["..."]
+    return f"{' '.join(old)} -> {' '.join(new) or '(nothing)'}"
 
 
 def _command(arguments: Sequence[str]) -> str:

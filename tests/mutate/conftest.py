@@ -34,7 +34,7 @@ class Lab:
             for old, new in edits.items()
         )
         self.project.write("mutants.toml", "".join(tables))
-        flags = ("--mutants", "mutants.toml", "--json", "--tries", "1000")
+        flags = ("--mutants", "mutants.toml", "--json", "--tries", "500")
         result = self.project.run("mutate", *files, *flags, *arguments, exits=exits).json
         found = {mutant["original"]: mutant for mutant in result["mutants"]}
         assert len(found) == len(result["mutants"]) == len(edits)

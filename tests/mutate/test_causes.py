@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from textwrap import indent
 
 SWAP = ("--replace", '"link_card"', '"comment_kind"')
 
@@ -13,9 +14,9 @@ def test_the_offered_rows_and_assertion_kill_the_mutant(story):
     assert mutant["test"] == {"file": "test_judge.py", "line": 9}
     (row,) = mutant["rows"]
     assert row in json.loads(project.read("tests/fixtures/posts.shape.json"))["examples"]
-    assertion = mutant["assertion"].replace("card]", f"card, {row!r}]")
-    thin = "assert card_days([refused, card]) == 1"
-    project.write("test_judge.py", project.read("test_judge.py").replace(thin, assertion))
+    project.write(
+        "test_judge.py", project.read("test_judge.py") + indent(mutant["assertion"], "    ")
+    )
     again = project.run(*shlex.split(mutant["rerun"])[1:])
     assert again.out == "1 mutant, 1 test: 1 killed.\n"
 
@@ -89,6 +90,84 @@ def test_constants(lab):
     lines = {old: found[old]["test"]["line"] for old in ("LIMIT = 3", "SAME = 2", "MOST = 7", "10")}
     assert lines == {"LIMIT = 3": 7, "SAME = 2": 8, "MOST = 7": 12, "10": 19}
     assert "builds its data from FOLLOWED" in found["FOLLOWED = 4"]["message"]
+
+
+def test_defaults_that_a_test_keeps_or_goes_round(lab):
+    lab.write(
+        judge="""
+        import os
+        from dataclasses import dataclass
+
+        MOST = 11
+
+        @dataclass(frozen=True)
+        class Rule:
+            kept: int = 1
+            given: int = 12
+
+            def over(self, rows):
+                return len(rows) > self.kept, len(rows) > self.given
+
+        def over(rows, most=MOST, *, least=13):
+            return least < len(rows) < most + int(os.environ.get("SPARE", 14))
+        """,
+        test_judge="""
+        from judge import *
+
+        def test_all(monkeypatch):
+            assert Rule(given=12).over([{"event": "post"}]) == (False, False)
+            monkeypatch.setenv("SPARE", "0")
+            assert not over([], 2, least=0)
+        """,
+    )
+    table = [(old, "99", "overwritten") for old in ("11", "12", "13", "14")]
+    found = lab.expect([*table, ("= 1", "= 2", "fixture")], "--tries", "100")
+    assert found["13"]["message"].startswith("test_judge.py:6 passes its own least")
+    assert found["14"]["test"]["line"] == 5
+
+
+def test_advice_can_be_pasted_as_it_is(lab):
+    lab.write(
+        judge="""
+        import decimal
+
+        def chars(rows):
+            return decimal.Decimal(sum(r["chars"] for r in rows if "chars" in r))
+
+        def missed(planned, *, done):
+            posted = {r["id"] for r in done if r["event"] == "post"}
+            return [r["id"] for r in planned if r["id"] not in posted]
+
+        def load():
+            raise OSError
+
+        def cards():
+            return sum("link_card" in r for r in load())
+        """,
+        test_judge="""
+        import judge
+
+        ROWS = [{"id": "post-0001", "event": "post", "chars": 3, "ts": "2026-03-01"}]
+
+        def test_loaded(monkeypatch):
+            monkeypatch.setattr(judge, "load", lambda: ROWS)
+            for _ in range(2):
+                assert judge.cards() == 0
+
+        def test_given():
+            assert judge.chars(ROWS) == 3
+            assert judge.missed(ROWS, done=[{"id": "post-0002", "event": "post"}])
+        """,
+    )
+    edits = {'"chars" in r': "True", 'r["event"] == "post"': "1"}
+    found = lab.mutate({**edits, '"link_card"': '"comment_kind"'})
+    assert {mutant["cause"] for mutant in found.values()} == {"fixture"}
+    assert found['"link_card"']["assertion"].endswith("# only for call 1 of test_loaded")
+    # A real row on which the mutant raises is better than an unseen one with two values.
+    assert found['"chars" in r']["realism"] == "real"
+    pasted = "".join(indent(found[old]["assertion"], "    ") + "\n" for old in edits)
+    lab.project.write("test_judge.py", lab.project.read("test_judge.py") + pasted)
+    assert {mutant["result"] for mutant in lab.mutate(edits, exits=0).values()} == {"killed"}
 
 
 def test_differences_that_the_test_does_not_read(lab):

@@ -1,6 +1,10 @@
 """What people and hooks read."""
 
+import re
 import shlex
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
 
 MUTANTS = """
 [[mutant]]
@@ -35,7 +39,7 @@ replacement = "card_days"
 
 def test_the_full_report(story):
     story.write("mutants.toml", MUTANTS)
-    flags = ("--mutants", "mutants.toml", "--tries", "2000")
+    flags = ("--mutants", "mutants.toml", "--tries", "1000")
     report = story.project.run("mutate", "judge.py", *flags, exits=1).out
     for part in (
         "judge.py:7: invalid: def card_days -> card_days",
@@ -43,9 +47,9 @@ def test_the_full_report(story):
         "  Known: A slice starts at 0.\n",
         'judge.py:9: fixture: "link_card" in row -> row.get("link_card")',
         " both return 1 at test_judge.py:9; with 1 row more, card_days returns 2 and the mutant 1",
-        '  Add (unseen):\n    {"id": ',
+        "  Add beside test_judge.py:9 (unseen):\n    assert card_days([\n        refused,\n",
         "  Breaks: link_card ",
-        "  Once the call's rows include those: assert card_days([refused, card]) == 2\n",
+        "},\n    ]) == 2\n",
         "so its reason is out of date: Nobody reads it.\n",
         "judge.py:14: unreached: 2 mutants\n  no test calls tried_days\n",
         "6 mutants, 1 test: 1 killed, 4 survived, 1 invalid (1 with a recorded reason).\n",
@@ -67,6 +71,28 @@ def test_each_line_ends_with_the_command_that_gives_it_again(story):
     assert line.startswith('judge.py:9: fixture: "link_card" -> "comment_kind": the original and ')
     _, command, *arguments = shlex.split(line.rpartition("Rerun: ")[2])
     assert story.project.run(command, "--format", "line", *arguments, exits=1).out == out
+
+
+def test_a_long_expression_is_cut_to_what_changes(lab):
+    lab.write(judge='n = len({r["id"] for r in rows if r["event"] is not None})\n')
+    out = lab.project.run("mutate", "judge.py", "--list").out
+    assert '{r["id"] for ... not None} -> [r["id"] for ... not None]' in out
+
+
+def test_a_flag_given_twice_is_not_dropped(story):
+    error = story.error("judge.py", "--replace", "len", "sum", "--replace", "ts", "id")
+    assert error["message"].startswith("give --replace once")
+
+
+def test_every_cause_is_documented():
+    source = "".join(
+        path.read_text("utf-8") for path in (ROOT / "fixturesmith/_mutate").glob("*.py")
+    )
+    causes = set(re.findall(r'(?:Explanation\(\s*|cause(?:, message)? = )"([\w-]+)"', source))
+    page = (ROOT / "docs/mutate.md").read_text("utf-8")
+    table = page.partition("## Causes")[2].partition("\n## ")[0]
+    assert causes == set(re.findall(r"^\| `([\w-]+)` \|", table, re.MULTILINE))
+    assert len(causes) >= 7
 
 
 def test_a_command_stays_on_one_line(lab):

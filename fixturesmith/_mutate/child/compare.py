@@ -13,22 +13,22 @@ from typing import Any
 from fixturesmith._core.rows import parse_inside
 from fixturesmith._core.times import ISO, parse_time
 from fixturesmith._mutate.child.messages import Difference
-from fixturesmith._mutate.child.outline import GIST, WHOLE, Outline, Outliner, Shown
+from fixturesmith._mutate.child.outline import GIST, RAISED, WHOLE, Outline, Outliner, Shown
 
-_NOTHING = Shown("nothing")
+NOTHING = Shown("nothing")
 _WIDEST = 120
 
 
 def differing(a: Outline, b: Outline) -> list[str]:
     """Parts that both have come first, since an assertion can read those."""
-    parts = [at for at in {**a, **b} if at != GIST and a.get(at, _NOTHING) != b.get(at, _NOTHING)]
+    parts = [at for at in {**a, **b} if at != GIST and a.get(at, NOTHING) != b.get(at, NOTHING)]
     return sorted(parts, key=lambda at: (at not in a or at not in b, WHOLE not in at))
 
 
 def differences(a: Outline, b: Outline, noise: Collection[str] = ()) -> tuple[Difference, ...]:
     parts = (at for at in differing(a, b) if at not in noise)
     found = [
-        each for at in parts for each in _described(at, a.get(at, _NOTHING), b.get(at, _NOTHING))
+        each for at in parts for each in _described(at, a.get(at, NOTHING), b.get(at, NOTHING))
     ]
     is_plain = any(each.template and not each.opaque for each in found)
     if is_plain and GIST in a and GIST in b and not noise:
@@ -44,7 +44,7 @@ def _described(at: str, a: Any, b: Any, *, opaque: bool = False) -> Iterator[Dif
         x, y = (outliner.outline(inner, f"json.loads({at})") for inner in (inner_a, inner_b))
         if parts := differing(x, y):
             for part in parts:
-                pair = x.get(part, _NOTHING), y.get(part, _NOTHING)
+                pair = x.get(part, NOTHING), y.get(part, NOTHING)
                 yield from _described(part, *pair, opaque=opaque)
             return
     where = at.replace(WHOLE, "result", 1)
@@ -101,9 +101,12 @@ def show(value: Any) -> str:
 
 
 def summary(outline: Outline) -> str:
-    """The main part of an outline, for a message."""
+    """What both versions do, given the outline that they share."""
     at, leaf = next(iter(outline.items()))
-    return show(leaf) if len(outline) == 1 and WHOLE in at else outline.get(GIST, "the same")
+    if at == RAISED:
+        return f"raise {leaf}"
+    is_single = len(outline) == 1 and WHOLE in at
+    return f"return {show(leaf) if is_single else outline.get(GIST, 'the same')}"
 
 
 def _literal(value: Any) -> str | None:

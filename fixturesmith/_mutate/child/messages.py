@@ -34,6 +34,8 @@ class Slot:
     kind: str
     # The value as the test gave it; for a file, its path.
     value: Any
+    # Its index in the call's `arguments`, if it is itself one of them.
+    argument: int | None = None
 
 
 @dataclass
@@ -46,6 +48,10 @@ class Call:
     # The function, its arguments and what the test had patched, pickled.
     payload: bytes = b""
     slots: list[Slot] = field(default_factory=list)
+    # The position or the keyword of each argument.
+    arguments: tuple[int | str, ...] = ()
+    # The attributes of its class for which `self` has a value of its own.
+    hiding: frozenset[str] = frozenset()
     # The short strings and numbers among its arguments.
     constants: list[str | float] = field(default_factory=list)
     # The numbers of the earlier calls that made or changed its arguments.
@@ -144,6 +150,8 @@ class Witness:
     allow: tuple[str, ...]
     # Whether the rows are for a new call, and not to be added to the recorded one's.
     alone: bool
+    # The position or keyword of the list that takes the rows, if the test passes one directly.
+    argument: int | str | None
 
 
 @dataclass

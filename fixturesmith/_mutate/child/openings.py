@@ -14,6 +14,7 @@ from fixturesmith._mutate.child.world import World
 from fixturesmith._shape.model import Shape
 
 Scene = Callable[[list[Row]], list[Step]]
+_MOST_JOINED = 12
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Opening:
     scene: Scene
     # Whether rows that are found need a call of their own, as when the call takes a single row.
     alone: bool = False
+    # The position or keyword of the argument, if the scene is one call that is given a list.
+    argument: int | str | None = None
+    # Which of the scene's ledgers this is, and the values in the others, which it may be joined to.
+    ledger: int = 0
+    joined: tuple[str, ...] = ()
 
     @property
     def function(self) -> str:
@@ -71,7 +77,12 @@ class Opening:
 
 def find_openings(stage: Stage, ties: Sequence[Tie], shapes: Sequence[Shape]) -> list[Opening]:
     """Likeliest first, and one for each function and set of arguments before a second of any."""
-    found = [each for tie in ties for shape in shapes for each in _openings(stage, tie, shape)]
+    found = [
+        each
+        for tie in ties
+        for shape in shapes
+        for each in _numbered([*_openings(stage, tie, shape)])
+    ]
     found.sort(key=lambda each: (RAISED in each.tie.outline, -each.fit))
     ranks: dict[Opening, tuple[int, int]] = {}
     seen: dict[object, int] = {}
@@ -80,6 +91,17 @@ def find_openings(stage: Stage, ties: Sequence[Tie], shapes: Sequence[Shape]) ->
         ranks[each] = (seen.get(keys[1], 0), seen.get(keys[0], 0))
         seen |= {key: seen.get(key, 0) + 1 for key in keys}
     return sorted(found, key=ranks.__getitem__)
+
+
+def _numbered(openings: list[Opening]) -> Iterator[Opening]:
+    """A scene may take several ledgers, as `missed(planned, done)` does."""
+    ledgers = [each for each in openings if each.kind != "row" and each.fit]
+    ledgers.sort(key=lambda each: -each.fit)
+    for each in openings:
+        others = (row for other in ledgers if other is not each for row in other.rows)
+        values = (value for row in others for value in row.values() if isinstance(value, str))
+        joined = (*dict.fromkeys(value for value in values if len(value) < 40),)[:_MOST_JOINED]
+        yield replace(each, ledger=ledgers.index(each), joined=joined) if each in ledgers else each
 
 
 def _openings(stage: Stage, tie: Tie, shape: Shape) -> Iterator[Opening]:
@@ -100,6 +122,8 @@ def _openings(stage: Stage, tie: Tie, shape: Shape) -> Iterator[Opening]:
                 if fit or not any(form.rows):
                     scene = _filling(steps, step, place, form)
                     opening = Opening(stage, tie, shape, kind, form.rows, fit, scene)
+                    if len(steps) == 1 and kind == "rows" and slot.argument is not None:
+                        opening = replace(opening, argument=call.arguments[slot.argument])
                     if kind == "row":
                         opening = _by_row(opening, step, int(place))
                     # Rows that are meant to raise are no fixture to add to.

@@ -18,6 +18,7 @@ from typing import Any
 import cloudpickle
 
 from fixturesmith._core.rows import Row
+from fixturesmith._mutate.child import defaults
 from fixturesmith._mutate.child.home import Home
 from fixturesmith._mutate.child.made import Made
 from fixturesmith._mutate.child.messages import Call, Slot
@@ -98,6 +99,9 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             self._references[id(value)] = (value, self._reference(value))
         return self._references[id(value)][1]
 
+    def reducer_override(self, value: Any) -> Any:
+        return defaults.reduced(value) or super().reducer_override(value)
+
     def _reference(self, value: Any) -> Any:
         if link := self._made.link(value, self._call):
             return ("made", *link)
@@ -124,7 +128,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return is_argument and not (holds_rows and len(value) < 3)
 
     def _add_slot(self, kind: str, value: Any) -> int:
-        self._call.slots.append(Slot(kind, copied(kind, value)))
+        argument = next((n for n, each in enumerate(self._arguments) if each is value), None)
+        self._call.slots.append(Slot(kind, copied(kind, value), argument))
         return len(self._call.slots) - 1
 
     def _stream(self, value: Any) -> Any:

@@ -16,7 +16,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from fixturesmith._mutate.child import instrument, packing
+from fixturesmith._mutate.child import defaults, instrument, packing
 from fixturesmith._mutate.child.home import Home
 from fixturesmith._mutate.child.made import Made
 from fixturesmith._mutate.child.messages import SHARED, Call, Place, Recording
@@ -109,6 +109,8 @@ class Recorder:
         finally:
             self._importing -= 1
         self._state.watch(module)
+        if every_line:
+            defaults.watch(module, lambda: not self._in_call.locked())
         if type(module) is ModuleType:
             module.__class__ = self._module_class()
 
@@ -247,6 +249,9 @@ class Recorder:
             call.problem = f"only the first {_MOST_CALLS} calls of a test are recorded"
             return _summary(changes)
         given = [*args, *kwargs.values()]
+        call.arguments = (*range(len(args)), *kwargs)
+        if args and "." in call.function:
+            call.hiding = defaults.hiding(args[0])
         call.constants = [each for each in given if type(each) in (int, float)]
         call.constants += [each for each in given if type(each) is str and len(each) < 40]
         call.constants += [each.isoformat() for each in given if isinstance(each, date)]

@@ -18,6 +18,8 @@ _GZIP = b"\x1f\x8b"
 def kind_of(value: Any) -> str | None:
     """The form in which a value may hold rows."""
     if type(value) in (list, tuple) or (type(value) is deque and value.maxlen is None):
+        if any(type(item) is dict and "__globals__" in item for item in value):
+            return None  # cloudpickle's parts of a function, such as a test's `lambda: ROWS`
         if all(type(item) is dict and _is_json(item) for item in value):
             return "rows" if value or type(value) is not tuple else None
         return "lines" if _are_lines(value) else None

@@ -5,8 +5,8 @@ from functools import partial
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
-from fixturesmith._generate.realism import LEVELS
-from fixturesmith._mutate.child.compare import differences, differing, summary
+from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN
+from fixturesmith._mutate.child.compare import NOTHING, differences, differing, summary
 from fixturesmith._mutate.child.guard import Refused
 from fixturesmith._mutate.child.messages import Difference, Replayed, ReplayJob, Witness
 from fixturesmith._mutate.child.openings import Opening
@@ -40,32 +40,39 @@ class Widener:
             return
         # Fresh ledgers come first: they are quick to try, and a fixture may hide the difference
         # whatever is added to it. Each function's best opening will do for those.
-        firsts = list({each.function: each for each in reversed(openings)}.values())[::-1]
+        firsts = [*{(each.function, each.ledger): each for each in openings[::-1]}.values()][::-1]
         for opening in firsts:
             self._try(opening, [], self._job.tries // len(firsts))
+        if self._into.witness and self._into.witness.realism == UNSEEN:
+            # The search prefers any two values to a crash, but a crash on likely rows kills too.
+            for opening in firsts:
+                self._try(opening, [], self._job.tries // len(firsts) // 4, last=RECOMBINED)
         for opening in openings:
             if opening.rows:
                 self._try(opening, opening.rows, self._job.tries // 4)
         self._into.doubt = self._into.doubt or self._doubt(firsts, candidates)
 
     def _chosen(self, candidates: Sequence[Opening]) -> list[Opening]:
-        chosen: dict[int, Opening] = {}
+        chosen: dict[tuple[int, int], Opening] = {}
         for each in candidates:
             alike = sum(other.function == each.function for other in chosen.values())
             has_room = len(chosen) < _MOST_OPENINGS and alike < 3
-            if has_room and each.tie.number not in chosen and each.reproduces(self._original):
-                chosen[each.tie.number] = each
+            key = (each.tie.number, each.ledger)
+            if has_room and key not in chosen and each.reproduces(self._original):
+                chosen[key] = each
         return list(chosen.values())
 
-    def _try(self, opening: Opening, start: list[Row], tries: int) -> None:
-        best = self._into.witness
-        raises, is_empty, level, alone, size = _cost(best) if best else (0, 1, 0, 0, 0)
-        realism = LEVELS[-1 if raises or is_empty else level]
-        if realism == LEVELS[0] and not alone and size == 1:  # nothing can be better
-            return
+    def _try(self, opening: Opening, start: list[Row], tries: int, last: str = UNSEEN) -> None:
+        realism, best = last, self._into.witness
+        if best and best.rows and not _original_raises(best):
+            level = RECOMBINED if _raises(best) and best.realism == REAL else best.realism
+            realism = min(last, level, key=LEVELS.index)
+            if realism == REAL and not best.alone and len(best.rows) == 1:  # nothing can be better
+                return
         a, b = (partial(self._rule, opening, world) for world in (self._original, self._mutated))
         # A day or a limit among the arguments matters as much as one in the code.
-        hints = hints_in_source(f"given = {opening.constants}") | hints_in_source(self._job.focus)
+        given = [*opening.constants, *opening.joined]
+        hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
         tries = max(1, tries // _COST.get(opening.kind, 1))
         try:
             found = find_witness(
@@ -87,6 +94,7 @@ class Widener:
                 breaks=tuple(found.breaks),
                 allow=tuple(found.allow),
                 alone=opening.alone or len(start) < len(opening.rows),
+                argument=opening.argument,
             )
             self._into.witness = min(self._into.witness or witness, witness, key=_cost)
 
@@ -125,7 +133,16 @@ def _positions(start: list[Row], ledger: list[Row]) -> tuple[int, ...]:
     return tuple(added)
 
 
+def _raises(witness: Witness) -> bool:
+    return any(each.where == RAISED for each in witness.differences)
+
+
+def _original_raises(witness: Witness) -> bool:
+    return any(each.where == RAISED and each.a != NOTHING.text for each in witness.differences)
+
+
 def _cost(witness: Witness) -> tuple[int, ...]:
-    raises = any(each.where == RAISED for each in witness.differences)
+    """Rows that a ledger may hold come first, and then those that give two values."""
+    is_poor = _original_raises(witness), not witness.rows, witness.realism == UNSEEN
     realism = LEVELS.index(witness.realism)
-    return raises, not witness.rows, realism, witness.alone, len(witness.rows)
+    return *is_poor, _raises(witness), realism, witness.alone, len(witness.rows)
