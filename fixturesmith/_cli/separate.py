@@ -67,7 +67,7 @@ def separate(
     rules = rule_pair(right, wrong, takes)
     opened = load_source(source, overrides)
     if output:
-        _check_extension(output, opened.shape.kind)
+        _check_name(output, opened.shape.kind)
     start = fixture_rows(fixture, opened.settings) if fixture else []
     with leaving_no_files():
         found = search_source(opened, rules, start, realism, tries, seconds)
@@ -86,7 +86,9 @@ def separate(
     raise Exit(0 if found and not (fixture and found.rows) else 1)
 
 
-def _check_extension(output: Path, kind: str) -> None:
+def _check_name(output: Path, kind: str) -> None:
+    if output.is_dir():
+        raise Error("usage", f"{output} is a folder. Give -o a file's name.")
     others = (".csv", ".tsv") if kind == "jsonl" else (".jsonl", ".ndjson", ".json")
     if output.name.lower().endswith((*others, ".gz", ".py", ".shape.json")):
         message = f"{output}: the witness is plain {kind.upper()}. Give -o a .{kind} name."

@@ -19,6 +19,9 @@ from fixturesmith._shape.builder import checked_wishes
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.wishes import ABSENT, PRESENT
 
+# Keeping keys distinct and in order takes time, so rows with hundreds of them make short ledgers.
+_MOST_KEYS = 10_000
+
 
 class Drawing:
     def __init__(self, shape: Shape, where: Mapping[str, Any] | None, realism: str) -> None:
@@ -73,6 +76,8 @@ class Drawing:
                 )
         draws_keys = any(path in self._drawn for path in keys)
         plans = choices.ledger_plans(self.templates(), min_size, max_size, reuse=not draws_keys)
+        if max_size is None:
+            max_size = max(min_size, _MOST_KEYS // max(1, len(self.stock.across)))
         drafts = plans.map(lambda each: make_ledger(self.stock, each, max_size, self._fixed))
         return self._finished(drafts.filter(lambda d: len(d) >= min_size) if keys else drafts)
 

@@ -5,7 +5,7 @@ from random import Random
 
 from fixturesmith._core import paths
 from fixturesmith._generate.drafts import Change, Draft
-from fixturesmith._generate.realism import UNSEEN, Assessor
+from fixturesmith._generate.realism import Assessor
 from fixturesmith._generate.steps import strange_values, toggles
 
 _ACROSS_ROWS_CHANCE = 0.25
@@ -24,7 +24,7 @@ def step_outside(
         # One row in place of another repeats its keys, and may be out of order.
         repeated = [*drafts[:at], drafts[at - 1], *drafts[at + 1 :]]
         for ledger in random.sample([repeated, [*drafts[1:], drafts[0]]], 2):
-            if assessor.label(ledger).realism == UNSEEN:
+            if assessor.across_breaks([draft.row for draft in ledger]):
                 return ledger
     draft = drafts[at]
     if assessor.judge_row(draft.row, draft.base):

@@ -40,6 +40,7 @@ class Assessor:
         self.shape = shape
         firm = tuple(replace(invariant, weak=False) for invariant in shape.invariants)
         self.stock = Stock(replace(shape, invariants=firm))
+        self._originals = dict(zip(firm, shape.invariants, strict=True))
         self._real = real
         self._start = start
         self._breaks: WeakKeyDictionary[Draft, list[Invariant]] = WeakKeyDictionary()
@@ -52,7 +53,7 @@ class Assessor:
         if is_real and not self._start:
             return Label(REAL)
         broken = [each for draft in drafts for each in self.row_breaks(draft)]
-        broken += self._across_breaks([draft.row for draft in drafts], at_end)
+        broken += self.across_breaks([draft.row for draft in drafts], at_end=at_end)
         if broken:
             return Label(UNSEEN, tuple(dict.fromkeys(broken)))
         return Label(REAL if is_real else RECOMBINED)
@@ -135,7 +136,7 @@ class Assessor:
     def _variants(self) -> set[frozenset[tuple[str, bool]]]:
         return {self.shape.variant_of(template.row) for template in self.stock.templates}
 
-    def _across_breaks(self, rows: list[Row], at_end: bool) -> list[Invariant]:
+    def across_breaks(self, rows: list[Row], *, at_end: bool = False) -> list[Invariant]:
         firm = self.stock.shape
         faults = cross_row_violations(firm, rows)
         if self._start:
@@ -143,4 +144,4 @@ class Assessor:
             both = cross_row_violations(firm, [*self._start, *rows])
             added = (fault for fault in both if fault.row >= len(self._start))
             faults += [fault for fault in added if at_end or fault.invariant.kind == "unique"]
-        return [self.shape.invariants[firm.invariants.index(f.invariant)] for f in faults]
+        return [self._originals[fault.invariant] for fault in faults]

@@ -1,7 +1,7 @@
 """Making drafts into one ledger: unique keys distinct, and ordered fields in order."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from random import Random
 from typing import Any
 
@@ -20,24 +20,33 @@ _DRAWS_IN_RANGE = 20
 
 
 def settle(
-    stock: Stock, drafts: Sequence[Draft], fields: Iterable[str], beside: Sequence[Row] = ()
+    stock: Stock, drafts: Sequence[Draft], fields: Collection[str], beside: Sequence[Row] = ()
 ) -> list[Draft]:
     """Meet the invariants across rows of these fields. Keys also avoid those of `beside`."""
     drafts = list(drafts)
     if len(drafts) + len(beside) < 2:
         return drafts
     # Text that holds JSON comes last, since a change inside it changes the text too.
-    for path in sorted(fields, key=lambda path: "()" not in path):
-        kinds, field = stock.across[path], stock.shape.fields[path]
-        cells = column(stock, [draft.row for draft in drafts], path)
-        values = [value for _, _, value in cells]
-        if "unique" in kinds:
-            taken = {value for _, _, value in column(stock, beside, path)}
-            values = distinct(stock, field, values, taken)
-        if kinds != {"unique"} and not stock.is_fixed(path):
-            values = _in_order(field, values, descending="descending" in kinds)
+    for is_inside in (True, False):
+        rows = [draft.row for draft in drafts]
+        cells: list[Cell] = []
+        values: list[Any] = []
+        for path in (path for path in fields if ("()" in path) == is_inside):
+            own = column(stock, rows, path)
+            cells += own
+            values += _settled_values(stock, path, [value for _, _, value in own], beside)
         drafts = with_column(drafts, cells, values)
     return drafts
+
+
+def _settled_values(stock: Stock, path: str, values: list[Any], beside: Sequence[Row]) -> list[Any]:
+    kinds, field = stock.across[path], stock.shape.fields[path]
+    if "unique" in kinds:
+        taken = {value for _, _, value in column(stock, beside, path)}
+        values = distinct(stock, field, values, taken)
+    if kinds != {"unique"} and not stock.is_fixed(path):
+        values = _in_order(field, values, descending="descending" in kinds)
+    return values
 
 
 def column(stock: Stock, rows: Sequence[Row], path: str) -> list[Cell]:

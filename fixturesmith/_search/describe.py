@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import fresh
 from fixturesmith._core.words import counted
-from fixturesmith._generate.drafts import Draft, find
+from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.realism import UNSEEN
 from fixturesmith._generate.steps import strange_values, toggles
 from fixturesmith._search.focus import Focus
@@ -106,11 +107,14 @@ def _fields_that_matter(hunt: Hunt, focus: Focus, witness: Witness) -> list[str]
         drafts = witness.drafts
         toggled = [d.changed(list(toggles(focus.stock, d.row, path))[:1]) for d in drafts]
         strange = [_with_strange_value(focus, draft, path) for draft in drafts]
-        restored = [d.changed(find(d.base, path)) for d in drafts]
+        seen = (
+            [d.changed((at, value) for at, _ in focus.stock.find(d.row, path)) for d in drafts]
+            for value, _ in focus.stock.shape.fields[path].values
+        )
         # A change to every row alike would leave equal values equal.
         return any(
             alters(each) or alters([*each[:1], *drafts[1:]])
-            for each in (toggled, strange, restored)
+            for each in chain([toggled, strange], seen)
         )
 
     found = [path for path in focus.mentioned or [f.path for f in focus.fields] if matters(path)]

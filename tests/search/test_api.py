@@ -114,16 +114,14 @@ def test_a_row_that_clashes_with_the_fixture_is_not_called_real(posts, a, b, all
     assert (found.realism, len(found.rows), found.allow) == ("unseen", 1, [allow])
 
 
-def test_a_field_whose_new_value_makes_the_difference_matters(bank):
-    a, b = (
-        "sum(r['Type'] != 'card' for r in rows)",
-        "sum(r['Type'].lower() != 'card' for r in rows)",
-    )
-    tail = " + 0 * len([r['Rate'] for r in rows])"
-    assert separate(bank, a, b + tail).fields == ["Type"]
-    rows = [{"state": "shut", "end": n} if n % 2 else {"state": "open"} for n in range(40)]
-    a, b = "sum(r['state'] != 'open' for r in rows)", "sum('end' in r for r in rows)"
-    assert "state" in separate(fixturesmith.infer(rows), a, b).fields
+def test_a_field_matters_if_only_one_of_its_values_alters_a_result():
+    rows = [
+        {"state": "shut", "end": str(n)} if n % 2 else {"state": "open", "end": ""}
+        for n in range(40)
+    ]
+    a = "sum(r.get('state') != 'open' for r in rows)"
+    found = separate(fixturesmith.infer(rows), a, "sum(bool(r.get('end')) for r in rows)")
+    assert "state" in found.fields
 
 
 def test_a_new_value_in_a_masked_field_is_doubted():

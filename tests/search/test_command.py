@@ -260,6 +260,7 @@ def test_wide_rows_and_long_values_are_cut_where_they_do_not_matter(project):
         (("judge:card_days", "len(rows"), "bad-rule", "is not Python"),
         (("judge:card_days", "nowhere:f"), "import-failed", "ModuleNotFoundError"),
         ((*RULES, "-o", "posts.jsonl"), "would-overwrite", "SOURCE itself"),
+        ((*RULES, "-o", "."), "usage", "is a folder"),
         ((*RULES, "-o", "w.csv"), "usage", ".jsonl"),
     ],
 )
