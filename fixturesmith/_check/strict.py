@@ -12,7 +12,7 @@ from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, same
 from fixturesmith._core.words import counted, listed
-from fixturesmith._sample.output import _checksum
+from fixturesmith._sample.output import fixture_checksum
 from fixturesmith._shape.file import SUFFIX, read_document
 from fixturesmith._shape.invariants import FEWEST_ROWS
 from fixturesmith._shape.model import Shape
@@ -54,7 +54,7 @@ def find_weaknesses(file: Path, fakes: Sequence[FakeRow]) -> Iterator[Weakness]:
 def _is_as_sampled(file: Path) -> bool:
     shape_file = file.with_name(file.stem + SUFFIX)
     written = read_document(shape_file).get("fixtures", {}) if shape_file.is_file() else {}
-    return file.name in written and written[file.name] == _checksum(file.read_bytes())
+    return file.name in written and written[file.name] == fixture_checksum(file.read_bytes())
 
 
 def _placed(members: Sequence[FakeRow], lines: Lines, notes: Iterator[Note]) -> Iterator[Weakness]:

@@ -15,7 +15,7 @@ from fixturesmith._report.terminal import progress, say, say_json, warn
 def sample(
     ledgers: Annotated[
         list[Path],
-        Argument(metavar="LEDGER...", help="JSONL or CSV files, read as one; - is standard input."),
+        Argument(metavar="LEDGER", help="JSONL or CSV files, read as one; - is standard input."),
     ],
     output: Annotated[
         Path | None,

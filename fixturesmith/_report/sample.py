@@ -1,5 +1,6 @@
 """What `sample` wrote, why each row is there, and what the fixture can't show."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -19,7 +20,7 @@ from fixturesmith._sample.output import Output
 from fixturesmith._sample.repeats import Repeat
 from fixturesmith._shape.invariants import show_value
 
-_MOST_ROWS = 30
+_MOST_REASONS = 20
 
 
 class SampleReport:
@@ -59,16 +60,19 @@ class SampleReport:
         yield f"Wrote {fixture} ({counted(len(self.fixture.rows), 'row')}) and {shape}."
         yield ""
         several = len(learned.ledger.file_names) > 1
-        rows = [[f"{f}:{n}" if several else f"line {n}", self._why(w)] for f, n, w in chosen]
-        yield from table(rows[:_MOST_ROWS])
-        if len(rows) > _MOST_ROWS:
-            yield f"  ... and {len(rows) - _MOST_ROWS:,} more; --json gives the reason for each."
+        places = defaultdict(list)
+        for file, line, why in chosen:
+            places[self._why(why)].append(f"{file}:{line}" if several else str(line))
+        rows = [[_label(each, several), reason] for reason, each in places.items()]
+        yield from table(rows[:_MOST_REASONS])
+        if more := sum(map(len, list(places.values())[_MOST_REASONS:])):
+            yield f"  ... and {more:,} more; --json gives the reason for each."
         yield ""
         if lacks := self._lacks():
             yield f"At this size the fixture lacks: {listed(lacks, 8)}. Leave out --rows for all."
         if tied := self.fixture.choice.tied:
             pairs = listed(map(self._tie, tied), 3)
-            yield f"Counts that differ in the ledger but still tie here: {pairs}."
+            yield f"Counts that differ in the ledger but are equal in the fixture: {pairs}."
         yield from self.notes
         if learned.settings.no_mask:
             yield "The fixture holds real values (--no-mask). The shape file is masked."
@@ -90,8 +94,7 @@ class SampleReport:
         if why.repeats:
             return f"gives {self._repeat(why.repeats[0])}"
         if why.unties:
-            more = f" and {len(why.unties) - 1:,} more" if len(why.unties) > 1 else ""
-            return f"unties {self._tie(why.unties[0])}{more}"
+            return f"keeps counts apart: {self._tie(why.unties[0])}"
         return "fills the size asked for" if self.learned.settings.rows else "is a first row"
 
     def _lacks(self) -> list[str]:
@@ -108,7 +111,7 @@ class SampleReport:
             if field is None or is_other or len(field.values) != len(real):
                 return f"a value of {path}"
             detail = f"={show_value(field.values[real.index(need.value)][0])}"
-        return path + (detail if len(detail) <= 40 else f"{detail[:37]}...")
+        return path + (detail if len(detail) <= 40 else f"{detail[:15]}...{detail[-22:]}")
 
     def _repeat(self, repeat: Repeat) -> str:
         return f"two rows with one {self.path(repeat.path) if repeat.path else 'day'}"
@@ -120,3 +123,8 @@ class SampleReport:
     def _tie(self, tie: Tie) -> str:
         days = " in days" if tie.one.unit == "days" else ""
         return f"{self._subject(tie, 0)} vs {self._subject(tie, 1)}{days}"
+
+
+def _label(places: list[str], has_files: bool) -> str:
+    shown = ", ".join(places[:2]) + (f", +{len(places) - 2}" if len(places) > 2 else "")
+    return shown if has_files else f"line{'s' * (len(places) > 1)} {shown}"

@@ -27,7 +27,7 @@ def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
         raw = learned.raw
         objects = tuple(p for p, f in raw.fields.items() if "object" in f.types and not f.map)
         alike = replace(settings, map=tuple(raw.maps), record=objects)
-        source = learn(Narrowed(learned.ledger, raw, where), alike)
+        source = learn(Narrowed(learned, where), alike)
     size = settings.rows
     choice = source.choice if size is None else choose(source.raw, source.pool, size)
     records = [source.numbered[number] for number in choice.rows]

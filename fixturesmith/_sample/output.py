@@ -42,14 +42,16 @@ def plan_output(ledger: Ledger, given: Path | None) -> Output:
 
 
 def write_output(output: Output, content: bytes, shape: Shape, *, force: bool) -> None:
-    shape_content = encode_shape(shape, {output.fixture.name: _checksum(content)})
+    shape_content = encode_shape(shape, {output.fixture.name: fixture_checksum(content)})
     if not force:
         earlier = _earlier_shape(output.shape, shape)
-        _check_fixture(output.fixture, [_checksum(content), *earlier.get("fixtures", {}).values()])
+        _check_fixture(
+            output.fixture, [fixture_checksum(content), *earlier.get("fixtures", {}).values()]
+        )
     write_atomically({output.fixture: content, output.shape: shape_content})
 
 
-def _checksum(content: bytes) -> str:
+def fixture_checksum(content: bytes) -> str:
     # Git may have changed the line ends, which is no edit. The NUL is UTF-16's.
     plain = content.replace(b"\r\x00", b"").replace(b"\r", b"") if b"\n" in content else content
     return hashlib.sha256(plain).hexdigest()[:16]
@@ -76,7 +78,7 @@ def _earlier_shape(path: Path, shape: Shape) -> Document:
 
 def _check_fixture(path: Path, known: Sequence[str]) -> None:
     try:
-        is_ours = not path.exists() or _checksum(path.read_bytes()) in known
+        is_ours = not path.exists() or fixture_checksum(path.read_bytes()) in known
     except OSError as error:
         raise Error("cannot-write", f"{path}: can't replace it: {error.strerror}.") from None
     if not is_ours:

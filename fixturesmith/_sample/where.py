@@ -1,6 +1,6 @@
 """`--where`: the part of a ledger that a fixture is chosen from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from fixturesmith._core import paths
@@ -8,6 +8,7 @@ from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import Row
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Batch, Grid, Record
+from fixturesmith._sample.learn import Learned
 from fixturesmith._shape.allow import holds, parse_condition
 from fixturesmith._shape.invariants import Condition
 from fixturesmith._shape.model import Shape
@@ -23,7 +24,7 @@ class _Filter(NamedTuple):
         return found == self.wanted
 
 
-def _parse(shape: Shape, text: str) -> _Filter:
+def _parse(shape: Shape, text: str, public_paths: Iterable[str]) -> _Filter:
     if condition := parse_condition(shape, text):
         return _Filter(condition, True)
     opposite = text.removeprefix("no ") if text.startswith("no ") else text.replace("!=", "=", 1)
@@ -32,7 +33,7 @@ def _parse(shape: Shape, text: str) -> _Filter:
     name = opposite.partition("=")[0].strip()
     raise Error(
         "unknown-field",
-        f"--where: {shape.name} has no field {name}.{did_you_mean(name, shape.fields)} "
+        f"--where: {shape.name} has no field {name}.{did_you_mean(name, public_paths)} "
         "Write PATH, 'no PATH', PATH=VALUE or PATH!=VALUE.",
     )
 
@@ -40,11 +41,12 @@ def _parse(shape: Shape, text: str) -> _Filter:
 class Narrowed(Ledger):
     """The rows of a ledger that pass every filter."""
 
-    def __init__(self, whole: Ledger, shape: Shape, where: Sequence[str]) -> None:
+    def __init__(self, learned: Learned, where: Sequence[str]) -> None:
+        whole, shape = learned.ledger, learned.raw
         self.name, self.kind, self.file_names = whole.name, whole.kind, whole.file_names
         self.log = whole.log
         self._whole, self._shape = whole, shape
-        self._filters = [_parse(shape, text) for text in where]
+        self._filters = [_parse(shape, text, learned.shape.fields) for text in where]
 
     def batches(self) -> Iterator[Batch]:
         for batch in self._whole.batches():

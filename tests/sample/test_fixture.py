@@ -77,7 +77,7 @@ def test_ties_that_thirty_rows_cannot_break_are_named(project, sampled):
     assert {tuple(each["fields"]) for each in report["tied"]} == {
         (f"f{a}", f"f{b}") for a, b in tied
     }
-    assert "still tie here: f" in project.run("sample", "ledger.jsonl").out
+    assert "equal in the fixture: f" in project.run("sample", "ledger.jsonl").out
 
 
 def test_the_fixture_stays_as_the_ledger_grows_in_the_same_shape(sampled):
@@ -132,6 +132,11 @@ def test_where_on_csv_and_its_mistakes(project):
     )
 
 
+def test_where_suggests_no_private_key(project):
+    ledger = project.write("seen.jsonl", [{"n": 1, "quenby@mail.test": 1}])
+    assert "quenby" not in project.run("sample", ledger, "--where", "quen@mail", exits=2).err
+
+
 def test_a_csv_fixture_shows_each_cell_filled_and_empty_and_each_category(project):
     project.run("sample", SAMPLES / "bank.csv", "--no-mask")
     real, rows = (
@@ -148,7 +153,7 @@ def test_a_csv_fixture_shows_each_cell_filled_and_empty_and_each_category(projec
 
 def test_a_long_list_of_reasons_is_cut_aloud(project):
     ledger = project.write("many.jsonl", [{f"f{n}": 1} for n in range(35)])
-    assert "... and 5 more; --json gives" in project.run("sample", ledger).out
+    assert "... and 15 more; --json gives" in project.run("sample", ledger).out
 
 
 @pytest.mark.parametrize(
