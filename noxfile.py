@@ -82,6 +82,14 @@ def package(session: nox.Session) -> None:
 
 
 @nox.session
+@nox.parametrize("script", ["sample", "check", "strategies", "mutate"])
+def bench(session: nox.Session, script: str) -> None:
+    """Measure beside the peers, for docs/benchmarks.md. Flags after `--` go to the script."""
+    install(session, "bench")
+    session.run("python", f"benchmarks/{script}.py", *session.posargs)
+
+
+@nox.session
 @nox.parametrize("target", ["csv", "json", "path", "shape"])
 def fuzz(session: nox.Session, target: str) -> None:
     """Fuzz a parser for a minute, or with the libFuzzer flags given after `--`."""

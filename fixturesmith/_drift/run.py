@@ -53,6 +53,8 @@ def drift(
     result.changes, result.notes = _worded(
         Wording(shape, learned.masker, ledger.file_names), breaches, stretches
     )
+    if keys := listed(found.sampled_keys):
+        result.notes.append(f"Repeats of {keys} are looked for in a sample of the values.")
     now = replace(learned.shape, name=shape.name, allow=shape.allow)
     news = {p for c in result.changes if c.code in (NEW_FIELD, NEW_VALUE) for p in c.fields}
     result.fixtures, result.fixture_rows = outdated_fixtures(

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, Scalar
+from fixturesmith._infer.plan import KEY_BUDGET
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Record
 from fixturesmith._shape.invariants import FEWEST_ROWS, Condition, Invariant
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.violations import Violation, across_rows, row_violations
 
-_MOST_KINDS_REMEMBERED = 20_000
+# In all the kinds of row that are remembered.
+_MOST_VALUES_REMEMBERED = 300_000
+_DIGEST_BYTES = 12
 
 
 class Sign(NamedTuple):
@@ -53,11 +57,15 @@ class Survey:
     rows: int = 0
     traces: dict[Sign, Trace] = field(default_factory=dict)
     breaches: dict[object, Breach] = field(default_factory=dict)
+    # Unique keys with too many values to remember them all.
+    sampled_keys: list[str] = field(default_factory=list)
 
 
 def survey(ledger: Ledger, shape: Shape, on_rows: Callable[[int], None]) -> Survey:
     found, judge = Survey(), _RowJudge(shape)
-    watches = [_Watch(shape, invariant) for invariant in (*across_rows(shape), *_formats(shape))]
+    invariants = [*across_rows(shape), *_formats(shape)]
+    limit = KEY_BUDGET // max(1, sum(each.kind == "unique" for each in invariants))
+    watches = [_Watch(shape, invariant, limit) for invariant in invariants]
     for record in ledger.records():
         found.rows += 1
         signs, violations = judge.examine(record.row)
@@ -69,6 +77,7 @@ def survey(ledger: Ledger, shape: Shape, on_rows: Callable[[int], None]) -> Surv
             found.breaches[key].rows += 1
         if not found.rows % 10_000:
             on_rows(found.rows)
+    found.sampled_keys = [watch.field.path for watch in watches if watch.is_sampling]
     return found
 
 
@@ -103,6 +112,7 @@ class _RowJudge:
         self.shape = shape
         self.closed = {path for path, each in shape.fields.items() if each.values}
         self.verdicts: dict[object, Verdict] = {}
+        self.remembered = 0
 
     def examine(self, row: Row) -> Verdict:
         closed = self.closed
@@ -115,8 +125,9 @@ class _RowJudge:
             for path, value in self.shape.walk(row)
         )
         if kind not in self.verdicts:
-            if len(self.verdicts) >= _MOST_KINDS_REMEMBERED:
-                self.verdicts.clear()
+            if self.remembered >= _MOST_VALUES_REMEMBERED:
+                self.verdicts, self.remembered = {}, 0
+            self.remembered += len(kind)
             violations = [*filter(self._matters, row_violations(self.shape, row))]
             violations += self._newly_filled(row)
             self.verdicts[kind] = signs_of(self.shape, row), {_key(v): v for v in violations}
@@ -163,12 +174,14 @@ def _key(violation: Violation) -> object:
 class _Watch:
     """Watches one unique key, one field that is in order, or one format."""
 
-    def __init__(self, shape: Shape, invariant: Invariant) -> None:
+    def __init__(self, shape: Shape, invariant: Invariant, limit: int) -> None:
         self.invariant = invariant
         self.field = shape.fields[invariant.conditions[0].path]
         # The rows that the shape was made from may break what was only estimated.
         self.excused = shape.rows if invariant.estimated else 0
-        self.seen: set[Any] = set()
+        # The digests below a ceiling, which is halved whenever there are more than the limit.
+        self.seen: set[int] = set()
+        self.limit, self.ceiling, self.is_sampling = limit, 256**_DIGEST_BYTES, False
         self.previous: Any = None
 
     def see(self, row: Row, number: int) -> Iterator[Violation]:
@@ -179,11 +192,21 @@ class _Watch:
                 yield Violation(self.invariant, path, allow="", value=value)
                 return
 
+    def _repeats(self, value: Any) -> bool:
+        plain = int(value) if isinstance(value, float) and value.is_integer() else value
+        digest = int.from_bytes(blake2b(repr(plain).encode(), digest_size=_DIGEST_BYTES).digest())
+        if digest in self.seen:
+            return True
+        if digest < self.ceiling:
+            self.seen.add(digest)
+        if len(self.seen) > self.limit:
+            self.ceiling, self.is_sampling = self.ceiling // 2, True
+            self.seen = {each for each in self.seen if each < self.ceiling}
+        return False
+
     def _is_broken_by(self, value: Any) -> bool:
         if self.invariant.kind == "unique":
-            before = len(self.seen)
-            self.seen.add(value)
-            return len(self.seen) == before
+            return self._repeats(value)
         place, previous = self.field.magnitude(value), self.previous
         if self.invariant.kind == "format":
             return place is None and isinstance(value, str)

@@ -6,12 +6,12 @@ Invariants are mined between groups, which are few, and never between all pairs 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
 from fixturesmith._core import paths
-from fixturesmith._infer.company import MOST_EXCEPTIONS, Company, each_bit
+from fixturesmith._infer.company import MOST_EXCEPTIONS, Company, each_bit, places_of
 from fixturesmith._infer.node import Node
 from fixturesmith._infer.places import Spot
 from fixturesmith._shape.invariants import FEWEST_ROWS, MOST_CHANCE, Condition
@@ -81,6 +81,25 @@ class Groups:
         """The groups whose leaders are in `bits`, the rarest first."""
         ordered = sorted(each_bit(bits & self.leaders), key=self._places.__getitem__, reverse=True)
         return [self._by_bit[bit] for bit in ordered]
+
+    def may_depend_on(self, node: Node) -> bool:
+        """Whether a value of the field brings some group, or some group needs the field. A tag
+        does one or the other, and among thousands of fields this is far quicker to tell."""
+        company = node.when_filled
+        linked = self._needing.get(node.filled.bit_length() - 1, 0)
+        for values in node.values.values():
+            for value, rows in values.counts.items():
+                linked |= values.companies[value].lacked.never if rows > 2 else 0
+        return bool(linked & self.leaders & ~company.lacked.never)
+
+    @cached_property
+    def _needing(self) -> Mapping[int, int]:
+        """By the place of a feature's bit, the leaders that are never without it."""
+        leaders: dict[int, int] = defaultdict(int)
+        for group in self.all:
+            for place in places_of(group.leader.company.lacked.never):
+                leaders[place] |= group.leader.bit
+        return leaders
 
     def population(self, *fields: str) -> int:
         """How many rows could have had these fields: those with the object that holds them all."""

@@ -63,6 +63,8 @@ def summarise(plan: "Plan", batches: "Iterable[Batch]") -> "Summary":
                 batch.strings = strings
         walk.finish()
     finally:
-        walk.release()
+        # Siblings may point to each other, and nothing collects cycles between passes.
+        for slot in walk.slots:
+            slot.next_sibling = None
     summary.forget_spare_records()
     return summary

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import islice
+from math import ceil, floor
 from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.times import EPOCH_UNITS, ISO, day_of
@@ -14,8 +15,11 @@ from fixturesmith._infer.node import Node
 from fixturesmith._infer.places import Spot
 from fixturesmith._infer.span import extended
 from fixturesmith._infer.summary import Summary
-from fixturesmith._infer.values import ValueSet
+from fixturesmith._infer.values import ValueSet, kind_of
 from fixturesmith._ledger.records import Batch, Record
+
+if TYPE_CHECKING:
+    from fixturesmith._infer.walk import Slot
 
 _DAY = 86_400
 _EXACT_IN_A_FLOAT = 2**53
@@ -49,9 +53,6 @@ class Recorder:
         """Remember where this batch's rows stand, for a hand-over after they are gone."""
         self._places.append((self._start, self._batch.file, self._batch.lines))
 
-    def catch_up(self) -> None:
-        self._places.clear()
-
     def _record(self, row: int) -> Record:
         if row not in self._records:
             self._records[row] = self._batch.record(row - self._start)
@@ -68,10 +69,11 @@ class Recorder:
         return Spot(row, file, lines[row - start])
 
     def admit(self, node: Node, value: Any, row: int) -> Company | None:
-        if type(value) not in node.values:
-            node.values[type(value)] = ValueSet(type(value), self.summary.plan.is_rough)
+        kind = kind_of(value)
+        if kind not in node.values:
+            node.values[kind] = ValueSet(kind, self.summary.plan.is_rough)
         self.keep(row)
-        return node.values[type(value)].admit(value)
+        return node.values[kind].admit(value)
 
     def meet_variant(self, signature: int, row: int) -> None:
         summary = self.summary
@@ -101,22 +103,45 @@ class Recorder:
                 has_taught |= company.learn(spot, signature)
         return has_taught
 
-    def add_texts(self, node: Node, texts: list[Any], rows: list[Any], are_few: bool) -> bool:
-        """Return whether later texts of this field can still teach anything."""
-        distinct = list(set(texts)) if are_few else texts
-        node.formats.add(texts, distinct, lambda index: self.spot(rows[index]))
-        return self._add_keys(node, texts, rows) or node.formats.is_open
+    def hand_over(self, slots: "Sequence[Slot]") -> None:
+        """Take the values that are best looked at a column at a time."""
+        for slot in slots:
+            if slot.texts:
+                self._add_texts(slot, slot.texts, slot.text_rows)
+                slot.texts, slot.text_rows = [], []
+            if slot.numbers:
+                self._add_numbers(slot, slot.numbers, slot.number_rows)
+                slot.numbers, slot.number_rows = [], []
+        self._places.clear()
 
-    def add_numbers(
-        self, node: Node, numbers: list[Any], rows: list[Any], has_floats: bool
-    ) -> tuple[float, float] | None:
-        """Return the range within which later numbers of this field can teach nothing."""
+    def _add_texts(self, slot: "Slot", texts: list[Any], rows: list[Any]) -> None:
+        node = slot.node
+        distinct = texts if slot.string_values is None else list(set(texts))
+        node.formats.add(texts, distinct, lambda index: self.spot(rows[index]))
+        slot.wants_texts = self._add_keys(node, texts, rows) or node.formats.is_open
+
+    def _add_numbers(self, slot: "Slot", numbers: list[Any], rows: list[Any]) -> None:
+        node = slot.node
         span = node.numbers = extended(node.numbers, numbers, numbers, lambda n: self.spot(rows[n]))
         # With floats it is no key, and what was noted is not used.
-        if (not has_floats and self._add_keys(node, numbers, rows)) or not span.is_shuffled:
-            return None
+        may_be_key = not slot.floats and self._add_keys(node, numbers, rows)
         low, high = max(span.low[0], -_EXACT_IN_A_FLOAT), min(span.high[0], _EXACT_IN_A_FLOAT)
-        return (float(low), float(high)) if low <= high else None
+        if span.is_shuffled and not may_be_key and low <= high:
+            slot.low, slot.high = float(low), float(high)
+            slot.low_integer, slot.high_integer = ceil(low), floor(high)
+
+    def note_counts(self, slot: "Slot") -> None:
+        node = slot.node
+        node.present, node.last_row = slot.present, slot.last_row
+        node.null, node.empty = slot.null, slot.empty
+        if node.numbers:
+            node.numbers.count += slot.within
+        node.types.update(null=slot.nulls, boolean=slot.booleans, integer=slot.integers)
+        node.types.update(number=slot.floats, string=slot.strings)
+        node.types.update(array=slot.arrays, object=slot.objects)
+        for values in (slot.string_values, slot.number_values, slot.boolean_values):
+            for key, value in (values or {}).items():
+                node.values[kind_of(key)].counts[key] = value.count
 
     def _add_keys(self, node: Node, values: Sequence[Any], rows: Sequence[int]) -> bool:
         limit = self.summary.plan.key_limit(node.path)

@@ -150,7 +150,8 @@ def _fewest_with(value: Value, bit: int) -> int:
 def find_tags(groups: Groups, unfit: Container[str]) -> list[Candidate]:
     """Of fields that tell the same story, such as a kind and an id, only the plainest is a tag."""
     nodes = (node for node in groups.members if groups.all and node.path not in unfit)
-    candidates = [Candidate(node, groups) for node in nodes if _may_be_a_tag(node)]
+    likely = (node for node in nodes if _may_be_a_tag(node) and groups.may_depend_on(node))
+    candidates = [Candidate(node, groups) for node in likely]
     best: dict[Group, float] = defaultdict(float)
 
     def gain(each: Candidate) -> float:

@@ -10,6 +10,11 @@ _MOST_VALUES = {str: 256, int: 32, bool: 2}
 _LONGEST_VALUE = 120
 
 
+def kind_of(value: Any) -> type:
+    """Which set a value counts in. 1.0 is 1, so floats count with the integers."""
+    return int if type(value) is float else type(value)
+
+
 class ValueSet:
     """The values of one type. Once they are too many it stays empty."""
 

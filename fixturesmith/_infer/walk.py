@@ -4,11 +4,12 @@ The build compiles a copy of this module with mypyc where it can, which is why i
 attributes and loops. Its classes live for one pass and leave their results in a Summary.
 
 Each field has three feature bits: there, not null and null. The bits that one row (or one array
-item, or one map entry) has are its signature.
+item, or one map entry) has are its signature. They are typed Any on their way up, which
+spares the compiled code a conversion at each step.
 """
 
 from collections import Counter
-from math import ceil, floor, isfinite
+from math import isfinite
 from typing import Any, Final, cast
 
 from msgspec.json import Decoder
@@ -58,8 +59,8 @@ class Slot:
         self.node = node
         self.is_map = is_map
         self.is_clock = is_clock
-        self.filled_bits: int = node.there | node.filled
-        self.null_bits: int = node.there | node.nulled
+        self.filled_bits: Any = node.there | node.filled
+        self.null_bits: Any = node.there | node.nulled
         self.children: dict[str, Slot] = {}
         self.key = ""
         self.first_child: Slot | None = None
@@ -75,7 +76,7 @@ class Slot:
         self.empty_kinds: set[str] = set()
         # Each is None once there are too many. They are apart because True == 1.
         self.string_values: dict[Any, Value] | None = {}
-        self.integer_values: dict[Any, Value] | None = {}
+        self.number_values: dict[Any, Value] | None = {}
         self.boolean_values: dict[Any, Value] = {}
         self.wants_texts = True
         self.texts: list[object] = []
@@ -86,11 +87,13 @@ class Slot:
         self.low, self.high = 1.0, 0.0
         self.low_integer, self.high_integer = 1, 0
         self.within = 0
-        self.before = self.own = self.after = 0
+        self.before: Any = None
+        self.own: Any = None
+        self.after: Any = None
 
-    def join(self, before: int, own: int) -> int:
+    def join(self, before: Any, own: Any) -> Any:
         """`before | own`. Both are often as last time, and a new long integer is costly."""
-        if before != self.before or own != self.own:
+        if before is not self.before or own is not self.own:
             self.before, self.own, self.after = before, own, before | own
         return self.after
 
@@ -153,16 +156,14 @@ class Walk:
             if slot.present <= RARE and slot.last_row >= first_row:
                 slot.node.last_row = self.recorder.keep(slot.last_row)
         self.held_rows += self.row - first_row
-        if (
-            self.held_rows >= _MOST_HELD_ROWS
-            or self.held_characters >= _MOST_HELD_CHARACTERS
-            or held_values >= _MOST_HELD_VALUES
-        ):
-            self.hand_over()
+        is_heavy = self.held_characters >= _MOST_HELD_CHARACTERS or held_values >= _MOST_HELD_VALUES
+        if is_heavy or self.held_rows >= _MOST_HELD_ROWS:
+            self.recorder.hand_over(self.slots)
+            self.held_rows = self.held_characters = 0
         else:
             self.recorder.put_off()
 
-    def visit(self, slot: Slot, value: object) -> int:
+    def visit(self, slot: Slot, value: object) -> Any:
         """Count a value and all that is in it. Return its feature bits."""
         if slot.last_row != self.row:
             slot.last_row = self.row
@@ -190,7 +191,7 @@ class Walk:
             self.visit_float(slot, cast(float, value))
         return slot.filled_bits
 
-    def visit_null(self, slot: Slot) -> int:
+    def visit_null(self, slot: Slot) -> Any:
         slot.nulls += 1
         if slot.nulls == 1:
             self.first(slot, "null")
@@ -203,9 +204,9 @@ class Walk:
         slot.integers += 1
         if slot.integers == 1:
             self.first(slot, "integer")
-        values = slot.integer_values
+        values = slot.number_values
         if values is not None and not self.count_value(slot, values, number):
-            slot.integer_values = None
+            slot.number_values = None
         if slot.low_integer <= number <= slot.high_integer:
             slot.within += 1
         else:
@@ -216,6 +217,9 @@ class Walk:
         slot.floats += 1
         if slot.floats == 1:
             self.first(slot, "number")
+        values = slot.number_values
+        if values is not None and isfinite(number) and not self.count_value(slot, values, number):
+            slot.number_values = None
         if slot.low <= number <= slot.high:
             slot.within += 1
         elif isfinite(number):
@@ -224,7 +228,7 @@ class Walk:
         else:
             self.first(slot, "non-finite number")
 
-    def visit_string(self, slot: Slot, text: str) -> int:
+    def visit_string(self, slot: Slot, text: str) -> Any:
         self.strings += 1
         slot.strings += 1
         if slot.strings == 1:
@@ -244,7 +248,7 @@ class Walk:
             return slot.filled_bits
         return slot.filled_bits | self.visit_inside(slot, text)
 
-    def visit_inside(self, slot: Slot, text: str) -> int:
+    def visit_inside(self, slot: Slot, text: str) -> Any:
         try:
             inside = self.decode(text)
         except (ValueError, RecursionError):
@@ -257,7 +261,7 @@ class Walk:
         self.strings = strings
         return bits
 
-    def visit_object(self, slot: Slot, entries: dict[str, object]) -> int:
+    def visit_object(self, slot: Slot, entries: dict[str, object]) -> Any:
         self.strings += len(entries)
         slot.objects += 1
         if slot.objects == 1:
@@ -382,50 +386,13 @@ class Walk:
         self.slots.append(slot)
         return slot
 
-    def hand_over(self) -> None:
-        """Pass on the values that are best looked at a column at a time."""
-        for slot in self.slots:
-            self.hand_over_column(slot)
-        self.recorder.catch_up()
-        self.held_rows = self.held_characters = 0
-
-    def hand_over_column(self, slot: Slot) -> None:
-        if slot.texts:
-            are_few = slot.string_values is not None
-            slot.wants_texts = self.recorder.add_texts(
-                slot.node, slot.texts, slot.text_rows, are_few
-            )
-            slot.texts, slot.text_rows = [], []
-        if slot.numbers:
-            has_floats = slot.floats > 0
-            known = self.recorder.add_numbers(slot.node, slot.numbers, slot.number_rows, has_floats)
-            if known is not None:
-                slot.low, slot.high = known
-                slot.low_integer, slot.high_integer = ceil(slot.low), floor(slot.high)
-            slot.numbers, slot.number_rows = [], []
-
     def forget_patterns(self) -> None:
         counts = Counter({variant: pattern.rows for variant, pattern in self.patterns.items()})
         self.recorder.summary.count_variants(counts, {})
         self.patterns, self.item_patterns, self.remembered = {}, {}, 0
 
     def finish(self) -> None:
-        self.hand_over()
+        self.recorder.hand_over(self.slots)
         self.forget_patterns()
         for slot in self.slots:
-            node = slot.node
-            node.present, node.last_row = slot.present, slot.last_row
-            node.null, node.empty = slot.null, slot.empty
-            if node.numbers:
-                node.numbers.count += slot.within
-            node.types.update(null=slot.nulls, boolean=slot.booleans, integer=slot.integers)
-            node.types.update(number=slot.floats, string=slot.strings)
-            node.types.update(array=slot.arrays, object=slot.objects)
-            for values in (slot.string_values, slot.integer_values, slot.boolean_values):
-                for key, value in (values or {}).items():
-                    node.values[type(key)].counts[key] = value.count
-
-    def release(self) -> None:
-        """Siblings may point to each other, and nothing collects cycles between passes."""
-        for slot in self.slots:
-            slot.next_sibling = None
+            self.recorder.note_counts(slot)

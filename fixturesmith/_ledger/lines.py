@@ -58,7 +58,8 @@ def with_ending(blocks: Iterable[Block], count: int) -> Iterator[Block]:
 
 def count_line_ends(data: bytes) -> int:
     lone_returns = data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0
-    return data.count(b"\n") + lone_returns
+    # Unlike `count`, `replace` leaps from one to the next, which is several times quicker.
+    return len(data) - len(data.replace(b"\n", b"")) + lone_returns
 
 
 def line_end(text: str) -> str:

@@ -80,6 +80,8 @@ def _cut(layout: Layout, size: int) -> Iterator[Span]:
         while cuts and cuts[0].line + ending_lines(layout) < line:
             yield span._replace(stop=cuts[0].start)
             span = cuts.popleft()
+        if not cuts and target >= layout.snapshot.size:
+            break
     yield span
 
 

@@ -58,6 +58,7 @@ class Learned:
 def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = None) -> Learned:
     found = survey(ledger, settings, on_progress or (lambda share: None))
     description = describe(found, ledger.file_names)
+    found.summary.nodes.clear()  # most of the memory, and of no further use
     rows = {number: record.row for number, record in found.records.items()}
     notes = list(description.notes)
     if len(ledger.skipped) > _MOST_SKIPS:

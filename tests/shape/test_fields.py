@@ -211,3 +211,9 @@ def test_too_many_fields_names_the_flag(project):
 def test_nesting_inside_strings_counts_toward_the_limit(project):
     ledger = project.write("deep.jsonl", [{"text": "[" * 500 + "]" * 500}])
     assert "--max-depth" in project.run("shape", ledger, exits=2).err
+
+
+def test_a_few_floats_are_a_closed_set_in_which_one_point_zero_is_one(learned):
+    rows = [{"vat": [0.19, 0.07, 1, 1.0][n % 4]} for n in range(200)]
+    values = learned(rows)["fields"]["vat"]["values"]
+    assert {each["value"]: each["count"] for each in values} == {1: 100, 0.07: 50, 0.19: 50}

@@ -1,0 +1,138 @@
+"""The shortcuts and caps that only long or wide ledgers reach."""
+
+import json
+import pickle
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fixturesmith._core.settings import Settings
+from fixturesmith._drift import survey as drift_survey
+from fixturesmith._infer import formats, passes, summary, survey
+from fixturesmith._infer.describe import describe
+from fixturesmith._ledger.ledger import RowsLedger, open_bytes
+from fixturesmith._ledger.memory import RowsBatch
+
+START = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def readings(count):
+    draw = Random(1)
+    return [
+        {
+            "ts": (START + timedelta(minutes=n // 3)).isoformat(),
+            "seq": n,
+            "size": draw.randrange(10, 500),
+            "weight": draw.choice([draw.uniform(1, 2), 2]),
+            "huge": 2**60 + draw.randrange(1_000),
+        }
+        for n in range(count)
+    ]
+
+
+def sparse(count):
+    draw = Random(1)
+    rows = [{f"f{n}": draw.randrange(3) for n in draw.sample(range(60), 4)} for _ in range(count)]
+    return [row | ({"with_f0": "x"} if "f0" in row else {}) for row in rows]
+
+
+def described(rows, whole, cuts):
+    """The description of rows that are summarised in parts."""
+    merged = None
+    for start, stop in zip([0, *cuts], [*cuts, len(rows)], strict=True):
+        runs = (RowsBatch(n + 1, rows[n:stop][:50], "jsonl") for n in range(start, stop, 50))
+        part = pickle.loads(pickle.dumps(passes.summarise(whole.summary.plan, runs)))
+        if merged:
+            merged.absorb(part)
+        merged = merged or part
+    return repr(describe(replace(whole, summary=merged), ["rows"]))
+
+
+def surveyed(rows):
+    return survey.survey(RowsLedger(rows), Settings(), lambda share: None)
+
+
+def test_late_values_still_widen_a_range_and_break_an_order(learned):
+    rows = readings(4_000)
+    rows[3_500] |= {"size": 9, "weight": 2.5, "huge": 2**60 - 1}
+    rows[2_010] |= {"ts": rows[0]["ts"], "seq": -1}
+    shape = learned(rows)
+    for path in ("size", "weight", "huge", "seq", "ts"):
+        column, field = [row[path] for row in rows], shape["fields"][path]
+        assert (field["minimum"], field["maximum"]) == (min(column), max(column))
+    for order in (each for each in shape["invariants"] if each["kind"] == "ascending"):
+        assert "2011" in json.dumps(order)
+    assert sum(each["kind"] == "ascending" for each in shape["invariants"]) == 2
+
+
+def test_parts_too_short_for_any_shortcut_merge_into_the_same():
+    rows = readings(3_000)
+    whole = surveyed(rows)
+    assert described(rows, whole, range(500, 3_000, 500)) == described(rows, whole, [])
+    assert whole.summary.nodes["size"].numbers.count == 3_000
+
+
+def test_many_sparse_fields_keep_their_invariants_and_little_evidence(monkeypatch, learned):
+    rows = sparse(300)
+    exact = learned(rows)
+    monkeypatch.setattr(summary, "_MOST_VARIETY", 5_000)
+    rough, whole = learned(rows), surveyed(rows)
+    assert "not looked for" in rough["notes"][-1]
+    assert (rough["fields"], rough["invariants"]) == (exact["fields"], exact["invariants"])
+    assert max(len(node.when_there.evidence) for node in whole.summary.nodes.values()) < 20
+    assert described(rows, whole, [3, 100, 290]) == described(rows, whole, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "repeats"),
+    [
+        (r'{"a": 1, "a": 2}', True),
+        (r'{"a": "\"\"", "b": [{"c": 1, "c": 1}]}', True),
+        (r'{"a": "\\", "b": "\\", "a": 1}', True),
+        (r'{"a": "{\"b\": 1}", "c": 1, "c": 1}', True),
+        (r'{"a": "{\"b\": \"\\\"\"}", "c": ["\"", "\\"]}', False),
+    ],
+)
+def test_the_walks_count_of_strings_finds_a_repeated_key(line, repeats):
+    ledger = open_bytes("a.jsonl", ('{"z": "z"}\n' * 99 + line + "\n").encode(), Settings())
+    survey.survey(ledger, Settings(), lambda share: None)
+    assert any(guess.startswith("a.jsonl:100: a key is") for guess in ledger.guesses) == repeats
+
+
+@given(st.lists(st.text("a_:-7 ?.", min_size=1, max_size=3), min_size=1, max_size=3))
+def test_the_quick_test_for_ids_agrees_with_the_pattern(texts):
+    wanted = all(re.fullmatch(formats.PATTERNS["id"], text) for text in texts)
+    assert formats._all_fit("id", "\n".join(texts) + "\n") == wanted
+
+
+def test_drift_remembers_a_share_of_many_keys_and_says_so(project, monkeypatch):
+    rows = [{"id": f"k{n * 7919 % 1009}"} for n in range(400)]
+    project.run("sample", project.write("keys.jsonl", rows))
+    monkeypatch.setattr(drift_survey, "KEY_BUDGET", 50)
+    assert "in a sample of the values" in project.run("drift", "keys.jsonl").out
+    project.write("keys.jsonl", rows * 2)
+    assert "`id is unique` held" in project.run("drift", "keys.jsonl", exits=1).out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_full_disk_leaves_the_earlier_files(project):
+    project.run("sample", project.write("a.jsonl", readings(30)))
+    folder = project.root / "tests/fixtures"
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    project.write("a.jsonl", [row | {"new": 1} for row in readings(30)])
+    # Room for the fixture, but not for the shape file.
+    limited = (
+        "import resource; from fixturesmith._cli.main import main; "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); main()"
+    )
+    command = [sys.executable, "-B", "-c", limited, "sample", "a.jsonl", "--json"]
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, json.loads(done.stdout)["error"]["code"]) == (2, "cannot-write")
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
