@@ -12,7 +12,7 @@ from fixturesmith._report import terminal
 
 @with_flags(MASKING, READING)
 def audit(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Files or folders to search.")],
+    files: Annotated[list[Path], Argument(metavar="FILE", help="Files or folders to search.")],
     against: Annotated[
         list[str], Option(metavar="LEDGER", help="The real ledger. Repeat for each of its files.")
     ],
