@@ -124,6 +124,8 @@ _NEUTRAL = frozenset(
 )
 # Last words that only say which one is meant: `iban_from`, `password_old`.
 _QUALIFIER = re.compile("alt|display|e164|from|home|new|nm|old|primary|raw|ref|secondary|to|work")
+# Only the ends of a very long key are read, since the work grows with the square of its words.
+_TELLING_END = 100
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
@@ -131,6 +133,8 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 def hint_of_key(key: str) -> Hint | None:
     if "@" in key[1:]:  # an address, unlike `@timestamp`
         return None
+    if len(key) > 2 * _TELLING_END:
+        key = f"{key[:_TELLING_END]} {key[-_TELLING_END:]}"
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key))
     plain = unicodedata.normalize("NFC", re.sub(r"\(.*\)", "", plain))
     for pattern, hint in _PART_PATTERNS:

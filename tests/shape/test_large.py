@@ -121,6 +121,12 @@ def test_drift_remembers_a_share_of_many_keys_and_says_so(project, monkeypatch):
     assert "`id is unique` held" in project.run("drift", "keys.jsonl", exits=1).out
 
 
+def test_a_map_key_of_thousands_of_words(project):
+    rows = [{"counts": {"1," * 3_000 + end: 1}} for end in "12"]
+    project.run("sample", project.write("a.jsonl", rows))
+    assert [len(row["counts"]) for row in project.rows("tests/fixtures/a.jsonl")] == [1]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
 def test_a_full_disk_leaves_the_earlier_files(project):
     project.run("sample", project.write("a.jsonl", readings(30)))
