@@ -15,6 +15,8 @@ from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.violations import across_rows
 
+_FEWEST_TO_FOLLOW = 3
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -37,6 +39,7 @@ class Stock:
             for condition in invariant.conditions
             if condition.values
         }
+        self.pinned |= set(self._following_a_tag())
         # For each field that is unique, ascending or descending: which of the three.
         self.across: dict[str, set[str]] = {}
         for invariant in across_rows(shape):
@@ -47,6 +50,23 @@ class Stock:
         self._slots: WeakKeyDictionary[Draft, list[Slot]] = WeakKeyDictionary()
         self._times: WeakKeyDictionary[Draft, list[Slot]] = WeakKeyDictionary()
         self._seen: dict[str, list[Any]] = {}
+
+    def _following_a_tag(self) -> Iterator[str]:
+        """Fields with a value that comes exactly when a tag's does, as exit code 0 with "done"."""
+
+        def traces(field: Field) -> Iterator[tuple[int, tuple[bool, ...]]]:
+            """For each value, how many real rows have it, and which examples."""
+            found = [paths.values_at(row, field.path) for row in self.shape.examples]
+            for value, count in field.values:
+                trace = tuple(value in values for values in found)
+                if count >= _FEWEST_TO_FOLLOW and any(trace):
+                    yield count, trace
+
+        closed = [field for field in self.shape.fields.values() if len(field.values) > 1]
+        of_tags = {trace for field in closed if field.tag for trace in traces(field)}
+        for field in closed if of_tags else ():
+            if not of_tags.isdisjoint(traces(field)):
+                yield field.path
 
     @cached_property
     def templates(self) -> list[Draft]:

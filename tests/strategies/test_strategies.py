@@ -92,6 +92,14 @@ def test_values_vary_beyond_the_examples():
     assert any(row["score"] == 0 for row in made)
 
 
+def test_a_value_that_comes_exactly_with_a_tags_stays_with_it():
+    started, done = {"state": "started", "worker": 1}, {"state": "done", "exit": 0, "error": None}
+    failed = [{"state": "failed", "exit": code, "error": {"step": 1}} for code in (1, 2, 137)]
+    source = fixturesmith.infer(Random(0).choices([started, started, done, done, *failed], k=200))
+    for row in drawn(rows(source), 60):
+        assert (row.get("exit") == 0) == (row["state"] == "done")
+
+
 def test_rare_variants_are_drawn_readily():
     assert Counter(map(posts().variant_of, drawn(rows(posts()), 200))).most_common()[-1][1] >= 5
 
