@@ -27,6 +27,10 @@ def describe(faults: Sequence[Fault], *, fixable: bool) -> str:
         # One line of `allow` covers one field.
         legal = f"{first.path} is optional here" if first.missing else "such a row is legal"
         message += f" If {legal}, set allow = [{to_json(first.allow)}]."
+    elif faults[0].code == findings.WRONG_TYPE and first.value is None:
+        message += f" Give it a value or, if null is legal, set allow = [{to_json(first.allow)}]."
+    elif faults[0].code == findings.WRONG_TYPE:
+        message += " Write it as the ledger does."
     return message.replace(HOLE, "...")
 
 
