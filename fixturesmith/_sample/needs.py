@@ -7,7 +7,7 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
-from fixturesmith._core.rows import TYPE_NAMES, Row, to_json
+from fixturesmith._core.rows import TYPE_NAMES, Row, same, to_json
 from fixturesmith._core.times import day_of
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
@@ -80,6 +80,11 @@ def _needs(shape: Shape, path: str, kind: type, value: Any) -> Iterator[Need]:
         return
     yield Need(FIELD, path)
     if field.values and kind is not NoneType:
+        if kind in (int, float):
+            # 1 and 1.0 are one value, of two types.
+            value = next((each for each, _ in field.values if same(each, value)), value)
+            if field.types.keys() >= {"integer", "number"}:
+                yield Need(TYPE, path, f" as {TYPE_NAMES[kind]}")
         yield Need(TAG_VALUE if field.tag else VALUE, path, value=to_json(value))
     elif value:
         is_mixed = value == "empty" and len(field.types.keys() - {"null"}) > 1
