@@ -1,5 +1,6 @@
 """The entry point: the commands, and how each way of ending becomes an exit code."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -101,4 +102,6 @@ def _fail(exit_code: int, code: str, message: str, as_json: bool) -> int:
 
 
 def main() -> NoReturn:
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # or Python searches every row that was read for cycles on its way out
+    sys.exit(code)

@@ -1,17 +1,17 @@
 """Whether a key repeats, in bounded memory.
 
-Every value is remembered up to a limit. Past it, only the values whose hash falls in a shrinking
-share are: the same ones however the ledger is split, each with all its repeats.
+Every value is remembered up to a limit. Past it, only a small sample is: the values whose hash
+falls in a shrinking share, the same ones however the ledger is split, each with all its repeats.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import compress
 from typing import Any
 from zlib import crc32
 
 _LONGEST_KEPT = 100
 _HASH_BITS = 32
+_SAMPLE_SIZE = 5_000
 
 
 class Distinct:
@@ -32,8 +32,8 @@ class Distinct:
         shelves = self._shelves
         places = _places(values)
         is_kept = places.translate((b"\1" * len(shelves)).ljust(256, b"\0"))
-        chosen = (compress(each, is_kept) for each in (values, rows, places))
-        for value, row, place in zip(*chosen, strict=True):
+        for index in _ones(is_kept) if self.level else range(len(values)):
+            value, row, place = values[index], rows[index], places[index]
             key = _shortened(value) if type(value) is str and len(value) > _LONGEST_KEPT else value
             if shelves[place].setdefault(key, row) != row:
                 self._repeat(key, place, row, 1)
@@ -55,7 +55,7 @@ class Distinct:
         self._repeats[value] = (place, first_row, earlier + times)
 
     def _thin(self) -> None:
-        while sum(map(len, self._shelves)) > self.limit:
+        while sum(map(len, self._shelves)) > (_SAMPLE_SIZE if self.level else self.limit):
             self._shelves.pop()
             self._forget_repeats()
 
@@ -72,6 +72,12 @@ class Distinct:
         """The rows of the earliest repeat and of the value it repeats."""
         repeats = self._repeats.items()
         return min(((row, self._shelves[at][key]) for key, (at, row, _) in repeats), default=())
+
+
+def _ones(flags: bytes) -> Iterator[int]:
+    at = -1
+    while (at := flags.find(1, at + 1)) >= 0:
+        yield at
 
 
 def _shortened(text: str) -> bytes:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from string import ascii_letters
 from typing import Any, NamedTuple
 
@@ -45,6 +45,7 @@ _ID_OUTLINE = bytes(byte if byte in b"0123456789\n" else ord("?") for byte in ra
 # A float holds a number of this many characters exactly enough to sort it.
 _FLOAT_SAFE = 15
 _LONGEST_TIME_OR_NUMBER = 100
+_HOUR_END, _SECONDS_END = len("2026-01-01T00"), len("2026-01-01T00:00:00")
 
 # In order of preference: day before month, and the particular before the general.
 READINGS = (
@@ -98,10 +99,10 @@ class Formats:
         span = self.spans.get(reading)
         if span and span.is_rising and reading.layout == ISO and distinct is texts and lines:
             # Only the ends of a run of times in order can tell anything new.
-            moments = _moments(texts, lines)
-            if moments and span.last <= moments[0].timestamp() and sorted(moments) == moments:
-                latest = moments[-1].timestamp()
-                first = bisect_left(moments, latest, key=datetime.timestamp)
+            key = partial(_key, reading)
+            if _is_sorted_run(texts, lines) and span.last <= key(texts[0]):
+                latest = key(texts[-1])
+                first = bisect_left(texts, latest, key=key)
                 span.add([latest], [texts[first]], locate)
                 self.fits[reading] = span.count = span.count + len(texts) - 1
                 return
@@ -191,15 +192,35 @@ def _quick_keys(reading: Reading, texts: Sequence[str], lines: str) -> list[floa
     return list(map(datetime.timestamp, moments)) if moments else None
 
 
-def _moments(texts: Sequence[str], lines: str) -> list[datetime] | None:
-    if not lines.isascii() or not (first := parse_time(texts[0], ISO)):
-        return None
+def _is_sorted_run(texts: Sequence[str], lines: str) -> bool:
+    """Whether these are all ISO times, in order."""
+    first, last = texts[0], texts[-1]
+    if len(first) >= _SECONDS_END and first[:_HOUR_END] == last[:_HOUR_END]:
+        # Within one hour and zone, times sort as text, and only two digits can be out of range.
+        zone, width = first[_SECONDS_END:].lstrip(".,0123456789"), len(first) + 1
+        tens = lines[_HOUR_END + 1 :: width] + lines[_SECONDS_END - 2 :: width]
+        is_one_zone = lines.count(f"{zone}\n") == len(texts) and first[_SECONDS_END - 3] == ":"
+        if is_one_zone and _are_alike(texts, lines) and not set(tens) - set("012345"):
+            return sorted(texts) == texts
+    moments = _moments(texts, lines)
+    return moments is not None and sorted(moments) == moments
+
+
+def _are_alike(texts: Sequence[str], lines: str) -> bool:
+    """Whether the first is an ISO time, and the others differ from it only in their digits."""
+    if not lines.isascii() or not parse_time(texts[0], ISO):
+        return False
     outline = lines.encode().translate(_DIGITS_TO_ZERO)
-    if outline != outline[: len(texts[0]) + 1] * len(texts):
+    return outline == outline[: len(texts[0]) + 1] * len(texts)
+
+
+def _moments(texts: Sequence[str], lines: str) -> list[datetime] | None:
+    if not _are_alike(texts, lines):
         return None
     in_utc = "Z" if len(texts[0]) > len("2026-01-01") else "T00:00Z"
-    zoned = texts if first.tzinfo else lines.replace("\n", f"{in_utc}\n").splitlines()
     try:
+        has_zone = datetime.fromisoformat(texts[0]).tzinfo
+        zoned = texts if has_zone else lines.replace("\n", f"{in_utc}\n").splitlines()
         return list(map(datetime.fromisoformat, zoned))
     except ValueError:
         return None

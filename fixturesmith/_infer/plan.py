@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 # How many values of a possible key are remembered: for all keys together, and for one.
 KEY_BUDGET = 500_000
-MOST_PER_KEY = 100_000
+MOST_PER_KEY = 50_000
 FEWEST_PER_KEY = 5_000
 
 

@@ -29,6 +29,8 @@ _PATTERN_WEIGHT: Final = 20
 _MOST_HELD_ROWS: Final = 1_000
 _MOST_HELD_CHARACTERS: Final = 2_000_000
 _MOST_HELD_VALUES: Final = 200_000
+_WORD_BITS: Final = 30
+_MOST_COMPARED: Final = 8
 _ISO_DATE: Final = 10
 _OPEN_BRACE: Final = 123
 _OPEN_BRACKET: Final = 91
@@ -37,9 +39,12 @@ _OPEN_BRACKET: Final = 91
 class Value:
     """One value of a field that has few."""
 
-    def __init__(self, company: Company) -> None:
+    def __init__(self, company: Company, number: int) -> None:
         self.learn: Any = company.learn
+        # Its place in `Pattern.spent_values`.
+        self.word, self.bit = number // _WORD_BITS, 1 << number % _WORD_BITS
         self.count = 0
+        self.text = ""
 
 
 class Pattern:
@@ -49,7 +54,8 @@ class Pattern:
         self.rows = 0
         self.day: object = None
         self.is_spent = False
-        self.spent_values: set[Value] = set()
+        # One bit for each value that has nothing more to learn from it.
+        self.spent_values: list[int] = []
 
 
 class Slot:
@@ -78,6 +84,7 @@ class Slot:
         self.string_values: dict[Any, Value] | None = {}
         self.number_values: dict[Any, Value] | None = {}
         self.boolean_values: dict[Any, Value] = {}
+        self.first_texts: list[Value] = []
         self.wants_texts = True
         self.texts: list[object] = []
         self.text_rows: list[object] = []
@@ -110,7 +117,7 @@ class Walk:
         self.held_rows = self.held_characters = self.strings = 0
         self.patterns: dict[int, Pattern] = {}
         self.item_patterns: dict[int, Pattern] = {}
-        self.remembered = 0
+        self.remembered = self.value_count = 0
         # Of the current row: its small-set values, the bits of its items, its time and its spot.
         self.values: list[Value] = []
         self.item_bits = 0
@@ -234,7 +241,7 @@ class Walk:
         if slot.strings == 1:
             self.first(slot, "string")
         values = slot.string_values
-        if values is not None and not self.count_value(slot, values, text):
+        if values is not None and not self.count_text(slot, values, text):
             slot.string_values = None
         if len(text) == 0:
             self.count_empty(slot, "empty string")
@@ -340,16 +347,32 @@ class Walk:
         """Tell the features and values of a row, or of an item, what company they were in."""
         if not pattern.is_spent:
             pattern.is_spent = not self.recorder.teach_features(signature, self.spot())
+        spent = pattern.spent_values
         while len(self.values) > earlier_values:
             value = self.values.pop()
-            if value not in pattern.spent_values and not value.learn(self.spot(), signature):
-                pattern.spent_values.add(value)
+            while len(spent) <= value.word:
+                spent.append(0)
                 self.remembered += 1
+            if not spent[value.word] & value.bit and not value.learn(self.spot(), signature):
+                spent[value.word] |= value.bit
 
     def spot(self) -> Any:
         if self.row_spot is None:
             self.row_spot = self.recorder.spot(self.row)
         return self.row_spot
+
+    def count_text(self, slot: Slot, values: dict[Any, Value], text: str) -> bool:
+        # Comparing with a handful of strings is quicker than hashing a new one.
+        for value in slot.first_texts:
+            if value.text == text:
+                value.count += 1
+                self.values.append(value)
+                return True
+        are_few = self.count_value(slot, values, text)
+        if are_few and len(slot.first_texts) < _MOST_COMPARED:
+            values[text].text = text
+            slot.first_texts.append(values[text])
+        return are_few
 
     def count_value(self, slot: Slot, values: dict[Any, Value], key: object) -> bool:
         """Return whether the field's values of this type are still few."""
@@ -358,7 +381,8 @@ class Walk:
             company = self.recorder.admit(slot.node, key, self.row)
             if company is None:
                 return False
-            value = values[key] = Value(company)
+            value = values[key] = Value(company, self.value_count)
+            self.value_count += 1
         value.count += 1
         self.values.append(value)
         return True

@@ -15,6 +15,8 @@ from fixturesmith._core.errors import Error, did_you_mean
 
 STDIN = "-"
 CHUNK = 1 << 20
+# Guesses look at the first chunk. Later ones are small, to be parsed while still in the cache.
+_CACHED = 1 << 17
 _MOST_IN_MEMORY = 8 << 20
 _EDGE = 1024
 
@@ -45,7 +47,7 @@ class Snapshot:
             self._verify(file)
             file.seek(start)
             while left > 0:
-                chunk = file.read(min(left, CHUNK))
+                chunk = file.read(min(left, _CACHED if file.tell() else CHUNK))
                 # Checked before the bytes are used, lest a rewrite be taken for a broken line.
                 self._verify(file)
                 if not chunk:

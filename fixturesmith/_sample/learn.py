@@ -50,8 +50,9 @@ class Learned:
     @cached_property
     def _masked(self) -> tuple[Masker, Shape]:
         # Stand-ins are numbered as they appear, so the shape always goes first.
-        masker = Masker(self.raw, [record.row for record in self.records], self.settings)
-        return masker, masker.shape()
+        with collector_paused():
+            masker = Masker(self.raw, [record.row for record in self.records], self.settings)
+            return masker, masker.shape()
 
 
 @collector_paused()

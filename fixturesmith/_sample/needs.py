@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain, starmap
 from math import isfinite
 from types import NoneType
 from typing import Any, NamedTuple
@@ -47,11 +49,12 @@ class Candidate(NamedTuple):
 def candidates(shape: Shape, rows: Mapping[int, Row]) -> list[Candidate]:
     clock = shape.fields.get(shape.clock or "")
     outlines: dict[frozenset[Mark], Outline] = {}
+    needs_of = cache(lambda *mark: tuple(_needs(shape, *mark)))
     found = []
     for number, row in rows.items():
         marks = frozenset(_marks(shape, row))
         if marks not in outlines:
-            shows = frozenset(need for mark in marks for need in _needs(shape, *mark))
+            shows = frozenset(chain.from_iterable(starmap(needs_of, marks)))
             variant = frozenset((p, kind is NoneType) for p, kind, v in marks if v is not BLANK)
             outlines[marks] = Outline(shows, variant)
         found.append(Candidate(number, row, outlines[marks], _day(clock, row)))

@@ -217,3 +217,21 @@ def test_a_few_floats_are_a_closed_set_in_which_one_point_zero_is_one(learned):
     rows = [{"vat": [0.19, 0.07, 1, 1.0][n % 4]} for n in range(200)]
     values = learned(rows)["fields"]["vat"]["values"]
     assert {each["value"]: each["count"] for each in values} == {1: 100, 0.07: 50, 0.19: 50}
+
+
+@pytest.mark.parametrize(
+    ("odd", "misfits", "slips"),
+    [
+        ("2026-01-01T00:24:60.000+00:00", 1, []),
+        ("2026-01-01T00:24:59.500+01:00", 0, [1501]),
+        ("2026-01-01T00:24:58.500+00:00", 0, [1501]),
+    ],
+)
+def test_one_odd_time_in_a_long_sorted_run(learned, odd, misfits, slips):
+    rows = [{"ts": f"2026-01-01T00:{n // 60:02}:{n % 60:02}.000+00:00"} for n in range(3_000)]
+    rows[1_500]["ts"] = odd
+    shape = learned(rows)
+    [order] = [each for each in shape["invariants"] if each["kind"] == "ascending"]
+    assert shape["fields"]["ts"]["misfits"] == misfits
+    assert shape["fields"]["ts"]["maximum"] == rows[-1]["ts"]
+    assert [each["line"] for each in order.get("lines", [])] == slips
