@@ -55,7 +55,8 @@ class Distinct:
         self._repeats[value] = (place, first_row, earlier + times)
 
     def _thin(self) -> None:
-        while sum(map(len, self._shelves)) > (_SAMPLE_SIZE if self.level else self.limit):
+        sample_size = min(self.limit, _SAMPLE_SIZE)
+        while sum(map(len, self._shelves)) > (sample_size if self.level else self.limit):
             self._shelves.pop()
             self._forget_repeats()
 
