@@ -8,7 +8,7 @@ from subprocess import run
 
 import nox
 
-nox.options.sessions = ["lint", "tests"]
+nox.options.sessions = ["ci"]
 # The tests start hundreds of interpreters, which should not each compile the sources.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 PROJECT = nox.project.load_toml("pyproject.toml")
@@ -18,21 +18,37 @@ def install(session: nox.Session, *groups: str) -> None:
     session.install("-e", ".", *nox.project.dependency_groups(PROJECT, *groups))
 
 
-@nox.session
-def lint(session: nox.Session) -> None:
-    """Check style, types and the import contracts."""
-    install(session, "lint", "test")
+def run_linters(session: nox.Session) -> None:
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
     session.run("mypy")
     session.run("lint-imports")
 
 
+def run_tests(session: nox.Session, *defaults: str) -> None:
+    session.run("pytest", "-n", "auto", "--dist", "worksteal", *(session.posargs or defaults))
+
+
+@nox.session
+def ci(session: nox.Session) -> None:
+    """Run the linters, then the tests, which must cover 95% of lines and branches."""
+    install(session, "lint", "test")
+    run_linters(session)
+    run_tests(session, "--cov", "--cov-fail-under=95")
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style, types and the import contracts."""
+    install(session, "lint", "test")
+    run_linters(session)
+
+
 @nox.session
 def tests(session: nox.Session) -> None:
-    """Run the tests. A whole run must cover 95% of lines and branches."""
+    """Run the tests alone."""
     install(session, "test")
-    session.run("pytest", "-n", "auto", *(session.posargs or ["--cov", "--cov-fail-under=95"]))
+    run_tests(session)
 
 
 @nox.session(python="3.11")
@@ -40,7 +56,7 @@ def lowest(session: nox.Session) -> None:
     """Run the tests on the lowest declared version of each dependency."""
     declared = *PROJECT["project"]["dependencies"], *nox.project.dependency_groups(PROJECT, "test")
     session.install("-e", ".", *(each.replace(">=", "==") for each in declared))
-    session.run("pytest", "-n", "auto", *session.posargs)
+    run_tests(session)
 
 
 def newest_python() -> str | None:
@@ -54,7 +70,7 @@ def newest_python() -> str | None:
 def newest(session: nox.Session) -> None:
     """Run the tests on the newest Python on the path."""
     install(session, "test")
-    session.run("pytest", "-n", "auto", *session.posargs)
+    run_tests(session)
 
 
 @nox.session

@@ -30,7 +30,9 @@ def blocks(page):
 
 
 def python(*arguments):
-    variables = os.environ | {"PYTHONIOENCODING": "utf-8", "PYTEST_ADDOPTS": ""}
+    # Measuring coverage here would be slow, and an example is no substitute for a test.
+    variables = {name: value for name, value in os.environ.items() if "COVERAGE" not in name}
+    variables |= {"PYTHONIOENCODING": "utf-8", "PYTEST_ADDOPTS": ""}
     done = subprocess.run(
         [sys.executable, *arguments],
         stdout=subprocess.PIPE,
