@@ -74,6 +74,8 @@ def test_a_terminal_gets_a_progress_bar_and_no_colour_on_request(project, no_col
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "fixturesmith", "shape", SAMPLES / "posts.jsonl"]
     variables = os.environ | {"TERM": "xterm", "COLORTERM": "", "NO_COLOR": no_color}
+    if not no_color:
+        del variables["NO_COLOR"]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, env=variables)
     shown = os.read(ours, 1 << 16)
     os.close(ours)
