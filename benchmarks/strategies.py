@@ -27,7 +27,10 @@ from fixturesmith.strategies import ledgers, rows
 SAMPLES = Path(__file__).parent.parent / "samples"
 PEER = "genson + hypothesis-jsonschema"
 SEEDS = range(3)
-QUIET = settings(database=None, deadline=None, suppress_health_check=list(HealthCheck))
+# The peer takes minutes to shrink, so nothing is shrunk and it is timed to its first witness.
+QUIET = settings(
+    database=None, deadline=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
+)
 
 
 def peer_rows(real: list[dict]) -> st.SearchStrategy:
@@ -41,7 +44,7 @@ def draw(strategy: st.SearchStrategy, examples: int) -> tuple[list[dict], float]
     """The rows of so many ledgers, and how many of them were drawn in a second."""
     made = []
 
-    @settings(QUIET, max_examples=examples, derandomize=True, phases=[Phase.generate])
+    @settings(QUIET, max_examples=examples, derandomize=True)
     @given(strategy)
     def collect(ledger):
         made.extend(ledger)
@@ -74,8 +77,7 @@ def compare_rows(path: Path) -> None:
 
 def peer_witness(row: st.SearchStrategy, a: Callable, b: Callable, seed: int) -> list[dict]:
     try:
-        # The peer takes minutes to shrink, so it is timed to its first witness only.
-        options = settings(QUIET, max_examples=200, phases=[Phase.generate])
+        options = settings(QUIET, max_examples=200)
         lists = st.lists(row)
         return find(lists, lambda x: a(x) != b(x), settings=options, random=Random(seed))
     except NoSuchExample:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 from conftest import SAMPLES
@@ -112,3 +113,17 @@ def test_when_the_second_file_fails_the_first_is_as_it_was(project):
     assert "No file changed" in project.run("sample", POSTS, "--rows", 2, "--force", exits=2).err
     assert project.read(FIXTURE) == before
     assert len(list((project.root / "tests/fixtures").iterdir())) == 2
+
+
+def test_an_interrupt_between_the_two_files_puts_the_first_back(project, monkeypatch):
+    project.run("sample", POSTS)
+    before, replace = written(project), Path.replace
+
+    def interrupted(draft, target):
+        if draft.suffix == ".new" and target.name == "posts.shape.json":
+            raise KeyboardInterrupt
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    project.run("sample", POSTS, "--rows", 2, exits=130)
+    assert written(project) == before
