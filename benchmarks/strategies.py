@@ -21,6 +21,7 @@ from hypothesis.errors import NoSuchExample
 from hypothesis_jsonschema import from_schema
 
 import fixturesmith
+from fixturesmith._shape.public import model_of
 from fixturesmith._shape.violations import row_violations
 from fixturesmith.strategies import ledgers, rows
 
@@ -57,7 +58,8 @@ def draw(strategy: st.SearchStrategy, examples: int) -> tuple[list[dict], float]
 
 def compare_rows(path: Path) -> None:
     real, shape = list(fixturesmith.read(path)), fixturesmith.infer(path)
-    variants = set(map(shape.variant_of, [*real, *shape.examples]))
+    model = model_of(shape)
+    variants = set(map(model.variant_of, [*real, *model.examples]))
     peer = peer_rows(real)
     contests = {
         "rows": (rows(shape).map(lambda row: [row]), peer.map(lambda row: [row]), 200),
@@ -68,7 +70,7 @@ def compare_rows(path: Path) -> None:
         rates = []
         for name, strategy in (("fixturesmith", ours), (PEER, theirs)):
             made, rate = draw(strategy, examples)
-            share = sum(shape.variant_of(row) in variants for row in made) / max(len(made), 1)
+            share = sum(model.variant_of(row) in variants for row in made) / max(len(made), 1)
             print(f"  {title}, {name}: {share:.0%} real variants, {rate:,.0f} rows/s")
             rates.append(rate)
         if rates[1]:

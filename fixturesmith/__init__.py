@@ -11,8 +11,7 @@ if TYPE_CHECKING:
     from fixturesmith._search.assertion import assert_separates
     from fixturesmith._search.public import separate
     from fixturesmith._search.separation import Separation
-    from fixturesmith._shape.file import load_shape
-    from fixturesmith._shape.model import Shape
+    from fixturesmith._shape.public import Shape, load_shape
     from fixturesmith._shape.wishes import ABSENT, PRESENT
 
 __version__ = "0.1.0"
@@ -34,10 +33,10 @@ _HOMES = {
     "ABSENT": "_shape.wishes",
     "PRESENT": "_shape.wishes",
     "Separation": "_search.separation",
-    "Shape": "_shape.model",
+    "Shape": "_shape.public",
     "assert_separates": "_search.assertion",
     "infer": "_sample.public",
-    "load_shape": "_shape.file",
+    "load_shape": "_shape.public",
     "read": "_ledger.public",
     "separate": "_search.public",
 }
@@ -50,4 +49,4 @@ if not TYPE_CHECKING:  # type checkers should still catch a misspelt name
         return getattr(import_module(f"fixturesmith.{_HOMES[name]}"), name)
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return [*__all__, "__version__"]

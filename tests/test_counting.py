@@ -12,6 +12,7 @@ from fixturesmith._infer.distinct import Distinct
 from fixturesmith._sample.cover import cover
 from fixturesmith._sample.needs import FIELD, VALUE, Candidate, Need, Outline
 from fixturesmith._sample.repeats import Repeat, repeats
+from fixturesmith._shape.public import model_of
 
 
 @given(st.lists(st.integers(0, 7), max_size=30))
@@ -108,13 +109,14 @@ def test_rows_without_a_key_repeat_nothing():
 
 def test_a_null_or_blank_key_is_no_repeat():
     rows = [{"order_id": f"order-{number % 40:04}"} for number in range(60)]
-    (repeat,) = repeats(fixturesmith.infer(rows))
+    (repeat,) = repeats(model_of(fixturesmith.infer(rows)))
     rows = [{}, {"order_id": None}, {"order_id": " "}, {"order_id": "a"}]
     assert [repeat.key(Candidate(0, row, None, None)) for row in rows] == [None, None, None, "a"]
 
 
 def always(rows):
-    return {i.then.path: i for i in fixturesmith.infer(rows).invariants if i.kind == "always"}
+    invariants = model_of(fixturesmith.infer(rows)).invariants
+    return {i.then.path: i for i in invariants if i.kind == "always"}
 
 
 def test_three_rows_are_enough_for_a_field_in_every_row():

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import load_settings
+from fixturesmith._core.words import counted
 from fixturesmith._ledger.ledger import Ledger, RowsLedger
 from fixturesmith._ledger.public import Rows, ledger_of
 from fixturesmith._sample.learn import learn
 from fixturesmith._sample.source import open_source
-from fixturesmith._shape.model import Shape
+from fixturesmith._shape.public import Shape, public_shape
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,7 +29,7 @@ def infer(source: "str | PathLike[str] | Iterable[Mapping[str, Any]] | DataFrame
         shape = (opened := open_source(source)).shape
         if opened.learned:
             _warn_of_losses(opened.learned.ledger)
-        return shape
+        return public_shape(shape)
     ledger: Ledger
     if isinstance(source, Rows):
         ledger = ledger_of(source)
@@ -40,7 +41,7 @@ def infer(source: "str | PathLike[str] | Iterable[Mapping[str, Any]] | DataFrame
         ledger = RowsLedger(_rows_of(source) if is_frame else source, max_depth=settings.max_depth)
     shape = learn(ledger, settings).shape
     _warn_of_losses(ledger)
-    return shape
+    return public_shape(shape)
 
 
 def _rows_of(frame: Any) -> Iterator[Row]:
@@ -54,5 +55,6 @@ def _rows_of(frame: Any) -> Iterator[Row]:
 
 def _warn_of_losses(ledger: Ledger) -> None:
     if skip := ledger.log.first_broken:
-        message = f"{skip.file}:{skip.line}: skipped: {skip.reason}. `Shape.skipped` lists all."
+        count = counted(ledger.log.broken_count, "broken line")
+        message = f"{skip.file}:{skip.line}: {skip.reason}. Skipped {count}."
         warnings.warn(message, stacklevel=3)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fixturesmith._core.settings import Overrides, Settings, load_settings
-from fixturesmith._shape.file import is_shape_file, load_shape
+from fixturesmith._shape.file import is_shape_file, read_shape
 from fixturesmith._shape.model import Shape
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def open_source(
     on_progress: Callable[[float], None] | None = None,
 ) -> Source:
     if is_shape_file(path):
-        shape = load_shape(path)
+        shape = read_shape(Path(path))
         return Source(
             shape, load_settings(shape.name, Path(path).parent).overridden(overrides or {})
         )

@@ -24,7 +24,7 @@ from fixturesmith._search.rules import (
 )
 from fixturesmith._search.search import Request, Search
 from fixturesmith._search.separation import Separation
-from fixturesmith._shape.model import Shape
+from fixturesmith._shape.public import Shape, model_of
 
 SourceLike = Shape | str | PathLike[str]
 RuleLike = Callable[[Any], Any] | str
@@ -67,7 +67,7 @@ def rule_pair(a: RuleLike, b: RuleLike, takes: str | None) -> tuple[Rule, Rule]:
 
 def source_of(source: SourceLike, *, no_mask: bool | None = None) -> Source:
     if isinstance(source, Shape):
-        return Source(source, Settings())
+        return Source(model_of(source), Settings())
     if not isinstance(source, str | PathLike):
         raise Error(
             "bad-argument",

@@ -6,7 +6,7 @@ from pathlib import Path
 from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import project_files
 from fixturesmith._core.settings import project_root
-from fixturesmith._shape.file import load_shape
+from fixturesmith._shape.file import read_shape
 from fixturesmith._shape.model import Shape
 
 
@@ -19,4 +19,4 @@ def find_shapes(given: Sequence[Path]) -> dict[Path, Shape]:
             "can't judge: this project has no *.shape.json file. Make one with "
             "`fixturesmith sample LEDGER` and commit it, or name one with --shape.",
         )
-    return {path: load_shape(path) for path in files}
+    return {path: read_shape(path) for path in files}

@@ -38,9 +38,8 @@ def is_shape_file(path: str | PathLike[str]) -> bool:
         return False  # the ledger reader says why
 
 
-def load_shape(path: str | PathLike[str]) -> Shape:
-    """Open a shape file, with the `allow` setting of the project that holds it."""
-    path = Path(path)
+def read_shape(path: Path) -> Shape:
+    """The shape in a file, with the `allow` setting of the project that holds it."""
     document = read_document(path)
     try:
         shape = _from_document(document)

@@ -3,22 +3,18 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
-from fixturesmith._core.words import counted
 from fixturesmith._ledger.records import Skip
 from fixturesmith._shape.fields import Field, Variant
 from fixturesmith._shape.invariants import Invariant
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Shape:
-    """All that was learned from a ledger. Get one from `infer` or `load_shape`."""
+    """All that was learned from a ledger. Users see it only through `public.Shape`."""
 
     # The ledger's NAME, which selects its table in the settings.
     name: str
@@ -39,41 +35,6 @@ class Shape:
     notes: tuple[str, ...] = ()
     # The `allow` setting. It comes from pyproject.toml and is not stored in the shape file.
     allow: tuple[str, ...] = ()
-
-    def __repr__(self) -> str:
-        counts = {"row": self.rows, "field": len(self.fields), "variant": len(self.variants)}
-        return (
-            f"<Shape of {self.name}: {', '.join(counted(n, noun) for noun, n in counts.items())}>"
-        )
-
-    def row(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Row:
-        """A whole real row with these values. Paths go in the mapping."""
-        from fixturesmith._shape.builder import build_row
-
-        return build_row(self, {**(values or {}), **named})
-
-    def ledger(self, *rows: Mapping[str, Any]) -> list[Row]:
-        """One whole row for each mapping, with unique keys distinct and times in order."""
-        from fixturesmith._shape.builder import build_ledger
-
-        return build_ledger(self, rows)
-
-    def field_table(self) -> "DataFrame":
-        """One row for each field: its counts, types, format, range and values."""
-        from fixturesmith._shape.frames import field_table
-
-        return field_table(self)
-
-    def cooccurrence(self) -> "DataFrame":
-        """For each two fields, how many rows have both."""
-        from fixturesmith._shape.frames import cooccurrence
-
-        return cooccurrence(self)
-
-    def _repr_html_(self) -> str:
-        from fixturesmith._report.page import notebook_html
-
-        return notebook_html(self)
 
     @cached_property
     def maps(self) -> frozenset[str]:

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import fixturesmith
+from fixturesmith._shape.public import model_of
 
 POST = {
     "id": "p1",
@@ -292,7 +293,7 @@ def test_diff_is_the_patch_that_fix_would_apply(shaped):
 @given(data=st.data(), style=st.sampled_from(["x = {!r}", "x = dict(**{!r})", "x = [\n{!r}\n][0]"]))
 def test_any_part_of_a_real_row_becomes_whole_and_keeps_its_values(shaped, data, style):
     shape = fixturesmith.load_shape("tests/fixtures/posts.shape.json")
-    real = data.draw(st.sampled_from(shape.examples))
+    real = data.draw(st.sampled_from(model_of(shape).examples))
     dropped = data.draw(st.sets(st.sampled_from(list(real)), max_size=len(real) - 4))
     part = {key: value for key, value in real.items() if key not in {*dropped, "id"} - {"channel"}}
     whole = values_of(shaped.fixed(style.format(part | {"ts": real["ts"]})))["x"]

@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 import fixturesmith
+from fixturesmith._shape.public import model_of
 
 ROWS = [
     {
@@ -77,7 +78,7 @@ def test_the_project_table_may_name_fields_of_other_ledgers(project, masked):
 
 def test_a_masked_field_loses_its_real_range_and_order(project, masked, written):
     masked(ROWS, "--mask", "amount")
-    shape = fixturesmith.load_shape("out.shape.json")
+    shape = model_of(fixturesmith.load_shape("out.shape.json"))
     amount = shape.fields["amount"]
     assert (amount.masked, amount.minimum, amount.maximum) == (True, None, None)
     assert not shape.fields["status"].masked
@@ -91,7 +92,7 @@ def test_people_who_are_a_tag_are_masked_in_value_sets_and_invariants(masked, wr
         for n in range(60)
     ]
     masked(rows)
-    invariants = list(map(str, fixturesmith.load_shape("out.shape.json").invariants))
+    invariants = list(map(str, model_of(fixturesmith.load_shape("out.shape.json")).invariants))
     assert "owner=Person 1 brings b" in invariants
     assert "Vossberg" not in written()
 

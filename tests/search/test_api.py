@@ -22,6 +22,7 @@ from fixturesmith._generate.stock import Stock
 from fixturesmith._search.explore import explore
 from fixturesmith._search.hints import hints_in_source, hints_of
 from fixturesmith._search.values import as_json, as_source, plain, show
+from fixturesmith._shape.public import model_of
 
 separate = partial(fixturesmith.separate, tries=2_000)
 # fixturesmith: ignore
@@ -71,11 +72,11 @@ def test_each_call_gets_its_own_copy(posts):
         rows.append({})
         return len(rows) - 1
 
-    before = repr(posts.examples)
+    before = repr(model_of(posts).examples)
     found = separate(posts, spoils, len, realism="real")
     assert (found.verdict, bool(found)) == ("no-difference-found", False)
     assert "no difference found" in repr(found)
-    assert repr(posts.examples) == before
+    assert repr(model_of(posts).examples) == before
 
 
 def test_realism_is_the_last_level(posts):
@@ -110,7 +111,7 @@ def test_rows_to_add_go_in_by_time(posts):
     ],
 )
 def test_a_row_that_clashes_with_the_fixture_is_not_called_real(posts, a, b, allow):
-    found = separate(posts, a, b, fixture=posts.examples)
+    found = separate(posts, a, b, fixture=model_of(posts).examples)
     assert (found.realism, len(found.rows), found.allow) == ("unseen", 1, [allow])
 
 
@@ -359,4 +360,4 @@ def test_an_error_in_a_rule_ends_hypothesis_search_too(posts):
         raise Error("rule-hangs", "It hangs.")
 
     with pytest.raises(Error, match="It hangs"):
-        explore(Stock(posts), 5, hangs)
+        explore(Stock(model_of(posts)), 5, hangs)

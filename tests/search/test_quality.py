@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 import fixturesmith
+from fixturesmith._shape.public import model_of
 from fixturesmith._shape.violations import ledger_violations
 
 TRIES = 6_000
@@ -167,10 +168,12 @@ def test_the_witness_is_smallest_and_as_real_as_it_says(name, seed):
     assert found.a != found.b
     assert bool(found.breaks) == (found.realism == "unseen")
     if found.realism == "real":
-        assert found.rows == [row for row in shape.examples if row in found.rows]
+        assert found.rows == [row for row in model_of(shape).examples if row in found.rows]
     if found.realism != "unseen":
-        assert not ledger_violations(shape, found.rows)
-        assert set(map(shape.variant_of, found.rows)) <= set(map(shape.variant_of, shape.examples))
+        assert not ledger_violations(model_of(shape), found.rows)
+        assert set(map(model_of(shape).variant_of, found.rows)) <= set(
+            map(model_of(shape).variant_of, model_of(shape).examples)
+        )
 
 
 def test_a_cap_on_a_kind_of_row_that_never_came():
@@ -205,7 +208,7 @@ def test_csv_cells_stay_text(bank, a, b, level, size):
     rules = (f"sum({each} for r in rows)" for each in (a, b))
     found = fixturesmith.separate(bank, *rules, tries=TRIES)
     assert (found.realism, len(found.rows)) == (level, size)
-    assert list(found.rows[0]) == list(bank.examples[0])
+    assert list(found.rows[0]) == list(model_of(bank).examples[0])
     assert all(isinstance(cell, str) for cell in found.rows[0].values())
 
 

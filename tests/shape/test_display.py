@@ -10,6 +10,7 @@ import pytest
 from conftest import SAMPLES
 
 import fixturesmith
+from fixturesmith._shape.public import model_of
 
 BROWSER = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
@@ -112,7 +113,7 @@ def test_the_tables_as_frames():
 def test_cooccurrence_warns_when_variants_were_left_out():
     rows = [{f"f{k}": 1 for k in range(11) if n >> k & 1} for n in range(2_000)]
     shape = fixturesmith.infer(rows)
-    assert shape.notes == ("Of 2,000 variants, 1,500 are kept, to keep the shape small.",)
+    assert model_of(shape).notes == ("Of 2,000 variants, 1,500 are kept, to keep the shape small.",)
     with pytest.warns(UserWarning, match="1,500 of its 2,000 rows"):
         shape.cooccurrence()
 
@@ -121,14 +122,21 @@ def test_infer_takes_a_frame():
     frame = pd.DataFrame(
         {"ts": pd.to_datetime(["2026-01-01", None]), "n": [1.5, None]}, pd.Index([7, 8], name="id")
     )
-    assert fixturesmith.infer(frame).examples[0] == {"id": 7, "ts": "2026-01-01T00:00:00", "n": 1.5}
-    assert fixturesmith.infer(frame).fields["n"].present == 1
+    assert model_of(fixturesmith.infer(frame)).examples[0] == {
+        "id": 7,
+        "ts": "2026-01-01T00:00:00",
+        "n": 1.5,
+    }
+    assert model_of(fixturesmith.infer(frame)).fields["n"].present == 1
     with pytest.raises(fixturesmith.Error, match="one name"):
         fixturesmith.infer(pd.DataFrame([[1, 2]], columns=["a", "a"]))
 
 
 def test_infer_keeps_csv_meaning_and_warns_of_a_skipped_line(project):
-    assert fixturesmith.infer(fixturesmith.read(SAMPLES / "bank.csv")).fields["Rate"].present == 10
+    assert (
+        model_of(fixturesmith.infer(fixturesmith.read(SAMPLES / "bank.csv"))).fields["Rate"].present
+        == 10
+    )
     with pytest.warns(UserWarning, match="cut.jsonl:2"):
         fixturesmith.infer(project.write("cut.jsonl", '{"a": 1}\n{"a":'))
     with pytest.raises(fixturesmith.Error, match="no rows"):

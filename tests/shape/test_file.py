@@ -4,6 +4,7 @@ import pytest
 from conftest import SAMPLES
 
 import fixturesmith
+from fixturesmith._shape.public import model_of
 
 SHAPE = "tests/fixtures/posts.shape.json"
 
@@ -30,7 +31,7 @@ def test_it_is_sorted_with_one_entry_on_a_line(project, document):
 
 def test_format_version_1_still_opens():
     shape = fixturesmith.load_shape(SAMPLES.parent / "tests/shape/formats/version-1.json")
-    assert (shape.name, shape.rows, len(shape.fields)) == ("posts", 240, 17)
+    assert (shape.name, shape.rows, len(model_of(shape).fields)) == ("posts", 240, 17)
     assert "comment_kind" in shape.row(link_card=fixturesmith.PRESENT)
 
 

@@ -21,6 +21,7 @@ from fixturesmith._ledger.ledger import RowsLedger
 from fixturesmith._ledger.memory import RowsBatch
 from fixturesmith._sample.learn import learn
 from fixturesmith._shape.file import encode_shape
+from fixturesmith._shape.public import model_of
 from fixturesmith._shape.schema import to_schema
 from fixturesmith._shape.violations import ledger_violations
 
@@ -84,7 +85,7 @@ def test_no_real_row_breaks_an_invariant(rows):
 
 @given(json_ledgers(), st.sampled_from(["2020-12", "7"]))
 def test_every_real_row_fits_the_schema(rows, draft):
-    schema = to_schema(fixturesmith.infer(rows), draft)
+    schema = to_schema(model_of(fixturesmith.infer(rows)), draft)
     validator = jsonschema.validators.validator_for(schema)
     validator.check_schema(schema)
     for row in {json.dumps(row): row for row in rows}.values():
@@ -94,11 +95,13 @@ def test_every_real_row_fits_the_schema(rows, draft):
 @reuses_the_project
 @given(json_ledgers())
 def test_a_shape_file_reads_back_equal_and_fits_its_own_schema(project, rows):
-    content = encode_shape(fixturesmith.infer(rows), {})
+    content = encode_shape(model_of(fixturesmith.infer(rows)), {})
     # Without its checksum, the file is checked against the schema that the package ships.
     document = json.loads(content)
     del document["checksum"]
-    loaded = fixturesmith.load_shape(project.write("rows.shape.json", json.dumps(document)))
+    loaded = model_of(
+        fixturesmith.load_shape(project.write("rows.shape.json", json.dumps(document)))
+    )
     assert encode_shape(loaded, {}) == content
 
 

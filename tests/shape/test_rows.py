@@ -8,6 +8,7 @@ from conftest import SAMPLES
 
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT, Error
+from fixturesmith._shape.public import model_of
 
 
 @pytest.fixture(scope="module")
@@ -166,7 +167,7 @@ def test_fresh_keys_keep_their_type_and_format(key):
     shape = fixturesmith.infer([{"id": key(n)} for n in range(20)])
     made = fixturesmith.infer(shape.ledger(*[{}] * 4))
     assert len({row["id"] for row in shape.ledger(*[{}] * 4)}) == 4
-    assert made.fields["id"].format == shape.fields["id"].format
+    assert model_of(made).fields["id"].format == model_of(shape).fields["id"].format
 
 
 def test_a_ledger_refuses_given_values_that_break_it(project, posts):

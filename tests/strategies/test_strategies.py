@@ -14,6 +14,7 @@ from hypothesis.errors import InvalidArgument
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT
 from fixturesmith._search.rules import DEFAULT_TRIES
+from fixturesmith._shape.public import model_of, public_shape
 from fixturesmith._shape.violations import ledger_violations
 from fixturesmith.strategies import disagreements, frames, ledgers, rows
 
@@ -76,18 +77,26 @@ def card_days(ledger):
 def test_ledgers_have_real_variants_and_keep_invariants_and_ranges(name):
     source = shape(name)
     made = drawn(ledgers(source, min_size=3, max_size=15), 80)
-    assert all(3 <= len(each) <= 15 and not ledger_violations(source, each) for each in made)
+    assert all(
+        3 <= len(each) <= 15 and not ledger_violations(model_of(source), each) for each in made
+    )
     every_row = [row for each in made for row in each]
-    assert set(map(source.variant_of, every_row)) == set(map(source.variant_of, source.examples))
-    cells = (pair for row in every_row for pair in source.walk(row))
-    assert not [(p, v) for p, v in cells if p != "seq" and source.fields[p].is_outside_range(v)]
+    assert set(map(model_of(source).variant_of, every_row)) == set(
+        map(model_of(source).variant_of, model_of(source).examples)
+    )
+    cells = (pair for row in every_row for pair in model_of(source).walk(row))
+    assert not [
+        (p, v) for p, v in cells if p != "seq" and model_of(source).fields[p].is_outside_range(v)
+    ]
 
 
 def test_values_vary_beyond_the_examples():
     source = shape("events")
     made = drawn(rows(source), 100)
-    for key in source.examples[0]:
-        assert any(row[key] not in [each[key] for each in source.examples] for row in made), key
+    for key in model_of(source).examples[0]:
+        assert any(
+            row[key] not in [each[key] for each in model_of(source).examples] for row in made
+        ), key
     assert all(uuid.UUID(row["trace"]) for row in made)
     assert any(row["score"] == 0 for row in made)
 
@@ -101,7 +110,10 @@ def test_a_value_that_comes_exactly_with_a_tags_stays_with_it():
 
 
 def test_rare_variants_are_drawn_readily():
-    assert Counter(map(posts().variant_of, drawn(rows(posts()), 200))).most_common()[-1][1] >= 5
+    assert (
+        Counter(map(model_of(posts()).variant_of, drawn(rows(posts()), 200))).most_common()[-1][1]
+        >= 5
+    )
 
 
 @pytest.mark.parametrize(
@@ -120,7 +132,7 @@ def test_what_breaks_counts_is_found_and_shrinks(name, holds, size):
 
 def test_the_plainest_example_is_a_fresh_copy_of_a_real_row():
     row = find(rows(posts()), lambda _: True)
-    example = posts().examples[posts().variants[0].example]
+    example = model_of(posts()).examples[model_of(posts()).variants[0].example]
     assert row == example
     row["metrics"].clear()
     assert example["metrics"]
@@ -148,7 +160,7 @@ def test_a_drawn_unique_key_stays_unique():
 def test_rows_without_a_unique_key_do_not_repeat_it(wish):
     keys = [{"ref": f"r{n:03}"} if n % 3 else {"ref": None} if n % 2 else {} for n in range(300)]
     source = fixturesmith.infer([{"n": n % 7} | key for n, key in enumerate(keys)])
-    assert "ref is unique" in map(str, source.invariants)
+    assert "ref is unique" in map(str, model_of(source).invariants)
     made = drawn(ledgers(source, min_size=4, where={"ref": wish}), 5)
     assert all(len(each) >= 4 and not any(row.get("ref") for row in each) for each in made)
 
@@ -171,27 +183,29 @@ def test_where_takes_a_whole_object():
 def test_an_unseen_step_leaves_the_wished_fields_alone():
     made = drawn(ledgers(posts(), max_size=2, where={"event": "skip"}, realism="unseen"))
     assert {row["event"] for each in made for row in each} == {"skip"}
-    assert any(ledger_violations(posts(), each) for each in made)
+    assert any(ledger_violations(model_of(posts()), each) for each in made)
 
 
 def test_real_ledgers_are_examples_in_order():
     for each in drawn(ledgers(posts(), realism="real"), 20):
-        assert each == [row for row in posts().examples if row in each]
-    assert all(row in posts().examples for row in drawn(rows(posts(), realism="real")))
+        assert each == [row for row in model_of(posts()).examples if row in each]
+    assert all(row in model_of(posts()).examples for row in drawn(rows(posts(), realism="real")))
 
 
 @pytest.mark.parametrize("name", ["posts.jsonl", "bank.csv"])
 def test_unseen_steps_outside(name):
     made = drawn(ledgers(shape(name), min_size=2, max_size=4, realism="unseen"), 60)
     kinds = {
-        fault.invariant.kind for each in made for fault in ledger_violations(shape(name), each)
+        fault.invariant.kind
+        for each in made
+        for fault in ledger_violations(model_of(shape(name)), each)
     }
     assert {"ascending", "values"} < kinds
 
 
 def test_unseen_and_allow_each_make_an_impossible_row_possible():
     thin = {"link_card": PRESENT, "comment_kind": ABSENT}
-    allowing = replace(posts(), allow=("link_card without comment_kind",))
+    allowing = public_shape(replace(model_of(posts()), allow=("link_card without comment_kind",)))
     for made in (rows(posts(), where=thin, realism="unseen"), rows(allowing)):
         assert any("link_card" in row and "comment_kind" not in row for row in drawn(made, 80))
 
@@ -253,4 +267,4 @@ def test_disagreements_always_separate_and_vary(a, b, realism):
     made = drawn(disagreements(posts(), a, b, realism=realism), 25)
     assert all(a(each) != b(each) for each in made)
     assert len(set(map(repr, made))) > 5
-    assert any(ledger_violations(posts(), each) for each in made) == (realism == "unseen")
+    assert any(ledger_violations(model_of(posts()), each) for each in made) == (realism == "unseen")
