@@ -241,4 +241,4 @@ def shipments():
 def test_epoch_times_that_run_backward(template, a, b, size):
     found = fixturesmith.separate(shipments(), template.format(a), template.format(b), tries=TRIES)
     assert (found.breaks, len(found.rows)) == ([], size)
-    assert not ledger_violations(shipments(), found.rows)
+    assert not ledger_violations(model_of(shipments()), found.rows)
