@@ -1,1 +1,6 @@
-"""The command line: one module per command, each importing its step only when run."""
+"""The command line.
+
+`main` lists the commands and turns each way of ending into an exit code. Each command has a module,
+which imports its step only when it runs, so that start-up stays cheap. `options` and `source` hold
+the flags and the SOURCE argument that several share, and `help` lays out `--help`.
+"""

@@ -29,7 +29,10 @@ def check(
     fix: Annotated[bool, Option("--fix", help="Fill in the fields that rows lack.")] = False,
     diff: Annotated[bool, Option("--diff", help="Show what --fix would change.")] = False,
     style: Annotated[
-        Format, Option("--format", help="github prints annotations for GitHub Actions.")
+        Format,
+        Option(
+            "--format", metavar="text|github", help="github prints annotations for GitHub Actions."
+        ),
     ] = Format.TEXT,
     as_json: AsJson = False,
 ) -> None:
@@ -63,7 +66,7 @@ def check(
 def check_quickly(arguments: Sequence[str]) -> int | None:
     """Run `check` as pre-commit calls it, and give the exit code; None for any other command line.
 
-    Typer loads Pydantic to parse an argument, which would add half to the hook's time.
+    Typer loads Pydantic to parse an argument, which would nearly double the hook's time.
     """
     flags = {each for each in arguments if each.startswith("-")}
     if list(arguments[:1]) != ["check"] or not flags <= {"--fix", "--strict"}:

@@ -12,6 +12,7 @@ from fixturesmith import __version__
 from fixturesmith._cli.audit import audit
 from fixturesmith._cli.check import check, check_quickly
 from fixturesmith._cli.drift import drift
+from fixturesmith._cli.help import PlainHelpCommand
 from fixturesmith._cli.mutate import mutate
 from fixturesmith._cli.sample import sample
 from fixturesmith._cli.schema import schema
@@ -29,7 +30,8 @@ COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, separate, c
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for _command in COMMANDS:
     # Left to itself, the list of commands cuts each summary off at the terminal's width.
-    app.command(short_help=(_command.__doc__ or "").partition("\n")[0])(_command)
+    _summary = (_command.__doc__ or "").partition("\n")[0]
+    app.command(cls=PlainHelpCommand, short_help=_summary)(_command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -48,6 +50,8 @@ def _root(
     ] = False,
 ) -> None:
     """Test fixtures that keep the whole shape of a real JSONL or CSV ledger.
+
+    A ledger is a file of real rows. Its shape is which fields they have, and which come together.
 
     Start with: fixturesmith sample LEDGER
     """

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, with_flags
-from fixturesmith._cli.separate import Takes
+from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, with_flags
 from fixturesmith._core.settings import Overrides, load_settings
 from fixturesmith._report.terminal import progress, say, say_json, warn
 
@@ -20,11 +19,14 @@ def sample(
     output: Annotated[
         Path | None,
         Option(
-            "--output", "-o", metavar="FILE", help="Default: tests/fixtures/NAME.jsonl or .csv."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The fixture (default: tests/fixtures/NAME.jsonl or .csv).",
         ),
     ] = None,
     rows: Annotated[
-        int | None, Option(metavar="N", min=1, help="The size. Default: the fewest rows that do.")
+        int | None, Option(metavar="N", min=1, help="How many rows (default: as few as will do).")
     ] = None,
     where: Annotated[
         list[str] | None,
@@ -35,7 +37,9 @@ def sample(
         Option(metavar="RULE RULE", help="Add the fewest rows that tell these two rules apart."),
     ] = None,
     takes: Takes = None,
-    force: Annotated[bool, Option("--force", help="Replace files that someone edited.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace files that someone wrote or edited.")
+    ] = False,
     as_json: AsJson = False,
     *,
     overrides: Overrides,

@@ -14,7 +14,8 @@ from fixturesmith._report.terminal import say_json
 def schema(
     source: SourcePath,
     draft: Annotated[
-        Literal["2020-12", "7"], Option(help="hypothesis-jsonschema honours only draft 7 in full.")
+        Literal["2020-12", "7"],
+        Option(metavar="2020-12|7", help="The JSON Schema draft; hypothesis-jsonschema needs 7."),
     ] = "2020-12",
     as_json: AsJson = False,
     *,

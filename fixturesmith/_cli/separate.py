@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, with_flags
+from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, with_flags
 from fixturesmith._cli.source import SourcePath, load_source
 from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import Overrides
@@ -15,10 +15,6 @@ if TYPE_CHECKING:
     from fixturesmith._sample.source import Source
     from fixturesmith._search.separation import Separation
 
-Takes = Annotated[
-    Literal["rows", "frame", "path"] | None,
-    Option(metavar="rows|frame|path", help="What a rule without an annotation takes."),
-]
 _RULE = "module:function, path.py:function or an expression over `rows`."
 
 
