@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import fixturesmith
 from fixturesmith._infer.company import MOST_EXCEPTIONS, SmallCounts
 from fixturesmith._infer.distinct import Distinct
+from fixturesmith._sample.candidates import FIELD, VALUE, Candidate, Need, Outline
 from fixturesmith._sample.cover import cover
-from fixturesmith._sample.needs import FIELD, VALUE, Candidate, Need, Outline
-from fixturesmith._sample.repeats import Repeat, repeats
+from fixturesmith._sample.repeats import Repeat, known_repeats
 from fixturesmith._shape.public import model_of
 
 
@@ -109,7 +109,7 @@ def test_rows_without_a_key_repeat_nothing():
 
 def test_a_null_or_blank_key_is_no_repeat():
     rows = [{"order_id": f"order-{number % 40:04}"} for number in range(60)]
-    (repeat,) = repeats(model_of(fixturesmith.infer(rows)))
+    (repeat,) = known_repeats(model_of(fixturesmith.infer(rows)))
     rows = [{}, {"order_id": None}, {"order_id": " "}, {"order_id": "a"}]
     assert [repeat.key(Candidate(0, row, None, None)) for row in rows] == [None, None, None, "a"]
 

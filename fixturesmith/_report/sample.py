@@ -11,11 +11,11 @@ from fixturesmith._mask.masker import formula_columns
 from fixturesmith._report.masking import masking_json, masking_lines
 from fixturesmith._report.shape import headline
 from fixturesmith._report.terminal import table
+from fixturesmith._sample.candidates import Need
 from fixturesmith._sample.choose import Why
 from fixturesmith._sample.counts import Tie
 from fixturesmith._sample.fixture import Fixture
 from fixturesmith._sample.learn import Learned
-from fixturesmith._sample.needs import Need
 from fixturesmith._sample.output import Output
 from fixturesmith._sample.repeats import Repeat
 from fixturesmith._shape.invariants import show_value

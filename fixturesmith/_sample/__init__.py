@@ -1,1 +1,10 @@
-"""Choosing the rows of a fixture, and writing it with its shape file."""
+"""From a ledger to its masked shape and a fixture.
+
+`learn` is the whole pipeline: it surveys the ledger, chooses rows, and keeps them as the shape's
+examples. `source` opens a ledger or a shape file alike, and `public` is `fixturesmith.infer`.
+
+`choose` picks among `candidates` in three steps: `cover` shows every field and value, `repeats`
+repeats keys and days, and `ties` keeps apart the `counts` of sibling fields.
+
+For the `sample` command, `fixture` applies `where`, the size and the masker, and `output` writes.
+"""

@@ -1,24 +1,26 @@
 """Choosing the rows of a fixture, and saying why each is there."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
-from fixturesmith._sample.counts import Scoreboard, Tie
+from fixturesmith._sample.candidates import Candidate, Need
+from fixturesmith._sample.counts import FixtureCounts, Tie
 from fixturesmith._sample.cover import cover
-from fixturesmith._sample.needs import Candidate, Need
-from fixturesmith._sample.repeats import Repeat, likely_repeats, repeats
-from fixturesmith._sample.ties import MOST_ADDED, pad, untie
+from fixturesmith._sample.repeats import Repeat, known_repeats, likely_repeats
+from fixturesmith._sample.ties import MOST_ADDED, break_ties, pad
 from fixturesmith._shape.model import Shape
 
 
-@dataclass
+@dataclass(frozen=True)
 class Why:
+    """What a row was chosen for. With none of these, it only fills the size that was asked for."""
+
     # What no other row of the fixture shows.
-    shows: list[Need] = field(default_factory=list)
-    repeats: list[Repeat] = field(default_factory=list)
-    unties: list[Tie] = field(default_factory=list)
+    shows: Sequence[Need] = ()
+    repeats: Sequence[Repeat] = ()
+    unties: Sequence[Tie] = ()
 
 
 @dataclass(frozen=True)
@@ -33,57 +35,56 @@ class Choice:
 
 def choose(shape: Shape, pool: Sequence[Candidate], size: int | None = None) -> Choice:
     """The fewest rows that do everything or, given a size, the best rows of that many."""
-    chosen = cover(pool)
-    if size is not None and len(chosen) > size:
-        chosen = cover(pool, size)
-    whys = {candidate.number: Why() for candidate in chosen}
-    _credit_needs(chosen, whys)
     most = len(pool) if size is None else size
+    chosen = _covering_rows(pool, most)
 
-    wanted = [repeat for repeat in repeats(shape) if repeat.is_in(pool)]
-    for repeat in wanted:
+    repeats = [repeat for repeat in known_repeats(shape) if repeat.is_in(pool)]
+    for repeat in repeats:
         added = [] if repeat.is_in(chosen) else repeat.rows_to_add(chosen, pool)
         if len(chosen) + len(added) <= most:
-            chosen += added
-            whys |= {candidate.number: Why(repeats=[repeat]) for candidate in added}
+            chosen |= dict.fromkeys(added, Why(repeats=[repeat]))
 
-    board = Scoreboard(shape, pool)
-    for candidate in chosen:
-        board.move(candidate, 1)
-    for candidate in untie(board, chosen, min(MOST_ADDED, most - len(chosen))):
-        chosen.append(candidate)
-        whys[candidate.number] = Why(unties=board.ties_without(candidate))
-    for candidate, given in islice(likely_repeats(shape, chosen, pool, board), most - len(chosen)):
-        chosen.append(candidate)
-        whys[candidate.number] = Why(repeats=given)
+    # Each step from here on adds its rows to `counts`, so that no later one brings a tie back.
+    counts = FixtureCounts(shape, pool, chosen)
+    for row in break_ties(counts, chosen, min(MOST_ADDED, most - len(chosen))):
+        chosen[row] = Why(unties=counts.ties_without(row))
+    for row, given in islice(likely_repeats(shape, chosen, pool, counts), most - len(chosen)):
+        chosen[row] = Why(repeats=given)
     if size is not None:
-        for candidate in pad(board, _spare_rows(pool, chosen), size - len(chosen)):
-            chosen.append(candidate)
-            whys[candidate.number] = Why()
+        chosen |= dict.fromkeys(pad(counts, _spare_rows(pool, chosen), size - len(chosen)), Why())
 
-    needs = {need for outline in {each.outline for each in pool} for need in outline.shows}
     return Choice(
-        rows=dict(sorted(whys.items())),
-        unmet=sorted(needs.difference(*(candidate.outline.shows for candidate in chosen))),
-        unrepeated=[repeat for repeat in wanted if not repeat.is_in(chosen)],
-        tied=list(board.ties()),
+        rows={row.number: chosen[row] for row in pool if row in chosen},
+        unmet=sorted(_shown_by(pool) - _shown_by(chosen)),
+        unrepeated=[repeat for repeat in repeats if not repeat.is_in(chosen)],
+        tied=list(counts.ties()),
     )
 
 
-def _credit_needs(chosen: Sequence[Candidate], whys: dict[int, Why]) -> None:
-    shown = Counter(need for candidate in chosen for need in candidate.outline.shows)
-    for candidate in chosen:
-        own = (need for need in candidate.outline.shows if shown[need] == 1)
-        whys[candidate.number].shows = sorted(own, key=lambda n: (n.rank, len(n.path), n))
+def _covering_rows(pool: Sequence[Candidate], most: int) -> dict[Candidate, Why]:
+    rows = cover(pool)
+    if len(rows) > most:
+        rows = cover(pool, most)
+    times_shown = Counter(need for row in rows for need in row.outline.shows)
+
+    def shown_only_by(row: Candidate) -> list[Need]:
+        own = (need for need in row.outline.shows if times_shown[need] == 1)
+        return sorted(own, key=lambda need: (need.rank, len(need.path), need))
+
+    return {row: Why(shows=shown_only_by(row)) for row in rows}
 
 
-def _spare_rows(pool: Sequence[Candidate], chosen: Sequence[Candidate]) -> list[Candidate]:
+def _shown_by(rows: Collection[Candidate]) -> set[Need]:
+    return {need for outline in {row.outline for row in rows} for need in outline.shows}
+
+
+def _spare_rows(pool: Sequence[Candidate], chosen: Collection[Candidate]) -> list[Candidate]:
     """The other rows: one of each variant that is not shown yet, then the rest in order."""
-    taken = {candidate.number for candidate in chosen}
-    variants = {candidate.outline.variant for candidate in chosen}
+    variants = {row.outline.variant for row in chosen}
     novel: list[Candidate] = []
     rest: list[Candidate] = []
-    for candidate in (each for each in pool if each.number not in taken):
-        (rest if candidate.outline.variant in variants else novel).append(candidate)
-        variants.add(candidate.outline.variant)
+    for row in pool:
+        if row not in chosen:
+            (rest if row.outline.variant in variants else novel).append(row)
+            variants.add(row.outline.variant)
     return novel + rest

@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from fixturesmith._sample.needs import Candidate, Need, Outline
+from fixturesmith._sample.candidates import RANKS, Candidate, Need, Outline
 
 
 def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]:
-    """Rows after the last that shows something new are passed over, and ties go to the earliest
-    row, so the choice stays the same while a ledger grows in the same shape."""
+    """A greedy set cover or, with `most`, that many rows that show the lowest ranks first.
+
+    Rows after the last that shows something new are passed over, and ties go to the earliest row,
+    so the choice stays the same while a ledger grows in the same shape.
+    """
     unmet: set[Need] = set()
     firsts: dict[Outline, Candidate] = {}
     enough = 0
@@ -26,7 +29,7 @@ def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]
         if most is None:
             return -len(shown), candidate.number
         ranks = Counter(need.rank for need in shown)
-        return *(-ranks[rank] for rank in range(4)), candidate.number
+        return *(-ranks[rank] for rank in RANKS), candidate.number
 
     # A row's worth only falls as others are chosen, so a stale priority is an upper bound.
     heap = [(priority(candidate), candidate) for candidate in islice(firsts.values(), enough)]

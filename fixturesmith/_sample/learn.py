@@ -11,8 +11,8 @@ from fixturesmith._infer.survey import Survey, survey
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Record
 from fixturesmith._mask.masker import Masker
+from fixturesmith._sample.candidates import Candidate, candidates
 from fixturesmith._sample.choose import Choice, choose
-from fixturesmith._sample.needs import Candidate, candidates
 from fixturesmith._shape.fields import Variant, in_row_order
 from fixturesmith._shape.model import Shape
 

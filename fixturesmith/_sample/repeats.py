@@ -1,13 +1,13 @@
 """Rows that share a key or a day, without which a distinct count equals a row count."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from fixturesmith._core import paths
-from fixturesmith._sample.counts import Scoreboard
-from fixturesmith._sample.needs import Candidate
+from fixturesmith._sample.candidates import Candidate
+from fixturesmith._sample.counts import FixtureCounts
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
 
@@ -18,26 +18,32 @@ _MOST_ADDED = 4
 
 
 class Repeat(NamedTuple):
+    """Something that two rows of the fixture should share."""
+
     # A field, or None for the day.
     path: str | None
     key: Callable[[Candidate], Hashable]
 
-    def keys(self, rows: Sequence[Candidate]) -> Iterator[Hashable]:
+    def keys(self, rows: Collection[Candidate]) -> Iterator[Hashable]:
         return (key for key in map(self.key, rows) if key is not None)
 
-    def is_in(self, rows: Sequence[Candidate]) -> bool:
-        first: dict[Hashable, int] = {}
-        return any(first.setdefault(key, n) != n for n, key in enumerate(self.keys(rows)))
+    def is_in(self, rows: Collection[Candidate]) -> bool:
+        seen = set()
+        for key in self.keys(rows):
+            if key in seen:
+                return True
+            seen.add(key)
+        return False
 
     def rows_to_add(
-        self, chosen: Sequence[Candidate], pool: Sequence[Candidate]
+        self, chosen: Collection[Candidate], pool: Sequence[Candidate]
     ) -> list[Candidate]:
         """One row that repeats a chosen one if there is any, and otherwise the earliest pair."""
-        numbers, held = {each.number for each in chosen}, set(self.keys(chosen))
+        held = set(self.keys(chosen))
         first: dict[Hashable, Candidate] = {}
         pair: list[Candidate] = []
         for candidate in pool:
-            if candidate.number in numbers or (key := self.key(candidate)) is None:
+            if candidate in chosen or (key := self.key(candidate)) is None:
                 continue
             if key in held:
                 return [candidate]
@@ -46,7 +52,7 @@ class Repeat(NamedTuple):
         return pair
 
 
-def repeats(shape: Shape) -> Iterator[Repeat]:
+def known_repeats(shape: Shape) -> Iterator[Repeat]:
     """The day, and each key that the shape knows to repeat."""
     if shape.clock:
         yield Repeat(None, lambda candidate: candidate.day)
@@ -56,32 +62,30 @@ def repeats(shape: Shape) -> Iterator[Repeat]:
 
 
 def likely_repeats(
-    shape: Shape, chosen: Sequence[Candidate], pool: Sequence[Candidate], board: Scoreboard
+    shape: Shape, chosen: Collection[Candidate], pool: Sequence[Candidate], counts: FixtureCounts
 ) -> Iterator[tuple[Candidate, list[Repeat]]]:
     """A few more rows, for customer numbers, logins and whatever else often recurs.
 
-    None of them brings a tie back.
+    Each comes with the repeats that it gives, and is added to `counts`. None brings a tie back.
     """
-    early, rows = pool[:_ROWS_LOOKED_AT], list(chosen)
+    early, rows = pool[:_ROWS_LOOKED_AT], set(chosen)
     fields = sorted(filter(_may_be_a_key, shape.fields.values()), key=lambda each: -each.present)
     possible = (_of_field(field.path) for field in islice(fields, _MOST_POSSIBLE_KEYS))
     wanted = [each for each in possible if not each.is_in(rows) and _often_recurs(each, early)]
     for _ in range(_MOST_ADDED):
         held = [(each, set(each.keys(rows))) for each in wanted if not each.is_in(rows)]
-        taken = {row.number for row in rows}
-        offers = (
-            (row, [repeat for repeat, keys in held if repeat.key(row) in keys])
+        gives = {
+            row: given
             for row in early
-            if row.number not in taken
-        )
-        useful = sorted((offer for offer in offers if offer[1]), key=lambda offer: -len(offer[1]))
-        cost = board.cost
-        best = next((offer for offer in useful if board.cost_with(offer[0]) <= cost), None)
+            if row not in rows and (given := [each for each, keys in held if each.key(row) in keys])
+        }
+        most_giving = sorted(gives, key=lambda row: -len(gives[row]))
+        best = next(filter(counts.is_harmless, most_giving), None)
         if best is None:
             return
-        board.move(best[0], 1)
-        rows.append(best[0])
-        yield best
+        counts.add(best)
+        rows.add(best)
+        yield best, gives[best]
 
 
 def _may_be_a_key(field: Field) -> bool:
@@ -90,7 +94,7 @@ def _may_be_a_key(field: Field) -> bool:
     return is_shallow and is_plain and field.types.keys() <= {"string", "integer", "null"}
 
 
-def _often_recurs(repeat: Repeat, rows: Sequence[Candidate]) -> bool:
+def _often_recurs(repeat: Repeat, rows: Collection[Candidate]) -> bool:
     keys = list(repeat.keys(rows))
     return len(keys) >= 10 and 1 < len(set(keys)) <= 0.5 * len(keys)
 

@@ -1,4 +1,4 @@
-"""What a fixture has to show, and which rows show it."""
+"""The rows that a fixture is chosen from, and what each of them shows."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -15,14 +15,17 @@ from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
 
 # When a fixture is too small for everything, the lowest rank is served first.
-FIELD, TAG_VALUE, TYPE, VALUE = range(4)
+FIELD, TAG_VALUE, TYPE, VALUE = RANKS = range(4)
 
 # A path, a type and, where it matters, the value or a word for it.
 Mark = tuple[str, type, Any]
-BLANK = object()
+# The value in the mark of an empty CSV cell.
+_BLANK = object()
 
 
 class Need(NamedTuple):
+    """Something that the ledger has, and so some row of the fixture has to show."""
+
     rank: int
     path: str
     # As it is shown after the path: " null", " empty", " as string".
@@ -39,7 +42,9 @@ class Outline:
     variant: frozenset[tuple[str, bool]]
 
 
-class Candidate(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class Candidate:
+    # In the ledger, from 0.
     number: int
     row: Row
     outline: Outline
@@ -55,7 +60,7 @@ def candidates(shape: Shape, rows: Mapping[int, Row]) -> list[Candidate]:
         marks = frozenset(_marks(shape, row))
         if marks not in outlines:
             shows = frozenset(chain.from_iterable(starmap(needs_of, marks)))
-            variant = frozenset((p, kind is NoneType) for p, kind, v in marks if v is not BLANK)
+            variant = frozenset((p, kind is NoneType) for p, kind, v in marks if v is not _BLANK)
             outlines[marks] = Outline(shows, variant)
         found.append(Candidate(number, row, outlines[marks], _day(clock, row)))
     return found
@@ -73,13 +78,14 @@ def _marks(shape: Shape, row: Row) -> Iterator[Mark]:
             yield path, kind, "empty" if kind in (str, list, dict) and not value else None
     if shape.kind == "csv":
         blank = (key for key, cell in row.items() if not cell.strip())
-        yield from ((paths.child(paths.ROOT, key), NoneType, BLANK) for key in blank)
+        yield from ((paths.child(paths.ROOT, key), NoneType, _BLANK) for key in blank)
 
 
 def _needs(shape: Shape, path: str, kind: type, value: Any) -> Iterator[Need]:
     field = shape.fields[path]
-    if value is BLANK:
-        yield from [Need(TYPE, path, " empty")] if field.present else []
+    if value is _BLANK:
+        if field.present:
+            yield Need(TYPE, path, " empty")
         return
     yield Need(FIELD, path)
     if field.values and kind is not NoneType:
