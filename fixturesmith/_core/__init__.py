@@ -1,1 +1,6 @@
-"""What every step shares: errors, paths, formats, settings and safe writes."""
+"""What every step needs, with no knowledge of ledgers or shapes.
+
+Values: `rows`, the `paths` into them, and `times` and `numbers` as ledgers write them.
+The project: its `settings`, its `project_files`, and atomic writes in `files`.
+Messages: `errors` and `words`.
+"""

@@ -12,7 +12,7 @@ _CURRENCY = "[$€£¥₩₹]"
 _SPACE = "[ \u00a0\u202f]"
 
 
-def number_pattern(mark: str) -> str:
+def _number_pattern(mark: str) -> str:
     group = "[{}'’ \u00a0\u202f]".format("," if mark == "." else ".")
     whole = rf"(?:[0-9]{{1,40}}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}}){{1,12}})"
     return (
@@ -23,7 +23,7 @@ def number_pattern(mark: str) -> str:
     )
 
 
-_PATTERNS = {mark: re.compile(number_pattern(mark)) for mark in NUMBER_LAYOUTS}
+_PATTERNS = {mark: re.compile(_number_pattern(mark)) for mark in NUMBER_LAYOUTS}
 
 
 def parse_number(text: str, mark: str) -> Decimal | None:

@@ -36,9 +36,9 @@ def dump_like(value: Any, model: str) -> str:
     return _encodable(text)
 
 
-def to_json(value: Any, *, indent: int | None = None) -> str:
+def to_json(value: Any) -> str:
     """Readable JSON that can always be encoded as UTF-8."""
-    return _encodable(json.dumps(value, ensure_ascii=False, indent=indent))
+    return _encodable(json.dumps(value, ensure_ascii=False))
 
 
 def _encodable(text: str) -> str:

@@ -15,9 +15,8 @@ from fixturesmith._generate.plans import make_ledger, make_row
 from fixturesmith._generate.realism import REAL, UNSEEN, Assessor, checked_level
 from fixturesmith._generate.stock import Stock
 from fixturesmith._generate.where import Narrowing
-from fixturesmith._shape.builder import checked_wishes
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.wishes import ABSENT, PRESENT
+from fixturesmith._shape.wishes import ABSENT, PRESENT, checked_wishes
 
 # Keeping keys distinct and in order takes time, so rows with hundreds of them make short ledgers.
 _MOST_KEYS = 10_000

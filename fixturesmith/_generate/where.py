@@ -9,10 +9,10 @@ from fixturesmith._core.rows import Row, fresh
 from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.realism import REAL, UNSEEN, Assessor
 from fixturesmith._generate.stock import Stock
-from fixturesmith._shape.builder import best_examples, build_row, checked_wishes, grant
+from fixturesmith._shape.builder import best_examples, build_row, grant
 from fixturesmith._shape.model import field_path
 from fixturesmith._shape.violations import row_violations
-from fixturesmith._shape.wishes import ABSENT, PRESENT
+from fixturesmith._shape.wishes import ABSENT, PRESENT, checked_wishes
 
 Wishes = Mapping[str, Any]
 

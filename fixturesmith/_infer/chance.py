@@ -1,6 +1,9 @@
-"""How often fields as common as these would fall as they did, if they were unrelated."""
+"""How likely a fact is by chance, among unrelated fields, and so how much it is worth."""
 
 from math import exp, lgamma
+
+from fixturesmith._infer.company import MOST_EXCEPTIONS
+from fixturesmith._shape.invariants import FEWEST_ROWS, MOST_CHANCE
 
 
 def _log_choose(n: int, k: int) -> float:
@@ -29,3 +32,13 @@ def chance_apart(rows: int, other: int, population: int, exceptions: int = 0) ->
 def ways_to_choose(chosen: int, options: int) -> float:
     """How many sets of `chosen` values could have been picked after the fact."""
     return exp(min(_log_choose(options, chosen), 700))
+
+
+def is_weak(rows: int, chance: float) -> bool:
+    return rows < FEWEST_ROWS or chance > MOST_CHANCE
+
+
+def is_near(exceptions: int, rows: int, chance: float = 0) -> bool:
+    """Whether exceptions are rare enough to look like slips. So many pairs are near by luck that
+    the bar is higher than for an exact invariant."""
+    return 0 < exceptions <= min(MOST_EXCEPTIONS, rows / 20) and chance < MOST_CHANCE**2

@@ -15,15 +15,8 @@ _PLANES = 3
 MOST_EXCEPTIONS = (1 << _PLANES) - 1
 
 
-def each_bit(bits: int) -> Iterator[int]:
-    while bits:
-        lowest = bits & -bits
-        yield lowest
-        bits ^= lowest
-
-
 def places_of(bits: int) -> Iterator[int]:
-    """Like `each_bit`, but by place, which is much quicker among thousands."""
+    """The places of the bits that are set, lowest first."""
     digits = f"{bits:b}"
     at = len(digits)
     while (at := digits.rfind("1", 0, at)) >= 0:

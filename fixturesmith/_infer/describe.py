@@ -36,20 +36,24 @@ def describe(survey: Survey, files: Sequence[str]) -> Description:
     nodes = _in_order(survey)
     meanings = {node.path: meaning_of(node.path, node.formats, node.numbers) for node in nodes}
     fields = {node.path: _field(node, meanings[node.path], summary) for node in nodes}
-    unfit = {p for p, field in fields.items() if field.is_time or field.format == "json"}
+    never_tags = {p for p, field in fields.items() if field.is_time or field.format == "json"}
     invariants: list[Invariant] = []
+    # The order matters: each step leaves out what follows from those before it.
     for groups in _groups_by_scope(nodes, summary, files):
         invariants += (*relations.always(groups), *relations.together(groups))
         invariants += (*relations.implies(groups), *relations.nearly_implies(groups))
-        for tag in find_tags(groups, unfit):
+        for tag in find_tags(groups, never_tags):
             invariants += tag.invariants()
             values = tuple((each.value, each.rows) for each in tag.values)
             fields[tag.node.path] = replace(fields[tag.node.path], tag=True, values=values)
         invariants += islice(relations.never_together(groups), _MOST_OF_A_KIND + 1)
     for node in (each for each in nodes if not paths.scope(each.path)):
-        invariants += filter(None, [key_invariant(fields[node.path], node, survey)])
-        if span := meanings[node.path].span:
-            invariants += order_invariant(fields[node.path], span, files)
+        field, span = fields[node.path], meanings[node.path].span
+        if key := key_invariant(field, node, survey):
+            invariants.append(key)
+        if span and (order := order_invariant(field, span, files)):
+            invariants.append(order)
+    # A CSV column that is always empty has no node.
     for header in summary.headers:
         path = paths.child(paths.ROOT, header)
         fields.setdefault(path, Field(path, present=0))
@@ -128,8 +132,9 @@ def _capped(invariants: list[Invariant]) -> tuple[tuple[Invariant, ...], list[st
     for invariant in sorted(invariants, key=lambda each: -each.support):
         pile = "weak" if invariant.weak else "near" if invariant.near else invariant.kind
         most = _MOST_WEAK if pile in ("weak", "near") else _MOST_OF_A_KIND
-        seen[pile] += invariant.kind != "always"
-        if seen[pile] <= most or invariant.kind == "always":
+        is_capped = invariant.kind != "always"
+        seen[pile] += is_capped
+        if seen[pile] <= most or not is_capped:
             kept.append(invariant)
         else:
             cuts[pile] = f"Only the {most:,} best supported {pile} invariants are kept."

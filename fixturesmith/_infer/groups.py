@@ -11,13 +11,15 @@ from operator import or_
 from typing import NamedTuple
 
 from fixturesmith._core import paths
-from fixturesmith._infer.company import MOST_EXCEPTIONS, Company, each_bit, places_of
+from fixturesmith._infer.company import Company, places_of
 from fixturesmith._infer.node import Node
 from fixturesmith._infer.places import Spot
-from fixturesmith._shape.invariants import FEWEST_ROWS, MOST_CHANCE, Condition
+from fixturesmith._shape.invariants import Condition
 
 
 class Feature(NamedTuple):
+    """That a field is there, or that it is not null. Each has one bit in a row's signature."""
+
     condition: Condition
     bit: int
     rows: int
@@ -45,6 +47,8 @@ class Group:
 
 
 class Groups:
+    """The groups of one scope: the row itself, or the items of one array or map."""
+
     def __init__(
         self, scope: Node, members: Sequence[Node], nodes: Mapping[str, Node], files: Sequence[str]
     ) -> None:
@@ -60,9 +64,9 @@ class Groups:
         groups = (Group(each, reduce(or_, map(self._holders, each))) for each in alike.values())
         # Commonest first, so that a group comes after all that it implies.
         self.all = sorted(groups, key=lambda group: -group.leader.rows)
-        self._by_bit = {group.leader.bit: group for group in self.all}
-        self._places = {group.leader.bit: place for place, group in enumerate(self.all)}
-        self.leaders = sum(self._by_bit)
+        self.leaders = sum(group.leader.bit for group in self.all)
+        # By the place of its leader's bit, the index of each group.
+        self._indexes = {each.leader.bit.bit_length() - 1: n for n, each in enumerate(self.all)}
 
     def _features(self, node: Node) -> Iterator[Feature]:
         holder = self.nodes[paths.parent(node.path)]
@@ -79,8 +83,8 @@ class Groups:
 
     def among(self, bits: int) -> list[Group]:
         """The groups whose leaders are in `bits`, the rarest first."""
-        ordered = sorted(each_bit(bits & self.leaders), key=self._places.__getitem__, reverse=True)
-        return [self._by_bit[bit] for bit in ordered]
+        indexes = [self._indexes[place] for place in places_of(bits & self.leaders)]
+        return [self.all[index] for index in sorted(indexes, reverse=True)]
 
     def may_depend_on(self, node: Node) -> bool:
         """Whether a value of the field brings some group, or some group needs the field. A tag
@@ -109,13 +113,3 @@ class Groups:
 
     def lines(self, spots: Sequence[Spot]) -> tuple[tuple[str, int], ...]:
         return tuple((self.files[spot.file], spot.line) for spot in spots)
-
-
-def is_weak(rows: int, chance: float) -> bool:
-    return rows < FEWEST_ROWS or chance > MOST_CHANCE
-
-
-def is_near(exceptions: int, rows: int, chance: float = 0) -> bool:
-    """Whether exceptions are rare enough to look like slips. So many pairs are near by luck that
-    the bar is higher than for an exact invariant."""
-    return 0 < exceptions <= min(MOST_EXCEPTIONS, rows / 20) and chance < MOST_CHANCE**2

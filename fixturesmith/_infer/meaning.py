@@ -8,23 +8,8 @@ from fixturesmith._core.times import EPOCH_UNITS, has_clock, parse_time
 from fixturesmith._infer.formats import Formats
 from fixturesmith._infer.span import Span
 
-_TIME_WORDS = frozenset(
-    [
-        "t",
-        "ts",
-        "time",
-        "timestamp",
-        "datetime",
-        "date",
-        "day",
-        "at",
-        "when",
-        "created",
-        "updated",
-        "modified",
-        "epoch",
-        "datum",
-    ]
+_TIME_WORD = re.compile(
+    r"t|ts|time|timestamp|datetime|date|day|at|when|created|updated|modified|epoch|datum"
 )
 _KEY_WORD = re.compile(
     r"ids?|key|ref|reference|hash|sku|seq|sequence|no|nr|number"
@@ -69,7 +54,7 @@ def meaning_of(path: str, formats: Formats, numbers: Span | None) -> Meaning:
 
 
 def _as_time(path: str, span: Span) -> Meaning | None:
-    if _TIME_WORDS.isdisjoint(_words(path)):
+    if not any(map(_TIME_WORD.fullmatch, _words(path))):
         return None
     (low, lowest), (high, highest) = span.low, span.high
     for layout, unit in EPOCH_UNITS.items():

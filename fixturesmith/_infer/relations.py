@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from fixturesmith._core import paths
-from fixturesmith._infer.chance import chance_apart, chance_within
+from fixturesmith._infer.chance import chance_apart, chance_within, is_near, is_weak
 from fixturesmith._infer.company import MOST_EXCEPTIONS
-from fixturesmith._infer.groups import Feature, Group, Groups, is_near, is_weak
+from fixturesmith._infer.groups import Feature, Group, Groups
 from fixturesmith._infer.node import Node
 from fixturesmith._shape.invariants import FEWEST_ROWS, Condition, Invariant
 
 # With more groups than this, most pairs never meet, and saying so tells nothing.
-FEW_GROUPS = 40
+_FEW_GROUPS = 40
 
 
 def always(groups: Groups) -> Iterator[Invariant]:
@@ -87,7 +87,7 @@ def nearly_implies(groups: Groups) -> Iterator[Invariant]:
 
 def never_together(groups: Groups) -> Iterator[Invariant]:
     """Each pair once, the rarer side first, leaving out pairs that follow from wider ones."""
-    are_few = len(groups.all) <= FEW_GROUPS
+    are_few = len(groups.all) <= _FEW_GROUPS
     commoner = 0
     for group in groups.all:
         leader, met = group.leader, group.leader.company.met

@@ -6,9 +6,9 @@ from math import fsum
 from typing import NamedTuple
 
 from fixturesmith._core.rows import Scalar
-from fixturesmith._infer.chance import chance_apart, chance_within, ways_to_choose
+from fixturesmith._infer.chance import chance_apart, chance_within, is_near, is_weak, ways_to_choose
 from fixturesmith._infer.company import Company
-from fixturesmith._infer.groups import Group, Groups, is_near, is_weak
+from fixturesmith._infer.groups import Group, Groups
 from fixturesmith._infer.node import Node
 from fixturesmith._shape.invariants import MOST_CHANCE, Condition, Invariant
 
@@ -35,7 +35,7 @@ def values_of(node: Node) -> list[Value]:
     return sorted(found, key=lambda value: (-value.rows, repr(value.value)))
 
 
-class Candidate:
+class PossibleTag:
     """A field that may be a tag, and how its values divide each group."""
 
     def __init__(self, node: Node, groups: Groups) -> None:
@@ -44,7 +44,9 @@ class Candidate:
         self.values = values_of(node)
         self.rows = node.filled_count
         company = node.when_filled
+        # The groups that some rows with this field have, and others lack.
         self._undecided = groups.leaders & ~(company.lacked.never | company.met.never)
+        # For each of those, the values that it comes with.
         self._meeting: dict[Group, list[Value]] = defaultdict(list)
         for value in self.values:
             for group in groups.among(self._undecided & ~value.company.met.never):
@@ -71,6 +73,7 @@ class Candidate:
         return chance * ways_to_choose(len(meeting), len(self.values))
 
     def _explained(self, group: Group) -> float:
+        """1 if the values decide the group, less if they only bring or confine it; or else 0."""
         # Of so many values and groups, some would fit by luck.
         doubt = MOST_CHANCE / (len(self.values) * len(self.groups.all))
         meeting = self._meeting[group]
@@ -95,9 +98,8 @@ class Candidate:
     def _brings(self, value: Value) -> Iterator[Invariant]:
         when, lacked = Condition(self.node.path, values=(value.value,)), value.company.lacked
         said = 0
-        for group in self.groups.among(
-            self._undecided & lacked.counting & ~value.company.met.never
-        ):
+        seldom_lacked = self._undecided & lacked.counting & ~value.company.met.never
+        for group in self.groups.among(seldom_lacked):
             leader = group.leader
             if leader.bit & said:
                 continue
@@ -147,17 +149,17 @@ def _fewest_with(value: Value, bit: int) -> int:
     return company.met.count(bit)
 
 
-def find_tags(groups: Groups, unfit: Container[str]) -> list[Candidate]:
+def find_tags(groups: Groups, never_tags: Container[str]) -> list[PossibleTag]:
     """Of fields that tell the same story, such as a kind and an id, only the plainest is a tag."""
-    nodes = (node for node in groups.members if groups.all and node.path not in unfit)
+    nodes = (node for node in groups.members if groups.all and node.path not in never_tags)
     likely = (node for node in nodes if _may_be_a_tag(node) and groups.may_depend_on(node))
-    candidates = [Candidate(node, groups) for node in likely]
+    candidates = [PossibleTag(node, groups) for node in likely]
     best: dict[Group, float] = defaultdict(float)
 
-    def gain(each: Candidate) -> float:
+    def gain(each: PossibleTag) -> float:
         return fsum(g.leader.rows * max(0, share - best[g]) for g, share in each.explains.items())
 
-    tags: list[Candidate] = []
+    tags: list[PossibleTag] = []
     for candidate in sorted(candidates, key=lambda each: (-gain(each), len(each.values))):
         if len(candidate.values) <= FEW_VALUES:
             is_tag = gain(candidate) > 0 or any(_is_alias(candidate, tag) for tag in tags)
@@ -178,13 +180,13 @@ def _may_be_a_tag(node: Node) -> bool:
     return 2 <= len(values) <= node.filled_count / 2 and share_new(values) <= most_new
 
 
-def _is_alias(one: Candidate, other: Candidate) -> bool:
+def _is_alias(one: PossibleTag, other: PossibleTag) -> bool:
     """Whether two fields divide the rows alike, as a name and its code do."""
-    sizes = ([value.rows for value in each.values] for each in (one, other))
-    return next(sizes) == next(sizes) and one.explains == other.explains
+    sizes, other_sizes = ([value.rows for value in each.values] for each in (one, other))
+    return sizes == other_sizes and one.explains == other.explains
 
 
-def _follows_a_tag(candidate: Candidate, best: Mapping[Group, float]) -> bool:
+def _follows_a_tag(candidate: PossibleTag, best: Mapping[Group, float]) -> bool:
     """Whether other tags already decide most of what this field would."""
     decided = sum(best[group] == 1 for group in candidate.explains)
     return decided > len(candidate.explains) / 2

@@ -2,14 +2,16 @@
 
 import warnings
 from collections.abc import Iterator
+from typing import final
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import load_settings
 from fixturesmith._core.words import counted
-from fixturesmith._ledger.ledger import FileLedger, PathLike, ledger_name, open_ledger
+from fixturesmith._ledger.ledger import FileLedger, Ledger, PathLike, ledger_name, open_ledger
 from fixturesmith._ledger.records import Skip
 
 
+@final
 class Rows:
     """The rows of a ledger, as dicts. Each iteration reads the files afresh."""
 
@@ -19,12 +21,12 @@ class Rows:
     @property
     def guesses(self) -> list[str]:
         """A sentence for each way in which the files depart from plain UTF-8 JSONL or CSV."""
-        return self._ledger.guesses
+        return list(self._ledger.guesses)
 
     @property
     def skipped(self) -> list[Skip]:
         """The `file`, `line` and `reason` of each line that the last whole iteration set aside."""
-        return self._ledger.skipped
+        return list(self._ledger.skipped)
 
     def __iter__(self) -> Iterator[Row]:
         ledger = ledger_of(self)
@@ -34,10 +36,7 @@ class Rows:
             yield from batch.rows()
         if empty:
             raise ledger.no_rows()
-        if first := ledger.log.first_broken:
-            count = counted(ledger.log.broken_count, "broken line")
-            message = f"{first.file}:{first.line}: {first.reason}. Skipped {count}."
-            warnings.warn(message, stacklevel=2)
+        warn_of_broken_lines(ledger)
 
     def __repr__(self) -> str:
         return f"fixturesmith.read({', '.join(repr(str(path)) for path in self._ledger.paths)})"
@@ -47,6 +46,13 @@ def ledger_of(rows: Rows) -> FileLedger:
     """The ledger behind what `read` returned, as its files are now."""
     rows._ledger = rows._ledger.reopened()
     return rows._ledger
+
+
+def warn_of_broken_lines(ledger: Ledger) -> None:
+    """Warn whoever called the public function that calls this."""
+    if first := ledger.log.first_broken:
+        count = counted(ledger.log.broken_count, "broken line")
+        warnings.warn(f"{first.file}:{first.line}: {first.reason}. Skipped {count}.", stacklevel=3)
 
 
 def read(

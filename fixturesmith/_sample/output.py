@@ -11,7 +11,7 @@ from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._shape.file import SUFFIX, Document, encode_shape, is_untouched, read_document
 from fixturesmith._shape.model import Shape
 
-DEFAULT_FOLDER = Path("tests", "fixtures")
+_DEFAULT_FOLDER = Path("tests", "fixtures")
 _EXTENSIONS = {"jsonl": (".jsonl", ".ndjson", ".json"), "csv": (".csv", ".tsv")}
 
 
@@ -22,7 +22,7 @@ class Output(NamedTuple):
 
 def plan_output(ledger: Ledger, given: Path | None) -> Output:
     """The two paths, checked before the long work starts."""
-    fixture = given or DEFAULT_FOLDER
+    fixture = given or _DEFAULT_FOLDER
     if given is None or given.is_dir():
         if ledger.paths[0] == Path("-"):
             raise Error("usage", "standard input has no name. Name the fixture with -o FILE.")

@@ -1,7 +1,6 @@
 """`fixturesmith.infer`."""
 
 import sys
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -9,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import load_settings
-from fixturesmith._core.words import counted
 from fixturesmith._ledger.ledger import Ledger, RowsLedger
-from fixturesmith._ledger.public import Rows, ledger_of
+from fixturesmith._ledger.public import Rows, ledger_of, warn_of_broken_lines
 from fixturesmith._sample.learn import learn
 from fixturesmith._sample.source import open_source
 from fixturesmith._shape.public import Shape, public_shape
@@ -26,10 +24,13 @@ def infer(source: "str | PathLike[str] | Iterable[Mapping[str, Any]] | DataFrame
     A DataFrame can't tell null from absent, so its missing values are read as absent.
     """
     if isinstance(source, str | PathLike):
-        shape = (opened := open_source(source)).shape
+        opened = open_source(source)
         if opened.learned:
-            _warn_of_losses(opened.learned.ledger)
-        return public_shape(shape)
+            warn_of_broken_lines(opened.learned.ledger)
+        return public_shape(opened.shape)
+    if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
+        kind = type(source).__name__
+        raise Error("bad-argument", f"infer takes a path, rows or a DataFrame, not a {kind}.")
     ledger: Ledger
     if isinstance(source, Rows):
         ledger = ledger_of(source)
@@ -40,7 +41,7 @@ def infer(source: "str | PathLike[str] | Iterable[Mapping[str, Any]] | DataFrame
         is_frame = pandas and isinstance(source, pandas.DataFrame)
         ledger = RowsLedger(_rows_of(source) if is_frame else source, max_depth=settings.max_depth)
     shape = learn(ledger, settings).shape
-    _warn_of_losses(ledger)
+    warn_of_broken_lines(ledger)
     return public_shape(shape)
 
 
@@ -51,10 +52,3 @@ def _rows_of(frame: Any) -> Iterator[Row]:
         raise Error("bad-row", "two columns of the DataFrame have one name. Rename one of them.")
     for row, gaps in zip(frame.to_dict("records"), frame.isna().to_numpy(), strict=True):
         yield {key: value for (key, value), gap in zip(row.items(), gaps, strict=True) if not gap}
-
-
-def _warn_of_losses(ledger: Ledger) -> None:
-    if skip := ledger.log.first_broken:
-        count = counted(ledger.log.broken_count, "broken line")
-        message = f"{skip.file}:{skip.line}: {skip.reason}. Skipped {count}."
-        warnings.warn(message, stacklevel=3)

@@ -18,7 +18,7 @@ _VERBS = ("without", "repeats")
 
 
 @dataclass(frozen=True)
-class Waiver:
+class Allowance:
     """One line of `allow`.
 
     verb            line
@@ -44,12 +44,12 @@ def holds(condition: Condition, values: Mapping[str, Any]) -> bool:
     return value is not None or not condition.not_null
 
 
-def parse_waivers(shape: Shape) -> list[Waiver]:
+def parse_allow(shape: Shape) -> list[Allowance]:
     """The lines that speak of this shape's fields; a project's `allow` covers all its ledgers."""
-    return [waiver for line in shape.allow if (waiver := parse_waiver(shape, line))]
+    return [allowance for line in shape.allow if (allowance := _parse_line(shape, line))]
 
 
-def parse_waiver(shape: Shape, line: str) -> Waiver | None:
+def _parse_line(shape: Shape, line: str) -> Allowance | None:
     line = line.strip()
     # A key may hold these words itself, so try each place where they stand.
     verbs = list(re.finditer(r"(?:^| )(without|with) ", line))
@@ -57,14 +57,14 @@ def parse_waiver(shape: Shape, line: str) -> Waiver | None:
         when = parse_condition(shape, line[: match.start()])
         subject = parse_condition(shape, line[match.end() :])
         if subject and (when or (not match.start() and match[1] == "without")):
-            return Waiver(match[1], subject, when)
+            return Allowance(match[1], subject, when)
     if condition := parse_condition(shape, line):
-        return Waiver("is", condition)
+        return Allowance("is", condition)
     for verb in ("repeats", "out of order"):
         if line.endswith(f" {verb}"):
             key = parse_condition(shape, line.removesuffix(f" {verb}"))
-            return Waiver(verb, key) if key else None
-    return None if verbs else Waiver("is", Condition(line))
+            return Allowance(verb, key) if key else None
+    return None if verbs else Allowance("is", Condition(line))
 
 
 def parse_condition(shape: Shape, text: str) -> Condition | None:
@@ -94,30 +94,32 @@ def _value(shape: Shape, path: str, written: str) -> Scalar:
         return value
     # 404 names the string "404" in a field that only has strings, and null only in CSV.
     field = shape.fields[field_path(shape, path)]
-    is_cell = shape.kind == "csv" and len(paths.split(path)) == 1
     is_text = value is not None and "string" in field.types and not field.takes_type_of(value)
-    return written if (is_cell or is_text) and not isinstance(value, str) else value
+    is_literal = shape.is_cell(path) or is_text
+    return written if is_literal and not isinstance(value, str) else value
 
 
 def misspelt_lines(shape: Shape) -> Iterator[str]:
     """A warning for each line that has no effect here, but would with one word changed."""
     for line in shape.allow:
-        waiver = parse_waiver(shape, line)
-        if (
-            waiver
-            and waiver.verb == "is"
-            and (" " in line or waiver.subject.path not in shape.fields)
-        ):
-            hints = [did_you_mean(word, _VERBS) for word in line.split()[1:]]
-            hints += [_field_hint(shape, line)] if "=" in line else []
-            hints = [hint for hint in hints if hint][:1]
-        elif waiver is None:
-            names = re.split(r"(?:^| )(?:without|with) | repeats$| out of order$", line)
-            hints = [_field_hint(shape, n) for n in names if n and not parse_condition(shape, n)]
-        else:
-            continue
-        if hints and all(hints):
-            yield f"allow: {to_json(line)} looks misspelt.{hints[0]}"
+        if hint := _spelling_hint(shape, line):
+            yield f"allow: {to_json(line)} looks misspelt.{hint}"
+
+
+def _spelling_hint(shape: Shape, line: str) -> str:
+    allowance = _parse_line(shape, line)
+    if allowance is None:
+        # It has a verb. It is meant for another ledger unless each unknown name is nearly ours.
+        names = re.split(r"(?:^| )(?:without|with) | repeats$| out of order$", line)
+        hints = [_field_hint(shape, n) for n in names if n and not parse_condition(shape, n)]
+        return hints[0] if hints and all(hints) else ""
+    if allowance.verb != "is" or (" " not in line and allowance.subject.path in shape.fields):
+        return ""
+    # It was taken for a new field or value, as a line with a misspelt verb or field would be.
+    hints = [did_you_mean(word, _VERBS) for word in line.split()[1:]]
+    if "=" in line:
+        hints.append(_field_hint(shape, line))
+    return next(filter(None, hints), "")
 
 
 def _field_hint(shape: Shape, condition: str) -> str:
@@ -136,21 +138,20 @@ def value_line(shape: Shape, path: str, value: Any) -> str:
 def standing_invariants(shape: Shape) -> list[Invariant]:
     """The invariants as people should see them: without what `allow` overrules."""
     invariants = list(shape.invariants)
-    for waiver in parse_waivers(shape):
-        invariants = [left for each in invariants for left in _after(waiver, each)]
+    for allowance in parse_allow(shape):
+        invariants = [left for each in invariants for left in _after(allowance, each)]
     return invariants
 
 
-def _after(waiver: Waiver, invariant: Invariant) -> Iterator[Invariant]:
-    subject, when = waiver.subject.path, waiver.when.path if waiver.when else None
+def _after(allowance: Allowance, invariant: Invariant) -> Iterator[Invariant]:
+    """What is left of an invariant once a line has been applied."""
     named = [condition.path for condition in invariant.conditions]
-    if invariant.kind == "together" and waiver.verb == "without" and subject in named:
-        if when is None or when in named:
-            yield from _without_member(invariant, subject)
-            return
-    elif _overrules(waiver, invariant, named):
-        return
-    yield invariant
+    subject, when = allowance.subject.path, allowance.when
+    is_inside = subject in named and (when is None or when.path in named)
+    if invariant.kind == "together" and allowance.verb == "without" and is_inside:
+        yield from _without_member(invariant, subject)
+    elif not _overrules(allowance, invariant, named):
+        yield invariant
 
 
 def _without_member(group: Invariant, path: str) -> Iterator[Invariant]:
@@ -162,15 +163,15 @@ def _without_member(group: Invariant, path: str) -> Iterator[Invariant]:
         yield replace(group, kind="implies", members=(), when=leaver, then=rest[0])
 
 
-def _overrules(waiver: Waiver, invariant: Invariant, named: list[str]) -> bool:
-    subject, when, kind = waiver.subject.path, waiver.when, invariant.kind
-    if waiver.verb == "without" and kind == "always":
+def _overrules(allowance: Allowance, invariant: Invariant, named: list[str]) -> bool:
+    subject, when, kind = allowance.subject.path, allowance.when, invariant.kind
+    if allowance.verb == "without" and kind == "always":
         return named == [subject] and (when is None or when.path == paths.parent(subject))
-    if waiver.verb == "without" and kind in ("implies", "brings"):
+    if allowance.verb == "without" and kind in ("implies", "brings"):
         if when is None:
             return named[1] == subject
         return named == [when.path, subject] and when.values in ((), invariant.conditions[0].values)
-    if waiver.verb == "with" and kind in ("never-together", "excludes", "only-with"):
+    if allowance.verb == "with" and kind in ("never-together", "excludes", "only-with"):
         return when is not None and {when.path, subject} == set(named)
     kinds = {"repeats": ("unique",), "out of order": ("ascending", "descending")}
-    return kind in kinds.get(waiver.verb, ()) and named == [subject]
+    return kind in kinds.get(allowance.verb, ()) and named == [subject]

@@ -1,19 +1,21 @@
-"""Whole rows from a few wishes: `Shape.row` and `Shape.ledger`."""
+"""Whole rows from a few wishes: `Shape.row` and `Shape.ledger`.
 
-from collections.abc import Iterator, Mapping, Sequence
+A row starts as the example that fits best. The wishes are granted, and then the fields that no wish
+names are added or removed until it breaks nothing.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fixturesmith._core import paths
-from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row, fresh, same, to_json
-from fixturesmith._shape.allow import parse_waivers
+from fixturesmith._shape.allow import parse_allow
 from fixturesmith._shape.arrange import arrange
 from fixturesmith._shape.edit import remove_field, set_value
 from fixturesmith._shape.model import Shape, field_path
 from fixturesmith._shape.violations import Violation, row_violations
-from fixturesmith._shape.wishes import ABSENT, PRESENT
-
-Wishes = Mapping[str, Any]
+from fixturesmith._shape.wishes import ABSENT, PRESENT, Presence, Wishes, checked_wishes
 
 # A new value is the caller's business; fields that can't go together are ours.
 _ON_VALUES = ("field", "type", "values", "range")
@@ -23,7 +25,7 @@ _STARTS_TRIED = 20
 def build_row(shape: Shape, wishes: Wishes) -> Row:
     wishes = checked_wishes(shape, wishes)
     for path, wish in wishes.items():
-        if type(wish) not in TYPE_NAMES and wish is not PRESENT and wish is not ABSENT:
+        if type(wish) not in TYPE_NAMES and not isinstance(wish, Presence):
             kind = type(wish).__name__
             raise Error(
                 "bad-argument", f"{path} takes a value as the ledger writes it, not a {kind}."
@@ -32,7 +34,7 @@ def build_row(shape: Shape, wishes: Wishes) -> Row:
     for example in best_examples(shape, wishes)[:_STARTS_TRIED]:
         row = fresh(example)
         grant(shape, row, wishes)
-        fault = mend(shape, row, wishes)
+        fault = _mend(shape, row, wishes)
         if fault is None:
             return dict(row)
         faults.append(fault)
@@ -56,60 +58,18 @@ def build_ledger(shape: Shape, wishes: Sequence[Wishes]) -> list[Row]:
 def allowed_rows(shape: Shape) -> list[Row]:
     """One whole row for each line of `allow` that describes a row."""
     rows = []
-    for waiver in parse_waivers(shape):
+    for allowance in parse_allow(shape):
         wishes: dict[str, Any] = {}
-        for side in filter(None, (waiver.when, waiver.subject)):
+        for side in filter(None, (allowance.when, allowance.subject)):
             wishes[side.path] = side.values[0] if side.values else PRESENT
-        if waiver.verb == "without":
-            wishes[waiver.subject.path] = ABSENT
-        if waiver.verb in ("with", "without", "is"):
+        if allowance.verb == "without":
+            wishes[allowance.subject.path] = ABSENT
+        if allowance.verb in ("with", "without", "is"):
             try:
                 rows.append(build_row(shape, wishes))
             except Error:
                 continue  # the line alone does not make a legal row
     return rows
-
-
-def checked_wishes(shape: Shape, wishes: Wishes) -> dict[str, Any]:
-    """The wishes by path, outer fields first."""
-    if not isinstance(wishes, Mapping):
-        kind = type(wishes).__name__
-        raise Error("bad-argument", f"A row is described by a mapping of fields, not by a {kind}.")
-    checked = {}
-    for name, wish in wishes.items():
-        path = _known_path(shape, name, wish)
-        is_cell = shape.kind == "csv" and len(paths.split(path)) == 1
-        if is_cell and not isinstance(wish, str) and wish is not PRESENT and wish is not ABSENT:
-            raise Error(
-                "bad-argument",
-                f"{path} is a CSV cell, so it takes a string, PRESENT or ABSENT, not {wish!r}.",
-            )
-        checked[path] = ABSENT if is_cell and wish == "" else wish
-    for path, wish in checked.items():
-        gone = [
-            above for above in paths.ancestors(path) if checked.get(above, ...) in (ABSENT, None)
-        ]
-        if gone and wish is not ABSENT:
-            raise Error("impossible-row", f"{path} can't be there without {gone[0]}.")
-    return dict(sorted(checked.items(), key=lambda pair: len(paths.split(pair[0]))))
-
-
-def _known_path(shape: Shape, name: str, wish: Any) -> str:
-    if not isinstance(name, str):
-        raise Error("bad-argument", f"A field is named by a string, not by {name!r}.")
-    # A top-level key needs no quotes unless it could also be read as a path.
-    for path in (name, paths.child(paths.ROOT, name)):
-        if path in shape.fields:
-            return path
-    if name in shape.allow and wish is not PRESENT:
-        return name
-    try:
-        if field_path(shape, name) in shape.fields:
-            return name
-    except Error:
-        pass  # not a path at all, so it is unknown too
-    message = f"{shape.name} has no field {name}.{did_you_mean(name, shape.fields)}"
-    raise Error("unknown-field", message)
 
 
 def best_examples(shape: Shape, wishes: Wishes) -> list[Row]:
@@ -144,9 +104,9 @@ def grant(shape: Shape, row: Row, wishes: Wishes) -> None:
     """Change a row to meet checked wishes, whatever that breaks."""
     for path, wish in wishes.items():
         if wish is ABSENT:
-            take_out(shape, row, path)
+            _take_out(shape, row, path)
         elif wish is PRESENT:
-            fill_in(shape, row, path)
+            _fill_in(shape, row, path)
         else:
             if (holder := paths.parent(path)) and holder in shape.fields:
                 _fill_holder(shape, row, holder, path)
@@ -155,18 +115,17 @@ def grant(shape: Shape, row: Row, wishes: Wishes) -> None:
 
 def _fill_holder(shape: Shape, row: Row, holder: str, path: str) -> None:
     if not any(isinstance(v, dict | list) and v for v in paths.values_at(row, holder)):
-        fill_in(shape, row, path)
+        _fill_in(shape, row, path)
 
 
-def take_out(shape: Shape, row: Row, path: str) -> None:
-    steps = paths.split(path)
-    if shape.kind == "csv" and len(steps) == 1:
+def _take_out(shape: Shape, row: Row, path: str) -> None:
+    if shape.is_cell(path):
         set_value(row, path, "")
     else:
         remove_field(row, path)
 
 
-def fill_in(shape: Shape, row: Row, path: str) -> None:
+def _fill_in(shape: Shape, row: Row, path: str) -> None:
     """Make a field there and not null, with what it needs around it, from the nearest example."""
     if _filled(shape, row, path):
         return
@@ -194,7 +153,7 @@ def _holding(donor: Row, path: str, field: str) -> Iterator[Any]:
             yield value
 
 
-def mend(shape: Shape, row: Row, wishes: Wishes) -> Violation | None:
+def _mend(shape: Shape, row: Row, wishes: Wishes) -> Violation | None:
     """Add and remove fields that no wish names until the row is whole. Return what stays broken."""
     settled = set(wishes)
     while True:
@@ -215,19 +174,20 @@ def _is_given(path: str, wishes: Wishes) -> bool:
 
 
 def _repair(shape: Shape, row: Row, fault: Violation, settled: set[str]) -> bool:
+    """Add what the row lacks, or else remove what asks for it. Each field changes only once."""
+
     def is_free(path: str) -> bool:
         return not any(paths.is_under(each, path) for each in settled)
 
     is_lack = fault.invariant.kind in ("always", "implies", "brings")
-    is_open = settled.isdisjoint(paths.ancestors(fault.path)) or _filled(
-        shape, row, paths.parent(fault.path)
-    )
-    if is_lack and is_open and fault.path not in settled:
+    has_holder = _filled(shape, row, paths.parent(fault.path))
+    may_add = has_holder or settled.isdisjoint(paths.ancestors(fault.path))
+    if is_lack and may_add and fault.path not in settled:
         settled.add(fault.path)
         if shape.fields[fault.path].types.keys() == {"null"}:
             set_value(row, fault.path, None)
         else:
-            fill_in(shape, row, fault.path)
+            _fill_in(shape, row, fault.path)
         return True
     sides = fault.invariant.conditions[:-1] if is_lack else fault.invariant.conditions
     for side in sides:
@@ -236,6 +196,6 @@ def _repair(shape: Shape, row: Row, fault: Violation, settled: set[str]) -> bool
             if side.not_null:
                 set_value(row, side.path, None)
             else:
-                take_out(shape, row, side.path)
+                _take_out(shape, row, side.path)
             return True
     return False

@@ -103,7 +103,7 @@ def encode_shape(shape: Shape, fixtures: dict[str, str]) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "name": shape.name,
-        "kind": shape.kind,
+        "input_format": shape.kind,
         "rows": shape.rows,
         "clock": shape.clock,
         "fixtures": dict(sorted(fixtures.items())),
@@ -136,7 +136,7 @@ def _from_document(document: Document) -> Shape:
     )
     return Shape(
         name=document["name"],
-        kind=document["kind"],
+        kind=document["input_format"],
         rows=document["rows"],
         fields=in_row_order(fields, document["examples"]),
         invariants=tuple(map(Invariant.from_json, document["invariants"])),

@@ -38,10 +38,15 @@ class Shape:
 
     @cached_property
     def maps(self) -> frozenset[str]:
+        """The paths of the objects whose keys are data."""
         inside_maps = (
             path for path in self.fields if paths.split(path)[-1] is paths.Marker.ANY_KEY
         )
         return frozenset(map(paths.parent, inside_maps))
+
+    def is_cell(self, path: str) -> bool:
+        """Whether a field is a column of a CSV ledger, and so always a string, empty if absent."""
+        return self.kind == "csv" and not paths.parent(path)
 
     def without_blanks(self, row: Row) -> Row:
         """The row without the cells that, in a CSV ledger, mean "not there"."""

@@ -55,6 +55,7 @@ def field_groups(shape: Shape, invariants: Sequence[Invariant]) -> list[FieldGro
 
 
 def _deciders(invariants: Sequence[Invariant]) -> dict[str, Condition]:
+    """For each field that is there exactly when a tag has certain values, those values."""
     brought: dict[tuple[str, Condition | None], set[Scalar]] = defaultdict(set)
     for each in invariants:
         if each.kind == "brings" and not each.near and each.when:
@@ -72,34 +73,34 @@ def _depth(path: str) -> int:
 
 
 def ranked(invariants: Sequence[Invariant]) -> list[Invariant]:
-    """First what the groups don't show, then the rest, then the weak. Kinds take turns."""
-    plain = _plain(invariants)
-    turns: Counter[tuple[object, ...]] = Counter()
-    places: dict[Invariant, tuple[int, ...]] = {}
-    for invariant in sorted(invariants, key=lambda each: (_reach(each), -each.support)):
-        tier = invariant.weak, invariant in plain, _reach(invariant)
-        turns[tier, invariant.kind] += 1
-        turn = (turns[tier, invariant.kind] - 1) // _TURN.get(invariant.kind, 1)
-        places[invariant] = (
-            *tier[:2],
-            turn + tier[2],
-            _INTEREST.index(invariant.kind),
-            len(places),
-        )
+    """First what the groups don't show, then the rest, then the weak.
+
+    Within each of those, kinds take turns, and an invariant waits a turn for each level of nesting.
+    """
+    evident = _evident(invariants)
+    earlier: Counter[object] = Counter()
+    places = {}
+    by_support = sorted(invariants, key=lambda each: (_nesting(each), -each.support))
+    for place, invariant in enumerate(by_support):
+        tier, kind = (invariant.weak, invariant in evident), invariant.kind
+        nesting = _nesting(invariant)
+        turn = earlier[tier, kind, nesting] // _TURN.get(kind, 1)
+        earlier[tier, kind, nesting] += 1
+        places[invariant] = tier, turn + nesting, _INTEREST.index(kind), place
     return sorted(invariants, key=places.__getitem__)
 
 
 def telling(invariants: Sequence[Invariant]) -> list[Invariant]:
     """The strong, exact invariants that the groups don't show, ranked."""
-    plain = _plain(invariants)
-    return [each for each in ranked(invariants) if not (each.weak or each.near or each in plain)]
+    evident = _evident(invariants)
+    return [i for i in ranked(invariants) if not (i.weak or i.near or i in evident)]
 
 
-def _reach(invariant: Invariant) -> int:
+def _nesting(invariant: Invariant) -> int:
     return min(max(_depth(side.path) for side in invariant.conditions), 3)
 
 
-def _plain(invariants: Sequence[Invariant]) -> set[Invariant]:
+def _evident(invariants: Sequence[Invariant]) -> set[Invariant]:
     """Those that the groups, or the tag values that go with them, say already."""
     deciders = _deciders(invariants)
     bound: dict[Condition, dict[str, set[Scalar]]] = defaultdict(dict)
@@ -107,7 +108,7 @@ def _plain(invariants: Sequence[Invariant]) -> set[Invariant]:
         if each.kind == "only-with" and each.binding and each.when and each.then:
             bound[each.when][each.then.path] = set(each.then.values)
 
-    def is_plain(invariant: Invariant) -> bool:
+    def is_evident(invariant: Invariant) -> bool:
         one, other = invariant.conditions[0], invariant.conditions[-1]
         if invariant.kind in ("always", "together"):
             return not any(side.not_null for side in invariant.conditions)
@@ -120,4 +121,4 @@ def _plain(invariants: Sequence[Invariant]) -> set[Invariant]:
         decider = None if field.not_null else deciders.get(field.path)
         return decider is not None and decider.path == tag.path
 
-    return {each for each in invariants if not each.near and is_plain(each)}
+    return {each for each in invariants if not each.near and is_evident(each)}

@@ -6,14 +6,14 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import TYPE_NAMES, Scalar
-from fixturesmith._shape.allow import holds, parse_waivers
+from fixturesmith._shape.allow import holds, parse_allow
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
 
 Schema = dict[str, Any]
 
-DRAFTS = {
+_DRAFTS = {
     "2020-12": "https://json-schema.org/draft/2020-12/schema",
     "7": "http://json-schema.org/draft-07/schema#",
 }
@@ -30,7 +30,7 @@ def to_schema(shape: Shape, draft: str) -> Schema:
         steps = (step for side in invariant.conditions for step in paths.split(side.path))
         if invariant.binding and (invariant.kind == "always" or Marker.INSIDE not in steps):
             writer.add_invariant(invariant)
-    title = {"$schema": DRAFTS[draft], "title": f"A row of {shape.name}"}
+    title = {"$schema": _DRAFTS[draft], "title": f"A row of {shape.name}"}
     return title | writer.schemas[paths.ROOT]
 
 
@@ -39,24 +39,21 @@ class _Writer:
         self.shape = shape
         self.dependencies = "dependencies" if draft == "7" else "dependentRequired"
         self.schemas: dict[str, Schema] = defaultdict(dict, {paths.ROOT: {"type": "object"}})
-        self.waivers = parse_waivers(shape)
-
-    def is_cell(self, path: str) -> bool:
-        return self.shape.kind == "csv" and not paths.parent(path)
+        self.allowances = parse_allow(shape)
 
     def add_field(self, field: Field) -> None:
         schema, holder = self.schemas[field.path], self.schemas[paths.parent(field.path)]
         allowed = [
             value
-            for waiver in self.waivers
-            if waiver.verb in ("is", "with") and waiver.subject.path == field.path
-            for value in waiver.subject.values
+            for allowance in self.allowances
+            if allowance.verb in ("is", "with") and allowance.subject.path == field.path
+            for value in allowance.subject.values
         ]
         schema |= self._values(field, allowed)
         step = paths.split(field.path)[-1]
         if isinstance(step, str):
             holder.setdefault("properties", {})[step] = schema
-            if self.is_cell(field.path):
+            if self.shape.is_cell(field.path):
                 holder.setdefault("required", []).append(step)
         elif step is Marker.INSIDE:
             holder |= {"contentMediaType": "application/json", "contentSchema": schema}
@@ -68,14 +65,14 @@ class _Writer:
         types = sorted(names - {"integer"} if "number" in names else names)
         schema: Schema = {"type": types[0] if len(types) == 1 else types}
         seen = [value for value, _ in field.values]
-        if field.tag and not field.masked and not self.is_cell(field.path):
+        if field.tag and not field.masked and not self.shape.is_cell(field.path):
             nulls = [None] * ("null" in field.types)
             schema["enum"] = seen + [v for v in (*nulls, *allowed) if not field.has_value(v)]
         elif field.tag and not field.masked:
             schema["anyOf"] = [{"enum": seen + allowed}, {"not": _FILLED_CELL}]
         elif seen:
             schema["examples"] = seen
-        is_uniform = not (field.misfits or field.empty or self.is_cell(field.path))
+        is_uniform = not (field.misfits or field.empty or self.shape.is_cell(field.path))
         if is_uniform and field.format in _FORMATS:
             schema["format"] = _FORMATS[field.format]
         return schema
@@ -104,7 +101,7 @@ class _Writer:
             if paths.scope(holder) != holder:
                 excuses.append({"not": self._has(Condition(holder, not_null=True))})
             self._add_rule(field, {"anyOf": [self._has(field), *excuses]})
-        elif self.is_cell(field.path):
+        elif self.shape.is_cell(field.path):
             self.schemas[field.path] |= _FILLED_CELL
         else:
             self.schemas[holder].setdefault("required", []).append(key)
@@ -113,7 +110,9 @@ class _Writer:
         if when.values and self.shape.fields[when.path].masked:
             return  # real rows have other values
         holder, excuses = paths.parent(then.path), self._excuses(then)
-        is_plain = not (when.values or when.not_null or then.not_null or self.is_cell(then.path))
+        is_plain = not (
+            when.values or when.not_null or then.not_null or self.shape.is_cell(then.path)
+        )
         if is_plain and not excuses and holder == paths.parent(when.path):
             needs = self.schemas[holder].setdefault(self.dependencies, {})
             needs.setdefault(paths.split(when.path)[-1], []).append(paths.split(then.path)[-1])
@@ -123,10 +122,10 @@ class _Writer:
 
     def _bar(self, when: Condition, other: Condition, barred: Schema) -> None:
         excuses = [
-            {"allOf": [self._has(waiver.when), self._has(waiver.subject)]}
-            for waiver in self.waivers
-            if waiver.verb == "with" and waiver.when
-            if {waiver.when.path, waiver.subject.path} == {when.path, other.path}
+            {"allOf": [self._has(allowance.when), self._has(allowance.subject)]}
+            for allowance in self.allowances
+            if allowance.verb == "with" and allowance.when
+            if {allowance.when.path, allowance.subject.path} == {when.path, other.path}
         ]
         apart = {"anyOf": [{"not": barred}, *excuses]} if excuses else {"not": barred}
         self._add_rule(when, {"if": self._has(when), "then": apart})
@@ -139,16 +138,16 @@ class _Writer:
             path for path in paths.ancestors(field.path) if paths.scope(path) == scope != path
         )
         excusable = {field.path, *holders}
-        for waiver in (each for each in self.waivers if each.subject.path in excusable):
-            when = waiver.when
+        for allowance in (each for each in self.allowances if each.subject.path in excusable):
+            when = allowance.when
             is_in_reach = when and paths.scope(when.path) == scope
             has_when = self._has(when) if when and is_in_reach else {}
-            if waiver.verb == "without":
-                is_own = waiver.subject.path == field.path
-                lacks_holder = {"not": self._has(waiver.subject)}
+            if allowance.verb == "without":
+                is_own = allowance.subject.path == field.path
+                lacks_holder = {"not": self._has(allowance.subject)}
                 excuses.append(has_when if is_own else {"allOf": [has_when, lacks_holder]})
-            elif waiver.verb == "with" and waiver.subject.values == (None,):
-                excuses.append({"allOf": [has_when, self._has(waiver.subject)]})
+            elif allowance.verb == "with" and allowance.subject.values == (None,):
+                excuses.append({"allOf": [has_when, self._has(allowance.subject)]})
         return excuses
 
     def _add_rule(self, about: Condition, rule: Schema) -> None:
@@ -159,7 +158,7 @@ class _Writer:
         schema: Schema = {}
         if condition.values:
             schema = {"enum": list(condition.values)}
-        elif self.is_cell(condition.path):
+        elif self.shape.is_cell(condition.path):
             schema = dict(_FILLED_CELL)
         elif condition.not_null:
             schema = {"not": {"type": "null"}}

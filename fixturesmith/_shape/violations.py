@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import TYPE_NAMES, Row
-from fixturesmith._shape.allow import holds, parse_waivers, value_line
+from fixturesmith._shape.allow import holds, parse_allow, value_line
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import FEWEST_ROWS, Condition, Invariant
 from fixturesmith._shape.model import Shape
@@ -28,14 +28,15 @@ class Violation:
     allow: str
     missing: bool = False
     value: Any = None
+    # In a ledger, the index of the row.
     row: int = 0
 
 
 def row_violations(shape: Shape, row: Row) -> list[Violation]:
     """The binding invariants that a row breaks, the most telling first."""
-    judge = _judge(shape)
-    found = {(each.path, each.allow): each for each in judge.violations(shape, row)}
+    found = {(each.path, each.allow): each for each in _index_of(shape).violations(shape, row)}
     gone = {each.path for each in found.values() if each.missing}
+    # What is inside a missing field goes without saying.
     own = (each for each in found.values() if gone.isdisjoint(paths.ancestors(each.path)))
     return sorted(own, key=lambda each: (each.invariant.kind == "always", each.invariant.support))
 
@@ -72,7 +73,7 @@ def cross_row_violations(shape: Shape, rows: Sequence[Row]) -> list[Violation]:
 
 def across_rows(shape: Shape) -> list[Invariant]:
     """The binding unique, ascending and descending invariants that `allow` leaves standing."""
-    return _judge(shape).across_rows
+    return _index_of(shape).across_rows
 
 
 def _repeats(column: list[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
@@ -87,21 +88,22 @@ def _disorder(field: Field, column: list[tuple[int, Any]], up: bool) -> Iterator
             yield index, value
 
 
-class _Judge:
+class _Index:
     """A shape's binding invariants, indexed by the field that sets each one off."""
 
     def __init__(self, shape: Shape) -> None:
-        self.waivers = parse_waivers(shape)
+        self.allowances = parse_allow(shape)
+        # By the object that always has a field; by what needs a field; by what rules one out.
         self.required: dict[str, list[Invariant]] = defaultdict(list)
         self.needs: dict[str, list[Invariant]] = defaultdict(list)
         self.bars: dict[str, list[Invariant]] = defaultdict(list)
         self.across_rows: list[Invariant] = []
         for invariant in (each for each in shape.invariants if each.binding):
-            self._index(invariant)
+            self._add(invariant)
         # A counter is expected to outgrow its range.
         self.keys = {each.conditions[0].path for each in self.across_rows}
 
-    def _index(self, invariant: Invariant) -> None:
+    def _add(self, invariant: Invariant) -> None:
         path = invariant.conditions[0].path
         if invariant.kind == "always":
             self.required[paths.parent(path)].append(invariant)
@@ -114,7 +116,7 @@ class _Judge:
             self.bars[path].append(invariant)
         else:
             verb = "repeats" if invariant.kind == "unique" else "out of order"
-            if not any(w.verb == verb and w.subject.path == path for w in self.waivers):
+            if not any(w.verb == verb and w.subject.path == path for w in self.allowances):
                 self.across_rows.append(invariant)
 
     def violations(self, shape: Shape, row: Row) -> Iterator[Violation]:
@@ -127,7 +129,7 @@ class _Judge:
                 *self._barred(shape, values),
                 *self._lacking(values),
             ):
-                if not self._waived(violation, around):
+                if not self._is_allowed(violation, around):
                     yield violation
 
     def _gather(
@@ -143,7 +145,9 @@ class _Judge:
                 scopes.append(home := {})
             home[inner] = value
             broken = self._unseen(field, value) if field else _unknown(shape, inner)
-            if broken and not any(w.verb == "is" and holds(w.subject, home) for w in self.waivers):
+            if broken and not any(
+                w.verb == "is" and holds(w.subject, home) for w in self.allowances
+            ):
                 line = value_line(shape, inner, value) if field else inner
                 yield Violation(broken, inner, line, value=value)
             if field and TYPE_NAMES.get(type(value)) in field.types:
@@ -167,6 +171,7 @@ class _Judge:
         return None
 
     def _lacking(self, values: Values) -> Iterator[Violation]:
+        """The fields that every such object has, and this one lacks."""
         for path, value in values.items():
             for invariant in self.required.get(path, ()) if isinstance(value, dict) else ():
                 if (wanted := invariant.conditions[0].path) not in values:
@@ -190,6 +195,7 @@ class _Judge:
                     continue
                 reported.add(then.path)
                 yield _unmet_need(shape, replace(origin, then=then), values)
+                # Once added, it would set off needs of its own. `...` is any value but null.
                 as_if = {then.path: ... if then.not_null else None}
                 for further in self.needs.get(then.path, ()):
                     if id(further) not in done and _trigger(further, then.path, as_if):
@@ -197,6 +203,7 @@ class _Judge:
                         queue.append((origin, further))
 
     def _barred(self, shape: Shape, values: Values) -> Iterator[Violation]:
+        """The fields and tag values that are together here, and never were."""
         for path in values:
             for bar in self.bars.get(path, ()):
                 when, then = bar.conditions
@@ -211,16 +218,16 @@ class _Judge:
                     line = f"{path} with {value_line(shape, then.path, other)}"
                     yield Violation(bar, path, line, value=values[path])
 
-    def _waived(self, violation: Violation, values: Values) -> bool:
+    def _is_allowed(self, violation: Violation, values: Values) -> bool:
         named = {condition.path for condition in violation.invariant.conditions}
-        for waiver in self.waivers:
-            subject, when = waiver.subject, waiver.when
+        for allowance in self.allowances:
+            subject, when = allowance.subject, allowance.when
             if when is not None and not holds(when, values):
                 continue
             if violation.missing:
-                if waiver.verb == "without" and paths.is_under(violation.path, subject.path):
+                if allowance.verb == "without" and paths.is_under(violation.path, subject.path):
                     return True
-            elif waiver.verb == "with" and when and holds(subject, values):
+            elif allowance.verb == "with" and when and holds(subject, values):
                 is_null = violation.value is None and subject.path == violation.path
                 if is_null or named == {when.path, subject.path}:
                     return True
@@ -262,10 +269,10 @@ def _unknown(shape: Shape, path: str) -> Invariant | None:
     return Invariant("field", count, count, then=Condition(path)) if count >= FEWEST_ROWS else None
 
 
-_JUDGES: WeakKeyDictionary[Shape, _Judge] = WeakKeyDictionary()
+_INDEXES: WeakKeyDictionary[Shape, _Index] = WeakKeyDictionary()
 
 
-def _judge(shape: Shape) -> _Judge:
-    if shape not in _JUDGES:
-        _JUDGES[shape] = _Judge(shape)
-    return _JUDGES[shape]
+def _index_of(shape: Shape) -> _Index:
+    if shape not in _INDEXES:
+        _INDEXES[shape] = _Index(shape)
+    return _INDEXES[shape]

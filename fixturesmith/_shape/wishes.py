@@ -1,6 +1,14 @@
-"""What a caller may ask of a field besides a value."""
+"""Wishes: what a caller asks of a row, as a value, PRESENT or ABSENT for each of some fields."""
 
+from collections.abc import Mapping
 from enum import Enum
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._shape.model import Shape, field_path
+
+Wishes = Mapping[str, Any]
 
 
 class Presence(Enum):
@@ -10,6 +18,48 @@ class Presence(Enum):
     def __repr__(self) -> str:
         return self.name
 
+    __str__ = __repr__
+
 
 PRESENT = Presence.PRESENT
 ABSENT = Presence.ABSENT
+
+
+def checked_wishes(shape: Shape, wishes: Wishes) -> dict[str, Any]:
+    """The wishes by path, outer fields first."""
+    if not isinstance(wishes, Mapping):
+        kind = type(wishes).__name__
+        raise Error("bad-argument", f"A row is described by a mapping of fields, not by a {kind}.")
+    checked = {}
+    for name, wish in wishes.items():
+        path = _known_path(shape, name, wish)
+        is_cell = shape.is_cell(path)
+        if is_cell and not isinstance(wish, str | Presence):
+            raise Error(
+                "bad-argument",
+                f"{path} is a CSV cell, so it takes a string, PRESENT or ABSENT, not {wish!r}.",
+            )
+        checked[path] = ABSENT if is_cell and wish == "" else wish
+    for path, wish in checked.items():
+        for above in paths.ancestors(path):
+            if wish is not ABSENT and above in checked and checked[above] in (ABSENT, None):
+                raise Error("impossible-row", f"{path} can't be there without {above}.")
+    return dict(sorted(checked.items(), key=lambda pair: len(paths.split(pair[0]))))
+
+
+def _known_path(shape: Shape, name: str, wish: Any) -> str:
+    if not isinstance(name, str):
+        raise Error("bad-argument", f"A field is named by a string, not by {name!r}.")
+    # A top-level key needs no quotes unless it could also be read as a path.
+    for path in (name, paths.child(paths.ROOT, name)):
+        if path in shape.fields:
+            return path
+    if name in shape.allow and wish is not PRESENT:
+        return name
+    try:
+        if field_path(shape, name) in shape.fields:
+            return name
+    except Error:
+        pass  # not a path at all, so it is unknown too
+    message = f"{shape.name} has no field {name}.{did_you_mean(name, shape.fields)}"
+    raise Error("unknown-field", message)
