@@ -14,7 +14,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.drawing import Drawing
 from fixturesmith._generate.frames import to_frame
-from fixturesmith._search.disagreeing import disagreeing_ledgers
+from fixturesmith._search.disagreements import disagreeing_ledgers
 from fixturesmith._search.public import Realism, RuleLike, SourceLike, Takes, rule_pair, source_of
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from fixturesmith._core.errors import Error
 from fixturesmith._report.terminal import progress, say, say_json, warn
 
 if TYPE_CHECKING:
-    from fixturesmith._mutate.choose import Choice
-    from fixturesmith._mutate.mutants import Mutant
+    from fixturesmith._mutate.mutants.mutant import Mutant
+    from fixturesmith._mutate.mutants.select import Selection
 
 _TRIES = 10_000
 
@@ -72,10 +72,10 @@ def mutate(
     Example: fixturesmith mutate judge.py -- test_judge.py
     """
     from fixturesmith._core.settings import project_root
-    from fixturesmith._mutate.choose import Choice, choose_mutants
-    from fixturesmith._mutate.results import Outcome, Verdict
-    from fixturesmith._mutate.run import Plan, run_mutants
-    from fixturesmith._mutate.source import read_sources
+    from fixturesmith._mutate.mutants.select import Selection, select_mutants
+    from fixturesmith._mutate.mutants.source import read_sources
+    from fixturesmith._mutate.results import MutationRun, Verdict
+    from fixturesmith._mutate.run import Options, run_mutants
     from fixturesmith._report import mutate as report
     from fixturesmith._shape.discovery import find_shapes
 
@@ -89,8 +89,8 @@ def mutate(
     root = project_root().resolve()
     sources = read_sources(files, root)
     shapes = list(find_shapes(shape or ()).values())
-    choice = Choice(replace, mutants, catalogue, only or ())
-    chosen = choose_mutants(sources, shapes, choice, root)
+    selection = Selection(replace, mutants, catalogue, only or ())
+    chosen = select_mutants(sources, shapes, selection, root)
 
     def rerun(mutant: "Mutant") -> list[str]:
         flags = [word for path in shape or () for word in ("--shape", str(path))]
@@ -99,7 +99,7 @@ def mutate(
         tail = ["--", *for_pytest] if for_pytest else []
         return [
             "mutate",
-            *_selecting(mutant, files, choice),
+            *_selecting(mutant, files, selection),
             *flags,
             *tail,
         ]
@@ -108,11 +108,11 @@ def mutate(
         verdicts = (
             Verdict(m, "invalid" if m.fault() else "not-run", detail=m.fault()) for m in chosen
         )
-        outcome = Outcome(0, tuple(verdicts))
+        outcome = MutationRun(0, tuple(verdicts))
     else:
-        plan = Plan(root, shapes, for_pytest, quick, jobs, timeout, tries)
+        options = Options(root, shapes, for_pytest, quick, jobs, timeout, tries)
         with progress("Running mutants") as advance:
-            outcome = run_mutants(chosen, plan, advance)
+            outcome = run_mutants(chosen, options, advance)
     document = report.as_json(outcome, rerun)
     if not list_only and not outcome.tests_run:
         _give_up(chosen[0], document if as_json else None)
@@ -124,17 +124,17 @@ def mutate(
         say(report.survivor_lines(outcome, rerun))
     else:
         say(report.full_report(outcome, rerun, quick=quick))
-    raise typer.Exit(int(any(verdict.is_open for verdict in outcome.verdicts)))
+    raise typer.Exit(int(any(verdict.needs_action for verdict in outcome.verdicts)))
 
 
-def _selecting(mutant: "Mutant", files: Sequence[Path], choice: "Choice") -> list[str]:
+def _selecting(mutant: "Mutant", files: Sequence[Path], selection: "Selection") -> list[str]:
     """The arguments that pick one mutant out again."""
     if mutant.kind != "given":
         return [mutant.source.shown, "--only", mutant.id]
-    if not choice.file:
-        return [mutant.source.shown, "--replace", *(choice.replace or ()), "--only", mutant.id]
-    given = ["--replace", *choice.replace] if choice.replace else []
-    return [*map(str, files), *given, "--mutants", str(choice.file), "--only", mutant.id]
+    if not selection.file:
+        return [mutant.source.shown, "--replace", *(selection.replace or ()), "--only", mutant.id]
+    given = ["--replace", *selection.replace] if selection.replace else []
+    return [*map(str, files), *given, "--mutants", str(selection.file), "--only", mutant.id]
 
 
 def _give_up(mutant: "Mutant", document: dict[str, Any] | None) -> None:

@@ -69,7 +69,7 @@ def sample(
     is_as_asked = True
     if separate:
         from fixturesmith._search.public import rule_pair
-        from fixturesmith._search.sampling import separating_fixture
+        from fixturesmith._search.sample import separating_fixture
 
         rules = rule_pair(*separate, takes)
         fixture, content, is_as_asked = separating_fixture(learned, fixture, rules)

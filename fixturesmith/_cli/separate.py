@@ -52,10 +52,10 @@ def separate(
     Example: fixturesmith separate posts.jsonl judge:card_days judge:tried_days
     """
     from fixturesmith._report.separate import separation_lines
-    from fixturesmith._search.explore import leaving_no_files
-    from fixturesmith._search.fixtures import fixture_rows
-    from fixturesmith._search.pasting import pytest_file
+    from fixturesmith._search.candidates.drawn import leaving_no_files
+    from fixturesmith._search.fixture import fixture_rows
     from fixturesmith._search.public import encoder_of, rule_pair, search_source
+    from fixturesmith._search.pytest_file import pytest_file
     from fixturesmith._search.separation import to_document
 
     if output and output.exists() and source.exists() and output.samefile(source):

@@ -10,10 +10,10 @@ from fixturesmith._core.rows import Row, fresh
 from fixturesmith._core.words import counted
 from fixturesmith._generate import choices
 from fixturesmith._generate.drafts import Draft
-from fixturesmith._generate.outside import step_outside
 from fixturesmith._generate.plans import make_ledger, make_row
-from fixturesmith._generate.realism import REAL, UNSEEN, Assessor, checked_level
+from fixturesmith._generate.realism import REAL, UNSEEN, Labeller, checked_level
 from fixturesmith._generate.stock import Stock
+from fixturesmith._generate.unseen import step_outside
 from fixturesmith._generate.where import Narrowing
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.wishes import ABSENT, PRESENT, checked_wishes
@@ -26,8 +26,8 @@ class Drawing:
     def __init__(self, shape: Shape, where: Mapping[str, Any] | None, realism: str) -> None:
         self.realism = checked_level(realism)
         self.stock = Stock(shape)
-        self._assessor = Assessor(shape)
-        self._narrowing = Narrowing(self.stock, self._assessor, realism)
+        self._labeller = Labeller(shape)
+        self._narrowing = Narrowing(self.stock, self._labeller, realism)
         if not isinstance(where, Mapping | None):
             raise Error(
                 "bad-argument", f"where maps fields to values; it is no {type(where).__name__}."
@@ -96,7 +96,7 @@ class Drawing:
         if self.realism == UNSEEN:
             wished = [*self._wishes, *self._drawn]
             ledgers = st.tuples(ledgers, choices.seeds).map(
-                lambda pair: step_outside(self._assessor, *pair, wished)
+                lambda pair: step_outside(self._labeller, *pair, wished)
             )
         return ledgers.map(lambda drafts: [fresh(draft.row) for draft in drafts])
 

@@ -6,7 +6,10 @@ from datetime import datetime
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from fixturesmith._generate.clock import (
+from fixturesmith._generate.drafts import Change, Draft, find
+from fixturesmith._generate.settle import column, settle
+from fixturesmith._generate.stock import Slot, Stock
+from fixturesmith._generate.times import (
     DAY,
     HOUR,
     MINUTE,
@@ -16,9 +19,6 @@ from fixturesmith._generate.clock import (
     shifted,
     span_of,
 )
-from fixturesmith._generate.drafts import Change, Draft, find
-from fixturesmith._generate.settle import column, settle
-from fixturesmith._generate.stock import Slot, Stock
 from fixturesmith._generate.values import vary
 
 T = TypeVar("T")

@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
-from fixturesmith._generate.clock import moment_of
 from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.stock import Stock
+from fixturesmith._generate.times import moment_of
 from fixturesmith._infer.formats import PATTERNS
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Condition, Invariant
@@ -33,7 +33,7 @@ class Label:
     breaks: tuple[Invariant, ...] = ()
 
 
-class Assessor:
+class Labeller:
     """Labels ledgers. A weak invariant counts here: what breaks one was never seen either."""
 
     def __init__(self, shape: Shape, real: Sequence[Row] = (), start: Sequence[Row] = ()) -> None:
@@ -62,10 +62,10 @@ class Assessor:
         if not draft.changes:
             return []
         if draft not in self._breaks:
-            self._breaks[draft] = self.judge_row(draft.row, draft.base)
+            self._breaks[draft] = self.breaks_of(draft.row, draft.base)
         return self._breaks[draft]
 
-    def judge_row(self, row: Row, base: Row) -> list[Invariant]:
+    def breaks_of(self, row: Row, base: Row) -> list[Invariant]:
         """What a row that was made from the real row `base` breaks."""
         shape = self.shape
         if violations := row_violations(shape, row):
@@ -78,14 +78,14 @@ class Assessor:
             novelty
             for path, value in shape.walk(row)
             if path in shape.fields and (path, repr(value)) not in old
-            for novelty in self.novelties(shape.fields[path], value)
+            for novelty in self.value_breaks(shape.fields[path], value)
         ]
         variant = shape.variant_of(row)
         if not novel and variant != shape.variant_of(base) and variant not in self._variants:
             return [Invariant("variant", shape.rows, shape.rows)]
         return novel
 
-    def novelties(self, field: Field, value: Any) -> Iterator[Invariant]:
+    def value_breaks(self, field: Field, value: Any) -> Iterator[Invariant]:
         """The ways in which a value is unlike every value that its field had."""
 
         def fact(kind: str, *values: Any) -> Invariant:

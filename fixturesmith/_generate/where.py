@@ -7,7 +7,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._generate.drafts import Draft
-from fixturesmith._generate.realism import REAL, UNSEEN, Assessor
+from fixturesmith._generate.realism import REAL, UNSEEN, Labeller
 from fixturesmith._generate.stock import Stock
 from fixturesmith._shape.builder import best_examples, build_row, grant
 from fixturesmith._shape.model import field_path
@@ -21,10 +21,10 @@ _ON_VALUES = ("field", "type", "values", "range")
 
 
 class Narrowing:
-    def __init__(self, stock: Stock, assessor: Assessor, realism: str) -> None:
+    def __init__(self, stock: Stock, labeller: Labeller, realism: str) -> None:
         self._stock = stock
         self._shape = stock.shape
-        self._firm = assessor.stock.shape
+        self._firm = labeller.stock.shape
         self._realism = realism
         self._found: dict[str, list[list[Draft]]] = {}
 

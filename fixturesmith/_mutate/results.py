@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fixturesmith._core.rows import Row
-from fixturesmith._mutate.mutants import Mutant
+from fixturesmith._mutate.mutants.mutant import Mutant
 from fixturesmith._shape.invariants import Invariant
 
 
@@ -44,7 +44,7 @@ class Verdict:
     detail: str | None = None
 
     @property
-    def is_open(self) -> bool:
+    def needs_action(self) -> bool:
         """Whether it calls for a better test or a recorded reason."""
         return self.explanation is not None and not self.mutant.reason
 
@@ -75,6 +75,6 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MutationRun:
     tests_run: int
     verdicts: tuple[Verdict, ...]

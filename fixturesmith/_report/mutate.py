@@ -11,8 +11,8 @@ from typing import Any
 
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted
-from fixturesmith._mutate.mutants import Mutant
-from fixturesmith._mutate.results import Explanation, Outcome, Verdict
+from fixturesmith._mutate.mutants.mutant import Mutant
+from fixturesmith._mutate.results import Explanation, MutationRun, Verdict
 from fixturesmith._report.terminal import table
 
 # Gives the arguments that run one mutant again.
@@ -34,7 +34,7 @@ _MOST_SHARED_WORDS = 7
 _MOST_LINES = 20
 
 
-def as_json(outcome: Outcome, rerun: Rerun) -> dict[str, Any]:
+def as_json(outcome: MutationRun, rerun: Rerun) -> dict[str, Any]:
     mutants = [v.to_json() | {"rerun": _command(rerun(v.mutant))} for v in outcome.verdicts]
     return {"tests_run": outcome.tests_run, "mutants": mutants}
 
@@ -44,9 +44,9 @@ def listing(mutants: Sequence[Mutant]) -> list[str]:
     return [counted(len(mutants), "mutant"), *table(rows)]
 
 
-def survivor_lines(outcome: Outcome, rerun: Rerun) -> Iterator[str]:
+def survivor_lines(outcome: MutationRun, rerun: Rerun) -> Iterator[str]:
     for verdict in outcome.verdicts:
-        if verdict.is_open and (why := verdict.explanation):
+        if verdict.needs_action and (why := verdict.explanation):
             mutant = verdict.mutant
             facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
             if why.rows and not why.is_complete:
@@ -57,7 +57,7 @@ def survivor_lines(outcome: Outcome, rerun: Rerun) -> Iterator[str]:
             yield " ".join([*facts, f"Rerun: {_command(rerun(mutant))}"])
 
 
-def full_report(outcome: Outcome, rerun: Rerun, *, quick: bool) -> Iterator[str]:
+def full_report(outcome: MutationRun, rerun: Rerun, *, quick: bool) -> Iterator[str]:
     advised: dict[tuple[str, ...], Mutant] = {}
     for _, group in groupby(outcome.verdicts, _subject):
         verdict, *others = group
@@ -67,14 +67,14 @@ def full_report(outcome: Outcome, rerun: Rerun, *, quick: bool) -> Iterator[str]
         elif lines := [*_entry(verdict, advised)]:
             yield from (*lines, "")
     yield _totals(outcome, quick)
-    if first := next((each for each in outcome.verdicts if each.is_open), None):
+    if first := next((each for each in outcome.verdicts if each.needs_action), None):
         yield f"Rerun one with: {_command(rerun(first.mutant))}"
 
 
 def _subject(verdict: Verdict) -> object:
     """The mutants of a function that no test calls are reported together."""
     why = verdict.explanation
-    if why and why.cause == "unreached" and verdict.is_open:
+    if why and why.cause == "unreached" and verdict.needs_action:
         return verdict.mutant.source, why.message
     return verdict.mutant
 
@@ -144,7 +144,7 @@ def _realism(why: Explanation) -> Iterator[str]:
         yield f"To make it legal: allow = {to_json(why.allow)}."
 
 
-def _totals(outcome: Outcome, quick: bool) -> str:
+def _totals(outcome: MutationRun, quick: bool) -> str:
     verdicts = outcome.verdicts
     counts = Counter(each.result for each in verdicts)
     parts = [f"{counts[result]:,} {word}" for result, word in _RESULTS.items() if counts[result]]

@@ -11,7 +11,7 @@ from fixturesmith._core.rows import Row, to_json
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.words import counted
 from fixturesmith._sample.source import Source
-from fixturesmith._search.fixtures import fixture_rows, is_frame
+from fixturesmith._search.fixture import fixture_rows, is_frame
 from fixturesmith._search.public import (
     FixtureLike,
     RuleLike,
@@ -21,9 +21,9 @@ from fixturesmith._search.public import (
     search_source,
     source_of,
 )
-from fixturesmith._search.referee import Outcome, Referee
-from fixturesmith._search.rules import FRAME, PATH, ROWS, Rule, called_with_rows
-from fixturesmith._search.values import as_source
+from fixturesmith._search.rules.comparer import Comparer, Outcome
+from fixturesmith._search.rules.rule import FRAME, PATH, ROWS, Rule, called_with_rows
+from fixturesmith._search.rules.snapshots import as_source
 
 
 def assert_separates(
@@ -76,10 +76,10 @@ def _outcome(
 
     with (
         called_with_rows(list(map(as_given, rules)), source.shape if source else None) as (a, b),
-        Referee(a, b).in_session() as referee,
+        Comparer(a, b).running() as comparer,
     ):
-        outcome = referee.compare(rows)
-        referee.confirm(outcome)
+        outcome = comparer.compare(rows)
+        comparer.confirm(outcome)
     return outcome
 
 

@@ -10,26 +10,26 @@ from fixturesmith._core.rows import fresh
 from fixturesmith._core.words import counted
 from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.realism import UNSEEN
-from fixturesmith._generate.steps import strange_values, toggles
-from fixturesmith._search.focus import Focus
-from fixturesmith._search.hunt import Hunt, Witness
-from fixturesmith._search.referee import ORDINALS, Outcome
+from fixturesmith._generate.unseen import presence_changes, unseen_values
+from fixturesmith._search.candidates.focus import Focus
+from fixturesmith._search.rules.comparer import ORDINALS, Outcome
+from fixturesmith._search.rules.snapshots import as_json
 from fixturesmith._search.separation import NO_DIFFERENCE, SEPARATED, Separation
-from fixturesmith._search.values import as_json
+from fixturesmith._search.tracker import Tracker, Witness
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.violations import ledger_violations
 
 
-def describe(shape: Shape, hunt: Hunt, focus: Focus) -> Separation:
-    referee, witness = hunt.referee, hunt.best
+def describe(shape: Shape, tracker: Tracker, focus: Focus) -> Separation:
+    comparer, witness = tracker.comparer, tracker.best
     found = Separation(
-        NO_DIFFERENCE, referee.tried, referee.longest, notes=list(_notes(shape, hunt))
+        NO_DIFFERENCE, comparer.tried, comparer.longest, notes=list(_notes(shape, tracker))
     )
-    if hunt.fixture.rows:
-        found = replace(found, fixture=summary(referee.compare(hunt.fixture.rows)))
+    if tracker.fixture.rows:
+        found = replace(found, fixture=summary(comparer.compare(tracker.fixture.rows)))
     if witness is None:
         return found
-    fields = _fields_that_matter(hunt, focus, witness)
+    fields = _fields_that_matter(tracker, focus, witness)
     return replace(with_witness(found, shape, witness), fields=fields)
 
 
@@ -63,21 +63,21 @@ def summary(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _notes(shape: Shape, hunt: Hunt) -> Iterator[str]:
-    for broken in hunt.best.label.breaks if hunt.best else ():
+def _notes(shape: Shape, tracker: Tracker) -> Iterator[str]:
+    for broken in tracker.best.label.breaks if tracker.best else ():
         if broken.kind == "values" and shape.fields[path := broken.conditions[0].path].masked:
             yield f"{path} is masked in this shape, so the real ledger may have had this value."
-    if hunt.referee.is_out_of_time:
+    if tracker.comparer.is_out_of_time:
         yield "The clock ran out, so another run may find more, or fewer rows."
-    if hunt.is_cut_short:
+    if tracker.is_cut_short:
         yield "The witness is so long that not every row was tried for deletion; raise --tries."
-    if hunt.raising and (side := hunt.raising.outcome.raised):
-        error = getattr(hunt.raising.outcome, side).error
+    if tracker.raising and (side := tracker.raising.outcome.raised):
+        error = getattr(tracker.raising.outcome, side).error
         rule = f"The {ORDINALS[side]} rule"
-        if side not in hunt.referee.returned:
+        if side not in tracker.comparer.returned:
             yield f"{rule} raises on every ledger of real rows."
-        elif hunt.best is not hunt.raising and hunt.raising.label.realism != UNSEEN:
-            rows = counted(len(hunt.raising.drafts), f"{hunt.raising.label.realism} row")
+        elif tracker.best is not tracker.raising and tracker.raising.label.realism != UNSEEN:
+            rows = counted(len(tracker.raising.drafts), f"{tracker.raising.label.realism} row")
             yield f"{rule} also raises {type(error).__name__} on {rows} where the other returns."
 
 
@@ -94,19 +94,19 @@ def _allow_lines(shape: Shape, witness: Witness) -> list[str]:
     return list(dict.fromkeys(fault.allow for fault in own))
 
 
-def _fields_that_matter(hunt: Hunt, focus: Focus, witness: Witness) -> list[str]:
+def _fields_that_matter(tracker: Tracker, focus: Focus, witness: Witness) -> list[str]:
     """The fields that a rule reads and whose loss or change alters what a rule gives."""
 
     def alters(drafts: Sequence[Draft]) -> bool:
         rows = [draft.row for draft in drafts]
-        outcome = hunt.referee.compare(hunt.fixture.holding(rows, at_end=witness.at_end))
+        outcome = tracker.comparer.compare(tracker.fixture.holding(rows, at_end=witness.at_end))
         before = witness.outcome
         return not (outcome.a.agrees_with(before.a) and outcome.b.agrees_with(before.b))
 
     def matters(path: str) -> bool:
         drafts = witness.drafts
-        toggled = [d.changed(list(toggles(focus.stock, d.row, path))[:1]) for d in drafts]
-        strange = [_with_strange_value(focus, draft, path) for draft in drafts]
+        toggled = [d.changed(list(presence_changes(focus.stock, d.row, path))[:1]) for d in drafts]
+        strange = [_with_unseen_value(focus, draft, path) for draft in drafts]
         seen = (
             [d.changed((at, value) for at, _ in focus.stock.find(d.row, path)) for d in drafts]
             for value, _ in focus.stock.shape.fields[path].values
@@ -124,9 +124,9 @@ def _fields_that_matter(hunt: Hunt, focus: Focus, witness: Witness) -> list[str]
     return [path for path in found if path not in holders] + new
 
 
-def _with_strange_value(focus: Focus, draft: Draft, path: str) -> Draft:
+def _with_unseen_value(focus: Focus, draft: Draft, path: str) -> Draft:
     field = focus.stock.shape.fields[path]
     return draft.changed(
-        (address, next(strange_values(field, value), value))
+        (address, next(unseen_values(field, value), value))
         for address, value in focus.stock.find(draft.row, path)
     )

@@ -8,15 +8,15 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted, listed
 from fixturesmith._generate.drafts import Draft, find
-from fixturesmith._generate.realism import UNSEEN, Assessor, Label
+from fixturesmith._generate.realism import UNSEEN, Label, Labeller
 from fixturesmith._sample.learn import Learned
+from fixturesmith._search.candidates.real import in_order
 from fixturesmith._search.describe import with_witness
-from fixturesmith._search.hunt import Witness
-from fixturesmith._search.real import in_order
-from fixturesmith._search.referee import Outcome, Result
+from fixturesmith._search.rules.comparer import Outcome, Result
+from fixturesmith._search.rules.snapshots import Parts, show
 from fixturesmith._search.search import Search
 from fixturesmith._search.separation import Separation
-from fixturesmith._search.values import Parts, show
+from fixturesmith._search.tracker import Witness
 
 _MOST_MASKED = 1_000
 
@@ -29,7 +29,7 @@ class _Withheld(str):
 
 
 def masked_result(learned: Learned, search: Search) -> Separation:
-    found, witness = search.result(), search.hunt.best
+    found, witness = search.result(), search.tracker.best
     if witness is None or not witness.drafts:
         return found
     rows = learned.masker.rows(draft.row for draft in witness.drafts)
@@ -46,7 +46,7 @@ def masked_result(learned: Learned, search: Search) -> Separation:
 
 
 def _still_differs(search: Search, witness: Witness, rows: Sequence[Row]) -> Outcome | None:
-    outcome = search.referee.compare(search.hunt.fixture.holding(rows, at_end=witness.at_end))
+    outcome = search.comparer.compare(search.tracker.fixture.holding(rows, at_end=witness.at_end))
     return outcome if outcome.differs and outcome.raised == witness.outcome.raised else None
 
 
@@ -64,7 +64,7 @@ def _replayed(
     label = Label(witness.label.realism)
     if label.realism == UNSEEN:
         # What it breaks can name real values, so ask the masked shape again.
-        label = Assessor(learned.shape, start=search.request.start).label(
+        label = Labeller(learned.shape, start=search.request.start).label(
             drafts, at_end=witness.at_end
         )
     is_as_real = label.realism == witness.label.realism
@@ -81,7 +81,7 @@ def _search_masked(learned: Learned, search: Search, witness: Witness) -> Search
     masked = [Draft.of(row, draft.position) for draft, row in zip(real, rows, strict=True)]
     last = request.realism if request.start else witness.label.realism
     briefer = replace(request, realism=last, tries=max(1, request.tries // 4))
-    return Search(learned.shape, search.referee, briefer, masked)
+    return Search(learned.shape, search.comparer, briefer, masked)
 
 
 def _masked_away(learned: Learned, search: Search, witness: Witness, masked: list[Row]) -> Error:

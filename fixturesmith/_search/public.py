@@ -9,10 +9,10 @@ from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._generate.realism import checked_level
 from fixturesmith._sample.source import Source, open_source
-from fixturesmith._search.fixtures import fixture_rows
-from fixturesmith._search.loading import load_rule
-from fixturesmith._search.referee import Referee
-from fixturesmith._search.rules import (
+from fixturesmith._search.fixture import fixture_rows
+from fixturesmith._search.rules.comparer import Comparer
+from fixturesmith._search.rules.loading import load_rule
+from fixturesmith._search.rules.rule import (
     Encode,
     Rule,
     as_rule,
@@ -80,7 +80,7 @@ def source_of(source: SourceLike, *, no_mask: bool | None = None) -> Source:
 def encoder_of(source: Source) -> Encode:
     if source.learned is None:
         return plain_encoder(source.shape)
-    from fixturesmith._search.real_ledger import encoder_for
+    from fixturesmith._search.ledger import encoder_for
 
     return encoder_for(source.learned)
 
@@ -100,17 +100,17 @@ def search_source(
     request = Request(hints_for(*rules), start, checked_level(realism), budget)
     with (
         called_with_rows(rules, source.shape, encoder_of(source)) as (a, b),
-        Referee(a, b, seconds).in_session() as referee,
+        Comparer(a, b, seconds).running() as comparer,
     ):
         if source.learned is not None:
-            from fixturesmith._search.real_ledger import search_ledger
+            from fixturesmith._search.ledger import search_ledger
 
-            found = search_ledger(source.learned, referee, request)
+            found = search_ledger(source.learned, comparer, request)
         else:
-            search = Search(source.shape, referee, request)
+            search = Search(source.shape, comparer, request)
             search.run()
             found = search.result()
-        if start and not found and (outcome := referee.compare(start)).both_raised:
+        if start and not found and (outcome := comparer.compare(start)).both_raised:
             raise Error(
                 "rules-always-raise",
                 f"On the fixture, the first rule {outcome.a} and the second {outcome.b}. "

@@ -5,7 +5,7 @@ from typing import Any
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
-from fixturesmith._search.values import as_json
+from fixturesmith._search.rules.snapshots import as_json
 from fixturesmith._shape.invariants import Invariant
 
 SEPARATED, NO_DIFFERENCE = "separated", "no-difference-found"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from fixturesmith._generate.drafts import Draft
-from fixturesmith._search.real import in_order
+from fixturesmith._search.candidates.real import in_order
 
 Works = Callable[[Sequence[Draft]], bool]
 
@@ -53,9 +53,9 @@ def fewest_changes(drafts: Sequence[Draft], works: Works) -> list[Draft]:
     rows = list(drafts)
     if not any(draft.changes for draft in rows):
         return rows
-    plain = in_order(draft.keeping(()) for draft in rows)
-    if works(plain):
-        return plain
+    unchanged = in_order(draft.keeping(()) for draft in rows)
+    if works(unchanged):
+        return unchanged
     for address in dict.fromkeys(address for draft in rows for address in draft.changes):
         holders = [index for index, draft in enumerate(rows) if address in draft.changes]
         one_by_one = [[index] for index in holders] if 1 < len(holders) <= _ROW_BY_ROW_UP_TO else []

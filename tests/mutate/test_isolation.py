@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from fixturesmith._mutate.child.guard import Guard, Refused
-from fixturesmith._mutate.child.home import Home, remove_tree
-from fixturesmith._mutate.copy import Copy
+from fixturesmith._mutate.replay.guard import Guard, Refused
+from fixturesmith._mutate.runner.copy import Copy
+from fixturesmith._mutate.workspace import Workspace, remove_tree
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 
@@ -49,7 +49,7 @@ def test_read_only_files_are_removed_too(project):
 
 def test_a_replay_may_only_change_the_copy(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
-    guard = Guard(Home(tmp_path / "home", "project"))
+    guard = Guard(Workspace(tmp_path / "home", "project"))
     inside, outside = str(tmp_path / "home" / "out"), str(tmp_path / "out")
     guard.check("socket.connect", ())  # between replays, anything goes
     with guard.watching():

@@ -86,7 +86,7 @@ def test_a_flag_given_twice_is_not_dropped(story):
 
 def test_every_cause_is_documented():
     source = "".join(
-        path.read_text("utf-8") for path in (ROOT / "fixturesmith/_mutate").glob("*.py")
+        path.read_text("utf-8") for path in (ROOT / "fixturesmith/_mutate").rglob("*.py")
     )
     causes = set(re.findall(r'(?:Explanation\(\s*|cause(?:, message)? = )"([\w-]+)"', source))
     page = (ROOT / "docs/mutate.md").read_text("utf-8")

@@ -170,7 +170,7 @@ def test_src_layout(lab, monkeypatch, tmp_path_factory, install):
         (site / "shop/judge.py").write_text(JUDGE + "# older" * (install == "stale"))
     monkeypatch.syspath_prepend(site)
     monkeypatch.syspath_prepend(lab.project.root)
-    monkeypatch.setenv("PYTHONPATH", str(site))
+    monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
     if install == "stale":
         assert str(site) in lab.error("src", "--replace", "+ 0", "+ 1")["message"]
     else:

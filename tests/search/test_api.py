@@ -19,9 +19,9 @@ import pytest
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT, Error, assert_separates
 from fixturesmith._generate.stock import Stock
-from fixturesmith._search.explore import explore
-from fixturesmith._search.hints import hints_in_source, hints_of
-from fixturesmith._search.values import as_json, as_source, plain, show
+from fixturesmith._search.candidates.drawn import draw_ledgers
+from fixturesmith._search.rules.hints import hints_in_source, hints_of
+from fixturesmith._search.rules.snapshots import as_json, as_source, show, snapshot_of
 from fixturesmith._shape.public import model_of
 
 separate = partial(fixturesmith.separate, tries=2_000)
@@ -279,8 +279,8 @@ class Mean:
     ],
 )
 def test_nan_equals_nan_inside_any_value(make):
-    assert plain(make(float("nan"))) == plain(make(float("nan")))
-    assert plain(make(math.nan)) != plain(make(1.5))
+    assert snapshot_of(make(float("nan"))) == snapshot_of(make(float("nan")))
+    assert snapshot_of(make(math.nan)) != snapshot_of(make(1.5))
 
 
 def test_values_are_written_the_same_in_every_run():
@@ -351,7 +351,7 @@ def test_objects_that_cannot_be_hashed_or_compared_plainly_still_compare(posts):
     found = separate(posts, lambda rows: Touchy(cards(rows)), lambda rows: Touchy(tries(rows)))
     assert (found.a_repr, found.b_repr) == ("Touchy(0)", "Touchy(1)")
     tally = Tally(1)
-    assert plain({tally}) == {tally}
+    assert snapshot_of({tally}) == {tally}
     assert show([math.nan]) == "[nan]"
 
 
@@ -360,4 +360,4 @@ def test_an_error_in_a_rule_ends_hypothesis_search_too(posts):
         raise Error("rule-hangs", "It hangs.")
 
     with pytest.raises(Error, match="It hangs"):
-        explore(Stock(model_of(posts)), 5, hangs)
+        draw_ledgers(Stock(model_of(posts)), 5, hangs)

@@ -198,7 +198,7 @@ def test_a_difference_that_masking_removes_names_the_field_to_keep(project):
 
 
 def test_a_long_ledger_is_streamed_and_says_so(project, monkeypatch):
-    monkeypatch.setattr("fixturesmith._search.stream.MOST_ROWS_WHOLE", 6_000)
+    monkeypatch.setattr("fixturesmith._search.ledger.MOST_ROWS_WHOLE", 6_000)
     rows = [{"a": n % 500, "b": 2 * (n % 500)} for n in range(7_000)]
     rows[6_500]["b"] = 7
     project.write("long.jsonl", rows)

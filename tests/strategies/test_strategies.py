@@ -13,7 +13,7 @@ from hypothesis.errors import InvalidArgument
 
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT
-from fixturesmith._search.rules import DEFAULT_TRIES
+from fixturesmith._search.rules.rule import DEFAULT_TRIES
 from fixturesmith._shape.public import model_of, public_shape
 from fixturesmith._shape.violations import ledger_violations
 from fixturesmith.strategies import disagreements, frames, ledgers, rows

@@ -1,0 +1,99 @@
+"""Changes to which fields a row has. Most of them lead outside what the ledger has seen."""
+
+from collections.abc import Collection, Iterator
+from decimal import Decimal
+from random import Random
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+from fixturesmith._generate.drafts import Change, Draft
+from fixturesmith._generate.realism import Labeller
+from fixturesmith._generate.stock import Stock
+from fixturesmith._generate.values import number_like, range_of, step_of
+from fixturesmith._shape.fields import Field
+from fixturesmith._shape.wishes import ABSENT
+
+
+def presence_changes(stock: Stock, row: Row, path: str) -> Iterator[Change]:
+    """Take a field out or make it null; or, where a row lacks it, fill it in."""
+    found = stock.find(row, path)
+    if all(value is None for _, value in found):
+        yield from _fillings(stock, row, path)
+    for address, value in found[:1]:
+        if stock.shape.kind == "csv" and len(address) == 1:
+            yield address, ""
+        elif address[-1] is not paths.Marker.INSIDE:
+            yield address, ABSENT
+            if value is not None:
+                yield address, None
+
+
+def _fillings(stock: Stock, row: Row, path: str) -> Iterator[Change]:
+    key, holder = paths.split(path)[-1], paths.parent(path)
+    holders = [(at, value) for at, value in stock.find(row, holder) if isinstance(value, dict)]
+    if not holders or not isinstance(key, str):
+        return
+    address = (*holders[0][0], key)
+    # A field that was always null gives no clue to its type.
+    for value in stock.seen(path)[:1] or ["1", 1]:
+        if stock.shape.kind != "csv" or holder or isinstance(value, str):
+            yield address, value
+    if stock.shape.kind != "csv" and key not in holders[0][1]:
+        yield address, None
+
+
+def unseen_values(field: Field, like: Any) -> Iterator[Any]:
+    """Values of the field's own type that it is unlikely to have had."""
+    if isinstance(like, bool):
+        yield not like
+    elif isinstance(like, list | dict):
+        yield type(like)()
+    elif field.is_time or like is None:
+        return
+    elif field.magnitude(like) is not None:
+        step = step_of(field, like)
+        low, high = range_of(field) or (Decimal(0), Decimal(0))
+        yield from (number_like(field, each, like) for each in (high + step, low - step, 0, -1))
+    elif isinstance(like, str):
+        yield from ("other", "", like.swapcase(), f"{like} ")
+
+
+_ACROSS_ROWS_CHANCE = 0.25
+_MOST_FIELDS_TRIED = 200
+
+
+def step_outside(
+    labeller: Labeller, drafts: list[Draft], seed: int, wished: Collection[str]
+) -> list[Draft]:
+    """The ledger with one invariant broken, and with the `wished` fields as they are."""
+    if not drafts:
+        return drafts
+    random = Random(seed)
+    at = random.randrange(len(drafts))
+    if len(drafts) > 1 and random.random() < _ACROSS_ROWS_CHANCE:
+        # One row in place of another repeats its keys, and may be out of order.
+        repeated = [*drafts[:at], drafts[at - 1], *drafts[at + 1 :]]
+        for ledger in random.sample([repeated, [*drafts[1:], drafts[0]]], 2):
+            if labeller.across_breaks([draft.row for draft in ledger]):
+                return ledger
+    draft = drafts[at]
+    if labeller.breaks_of(draft.row, draft.base):
+        return drafts
+    stepped = (draft.changed([change]) for change in _steps(labeller, draft, random, wished))
+    unseen = next((each for each in stepped if labeller.row_breaks(each)), draft)
+    return [*drafts[:at], unseen, *drafts[at + 1 :]]
+
+
+def _steps(
+    labeller: Labeller, draft: Draft, random: Random, wished: Collection[str]
+) -> Iterator[Change]:
+    stock = labeller.stock
+    fields = list(stock.shape.fields.values())
+    for field in random.sample(fields, min(len(fields), _MOST_FIELDS_TRIED)):
+        if any(paths.is_under(field.path, p) or paths.is_under(p, field.path) for p in wished):
+            continue
+        changes = list(presence_changes(stock, draft.row, field.path))
+        for address, like in stock.find(draft.row, field.path)[:1]:
+            changes += [(address, value) for value in unseen_values(field, like)]
+        yield from random.sample(changes, len(changes))

@@ -1,0 +1,190 @@
+"""Reading a test's source around a call: how the call is written, and what asserts on it."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from fixturesmith._core.errors import Error
+from fixturesmith._mutate.messages import Call, Difference, Witness
+from fixturesmith._mutate.mutants.source import Function, PythonFile, read_source
+from fixturesmith._search.rules.snapshots import as_source
+
+_DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
+_CONSUMERS = ("list", "tuple", "sorted", "set", "sum", "next", "len", "dict")
+_IMPORTS = {
+    "Decimal": "from decimal import Decimal",
+    "Fraction": "from fractions import Fraction",
+    "datetime": "import datetime",
+    "json": "import json",
+}
+
+
+@dataclass(frozen=True)
+class CallSite:
+    file: str
+    # The line of the call, and of the first assertion on its result, with that assertion's text.
+    line: int | None
+    assert_line: int | None = None
+    assert_text: str | None = None
+    # Python for the call's result, as the test could write it.
+    subject: str | None = None
+    # The calls from there on that decode something.
+    decoders: tuple[str, ...] = ()
+    # The names that its file imports.
+    imported: frozenset[str] = frozenset()
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def decodes(self, difference: Difference) -> bool:
+        """Whether the test decodes the part of the result that differs."""
+        part = re.search(r"\{\}(\['[^']*'\]|\.\w+)", difference.template or "")
+        return any(not part or part[1] in each for each in self.decoders)
+
+    def exact_assertion(self, difference: Difference) -> str | None:
+        if not (self.subject and difference.template and difference.literal):
+            return None
+        part = difference.template.replace("{}", self.subject, 1)
+        used = f"{difference.template} {difference.literal}"
+        missing = (name for name in _IMPORTS if name not in self.imported)
+        start = "".join(f"{_IMPORTS[n]}\n" for n in missing if re.search(rf"\b{n}[.(]", used))
+        operator = "is" if difference.literal == "None" else "=="
+        if difference.literal in ("True", "False") and difference.b in ("True", "False"):
+            return f"{start}assert {'not ' * (difference.literal == 'False')}{part}"
+        return f"{start}assert {part} {operator} {difference.literal}"
+
+
+def read_call_site(call: Call, root: Path) -> CallSite:
+    name, line = call.caller
+    try:
+        source = read_source(root / name, root)
+    except Error:  # the caller is no Python file of the project's: a doctest, say
+        return CallSite(call.test, None)
+    statements = _statements_at(source, line)
+    if not statements:
+        return CallSite(source.shown, line)
+    statement = statements[-1]
+    scope = next((each for each in statements if isinstance(each, Function)), source.tree)
+    variable = _variable(statement, node := _call_node(statement, call))
+    later = [each for each in ast.walk(scope) if _is_assertion(each) and _ends(each) >= line]
+    reading = [each for each in later if variable and variable in _names(each)]
+    found = min(reading or later, key=_ends, default=None)
+    is_lazy = bool(call.result) and "<iterator>" in map(repr, call.result.values())
+    subject = variable if variable and not is_lazy else node and _one_line(source, node)
+    calls = [each for each in ast.walk(scope) if isinstance(each, ast.Call) and _ends(each) >= line]
+    decoders = tuple(_decoders(calls, source))
+    imported = frozenset(
+        each.asname or each.name for each in ast.walk(source.tree) if isinstance(each, ast.alias)
+    )
+    asserted = (found.lineno, _one_line(source, found)) if isinstance(found, ast.stmt) else None
+    number, text = asserted or (None, None)
+    return CallSite(source.shown, line, number, text, subject or None, decoders, imported)
+
+
+def _statements_at(source: PythonFile, line: int) -> list[ast.stmt]:
+    """Outermost first."""
+    return [
+        node
+        for node in ast.walk(source.tree)
+        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
+    ]
+
+
+def call_with_rows(call: Call, witness: Witness, root: Path) -> str | None:
+    """The test's call with the witness written into it, one row to a line, if that can be done."""
+    name, line = call.caller
+    if witness.argument is None or witness.positions or as_source(witness.rows) is None:
+        return None
+    try:
+        source = read_source(root / name, root)
+    except Error:
+        return None
+    statements = _statements_at(source, line)
+    node = _call_node(statements[-1], call) if statements else None
+    if not isinstance(node, ast.Call) or not (given := _argument(node, call, witness.argument)):
+        return None
+    own = given.elts if isinstance(given, ast.List) else [ast.Starred(given)]
+    items = [] if witness.alone else [ast.unparse(each) for each in own]
+    for text, same in groupby(map(repr, witness.rows)):
+        count = len([*same])
+        items.append(text if count == 1 else f"*[{text} for _ in range({count})]")
+    rows = "".join(["[\n", *(f"    {item},\n" for item in items), "]"]) if items else "[]"
+    arguments = [(None, each) for each in node.args] + [(k.arg, k.value) for k in node.keywords]
+    texts = (
+        f"{keyword}=" * bool(keyword) + (rows if value is given else _one_line(source, value))
+        for keyword, value in arguments
+    )
+    return f"{_one_line(source, node.func)}({', '.join(texts)})"
+
+
+def _argument(node: ast.Call, call: Call, which: int | str) -> ast.expr | None:
+    """What the test writes for one argument, if the recorded call is clearly the written one."""
+    keywords = {each.arg: each.value for each in node.keywords}
+    is_plain = None not in keywords and not any(isinstance(a, ast.Starred) for a in node.args)
+    unwritten = len(call.arguments) - len(node.args) - len(keywords)  # `self` is not written
+    *owners, name = call.function.split(".")
+    if not is_plain or _last_name(node.func) != name or unwritten not in (0, bool(owners)):
+        return None
+    if isinstance(which, str):
+        return keywords.get(which)
+    return node.args[which - unwritten] if 0 <= which - unwritten < len(node.args) else None
+
+
+def _decoders(calls: list[ast.Call], source: PythonFile) -> Iterator[str]:
+    """The calls that decode something. One to a helper that does comes with the helper's text."""
+    helpers = {each.name: each for each in ast.walk(source.tree) if isinstance(each, Function)}
+    for call in calls:
+        helper = helpers.get(_last_name(call.func))
+        nodes = [call, *(ast.walk(helper) if helper else ())]
+        if any(isinstance(n, ast.Call) and _DECODER.fullmatch(_last_name(n.func)) for n in nodes):
+            yield "\n".join(ast.unparse(each) for each in (call, helper) if each)
+
+
+def _call_node(statement: ast.stmt, call: Call) -> ast.expr | None:
+    """The call in a statement, if it can be told from the others there."""
+    *owners, name = call.function.split(".")
+    nodes = list(ast.walk(statement))
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    wanted = owners[-1] if name == "__init__" and owners else name
+    named: list[ast.expr] = [each for each in calls if _last_name(each.func) == wanted]
+    named = named or [n for n in nodes if isinstance(n, ast.Attribute) and n.attr == name]
+    # It may be imported under another name, or be a decorator's wrapper.
+    named = named or [
+        c for c in calls if not _last_name(c.func).startswith((*_CONSUMERS, "assert"))
+    ]
+    return named[0] if len(named) == 1 and name != "__init__" else None
+
+
+def _last_name(node: ast.expr) -> str:
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
+def _variable(statement: ast.stmt, call: ast.expr | None) -> str | None:
+    match statement:
+        case ast.Assign([ast.Name(name)], value) if value is call:
+            return name
+    return None
+
+
+def _is_assertion(node: ast.AST) -> bool:
+    match node:
+        case ast.Expr(ast.Call(function)):
+            return _last_name(function).startswith("assert")
+    return isinstance(node, ast.Assert)
+
+
+def _ends(node: ast.AST) -> int:
+    return getattr(node, "end_lineno", 0)
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
+def _one_line(source: PythonFile, node: ast.expr | ast.stmt) -> str:
+    text = source.text_of(node)
+    return ast.unparse(node) if "\n" in text else text

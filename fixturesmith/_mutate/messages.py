@@ -1,0 +1,166 @@
+"""What the command and its child processes tell each other."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from fixturesmith._core.rows import Row
+from fixturesmith._shape.invariants import Invariant
+from fixturesmith._shape.model import Shape
+
+# A file, named from the project's root, and a line in it.
+Place = tuple[str, int]
+# The name under which code is recorded if no single test owns it, as in a shared fixture.
+SHARED = ""
+
+
+@dataclass(frozen=True)
+class TestJob:
+    """Run pytest."""
+
+    arguments: tuple[str, ...]
+    deselect: frozenset[str] = frozenset()
+    stop_early: bool = False
+    # Record the calls into the project's code, and the lines that run in these files.
+    record: tuple[str, ...] = ()
+    # Libraries that the tests are known to import.
+    preload: tuple[str, ...] = ()
+
+
+@dataclass
+class Slot:
+    """A place where rows enter a call, so that a replay can put other rows there."""
+
+    # "rows", "row", "lines", "text", "frame" or "file".
+    kind: str
+    # The value as the test gave it; for a file, its path.
+    value: Any
+    # Its index in the call's `arguments`, if it is itself one of them.
+    argument: int | None = None
+
+
+@dataclass
+class Call:
+    """One call from a test into the project's code."""
+
+    test: str
+    function: str
+    caller: Place
+    # The function, its arguments and what the test had patched, pickled.
+    payload: bytes = b""
+    slots: list[Slot] = field(default_factory=list)
+    # The position or the keyword of each argument.
+    arguments: tuple[int | str, ...] = ()
+    # The attributes of its class for which `self` has a value of its own.
+    hiding: frozenset[str] = frozenset()
+    # The short strings and numbers among its arguments.
+    constants: list[str | float] = field(default_factory=list)
+    # The numbers of the earlier calls that made or changed its arguments.
+    needs: frozenset[int] = frozenset()
+    # Whether it only prepares something for a later call.
+    passed_on: bool = False
+    # Whether its result is passed on in a list, as in `count([parse(row) for row in rows])`.
+    collected: bool = False
+    folder: str = ""
+    argv: list[str] = field(default_factory=list)
+    environment: dict[str, str | None] = field(default_factory=dict)
+    # What it read, by path; None for a folder.
+    files: dict[str, bytes | None] = field(default_factory=dict)
+    lines: set[Place] = field(default_factory=set)
+    # The constants that had been replaced, as (name, key or None), and where if that is known.
+    patched: dict[tuple[str, object], Place | None] = field(default_factory=dict)
+    result: Any = None
+    # Why it can't be replayed.
+    problem: str | None = None
+
+
+@dataclass
+class Recording:
+    # The folder that held the copy and its temporary files.
+    workspace: str = ""
+    search_path: list[str] = field(default_factory=list)
+    # For each of the project's files that was imported, its module's name.
+    modules: dict[str, str] = field(default_factory=dict)
+    # The files of modules that are named like a mutated file but are not in the copy.
+    namesakes: list[str] = field(default_factory=list)
+    # By test: the lines that ran, and those whose result may have been kept for later tests.
+    lines: dict[str, set[Place]] = field(default_factory=dict)
+    remembered: set[Place] = field(default_factory=set)
+    # The lines that ran outside any call from a test, as on import.
+    loose: set[Place] = field(default_factory=set)
+    # By test: how it ran code that can't be watched.
+    unwatched: dict[str, str] = field(default_factory=dict)
+    calls: list[Call] = field(default_factory=list)
+
+
+@dataclass
+class TestReport:
+    code: int = 0
+    passed: list[str] = field(default_factory=list)
+    # For each test or file that failed, the last line of its error.
+    failed: dict[str, str] = field(default_factory=dict)
+    recording: Recording | None = None
+    libraries: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReplayJob:
+    """Replay recorded calls on the original and on a mutant."""
+
+    recording: Recording
+    # The numbers of the calls whose results the tests look at.
+    observed: tuple[int, ...]
+    # Those of them during which the changed code was seen to run.
+    direct: frozenset[int]
+    file: str
+    content: bytes
+    # The text in which to look for the fields and constants that matter.
+    focus: str
+    # The likeliest first.
+    shapes: tuple[Shape, ...]
+    tries: int
+    preload: tuple[str, ...] = ("fixturesmith._mutate.replay.run",)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One part of a result that the mutant changes."""
+
+    # Python that reads the part, with {} for the call. None if it is no part of what is returned.
+    template: str | None
+    where: str
+    a: str
+    b: str
+    # A literal for the original value.
+    literal: str | None
+    opaque: bool
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Rows that make the two versions differ, once added to those of a call."""
+
+    call: int
+    rows: list[Row]
+    # Their indexes among those of the call, if it won't do to put them last.
+    positions: tuple[int, ...]
+    tied: str
+    differences: tuple[Difference, ...]
+    realism: str
+    breaks: tuple[Invariant, ...]
+    allow: tuple[str, ...]
+    # Whether the rows are for a new call, and not to be added to the recorded one's.
+    alone: bool
+    # The position or keyword of the list that takes the rows, if the test passes one directly.
+    argument: int | str | None
+
+
+@dataclass
+class Replayed:
+    # By call.
+    differences: dict[int, tuple[Difference, ...]] = field(default_factory=dict)
+    problems: dict[int, str] = field(default_factory=dict)
+    same: int = 0
+    witness: Witness | None = None
+    tried: int = 0
+    # Why the search could not settle it.
+    doubt: str | None = None

@@ -1,0 +1,88 @@
+"""Following objects from one call to the next, as in `count(load(path))` or `Judge(rows).count()`.
+
+A mutant of `load` or `__init__` changes what the later call is given, so a replay must make the
+earlier call too instead of using its recorded result.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from fixturesmith._mutate.messages import SHARED, Call
+from fixturesmith._mutate.record.outline import Outline, Outliner, is_scalar
+
+# What a later call may get from an earlier one. EXTRA holds its results on rows that were added.
+RESULT, SELF, EXTRA = 0, 1, 2
+
+
+@dataclass
+class _Entry:
+    value: Any
+    origin: tuple[int, int]
+    test: str
+    # The calls that brought it to its present state, and that state.
+    history: frozenset[int]
+    state: Outline
+
+
+class Origins:
+    def __init__(self, calls: list[Call], outliner: Outliner) -> None:
+        self._calls, self._outliner = calls, outliner
+        self._entries: dict[int, _Entry] = {}
+        self._used: list[_Entry] = []
+
+    def begin_call(self) -> None:
+        self._used.clear()
+
+    def link(self, value: Any, call: Call) -> tuple[int, int] | None:
+        """Which call made `value`, unless the test has changed it since."""
+        entry = self._entries.get(id(value))
+        if not entry:
+            return None
+        if self._outliner.outline(value) != entry.state:
+            del self._entries[id(value)]
+            return None
+        call.needs |= entry.history
+        self._used.append(entry)
+        number, role = entry.origin
+        for earlier in entry.history:
+            returned_nothing = self._calls[earlier].result == {"{}": None}
+            self._calls[earlier].passed_on |= returned_nothing or (earlier, role) == (
+                number,
+                RESULT,
+            )
+        return entry.origin
+
+    def makers(self, items: list[Any], call: Call) -> tuple[int, ...]:
+        """The calls that made a list's items, and so could make more of them."""
+        links = filter(None, (self.link(item, call) for item in items))
+        numbers = tuple(dict.fromkeys(number for number, role in links if role == RESULT))
+        for number in numbers:
+            self._calls[number].collected = True
+        return numbers
+
+    def note(self, number: int, result: Any, instance: Any) -> None:
+        """Remember what a finished call returned and changed."""
+        call = self._calls[number]
+        history = call.needs | {number}
+        for entry in self._used:
+            state = self._outliner.outline(entry.value)
+            # A mutant may change an object even in a call where the original does not.
+            if state != entry.state or entry.value is instance or result is None:
+                entry.history, entry.state = history, state
+        for role, value in ((SELF, instance), (RESULT, result)):
+            if _has_identity(value) and id(value) not in self._entries:
+                state = self._outliner.outline(value)
+                self._entries[id(value)] = _Entry(value, (number, role), call.test, history, state)
+
+    def has(self, value: Any) -> bool:
+        return id(value) in self._entries
+
+    def forget_test(self) -> None:
+        self._entries = {key: e for key, e in self._entries.items() if e.test == SHARED}
+
+
+def _has_identity(value: Any) -> bool:
+    """Whether meeting this very object again shows that it was passed on."""
+    is_shared = isinstance(value, Enum | type) or (type(value) is tuple and not value)
+    return not is_scalar(value) and not is_shared

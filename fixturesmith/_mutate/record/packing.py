@@ -1,0 +1,222 @@
+"""Pickling a call so that it can be made again, on other code and with other rows.
+
+The project's own functions and classes are stored by name, so that each version supplies its own.
+Rows, paths and the results of earlier calls are stored as references for the replay to fill in.
+"""
+
+import inspect
+import io
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+
+from fixturesmith._core.rows import Row
+from fixturesmith._mutate.messages import Call, Slot
+from fixturesmith._mutate.record import defaults
+from fixturesmith._mutate.record.origins import Origins
+from fixturesmith._mutate.record.outline import is_mock
+from fixturesmith._mutate.record.slots import copied, kind_of
+from fixturesmith._mutate.workspace import Workspace
+
+_MOST_ITEMS = 100_000
+_MOST_BYTES = 50_000_000
+
+
+class Unreplayable(Exception):
+    """Its text completes the sentence "the call can't be replayed: ..."."""
+
+
+class ReadAhead:
+    """An iterator that was read ahead, so that its items are known."""
+
+    def __init__(self, source: Iterator[Any]) -> None:
+        self._source = source
+        self.items: list[Any] = []
+        self.is_whole = False
+        try:
+            self.items.extend(islice(source, _MOST_ITEMS))
+            self.is_whole = len(self.items) < _MOST_ITEMS
+        except Exception as error:
+            source = _raising(error)
+        self._rest = chain(self.items, source)
+
+    def __iter__(self) -> "ReadAhead":
+        return self
+
+    def __next__(self) -> Any:
+        return next(self._rest)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._source, name)
+
+
+def _raising(error: Exception) -> Iterator[Any]:
+    yield from ()
+    raise error
+
+
+def snapshot(call: Call, path: str) -> None:
+    """Keep a file that the call depends on, as it is now."""
+    if path in call.files:
+        return
+    if os.path.isdir(path):  # noqa: PTH112 - unlike Path, it takes any string
+        call.files[path] = None
+    elif os.path.isfile(path):  # noqa: PTH113
+        call.files[path] = None  # reading it is itself noticed, and must not lead back here
+        if Path(path).stat().st_size > _MOST_BYTES:
+            call.problem = f"it reads a file of over {_MOST_BYTES // 10**6} MB"
+        else:
+            call.files[path] = Path(path).read_bytes()
+    elif os.path.isdir(folder := os.path.dirname(path)):  # noqa: PTH112, PTH120
+        call.files.setdefault(folder, None)
+
+
+class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(
+        self, call: Call, workspace: Workspace, modules: dict[str, ModuleType], origins: Origins
+    ) -> None:
+        self._out = io.BytesIO()
+        super().__init__(self._out)
+        self._call, self._workspace, self._origins = call, workspace, origins
+        self._modules = modules
+        self._references: dict[int, tuple[Any, Any]] = {}
+
+    def pack(self, value: Any, arguments: Sequence[Any] = ()) -> bytes:
+        self._arguments = arguments
+        self.dump(value)
+        if self._out.tell() > _MOST_BYTES:
+            raise Unreplayable(f"its arguments are over {_MOST_BYTES // 10**6} MB")
+        return self._out.getvalue()
+
+    def persistent_id(self, value: Any) -> Any:
+        if id(value) not in self._references:
+            # The value is kept too, so that no other takes its id.
+            self._references[id(value)] = (value, self._reference(value))
+        return self._references[id(value)][1]
+
+    def reducer_override(self, value: Any) -> Any:
+        return defaults.reduced(value) or super().reducer_override(value)
+
+    def _reference(self, value: Any) -> Any:
+        if link := self._origins.link(value, self._call):
+            return ("made", *link)
+        if is_mock(value):
+            return _mock(value)
+        if isinstance(value, ModuleType | type | FunctionType):
+            return self._code(value)
+        path = str(value) if type(value) is str or isinstance(value, Path) else ""
+        if self._workspace.holds(path) and "\n" not in path:
+            snapshot(self._call, path)
+            inside = path.removeprefix(str(self._workspace.path))
+            return ("path", isinstance(value, Path), inside.encode(errors="surrogatepass"))
+        if type(value) is list and (makers := self._origins.makers(value, self._call)):
+            return ("collected", (*enumerate(value),), makers)
+        kind = kind_of(value)
+        # A lone row deep inside something is one of several, or no row at all.
+        if kind and (kind != "row" or self._is_lone_row(value)):
+            return ("slot", self._add_slot(kind, value))
+        return self._stream(value)
+
+    def _is_lone_row(self, value: Row) -> bool:
+        holds_rows = any(kind_of(inner) == "rows" for inner in value.values())
+        is_argument = any(value is each for each in self._arguments)
+        return is_argument and not (holds_rows and len(value) < 3)
+
+    def _add_slot(self, kind: str, value: Any) -> int:
+        argument = next((n for n, each in enumerate(self._arguments) if each is value), None)
+        self._call.slots.append(Slot(kind, copied(kind, value), argument))
+        return len(self._call.slots) - 1
+
+    def _stream(self, value: Any) -> Any:
+        if type(value) is ReadAhead:
+            if not value.is_whole:
+                raise Unreplayable("an iterator that it is given raises, or does not end")
+            return ("iterator", value.items)
+        if type(value) in (io.StringIO, io.BytesIO):
+            slot = self._add_slot("text", value.getvalue())
+            return ("buffer", slot, value.tell())
+        is_file = isinstance(value, io.TextIOWrapper | io.BufferedReader) and value.readable()
+        if is_file and isinstance(getattr(value, "name", None), str) and value.tell() == 0:
+            return ("open", str(Path(value.name).absolute()), getattr(value, "encoding", None))
+        return None
+
+    def _code(self, value: Any) -> Any:
+        if isinstance(value, ModuleType):
+            file = self._workspace.name_of(vars(value).get("__file__") or "")
+            return ("code", file, None, None) if file in self._modules else None
+        if isinstance(value, type):
+            return self._class(value)
+        function = unwatched(value)
+        file = self._workspace.name_of(function.__code__.co_filename)
+        if file not in self._modules:
+            return None
+        for other_file, name in self._names_for(function, file):
+            found = look_up(self._modules[other_file], name)
+            if any(layer is function for layer in layers(found)):
+                return ("code", other_file, name, function.__code__.co_qualname)
+        raise Unreplayable(f"{function.__code__.co_qualname} is made at run time")
+
+    def _class(self, kind: type) -> Any:
+        for file, module in self._modules.items():
+            if module.__name__ == kind.__module__:
+                if look_up(module, kind.__qualname__) is not kind:
+                    raise Unreplayable(f"the class {kind.__qualname__} is made at run time")
+                return ("code", file, kind.__qualname__, None)
+        return None
+
+    def _names_for(self, function: FunctionType, file: str) -> Iterator[tuple[str, str]]:
+        """Where a function may be found: under its own name, or as what a decorator returned."""
+        yield file, function.__code__.co_qualname
+        for other, module in self._modules.items():
+            for name, value in [*vars(module).items()]:
+                if type(value) is type and value.__module__ == module.__name__:
+                    yield from ((other, f"{name}.{inner}") for inner in vars(value))
+                elif callable(value):
+                    yield other, name
+
+
+def _mock(mock: Any) -> Any:
+    children = {name: child for name, child in mock._mock_children.items() if is_mock(child)}
+    given = {k: v for k, v in vars(mock).items() if not k.startswith(("_", "method_calls"))}
+    return ("mock", (*{**children, **given}.items(),), mock._mock_return_value, mock.side_effect)
+
+
+def unwatched(value: Any) -> Any:
+    """A function as it was written, given the recorder's wrapper around it."""
+    if isinstance(value, FunctionType) and value.__code__.co_name == "_watcher":
+        return inspect.getclosurevars(value).nonlocals["function"]
+    return value
+
+
+def look_up(module: ModuleType, name: str) -> Any:
+    found: Any = module
+    for part in name.split("."):
+        found = inspect.getattr_static(found, part, None)
+    return found
+
+
+def layers(value: Any, depth: int = 5) -> Iterator[Any]:
+    """A function or descriptor, and the functions that it wraps."""
+    yield (value := unwatched(value))
+    if not depth or value is None or is_mock(value):
+        return
+    names = ("__wrapped__", "__func__", "fget", "fset", "func")
+    inner = [getattr(value, name, None) for name in names]
+    if isinstance(value, FunctionType):
+        with suppress(ValueError):  # an empty cell
+            inner += [cell.cell_contents for cell in value.__closure__ or ()]
+    for each in filter(callable, inner):
+        yield from layers(each, depth - 1)
+
+
+def pickle_by_value(module: ModuleType) -> None:
+    """A test's own classes and functions travel with the call, as the replay can't import them."""
+    if sys.modules.get(module.__name__) is module:
+        cloudpickle.register_pickle_by_value(module)

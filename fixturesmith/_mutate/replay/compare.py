@@ -1,0 +1,123 @@
+"""The parts in which two outlines differ."""
+
+import ast
+import json
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from fixturesmith._core.rows import parse_inside
+from fixturesmith._core.times import ISO, parse_time
+from fixturesmith._mutate.messages import Difference
+from fixturesmith._mutate.record.outline import LITERAL, RAISED, WHOLE, Outline, Outliner, Shown
+
+NOTHING = Shown("nothing")
+_WIDEST = 120
+
+
+def differing(a: Outline, b: Outline) -> list[str]:
+    """Parts that both have come first, since an assertion can read those."""
+    parts = [at for at in {**a, **b} if at != LITERAL and a.get(at, NOTHING) != b.get(at, NOTHING)]
+    return sorted(parts, key=lambda at: (at not in a or at not in b, WHOLE not in at))
+
+
+def differences(a: Outline, b: Outline, noise: Collection[str] = ()) -> tuple[Difference, ...]:
+    parts = (at for at in differing(a, b) if at not in noise)
+    found = [
+        each for at in parts for each in _described(at, a.get(at, NOTHING), b.get(at, NOTHING))
+    ]
+    is_plain = any(each.template and not each.opaque for each in found)
+    if is_plain and LITERAL in a and LITERAL in b and not noise:
+        return (
+            Difference(WHOLE, "result", a[LITERAL], b[LITERAL], a[LITERAL], opaque=False),
+            *found,
+        )
+    return tuple(found)
+
+
+def _described(at: str, a: Any, b: Any, *, opaque: bool = False) -> Iterator[Difference]:
+    # What is printed or written may be decoded anywhere, so it is never called opaque.
+    opaque = opaque or (WHOLE in at and _is_blob(a) and _is_blob(b))
+    if (inner_a := _decoded(a)) is not None and (inner_b := _decoded(b)) is not None:
+        outliner = Outliner("\0", drain=True)
+        x, y = (outliner.outline(inner, f"json.loads({at})") for inner in (inner_a, inner_b))
+        if parts := differing(x, y):
+            for part in parts:
+                pair = x.get(part, NOTHING), y.get(part, NOTHING)
+                yield from _described(part, *pair, opaque=opaque)
+            return
+    where = at.replace(WHOLE, "result", 1)
+    yield Difference(at if WHOLE in at else None, where, show(a), show(b), _literal(a), opaque)
+
+
+def _decoded(value: Any) -> Any:
+    if isinstance(value, bytes):
+        with suppress(ValueError):
+            return inside if isinstance(inside := json.loads(value), dict | list) else None
+    return parse_inside(value) if isinstance(value, str) else None
+
+
+def _is_blob(value: Any) -> bool:
+    if isinstance(value, list | tuple | set):
+        return any(map(_is_blob, value))
+    if not isinstance(value, str):
+        return isinstance(value, bytes)
+    is_json = _decoded(value) is not None or _decoded(value.partition("\n")[0]) is not None
+    return is_json or _is_digest(value) or _is_table(value)
+
+
+def _is_digest(text: str) -> bool:
+    """A hash or base64, as opposed to a word, a name or a time."""
+    body = re.sub(r"^\w{2,8}:", "", text)
+    if re.fullmatch(r"[0-9a-fA-F]{8,}", body):
+        return not body.isdigit() or len(body) >= 16
+    is_mixed = all(re.search(kind, body) for kind in ("[a-z][A-Z]", "[A-Z][a-z]"))
+    is_base64 = bool(re.fullmatch(r"[\w+/.-]{6,}={0,2}", body))
+    return is_base64 and (
+        body.endswith("=") or (is_mixed and len(body) >= 16 and not body.isalpha())
+    )
+
+
+def _is_table(text: str) -> bool:
+    lines = text.splitlines()
+    counts = ({line.count(mark) for line in lines} for mark in ",;\t")
+    return len(lines) > 1 and any(len(each) == 1 and each != {0} for each in counts)
+
+
+def is_time(value: Any) -> bool:
+    return isinstance(value, datetime) or parse_time(value, ISO) is not None
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, set) and value:  # in one order on every run
+        return "{" + ", ".join(sorted(map(repr, value))) + "}"
+    return repr(value)
+
+
+def show(value: Any) -> str:
+    text = _text(value)
+    return text if len(text) <= _WIDEST else f"{text[: _WIDEST - 3]}..."
+
+
+def summary(outline: Outline) -> str:
+    """What both versions do, given the outline that they share."""
+    at, leaf = next(iter(outline.items()))
+    if at == RAISED:
+        return f"raise {leaf}"
+    is_single = len(outline) == 1 and WHOLE in at
+    return f"return {show(leaf) if is_single else outline.get(LITERAL, 'the same')}"
+
+
+def _literal(value: Any) -> str | None:
+    if isinstance(value, Decimal | Fraction | date | timedelta) or getattr(
+        value, "is_source", False
+    ):
+        return repr(value)
+    with suppress(ValueError, SyntaxError, TypeError):
+        if ast.literal_eval(text := _text(value)) == value:
+            return text
+    return None

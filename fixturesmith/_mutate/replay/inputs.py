@@ -1,0 +1,172 @@
+"""The places in a scene where the rows of a ledger go."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from fixturesmith._core.rows import Row, fresh
+from fixturesmith._mutate.messages import Slot
+from fixturesmith._mutate.record.outline import RAISED, WHOLE, Outline, raised
+from fixturesmith._mutate.record.slots import Form
+from fixturesmith._mutate.replay.compare import differing
+from fixturesmith._mutate.replay.player import Player, Step
+from fixturesmith._mutate.replay.version import Version
+from fixturesmith._shape.model import Shape
+
+Scene = Callable[[list[Row]], list[Step]]
+_MOST_JOINED = 12
+
+
+@dataclass(frozen=True)
+class Tie:
+    """A scene on which both versions agree."""
+
+    number: int
+    outline: Outline
+    # The parts that change from one call to the next, such as a clock's reading.
+    noise: frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class RowInput:
+    player: Player
+    tie: Tie
+    shape: Shape
+    # The form of the rows, the test's own rows, and how many of the shape's fields those have.
+    kind: str
+    rows: list[Row]
+    fit: int
+    # The scene with other rows there.
+    scene: Scene
+    # Whether rows that are found need a call of their own, as when the call takes a single row.
+    alone: bool = False
+    # The position or keyword of the argument, if the scene is one call that is given a list.
+    argument: int | str | None = None
+    # Which of the scene's ledgers this is, and the values in the others, which it may be joined to.
+    ledger: int = 0
+    joined: tuple[str, ...] = ()
+
+    @property
+    def function(self) -> str:
+        return self.player.calls[self.tie.number].function
+
+    @property
+    def constants(self) -> list[str | float]:
+        steps = self.player.steps(self.tie.number)
+        return [value for step in steps for value in self.player.calls[step.number].constants]
+
+    def play(self, version: Version, rows: list[Row]) -> Outline:
+        """The scene's outline with these rows, which it may change."""
+        steps = self.scene(rows)
+        played = self.player.play(steps, version) if steps else {}
+        return {at: leaf for at, leaf in played.items() if at not in self.tie.noise}
+
+    def outcome(self, version: Version, rows: list[Row]) -> Outline:
+        try:
+            return self.play(version, fresh(rows))
+        except Exception as error:
+            return raised(error)
+
+    def reproduces(self, original: Version) -> bool:
+        """Whether the test's own rows, written back, still give the result that it saw."""
+        again = self.outcome(original, self.rows)
+        # A frame or a CSV file that is written back has all of the ledger's columns.
+        changed = {at for at in differing(again, self.tie.outline) if at in self.tie.outline}
+        return self.alone or (RAISED not in again and changed <= self.tie.noise)
+
+
+def find_inputs(player: Player, ties: Sequence[Tie], shapes: Sequence[Shape]) -> list[RowInput]:
+    """Likeliest first, and one for each function and set of arguments before a second of any."""
+    found = [
+        each
+        for tie in ties
+        for shape in shapes
+        for each in _numbered([*_inputs(player, tie, shape)])
+    ]
+    found.sort(key=lambda each: (RAISED in each.tie.outline, -each.fit))
+    ranks: dict[RowInput, tuple[int, int]] = {}
+    seen: dict[object, int] = {}
+    for each in found:
+        keys = (each.function, (each.function, *each.constants))
+        ranks[each] = (seen.get(keys[1], 0), seen.get(keys[0], 0))
+        seen |= {key: seen.get(key, 0) + 1 for key in keys}
+    return sorted(found, key=ranks.__getitem__)
+
+
+def _numbered(inputs: list[RowInput]) -> Iterator[RowInput]:
+    """A scene may take several ledgers, as `missed(planned, done)` does."""
+    ledgers = [each for each in inputs if each.kind != "row" and each.fit]
+    ledgers.sort(key=lambda each: -each.fit)
+    for each in inputs:
+        others = (row for other in ledgers if other is not each for row in other.rows)
+        values = (value for row in others for value in row.values() if isinstance(value, str))
+        joined = (*dict.fromkeys(value for value in values if len(value) < 40),)[:_MOST_JOINED]
+        yield replace(each, ledger=ledgers.index(each), joined=joined) if each in ledgers else each
+
+
+def _inputs(player: Player, tie: Tie, shape: Shape) -> Iterator[RowInput]:
+    steps = player.steps(tie.number)
+    columns = list(shape.examples[0]) if shape.kind == "csv" else None
+    keys = {key for row in shape.examples for key in row}
+    for step in steps:
+        call = player.calls[step.number]
+        places: dict[int | str, Slot] = dict(enumerate(call.slots))
+        places |= {
+            name: Slot("file", data) for name, data in call.files.items() if data is not None
+        }
+        for place, slot in places.items():
+            kind = slot.kind
+            with suppress(Exception):  # it holds something other than rows
+                form = Form(kind, slot.value, columns)
+                fit = len(keys & {key for row in form.rows for key in row})
+                if fit or not any(form.rows):
+                    scene = _filling(steps, step, place, form)
+                    row_input = RowInput(player, tie, shape, kind, form.rows, fit, scene)
+                    if len(steps) == 1 and kind == "rows" and slot.argument is not None:
+                        row_input = replace(row_input, argument=call.arguments[slot.argument])
+                    if kind == "row":
+                        row_input = _by_row(row_input, step, int(place))
+                    # Rows that are meant to raise are no fixture to add to.
+                    yield (
+                        replace(row_input, rows=[], alone=True)
+                        if RAISED in tie.outline
+                        else row_input
+                    )
+
+
+def _filling(steps: list[Step], at: Step, place: int | str, form: Form) -> Scene:
+    def scene(rows: list[Row]) -> list[Step]:
+        if isinstance(place, str):  # every step that reads the file finds these rows in it
+            files = {place: form.filled(rows)}
+            return [replace(step, files=files) for step in steps]
+        filled = Step(at.number, {place: form.filled(rows)})
+        return [filled if step is at else step for step in steps]
+
+    return scene
+
+
+def _by_row(row_input: RowInput, at: Step, slot: int) -> RowInput:
+    """For a function that takes one row at a time, as `is_card(row)` or `tally.add(row)` does."""
+    calls = row_input.player.calls
+    steps = row_input.player.steps(row_input.tie.number)
+    alike = [step for step in steps if calls[step.number].function == calls[at.number].function]
+    before, after = steps[: steps.index(alike[0])], steps[steps.index(alike[-1]) + 1 :]
+
+    def repeating(rows: list[Row]) -> list[Step]:
+        repeated = [Step(at.number, {slot: row}) for row in rows]
+        return [*before, *repeated, *after] if rows or after else []
+
+    def adding(rows: list[Row]) -> list[Step]:
+        return [*steps[:-1], *(Step(at.number, {slot: row}, extra=True) for row in rows), steps[-1]]
+
+    def replacing(rows: list[Row]) -> list[Step]:
+        last = Step(at.number, {slot: rows[-1]} if rows else {})
+        return [last if step == at else step for step in steps]
+
+    call = calls[at.number]
+    if call.collected:
+        return replace(row_input, rows=[], scene=adding)
+    if len(steps) > 1 and (call.result == {WHOLE: None} or not call.passed_on):
+        rows = [calls[step.number].slots[slot].value for step in alike]
+        return replace(row_input, rows=rows, scene=repeating)
+    return replace(row_input, rows=[], scene=replacing, alone=True)

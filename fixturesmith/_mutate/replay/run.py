@@ -1,0 +1,93 @@
+"""Replaying the tests' calls on both versions, and searching for rows if they agree."""
+
+import re
+import sys
+
+from fixturesmith._mutate.messages import Difference, Replayed, ReplayJob
+from fixturesmith._mutate.record.outline import FUNCTION, LITERAL, RAISED, UNREAD, Outline, raised
+from fixturesmith._mutate.record.packing import Unreplayable
+from fixturesmith._mutate.replay.compare import differences, differing, is_time
+from fixturesmith._mutate.replay.guard import Refused
+from fixturesmith._mutate.replay.inputs import Tie, find_inputs
+from fixturesmith._mutate.replay.player import Player, Step
+from fixturesmith._mutate.replay.search import RowSearch
+from fixturesmith._mutate.replay.version import Version
+from fixturesmith._mutate.workspace import Workspace
+
+_IN_SELF = re.compile(r"(\w+\()*self\b")
+
+
+def replay(job: ReplayJob, workspace: Workspace) -> Replayed:
+    player = Player(job.recording, workspace)
+    sys.path[:] = map(player.here, job.recording.search_path)
+    original = Version(workspace, job.recording.modules, {})
+    mutated = Version(workspace, job.recording.modules, {job.file: job.content})
+    replayed = Replayed()
+    # A test may never look at a value that is passed on, or inside an object. Those count last.
+    ties: dict[bool, list[Tie]] = {False: [], True: []}
+    found: dict[bool, dict[int, tuple[Difference, ...]]] = {False: {}, True: {}}
+    for number in job.observed:
+        is_inner = player.calls[number].passed_on
+        try:
+            tie, parts = _compare(player, number, original, mutated)
+        except (Unreplayable, Refused) as problem:
+            replayed.problems[number] = str(problem)
+            continue
+        if parts:
+            found[is_inner or all(_IN_SELF.match(each.where) for each in parts)][number] = parts
+        else:
+            ties[is_inner].append(tie)
+            replayed.same += 1
+        if any(each.literal and not each.opaque for each in found[False].get(number, ())):
+            break  # no other call can give better evidence
+    for is_inner in (False, True):
+        replayed.differences = found[is_inner]
+        if ties[is_inner] and job.tries and not replayed.differences:
+            direct = [tie for tie in ties[is_inner] if tie.number in job.direct]
+            inputs = find_inputs(player, direct or ties[is_inner], job.shapes)
+            RowSearch(original, mutated, job, replayed).search(inputs)
+        if replayed.differences or replayed.witness:
+            break
+    return replayed
+
+
+def _compare(
+    player: Player, number: int, original: Version, mutated: Version
+) -> tuple[Tie, tuple[Difference, ...]]:
+    steps = player.steps(number)
+    if problem := next(filter(None, (player.calls[step.number].problem for step in steps)), None):
+        raise Unreplayable(problem)
+    for version in (original, mutated):  # what importing prints or writes is no part of the call
+        if version.is_empty:
+            _outcome(player, steps, version)
+    a = _outcome(player, steps, original)
+    b = _outcome(player, steps, mutated)
+    noise = set(differing(a, _outcome(player, steps, original)))
+    noise |= _misfits(player.calls[number].result, a, noise)
+    if noise >= a.keys() - {LITERAL}:
+        raise Unreplayable("its result changes from one call to the next")
+    return Tie(number, a, frozenset(noise)), differences(a, b, noise)
+
+
+def _outcome(player: Player, steps: list[Step], version: Version) -> Outline:
+    try:
+        return player.play(steps, version)
+    except Unreplayable:
+        raise
+    except Exception as error:
+        return raised(error)
+
+
+def _misfits(recorded: Outline | None, replayed: Outline, noise: set[str]) -> set[str]:
+    """The parts that only tell the time. If another is not as the test saw it, it is no replay."""
+    if recorded is None:
+        raise Unreplayable("its result can't be read")
+    if RAISED in replayed and RAISED not in recorded:
+        raise Unreplayable(f"it raises {replayed[RAISED]} outside the test")
+    if FUNCTION in recorded.values() and len(recorded) == 1:
+        raise Unreplayable("it returns a function")
+    known = {at: leaf for at, leaf in recorded.items() if leaf != UNREAD and at not in noise}
+    misfits = {at for at, leaf in known.items() if replayed.get(at, UNREAD) != leaf}
+    if not all(is_time(known[at]) and is_time(replayed.get(at)) for at in misfits):
+        raise Unreplayable("it returns something else outside the test")
+    return misfits

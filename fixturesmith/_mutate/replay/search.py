@@ -1,0 +1,150 @@
+"""Searching for rows that, added to those of a recorded call, make the two versions differ."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from fixturesmith._core.errors import Error
+from fixturesmith._core.rows import Row
+from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN
+from fixturesmith._mutate.messages import Difference, Replayed, ReplayJob, Witness
+from fixturesmith._mutate.record.outline import LITERAL, RAISED, Outline
+from fixturesmith._mutate.replay.compare import NOTHING, differences, differing, summary
+from fixturesmith._mutate.replay.guard import Refused
+from fixturesmith._mutate.replay.inputs import RowInput
+from fixturesmith._mutate.replay.version import Version
+from fixturesmith._search.rules.hints import hints_in_source
+from fixturesmith._search.search import find_witness
+
+_MOST_INPUTS = 6
+# How many tries one ledger counts for, in a form that is slow to build.
+_COST = {"frame": 8, "file": 3}
+_STOPS = {
+    "rules-always-raise": "both versions raise on rows of the ledger's shape",
+    "rule-hangs": "one version hangs on rows of the ledger's shape",
+    "rule-unstable": "its result changes from one call to the next",
+}
+
+
+class RowSearch:
+    def __init__(self, original: Version, mutated: Version, job: ReplayJob, into: Replayed) -> None:
+        self._original, self._mutated = original, mutated
+        self._job, self._into = job, into
+        # Whether other rows have changed the result. If not, they may not be where the rows go.
+        self._varied = False
+
+    def search(self, candidates: Sequence[RowInput]) -> None:
+        inputs = self._chosen(candidates)
+        if not inputs:
+            if not self._into.tried:
+                self._into.doubt = "its calls take no rows that look like a ledger's"
+            return
+        # Fresh ledgers come first: they are quick to try, and a fixture may hide the difference
+        # whatever is added to it. Each function's best opening will do for those.
+        firsts = [*{(each.function, each.ledger): each for each in inputs[::-1]}.values()][::-1]
+        for row_input in firsts:
+            self._try(row_input, [], self._job.tries // len(firsts))
+        if self._into.witness and self._into.witness.realism == UNSEEN:
+            # The search prefers any two values to a crash, but a crash on likely rows kills too.
+            for row_input in firsts:
+                self._try(row_input, [], self._job.tries // len(firsts) // 4, last=RECOMBINED)
+        for row_input in inputs:
+            if row_input.rows:
+                self._try(row_input, row_input.rows, self._job.tries // 4)
+        self._into.doubt = self._into.doubt or self._doubt(firsts, candidates)
+
+    def _chosen(self, candidates: Sequence[RowInput]) -> list[RowInput]:
+        chosen: dict[tuple[int, int], RowInput] = {}
+        for each in candidates:
+            alike = sum(other.function == each.function for other in chosen.values())
+            has_room = len(chosen) < _MOST_INPUTS and alike < 3
+            key = (each.tie.number, each.ledger)
+            if has_room and key not in chosen and each.reproduces(self._original):
+                chosen[key] = each
+        return list(chosen.values())
+
+    def _try(self, row_input: RowInput, start: list[Row], tries: int, last: str = UNSEEN) -> None:
+        realism, best = last, self._into.witness
+        if best and best.rows and not _original_raises(best):
+            level = RECOMBINED if _raises(best) and best.realism == REAL else best.realism
+            realism = min(last, level, key=LEVELS.index)
+            if realism == REAL and not best.alone and len(best.rows) == 1:  # nothing can be better
+                return
+        a, b = (
+            partial(self._rule, row_input, version) for version in (self._original, self._mutated)
+        )
+        # A day or a limit among the arguments matters as much as one in the code.
+        given = [*row_input.constants, *row_input.joined]
+        hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
+        tries = max(1, tries // _COST.get(row_input.kind, 1))
+        try:
+            found = find_witness(
+                row_input.shape, a, b, hints=hints, start=start, realism=realism, tries=tries
+            )
+        except (Error, Refused) as error:
+            self._into.doubt = _STOPS.get(getattr(error, "code", ""), str(error))
+            return
+        self._into.tried += found.tried
+        if found and (parts := self._differences(row_input, found.ledger)):
+            order_matters = self._order_matters(row_input, found.ledger, [*start, *found.rows])
+            witness = Witness(
+                call=row_input.tie.number,
+                rows=found.rows,
+                positions=_positions(start, found.ledger) if order_matters else (),
+                tied=summary(row_input.tie.outline),
+                differences=parts,
+                realism=found.realism or "",
+                breaks=tuple(found.breaks),
+                allow=tuple(found.allow),
+                alone=row_input.alone or len(start) < len(row_input.rows),
+                argument=row_input.argument,
+            )
+            self._into.witness = min(self._into.witness or witness, witness, key=_cost)
+
+    def _rule(self, row_input: RowInput, version: Version, rows: list[Row]) -> Outline:
+        outline = row_input.play(version, rows)
+        self._varied = self._varied or bool(
+            {*differing(outline, row_input.tie.outline)} - row_input.tie.noise
+        )
+        return {at: leaf for at, leaf in outline.items() if at != LITERAL}
+
+    def _differences(self, row_input: RowInput, rows: list[Row]) -> tuple[Difference, ...]:
+        a, b = (row_input.outcome(version, rows) for version in (self._original, self._mutated))
+        return differences(a, b, row_input.tie.noise)
+
+    def _order_matters(self, row_input: RowInput, one: list[Row], other: list[Row]) -> bool:
+        return any(
+            differing(row_input.outcome(version, one), row_input.outcome(version, other))
+            for version in (self._original, self._mutated)
+        )
+
+    def _doubt(self, tried: Sequence[RowInput], candidates: Sequence[RowInput]) -> str | None:
+        """Why finding nothing says little."""
+        if any(each.tie.noise for each in tried):
+            return "part of its result changes from one call to the next"
+        if len(tried) == _MOST_INPUTS < len({each.function for each in candidates}):
+            return f"only {_MOST_INPUTS} of the functions that may use it were searched"
+        return None if self._varied else "its result does not depend on the rows that were tried"
+
+
+def _positions(start: list[Row], ledger: list[Row]) -> tuple[int, ...]:
+    """Where the added rows stand in the ledger."""
+    added: list[int] = []
+    for index, row in enumerate(ledger):
+        if [row] != start[index - len(added) :][:1]:
+            added.append(index)
+    return tuple(added)
+
+
+def _raises(witness: Witness) -> bool:
+    return any(each.where == RAISED for each in witness.differences)
+
+
+def _original_raises(witness: Witness) -> bool:
+    return any(each.where == RAISED and each.a != NOTHING.text for each in witness.differences)
+
+
+def _cost(witness: Witness) -> tuple[int, ...]:
+    """Rows that a ledger may hold come first, and then those that give two values."""
+    is_poor = _original_raises(witness), not witness.rows, witness.realism == UNSEEN
+    realism = LEVELS.index(witness.realism)
+    return *is_poor, _raises(witness), realism, witness.alone, len(witness.rows)

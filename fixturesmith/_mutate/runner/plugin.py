@@ -1,0 +1,103 @@
+"""The pytest plugin: it picks the tests, notes how they end and tells the recorder which runs."""
+
+import importlib
+import os
+import sys
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from fixturesmith._mutate.messages import SHARED, TestJob, TestReport
+from fixturesmith._mutate.record.recorder import Recorder
+from fixturesmith._mutate.workspace import Workspace
+
+# Slow to import, and no different for being imported early.
+_SLOW_LIBRARIES = ("numpy", "pandas")
+
+
+def preload() -> None:
+    """Import what every run needs, but none of the user's plugins: pytest must load those."""
+    from _pytest.config import default_plugins
+
+    for name in default_plugins:
+        importlib.import_module(f"_pytest.{name}")
+    for name in ("pdb", "unittest"):
+        importlib.import_module(name)
+
+
+def run_tests(job: TestJob, workspace: Workspace) -> TestReport:
+    # The tests import fixturesmith afresh, since it may be the very project under test.
+    own = {name: sys.modules.pop(name) for name in [*sys.modules] if _is_own(name)}
+    sys.path.insert(0, os.getcwd())  # noqa: PTH109 - as `python -m pytest` does
+    sys.argv = ["pytest", *job.arguments]
+    recorder = Recorder(workspace, job.record) if job.record else None
+    watcher = _Watcher(job, recorder)
+    watcher.report.code = int(pytest.main(list(job.arguments), plugins=[watcher]))
+    watcher.report.recording = recorder.finish() if recorder else None
+    watcher.report.libraries = tuple(name for name in _SLOW_LIBRARIES if name in sys.modules)
+    sys.modules.update(own)
+    return watcher.report
+
+
+def _is_own(module: str) -> bool:
+    return module.partition(".")[0] == "fixturesmith"
+
+
+class _Watcher:
+    def __init__(self, job: TestJob, recorder: Recorder | None) -> None:
+        self._job = job
+        self._recorder = recorder
+        self.report = TestReport()
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
+        # A coverage threshold would "kill" any mutant, since only some of the tests run.
+        early_config.known_args_namespace.cov_source = []
+        return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, Any, Any]:
+        # The mutants run in parallel, so each one's tests stay in one process.
+        if hasattr(config.option, "numprocesses"):
+            config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
+        if self._job.stop_early:
+            config.option.maxfail, config.option.tbstyle = 1, "no"
+        config.option.basetemp = None
+        return (yield)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items[:] = [item for item in items if item.nodeid not in self._job.deselect]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        if not self._recorder:
+            return (yield)
+        with self._recorder.during(item.nodeid):
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, Any]:
+        if not self._recorder or fixturedef.scope == "function":
+            return (yield)
+        with self._recorder.during(SHARED):
+            return (yield)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self.report.failed[report.nodeid] = _error_line(report)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed:
+            self.report.failed.setdefault(report.nodeid, _error_line(report))
+        elif (
+            report.passed and report.when == "call" and report.nodeid not in self.report.passed[-1:]
+        ):
+            self.report.passed.append(report.nodeid)
+
+
+def _error_line(report: pytest.CollectReport | pytest.TestReport) -> str:
+    if crash := getattr(report.longrepr, "reprcrash", None):
+        return str(crash.message).partition("\n")[0]
+    return report.longreprtext.strip().rpartition("\n")[2].removeprefix("E").strip()

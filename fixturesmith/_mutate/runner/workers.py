@@ -1,0 +1,158 @@
+"""Workers: each has its own copy of the project, and a process that runs jobs in it."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from queue import LifoQueue
+from typing import Any, TypeVar
+
+from fixturesmith._core.errors import Error
+from fixturesmith._mutate.messages import ReplayJob, TestJob
+from fixturesmith._mutate.mutants.source import PythonFile
+from fixturesmith._mutate.runner.copy import Copy
+from fixturesmith._mutate.runner.environment import environment_for, moved_text
+from fixturesmith._mutate.workspace import Workspace, remove_tree
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class JobResult:
+    # None if the process ended without an answer.
+    answer: Any
+    timed_out: bool
+    output: str
+    seconds: float
+
+
+class _Worker:
+    def __init__(self, root: Path, folder: Path, sources: Sequence[PythonFile]) -> None:
+        self._workspace = Workspace(folder, root.name or "project")
+        self._root = root
+        self._copy = Copy(root, self._workspace.project, folder.parent)
+        self._workspace.temporary.mkdir()
+        # Forking saves each job the start of Python and pytest, but is only safe on Linux.
+        mode = "fork" if sys.platform == "linux" and not os.environ.get(NO_FORK) else "spawn"
+        with (folder / "server.txt").open("wb") as errors:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "fixturesmith._mutate.runner.server", mode, folder],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                bufsize=0,
+                cwd=folder.parent.parent,
+                env=environment_for(root, self._copy, self._workspace, sources),
+                start_new_session=True,
+            )
+
+    def run(self, job: TestJob | ReplayJob, files: Mapping[str, bytes], limit: float) -> JobResult:
+        assert self._process.stdin
+        assert self._process.stdout
+        if isinstance(job, TestJob):
+            arguments = (moved_text(each, self._root, self._copy) for each in job.arguments)
+            job = replace(job, arguments=tuple(arguments))
+        for name, content in files.items():
+            self._copy.write(name, content)
+        workspace = self._workspace
+        workspace.job.write_bytes(pickle.dumps((self._copy.moved(Path.cwd().resolve()), job)))
+        workspace.answer.unlink(missing_ok=True)
+        started = time.monotonic()
+        with suppress(OSError):  # if it has ended, the empty reply says so
+            self._process.stdin.write(f"{limit} {' '.join(job.preload)}\n".encode())
+        reply = self._process.stdout.readline().strip()
+        seconds = time.monotonic() - started
+        if not reply:
+            said = (workspace.path / "server.txt").read_text("utf-8", "replace").strip()
+            cause = said.rpartition("\n")[2] or "it was ended from outside"
+            raise Error("no-runner", f"can't judge: the process that runs pytest failed: {cause}")
+        answered = reply == b"0" and workspace.answer.exists()
+        answer = pickle.loads(workspace.answer.read_bytes()) if answered else None
+        output = workspace.output.read_text("utf-8", "replace").replace(
+            f"{workspace.project}{os.sep}", ""
+        )
+        self._copy.restore()
+        remove_tree(workspace.temporary)
+        workspace.temporary.mkdir(exist_ok=True)
+        return JobResult(answer, reply == b"timeout", output, seconds)
+
+    def stop(self) -> None:
+        assert self._process.stdin
+        self._process.stdin.close()
+        self._process.wait()
+
+    def close(self) -> None:
+        assert self._process.stdout
+        self._process.stdout.close()
+
+
+NO_FORK = "FIXTURESMITH_NO_FORK"
+
+
+class Workers:
+    """Runs jobs from any thread, making copies only as they are needed."""
+
+    def __init__(
+        self, root: Path, scratch: Path, sources: Sequence[PythonFile], count: int
+    ) -> None:
+        self._root, self._scratch, self._sources = root, scratch, sources
+        self._threads = ThreadPoolExecutor(count)
+        self._all: list[_Worker] = []
+        self._idle: LifoQueue[_Worker | None] = LifoQueue()
+        self._starting = threading.Lock()
+        self._closed = False
+        for _ in range(count):
+            self._idle.put(None)
+
+    def run(
+        self, job: TestJob | ReplayJob, limit: float, files: Mapping[str, bytes] | None = None
+    ) -> JobResult:
+        """Run a job for at most `limit` seconds, with these files in place of the project's."""
+        worker = self._idle.get()
+        try:
+            worker = worker or self._start()
+            return worker.run(job, files or {}, limit)
+        finally:
+            self._idle.put(worker)
+
+    def _start(self) -> _Worker:
+        with self._starting:
+            if self._closed:
+                raise KeyboardInterrupt
+            self._all.append(
+                _Worker(self._root, self._scratch / str(len(self._all)), self._sources)
+            )
+            return self._all[-1]
+
+    def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        return self._threads.map(work, items)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        with self._starting:
+            self._closed = True
+        for worker in self._all:
+            worker.stop()
+        self._threads.shutdown()
+        for worker in self._all:
+            worker.close()
+
+
+@contextmanager
+def open_workers(root: Path, sources: Sequence[PythonFile], count: int) -> Iterator[Workers]:
+    scratch = Path(tempfile.mkdtemp(prefix="mutate-")).resolve()
+    workers = Workers(root, scratch, sources, count)
+    try:
+        yield workers
+    finally:
+        workers.close()
+        remove_tree(scratch)

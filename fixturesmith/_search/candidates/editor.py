@@ -1,0 +1,187 @@
+"""The changes that the search makes to rows: one value, a shared key, another time."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+from fixturesmith._generate.drafts import Address, Change, Draft, find, value_at
+from fixturesmith._generate.realism import Labeller
+from fixturesmith._generate.settle import column, distinct, settle, with_column
+from fixturesmith._generate.stock import Slot
+from fixturesmith._generate.times import moment_of, shifted, time_like
+from fixturesmith._generate.unseen import presence_changes
+from fixturesmith._generate.values import vary
+from fixturesmith._search.candidates.focus import Focus
+from fixturesmith._search.candidates.times import gaps
+from fixturesmith._search.candidates.values import values_to_try
+from fixturesmith._shape.fields import Field
+
+Edit = Sequence[Change]
+
+_MOST_FROM_FIXTURE = 6
+_MOST_GAPS_IN_ROW = 12
+
+
+class Editor:
+    def __init__(self, focus: Focus, labeller: Labeller, start: Sequence[Row]) -> None:
+        self.focus = focus
+        self.labeller = labeller
+        self.stock = stock = labeller.stock
+        self.start = start
+        self.gaps = gaps(focus)
+        self.times = [field for field in focus.fields if field.is_time]
+        # The fields that rows can share or differ in without becoming rows of another kind.
+        self.keys = [f for f in focus.scalars if not f.is_time and not stock.is_fixed(f.path)]
+        self._across = [field.path for field in focus.fields if field.path in stock.across]
+        self._templates = {id(template.base): template for template in focus.templates}
+        self._edits: dict[tuple[Draft, str], tuple[list[Edit], list[Edit]]] = {}
+
+    def template_of(self, draft: Draft) -> Draft:
+        """The unchanged row that a draft came from, always as the same object."""
+        return self._templates.setdefault(
+            id(draft.base), draft.keeping(()) if draft.changes else draft
+        )
+
+    def edits(self, template: Draft, field: Field, *, outside: bool) -> list[Edit]:
+        """Changes to one field of a row: those that keep it realistic, or the others."""
+        if (template, field.path) not in self._edits:
+            sides: tuple[list[Edit], list[Edit]] = ([], [])
+            for edit, is_plain in self._all_edits(template, field):
+                if is_plain:
+                    is_outside = any(self.labeller.value_breaks(field, edit[-1][1]))
+                else:
+                    is_outside = bool(self.labeller.row_breaks(template.changed(edit)))
+                sides[is_outside].append(edit)
+            self._edits[template, field.path] = sides
+        return self._edits[template, field.path][outside]
+
+    def _all_edits(self, template: Draft, field: Field) -> Iterator[tuple[Edit, bool]]:
+        """Each edit, and whether it changes a value only, which is quicker to judge."""
+        for change in presence_changes(self.stock, template.row, field.path):
+            yield [change], False
+        found = self.stock.find(template.row, field.path)
+        if not found:
+            yield from ((edit, False) for edit in self._additions(template, field))
+            return
+        address, like = found[-1]
+        is_free = not self.stock.is_fixed(field.path) and not self._holds_fields(field, like)
+        for value in (*self._from_fixture(field), *self._values(template, field, like)):
+            if isinstance(value, str) or self.stock.shape.kind != "csv" or len(address) > 1:
+                is_blank = self.stock.is_blank(address, value)
+                is_plain = is_free and type(value) is type(like) and not is_blank
+                yield from ((edit, is_plain) for edit in _placed(template, found, value))
+
+    def _holds_fields(self, field: Field, like: Any) -> bool:
+        inside = paths.child(field.path, paths.Marker.INSIDE)
+        return isinstance(like, dict | list) or inside in self.stock.shape.fields
+
+    def _values(self, template: Draft, field: Field, like: Any) -> Iterator[Any]:
+        yield from values_to_try(self.focus, field, like)
+        # A rule may compare two fields of one row.
+        for other in self.focus.scalars:
+            for value in self.focus.values(template, other)[:1] if other is not field else ():
+                if moment_of(field, like) and (moment := moment_of(other, value)):
+                    for gap in self.gaps[:_MOST_GAPS_IN_ROW]:
+                        yield from (time_like(field, moment + by, like) for by in (gap, -gap))
+                elif type(value) is type(like) and other.format == field.format:
+                    yield value
+
+    def _additions(self, template: Draft, field: Field) -> Iterator[Edit]:
+        """Give a row a field that it lacks, with each value that a rule names."""
+        for address, like in list(presence_changes(self.stock, template.row, field.path))[:1]:
+            others = values_to_try(self.focus, field, like)[:4]
+            yield from ([(address, value)] for value in others if type(value) is type(like))
+
+    def _from_fixture(self, field: Field) -> list[Any]:
+        values = [value for _, _, value in column(self.stock, self.start, field.path)]
+        return list(dict.fromkeys([*values[:1], *reversed(values)]))[:_MOST_FROM_FIXTURE]
+
+    def new_keys(self, template: Draft) -> Iterator[Edit]:
+        """Give a row a key that the rules ask for and that no real row has."""
+        values = (True, *self.focus.strings[:3], *self.focus.numbers[:3], 1, None)
+        for holder, key in self.focus.unknown if self.stock.shape.kind != "csv" else ():
+            for address, inner in find(template.row, holder)[:1]:
+                if isinstance(inner, dict):
+                    yield from ([((*address, key), value)] for value in values)
+
+    @cached_property
+    def joins(self) -> list[tuple[Field, Field]]:
+        """Pairs of different fields that could hold the same value."""
+        return [
+            (source, target)
+            for source in self.keys
+            for target in self.keys
+            if source is not target and (source.types.keys() & target.types.keys()) - {"null"}
+        ]
+
+    def sharing(self, giver: Draft, taker: Draft, source: Field, target: Field) -> Draft:
+        given = [value for value in self.focus.values(giver, source) if value is not None]
+        for address, own in self.stock.find(taker.row, target.path)[:1] if given else ():
+            if own is not None and own != given[0] and not isinstance(own, dict | list):
+                return taker.changed([(address, given[0])])
+        return taker
+
+    def spread(self, drafts: Sequence[Draft], field: Field, random: Random) -> list[Draft]:
+        """The rows, with as many different values in a field as it can have."""
+        cells = column(self.stock, [draft.row for draft in drafts], field.path)
+        values = [value for _, _, value in cells]
+        if field.values:
+            others = [value for value, _ in field.values]
+            turn = random.randrange(len(others))
+            cycle = (others[(turn + n) % len(others)] for n in range(len(values)))
+            values = [b if type(a) is type(b) else a for a, b in zip(values, cycle, strict=True)]
+        elif field.minimum is not None and field.path not in self.stock.across:
+            values = [vary(self.stock, field, value, random) for value in values]
+        else:
+            taken = {value for _, _, value in column(self.stock, self.start, field.path)}
+            values = distinct(self.stock, field, values, taken)
+        return with_column(drafts, cells, values)
+
+    def when(self, row: Row) -> datetime | None:
+        slots = self._time_slots(row)
+        return moment_of(slots[0].field, slots[0].value) if slots else None
+
+    def timed(
+        self, drafts: Sequence[Draft], first: datetime, steps: Sequence[timedelta]
+    ) -> list[Draft]:
+        """The rows at `first` and then these gaps apart, in the ledger's own direction."""
+        is_backward = "descending" in self.stock.across.get(self.times[0].path, ())
+        moved, moment = [], first
+        for index, draft in enumerate(reversed(drafts) if is_backward else drafts):
+            slots = self._time_slots(draft.row)
+            if slots and (own := moment_of(slots[0].field, slots[0].value)):
+                draft = draft.changed(shifted(slots, moment - own, within_range=False))
+            moved.append(draft)
+            if moment.year < first.year + 50:
+                moment += steps[index % len(steps)]
+        return moved[::-1] if is_backward else moved
+
+    def _time_slots(self, row: Row) -> list[Slot]:
+        return [
+            Slot(address, field, value)
+            for field in self.times
+            for address, value in self.stock.find(row, field.path)
+            if value is not None
+        ]
+
+    def settled(self, drafts: Sequence[Draft]) -> list[Draft]:
+        """Settle only what the rules read. The rest can wait until a ledger separates them."""
+        return settle(self.stock, drafts, self._across, self.start)
+
+
+def _placed(template: Draft, found: list[Change], value: Any) -> Iterator[Edit]:
+    """Put a value in a field: in an array, in the last item, the first, all, or a new one."""
+    last: Address = found[-1][0]
+    yield [(last, value)]
+    if len(found) > 1:
+        yield [(found[0][0], value)]
+        yield [(address, value) for address, _ in found]
+    elif depths := [depth for depth, step in enumerate(last) if isinstance(step, int)]:
+        array, index, rest = last[: depths[-1]], last[depths[-1]], last[depths[-1] + 1 :]
+        items = value_at(template.row, array)
+        longer = (array, [*items, items[index]])
+        yield from ([longer, ((*array, at, *rest), value)] for at in (len(items), index))

@@ -1,0 +1,157 @@
+"""The fields that the rules read, and the kinds of row that those fields tell apart."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.stock import Stock
+from fixturesmith._search.candidates.keys_asked import Question
+from fixturesmith._search.rules.hints import Hints
+from fixturesmith._shape.fields import Field
+
+_MOST_FIELDS = 12
+_MOST_HINTS = 16
+_MOST_TEMPLATES = 60
+
+
+class Focus:
+    def __init__(
+        self, stock: Stock, real: Sequence[Draft], hints: Hints, asked: Sequence[Question]
+    ) -> None:
+        shape = stock.shape
+        self.stock = stock
+        self.real = real
+        self.hints = hints = hints | Hints(tuple(key for _, key in asked))
+        read = [paths.child(at, paths.Marker.ANY_KEY if at in shape.maps else k) for at, k in asked]
+        # Keys that a rule looks for although no real row has them.
+        self.unknown = [
+            (at, key)
+            for (at, key), path in zip(asked, read, strict=True)
+            if path not in shape.fields
+        ]
+        read = [path for path in read if path in shape.fields]
+        mentioned = list(dict.fromkeys([*read, *_named(shape.fields, hints)]))
+        self.mentioned = mentioned[: max(len(set(read)), _MOST_FIELDS)]
+        chosen = [*self.mentioned, *_contents(shape.fields, self.mentioned)]
+        # Rules that name no field may still look at whole rows.
+        anyhow = list(shape.fields)[: 1 if asked else _MOST_FIELDS]
+        self.fields = [shape.fields[path] for path in chosen or anyhow]
+        keys = {paths.name(field.path) for field in self.fields}
+        # A string that names a field is seldom also a value, so it comes last.
+        self.strings = sorted(hints.strings, key=lambda text: text in keys)[:_MOST_HINTS]
+        self.parts = [text for text in self.strings if text and text not in keys]
+        # Small numbers are mostly indexes and increments.
+        self.numbers = sorted(hints.numbers, key=lambda number: abs(number) < 2)[:_MOST_HINTS]
+        self._bounds = sorted({0, *self.numbers})
+
+    def values(self, draft: Draft, field: Field) -> list[Any]:
+        return [value for _, value in self.stock.find(draft.row, field.path)]
+
+    @cached_property
+    def scalars(self) -> list[Field]:
+        """The fields in focus that hold numbers or text."""
+        return [f for f in self.fields if f.types.keys() & {"string", "integer", "number"}]
+
+    @cached_property
+    def distinct(self) -> list[Draft]:
+        """The real rows, but only the first of those that look the same to the rules."""
+        firsts: dict[str, Draft] = {}
+        for draft in self.real:
+            seen = [self.values(draft, field) for field in self.fields]
+            firsts.setdefault(repr([list(map(_outline, values)) for values in seen]), draft)
+        return list(firsts.values())
+
+    @cached_property
+    def classes(self) -> list[list[Draft]]:
+        """The real rows, grouped by what the rules' conditions can tell; likeliest first."""
+        return self._classes_of(self.real)
+
+    @cached_property
+    def class_of(self) -> dict[Draft, int]:
+        return {draft: index for index, rows in enumerate(self.classes) for draft in rows}
+
+    @cached_property
+    def index_of(self) -> dict[Draft, int]:
+        return {draft: index for index, draft in enumerate(self.real)}
+
+    @cached_property
+    def templates(self) -> list[Draft]:
+        """One row of each class, then rows that bring other tag values, to build ledgers from."""
+        more = self._classes_of([*self.stock.templates, *(rows[0] for rows in self.classes)])
+        real = {self.signature_of(rows[0]): rows[0] for rows in self.classes}
+        templates = [real.get(self.signature_of(rows[0]), rows[0]) for rows in more]
+        closed = [field for field in self.fields if field.values]
+        firsts: dict[str, Draft] = {}
+        for draft in (*templates, *self.distinct):
+            firsts.setdefault(repr([self.values(draft, field) for field in closed]), draft)
+        return list(dict.fromkeys([*templates, *firsts.values()]))[:_MOST_TEMPLATES]
+
+    def _classes_of(self, drafts: Iterable[Draft]) -> list[list[Draft]]:
+        groups: dict[tuple[frozenset[Any], ...], list[Draft]] = {}
+        for draft in drafts:
+            groups.setdefault(self.signature_of(draft), []).append(draft)
+
+        def promise(signature: tuple[frozenset[Any], ...]) -> int:
+            traits = [trait for traits in signature for trait in traits]
+            named = sum(isinstance(trait, tuple) and trait[0] == "is" for trait in traits)
+            return 2 * named + sum(bool(traits - {None}) for traits in signature)
+
+        return [groups[signature] for signature in sorted(groups, key=promise, reverse=True)]
+
+    def signature_of(self, draft: Draft) -> tuple[frozenset[Any], ...]:
+        return tuple(
+            frozenset(self._trait(field, value) for value in self.values(draft, field))
+            for field in self.fields
+        )
+
+    def _trait(self, field: Field, value: Any) -> Hashable:
+        if value is None or isinstance(value, bool):
+            return value
+        if isinstance(value, dict | list):
+            return "size", min(len(value), 1 if isinstance(value, dict) else 2)
+        if value in self.strings or (field.values and value in self.numbers):
+            return "is", value
+        if field.is_time:
+            return "time"
+        if (size := field.magnitude(value)) is not None:
+            return "between", bisect_left(self._bounds, size), bisect_right(self._bounds, size)
+        if not isinstance(value, str):
+            return "other"
+        folded = value.casefold()
+        return "has", bool(value), *(part for part in self.parts if part.casefold() in folded)
+
+
+def _outline(value: Any) -> Any:
+    """What an object or array holds is told by the fields inside it."""
+    if isinstance(value, list):
+        return len(value)
+    return bool(value) if isinstance(value, dict) else value
+
+
+def _named(fields: Iterable[str], hints: Hints) -> list[str]:
+    """The fields whose every key is mentioned, or failing those, whose last key is."""
+    ranks = {name: rank for rank, name in enumerate((*hints.strings, *hints.words))}
+    whole, partly = [], []
+    for path in fields:
+        keys = [step for step in paths.split(path) if isinstance(step, str)]
+        if path in ranks or all(key in ranks for key in keys):
+            whole.append(path)
+        elif keys[-1] in hints.strings:
+            partly.append(path)
+    found = {paths.name(path) for path in whole}
+    named = whole + [path for path in partly if paths.name(path) not in found]
+    return sorted(named, key=lambda path: ranks.get(paths.name(path), 0))
+
+
+def _contents(fields: Iterable[str], mentioned: list[str]) -> list[str]:
+    """What is inside the mentioned objects whose keys no rule names: it may loop over them."""
+    opened = {paths.parent(path) for path in mentioned}
+    inside = [
+        path
+        for path in fields
+        if paths.parent(path) in mentioned and paths.parent(path) not in opened
+    ]
+    return inside[: _MOST_FIELDS // 2]

@@ -1,0 +1,127 @@
+"""Ledgers of real rows, each at most once and in their order, the most promising first."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from decimal import Decimal
+from itertools import chain, combinations, count, islice, pairwise
+from random import Random
+from typing import Any
+
+from fixturesmith._core.times import day_of
+from fixturesmith._generate.drafts import Draft
+from fixturesmith._search.candidates.focus import Focus
+from fixturesmith._search.candidates.turns import Ledgers, in_turns, sizes
+from fixturesmith._shape.fields import Field
+
+_MOST_CLASSES = 30
+
+
+def single_rows(focus: Focus) -> Ledgers:
+    firsts = (rows[0] for rows in focus.classes)
+    return ([draft] for draft in dict.fromkeys(chain(firsts, focus.distinct, focus.real)))
+
+
+def pairs(focus: Focus) -> Ledgers:
+    groups = _groups(focus)
+    likely = in_turns(
+        pairwise(focus.real),
+        _across_classes(focus.classes[:_MOST_CLASSES]),
+        in_turns(*map(pairwise, focus.classes)),
+        in_turns(*(_within_group(focus, rows) for rows in groups)),
+    )
+    rest = combinations(_at_most_twice(focus), 2)
+    seen = set()
+    for pair in chain(likely, rest):
+        if (key := frozenset(pair)) not in seen and len(key) == 2:
+            seen.add(key)
+            yield in_order(pair)
+
+
+def parts(focus: Focus) -> Ledgers:
+    """Longer ledgers: rules that tie on the whole ledger may differ on a part of it."""
+    classes = focus.classes[:_MOST_CLASSES]
+    lengths = sizes(focus.numbers, len(focus.real))
+    return in_turns(
+        (rows[:length] for length in lengths for rows in classes if length <= len(rows)),
+        (rows for rows in _groups(focus) if len(rows) > 2),
+        (in_order([*first, *second]) for first, second in combinations(classes, 2)),
+        in_turns(*(_windows(focus.real, length) for length in lengths)),
+        in_turns(*(_extremes(focus, field, lengths) for field in focus.scalars)),
+    )
+
+
+def random_parts(focus: Focus, random: Random, longest: int = 200) -> Ledgers:
+    groups = _groups(focus)
+    for _ in count() if len(focus.real) > 12 else ():
+        rows: Sequence[Draft] = focus.real
+        if groups and random.random() < 0.3:
+            rows = in_order({*random.choice(groups), *random.choice(groups)})
+        elif random.random() < 0.6:
+            rows = in_order({*chain(*random.choices(focus.classes[:_MOST_CLASSES], k=2))})
+        size = min(len(rows), max(1, round(longest ** random.random())))
+        if random.random() < 0.5:
+            start = random.randrange(len(rows) - size + 1)
+            rows = rows[start : start + 2 * size]
+        yield in_order(random.sample(rows, size))
+    # A ledger this short has few enough parts to try them all.
+    for size in range(3, min(longest, len(focus.real)) + 1):
+        yield from combinations(focus.real, size)
+
+
+def in_order(drafts: Iterable[Draft]) -> list[Draft]:
+    return sorted(drafts, key=lambda draft: draft.position or 0)
+
+
+def _at_most_twice(focus: Focus) -> list[Draft]:
+    """Every row that looks different to the rules, and the last of each class for the order."""
+    return list(dict.fromkeys([*(rows[-1] for rows in focus.classes), *focus.distinct]))
+
+
+def _across_classes(classes: list[list[Draft]]) -> Ledgers:
+    for first, second in combinations(classes, 2):
+        yield from ((first[0], second[-1]), (second[0], first[-1]))
+
+
+def _groups(focus: Focus) -> list[list[Draft]]:
+    """Sets of rows that share a value, even between two fields, or nearly share one."""
+    groups: dict[Hashable, dict[Draft, None]] = {}
+    for field in focus.scalars:
+        key = _grouping(field)
+        for draft in focus.real:
+            for value in focus.values(draft, field):
+                if isinstance(value, str | int | float):
+                    groups.setdefault(key(value), {})[draft] = None
+    shared = (in_order(rows) for rows in groups.values() if 1 < len(rows) < len(focus.real))
+    return sorted(shared, key=len)
+
+
+def _grouping(field: Field) -> Callable[[Any], Hashable]:
+    if field.is_time and (layout := field.layout):
+        return lambda value: day_of(value, layout)
+    return lambda value: value.strip().casefold() if isinstance(value, str) else value
+
+
+def _within_group(focus: Focus, rows: list[Draft]) -> Ledgers:
+    yield rows[0], rows[-1]
+    yield from islice(pairwise(rows), 20)
+    templates = {focus.class_of[draft]: draft for draft in rows}
+    yield from islice(combinations(templates.values(), 2), 30)
+
+
+def _windows(rows: Sequence[Draft], length: int) -> Ledgers:
+    stride = max(1, length // 2) if length > 4 else 1
+    return (rows[at : at + length] for at in range(0, len(rows) - length + 1, stride))
+
+
+def _extremes(focus: Focus, field: Field, lengths: list[int]) -> Ledgers:
+    """The largest values reach a total in the fewest rows."""
+    if field.minimum is None or field.is_time:
+        return
+
+    def size(draft: Draft) -> Decimal:
+        sizes = map(field.magnitude, focus.values(draft, field))
+        return sum((abs(Decimal(each)) for each in sizes if each), Decimal(0))
+
+    pools = [focus.real, *focus.classes[:4]]
+    ranked = [sorted(rows, key=size, reverse=True) for rows in pools]
+    for length in sorted({*range(2, 30), *lengths}):
+        yield from (in_order(rows[:length]) for rows in ranked if length <= len(rows))

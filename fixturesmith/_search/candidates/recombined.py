@@ -1,0 +1,191 @@
+"""Small ledgers of changed rows, enumerated: single rows, pairs, then runs."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+from itertools import islice, product
+from random import Random
+
+from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.times import DAY, MINUTE, day_edges, midnight_before
+from fixturesmith._generate.values import number_like, range_of, step_of
+from fixturesmith._search.candidates.editor import Editor
+from fixturesmith._search.candidates.turns import (
+    LONGEST_RUN,
+    Ledgers,
+    in_turns,
+    named_lengths,
+    sizes,
+)
+from fixturesmith._shape.fields import Field
+
+# Every kind of row gets the likeliest edits before any gets the rest.
+_TIERS = (slice(0, 4), slice(4, 16), slice(16, None))
+_LIKELIEST_TEMPLATES = 4
+_MOST_PAIRED_TEMPLATES = 12
+
+
+def edited_rows(editor: Editor, *, outside: bool) -> Iterator[tuple[Draft, Draft]]:
+    """Each kind of row with one field changed, beside the row as it was."""
+    for tier in _TIERS:
+        for template in editor.focus.templates:
+            for field in editor.focus.fields:
+                for edit in editor.edits(template, field, outside=outside)[tier]:
+                    yield template, template.changed(edit)
+            if outside and tier is _TIERS[0]:
+                yield from (
+                    (template, template.changed(edit)) for edit in editor.new_keys(template)
+                )
+
+
+def single_rows(editor: Editor) -> Ledgers:
+    yield from (editor.settled([template]) for template in editor.focus.templates)
+    yield from (editor.settled([edited]) for _, edited in edited_rows(editor, outside=False))
+
+
+def pairs(editor: Editor) -> Ledgers:
+    return map(editor.settled, unsettled_pairs(editor, outside=False))
+
+
+def unsettled_pairs(editor: Editor, *, outside: bool) -> Ledgers:
+    twins = (
+        pair
+        for template, edited in edited_rows(editor, outside=outside)
+        for pair in ([template, edited], [edited, template])
+    )
+    return in_turns(_related_pairs(editor), twins, _timed_pairs(editor))
+
+
+def _template_pairs(editor: Editor, most: int) -> list[tuple[Draft, Draft]]:
+    ranked = list(enumerate(editor.focus.templates[:most]))
+    both = sorted(product(ranked, ranked), key=lambda pair: max(pair[0][0], pair[1][0]))
+    return [(first, second) for (_, first), (_, second) in both]
+
+
+def _relations(editor: Editor, first: Draft, second: Draft) -> Iterator[list[Draft]]:
+    """Two rows that share every key, none, just one, or all but one; or join on two fields."""
+    random = Random(0)
+    alike, apart = second, [first, second]
+    for key in editor.keys:
+        alike = editor.sharing(first, alike, key, key)
+        apart = editor.spread(apart, key, random)
+    yield from ([first, alike], apart)
+    for key in editor.keys if len(editor.keys) > 1 else ():
+        yield [apart[0], editor.sharing(apart[0], apart[1], key, key)]
+        yield editor.spread([first, alike], key, random)
+    for source, target in editor.joins:
+        if (joined := editor.sharing(first, second, source, target)) is not second:
+            yield [first, joined]
+
+
+def _related_pairs(editor: Editor) -> Ledgers:
+    for first, second in _template_pairs(editor, _MOST_PAIRED_TEMPLATES):
+        moment = editor.when(first.row) or editor.when(second.row)
+        for pair in _relations(editor, first, second):
+            yield pair
+            if moment:
+                yield from (editor.timed(pair, moment, [gap]) for gap in editor.gaps[:2])
+
+
+def _timed_pairs(editor: Editor) -> Ledgers:
+    def timings(first: Draft, second: Draft) -> Ledgers:
+        moment = editor.when(first.row) or editor.when(second.row)
+        both = list(islice(_relations(editor, first, second), 2 if editor.keys else 1))
+        for anchor in anchors(editor, moment) if moment else ():
+            yield from (editor.timed(pair, anchor, [gap]) for gap in editor.gaps for pair in both)
+
+    return in_turns(*(timings(*pair) for pair in _template_pairs(editor, _LIKELIEST_TEMPLATES)))
+
+
+def anchors(editor: Editor, moment: datetime) -> list[datetime]:
+    """Where a ledger may begin: at a real time, on the edge of a day, or beside the fixture."""
+    beside = filter(None, map(editor.when, [*editor.start[-2:], *editor.start[:1]]))
+    new_year = midnight_before(moment).replace(year=moment.year + 1, month=1, day=1)
+    edges = day_edges(moment)
+    return list(
+        dict.fromkeys([*beside, moment, *edges[::2], midnight_before(moment), new_year - DAY])
+    )
+
+
+def plain_runs(editor: Editor) -> Ledgers:
+    """Just enough rows of one kind to pass each number that a rule names, however large."""
+    named = named_lengths(editor.focus.numbers)
+    for template in editor.focus.templates[:_LIKELIEST_TEMPLATES]:
+        for length in (size for most in named for size in (most - 1, most)):
+            rows = [template] * length
+            yield editor.settled(rows)
+            for key in editor.keys:
+                rows = editor.spread(rows, key, Random(0))
+            moment = editor.when(template.row)
+            yield editor.settled(editor.timed(rows, moment, [DAY]) if moment else rows)
+
+
+def runs(editor: Editor) -> Ledgers:
+    """Many rows of one kind, alone or around a row of another."""
+    templates = editor.focus.templates
+    alone = (
+        run_variations(editor, [template] * length)
+        for length in sizes(editor.focus.numbers)
+        for template in templates[:_MOST_PAIRED_TEMPLATES]
+    )
+    mixed = (
+        run_variations(editor, rows)
+        for length in [2, *sizes(editor.focus.numbers, 120)]
+        for first, second in _template_pairs(editor, _LIKELIEST_TEMPLATES)
+        if first is not second
+        for rows in _patterns(first, second, length)
+    )
+    totals = in_turns(*(_totals(editor, field) for field in editor.keys))
+    flat = ((ledger for variations in each for ledger in variations) for each in (alone, mixed))
+    return map(editor.settled, in_turns(*flat, totals))
+
+
+def _patterns(many: Draft, one: Draft, length: int) -> Iterator[list[Draft]]:
+    run = [many] * length
+    yield from ([*run, one], [one, *run], [*run[1:], one, many], [many, one] * length)
+
+
+def run_variations(editor: Editor, rows: Sequence[Draft]) -> Ledgers:
+    random = Random(0)
+    alike = list(rows)
+    for key in editor.keys:
+        alike = [editor.sharing(rows[0], draft, key, key) for draft in alike]
+    apart = alike
+    for key in editor.keys:
+        apart = editor.spread(apart, key, random)
+    one_apart = [
+        editor.spread(alike, key, random) for key in editor.keys[:3] if len(editor.keys) > 1
+    ]
+    moment = editor.when(rows[0].row)
+    for ledger in (alike, apart, *one_apart) if editor.keys else (alike,):
+        if moment is None:
+            yield ledger
+            continue
+        steps = dict.fromkeys([timedelta(0), DAY, MINUTE, *editor.gaps[2:4]])
+        yield from (editor.timed(ledger, midnight_before(moment), [gap]) for gap in steps)
+
+
+def _totals(editor: Editor, field: Field) -> Ledgers:
+    """The fewest rows whose values add up to a number that a rule names, or to just over it."""
+    ends = range_of(field)
+    for template in editor.focus.templates[:_LIKELIEST_TEMPLATES] if ends else ():
+        for address, like in editor.stock.find(template.row, field.path)[:1]:
+            if ends is None or field.magnitude(like) is None:
+                continue
+            named = (Decimal(str(abs(number))) for number in editor.focus.numbers)
+            for total, sign in product(named, (1, -1)):
+                for goal in (total, total + step_of(field, like)):
+                    parts = _shares(goal, max(sign * end for end in ends), step_of(field, like))
+                    values = (number_like(field, sign * part, like) for part in parts)
+                    if parts:
+                        yield [template.changed([(address, value)]) for value in values]
+
+
+def _shares(total: Decimal, largest: Decimal, step: Decimal) -> list[Decimal]:
+    """`total` cut into the fewest, nearly equal parts of at most `largest`."""
+    if largest <= 0 or not 1 < total / largest <= LONGEST_RUN:
+        return []
+    count = math.ceil(total / largest)
+    share, left = divmod(math.ceil(total / step), count)
+    return [(share + (index < left)) * step for index in range(count)]

@@ -1,0 +1,69 @@
+"""A fixture as a caller gives it: rows, a DataFrame or a path."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error
+from fixturesmith._core.rows import Row
+from fixturesmith._core.settings import Settings
+from fixturesmith._generate.stock import Stock
+from fixturesmith._ledger.ledger import open_ledger
+from fixturesmith._search.rules.snapshots import NAN, snapshot_of
+
+
+def is_frame(fixture: object) -> bool:
+    return any(kind.__name__ == "DataFrame" for kind in type(fixture).__mro__)
+
+
+def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
+    if isinstance(fixture, str | PathLike):
+        ledger = open_ledger([fixture], settings)
+        if read := list(ledger):
+            return read
+        raise ledger.no_rows()
+    if is_frame(fixture):
+        records = fixture.to_dict("records")
+        return [
+            {k: cell for k, cell in row.items() if snapshot_of(cell) is not NAN} for row in records
+        ]
+    is_collection = isinstance(fixture, Iterable) and not isinstance(fixture, Mapping)
+    rows: list[Any] = list(fixture) if is_collection else [None]
+    if not all(isinstance(row, Mapping) for row in rows):
+        raise Error("bad-argument", "A fixture is a list of dicts, a DataFrame or a file's path.")
+    return [dict(row) for row in rows]
+
+
+class Fixture:
+    def __init__(self, stock: Stock, rows: Sequence[Row]) -> None:
+        self.rows = rows
+        clock = stock.shape.clock or ""
+        orders = stock.across.get(clock, set()) - {"unique"}
+        self._clock = stock.shape.fields[clock] if orders and rows else None
+        self._direction = 1 if "ascending" in orders else -1
+        self._times = [self._time(row) for row in rows]
+
+    def _time(self, row: Row) -> float | None:
+        if self._clock is None:
+            return None
+        sizes = map(self._clock.magnitude, paths.values_at(row, self._clock.path))
+        return next((self._direction * float(size) for size in sizes if size is not None), None)
+
+    def holding(self, added: Sequence[Row], *, at_end: bool = False) -> list[Row]:
+        """The fixture with more rows, each placed by time if the ledger is in time order."""
+        if at_end or self._clock is None:
+            return [*self.rows, *added]
+        ledger: list[Row] = []
+        taken = 0
+        for row in added:
+            time = self._time(row)
+            while taken < len(self.rows) and not _is_later(self._times[taken], time):
+                ledger.append(self.rows[taken])
+                taken += 1
+            ledger.append(row)
+        return [*ledger, *self.rows[taken:]]
+
+
+def _is_later(time: float | None, other: float | None) -> bool:
+    return time is not None and other is not None and time > other

@@ -1,0 +1,131 @@
+"""What rules return: comparing it, showing it and writing it as Python."""
+
+import math
+import sys
+from collections.abc import Iterator, Mapping, Set, ValuesView
+from dataclasses import dataclass, fields, is_dataclass
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+_SIMPLE = (int, str, bool, type(None), bytes)
+
+
+class _NotANumber:
+    """Stands for NaN, NaT and pandas.NA. Unlike them, it equals itself."""
+
+    def __repr__(self) -> str:
+        return "nan"
+
+
+NAN = _NotANumber()
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A value that `==` can't compare, such as a Series, taken apart."""
+
+    kind: str
+    parts: Any
+
+    def __repr__(self) -> str:
+        return f"{self.kind}({show(self.parts)})"
+
+
+def snapshot_of(value: Any) -> Any:
+    """A snapshot of a value that `==` compares as a person would."""
+    if type(value) in _SIMPLE or isinstance(value, Enum | Parts | _NotANumber):
+        return value
+    if type(value).__module__.partition(".")[0] in ("pandas", "numpy"):
+        return _snapshot_array(value)
+    if isinstance(value, float | Decimal):
+        return NAN if value != value else value
+    if isinstance(value, Mapping):
+        return {_snapshot_key(key): snapshot_of(inner) for key, inner in value.items()}
+    if isinstance(value, Set):
+        return set(map(_snapshot_key, value))
+    if isinstance(value, tuple):
+        return tuple(map(snapshot_of, value))
+    if isinstance(value, list | Iterator | ValuesView):
+        return list(map(snapshot_of, value))
+    return _snapshot_object(value)
+
+
+def _snapshot_key(key: Any) -> Any:
+    snapshot = snapshot_of(key)
+    try:
+        hash(snapshot)
+    except TypeError:
+        return key
+    return snapshot
+
+
+def _snapshot_object(value: Any) -> Any:
+    kind = type(value)
+    if is_dataclass(kind):
+        compared = (each.name for each in fields(kind) if each.compare)
+        return Parts(kind.__name__, {name: snapshot_of(getattr(value, name)) for name in compared})
+    if not any("__eq__" in vars(each) for each in kind.__mro__[:-1]) and not callable(value):
+        names = [*getattr(value, "__dict__", ()), *getattr(kind, "__slots__", ())]
+        if names:
+            return Parts(kind.__name__, {n: snapshot_of(getattr(value, n, None)) for n in names})
+    return value
+
+
+def _snapshot_array(value: Any) -> Any:
+    if pandas := sys.modules.get("pandas"):
+        if isinstance(value, pandas.DataFrame):
+            return Parts("DataFrame", snapshot_of(value.to_dict("split")))
+        if isinstance(value, pandas.Series):
+            return Parts("Series", snapshot_of(list(value.items())))
+        if value is pandas.NA or value is pandas.NaT:
+            return NAN
+    return snapshot_of(value.tolist()) if hasattr(value, "tolist") else value
+
+
+def show(value: Any) -> str:
+    """Like `repr`, but the same in every run: sets are sorted."""
+    return _written(snapshot_of(value), repr)
+
+
+def as_source(value: Any) -> str | None:
+    """A Python literal that equals the value, if there is one."""
+
+    def literal(leaf: Any) -> str:
+        if type(leaf) in _SIMPLE or (type(leaf) is float and math.isfinite(leaf)):
+            return repr(leaf)
+        raise TypeError
+
+    try:
+        return _written(snapshot_of(value), literal)
+    except TypeError:
+        return None
+
+
+def _written(value: Any, leaf: Any) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{_written(key, leaf)}: {_written(inner, leaf)}" for key, inner in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if not isinstance(value, list | tuple | set | frozenset):
+        return str(leaf(value))
+    items = [_written(item, leaf) for item in value]
+    if isinstance(value, list):
+        return f"[{', '.join(items)}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(items)}{',' * (len(items) == 1)})"
+    return f"{{{', '.join(sorted(items))}}}" if items else "set()"
+
+
+def as_json(value: Any) -> Any:
+    """The value as JSON holds it, or None where JSON can't."""
+
+    def holds(inner: Any) -> bool:
+        if isinstance(inner, dict):
+            return all(type(key) is str and holds(item) for key, item in inner.items())
+        if isinstance(inner, list | tuple):
+            return all(map(holds, inner))
+        is_finite = type(inner) is float and math.isfinite(inner)
+        return is_finite or type(inner) in (int, str, bool, type(None))
+
+    snapshot = snapshot_of(value)
+    return snapshot if holds(snapshot) else None
