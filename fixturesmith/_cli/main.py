@@ -84,7 +84,10 @@ def run(arguments: Sequence[str]) -> int:
 
 def _usage_message(error: Exception) -> str:
     command = getattr(getattr(error, "ctx", None), "command_path", "fixturesmith")
-    return f"{error.format_message()} See `{command} --help`."  # type: ignore[attr-defined]
+    cause: str = error.format_message()  # type: ignore[attr-defined]
+    cause = cause.replace("Value error, ", "")  # Pydantic's prefix
+    stop = "" if cause.endswith((".", "?")) else "."
+    return f"{cause}{stop} See `{command} --help`."
 
 
 def _bug_message(error: Exception) -> str:

@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, with_flags
+from fixturesmith._cli.source import review_learned
 from fixturesmith._core.settings import Overrides, load_settings
-from fixturesmith._report.terminal import progress, say, say_json, warn
+from fixturesmith._report.terminal import progress, say, say_json
 
 
 @with_flags(NO_MASK, MASKING, READING)
@@ -49,12 +50,10 @@ def sample(
     Example: fixturesmith sample posts.jsonl
     """
     from fixturesmith._ledger.ledger import ledger_name, open_ledger
-    from fixturesmith._report.reading import reading_lines
     from fixturesmith._report.sample import SampleReport
     from fixturesmith._sample.fixture import encode_fixture, make_fixture
     from fixturesmith._sample.learn import learn
     from fixturesmith._sample.output import plan_output, write_output
-    from fixturesmith._shape.allow import misspelt_lines
 
     name = ledger_name(output if output and ledgers[0] == Path("-") else ledgers[0])
     settings = load_settings(name).overridden({**overrides, "rows": rows})
@@ -63,7 +62,7 @@ def sample(
     paths = plan_output(ledger, output)
     with progress(f"Reading {name}") as on_progress:
         learned = learn(ledger, settings, on_progress)
-    warn([*reading_lines(ledger), *misspelt_lines(learned.shape)])
+    review_learned(learned, overrides)
     fixture = make_fixture(learned, where or ())
     notes: list[str] = []
     is_as_asked = True

@@ -83,7 +83,8 @@ def parse_time(value: Any, layout: str) -> datetime | None:
 
 
 def _from_epoch(value: Any, unit: int) -> datetime | None:
-    if type(value) not in (int, float, str):
+    # Programs write 0 or -1 for a time that is not set.
+    if type(value) not in (int, float, str) or float(value) <= 0:
         return None
     return _EPOCH + timedelta(seconds=float(value) / unit)
 

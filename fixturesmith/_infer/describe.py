@@ -34,7 +34,7 @@ class Description:
 def describe(survey: Survey, files: Sequence[str]) -> Description:
     summary = survey.summary
     nodes = _in_order(survey)
-    meanings = {node.path: meaning_of(node.path, node.formats, node.numbers) for node in nodes}
+    meanings = {node.path: _meaning(node, survey) for node in nodes}
     fields = {node.path: _field(node, meanings[node.path], summary) for node in nodes}
     never_tags = {p for p, field in fields.items() if field.is_time or field.format == "json"}
     invariants: list[Invariant] = []
@@ -58,7 +58,7 @@ def describe(survey: Survey, files: Sequence[str]) -> Description:
         path = paths.child(paths.ROOT, header)
         fields.setdefault(path, Field(path, present=0))
     kept, cuts = _capped(invariants)
-    return Description(fields, kept, (*_notes(summary, meanings, kept), *cuts))
+    return Description(fields, kept, (*_notes(survey, meanings, kept), *cuts))
 
 
 def _in_order(survey: Survey) -> list[Node]:
@@ -69,6 +69,12 @@ def _in_order(survey: Survey) -> list[Node]:
         for path, _ in paths.walk(survey.records[row].row, survey.summary.plan.maps):
             places.setdefault(path, len(places))
     return sorted(nodes, key=lambda node: (node.depth, places[node.path]))
+
+
+def _meaning(node: Node, survey: Survey) -> Meaning:
+    rows = (record.row for record in survey.records.values())
+    sample = (value for row in rows for value in paths.values_at(row, node.path))
+    return meaning_of(node.path, node.formats, node.numbers, sample)
 
 
 def _groups_by_scope(nodes: list[Node], summary: Summary, files: Sequence[str]) -> Iterator[Groups]:
@@ -143,8 +149,9 @@ def _capped(invariants: list[Invariant]) -> tuple[tuple[Invariant, ...], list[st
 
 
 def _notes(
-    summary: Summary, meanings: Mapping[str, Meaning], invariants: Sequence[Invariant]
+    survey: Survey, meanings: Mapping[str, Meaning], invariants: Sequence[Invariant]
 ) -> Iterator[str]:
+    summary = survey.summary
     if summary.too_many_variants:
         yield (
             f"There are more than {MOST_VARIANTS:,} variants, so they are not counted. Field "
@@ -161,3 +168,8 @@ def _notes(
     for path, meaning in meanings.items():
         if meaning.rival:
             yield f"{path} fits both {meaning.layout} and {meaning.rival}; it is read as the first."
+        if meaning.has_gaps and len(survey.records) < summary.rows:
+            yield (
+                f"{path} has 0 or -1 for a time that is not set. How often, and its earliest time, "
+                "are estimated from the first and the rare rows."
+            )

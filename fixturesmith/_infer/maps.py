@@ -6,7 +6,7 @@ fixture. So an object is a record unless there is evidence.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -19,6 +19,8 @@ _DATA = re.compile(
     r"|(?:[A-Za-z]{1,8}+[_-])?(?=[a-zA-Z-]*+\d)(?:0x)?[0-9a-fA-F-]{12,}+",  # ids
     re.DOTALL,
 )
+# Countries and states; currencies and airports; languages and locales.
+_CODES = tuple(map(re.compile, ("[A-Z]{2}", "[A-Z]{3}", "[a-z]{2}(?:[-_][A-Z]{2})?")))
 _LONGEST_KEY = 500
 _MOST_TAGS_TRIED = 60
 
@@ -58,16 +60,29 @@ def _is_map(objects: list[_Found]) -> bool:
     # Short numbers that are always there, such as percentiles or status codes, name fields.
     if 2 * data > len(keys) and not (is_steady and all(len(key) <= 4 for key in keys)):
         return True
-    if len(keys) < 8 or keys.total() > 0.25 * len(keys) * len(values):
+    return _has_stray_keys(keys, values) and not _tag_decides(objects)
+
+
+def _has_stray_keys(keys: Counter[str], objects: list[Row]) -> bool:
+    """Whether keys come and go as data does: many of them, each in few objects, or all codes."""
+    if len(keys) < 8:
+        return False
+    # The share of all the keys that the average object has.
+    fullness = keys.total() / (len(keys) * len(objects))
+    is_uniform = _is_uniform([child for each in objects for child in each.values()])
+    if is_uniform and len(keys) >= 12 and fullness <= 0.75 and _are_codes(keys):
+        return True
+    if fullness > 0.25:
         return False
     numbered = max(Counter(re.sub(r"\d+", "0", key) for key in keys).values()) > 0.8 * len(keys)
     one_offs = sum(times == 1 for times in keys.values()) > 0.8 * len(keys)
-    uniform = _is_uniform([child for each in values for child in each.values()])
-    if uniform:
-        is_suspect = len(keys) >= 60 or (len(keys) >= 20 and (numbered or one_offs))
-    else:
-        is_suspect = len(keys) >= 200 and (numbered or one_offs)
-    return is_suspect and not _tag_decides(objects)
+    if is_uniform:
+        return len(keys) >= 60 or (len(keys) >= 20 and (numbered or one_offs))
+    return len(keys) >= 200 and (numbered or one_offs)
+
+
+def _are_codes(keys: Collection[str]) -> bool:
+    return any(sum(map(bool, map(code.fullmatch, keys))) >= 0.9 * len(keys) for code in _CODES)
 
 
 def _is_uniform(values: list[Any]) -> bool:

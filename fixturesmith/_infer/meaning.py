@@ -1,9 +1,15 @@
 """What a column's name and values say that it is: a time, a number, a key."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from copy import copy
+from decimal import Decimal
+from math import isfinite
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
+from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.times import EPOCH_UNITS, has_clock, parse_time
 from fixturesmith._infer.formats import Formats
 from fixturesmith._infer.span import Span
@@ -17,6 +23,7 @@ _KEY_WORD = re.compile(
 )
 # Numbers are taken for times only between 1990 and 2100.
 _EPOCH_RANGE = (631_152_000, 4_102_444_800)
+_NOT_SET = (0, -1)
 
 
 class Meaning(NamedTuple):
@@ -26,6 +33,8 @@ class Meaning(NamedTuple):
     span: Span | None = None
     # Another layout that fits every value as well, and reads some of them otherwise.
     rival: str | None = None
+    # Some epoch times are not set, so `misfits` and the span's low end come from a sample.
+    has_gaps: bool = False
 
 
 def _words(path: str) -> list[str]:
@@ -36,9 +45,12 @@ def is_named_like_a_key(path: str) -> bool:
     return any(_KEY_WORD.fullmatch(word) for word in _words(path)[-1:])
 
 
-def meaning_of(path: str, formats: Formats, numbers: Span | None) -> Meaning:
+def meaning_of(
+    path: str, formats: Formats, numbers: Span | None, sample: Iterable[Any] = ()
+) -> Meaning:
+    """`sample` is some of the field's values. It is read only if the range leaves a doubt."""
     if numbers and numbers.count >= max(formats.fits.values(), default=0):
-        return _as_time(path, numbers) or Meaning(span=numbers)
+        return _as_time(path, numbers, sample) or Meaning(span=numbers)
     readings = formats.best()
     if not readings:
         return Meaning()
@@ -48,18 +60,40 @@ def meaning_of(path: str, formats: Formats, numbers: Span | None) -> Meaning:
         name = "timestamp" if has_clock(best.layout, span.high[1]) else "date"
         rival = readings[1].layout if len(readings) > 1 else None
         return Meaning(name, best.layout, misfits, span, rival)
-    if span and (time := _as_time(path, span)):
-        return time._replace(misfits=misfits)
+    if span and (time := _as_time(path, span, sample)):
+        return time._replace(misfits=misfits + time.misfits)
     return Meaning(best.format, best.layout, misfits, span)
 
 
-def _as_time(path: str, span: Span) -> Meaning | None:
+def _as_time(path: str, span: Span, sample: Iterable[Any]) -> Meaning | None:
+    """The meaning of a column of numbers, if they are times."""
     if not any(map(_TIME_WORD.fullmatch, _words(path))):
         return None
     (low, lowest), (high, highest) = span.low, span.high
+    if low in _NOT_SET and high >= _EPOCH_RANGE[0]:
+        return _as_time_with_gaps(path, span, sample)
     for layout, unit in EPOCH_UNITS.items():
         if _EPOCH_RANGE[0] * unit <= low and high <= _EPOCH_RANGE[1] * unit:
             return Meaning("timestamp", layout, span=span) if parse_time(lowest, layout) else None
     if parse_time(lowest, "%Y%m%d") and parse_time(highest, "%Y%m%d"):
         return Meaning("date", "%Y%m%d", span=span)
     return None
+
+
+def _as_time_with_gaps(path: str, span: Span, sample: Iterable[Any]) -> Meaning | None:
+    """A range from 0 may be of durations, or of times with the odd one not set."""
+    numbers = [(number, value) for value in sample if (number := _as_number(value)) is not None]
+    times = [pair for pair in numbers if pair[0] not in _NOT_SET]
+    if not times or len(times) < 0.9 * len(numbers):
+        return None
+    gaps = max(1, len(numbers) - len(times))
+    rest = copy(span)
+    rest.low = min(times, key=itemgetter(0))
+    time = _as_time(path, rest, ())
+    return time and time._replace(misfits=gaps, has_gaps=True)
+
+
+def _as_number(value: Any) -> float | Decimal | None:
+    if type(value) is str:
+        return parse_number(value, ".")
+    return value if type(value) is int or (type(value) is float and isfinite(value)) else None

@@ -139,7 +139,8 @@ def _early_meaning(path: str, column: list[Any]) -> Meaning:
     if texts := [value for value in column if type(value) is str]:
         formats.add(texts, texts, locate)
     numbers = [value for value in column if type(value) is not str]
-    return meaning_of(path, formats, extended(None, numbers, numbers, locate) if numbers else None)
+    span = extended(None, numbers, numbers, locate) if numbers else None
+    return meaning_of(path, formats, span, column)
 
 
 def _summarise(

@@ -110,10 +110,9 @@ class _Writer:
         if when.values and self.shape.fields[when.path].masked:
             return  # real rows have other values
         holder, excuses = paths.parent(then.path), self._excuses(then)
-        is_plain = not (
-            when.values or when.not_null or then.not_null or self.shape.is_cell(then.path)
-        )
-        if is_plain and not excuses and holder == paths.parent(when.path):
+        is_on_values = when.values or when.not_null or then.not_null
+        is_on_keys = not is_on_values and not self.shape.is_cell(then.path)
+        if is_on_keys and not excuses and holder == paths.parent(when.path):
             needs = self.schemas[holder].setdefault(self.dependencies, {})
             needs.setdefault(paths.split(when.path)[-1], []).append(paths.split(then.path)[-1])
         else:

@@ -93,6 +93,7 @@ class _Index:
 
     def __init__(self, shape: Shape) -> None:
         self.allowances = parse_allow(shape)
+        self.allowed_values = [each.subject for each in self.allowances if each.verb == "is"]
         # By the object that always has a field; by what needs a field; by what rules one out.
         self.required: dict[str, list[Invariant]] = defaultdict(list)
         self.needs: dict[str, list[Invariant]] = defaultdict(list)
@@ -116,7 +117,7 @@ class _Index:
             self.bars[path].append(invariant)
         else:
             verb = "repeats" if invariant.kind == "unique" else "out of order"
-            if not any(w.verb == verb and w.subject.path == path for w in self.allowances):
+            if not any(a.verb == verb and a.subject.path == path for a in self.allowances):
                 self.across_rows.append(invariant)
 
     def violations(self, shape: Shape, row: Row) -> Iterator[Violation]:
@@ -145,9 +146,7 @@ class _Index:
                 scopes.append(home := {})
             home[inner] = value
             broken = self._unseen(field, value) if field else _unknown(shape, inner)
-            if broken and not any(
-                w.verb == "is" and holds(w.subject, home) for w in self.allowances
-            ):
+            if broken and not any(holds(each, home) for each in self.allowed_values):
                 line = value_line(shape, inner, value) if field else inner
                 yield Violation(broken, inner, line, value=value)
             if field and TYPE_NAMES.get(type(value)) in field.types:

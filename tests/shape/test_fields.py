@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -106,6 +107,29 @@ def test_a_format_outlives_a_few_odd_values_and_counts_them(learned):
     assert learned(rows + [{"day": "N/A"}] * 30)["fields"]["day"]["format"] is None
 
 
+@pytest.mark.parametrize(("write", "not_set"), [(int, 0), (float, -1), (str, 0)])
+def test_an_epoch_time_that_is_not_set_does_not_lose_the_clock(learned, write, not_set):
+    rows = [{"ts": write(1_767_225_600 + 43_200 * n)} for n in range(20)]
+    rows[7]["ts"] = write(not_set)
+    shape = learned(rows)
+    field = shape["fields"]["ts"]
+    assert (shape["clock"], field["misfits"], field["minimum"]) == ("ts", 1, rows[0]["ts"])
+    assert (field["first_day"], field["days"], shape["notes"]) == ("2026-01-01", 10, [])
+
+
+def test_a_time_that_is_not_set_late_in_a_ledger_is_noted(learned):
+    rows = [{"ts": 1_767_225_600 + n} for n in range(5_100)]
+    rows[5_050]["ts"] = 0
+    shape = learned(rows)
+    assert shape["clock"] == "ts"
+    assert "estimated from the first and the rare rows" in shape["notes"][0]
+
+
+@pytest.mark.parametrize("times", [range(0, 2 * 10**9, 10**8), [0] * 5 + [10**9] * 15])
+def test_durations_from_zero_are_no_clock(learned, times):
+    assert learned([{"cpu_time": each} for each in times])["clock"] is None
+
+
 def test_day_or_month_first_is_settled_by_order_and_said(learned):
     shape = learned([{"day": day} for day in ("01/02/2026", "01/03/2026", "02/01/2026")])
     assert shape["fields"]["day"]["layout"] == "%m/%d/%Y"
@@ -160,6 +184,32 @@ def test_maps_are_told_from_records(learned, key, is_map):
     fields = learned([{"m": {key(n): 1}} for n in range(120)])["fields"]
     assert fields["m"]["map"] is is_map
     assert ("m.*" in fields) is is_map
+
+
+COUNTRIES = "US DE FR GB JP KR CN IN BR MX CA AU ES IT NL SE NO FI PL CH"
+
+
+@pytest.mark.parametrize(
+    ("keys", "in_each_row", "is_map"),
+    [
+        (COUNTRIES, 1, True),
+        (COUNTRIES, 10, True),
+        (COUNTRIES.lower(), 3, True),
+        ("USD EUR GBP JPY KRW CNY INR BRL MXN CAD AUD CHF", 3, True),
+        (COUNTRIES, 20, False),
+        ("AC AF AN DP MQ FS QD SOR END MLEAC MLEAF BaseQRankSum", 3, False),
+    ],
+)
+def test_codes_that_come_and_go_are_a_map(learned, keys, in_each_row, is_map):
+    draw = random.Random(0)
+    rows = [{"m": dict.fromkeys(draw.sample(keys.split(), in_each_row), 1)} for _ in range(100)]
+    assert learned(rows)["fields"]["m"]["map"] is is_map
+
+
+def test_a_flag_that_names_no_object_is_refused(project):
+    ledger = project.write("a.jsonl", [{"labels": {"a": 1}, "n": 1}])
+    assert "Did you mean labels?" in project.run("shape", ledger, "--map", "label", exits=2).err
+    assert "no such object" in project.run("sample", ledger, "--record", "n", exits=2).err
 
 
 def test_steady_numeric_keys_name_fields(learned):

@@ -22,6 +22,11 @@ def test_it_shows_what_the_ledger_shows(project, document):
     assert project.run("shape", "renamed.json", "--all").out == from_ledger
 
 
+def test_a_flag_that_needs_the_ledger_is_refused(project, document):
+    said = project.run("shape", SHAPE, "--mask", "chars", exits=2).err
+    assert "--mask needs the real ledger" in said
+
+
 def test_it_is_sorted_with_one_entry_on_a_line(project, document):
     fields = [field["path"] for field in document["fields"]]
     assert fields == sorted(fields)
