@@ -38,4 +38,4 @@ def drift(
         terminal.say_json(report.as_json(result))
     else:
         terminal.say(report.text_lines(result, ledger))
-    raise Exit(1 if result.found else 0)
+    raise Exit(1 if result.drifted else 0)

@@ -1,11 +1,12 @@
 """What `drift` reports. Every path and value in here is already masked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from fixturesmith._check.findings import Finding
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._shape.invariants import Invariant
+from fixturesmith._shape.model import Shape
 
 NEW_FIELD = "new-field"
 NEW_TYPE = "new-type"
@@ -30,22 +31,21 @@ class Change:
     chance: float | None = None
 
 
-@dataclass
+@dataclass(frozen=True)
 class Drift:
     ledger: Ledger
-    # The NAME in the committed shape.
-    name: str
+    # The committed shape, and its file.
+    shape: Shape
     shape_file: Path
     rows: int
-    shape_rows: int
     # How many fields and values were tested for having stopped.
-    tested: int = 0
-    changes: list[Change] = field(default_factory=list)
-    # Findings on the project's fixtures that the committed shape does not give.
-    fixtures: list[Finding] = field(default_factory=list)
-    fixture_rows: int = 0
-    notes: list[str] = field(default_factory=list)
+    stretches_tested: int
+    fixture_rows: int
+    changes: list[Change]
+    # What `check` would find in the project's fixtures, once the shape is made again.
+    findings: list[Finding]
+    notes: list[str]
 
     @property
-    def found(self) -> bool:
-        return bool(self.changes or self.fixtures)
+    def drifted(self) -> bool:
+        return bool(self.changes or self.findings)

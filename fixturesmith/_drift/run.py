@@ -1,7 +1,8 @@
-"""Comparing a ledger with its committed shape."""
+"""The steps of `drift`, in order."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -10,12 +11,12 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.settings import Overrides, Settings, load_settings
 from fixturesmith._core.words import listed
-from fixturesmith._drift.accidents import may_be_accident
+from fixturesmith._drift import excuses
 from fixturesmith._drift.changes import NEW_FIELD, NEW_VALUE, Change, Drift
 from fixturesmith._drift.fixtures import outdated_fixtures
-from fixturesmith._drift.stretches import Stretch, find_stretches
-from fixturesmith._drift.survey import Breach, survey
-from fixturesmith._drift.wording import Wording
+from fixturesmith._drift.scan import Scan, scan
+from fixturesmith._drift.stretches import find_stretches, usual_counts
+from fixturesmith._drift.wording import describe_changes
 from fixturesmith._ledger.ledger import ledger_name, open_ledger
 from fixturesmith._sample.learn import Learned, learn
 from fixturesmith._shape.discovery import find_shapes
@@ -32,74 +33,61 @@ def drift(
 ) -> Drift:
     shapes = find_shapes([shape_file] if shape_file else [])
     shape_file = shape_file or _own_shape(files, shapes, overrides)
-    shape = shapes[shape_file]
-    settings = _read_as_before(shape, load_settings(shape.name).overridden(overrides))
+    old = shapes[shape_file]
+    settings = _with_same_maps(old, load_settings(old.name).overridden(overrides))
     ledger = open_ledger(files, settings)
-    learned = learn(ledger, settings, lambda share: on_progress(share / 3))
-    total = learned.shape.rows
-    found = survey(ledger, shape, lambda rows: on_progress((1 + 2 * rows / total) / 3))
-    stretches, tested = find_stretches(shape, found)
+    learned = learn(ledger, settings, lambda share: on_progress(share / 2))
+    new_maps = learned.raw.maps - old.maps
+    found = scan(ledger, old, new_maps, settings, lambda share: on_progress((1 + share) / 2))
+    changes, lucky = _changes(old, learned, found)
 
-    hidden = _masked_keys(shape, learned)
+    new = replace(learned.shape, name=old.name, allow=old.allow)
+    gains = (change for change in changes if change.code in (NEW_FIELD, NEW_VALUE))
+    gained = {path for change in gains for path in change.fields}
+    findings, fixture_rows = outdated_fixtures(list(shapes.values()), old, new, gained)
+    return Drift(
+        ledger=ledger,
+        shape=old,
+        shape_file=shape_file,
+        rows=found.rows,
+        stretches_tested=len(usual_counts(old)),
+        fixture_rows=fixture_rows,
+        changes=changes,
+        findings=findings,
+        notes=list(_notes(old, found, lucky)),
+    )
+
+
+def _changes(old: Shape, learned: Learned, found: Scan) -> tuple[list[Change], list[Change]]:
+    """The changes that count, and the broken invariants that may have held only by luck."""
+    hidden = excuses.masked_keys(old, learned)
     breaches = [
         each
-        for each in found.breaches.values()
-        if each.violation.path not in hidden and not _is_same_format(each, shape, learned.shape)
+        for each in found.breaches()
+        if each.violation.path not in hidden
+        and not excuses.is_stray_value(each, old, learned.shape)
     ]
     stretches = [
-        each for each in stretches if each.sign.path not in hidden and not _is_moot(each, breaches)
+        each
+        for each in find_stretches(old, found.rows, found.traces)
+        if each.sign.path not in hidden and not excuses.has_gone_with_its_field(each, breaches)
     ]
-    result = Drift(ledger, shape.name, shape_file, found.rows, shape.rows, tested)
-    result.changes, result.notes = _worded(
-        Wording(shape, learned.masker, ledger.file_names), breaches, stretches
-    )
-    if keys := listed(found.sampled_keys):
-        result.notes.append(f"Repeats of {keys} are looked for in a sample of the values.")
-    now = replace(learned.shape, name=shape.name, allow=shape.allow)
-    news = {p for c in result.changes if c.code in (NEW_FIELD, NEW_VALUE) for p in c.fields}
-    result.fixtures, result.fixture_rows = outdated_fixtures(
-        list(shapes.values()), shape, now, news
-    )
-    return result
+    lucky = [b for b in breaches if excuses.may_have_held_by_luck(old, b.violation.invariant)]
+    sure = [each for each in breaches if each not in lucky]
+    describe = partial(describe_changes, learned.ledger, old, learned.masker)
+    return describe(sure, stretches), describe(lucky, [])
 
 
-def _worded(
-    words: Wording, breaches: Sequence[Breach], stretches: Sequence[Stretch]
-) -> tuple[list[Change], list[str]]:
-    """The changes, and the notes on what is not counted as one."""
-    shape, notes = words.shape, []
-    lucky = [each for each in breaches if may_be_accident(shape, each.violation.invariant)]
-    changes = list(words.of_breaches([each for each in breaches if each not in lucky]))
-    changes += [words.of_stretch(each) for each in stretches if not each.is_known]
-    if known := [str(each.sign) for each in stretches if each.is_known]:
-        notes.append(f"{listed(known)} had stopped before the shape was made: not drift.")
-    if masked := [path for path, field in shape.fields.items() if field.tag and field.masked]:
-        notes.append(f"The values of {listed(masked)} are masked, so they are not compared.")
-    for change in words.of_breaches(lucky):
-        notes.append(f"{change.file}:{change.line}: {change.message} It may have held by chance.")
-    return changes, notes
-
-
-def _is_same_format(breach: Breach, old: Shape, new: Shape) -> bool:
-    """A format is judged on some of the values, so a stray one may have been there all along."""
-    if breach.violation.invariant.kind != "format":
-        return False
-    before, now = (shape.fields.get(breach.violation.path) for shape in (old, new))
-    return bool(before and now and now.layout == before.layout and not now.misfits)
-
-
-def _is_moot(stretch: Stretch, breaches: Sequence[Breach]) -> bool:
-    """A field that has gone takes its values with it."""
-    lacking = (b for b in breaches if b.violation.missing and b.violation.path == stretch.sign.path)
-    return bool(stretch.sign.values) and any(2 * each.rows > stretch.length for each in lacking)
-
-
-def _masked_keys(shape: Shape, learned: Learned) -> set[str]:
-    """A key that is itself private has a stand-in in the committed shape; the two never match."""
-    pairs = ((path, learned.masker.path(path)) for path in learned.raw.fields)
-    return {
-        path for pair in pairs if pair[0] != pair[1] and pair[1] in shape.fields for path in pair
-    }
+def _notes(shape: Shape, found: Scan, lucky: Sequence[Change]) -> Iterator[str]:
+    if masked := listed(path for path, each in shape.fields.items() if each.tag and each.masked):
+        yield f"The values of {masked} are masked, so they are not compared."
+    if sampled := listed(watch.path for watch in found.watches if watch.is_sampling):
+        yield f"Repeats of {sampled} are looked for in a sample of the values."
+    for change in lucky:
+        yield (
+            f"{change.file}:{change.line}: {change.message} "
+            "It may have held by chance, so this is not drift."
+        )
 
 
 def _own_shape(files: Sequence[str], shapes: Mapping[Path, Shape], overrides: Overrides) -> Path:
@@ -120,18 +108,20 @@ def _own_shape(files: Sequence[str], shapes: Mapping[Path, Shape], overrides: Ov
         return named[0]
     choices = listed(map(shown_path, named or shapes))
     raise Error(
-        "which-shape",
+        "ambiguous-shape",
         f"can't tell which shape {files[0]} belongs to, of {choices}. "
         "Name it with --shape, or make one with `fixturesmith sample LEDGER`.",
     )
 
 
 def _is_alike(shape: Shape, keys: set[str]) -> bool:
-    columns = top_fields(shape).keys()
-    return 2 * len(keys & columns) > max(len(keys), min(len(columns), 2 * len(keys)) - 1)
+    """Whether the shape has most of the keys, and they are all or at least half of its own."""
+    known = top_fields(shape).keys()
+    shared = len(keys & known)
+    return 2 * shared > len(keys) and (shared == len(keys) or 2 * shared >= len(known))
 
 
-def _read_as_before(shape: Shape, settings: Settings) -> Settings:
+def _with_same_maps(shape: Shape, settings: Settings) -> Settings:
     """The same objects are maps as in the committed shape, or the two would not compare."""
     maps = sorted(shape.maps - {*settings.map, *settings.record})
     return settings.overridden({"map": maps})

@@ -1,22 +1,52 @@
 """The suspiciously perfect stretch: a field or value that the newest rows no longer have."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import exp, lgamma
-from typing import NamedTuple
+from operator import sub
 
-from fixturesmith._drift.survey import Sign, Survey, Trace, signs_of
+from fixturesmith._drift.columns import Columns, Sign
 from fixturesmith._shape.model import Shape
 
 # The chance of any alarm on an unchanged source. It is shared among all the signs tested.
 FALSE_ALARMS = 0.005
 
 
-class History(NamedTuple):
+@dataclass(frozen=True)
+class Trace:
+    """The rows, by number, in which a sign appears."""
+
+    first: int
+    last: int
+    count: int
+    # How many gaps lie between them, and the length of the longest.
+    gaps: int
+    longest_gap: int
+
+    @classmethod
+    def of(cls, rows: Sequence[int]) -> "Trace":
+        """`rows` are in order. One whose array shows the sign twice is there twice."""
+        steps = list(map(sub, rows[1:], rows))
+        count = len(rows) - steps.count(0)
+        gaps = count - 1 - steps.count(1)
+        return cls(rows[0], rows[-1], count, gaps, max(steps) - 1 if gaps else 0)
+
+    def moved(self, offset: int) -> "Trace":
+        return replace(self, first=self.first + offset, last=self.last + offset)
+
+    def followed_by(self, later: "Trace") -> "Trace":
+        between = later.first - self.last - 1
+        gaps = self.gaps + bool(between) + later.gaps
+        longest = max(self.longest_gap, between, later.longest_gap)
+        return Trace(self.first, later.last, self.count + later.count, gaps, longest)
+
+
+@dataclass(frozen=True)
+class History:
     """How a sign behaved before the stretch."""
 
     rows: int
-    count: int  # type: ignore[assignment]
+    count: int
     gaps: float
     longest_gap: int = 0
 
@@ -56,41 +86,39 @@ class Stretch:
     sign: Sign
     length: int
     history: History
-    # The file and line of the newest row that has it, if any does.
-    place: tuple[int, int] | None
-    # Whether it had already stopped when the shape was made.
-    is_known: bool
+    # The newest row that has the sign, if any does.
+    newest_row: int | None
     # Other signs that come only with it, and so stopped too.
-    followers: list[Sign]
+    followers: list[Sign] = field(default_factory=list)
 
 
-def find_stretches(shape: Shape, found: Survey) -> tuple[list[Stretch], int]:
-    """The stretches too long for chance, and how many signs were tested."""
-    usual = dict(_usual_counts(shape))
+def find_stretches(shape: Shape, rows: int, traces: Mapping[Sign, Trace]) -> list[Stretch]:
+    """The stretches too long for chance, other than those that the shape's own rows ended in."""
+    usual = usual_counts(shape)
     level = FALSE_ALARMS / max(len(usual), 1)
     stretches = []
     for sign, count in usual.items():
-        trace = found.traces.get(sign)
-        length, history, place = _measure(shape, found.rows, count, trace)
-        if history.chance_of_gap(length) < level:
-            earlier = _length_in_shape(shape, sign, found.rows, length)
-            is_known = earlier > history.longest_gap and history.plain_chance(earlier) < level
-            stretches.append(Stretch(sign, length, history, place, is_known, []))
-    return _grouped(shape, stretches), len(usual)
+        stretch = _stretch(shape, sign, count, rows, traces.get(sign))
+        history, before = stretch.history, _length_in_shape(shape, stretch, rows)
+        is_old = before > history.longest_gap and history.plain_chance(before) < level
+        if history.chance_of_gap(stretch.length) < level and not is_old:
+            stretches.append(stretch)
+    return list(_leaders(shape, stretches))
 
 
-def _usual_counts(shape: Shape) -> Iterator[tuple[Sign, int]]:
+def usual_counts(shape: Shape) -> dict[Sign, int]:
     """The signs that some rows have. One that all have is an invariant, judged elsewhere."""
-    for path, field in shape.fields.items():
-        counts = {Sign(path): field.present - field.null, Sign(path, (None,)): field.null}
-        if not field.masked and (field.tag or len(field.values) > 1):
+    counts: dict[Sign, int] = {}
+    for path, each in shape.fields.items():
+        counts |= {Sign(path): each.present - each.null, Sign(path, (None,)): each.null}
+        if not each.masked and (each.tag or len(each.values) > 1):
             # In an array, values outnumber the rows that have them.
-            scale = field.present / field.count
-            counts |= {Sign(path, (value,)): round(n * scale) for value, n in field.values}
-        yield from ((sign, count) for sign, count in counts.items() if 0 < count < shape.rows)
+            scale = each.present / each.count
+            counts |= {Sign(path, (value,)): round(n * scale) for value, n in each.values}
+    return {sign: count for sign, count in counts.items() if 0 < count < shape.rows}
 
 
-def is_newest_first(shape: Shape) -> bool:
+def _is_newest_first(shape: Shape) -> bool:
     clock = shape.fields.get(shape.clock or "")
     return bool(clock and (clock.first_day or "") > (clock.last_day or "")) or any(
         each.kind == "descending" and not each.weak and each.conditions[0].path == shape.clock
@@ -98,44 +126,44 @@ def is_newest_first(shape: Shape) -> bool:
     )
 
 
-def _measure(
-    shape: Shape, rows: int, usual: int, trace: Trace | None
-) -> tuple[int, History, tuple[int, int] | None]:
+def _stretch(shape: Shape, sign: Sign, usual: int, rows: int, trace: Trace | None) -> Stretch:
+    history = History.scattered(shape.rows, usual)
     if trace is None:
-        return rows, History.scattered(shape.rows, usual), None
-    if is_newest_first(shape):
-        length, lead, place = trace.first - 1, rows - trace.last, trace.first_place
+        return Stretch(sign, rows, history, None)
+    if _is_newest_first(shape):
+        length, newest_row = trace.first - 1, trace.first
     else:
-        length, lead, place = rows - trace.last, trace.first - 1, trace.last_place
-    if rows < shape.rows and rows - length < shape.rows / 2:
-        # A rotated ledger has little history of its own.
-        return length, History.scattered(shape.rows, usual), place
-    # Before its first row, the sign may not have existed.
-    history = History(rows - length - lead, trace.count, trace.gaps, trace.longest_gap)
-    return length, history, place
+        length, newest_row = rows - trace.last, trace.last
+    # A rotated ledger has little history of its own.
+    is_rotated = rows < shape.rows and rows - length < shape.rows / 2
+    if not is_rotated:
+        # The rows before its oldest don't count, since the sign may not have existed then.
+        history = History(trace.last - trace.first + 1, trace.count, trace.gaps, trace.longest_gap)
+    return Stretch(sign, length, history, newest_row)
 
 
-def _length_in_shape(shape: Shape, sign: Sign, rows: int, length: int) -> int:
+def _length_in_shape(shape: Shape, stretch: Stretch, rows: int) -> int:
     """How long the stretch was in the rows that the shape was made from."""
-    field = shape.fields[sign.path]
-    of_field = field.first_row - 1 if is_newest_first(shape) else shape.rows - field.last_row
-    has_grown = rows >= shape.rows and length < rows
-    return max(of_field, length - (rows - shape.rows) if has_grown else 0)
+    own = shape.fields[stretch.sign.path]
+    of_field = own.first_row - 1 if _is_newest_first(shape) else shape.rows - own.last_row
+    has_grown = rows >= shape.rows and stretch.length < rows
+    return max(of_field, stretch.length - (rows - shape.rows) if has_grown else 0)
 
 
-def _grouped(shape: Shape, stretches: list[Stretch]) -> list[Stretch]:
-    examples = [signs_of(shape, example) for example in shape.examples] if stretches else []
-    leaders: list[Stretch] = []
+def _leaders(shape: Shape, stretches: list[Stretch]) -> Iterator[Stretch]:
+    """A sign that the shape's examples have only beside another is told as its follower."""
+    examples = Columns(shape)
+    for number, example in enumerate(shape.examples if stretches else ()):
+        examples.add(example, number)
+    shown_by = examples.signs()
 
     def rank(each: Stretch) -> tuple[int, int, bool]:
         return each.length, -each.history.count, not shape.fields[each.sign.path].tag
 
-    for stretch in sorted(stretches, key=rank):
-        holders = [signs for signs in examples if stretch.sign in signs]
-        for leader in leaders:
-            if leader.is_known == stretch.is_known and all(leader.sign in each for each in holders):
-                leader.followers.append(stretch.sign)
-                break
-        else:
-            leaders.append(stretch)
-    return leaders
+    waiting = sorted(stretches, key=rank)
+    while waiting:
+        leader, *others = waiting
+        rows = set(shown_by.get(leader.sign, ()))
+        leader.followers = [o.sign for o in others if rows.issuperset(shown_by.get(o.sign, ()))]
+        waiting = [each for each in others if each.sign not in leader.followers]
+        yield leader

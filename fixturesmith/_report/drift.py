@@ -17,19 +17,19 @@ def text_lines(drift: Drift, files: Sequence[str]) -> Iterator[str]:
     for code in CODES:
         changes = (each for each in drift.changes if each.code == code)
         yield from _first([f"{c.file}:{c.line}: {code}: {c.message}" for c in changes], code)
-    yield from _first(list(map(finding_line, drift.fixtures)), "in fixtures")
+    yield from _first(list(map(finding_line, drift.findings)), "in fixtures")
     yield from _first([f"Note: {note}" for note in drift.notes], "notes")
     results = [counted(len(drift.changes), "change")] if drift.changes else []
-    if thin := {finding.file for finding in drift.fixtures}:
+    if thin := {finding.file for finding in drift.findings}:
         results.append(f"{counted(len(thin), 'fixture')} now thin")
     yield (
         f"Compared {counted(drift.rows, 'row')} with {shown_path(drift.shape_file)} (made from "
-        f"{drift.shape_rows:,}), and {counted(drift.fixture_rows, 'fixture row')}: "
+        f"{drift.shape.rows:,}), and {counted(drift.fixture_rows, 'fixture row')}: "
         f"{', '.join(results) or 'no drift'}."
     )
     if any(change.code == STOPPED for change in drift.changes):
         yield "So perfect a stretch usually means that what writes the ledger is broken."
-    if drift.found:
+    if drift.drifted:
         yield f"If the ledger is right, run `{_sample_command(drift, files)}` and commit."
 
 
@@ -49,17 +49,17 @@ def _sample_command(drift: Drift, files: Sequence[str]) -> str:
 
 def as_json(drift: Drift) -> dict[str, Any]:
     return {
-        "ledger": drift.name,
+        "ledger": drift.shape.name,
         "shape": shown_path(drift.shape_file),
-        "drifted": drift.found,
+        "drifted": drift.drifted,
         "checked": {
             "rows": drift.rows,
-            "shape_rows": drift.shape_rows,
+            "shape_rows": drift.shape.rows,
             "fixture_rows": drift.fixture_rows,
-            "stretches": drift.tested,
+            "stretches": drift.stretches_tested,
         },
         "changes": list(map(_change_json, drift.changes)),
-        "findings": list(map(asdict, drift.fixtures)),
+        "findings": list(map(asdict, drift.findings)),
         "skipped": list(map(asdict, drift.ledger.skipped)),
         "notes": drift.notes,
     }

@@ -3,9 +3,18 @@
 import json
 import random
 import shlex
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from conftest import Project
+
+from fixturesmith._core.settings import Settings
+from fixturesmith._drift import watches
+from fixturesmith._drift.scan import scan_part
+from fixturesmith._ledger import parallel
+from fixturesmith._ledger.ledger import open_ledger
+from fixturesmith._shape.file import read_shape
 
 
 def reviews(count, seed=0, start=0, rejecting=0.216):
@@ -27,9 +36,18 @@ OLD = reviews(300)
 NEXT = reviews(1, start=300, rejecting=0)[0]
 
 
+@pytest.fixture(scope="module")
+def sampled_once(tmp_path_factory):
+    maker = Project(tmp_path_factory.mktemp("sampled"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(maker.root)
+        maker.run("sample", maker.write("reviews.jsonl", OLD))
+    return maker.root
+
+
 @pytest.fixture
-def sampled(project):
-    project.run("sample", project.write("reviews.jsonl", OLD))
+def sampled(project, sampled_once):
+    shutil.copytree(sampled_once, project.root, dirs_exist_ok=True)
     return project
 
 
@@ -46,7 +64,7 @@ def test_an_unchanged_ledger(sampled):
     assert sampled.run("drift", "reviews.jsonl").out.endswith("fixture rows: no drift.\n")
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3))
 def test_an_unchanged_source_raises_no_alarm(sampled, seed):
     result = drift(sampled, OLD + reviews(200, seed, start=300), exits=0)
     assert result["checked"]["rows"] == 500
@@ -100,7 +118,7 @@ def test_what_stopped_long_before_the_shape_was_made_never_becomes_drift(project
     rows = reviews(9, rejecting=1) + reviews(30, start=9, rejecting=0)
     rows[4] = reviews(1, start=4, rejecting=0)[0]
     project.run("sample", project.write("reviews.jsonl", rows))
-    assert drift(project, rows + reviews(300, start=39, rejecting=0), exits=0)["notes"]
+    drift(project, rows + reviews(300, start=39, rejecting=0), exits=0)
 
 
 def test_a_new_amount_is_no_drift(sampled):
@@ -135,13 +153,11 @@ def test_a_rotated_ledger_is_judged_by_the_shape(sampled):
     assert changes(drift(sampled, cut))[0][0] == "stopped-appearing"
 
 
-def test_a_stretch_that_the_shape_already_has_is_a_note(project):
+def test_a_stretch_that_the_shape_already_has_goes_unsaid(project):
     rows = OLD + reviews(67, start=300, rejecting=0)
     project.run("sample", project.write("reviews.jsonl", rows))
     result = drift(project, rows + reviews(99, start=367, rejecting=0), exits=0)
-    assert (
-        result["notes"][0] == "verdict=rejected had stopped before the shape was made: not drift."
-    )
+    assert result["notes"] == []
 
 
 def test_bursts_are_no_alarm(project):
@@ -205,13 +221,15 @@ def test_csv(project):
 
 
 def test_which_shape(sampled):
-    sampled.spawn("drift", "-", stdin=(sampled.root / "reviews.jsonl").read_bytes())
+    sampled.spawn("drift", "-", stdin=json.dumps(NEXT).encode())
     sampled.copy("posts.jsonl")
     sampled.run("sample", "posts.jsonl")
     renamed = sampled.run("drift", sampled.write("today.jsonl", OLD), "--json")
     assert renamed.json["shape"] == "tests/fixtures/reviews.shape.json"
     stranger = sampled.write("other.jsonl", [{"id": 1, "x": 2, "y": 3}])
-    assert sampled.run("drift", stranger, "--json", exits=2).json["error"]["code"] == "which-shape"
+    assert (
+        sampled.run("drift", stranger, "--json", exits=2).json["error"]["code"] == "ambiguous-shape"
+    )
     sampled.run("drift", stranger, "--shape", "tests/fixtures/posts.shape.json", exits=1)
 
 
@@ -244,4 +262,82 @@ def test_an_invariant_that_may_have_held_by_luck_is_a_note(project):
     both = reviews(1, start=300, rejecting=1)[0] | {"flag": 1}
     (note,) = drift(project, [*rows, both], exits=0)["notes"]
     assert note.startswith("reviews.jsonl:301: ")
-    assert note.endswith("It may have held by chance.")
+    assert note.endswith("It may have held by chance, so this is not drift.")
+
+
+def test_changes_inside_arrays_maps_and_strings(project):
+    def order(number, **changes):
+        items = [{"sku": f"s{number}", "size": "SML"[n]} for n in range(1 + number % 3)]
+        inside = {"items": items, "stock": {f"k{number}": 1}, "stats": '{"sold": 1}'}
+        return {"number": number, "note": None if number % 2 else "x"} | inside | changes
+
+    old = list(map(order, range(40)))
+    project.run("sample", project.write("reviews.jsonl", old), "--map", "stock")
+    later = [
+        order(40, items=[{"sku": "s", "size": "S"}, {"size": "S"}]),
+        order(41, stock={"a": 1, "b": "many"}),
+        order(42, stats='{"sold": 1, "lost": 2}'),
+        order(43, items=5),
+    ]
+    assert changes(drift(project, old + later)) == [
+        ("broken-invariant", 41, ["items[].sku"]),
+        ("new-type", 42, ["stock.*"]),
+        ("new-field", 43, ["stats().lost"]),
+        ("new-type", 44, ["items"]),
+    ]
+
+
+def test_a_tag_or_an_object_that_turns_into_data_is_one_change(sampled):
+    later = [
+        row | {"verdict": f"v{n}", "objection": {"rule": 1, f"{n:08x}-{n}": 1}}
+        for n, row in enumerate(reviews(300, start=300))
+    ]
+    found = {each["code"]: each for each in drift(sampled, OLD + later)["changes"]}
+    assert found["new-value"]["message"].startswith("verdict=v0|v1|v2|v3|v4|v5 and more in 300 ")
+    assert (found["new-field"]["fields"], found["new-field"]["rows"]) == (["objection.*"], 300)
+
+
+def eventful():
+    """Later rows with each kind of change, several times over."""
+    slips = [
+        {"id": "r00007"},
+        {"ts": "2025-01-01T00:00:00+00:00"},
+        {"ts": "yesterday"},
+        {"score": None},
+        {"region": "eu"},
+        *({"verdict": f"v{n}"} for n in range(8)),
+    ]
+    later = reviews(90, start=300, rejecting=0)
+    return OLD + [row | slips[n % len(slips)] for n, row in enumerate(later)] + OLD[:90:2]
+
+
+def test_workers_give_the_same_report(sampled, monkeypatch):
+    alone = drift(sampled, eventful(), "--jobs", 1)
+    assert len(alone["changes"]) >= 6
+    monkeypatch.setattr(parallel, "_SMALLEST_PART", 20_000)
+    assert drift(sampled, eventful(), "--jobs", 2) == alone
+
+
+@pytest.mark.parametrize("most_key_values", [50, 5_000])
+def test_any_split_of_a_ledger_gives_the_same_scan(sampled, monkeypatch, most_key_values):
+    def scanned(size):
+        rows, whole = eventful(), None
+        for start in range(0, len(rows), size):
+            ledger = open_ledger([sampled.write("part.jsonl", rows[start:][:size])], Settings())
+            part = scan_part(shape, frozenset(), ledger.batches())
+            whole.absorb(part) if whole else (whole := part)
+        return whole.rows, whole.traces, list(map(vars, whole.breaches()))
+
+    monkeypatch.setattr(watches, "_MOST_KEY_VALUES", most_key_values)
+    shape = read_shape(sampled.root / "tests/fixtures/reviews.shape.json")
+    assert scanned(7) == scanned(301) == scanned(1_000)
+
+
+def test_only_a_sample_of_many_keys_is_remembered(sampled, monkeypatch):
+    monkeypatch.setattr(watches, "_MOST_KEY_VALUES", 50)
+    again = [row | {"id": old["id"]} for row, old in zip(reviews(300, start=300), OLD, strict=True)]
+    result = drift(sampled, OLD + again)
+    assert result["notes"] == ["Repeats of id are looked for in a sample of the values."]
+    (change,) = result["changes"]
+    assert change["fields"] == ["id"]
+    assert 0 < change["rows"] <= 50

@@ -14,7 +14,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fixturesmith._core.settings import Settings
-from fixturesmith._drift import survey as drift_survey
 from fixturesmith._infer import formats, passes, summary, survey
 from fixturesmith._infer.describe import describe
 from fixturesmith._ledger.ledger import RowsLedger, open_bytes
@@ -110,15 +109,6 @@ def test_the_walks_count_of_strings_finds_a_repeated_key(line, repeats):
 def test_the_quick_test_for_ids_agrees_with_the_pattern(texts):
     wanted = all(re.fullmatch(formats.PATTERNS["id"], text) for text in texts)
     assert formats._all_fit("id", "\n".join(texts) + "\n") == wanted
-
-
-def test_drift_remembers_a_share_of_many_keys_and_says_so(project, monkeypatch):
-    rows = [{"id": f"k{n * 7919 % 1009}"} for n in range(400)]
-    project.run("sample", project.write("keys.jsonl", rows))
-    monkeypatch.setattr(drift_survey, "KEY_BUDGET", 50)
-    assert "in a sample of the values" in project.run("drift", "keys.jsonl").out
-    project.write("keys.jsonl", rows * 2)
-    assert "`id is unique` held" in project.run("drift", "keys.jsonl", exits=1).out
 
 
 def test_a_map_key_of_thousands_of_words(project):

@@ -1,0 +1,195 @@
+"""One pass over a ledger: what its rows break, and when each field and value appears.
+
+Rows are known here by their numbers, from 1. Each part of the ledger is scanned on its own, and the
+scans merge to the same result however it was split.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+from fixturesmith._core.settings import Settings
+from fixturesmith._drift.columns import Columns, Sign
+from fixturesmith._drift.stretches import Trace
+from fixturesmith._drift.watches import Watch, watches_for
+from fixturesmith._infer.passes import collector_paused
+from fixturesmith._ledger.ledger import Ledger
+from fixturesmith._ledger.parallel import map_parts
+from fixturesmith._ledger.records import Batch
+from fixturesmith._shape.invariants import Condition, Invariant
+from fixturesmith._shape.model import Shape
+from fixturesmith._shape.violations import Violation, row_violations
+
+MOST_VALUES_SHOWN = 6
+# In all the outlines whose violations are remembered.
+_MOST_VALUES_REMEMBERED = 300_000
+_MOST_ROWS_HELD, _MOST_BATCHES_HELD = 1_000, 16
+
+
+@dataclass(eq=False)
+class Breach:
+    """One way in which rows break the shape."""
+
+    # As the first of those rows has it.
+    violation: Violation
+    first_row: int
+    rows: int = 0
+    # For a tag: the `repr` of its first few new values, each with its first row.
+    values: dict[str, int] = field(default_factory=dict)
+
+    def add_value(self, value: str, row: int) -> None:
+        if len(self.values) <= MOST_VALUES_SHOWN:  # one extra tells that there are more
+            self.values.setdefault(value, row)
+
+
+# What a row breaks, under the key of each breach.
+Verdict = dict[object, list[Violation]]
+
+
+@dataclass
+class Scan:
+    watches: list[Watch]
+    rows: int = 0
+    traces: dict[Sign, Trace] = field(default_factory=dict)
+    _breaches: dict[object, Breach] = field(default_factory=dict)
+
+    def breaches(self) -> list[Breach]:
+        """In the order of their first rows."""
+        found = list(self._breaches.values())
+        for watch in self.watches:
+            first_row, rows = watch.failures()
+            if rows:
+                violation = Violation(watch.invariant, watch.path, allow="")
+                found.append(Breach(violation, first_row, rows))
+        return sorted(found, key=lambda each: each.first_row)
+
+    def add_verdict(self, verdict: Verdict, row: int) -> None:
+        for key, violations in verdict.items():
+            breach = self._breach(key, violations[0], row)
+            breach.rows += 1
+            if breach.violation.invariant.kind == "values":
+                for value in sorted(repr(each.value) for each in violations):
+                    breach.add_value(value, row)
+
+    def add_columns(self, columns: Columns) -> None:
+        for sign, rows in columns.signs().items():
+            self._add_trace(sign, Trace.of(rows))
+        for watch in self.watches:
+            watch.add(columns.by_path[watch.path])
+
+    def absorb(self, later: "Scan") -> None:
+        offset = self.rows
+        self.rows += later.rows
+        for sign, trace in later.traces.items():
+            self._add_trace(sign, trace.moved(offset))
+        for watch, next_watch in zip(self.watches, later.watches, strict=True):
+            watch.absorb(next_watch, offset)
+        for key, more in later._breaches.items():
+            breach = self._breach(key, more.violation, more.first_row + offset)
+            breach.rows += more.rows
+            for value, row in more.values.items():
+                breach.add_value(value, row + offset)
+
+    def _breach(self, key: object, violation: Violation, row: int) -> Breach:
+        if key not in self._breaches:
+            self._breaches[key] = Breach(violation, row)
+        return self._breaches[key]
+
+    def _add_trace(self, sign: Sign, trace: Trace) -> None:
+        earlier = self.traces.get(sign)
+        self.traces[sign] = earlier.followed_by(trace) if earlier else trace
+
+
+def scan(
+    ledger: Ledger,
+    shape: Shape,
+    new_maps: frozenset[str],
+    settings: Settings,
+    on_progress: Callable[[float], None],
+) -> Scan:
+    """`new_maps` are the objects whose keys have turned into data since the shape was made."""
+    work = partial(scan_part, shape, new_maps)
+    with closing(map_parts(ledger, work, settings, on_progress)) as parts:
+        whole = next(parts)
+        for part in parts:
+            whole.absorb(part)
+    return whole
+
+
+@collector_paused()
+def scan_part(shape: Shape, new_maps: frozenset[str], batches: Iterable[Batch]) -> Scan:
+    found, judge = Scan(watches_for(shape)), _Judge(shape, new_maps)
+    for rows in _runs(batches):
+        columns = Columns(shape)
+        for number, row in enumerate(rows, found.rows + 1):
+            if verdict := judge.verdict(row, outline=columns.add(row, number)):
+                found.add_verdict(verdict, number)
+        found.rows += len(rows)
+        found.add_columns(columns)
+    return found
+
+
+def _runs(batches: Iterable[Batch]) -> Iterator[list[Row]]:
+    """Enough rows to repay making columns, and few enough to hold even if they are long."""
+    rows: list[Row] = []
+    for count, batch in enumerate(batches, 1):
+        rows += batch.rows()
+        if len(rows) >= _MOST_ROWS_HELD or count % _MOST_BATCHES_HELD == 0:
+            yield rows
+            rows = []
+    yield rows
+
+
+class _Judge:
+    """Judging a row is slow, so it is done once for each outline."""
+
+    def __init__(self, shape: Shape, new_maps: frozenset[str]) -> None:
+        self._shape, self._new_maps = shape, new_maps
+        self._verdicts: dict[object, Verdict] = {}
+        self._remembered = 0
+
+    def verdict(self, row: Row, outline: object) -> Verdict:
+        verdict = self._verdicts.get(outline)
+        if verdict is None:
+            if self._remembered > _MOST_VALUES_REMEMBERED:
+                self._verdicts, self._remembered = {}, 0
+            values = list(self._shape.walk(row))
+            self._remembered += len(values)
+            verdict = self._verdicts[outline] = {}
+            for violation in self._violations(row, [path for path, _ in values]):
+                verdict.setdefault(_breach_key(violation), []).append(violation)
+        return verdict
+
+    def _violations(self, row: Row, present: list[str]) -> Iterator[Violation]:
+        shape = self._shape
+        for violation in filter(self._is_drift, row_violations(shape, row)):
+            holder = paths.parent(violation.path)
+            if violation.invariant.kind == "field" and holder in self._new_maps:
+                any_key = paths.child(holder, paths.Marker.ANY_KEY)
+                violation = replace(violation, path=any_key, allow=any_key)
+            yield violation
+        for path in present:
+            # A CSV column that was always empty is, once filled, a new field.
+            if path in shape.fields and not shape.fields[path].present:
+                never = Invariant("field", shape.rows, shape.rows, then=Condition(path))
+                yield Violation(never, path, path)
+
+    def _is_drift(self, violation: Violation) -> bool:
+        invariant, fields = violation.invariant, self._shape.fields
+        # Real values can't be compared with stand-ins.
+        if any(each.values and fields[each.path].masked for each in invariant.conditions):
+            return False
+        # New amounts and new names are what a living ledger has.
+        if invariant.kind == "values":
+            return fields[violation.path].tag
+        return invariant.kind != "range"
+
+
+def _breach_key(violation: Violation) -> object:
+    kind = violation.invariant.kind
+    if kind == "type":
+        return kind, violation.path, type(violation.value)
+    return (kind, violation.path) if kind == "values" else violation.allow
