@@ -27,16 +27,16 @@ def audit(
     """
     from fixturesmith._ledger.ledger import ledger_name, open_ledger
     from fixturesmith._mask.audit import audit_files
-    from fixturesmith._mask.haystack import open_haystacks
+    from fixturesmith._mask.haystack import Haystack
     from fixturesmith._report.audit import audit_json, audit_lines
     from fixturesmith._sample.learn import learn
 
     settings = load_settings(ledger_name(against[0])).overridden(overrides)
     ledger = open_ledger(against, settings)
-    haystacks = open_haystacks(files, ledger.layouts[0].encoding.name)
+    haystack = Haystack(files, ledger.layouts[0].encoding.name)
     with terminal.progress(f"Auditing against {ledger.name}") as advance:
         masker = learn(ledger, settings, lambda share: advance(share / 3)).masker
-        found = audit_files(haystacks, ledger, masker, lambda share: advance((1 + 2 * share) / 3))
+        found = audit_files(haystack, ledger, masker, lambda share: advance((1 + 2 * share) / 3))
     if as_json:
         terminal.say_json(audit_json(found, show=show))
     else:

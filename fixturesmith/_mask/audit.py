@@ -1,17 +1,23 @@
 """Finding a ledger's private values in other files."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fixturesmith._core.rows import Row
+from fixturesmith._infer.passes import collector_paused
 from fixturesmith._ledger.ledger import FileLedger
-from fixturesmith._ledger.lines import BATCH_ROWS
-from fixturesmith._ledger.snapshot import CHUNK
-from fixturesmith._mask.haystack import Haystack, squeezed
-from fixturesmith._mask.kinds import Kind
-from fixturesmith._mask.looks import words_of
+from fixturesmith._ledger.records import Skip
+from fixturesmith._mask.haystack import Haystack
 from fixturesmith._mask.masker import Masker
+from fixturesmith._mask.policy.policy import Found, Policy
+from fixturesmith._mask.text.spans import Kind, values_in
+from fixturesmith._mask.text.words import WORD
 from fixturesmith._mask.titles import title_spans
+
+# Rows are looked at by the thousand, so that a value which recurs is judged seldom.
+_ROWS_AT_ONCE = 2_000
+_CHARACTERS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -31,71 +37,67 @@ class Audit:
     files: int
     rows: int
     # How many fields of the ledger hold private values.
-    fields: int
-    # Lines of the ledger that were set aside, and so not looked at.
-    skipped: int
-    leaks: list[Leak]
+    private_fields: int
+    skipped: Sequence[Skip]
+    leaks: Sequence[Leak]
 
 
+@collector_paused()
 def audit_files(
-    files: Sequence[Haystack],
-    ledger: FileLedger,
-    masker: Masker,
-    on_progress: Callable[[float], None],
+    haystack: Haystack, ledger: FileLedger, masker: Masker, on_progress: Callable[[float], None]
 ) -> Audit:
     """Look up each private value as the ledger streams by, so that memory follows the files."""
     policy = masker.policy
-    found: dict[tuple[str, str], Leak] = {}
-    fields: set[str | None] = set()
-    rows = 0
-
-    def look_up(path: str | None, value: str, kind: Kind) -> None:
-        fields.add(path)
-        spellings = [value]
-        if kind in (Kind.PHONE, Kind.ACCOUNT) and not value.isalnum():
-            spellings.append(squeezed(value).lstrip("+("))
-        for spelling in spellings:
-            words = words_of(spelling)
-            for file in files:
-                if not file.may_hold(words) or (file.name, value) in found:
-                    continue
-                if policy.public.is_telling(value, kind) and (line := file.line_of(spelling)):
-                    field = path and masker.path(path)
-                    found[file.name, value] = Leak(file.name, line, kind, field, value)
-
-    for title in (title for layout in ledger.layouts for title in layout.titles):
-        for start, end, kind in title_spans(title):
-            look_up(None, title[start:end], kind)
-    for run in _runs(ledger):
-        rows += len(run)
-        on_progress(rows / policy.shape.rows)
-        for column in policy.columns(run):
-            for value, kind in policy.private_values(column):
-                look_up(column.place.path, value, kind)
-    leaks = sorted(_whole(found.values()), key=lambda leak: (leak.file, leak.line))
-    return Audit(policy.shape.name, len(files), rows, len(fields), len(ledger.skipped), leaks)
+    leaks: dict[tuple[str, str], Leak] = {}
+    private_fields = set()
+    for path, found in _private_values(ledger, policy, on_progress):
+        for value, kind in found:
+            private_fields.add(path)
+            if haystack.may_hold(value, kind) and policy.vocabulary.is_telling(value, kind):
+                for file, line in haystack.lines_with(value, kind):
+                    leak = Leak(file, line, kind, path and masker.path(path), value)
+                    leaks.setdefault((file, value), leak)
+    return Audit(
+        ledger=ledger.name,
+        files=haystack.file_count,
+        rows=policy.shape.rows,
+        private_fields=len(private_fields),
+        skipped=ledger.skipped,
+        leaks=sorted(_without_parts(leaks.values()), key=lambda leak: (leak.file, leak.line)),
+    )
 
 
-def _runs(ledger: FileLedger) -> Iterator[list[Row]]:
-    """Rows by the thousand, unless they are long, so a value that recurs is looked up seldom."""
-    run: list[Row] = []
+def _private_values(
+    ledger: FileLedger, policy: Policy, on_progress: Callable[[float], None]
+) -> Iterator[tuple[str | None, Found]]:
+    for layout in ledger.layouts:
+        for title in layout.titles:
+            yield None, values_in(title, title_spans(title))
+    done = 0
+    for rows in _runs_of_rows(ledger):
+        for column in policy.columns(rows):
+            yield column.place.path, policy.private_values(column)
+        done += len(rows)
+        on_progress(done / policy.shape.rows)
+
+
+def _runs_of_rows(ledger: FileLedger) -> Iterator[list[Row]]:
+    rows: list[Row] = []
     characters = 0
     for batch in ledger.batches():
-        run += batch.rows()
+        rows += batch.rows()
         characters += batch.size * len(batch.record(0).text)
-        if len(run) >= BATCH_ROWS or characters >= CHUNK:
-            yield run
-            run, characters = [], 0
-    yield run
+        if len(rows) >= _ROWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
+            yield rows
+            rows, characters = [], 0
+    yield rows
 
 
-def _whole(leaks: Iterable[Leak]) -> Iterator[Leak]:
+def _without_parts(leaks: Iterable[Leak]) -> Iterator[Leak]:
     """Leave out a surname, say, where the full name is reported on the same line."""
-    by_line: dict[tuple[str, int, str | None], list[Leak]] = {}
+    by_line = defaultdict(list)
     for leak in leaks:
-        by_line.setdefault((leak.file, leak.line, leak.field), []).append(leak)
+        by_line[leak.file, leak.line, leak.field].append(leak)
     for group in by_line.values():
-        values = "\0".join(leak.value for leak in group if leak.kind is Kind.PERSON)
-        yield from (
-            leak for leak in group if leak.kind is not Kind.NAME or leak.value not in values
-        )
+        parts = {word for leak in group if " " in leak.value for word in WORD.findall(leak.value)}
+        yield from (leak for leak in group if leak.value not in parts)

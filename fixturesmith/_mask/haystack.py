@@ -1,4 +1,4 @@
-"""Any file as text to search, however it is encoded and escaped."""
+"""The files of an audit, as text to search, however they are encoded and escaped."""
 
 import codecs
 import gzip
@@ -14,8 +14,8 @@ from urllib.parse import unquote
 from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import project_files, shown_path
 from fixturesmith._core.words import listed
-from fixturesmith._mask.known import stands_alone
-from fixturesmith._mask.looks import WORD, fold
+from fixturesmith._mask.text.spans import Kind
+from fixturesmith._mask.text.words import WORD, fold, stands_alone, words_of
 
 # A wrong guess would hide a leak, so bytes that are not UTF-8 are searched in all of these.
 _ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949")
@@ -37,41 +37,68 @@ _BETWEEN_DIGITS = re.compile(r"(?<=\d)[ ().-]{1,2}(?=\d)")
 
 
 class Haystack:
+    """The given files, and those in the given folders. `encoding` is the ledger's."""
+
+    def __init__(self, paths: Sequence[Path], encoding: str) -> None:
+        found = [
+            file for path in paths for file in (project_files(path) if path.is_dir() else [path])
+        ]
+        if not found:
+            raise Error("cannot-audit", f"no files in {listed(map(shown_path, paths))}.")
+        self._files = [_File(path, encoding) for path in dict.fromkeys(found)]
+        self.file_count = len(self._files)
+        self._words = {run for file in self._files for run in file.runs if isinstance(run, str)}
+
+    def may_hold(self, value: str, kind: Kind) -> bool:
+        """A quick test, whose cost does not grow with the files."""
+        if value.isascii() and value.isalnum():
+            return value.lower() in self._words
+        return any(self._words.issuperset(words_of(each)) for each in _spellings(value, kind))
+
+    def lines_with(self, value: str, kind: Kind) -> Iterator[tuple[str, int]]:
+        """Each file that holds a value as whole words, in any case, and the first such line."""
+        for spelling in _spellings(value, kind):
+            words = words_of(spelling)
+            runs = {*words, *pairwise(words)}
+            for file in self._files:
+                if runs <= file.runs and (line := file.line_of(spelling)):
+                    yield file.name, line
+
+
+class _File:
     def __init__(self, path: Path, encoding: str) -> None:
         self.name = shown_path(path)
         decoded = _decodings(_read(path), encoding)
         texts = dict.fromkeys(fold(view) for text in decoded for view in _views(text))
         # Each text with its line ends, and with a space in place of each.
         self._texts = [(text, _SPACE.sub(" ", text)) for text in texts]
-        self._runs: set[str | tuple[str, str]] = set()
+        # Its words and its pairs of words, which rule out most values without a search.
+        self.runs: set[str | tuple[str, str]] = set()
         for words in map(WORD.findall, texts):
-            self._runs.update(words, pairwise(words))
-
-    def may_hold(self, words: Sequence[str]) -> bool:
-        """A quick test: the file has these folded words, and each next to the following one."""
-        return self._runs.issuperset(words) and self._runs.issuperset(pairwise(words))
+            self.runs.update(words, pairwise(words))
+        self._found: dict[str, int] = {}
 
     def line_of(self, value: str) -> int | None:
-        """The first line that holds a value as whole words, in any case."""
+        if value in self._found:
+            return self._found[value]
         needle = _SPACE.sub(" ", fold(value))
         for lined, flat in self._texts:
             at = flat.find(needle)
             while at >= 0 and not stands_alone(flat, at, at + len(needle)):
                 at = flat.find(needle, at + 1)
             if at >= 0:
-                return len(re.findall(r"\r\n?|\n", lined[:at])) + 1
+                breaks = lined.count("\n", 0, at) + lined.count("\r", 0, at)
+                self._found[value] = breaks - lined.count("\r\n", 0, at) + 1
+                return self._found[value]
         return None
 
 
-def open_haystacks(paths: Sequence[Path], encoding: str) -> list[Haystack]:
-    """The given files, and those in the given folders."""
-    files = [file for path in paths for file in (project_files(path) if path.is_dir() else [path])]
-    if not files:
-        raise Error("cannot-audit", f"no files in {listed(map(shown_path, paths))}.")
-    return [Haystack(file, encoding) for file in dict.fromkeys(files)]
+def _spellings(value: str, kind: Kind) -> list[str]:
+    is_grouped = kind in (Kind.PHONE, Kind.ACCOUNT) and not value.isalnum()
+    return [value, _ungrouped(value).lstrip("+(")] if is_grouped else [value]
 
 
-def squeezed(text: str) -> str:
+def _ungrouped(text: str) -> str:
     """Text without the spaces and dashes that group the digits of a card or a phone number."""
     return _BETWEEN_DIGITS.sub("", text)
 
@@ -84,7 +111,7 @@ def _read(path: Path) -> bytes:
             content = (gzip.GzipFile(fileobj=file) if is_gzip else file).read(_MOST_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or "its gzip data is broken"
-        raise Error("cannot-audit", f"{name}: can't read: {cause}.") from None
+        raise Error("cannot-read", f"{name}: can't read: {cause}.") from None
     if len(content) > _MOST_BYTES:
         raise Error("cannot-audit", f"{name} is over {_MOST_BYTES >> 20} MB. Split it first.")
     if content.startswith(_ARCHIVES):
@@ -110,7 +137,7 @@ def _views(text: str) -> Iterator[str]:
         layers += [_ESCAPE.sub(_unescaped, layer) for layer in layers[-2:]]
     for layer in dict.fromkeys(layers):
         yield layer
-        yield squeezed(layer)
+        yield _ungrouped(layer)
         yield re.sub(r"(?:%[\da-fA-F]{2})+", lambda m: _SPACE.sub(" ", unquote(m[0])), layer)
         yield re.sub(r"&#?\w{1,30};", lambda m: _SPACE.sub(" ", html.unescape(m[0])), layer)
 

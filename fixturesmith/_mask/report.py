@@ -1,8 +1,12 @@
 """What masking did. It names fields, and never a value."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from fixturesmith._mask.kinds import Kind
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+from fixturesmith._mask.text.quantities import is_formula
+from fixturesmith._mask.text.spans import Kind
 
 
 @dataclass
@@ -11,15 +15,22 @@ class MaskReport:
 
     masked: dict[str, set[Kind]] = field(default_factory=dict)
     # Fields of which some text was written as it is, times and amounts aside.
-    kept_text: dict[str, None] = field(default_factory=dict)
+    real_text: dict[str, None] = field(default_factory=dict)
     # Fields that the user keeps although they hold values that are masked elsewhere.
     exposed: dict[str, None] = field(default_factory=dict)
     # CSV columns with a real cell that a spreadsheet would run.
     formulas: dict[str, None] = field(default_factory=dict)
-    titles_masked: bool = False
+    # Whether any line around a CSV table was masked.
+    title_lines: bool = False
     keyed: bool = False
 
     @property
     def kept(self) -> list[str]:
         """The text fields in which nothing was masked."""
-        return [path for path in self.kept_text if path not in self.masked]
+        return [path for path in self.real_text if path not in self.masked]
+
+
+def formula_columns(rows: Iterable[Row]) -> list[str]:
+    """The CSV columns with a cell that a spreadsheet would run."""
+    found = (key for row in rows for key, cell in row.items() if is_formula(str(cell)))
+    return [paths.child(paths.ROOT, key) for key in dict.fromkeys(found)]

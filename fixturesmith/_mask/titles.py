@@ -3,15 +3,32 @@
 import re
 from collections.abc import Iterator
 
-from fixturesmith._mask import looks
-from fixturesmith._mask.hints import hint_of_key
-from fixturesmith._mask.kinds import Kind, Span
-from fixturesmith._mask.spans import find_spans
+from fixturesmith._mask.policy.policy import Policy
+from fixturesmith._mask.stand_ins.issuer import Issuer
+from fixturesmith._mask.text.hints import hint_of_key
+from fixturesmith._mask.text.patterns import find_spans
+from fixturesmith._mask.text.quantities import is_empty, is_number
+from fixturesmith._mask.text.spans import Kind, Span, replace_spans
+from fixturesmith._mask.text.words import fold, is_everyday
 
 _CELL = re.compile(r'[^,;\t|"=:：\r\n]+')
 _NUMBER = re.compile(r"(?<![\w.,'])[A-Z]{0,4}\d(?:[\d./-]| (?=\d))*\d[A-Z]?(?![\w:])")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{2,4}")
-_LETTERS = re.compile(r"[^\W_]*[^\W\d_][^\W_]*")
+_ALNUM = re.compile(r"[^\W_]")
+# What a time or an amount has of letters: `01T10`, `00Z`, `50元`.
+_MARKED_NUMBER = re.compile(r"\d+[T元]\d*|\d+Z")
+_WORD_WITH_LETTERS = re.compile(r"[^\W_]*[^\W\d_][^\W_]*")
+
+
+def mask_title(text: str, policy: Policy, issuer: Issuer) -> str:
+    """Stand-ins for the private values, and x for all other words but everyday ones and labels."""
+
+    def crossed_out(rest: str) -> str:
+        rest = replace_spans(rest, policy.known.find(rest), lambda value, _: _ALNUM.sub("x", value))
+        rest = _WORD_WITH_LETTERS.sub(_crossed_out_if_rare, rest)
+        return re.sub(r"\d", "9", rest) if policy.mask_all else rest
+
+    return replace_spans(text, title_spans(text), issuer.stand_in, crossed_out)
 
 
 def title_spans(text: str) -> list[Span]:
@@ -25,36 +42,35 @@ def title_spans(text: str) -> list[Span]:
 
 
 def _is_account(text: str) -> bool:
-    is_amount = not text.isdigit() and "." in text and looks.is_number(text)
+    is_amount = not text.isdigit() and "." in text and is_number(text)
     return sum(map(str.isdigit, text)) >= 6 and not is_amount and not _DATE.match(text)
 
 
 def _labelled(text: str) -> Iterator[Span]:
-    label, line_end = None, 0
-    for cell in _CELL.finditer(text):
-        value = cell[0].strip()
-        if not value:
-            continue
-        start = cell.start() + cell[0].index(value)
-        if label and start < line_end and not looks.is_empty(value):
-            yield Span(start, start + len(value), label)
-            label = None
-            continue
-        hint = hint_of_key(value) if len(value) <= 30 else None
-        label = Kind.PERSON if value.lower() in ("name", "nom", "naam", "nombre") else None
-        if isinstance(hint, Kind) and hint is not Kind.TEXT:
-            label = hint
-        line_end = (text + "\n").replace("\r", "\n").index("\n", start)
+    """The cells that follow a label on their line: `Holder:;Ada Rijn`."""
+    for line in re.finditer(r"[^\r\n]+", text):
+        label = None
+        for cell in _CELL.finditer(text, *line.span()):
+            if not (value := cell[0].strip()):
+                continue
+            if label and not is_empty(value):
+                start = cell.start() + cell[0].index(value)
+                yield Span(start, start + len(value), label)
+                label = None
+            else:
+                label = _kind_of_label(value)
 
 
-def blot(text: str) -> str:
-    """Text with x for each word that is not known to be harmless. No rule reads a title."""
+def _kind_of_label(cell: str) -> Kind | None:
+    if cell.lower() in ("name", "nom", "naam", "nombre"):
+        return Kind.PERSON
+    hint = hint_of_key(cell) if len(cell) <= 30 else None
+    return hint if isinstance(hint, Kind) and hint is not Kind.TEXT else None
 
-    def blot_word(match: re.Match[str]) -> str:
-        word = match[0]
-        is_label = text[match.end() : match.end() + 1] in (":", "：") and hint_of_key(word)
-        if looks.is_common(looks.fold(word)) or (is_label and len(word) <= 16):
-            return word
-        return word if re.fullmatch(r"\d+[T元]\d*|\d+Z", word) else "x" * len(word)
 
-    return _LETTERS.sub(blot_word, text)
+def _crossed_out_if_rare(match: re.Match[str]) -> str:
+    word = match[0]
+    has_colon = match.string.startswith((":", "："), match.end())
+    is_label = has_colon and len(word) <= 16 and hint_of_key(word)
+    stays = is_label or is_everyday(fold(word)) or _MARKED_NUMBER.fullmatch(word)
+    return word if stays else "x" * len(word)

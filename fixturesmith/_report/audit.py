@@ -1,5 +1,6 @@
 """The private values that an audit found."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from fixturesmith._core.words import counted
@@ -11,15 +12,18 @@ _MOST_LINES = 30
 
 
 def audit_lines(audit: "Audit", *, show: bool) -> list[str]:
-    unread = f"Not looked at: {counted(audit.skipped, 'line')} of the ledger, set aside in reading."
-    return [*_findings(audit, show), *([unread] if audit.skipped else [])]
+    lines = _findings(audit, show)
+    if audit.skipped:
+        unread = counted(len(audit.skipped), "line")
+        lines.append(f"Not looked at: {unread} of the ledger, set aside in reading.")
+    return lines
 
 
 def _findings(audit: "Audit", show: bool) -> list[str]:
     files, rows = counted(audit.files, "file"), counted(audit.rows, "row")
-    if not audit.fields:
+    if not audit.private_fields:
         return [f"Found no private value in the {rows} of {audit.ledger}, so none to look for."]
-    evidence = f"{rows}, {counted(audit.fields, 'private field')}"
+    evidence = f"{rows}, {counted(audit.private_fields, 'private field')}"
     if not audit.leaks:
         return [f"No private value of {audit.ledger} ({evidence}) is in {files}."]
     shown = audit.leaks if show else audit.leaks[:_MOST_LINES]
@@ -36,15 +40,20 @@ def _findings(audit: "Audit", show: bool) -> list[str]:
 
 def audit_json(audit: "Audit", *, show: bool) -> dict[str, Any]:
     return {
-        "checked": {"files": audit.files, "rows": audit.rows, "fields": audit.fields},
-        "skipped": audit.skipped,
+        "checked": {
+            "files": audit.files,
+            "rows": audit.rows,
+            "private_fields": audit.private_fields,
+        },
+        "skipped": list(map(asdict, audit.skipped)),
         "leaks": [
             {
                 "file": leak.file,
                 "line": leak.line,
                 "kind": leak.kind,
                 "field": leak.field,
-                "value": _value(leak, show),
+                "length": len(leak.value),
+                "value": leak.value if show else None,
             }
             for leak in audit.leaks
         ],

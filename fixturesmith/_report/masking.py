@@ -16,7 +16,7 @@ def masking_lines(report: "MaskReport") -> list[str]:
         ]
     else:
         lines = ["Masked no field: found nothing private."]
-    if report.titles_masked:
+    if report.title_lines:
         lines.append("Masked the lines around the table.")
     if kept := report.kept:
         lines.append(
@@ -43,6 +43,6 @@ def masking_json(report: "MaskReport") -> dict[str, Any]:
         "kept": report.kept,
         "exposed": list(report.exposed),
         "formulas": list(report.formulas),
-        "titles": report.titles_masked,
+        "title_lines": report.title_lines,
         "keyed": report.keyed,
     }

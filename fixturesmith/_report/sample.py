@@ -7,7 +7,7 @@ from typing import Any
 
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted, listed
-from fixturesmith._mask.masker import formula_columns
+from fixturesmith._mask.report import formula_columns
 from fixturesmith._report.masking import masking_json, masking_lines
 from fixturesmith._report.shape import headline
 from fixturesmith._report.terminal import table

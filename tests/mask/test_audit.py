@@ -46,12 +46,19 @@ def test_what_sample_writes_is_clean_and_what_no_mask_writes_is_not(project, led
         "one\n" + ascii(NAME),
         "one\nZo%C3%AB%20Marrowick",
         "one\nZo&euml; Marrowick",
-        gzip.compress(f"one\n{NAME}".encode()),
+        gzip.compress(f"one\n{NAME}".encode(), mtime=0),
     ],
 )
 def test_a_value_is_found_however_it_is_written(project, content):
     assert audit(project, content, "--json", "--show").json["leaks"] == [
-        {"file": "file.txt", "line": 2, "kind": "person", "field": "owner", "value": NAME}
+        {
+            "file": "file.txt",
+            "line": 2,
+            "kind": "person",
+            "field": "owner",
+            "length": 13,
+            "value": NAME,
+        }
     ]
 
 
@@ -81,7 +88,7 @@ def test_values_are_not_printed_whole_unless_asked(project):
         "file.txt:2: secret from api_key: ... (12 characters)",
         "Found 2 private values of ledger in 1 file. --show prints all of them whole.",
     ]
-    assert "Marrowick" not in audit(project, content, "--json").out
+    assert [leak["value"] for leak in audit(project, content, "--json").json["leaks"]] == [None] * 2
     assert "tulip-8841-x" in audit(project, content, "--show").out
 
 
@@ -105,13 +112,18 @@ def test_keep_and_mask_decide_what_is_private(project):
 
 
 def test_lines_set_aside_are_mentioned(project):
-    said = audit(project, "", "--skip-bad", rows='{"a": 1}\n{"a": \n{"a": 2}\n', exits=0).out
-    assert "Not looked at: 1 line" in said
+    rows = '{"a": 1}\n{"a": \n{"a": 2}\n'
+    assert "Not looked at: 1 line" in audit(project, "", "--skip-bad", rows=rows, exits=0).out
+    [skip] = audit(project, "", "--skip-bad", "--json", rows=rows, exits=0).json["skipped"]
+    assert (skip["file"], skip["line"]) == ("ledger.jsonl", 2)
 
 
-@pytest.mark.parametrize("content", [b"PK\x03\x04zipped", gzip.compress(b"cut short")[:-6]])
-def test_a_file_whose_text_is_hidden_cannot_be_judged(project, content):
-    assert audit(project, content, "--json", exits=2).json["error"]["code"] == "cannot-audit"
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [(b"PK\x03\x04zipped", "cannot-audit"), (gzip.compress(b"cut", mtime=0)[:-6], "cannot-read")],
+)
+def test_a_file_whose_text_is_hidden_cannot_be_judged(project, content, code):
+    assert audit(project, content, "--json", exits=2).json["error"]["code"] == code
 
 
 def test_nothing_to_search_cannot_be_judged(project):

@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from decimal import Decimal
-from functools import partial
+from operator import add
 from typing import NamedTuple
 
 from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number, write_number
 from fixturesmith._core.times import TEXT_LAYOUTS, parse_time, write_time
-from fixturesmith._mask import looks
-from fixturesmith._mask.kinds import Kind
+from fixturesmith._mask.text.patterns import EMAIL
+from fixturesmith._mask.text.quantities import is_number
+from fixturesmith._mask.text.spans import Kind
+from fixturesmith._mask.text.words import is_token
 
 # A keyed serial number has at least this many digits, so that two seldom meet.
 _KEYED_DIGITS = 9
@@ -20,6 +22,9 @@ _IPV6 = re.compile(r"(?=.*::|(?:.*:){7})[\da-fA-F:]+")
 _UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
 _HEX = re.compile(r"(0x)?((?(1)|(?=\w{8})(?=\d*[a-fA-F])(?=\D*\d))[\da-fA-F]+)")
 _IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z\d ]{11,}")
+_UNGROUPED = re.compile(r"\D*\d+(?:\.\d+)?\D*")
+_LETTER = re.compile(r"[^\W\d_]")
+_DIGIT = re.compile(r"\d")
 _LABELS = {Kind.PERSON: "Person", Kind.NAME: "Name", Kind.SECRET: "Secret"}
 
 
@@ -31,25 +36,31 @@ class Form(NamedTuple):
     room: int = 10**12
 
 
-def form_of(value: str, kind: Kind, keyed: bool) -> Form:
+def form_of(value: str, kind: Kind, *, keyed: bool) -> Form:
     """The form of the stand-in for a stripped value. Its content decides before its kind does."""
-    if form := _address_form(value) or _code_form(value, keyed):
+    if value.isascii() and value.isdecimal() and kind is not Kind.BIRTH:
+        return _digit_form(value, kind, keyed=keyed)
+    if form := _address_form(value) or _hex_form(value, keyed=keyed):
         return form
     if kind is Kind.BIRTH and (form := _date_form(value)):
         return form
+    return (
+        _digit_form(value, kind, keyed=keyed) if _is_code(value, kind) else _word_form(value, kind)
+    )
+
+
+def _is_code(value: str, kind: Kind) -> bool:
+    """Whether a value has digits that can carry a serial number."""
     digits = sum(map(str.isdecimal, value))
-    is_code = looks.is_token(value) and len(value) <= 80 and kind is not Kind.HOST
-    is_spaced_code = kind in (Kind.PHONE, Kind.ACCOUNT) and len(value) < 2 * digits <= 80
-    if digits and (is_code or is_spaced_code or looks.is_number(value) or _IBAN.fullmatch(value)):
-        width = max(digits, _KEYED_DIGITS) if keyed else digits
-        from_zero = kind is Kind.PHONE or (kind is Kind.ADDRESS and "." in value)
-        write = partial(_write_digits, value, width, from_zero)
-        return Form(f"digits {width}", write, 10 ** max(min(width - 3, 15), _KEYED_DIGITS - 1))
-    return _word_form(value, kind)
+    is_one_run = is_token(value) and len(value) <= 80 and kind is not Kind.HOST
+    is_spaced = kind in (Kind.PHONE, Kind.ACCOUNT) and len(value) < 2 * digits <= 80
+    return digits > 0 and (
+        is_one_run or is_spaced or is_number(value) or bool(_IBAN.fullmatch(value))
+    )
 
 
 def _address_form(value: str) -> Form | None:
-    if email := looks.EMAIL.fullmatch(value):
+    if email := EMAIL.fullmatch(value):
         return Form("email", lambda n: _cased(f"person{n}{email[1]}example.com", value))
     if url := _URL.fullmatch(value):
         return Form("url", lambda n: f"{url[1]}://example.com/masked/{n}")
@@ -72,7 +83,7 @@ def _write_ipv6(n: int) -> str:
     return str(IPv6Address((0x2001_0DB8_FFFF << 80) + n))
 
 
-def _code_form(value: str, keyed: bool) -> Form | None:
+def _hex_form(value: str, *, keyed: bool) -> Form | None:
     if _UUID.fullmatch(value):
         return Form("uuid", lambda n: f"ffffffff-0000-4000-8000-{n:012x}")
     if code := _HEX.fullmatch(value):
@@ -106,7 +117,7 @@ def _word_form(value: str, kind: Kind) -> Form:
     if kind is Kind.ADDRESS and " " in value and any(map(str.isdigit, value)):
         return Form("address", lambda n: f"{n} Example Street")
     label = _LABELS.get(kind, "Address" if kind is Kind.ADDRESS else "Text")
-    if kind in (Kind.PERSON, Kind.NAME) or looks.is_token(value):
+    if kind in (Kind.PERSON, Kind.NAME) or is_token(value):
         space = " " if " " in value else ""
         return Form(label, lambda n: _cased(f"{label}{space}{n}", value))
     return Form(label, lambda n: f"{label} {n}")
@@ -118,22 +129,23 @@ def _cased(text: str, like: str) -> str:
     return text.lower() if like.islower() else text.capitalize()
 
 
-def _write_digits(like: str, width: int, from_zero: bool, n: int) -> str:
+def _digit_form(like: str, kind: Kind, *, keyed: bool) -> Form:
     """`like` with its punctuation in place, x for each letter and a serial for its digits."""
-    if from_zero:
-        # No area code is all zeros, and nobody lives near 0°N 0°E. An integer can't start with 0.
-        lead = "1" if like.isdecimal() and like[0] != "0" else "0"
-        digits = f"{lead}{n:0{width - 1}}"
-    else:
-        digits = _serial(n, width)
-    places = sum(map(str.isdecimal, like))
-    is_grouped = not re.fullmatch(r"\D*\d+(?:\.\d+)?\D*", like)
-    if len(digits) > places and is_grouped and (number := _as_number(digits, like)):
-        return number
-    spare = len(digits) - places + 1
-    supply = iter([digits[:spare], *digits[spare:]])
-    text = re.sub(r"[^\W\d_]", lambda letter: "X" if letter[0].isupper() else "x", like)
-    return re.sub(r"\d", lambda _: next(supply), text)
+    crossed = _LETTER.sub(lambda letter: "X" if letter[0].isupper() else "x", like)
+    before, *gaps = _DIGIT.split(crossed)
+    width = max(len(gaps), _KEYED_DIGITS) if keyed else len(gaps)
+    # No area code is all zeros, and nobody lives near 0°N 0°E. An integer can't start with 0.
+    from_zero = kind is Kind.PHONE or (kind is Kind.ADDRESS and "." in like)
+    lead = "1" if like.isdecimal() and like[0] != "0" else "0"
+
+    def write(n: int) -> str:
+        digits = f"{lead}{n:0{width - 1}}" if from_zero else _serial(n, width)
+        spare = len(digits) - len(gaps)
+        if spare and not _UNGROUPED.fullmatch(like) and (number := _as_number(digits, like)):
+            return number
+        return before + digits[:spare] + "".join(map(add, digits[spare:], gaps))
+
+    return Form(f"digits {width}", write, 10 ** max(min(width - 3, 15), _KEYED_DIGITS - 1))
 
 
 def _serial(n: int, width: int) -> str:

@@ -1,7 +1,7 @@
 """Word lists that tell a ledger's vocabulary from people's names. All are model-written."""
 
 # Everyday words of ledgers, of Python's messages and of shape files. They identify nobody.
-_COMMON = """
+_EVERYDAY = """
     a abono abort about above absent accept accepted access accessories account accounting
     accounts achat acknowledge action activate active add added address adjust adjustment admin
     administrator adult advance advertising af after again agent aggregate air airline alarm
@@ -156,5 +156,5 @@ _ROLES = """
 """
 
 ROLES = frozenset(_ROLES.split())
-COMMON = frozenset(_COMMON.split())
+EVERYDAY = frozenset(_EVERYDAY.split())
 GIVEN_NAMES = frozenset(_GIVEN_NAMES.split())

@@ -6,7 +6,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.paths import Marker, Step
 from fixturesmith._core.settings import Settings, load_settings
-from fixturesmith._mask.columns import Place
+from fixturesmith._mask.policy.columns import Place
 from fixturesmith._shape.model import Shape
 
 

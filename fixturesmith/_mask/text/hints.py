@@ -1,0 +1,103 @@
+"""What a field's name says about its values.
+
+The last word decides: `sender_email` holds addresses, and `email_status` holds terms.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from fixturesmith._core import paths
+from fixturesmith._mask.text.hint_words import LAST_WORDS, PAIRS, PARTS, Hint, Holds
+from fixturesmith._mask.text.spans import Kind
+
+_BY_LAST_WORD = {word: hint for hint, words in LAST_WORDS.items() for word in words.split()}
+_BY_PAIR = [(re.compile(rf"\b(?:{pairs})$"), hint) for hint, pairs in PAIRS.items()]
+_BY_PART = [(re.compile(parts), hint) for hint, parts in PARTS.items()]
+
+# Last words that leave the decision to the word before them: `card_number`, `customer_name`.
+_NEUTRAL = frozenset(
+    ("addr", "address", "hash", "id", "ids", "list", "name", "names", "no", "nr", "num", "number")
+)
+# Last words that only say which one is meant: `iban_from`, `password_old`.
+_QUALIFIER = re.compile("alt|display|e164|from|home|new|nm|old|primary|raw|ref|secondary|to|work")
+# Only the ends of a very long key are read, since the work grows with the square of its words.
+_TELLING_END = 100
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+
+
+@lru_cache(maxsize=1 << 14)
+def hint_of_key(key: str) -> Hint | None:
+    if "@" in key[1:]:  # an address, unlike `@timestamp`
+        return None
+    if len(key) > 2 * _TELLING_END:
+        key = f"{key[:_TELLING_END]} {key[-_TELLING_END:]}"
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key))
+    plain = unicodedata.normalize("NFC", re.sub(r"\(.*\)", "", plain))
+    for pattern, hint in _BY_PART:
+        if pattern.search(plain.casefold()):
+            return hint
+    words = [word.lower() for word in _WORDS.findall(plain)]
+    # `Type of transaction` is a type, but `date of birth` is no ordinary date.
+    if len(words) > 2 and words[1] in ("of", "de") and _hint_of_words(words) is not Kind.BIRTH:
+        return _hint_of_words(words[:1]) or _hint_of_words(words)
+    return _hint_of_words(words)
+
+
+def _hint_of_words(words: list[str]) -> Hint | None:
+    if not words:
+        return None
+    for pattern, paired in _BY_PAIR:
+        if pattern.search(" ".join(words)):
+            return paired
+    *before, last = words
+    if last.isdigit():  # `last4`, `phone_e164`, `phone2`
+        joined = "".join(words[-2:])
+        rest = words[:-2] if _QUALIFIER.fullmatch(joined) else before
+        return _BY_LAST_WORD.get(joined) or _hint_of_words(rest)
+    own = _BY_LAST_WORD.get(last) or _BY_LAST_WORD.get(last.removesuffix("s"))
+    if _QUALIFIER.fullmatch(last):
+        return _before_qualifier(_hint_of_words(before), last) or own
+    if last in _NEUTRAL:
+        return _before_neutral(_hint_of_words(before), last) or own
+    return own
+
+
+def _before_qualifier(earlier: Hint | None, last: str) -> Hint | None:
+    """`iban_old` is an IBAN and `status_to` a status, but `comment_ref` is no comment."""
+    if isinstance(earlier, Kind):
+        return None if earlier is Kind.TEXT else earlier
+    return earlier if last in ("from", "to") else None
+
+
+def _before_neutral(earlier: Hint | None, last: str) -> Hint | None:
+    """`user_id` is a person and `order_no` an id, but `comment_id` is no comment."""
+    if earlier is Kind.TEXT and last in ("id", "ids", "hash"):
+        return None
+    if earlier is Kind.ACCOUNT and last == "name":
+        return Kind.NAME
+    carries_over = Holds.TERMS if last == "name" else Holds.IDS
+    return earlier if isinstance(earlier, Kind) or earlier is carries_over else None
+
+
+def names_a_group(key: str) -> bool:
+    """Whether a key stands for several people: `users`, `by_owner`."""
+    words = [word.lower() for word in _WORDS.findall(key)]
+    is_several = key.lower().endswith(("s", "people")) or not {"by", "per"}.isdisjoint(words[:-1])
+    return is_several and hint_of_key(key) is Kind.PERSON
+
+
+def hint_of_path(path: str) -> Hint | None:
+    """The hint of a field's own name, or of its parent's: `author.name`, `address.line1`."""
+    keys = [step for step in paths.split(path) if isinstance(step, str)]
+    if not keys:
+        return None
+    own = hint_of_key(keys[-1])
+    if len(keys) == 1:
+        return own
+    if keys[-1].lower() in (*_NEUTRAL, "value", "first", "last"):
+        outer = hint_of_key(f"{keys[-2]} {'name' if own is Holds.QUANTITIES else keys[-1]}")
+        outer = outer or hint_of_key(keys[-2])
+        return outer if isinstance(outer, Kind) and outer is not Kind.TEXT else own
+    outer = hint_of_key(keys[-2])
+    return own or (outer if outer in (Kind.ADDRESS, Kind.SECRET, Kind.PHONE) else None)

@@ -1,0 +1,217 @@
+"""Private values that can be told by their form, wherever they stand in a text."""
+
+import re
+import string
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from fixturesmith._mask.text.labels import labelled_spans
+from fixturesmith._mask.text.names import name_spans
+from fixturesmith._mask.text.spans import Kind, Span, find_decoded
+from fixturesmith._mask.text.words import has_rare_word
+
+EMAIL = re.compile(r"[^\s@/:]{1,100}(@|%40)[^\s@/]{1,250}\.\w+")
+
+_RESERVED_HOST = re.compile(r"(?i)(?:.*\.)?(?:example(?:\.(?:com|org|net))?|localhost|invalid)")
+_PUBLIC_HOSTS = ("github.com", "gitlab.com", "json-schema.org", "schema.org", "www.w3.org")
+_DOMAINS = (
+    "com|org|net|edu|gov|io|dev|app|ai|co|cloud|biz|xyz|local|internal|intranet|lan|corp"
+    "|uk|de|fr|nl|ch|se|dk|fi|es|eu|jp|cn|kr|ru|br|au|ca|nz"
+)
+_OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+_SEGMENT = r"""[^\s/\\:;,?#&"'<>|()]+"""
+_HOMES = (
+    "home|users?|u|people|profiles?|members?|customers?|usercache|var/mail|Documents and Settings"
+)
+_SITES = "github|gitlab|twitter|x|facebook|instagram|linkedin"
+_STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Court|Place|Square"
+_TOKEN = (
+    r"\b(?:(?:sk|pk|rk|tok|whsec|gh[pousr]|github_pat|glpat|hf|npm|xox[a-z])[_-]"
+    r"(?=[\w-]{0,40}[\dA-Z])[\w-]{12,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}"
+    r"|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)"
+)
+_RANDOM_ID = re.compile(r"(?:[a-z]{1,10}_){0,2}(?=\w*[a-z])(?=\w*[A-Z])[A-Za-z\d]{20,32}")
+_OUTLINE = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "0" * 10)
+
+
+def is_private_host(host: str) -> bool:
+    harmless = _RESERVED_HOST.fullmatch(host) or host.lower() in _PUBLIC_HOSTS
+    return not harmless and any(map(str.isalpha, host)) and has_rare_word(host)
+
+
+def is_card(text: str) -> bool:
+    digits = re.sub("[ -]", "", text)
+    if not (14 <= len(digits) <= 19 and digits.isdecimal() and digits[0] in "23456"):
+        return False
+    doubled = sum(sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
+    return (doubled + sum(map(int, digits[::-2]))) % 10 == 0  # Luhn's check
+
+
+def is_random_id(text: str) -> bool:
+    """Whether text is one code that only its randomness could mark as a secret."""
+    return bool(_RANDOM_ID.fullmatch(text)) and not _compiled(_TOKEN).search(text)
+
+
+def _is_private_ipv4(text: str) -> bool:
+    address = text.replace("-", ".")
+    # What ends in .0.0 is a whole network, or a version.
+    return not address.startswith(("127.", "0.", "255.")) and not address.endswith(".0.0")
+
+
+def _is_ipv6(text: str) -> bool:
+    if "::" not in text and text.count(":") < 7:  # a time of day, mostly
+        return False
+    from ipaddress import IPv6Address
+
+    try:
+        return int(IPv6Address(text)) >= 1 << 112 and any(map(str.isdigit, text))
+    except ValueError:
+        return False
+
+
+def _is_iban(text: str) -> bool:
+    plain = text.replace(" ", "")
+    number = int("".join(str(int(each, 36)) for each in plain[4:] + plain[:4]))
+    # An ISIN is shorter, and one in 97 would pass.
+    return len(plain) >= 15 and number % 97 == 1
+
+
+def _is_phone(text: str) -> bool:
+    is_amount = re.fullmatch(r"\+\d+(?: \d{3})*\.\d+", text)
+    return 8 <= sum(map(str.isdigit, text)) <= 15 and not is_amount
+
+
+def _is_random(text: str) -> bool:
+    """Whether letters of both cases and digits alternate more often than in CamelCase."""
+    if text in (text.lower(), text.upper()):
+        return False
+    runs = re.findall(r"[A-Z]?[a-z]{3,}|(\d+|[A-Z]+|[a-z]+)", text)
+    return sum(map(bool, runs)) >= max(6, len(text) // 4)
+
+
+class _Pattern(NamedTuple):
+    kind: Kind
+    # Every match holds one of these, split at `|`, if its letters are written a or A and its digits
+    # 0. Looking for them spares most texts the regex, and most runs the cost of compiling it.
+    clues: str
+    # Its group is the private value, if it has one. It never matches a line break.
+    regex: str
+    accepts: Callable[[str], bool] = bool
+
+
+_PATTERNS = (
+    # ada@rijn.nl
+    _Pattern(Kind.EMAIL, "@", r"(?<![\w.+*-])\w[\w.+*'-]{0,80}@[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}"),
+    # ftp://ada:pw@host
+    _Pattern(Kind.SECRET, "://", r"://([^\s/@]+)@"),
+    _Pattern(Kind.HOST, "://", r"://(?:[^\s/@]+@)?([\w.-]*\w)", is_private_host),
+    # rijn.nl, rack4.office:8020, \\nas\share
+    _Pattern(Kind.HOST, ".aa", rf"(?<![\w.-])(?:[\w-]+\.)+(?:{_DOMAINS})(?![\w(-]|\.\w)",
+             is_private_host),
+    _Pattern(Kind.HOST, "a:00", r"(?<![\w.-])([a-z][\w-]*(?:\.[\w-]+)*\.[a-z]{6,}):\d{2,5}\b",
+             is_private_host),
+    _Pattern(Kind.HOST, "\\\\", r"(?<![\w:\\])\\\\([\w.-]+)\\", is_private_host),
+    # 10.1.2.3, ip-10-1-2-3, 2a02:8109::5f1
+    _Pattern(Kind.IP, ".0.0|.00.0|.000.0", rf"(?<![\d.])(?:{_OCTET}\.){{3}}{_OCTET}(?!\d|\.\d)",
+             _is_private_ipv4),
+    _Pattern(Kind.IP, "aa-0|aa0-0", rf"\b(?:ip|ec2)-({_OCTET}(?:-{_OCTET}){{3}})(?!\d)",
+             _is_private_ipv4),
+    _Pattern(Kind.IP, ":", r"(?i)(?:(?<![\w:])|(?<=[g-z]:))(?:[\da-f]{0,4}:){2,7}[\da-f]{0,4}"
+             r"(?!\w)", _is_ipv6),
+    # A MAC address
+    _Pattern(Kind.ACCOUNT, ":|-",
+             r"(?i)\b(?:(?:[\da-f]{2}:){5}|(?:[\da-f]{2}-){5})[\da-f]{2}\b"),
+    # /home/ada, github.com/ada
+    _Pattern(Kind.PERSON, "/|\\|aaaaaa-aa-", rf"(?i)(?:[:/\\](?:{_HOMES})[/\\]+|/[~@]|pytest-of-)"
+             rf"({_SEGMENT}(?: {_SEGMENT}(?=[/\\]))?)", has_rare_word),
+    _Pattern(Kind.NAME, ".aaa/|.aaa:", rf"\b(?:{_SITES})\.com[/:](?:in/)?({_SEGMENT})",
+             has_rare_word),
+    # ada@box:/srv, ada@localhost, CORP\ada
+    _Pattern(Kind.PERSON, "@", r"(?<![\w./-])[a-z][\w.-]{0,40}@[a-z][\w-]{0,60}(?=:)",
+             has_rare_word),
+    _Pattern(Kind.PERSON, "@", r"(?<![\w./-])([a-z][\w.-]{0,40})@(?:localhost|corp|local)\b(?!\.)",
+             has_rare_word),
+    _Pattern(Kind.PERSON, "A\\a", r"(?<![\w:\\])[A-Z]{3,15}\\([a-z][\w.]+)(?![\w.\\])",
+             has_rare_word),
+    # mysql -psecret
+    _Pattern(Kind.SECRET, " -a", r"\b(?:mysql\w*|mariadb|sshpass)\b.{0,200}? -p(\S+)"),
+    # ~ada/notes, @ada
+    _Pattern(Kind.PERSON, "~", r"(?<!\S)~(\w[\w.-]*)/", has_rare_word),
+    _Pattern(Kind.PERSON, "@", r"(?<![\w.*/-])@([A-Za-z]\w{2,})(?![\w/])", has_rare_word),
+    # An IBAN, a card, a US social security number, ****4417, a wallet
+    _Pattern(Kind.ACCOUNT, "AA00", r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b",
+             _is_iban),
+    _Pattern(Kind.ACCOUNT, "000000000000000|0000 0000|0000-0000",
+             r"(?<![A-Za-z\d.])(?:\d{15,16}|\d{4}(?:[ -]\d{4,6}){2,3})(?![A-Za-z\d]|[.-]\d)",
+             is_card),
+    _Pattern(Kind.ACCOUNT, "000-00-0000", r"(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"),
+    _Pattern(Kind.ACCOUNT, "0000", r"(?:[*•][*•]|[xX][xX]{3}|卡|ending in)[ (（-]?(\d{4})(?!\d)"),
+    _Pattern(Kind.ACCOUNT, "0a|aa0", r"(0x(?<![A-Za-z\d]..)[\da-fA-F]{40}"
+             r"|bc1(?<![A-Za-z\d]...)[a-z\d]{25,60})\b"),
+    # +44 7700 900123, (415) 555-2671, 030 1234567
+    _Pattern(Kind.PHONE, "+0", r"(?<![\w+])\+[1-9][\d ().-]{6,20}\d(?!\w)", _is_phone),
+    _Pattern(Kind.PHONE, "000 0000|000.0000|000-0000",
+             r"(?<![\w.-])(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}(?![\w-])"),
+    _Pattern(Kind.PHONE, "00 000|00/000|00-000",
+             r"(?<![\w.,:/-])0[1-9]\d{0,3}[ /-]\d{3,4}[ -]?\d{3,4}(?![\w-])", _is_phone),
+    # 52.5200,13.4050; 12 Tanner Street
+    _Pattern(Kind.ADDRESS, "0000,", r"(?<![\d.])\d\d?\.\d{4,}, ?-?\d{1,3}\.\d{4,}"),
+    _Pattern(Kind.ADDRESS, "0 Aa", rf"\b\d{{1,5}} (?:[A-Z][a-z]+ ){{1,3}}(?:{_STREETS})\b"),
+    # A token with a known prefix, random text without and with slashes, an HTTP credential
+    _Pattern(Kind.SECRET, "aa_|aa-|A", _TOKEN),
+    _Pattern(Kind.SECRET, "A", r"[A-Za-z\d+]{20,}={0,2}", _is_random),
+    _Pattern(Kind.SECRET, "/", r"[A-Za-z\d+/]{40,}={0,2}", _is_random),
+    _Pattern(Kind.SECRET, "aaaa ", r"\b(?:Bearer|Basic) ((?=\S*[\d=])[\w.~+/=-]{8,})"),
+)  # fmt: skip
+_CLUES = [(clue, pattern) for pattern in _PATTERNS for clue in pattern.clues.split("|")]
+_compiled = cache(re.compile)
+
+
+@lru_cache(maxsize=1 << 12)
+def find_spans(text: str) -> tuple[Span, ...]:
+    """The private values in a text. They may overlap."""
+    return (*_by_pattern(text), *_by_context(text))
+
+
+def find_in_each(texts: Sequence[str]) -> dict[str, list[Span]]:
+    """`find_spans` for many texts, in one search. Those with nothing private are left out."""
+    found = defaultdict(list)
+    joined = "\n".join(texts)
+    if spans := list(_by_pattern(joined)):
+        starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
+        for start, end, kind in spans:
+            at = bisect_right(starts, start) - 1
+            found[texts[at]].append(Span(start - starts[at], end - starts[at], kind))
+    for text in texts if any(mark in joined for mark in "=:> %") else ():
+        if spans := _by_context(text):
+            found[text] += spans
+    return found
+
+
+def key_spans(key: str) -> list[Span]:
+    """The private values in a field's name. `spark.app` and `http.host` are no host names."""
+    may_hold_host = "/" in key or key.endswith((".com", ".org"))
+    return [span for span in find_spans(key) if may_hold_host or span.kind is not Kind.HOST]
+
+
+def _by_pattern(text: str) -> Iterator[Span]:
+    outline = (text if text.isascii() else re.sub(r"\d", "0", text)).translate(_OUTLINE)
+    for pattern in {pattern: None for clue, pattern in _CLUES if clue in outline}:
+        for match in _compiled(pattern.regex).finditer(text):
+            group = match.lastindex or 0
+            if pattern.accepts(match[group]):
+                yield Span(*match.span(group), pattern.kind)
+
+
+def _by_context(text: str) -> list[Span]:
+    """What only shows itself beside other words, or once the text is decoded."""
+    decoded = find_decoded(text, lambda plain: [*_by_pattern(plain), *_by_words(plain)])
+    return [*_by_words(text), *decoded]
+
+
+def _by_words(text: str) -> list[Span]:
+    return [*labelled_spans(text), *name_spans(text)]
