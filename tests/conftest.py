@@ -16,6 +16,8 @@ from hypothesis import HealthCheck, settings
 from fixturesmith._cli.main import run
 
 SAMPLES = Path(__file__).parent.parent / "samples"
+# What `sample` writes for samples/posts.jsonl; a test keeps it current.
+FIXTURES = Path(__file__).parent / "fixtures"
 
 # Coverage sees only plain Python. The compiled walk is compared with it in tests of its own.
 os.environ["FIXTURESMITH_PURE_PYTHON"] = "1"
@@ -66,12 +68,16 @@ class Project:
         for name in samples:
             shutil.copy(SAMPLES / name, self.root)
 
-    def run(self, *arguments, exits=0):
+    def sample_posts(self):
+        """Leave the files that `sample posts.jsonl` would, without the work."""
+        shutil.copytree(FIXTURES, self.root / "tests/fixtures")
+
+    def run(self, *arguments, exits=0, encoding="utf-8"):
         """Run the command in this process, which is quick."""
-        streams = [io.TextIOWrapper(io.BytesIO(), "utf-8", newline="") for _ in range(2)]
+        streams = [io.TextIOWrapper(io.BytesIO(), encoding, newline="") for _ in range(2)]
         with redirect_stdout(streams[0]), redirect_stderr(streams[1]):
             code = run([str(each) for each in arguments])
-        out, err = (stream.detach().getvalue().decode() for stream in streams)
+        out, err = (stream.detach().getvalue().decode(encoding) for stream in streams)
         assert code == exits, out + err
         return Result(code, out, err)
 

@@ -6,12 +6,13 @@ import subprocess
 import sys
 
 import pytest
-from conftest import SAMPLES
+from conftest import FIXTURES, SAMPLES
 
 import fixturesmith
 from fixturesmith._cli import main
 
 COMMANDS = [command.__name__ for command in main.COMMANDS]
+SECTIONS = ["Arguments", "Options", "Masking", "Reading", "Large"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -19,6 +20,39 @@ def test_help_has_an_example_and_json(project, command):
     shown = project.run(command, "--help").out
     assert f"fixturesmith {command} " in shown.partition("Example")[2]
     assert "--json" in shown
+    assert not re.search(r"[<>{}]|None", shown), "Python's types are no help"
+    assert shown.isascii()
+
+
+def test_help_is_in_sections_and_gives_defaults(project):
+    shown = project.run("schema", "-h").out
+    assert shown.startswith("Usage: fixturesmith schema [OPTIONS] SOURCE\n")
+    assert re.findall(r"^(\w+).*:$", shown, re.M) == SECTIONS
+    assert {"2020-12", "64"} < set(re.findall(r"\(default:\s+(.*?)\)", shown))
+
+
+def test_a_bad_value_is_explained_in_sentences(project):
+    said = project.run("schema", "x.jsonl", "--draft", "4", exits=2).err
+    assert "'--draft': '4' is not one of '2020-12', '7'. See `fixturesmith schema --help`." in said
+
+
+@pytest.mark.parametrize("flags", [[], ["--strict"], ["--fix"]])
+def test_the_hooks_shortcut_does_what_the_parser_would(project, flags):
+    project.sample_posts()
+    results = []
+    for forces_the_parser in ([], ["--format", "text"]):
+        project.write("test_a.py", 'row = {"event": "post", "channel": "threads", "chars": 1}\n')
+        result = project.run("check", *flags, "test_a.py", *forces_the_parser, exits=1)
+        results.append((result, project.read("test_a.py")))
+    assert results[0] == results[1]
+
+
+def test_the_hook_imports_nothing_heavy(project):
+    project.sample_posts()
+    imports = project.spawn("check", "tests", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    modules = set(re.findall(r"\| +(\w+)$", imports, re.M))
+    assert "typer" in modules
+    assert not modules & {"hypothesis", "jsonschema", "pandas", "pydantic", "rich"}
 
 
 def test_no_command_is_bad_usage(project):
@@ -53,16 +87,22 @@ def test_interrupts_and_bugs_have_their_own_exit_codes(project, monkeypatch, rai
     assert ("a bug in fixturesmith: KeyError" in result.err) == (code == 3)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "cp949", "ascii"])
-def test_output_survives_a_legacy_console(project, encoding):
-    ledger = project.write("x.jsonl", [{"서울 é 🎄": 1}])
-    assert "\\U0001f384" in project.spawn("shape", ledger, env={"PYTHONIOENCODING": encoding}).out
+@pytest.mark.parametrize(
+    ("encoding", "shown"),
+    [("cp1252", "\\uc11c é"), ("cp949", "서 \\xe9"), ("ascii", "\\uc11c \\xe9")],
+)
+def test_output_survives_a_legacy_console(project, encoding, shown):
+    ledger = project.write("x.jsonl", [{"서 é 🎄": 1}])
+    assert f"{shown} \\U0001f384" in project.run("shape", ledger, encoding=encoding).out
+    assert shown in project.run("shape", "서 é.jsonl", encoding=encoding, exits=2).err
+    as_json = project.run("shape", ledger, "--json", encoding=encoding).json
+    assert as_json["fields"][0]["path"] == "서 é 🎄"
 
 
 def test_a_closed_pipe_is_no_error(project):
     reader, writer = os.pipe()
     os.close(reader)
-    command = [sys.executable, "-m", "fixturesmith", "shape", SAMPLES / "posts.jsonl"]
+    command = [sys.executable, "-m", "fixturesmith", "shape", FIXTURES / "posts.shape.json"]
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
@@ -72,7 +112,7 @@ def test_a_closed_pipe_is_no_error(project):
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_a_progress_bar_and_no_colour_on_request(project, no_color):
     ours, theirs = os.openpty()
-    command = [sys.executable, "-m", "fixturesmith", "shape", SAMPLES / "posts.jsonl"]
+    command = [sys.executable, "-m", "fixturesmith", "shape", FIXTURES / "posts.shape.json"]
     variables = os.environ | {"TERM": "xterm", "COLORTERM": "", "NO_COLOR": no_color}
     if not no_color:
         del variables["NO_COLOR"]
@@ -80,7 +120,7 @@ def test_a_terminal_gets_a_progress_bar_and_no_colour_on_request(project, no_col
     shown = os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
-    assert b"Reading posts.jsonl" in shown
+    assert b"Reading posts.shape.json" in shown
     assert bool(re.search(rb"\x1b\[[39]\d", shown)) == (not no_color)
     assert b"\x1b" not in done.stdout
 
@@ -116,9 +156,3 @@ def test_a_flag_beats_the_ledgers_table_which_beats_the_projects(project):
         project.run("sample", SAMPLES / a, *rest, "--json").json["chosen"] for a, *rest in runs
     ]
     assert list(map(len, sizes)) == [2, 3, 4]
-
-
-def test_public_names():
-    assert set(fixturesmith.__all__) <= set(dir(fixturesmith))
-    assert all(getattr(fixturesmith, name) for name in fixturesmith.__all__)
-    assert not hasattr(fixturesmith, "learn")

@@ -11,18 +11,17 @@ import sys
 from itertools import groupby
 
 import pytest
-import typer
 from conftest import SAMPLES
 
 import fixturesmith
 from fixturesmith import strategies
-from fixturesmith._cli.main import app
+from fixturesmith._cli.main import parser
 from fixturesmith._core.settings import Settings
 
 ROOT = SAMPLES.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = parser().commands
 
 
 def blocks(page):

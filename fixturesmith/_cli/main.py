@@ -4,7 +4,8 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import Annotated, NoReturn
+from functools import cache
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -27,11 +28,21 @@ _UsageError: type[Exception] = typer.BadParameter.__mro__[1]
 
 COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, separate, check, mutate, drift]
 
-app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for _command in COMMANDS:
-    # Left to itself, the list of commands cuts each summary off at the terminal's width.
-    _summary = (_command.__doc__ or "").partition("\n")[0]
-    app.command(cls=PlainHelpCommand, short_help=_summary)(_command)
+
+@cache
+def parser() -> Any:
+    """The group of all commands, as Typer builds it."""
+    app = typer.Typer(
+        callback=_root,
+        invoke_without_command=True,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for command in COMMANDS:
+        # Left to itself, the list of commands cuts each summary off at the terminal's width.
+        summary = (command.__doc__ or "").partition("\n")[0]
+        app.command(cls=PlainHelpCommand, short_help=summary)(command)
+    return typer.main.get_command(app)
 
 
 def _show_version(wanted: bool) -> None:
@@ -42,7 +53,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(invoke_without_command=True)
 def _root(
     context: typer.Context,
     version: Annotated[
@@ -69,7 +79,7 @@ def run(arguments: Sequence[str]) -> int:
             return code
         # The parser forgets where `--` stood, and which options were given twice.
         sides = (own, arguments[len(own) + 1 :])
-        return int(app(list(arguments), "fixturesmith", standalone_mode=False, obj=sides) or 0)
+        return int(parser()(list(arguments), "fixturesmith", standalone_mode=False, obj=sides) or 0)
     except Error as error:
         return _fail(CANT_JUDGE, error.code, error.message, as_json)
     except _UsageError as error:

@@ -15,6 +15,7 @@ TYPE_NAMES: dict[type, str] = {
     list: "array",
     dict: "object",
 }
+_NESTED = frozenset({dict, list})
 
 
 def parse_inside(text: str) -> Row | list[Any] | None:
@@ -48,10 +49,11 @@ def _encodable(text: str) -> str:
 
 def fresh(value: Any) -> Any:
     """A deep copy of a JSON value; much quicker than `copy.deepcopy`."""
+    # The search copies every ledger that it tries, so a scalar is spared the call.
     if type(value) is dict:
-        return {key: fresh(child) for key, child in value.items()}
+        return {key: fresh(each) if type(each) in _NESTED else each for key, each in value.items()}
     if type(value) is list:
-        return [fresh(child) for child in value]
+        return [fresh(each) if type(each) in _NESTED else each for each in value]
     return value
 
 

@@ -71,7 +71,7 @@ def test_standard_input_needs_a_name(project):
     ],
 )
 def test_an_edited_file_needs_force(project, name, edit, message):
-    project.run("sample", POSTS)
+    project.sample_posts()
     ours = written(project)
     project.write(name, edit(project.read(name)))
     theirs = written(project)
@@ -82,7 +82,7 @@ def test_an_edited_file_needs_force(project, name, edit, message):
 
 
 def test_line_ends_and_formatting_are_no_edit(project):
-    project.run("sample", POSTS)
+    project.sample_posts()
     project.write(FIXTURE, project.read(FIXTURE).replace("\n", "\r\n"))
     project.write(SHAPE, json.dumps(json.loads(project.read(SHAPE)), indent=4, sort_keys=True))
     project.run("sample", POSTS, "--rows", 3)
@@ -95,7 +95,7 @@ def test_line_ends_and_formatting_are_no_edit(project):
     ids=["name", "fields"],
 )
 def test_the_shape_of_another_ledger_is_not_replaced(project, name, rows):
-    project.run("sample", POSTS)
+    project.sample_posts()
     said = project.run("sample", project.write(name, rows), "-o", FIXTURE, exits=2).err
     assert "came from another ledger (posts" in said
 
@@ -106,7 +106,7 @@ def test_a_newer_shape_file_is_not_replaced(project):
 
 
 def test_when_the_second_file_fails_the_first_is_as_it_was(project):
-    project.run("sample", POSTS)
+    project.sample_posts()
     before = project.read(FIXTURE)
     (project.root / SHAPE).unlink()
     (project.root / SHAPE).mkdir()
@@ -116,7 +116,7 @@ def test_when_the_second_file_fails_the_first_is_as_it_was(project):
 
 
 def test_an_interrupt_between_the_two_files_puts_the_first_back(project, monkeypatch):
-    project.run("sample", POSTS)
+    project.sample_posts()
     before, replace = written(project), Path.replace
 
     def interrupted(draft, target):

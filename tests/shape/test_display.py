@@ -76,14 +76,12 @@ class TestInABrowser:
         assert page.dots == 32
         assert "press.test" not in project.read("page.html")
 
-    def test_the_filter_finds_one_field_of_500(self, project):
-        page = rendered(project, project.write("wide.jsonl", WIDE), "F49x9")
+    def test_the_filter_finds_one_field_of_500_and_ledger_text_stays_text(self, project):
+        rows = [row | {f"f49x9{HOSTILE}": 1} if "f49x9" in row else row for row in WIDE]
+        page = rendered(project, project.write("a&b.jsonl", rows), "F49x9")
         assert "f49x9" in page.cells
         assert "Showing 1 of 50 variants, with 8 of 400 rows." in page.cells
         assert not any("f48" in cell for cell in page.cells)
-
-    def test_ledger_text_stays_text(self, project):
-        page = rendered(project, project.write("a&b.jsonl", [{HOSTILE: 1}]))
         assert "img" not in page.tags
         assert any("<img src=x" in cell for cell in page.cells)
 
@@ -119,25 +117,29 @@ def test_cooccurrence_warns_when_variants_were_left_out():
 
 
 def test_infer_takes_a_frame():
-    frame = pd.DataFrame(
-        {"ts": pd.to_datetime(["2026-01-01", None]), "n": [1.5, None]}, pd.Index([7, 8], name="id")
-    )
-    assert model_of(fixturesmith.infer(frame)).examples[0] == {
-        "id": 7,
-        "ts": "2026-01-01T00:00:00",
-        "n": 1.5,
-    }
-    assert model_of(fixturesmith.infer(frame)).fields["n"].present == 1
-    with pytest.raises(fixturesmith.Error, match="one name"):
-        fixturesmith.infer(pd.DataFrame([[1, 2]], columns=["a", "a"]))
+    columns = {"ts": pd.to_datetime(["2026-01-01", None]), "n": [1.5, None]}
+    shape = fixturesmith.infer(pd.DataFrame(columns, pd.Index([7, 8], name="id")))
+    assert shape.row(n=fixturesmith.PRESENT) == {"id": 7, "ts": "2026-01-01T00:00:00", "n": 1.5}
+    assert shape.field_table().loc["n", "present"] == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), "one name"),
+        ([], "no rows"),
+        ({"a": 1}, "takes a path, rows or a DataFrame, not a dict"),
+        (None, "not a NoneType"),
+    ],
+)
+def test_what_infer_refuses(source, message):
+    with pytest.raises(fixturesmith.Error, match=message):
+        fixturesmith.infer(source)
 
 
 def test_infer_keeps_csv_meaning_and_warns_of_a_skipped_line(project):
-    assert (
-        model_of(fixturesmith.infer(fixturesmith.read(SAMPLES / "bank.csv"))).fields["Rate"].present
-        == 10
-    )
-    with pytest.warns(UserWarning, match="cut.jsonl:2"):
+    bank = fixturesmith.infer(fixturesmith.read(SAMPLES / "bank.csv"))
+    assert bank.field_table().loc["Rate", "present"] == 10
+    with pytest.warns(UserWarning, match="cut.jsonl:2.*Skipped 1 broken line") as caught:
         fixturesmith.infer(project.write("cut.jsonl", '{"a": 1}\n{"a":'))
-    with pytest.raises(fixturesmith.Error, match="no rows"):
-        fixturesmith.infer([])
+    assert caught[0].filename == __file__

@@ -11,7 +11,7 @@ SHAPE = "tests/fixtures/posts.shape.json"
 
 @pytest.fixture
 def document(project):
-    project.run("sample", SAMPLES / "posts.jsonl")
+    project.sample_posts()
     return json.loads(project.read(SHAPE))
 
 

@@ -3,6 +3,8 @@ import random
 import pytest
 from conftest import SAMPLES
 
+SHAPE = "tests/fixtures/posts.shape.json"
+
 
 def found(shape, kind, **wanted):
     return [i for i in shape["invariants"] if i["kind"] == kind and wanted.items() <= i.items()]
@@ -146,10 +148,10 @@ def test_a_flood_of_weak_invariants_is_capped_aloud(learned):
     ],
 )
 def test_allow_overrules_an_invariant(project, line, gone):
-    project.copy("posts.jsonl")
-    assert gone in project.run("shape", "posts.jsonl", "--all").out
+    project.sample_posts()
+    assert gone in project.run("shape", SHAPE, "--all").out
     project.write("pyproject.toml", f'[tool.fixturesmith]\nallow = ["{line}"]\n')
-    shown = project.run("shape", "posts.jsonl", "--all").out
+    shown = project.run("shape", SHAPE, "--all").out
     assert gone not in shown
     assert "The allow setting overrules 1 invariant." in shown
 
@@ -169,7 +171,8 @@ def test_other_misspellings_of_allow(project, line, hint):
     project.write(
         "pyproject.toml", f'[tool.fixturesmith]\nallow = ["{line}", "mood", "event=a b"]\n'
     )
-    [warning] = project.run("shape", SAMPLES / "posts.jsonl").err.splitlines()
+    project.sample_posts()
+    [warning] = project.run("shape", SHAPE).err.splitlines()
     assert warning.endswith(f"Did you mean {hint}?")
 
 

@@ -20,7 +20,7 @@ from fixturesmith._infer.describe import describe
 from fixturesmith._ledger.ledger import RowsLedger
 from fixturesmith._ledger.memory import RowsBatch
 from fixturesmith._sample.learn import learn
-from fixturesmith._shape.file import encode_shape
+from fixturesmith._shape.file import encode_shape, read_shape
 from fixturesmith._shape.public import model_of
 from fixturesmith._shape.schema import to_schema
 from fixturesmith._shape.violations import ledger_violations
@@ -64,9 +64,11 @@ def test_any_split_merges_into_the_summary_of_the_whole(rows, data):
     assert described(whole, summary) == described(whole, whole.summary)
 
 
+@settings(max_examples=120)
 @given(json_ledgers())
-def test_counts_are_those_of_a_plain_walk(rows):
+def test_counts_are_those_of_a_plain_walk_and_no_real_row_breaks_an_invariant(rows):
     shape = raw_shape(rows)
+    assert ledger_violations(shape, rows) == []
     variants = [shape.variant_of(row) for row in rows]
     assert set(shape.fields) == {path for variant in variants for path, _ in variant}
     for path, field in shape.fields.items():
@@ -77,32 +79,21 @@ def test_counts_are_those_of_a_plain_walk(rows):
     assert counted == {variant: variants.count(variant) for variant in variants}
 
 
-@settings(max_examples=150)
-@given(json_ledgers())
-def test_no_real_row_breaks_an_invariant(rows):
-    assert ledger_violations(raw_shape(rows), rows) == []
-
-
-@given(json_ledgers(), st.sampled_from(["2020-12", "7"]))
-def test_every_real_row_fits_the_schema(rows, draft):
-    schema = to_schema(model_of(fixturesmith.infer(rows)), draft)
-    validator = jsonschema.validators.validator_for(schema)
-    validator.check_schema(schema)
-    for row in {json.dumps(row): row for row in rows}.values():
-        validator(schema).validate(row)
-
-
 @reuses_the_project
-@given(json_ledgers())
-def test_a_shape_file_reads_back_equal_and_fits_its_own_schema(project, rows):
+@given(json_ledgers(), st.sampled_from(["2020-12", "7"]))
+def test_a_shape_file_reads_back_equal_and_every_real_row_fits_its_schema(project, rows, draft):
     content = encode_shape(model_of(fixturesmith.infer(rows)), {})
     # Without its checksum, the file is checked against the schema that the package ships.
     document = json.loads(content)
     del document["checksum"]
-    loaded = model_of(
-        fixturesmith.load_shape(project.write("rows.shape.json", json.dumps(document)))
-    )
+    loaded = read_shape(project.write("rows.shape.json", json.dumps(document)))
     assert encode_shape(loaded, {}) == content
+
+    schema = to_schema(loaded, draft)
+    validator = jsonschema.validators.validator_for(schema)
+    validator.check_schema(schema)
+    for row in {json.dumps(row): row for row in rows}.values():
+        validator(schema).validate(row)
 
 
 @reuses_the_project

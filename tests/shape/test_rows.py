@@ -23,7 +23,8 @@ def bank():
 
 def allowing(project, *lines):
     project.write("pyproject.toml", f"[tool.fixturesmith]\nallow = {json.dumps(lines)}\n")
-    return fixturesmith.infer(SAMPLES / "posts.jsonl")
+    project.sample_posts()
+    return fixturesmith.load_shape("tests/fixtures/posts.shape.json")
 
 
 def test_a_row_is_whole(posts):
