@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, Scalar, parse_inside
-from fixturesmith._shape.allow import parse_waivers
+from fixturesmith._shape.allow import parse_allow
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Condition
 from fixturesmith._shape.model import Shape
@@ -94,7 +94,7 @@ class Column:
 class Columns:
     def __init__(self, shape: Shape) -> None:
         self._shape = shape
-        sides = (side for each in parse_waivers(shape) for side in (each.when, each.subject))
+        sides = (side for each in parse_allow(shape) for side in (each.when, each.subject))
         allowed = {side.path for side in sides if side and side.values}
         self.by_path = {
             path: Column(field, decides=field.tag or path in allowed)
