@@ -1,6 +1,5 @@
 """The README and docs/ are true: their examples run, and they name all that a user can meet."""
 
-import ast
 import dataclasses
 import os
 import re
@@ -12,6 +11,7 @@ from itertools import groupby
 
 import pytest
 from conftest import SAMPLES
+from test_surface import ERROR_CODES, VARIABLES
 
 import fixturesmith
 from fixturesmith import strategies
@@ -102,18 +102,9 @@ def test_every_public_name_and_setting_is_documented():
     assert [name for name in names if not re.search(rf"`(--)?{name}\b", MANUAL)] == []
 
 
-def test_every_error_is_documented():
-    calls = (
-        node
-        for source in (ROOT / "fixturesmith").rglob("*.py")
-        for node in ast.walk(ast.parse(source.read_text("utf-8")))
-        if isinstance(node, ast.Call) and re.search(r"(^|\.)[Ee]rror$", ast.unparse(node.func))
-    )
-    codes = {
-        call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)
-    }
-    assert len(codes) > 30
-    assert undocumented(f"| `{code}`" for code in codes) == []
+def test_every_error_and_variable_is_documented():
+    assert undocumented(f"| `{code}`" for code in ERROR_CODES.split()) == []
+    assert undocumented(f"| `FIXTURESMITH_{name}`" for name in VARIABLES.split()) == []
 
 
 def test_every_link_leads_somewhere():

@@ -74,8 +74,9 @@ def shape_lines(shape: Shape, *, everything: bool) -> Iterator[str]:
     if overruled := len(set(shape.invariants) - set(invariants)):
         yield f"The allow setting overrules {counted(overruled, 'invariant')}."
     if not everything:
-        weak = f"{sum(each.weak for each in invariants):,} weak"
-        yield f"--all shows every field, variant and invariant ({len(invariants):,}; {weak})."
+        weak = sum(each.weak for each in invariants)
+        total = counted(len(invariants), "invariant") + (f", {weak:,} of them weak" if weak else "")
+        yield f"--all shows every field and variant, and {total}."
 
 
 def _clipped(line: str) -> str:

@@ -6,6 +6,7 @@ from conftest import SAMPLES
 
 import fixturesmith
 
+SHAPE = "tests/fixtures/posts.shape.json"
 POSTS = list(fixturesmith.read(SAMPLES / "posts.jsonl"))
 CARD = next(row for row in POSTS if "link_card" in row)
 SKIP = next(row for row in POSTS if "reason" in row)
@@ -34,11 +35,12 @@ def without(row, key):
     ],
 )
 def test_an_unreal_row_is_refused_until_it_is_allowed(project, draft, row, allow):
-    strict = validator(project, SAMPLES / "posts.jsonl", draft)
+    project.sample_posts()
+    strict = validator(project, SHAPE, draft)
     assert all(map(strict.is_valid, (CARD, SKIP)))
     assert not strict.is_valid(row)
     project.write("pyproject.toml", f"[tool.fixturesmith]\nallow = {json.dumps(allow)}\n")
-    assert validator(project, SAMPLES / "posts.jsonl", draft).is_valid(row)
+    assert validator(project, SHAPE, draft).is_valid(row)
 
 
 def test_no_rule_rests_on_a_weak_invariant(project):

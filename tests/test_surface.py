@@ -1,0 +1,161 @@
+"""The public surface. Later releases may add to it, but never take from it or rename it."""
+
+import dataclasses
+import inspect
+import json
+import pickle
+import re
+
+import pytest
+from conftest import FIXTURES, SAMPLES
+
+import fixturesmith
+from fixturesmith import strategies
+from fixturesmith._cli.main import parser
+from fixturesmith._core.settings import Settings
+
+PACKAGE = SAMPLES.parent / "fixturesmith"
+SHAPE = "tests/fixtures/posts.shape.json"
+
+FUNCTIONS = {
+    fixturesmith.read: "(path, *more_paths, input_format=None, encoding=None, delimiter=None, "
+    "header=None, title_lines=None, footer_lines=None, skip_bad=None)",
+    fixturesmith.infer: "(source, /)",
+    fixturesmith.load_shape: "(path)",
+    fixturesmith.Shape.row: "(self, values=None, /, **named)",
+    fixturesmith.Shape.ledger: "(self, *rows)",
+    fixturesmith.separate: "(source, a, b, *, fixture=None, realism='unseen', takes=None, "
+    "tries=None, seconds=None, no_mask=None)",
+    fixturesmith.assert_separates: "(fixture, a, b, *, reads=None, shape=None, takes=None)",
+    strategies.rows: "(source, *, where=None, realism='recombined')",
+    strategies.ledgers: "(source, *, min_size=0, max_size=None, where=None, realism='recombined')",
+    strategies.frames: "(source, *, min_size=0, max_size=None, where=None, realism='recombined')",
+    strategies.disagreements: "(source, a, b, *, realism='recombined', takes=None)",
+}
+
+READING = """
+    input-format encoding delimiter header title-lines footer-lines skip-bad map record
+    jobs max-line-mb max-depth max-fields max-expansion
+"""
+MASKING = "keep mask mask-all"
+SETTINGS = f"{READING} {MASKING} no-mask allow rows ignore"
+ON_A_LEDGER = f"{READING} {MASKING} no-header scheduler"
+FLAGS = {
+    "sample": f"o output rows where separate takes force no-mask {ON_A_LEDGER}",
+    "shape": f"all html {ON_A_LEDGER}",
+    "schema": f"draft {ON_A_LEDGER}",
+    "audit": f"against show {ON_A_LEDGER}",
+    "separate": f"fixture o output force test realism takes tries seconds no-mask {ON_A_LEDGER}",
+    "check": "shape strict fix diff format",
+    "mutate": "shape replace mutants catalogue only list quick format jobs timeout tries",
+    "drift": f"shape {ON_A_LEDGER}",
+}
+
+SEPARATION = """
+    verdict realism breaks allow rows a b a_repr b_repr raised fields whole fixture tried notes
+    longest
+"""
+JSON_KEYS = {
+    "sample few.jsonl": "fixture shape rows skipped chosen lacks tied masking notes",
+    f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants",
+    "audit judge.py --against few.jsonl": "checked skipped leaks",
+    f"separate {SHAPE} len(rows) 0": f"{SEPARATION} output test",
+    "check": "checked findings ignored skipped unreadable fixes",
+    "mutate judge.py --list": "tests_run mutants",
+    "drift posts.jsonl": "ledger shape drifted checked changes findings skipped notes",
+}
+SHAPE_FILE_KEYS = """
+    format version name input_format rows clock fixtures notes skipped
+    fields invariants variants examples checksum
+"""
+
+ERROR_CODES = """
+    bug usage bad-argument bad-settings bad-path unknown-field would-overwrite
+    cannot-read cannot-write unreadable
+    not-a-ledger bad-gzip bad-encoding broken-line bad-row mixed-formats no-rows ledger-changed
+    line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed
+    no-shape damaged-shape newer-shape ambiguous-shape impossible-row impossible-ledger leak
+    bad-rule import-failed same-rule rules-always-raise rule-hangs rule-unstable masked-away
+    no-difference-found cannot-audit no-such-file bad-source
+    bad-mutant no-mutants no-runner no-tests tests-red tests-hang not-loaded cannot-copy
+"""
+VARIABLES = "DEBUG MASK_KEY NO_FORK PURE_PYTHON"
+
+
+def words(text):
+    return set(text.split())
+
+
+def public(thing):
+    return {name for name in dir(thing) if not name.startswith("_")}
+
+
+def test_names():
+    assert public(fixturesmith) == words(
+        "read infer load_shape Shape PRESENT ABSENT separate Separation assert_separates Error"
+    )
+    assert all(getattr(fixturesmith, name) for name in fixturesmith.__all__)
+    assert not hasattr(fixturesmith, "learn")
+    assert set(strategies.__all__) == words("rows ledgers frames disagreements")
+
+
+@pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)
+def test_signatures(function):
+    parameters = inspect.signature(function).parameters.values()
+    untyped = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    assert str(untyped) == FUNCTIONS[function]
+
+
+def test_attributes(project):
+    shape = fixturesmith.load_shape(FIXTURES / "posts.shape.json")
+    assert public(shape) == words("name rows row ledger field_table cooccurrence")
+    assert public(fixturesmith.separate(shape, len, "0")) == words(f"{SEPARATION} ledger")
+    assert public(fixturesmith.Error("", "")) - public(Exception) == words("code message")
+    rows = fixturesmith.read(project.write("a.csv", "a,b\n1,2\n3,4\nEnd"), footer_lines=1)
+    assert public(rows) == words("guesses skipped")
+    assert len(list(rows)) == 2
+    assert public(rows.skipped[0]) == words("file line reason")
+
+
+def test_a_shape_can_be_pickled_but_not_constructed():
+    shape = fixturesmith.load_shape(FIXTURES / "posts.shape.json")
+    assert pickle.loads(pickle.dumps(shape)).row() == shape.row()
+    with pytest.raises(TypeError, match="comes from fixturesmith"):
+        fixturesmith.Shape()
+
+
+def test_flags():
+    def flags(command):
+        given = (flag for each in command.params for flag in (*each.opts, *each.secondary_opts))
+        return {flag.lstrip("-") for flag in given if flag.startswith("-")}
+
+    assert {name: flags(command) for name, command in parser().commands.items()} == {
+        name: words(f"{own} json") for name, own in FLAGS.items()
+    }
+
+
+def test_settings():
+    keys = {each.name.replace("_", "-") for each in dataclasses.fields(Settings)}
+    assert keys - {"scheduler"} == words(SETTINGS)
+
+
+@pytest.mark.parametrize("command", JSON_KEYS, ids=lambda command: command.split()[0])
+def test_json_keys(project, command):
+    project.sample_posts()
+    project.copy("posts.jsonl", "judge.py")
+    project.write("few.jsonl", [{"n": 1}])
+    assert project.run(*command.split(), "--json").json.keys() == words(JSON_KEYS[command])
+
+
+def test_shape_file_keys():
+    document = json.loads((FIXTURES / "posts.shape.json").read_text("utf-8"))
+    assert document.keys() == words(SHAPE_FILE_KEYS)
+
+
+def test_error_codes_and_variables():
+    sources = [path.read_text("utf-8") for path in PACKAGE.rglob("*.py")]
+    codes = re.findall(
+        r'(?:\bError\(|\.error\(|"code":|_fail\(\w+,)\s*"([a-z-]+)"', "".join(sources)
+    )
+    assert set(codes) == words(ERROR_CODES)
+    assert set(re.findall(r'"FIXTURESMITH_(\w+)"', "".join(sources))) == words(VARIABLES)
