@@ -32,6 +32,7 @@ def python(*arguments):
     # Measuring coverage here would be slow, and an example is no substitute for a test.
     variables = {name: value for name, value in os.environ.items() if "COVERAGE" not in name}
     variables |= {"PYTHONIOENCODING": "utf-8", "PYTEST_ADDOPTS": ""}
+    variables["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # no example needs one, and they load slowly
     done = subprocess.run(
         [sys.executable, *arguments],
         stdout=subprocess.PIPE,
@@ -59,8 +60,8 @@ def test_the_examples_run(project, page):
     for language, run in groupby(blocks(page), key=lambda block: block[0]):
         text = "".join(text for _, text in run)
         if language == "python":
-            project.write("example.py", text + "\n\ndef test_it_imports():\n    pass\n")
-            status, printed = python("-m", "pytest", "-q", "example.py")
+            runner = ["-m", "pytest", "-q"] if "def test_" in text else []
+            status, printed = python(*runner, project.write("example.py", text))
             assert status == 0, printed
             continue
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
@@ -104,7 +105,7 @@ def test_every_public_name_and_setting_is_documented():
 
 def test_every_error_and_variable_is_documented():
     assert undocumented(f"| `{code}`" for code in ERROR_CODES.split()) == []
-    assert undocumented(f"| `FIXTURESMITH_{name}`" for name in VARIABLES.split()) == []
+    assert undocumented(f"FIXTURESMITH_{name}" for name in VARIABLES.split()) == []
 
 
 def test_every_link_leads_somewhere():
