@@ -1,14 +1,15 @@
 """Our own counting code, at the points where `fixturesmith mutate` found survivors."""
 
-import copy
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fixturesmith
 from fixturesmith._infer.company import MOST_EXCEPTIONS, SmallCounts
 from fixturesmith._infer.distinct import Distinct
+from fixturesmith._infer.walk.columns import Column
 from fixturesmith._sample.candidates import FIELD, VALUE, Candidate, Need, Outline
 from fixturesmith._sample.cover import cover
 from fixturesmith._sample.repeats import Repeat, known_repeats
@@ -25,8 +26,9 @@ def test_small_counts_are_exact_until_they_stop(rows):
 
 
 def distinct(values, limit):
-    seen = Distinct(limit)
-    seen.add(values, range(len(values)))
+    seen, column = Distinct(limit), Column()
+    column.values, column.rows = values, range(len(values))
+    seen.add(column.hashed_under(seen.bound))
     return seen
 
 
@@ -48,14 +50,11 @@ def test_a_split_ledger_remembers_the_same_repeats(values, cut, limit):
     assert whole._repeats.keys() <= remembered(whole).keys()
 
 
-@given(st.lists(st.integers(0, 40), min_size=10, max_size=40))
-def test_a_key_of_another_type_does_not_change_which_are_remembered(numbers):
-    mixed = Distinct(limit=100)
-    mixed._shelves.pop()
-    plain = copy.deepcopy(mixed)
-    mixed.add([*numbers, "text"], range(len(numbers) + 1))
-    plain.add(numbers, range(len(numbers)))
-    assert remembered(mixed) | {"text": 0} == remembered(plain) | {"text": 0}
+@pytest.mark.parametrize("key", [int, str, (2**32).__mul__, (-1_000).__mul__, "\ud800{}".format])
+def test_keys_that_count_up_are_sampled_evenly(key):
+    seen = distinct([*map(key, range(4_096))], limit=300)
+    assert seen.level == 4
+    assert 200 < len(remembered(seen)) <= 300
 
 
 def test_repeats_are_exact_up_to_the_limit():

@@ -4,10 +4,9 @@ Every value is remembered up to a limit. Past it, only a small sample is: the va
 falls in a shrinking share, the same ones however the ledger is split, each with all its repeats.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any
-from zlib import crc32
 
 _LONGEST_KEPT = 100
 _HASH_BITS = 32
@@ -28,15 +27,17 @@ class Distinct:
         """One value in 2**level is remembered."""
         return _HASH_BITS + 1 - len(self._shelves)
 
-    def add(self, values: Sequence[Any], rows: Sequence[int]) -> None:
-        shelves = self._shelves
-        places = _places(values)
-        is_kept = places.translate((b"\1" * len(shelves)).ljust(256, b"\0"))
-        for index in _ones(is_kept) if self.level else range(len(values)):
-            value, row, place = values[index], rows[index], places[index]
+    @property
+    def bound(self) -> int:
+        """Values with a hash under this are remembered."""
+        return 1 << len(self._shelves) - 1
+
+    def add(self, hashed: Iterable[tuple[Any, int, int]]) -> None:
+        """Take values within the bound, each with its row and its hash."""
+        for value, row, code in hashed:
             key = _shortened(value) if type(value) is str and len(value) > _LONGEST_KEPT else value
-            if shelves[place].setdefault(key, row) != row:
-                self._repeat(key, place, row, 1)
+            if self._shelves[code.bit_length()].setdefault(key, row) != row:
+                self._repeat(key, code.bit_length(), row, 1)
         self._thin()
 
     def absorb(self, later: "Distinct", rows: int) -> None:
@@ -75,25 +76,6 @@ class Distinct:
         return min(((row, self._shelves[at][key]) for key, (at, row, _) in repeats), default=())
 
 
-def _ones(flags: bytes) -> Iterator[int]:
-    at = -1
-    while (at := flags.find(1, at + 1)) >= 0:
-        yield at
-
-
 def _shortened(text: str) -> bytes:
     """A digest that stands for a long value."""
     return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).digest()
-
-
-def _places(values: Sequence[Any]) -> bytes:
-    """The shelf of each value."""
-    try:
-        if values and type(values[0]) is int:
-            encoded: Iterable[bytes] = (b"%d " * len(values) % tuple(values)).split()
-        else:
-            encoded = map(str.encode, values)
-        return bytes(map(int.bit_length, map(crc32, encoded)))
-    except (TypeError, UnicodeError):
-        encoded = (str(value).encode("utf-8", "surrogatepass") for value in values)
-        return bytes(map(int.bit_length, map(crc32, encoded)))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fixturesmith._infer.plan import Plan
     from fixturesmith._infer.summary import Summary
-    from fixturesmith._infer.walk import Walk
+    from fixturesmith._infer.walk.rows import Walk
     from fixturesmith._ledger.records import Batch
 
 PURE_VARIABLE = "FIXTURESMITH_PURE_PYTHON"
@@ -22,9 +22,10 @@ PURE_VARIABLE = "FIXTURESMITH_PURE_PYTHON"
 @cache
 def _compiled_walk() -> "type[Walk] | None":
     # The name holds a checksum of the source, so a build that an edit has outdated is not found.
-    source = Path(__file__).with_name("walk.py").read_bytes().replace(b"\r\n", b"\n")
+    files = sorted(Path(__file__).with_name("walk").glob("*.py"))
+    source = b"".join(map(Path.read_bytes, files)).replace(b"\r\n", b"\n")
     try:
-        module = import_module(f"fixturesmith._infer.walk_{zlib.crc32(source):08x}")
+        module = import_module(f"fixturesmith._infer.walk_{zlib.crc32(source):08x}.rows")
     except ImportError:
         return None
     walk: type[Walk] = module.Walk
@@ -51,20 +52,17 @@ def collector_paused() -> Iterator[None]:
 def summarise(plan: "Plan", batches: "Iterable[Batch]") -> "Summary":
     from fixturesmith._infer.recorder import Recorder
     from fixturesmith._infer.summary import Summary
-    from fixturesmith._infer.walk import Walk
-    from fixturesmith._ledger.json_rows import JsonBatch
+    from fixturesmith._infer.walk.rows import Walk
 
     summary = Summary(plan)
-    walk = ((_compiled_walk() if is_compiled() else None) or Walk)(Recorder(summary))
+    walk = ((_compiled_walk() if is_compiled() else None) or Walk)(Recorder(summary), is_compiled())
     try:
         for batch in batches:
-            strings = walk.add(batch)
-            if isinstance(batch, JsonBatch):
-                batch.strings = strings
+            walk.add(batch)
         walk.finish()
     finally:
         # Siblings may point to each other, and nothing collects cycles between passes.
         for slot in walk.slots:
-            slot.next_sibling = None
+            slot.next_keys.clear()
     summary.forget_spare_records()
     return summary

@@ -19,7 +19,8 @@ from fixturesmith._infer.values import ValueSet, kind_of
 from fixturesmith._ledger.records import Batch, Record
 
 if TYPE_CHECKING:
-    from fixturesmith._infer.walk import Slot
+    from fixturesmith._infer.walk.columns import Column
+    from fixturesmith._infer.walk.slots import Slot
 
 _DAY = 86_400
 _EXACT_IN_A_FLOAT = 2**53
@@ -42,15 +43,15 @@ class Recorder:
     def start(self, batch: Batch) -> None:
         summary = self.summary
         self._batch, self._start, self._records = batch, summary.rows, {}
-        summary.rows += batch.size
         if len(self._days) > 10_000:
             self._days.clear()
         if len(summary.records) > 2 * self._kept + 1_000:
             summary.forget_spare_records()
             self._kept = len(summary.records)
 
-    def put_off(self) -> None:
+    def end(self, rows: int) -> None:
         """Remember where this batch's rows stand, for a hand-over after they are gone."""
+        self.summary.rows = rows
         self._places.append((self._start, self._batch.file, self._batch.lines))
 
     def _record(self, row: int) -> Record:
@@ -106,25 +107,23 @@ class Recorder:
     def hand_over(self, slots: "Sequence[Slot]") -> None:
         """Take the values that are best looked at a column at a time."""
         for slot in slots:
-            if slot.texts:
-                self._add_texts(slot, slot.texts, slot.text_rows)
-                slot.texts, slot.text_rows = [], []
-            if slot.numbers:
-                self._add_numbers(slot, slot.numbers, slot.number_rows)
-                slot.numbers, slot.number_rows = [], []
+            for column, add in ((slot.texts, self._add_texts), (slot.numbers, self._add_numbers)):
+                if column.values:
+                    add(slot, column)
+                    column.values, column.rows = [], []
         self._places.clear()
 
-    def _add_texts(self, slot: "Slot", texts: list[Any], rows: list[Any]) -> None:
-        node = slot.node
-        distinct = texts if slot.string_values is None else list(set(texts))
+    def _add_texts(self, slot: "Slot", column: "Column") -> None:
+        node, texts, rows = slot.node, column.values, column.rows
+        distinct = list(set(texts)) if slot.string_values.are_few else texts
         node.formats.add(texts, distinct, lambda index: self.spot(rows[index]))
-        slot.wants_texts = self._add_keys(node, texts, rows) or node.formats.is_open
+        slot.wants_texts = self._add_keys(node, column) or node.formats.is_open
 
-    def _add_numbers(self, slot: "Slot", numbers: list[Any], rows: list[Any]) -> None:
-        node = slot.node
+    def _add_numbers(self, slot: "Slot", column: "Column") -> None:
+        node, numbers, rows = slot.node, column.values, column.rows
         span = node.numbers = extended(node.numbers, numbers, numbers, lambda n: self.spot(rows[n]))
         # With floats it is no key, and what was noted is not used.
-        may_be_key = not slot.floats and self._add_keys(node, numbers, rows)
+        may_be_key = not slot.floats.count and self._add_keys(node, column)
         low, high = max(span.low[0], -_EXACT_IN_A_FLOAT), min(span.high[0], _EXACT_IN_A_FLOAT)
         if span.is_shuffled and not may_be_key and low <= high:
             slot.low, slot.high = float(low), float(high)
@@ -132,21 +131,21 @@ class Recorder:
 
     def note_counts(self, slot: "Slot") -> None:
         node = slot.node
-        node.present, node.last_row = slot.present, slot.last_row
-        node.null, node.empty = slot.null, slot.empty
+        node.present, node.last_row = slot.present.rows, slot.present.last_row
+        node.null = slot.nulls.rows
+        node.empty = slot.empty_strings.count + slot.empty_arrays.count + slot.empty_objects.count
         if node.numbers:
-            node.numbers.count += slot.within
-        node.types.update(null=slot.nulls, boolean=slot.booleans, integer=slot.integers)
-        node.types.update(number=slot.floats, string=slot.strings)
-        node.types.update(array=slot.arrays, object=slot.objects)
+            node.numbers.count = slot.integers.count + slot.floats.count - slot.non_finite.count
+        scalars = (slot.nulls, slot.booleans, slot.integers, slot.floats, slot.strings)
+        node.types.update({each.name: each.count for each in (*scalars, slot.arrays, slot.objects)})
         for values in (slot.string_values, slot.number_values, slot.boolean_values):
-            for key, value in (values or {}).items():
-                node.values[kind_of(key)].counts[key] = value.count
+            for key, value in values.known.items():
+                node.values[kind_of(key)].counts[key] = value.tally.count
 
-    def _add_keys(self, node: Node, values: Sequence[Any], rows: Sequence[int]) -> bool:
+    def _add_keys(self, node: Node, column: "Column") -> bool:
         limit = self.summary.plan.key_limit(node.path)
         if not limit or paths.scope(node.path):
             return False
         node.distinct = node.distinct or Distinct(limit)
-        node.distinct.add(values, rows)
+        node.distinct.add(column.hashed_under(node.distinct.bound))
         return True

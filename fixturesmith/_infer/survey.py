@@ -179,13 +179,4 @@ def _late_repeats(
 ) -> dict[int, Record]:
     """The rows of each key's first repeat. When the first went by, nothing marked it out."""
     pairs = (node.distinct.first_pair() for node in summary.nodes.values() if node.distinct)
-    wanted = sorted({row for pair in pairs for row in pair} - kept.keys(), reverse=True)
-    found, start = {}, 0
-    for batch in ledger.batches() if wanted else ():
-        while wanted and wanted[-1] < start + batch.size:
-            row = wanted.pop()
-            found[row] = batch.record(row - start)
-        if not wanted:
-            break
-        start += batch.size
-    return found
+    return ledger.records_at({row for pair in pairs for row in pair} - kept.keys())

@@ -126,7 +126,8 @@ class CsvParser:
                 batch, used = self._sifted(line, list(map(decoded, lines)), ending)
                 if used < len(lines):
                     held = _OpenRecord(self._layout, line + used, lines[used:])
-            yield batch
+            if batch.size:
+                yield batch
         if held:
             raise CutInsideRecord
 

@@ -3,8 +3,9 @@
 import json
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
+from typing import Any
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row
@@ -18,30 +19,84 @@ from fixturesmith._ledger.records import Record
 _MARK = "\ufeff".encode()
 # So few rows are parsed, used and freed within the processor's cache, and an odd line
 # slows only its own batch.
-JSON_BATCH_ROWS = 64
+JSON_BATCH_ROWS = 256
 
 
 class JsonBatch:
+    """Texts that are parsed once their rows are asked for. Those that hold no row then go."""
+
     def __init__(
-        self, file: int, numbers: Sequence[int], texts: list[bytes], rows: list[Row]
+        self, parser: "JsonParser", file: int, numbers: Sequence[int], texts: list[bytes]
     ) -> None:
         self.file = file
-        self.lines = numbers
+        self._parser = parser
+        self._numbers = numbers
         self._texts = texts
-        self._rows = rows
-        self.size = len(rows)
+        # One for each text, once it is known which are rows. A skimmed row is None.
+        self._rows: list[Any] | None = None
+        # Set while the search for repeated keys is still due.
+        self._outline: json_values.Outline | None = None
         # Whoever walks the rows may say how many keys and string values they hold.
         self.strings: int | None = None
 
+    @property
+    def size(self) -> int:
+        return len(self.lines)
+
+    @property
+    def lines(self) -> Sequence[int]:
+        self.rows()
+        return self._numbers
+
     def rows(self) -> list[Row]:
+        if self._rows is None:
+            outline = self._parser.outline(self._texts)
+            if rows := self._parser.quick_rows(self._texts, outline):
+                self._rows, self._outline = rows, outline
+            else:
+                self._rows = list(self.rows_left_by(lambda texts, start: start))
         return self._rows
+
+    def rows_left_by(self, skim: Callable[[list[bytes], int], int]) -> Iterator[Row]:
+        """In place of `rows`, for a caller that needs no parser for ordinary texts.
+
+        `skim(texts, start)` deals with as many in a run as it can, and returns where it stopped.
+        It vouches that each is a sound row within the limits, and repeats no key.
+        """
+        if self._rows is not None:
+            yield from self._rows
+            return
+        texts, at = self._texts, 0
+        rows = self._rows = [None] * len(texts)
+        while (at := skim(texts, at)) < len(texts):
+            if (row := self._parser.row(self._numbers[at], texts[at])) is None:
+                self._numbers = [*self._numbers[:at], *self._numbers[at + 1 :]]
+                del texts[at], rows[at]
+            else:
+                rows[at] = row
+                yield row
+                at += 1
+
+    def take_as_sound(self) -> None:
+        """Spare the parsing of texts that an earlier pass found to be rows or blank."""
+        if self._rows is None and all(map(bytes.startswith, self._texts, repeat(b"{"))):
+            self._rows = [None] * len(self._texts)
 
     def grid(self) -> None:
         return None
 
     def record(self, index: int) -> Record:
-        text = self._texts[index].removeprefix(_MARK).decode()
-        return Record(self.file, self.lines[index], self._rows[index], text)
+        row, line, text = self.rows()[index], self._numbers[index], self._texts[index]
+        if row is None:
+            row = json_values.parse_exactly(text)
+        return Record(self.file, line, row, text.removeprefix(_MARK).decode())
+
+    def finish(self) -> None:
+        """Report whatever is still unreported about these texts."""
+        rows = self.rows()
+        # A repeated key changes no row, so the search for one could wait for `strings`.
+        if self._outline and not self._outline.has_every_key(rows, self.strings):
+            deque(map(self._parser.row, self._numbers, self._texts), maxlen=0)
 
 
 class JsonParser:
@@ -58,27 +113,18 @@ class JsonParser:
                 yield from self.batch(numbers[run], lines[run])
 
     def batch(self, numbers: Sequence[int], texts: list[bytes]) -> Iterator[JsonBatch]:
-        """One batch: the rows among these texts, each starting on the line with its number."""
-        outline = self._outline(texts)
-        if rows := self._quick_rows(texts, outline):
-            batch = JsonBatch(self._layout.file, numbers, texts, rows)
+        """The batch of these texts, each starting on the line with its number, if any is a row."""
+        batch = JsonBatch(self, self._layout.file, numbers, texts)
+        if (texts and _is_object(texts[0])) or batch.size:
             yield batch
-            # A repeated key changes no row, so the search for one can wait for the count.
-            if not outline.has_every_key(rows, batch.strings):
-                deque(map(self._row, numbers, texts), maxlen=0)
-        else:
-            found = list(map(self._row, numbers, texts))
-            kept = [row is not None for row in found]
-            numbers, texts = list(compress(numbers, kept)), list(compress(texts, kept))
-            rows = [row for row in found if row is not None]
-            yield JsonBatch(self._layout.file, numbers, texts, rows)
+        batch.finish()
 
-    def _outline(self, texts: list[bytes]) -> json_values.Outline:
+    def outline(self, texts: list[bytes]) -> json_values.Outline:
         if self._layout.syntax == "json":
             texts = [text.translate(None, b"\r\n") + b"\n" for text in texts]
         return json_values.Outline(texts)
 
-    def _quick_rows(self, texts: list[bytes], outline: json_values.Outline) -> list[Row] | None:
+    def quick_rows(self, texts: list[bytes], outline: json_values.Outline) -> list[Row] | None:
         """The rows, if every text is an ordinary one. No Python code runs for each."""
         try:
             rows = list(map(json_values.parse_quickly, texts))
@@ -86,12 +132,12 @@ class JsonParser:
             return None
         return rows if outline.is_shallow(rows, self._max_depth) else None
 
-    def _row(self, line: int, text: bytes) -> Row | None:
+    def row(self, line: int, text: bytes) -> Row | None:
         text = text.removeprefix(_MARK)
         if not text.strip():
             return None
-        outline = self._outline([text])
-        rows = self._quick_rows([text], outline)
+        outline = self.outline([text])
+        rows = self.quick_rows([text], outline)
         return rows[0] if rows and outline.has_every_key(rows) else self._odd_row(line, text)
 
     def _odd_row(self, line: int, text: bytes) -> Row | None:
@@ -126,6 +172,14 @@ class JsonParser:
             f"--max-depth raises the limit as far as {json_values.DEEPEST}."
         )
         return self._reporter.error("too-deep", line, message)
+
+
+def _is_object(text: bytes) -> bool:
+    try:
+        json_values.parse_quickly(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _is_half_written(text: bytes) -> bool:

@@ -72,6 +72,13 @@ def nests_deeper(values: list[Any], max_depth: int) -> bool:
     return True
 
 
+def parse_exactly(text: bytes) -> Any:
+    try:
+        return parse_quickly(text)
+    except ValueError:
+        return json.loads(text)
+
+
 def parse_slowly(text: str) -> tuple[Any, list[str]]:
     """What `json.loads` returns, and a remark on each thing that it lost."""
     remarks = set()

@@ -12,6 +12,7 @@ from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.words import counted, listed
 from fixturesmith._ledger.guessing import guess_layout
+from fixturesmith._ledger.json_rows import JsonBatch
 from fixturesmith._ledger.json_values import DEEPEST
 from fixturesmith._ledger.layout import Layout
 from fixturesmith._ledger.lines import BATCH_ROWS
@@ -55,6 +56,21 @@ class Ledger(ABC):
     def records(self) -> Iterator[Record]:
         for batch in self.batches():
             yield from map(batch.record, range(batch.size))
+
+    def records_at(self, numbers: Iterable[int]) -> dict[int, Record]:
+        """The rows with these numbers, from 0, of a ledger that has had a whole pass."""
+        wanted, is_sound = sorted(numbers, reverse=True), not self.log.first_broken
+        found, start = {}, 0
+        for batch in self.batches() if wanted else ():
+            if is_sound and isinstance(batch, JsonBatch):
+                batch.take_as_sound()
+            while wanted and wanted[-1] < start + batch.size:
+                number = wanted.pop()
+                found[number] = batch.record(number - start)
+            if not wanted:
+                break
+            start += batch.size
+        return found
 
     def no_rows(self) -> Error:
         """The error for a caller that needs rows and found none."""

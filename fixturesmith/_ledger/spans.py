@@ -63,7 +63,7 @@ def read_span(span: Span, log: Log, on_bytes: OnBytes = None) -> Iterator[Batch]
         from fixturesmith._ledger.csv_rows import CsvParser
 
         batches = CsvParser(layout, reporter).batches(_body(span, footer, on_bytes))
-    yield from (batch for batch in batches if batch.size)
+    yield from batches
     for number in footer:
         reporter.skip(number, "a footer (--footer-lines)")
 

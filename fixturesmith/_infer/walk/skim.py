@@ -1,0 +1,397 @@
+"""Counts JSON straight from its text, if it holds nothing that the walk has yet to see.
+
+After the first few thousand rows, nearly every row has only known keys, types and values. Parsing
+such a row into objects, and freeing them again, costs several times as much as counting it.
+
+The skim never explains and never learns. At anything new, odd or broken it gives up, leaving
+no trace, and the text goes to the parser and the walk. It pays only when compiled.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+from msgspec.json import Decoder
+
+from fixturesmith._core.rows import parse_inside
+from fixturesmith._infer.node import EARLY_ROWS
+
+from .columns import Column
+from .slots import MOST_COMPARED, Current, Pattern, Slot, Tally, Value, Values
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_parse: Final[Any] = Decoder().decode
+_FAMILIAR: Final[int] = EARLY_ROWS
+# A float holds this many digits exactly, and so dividing them by a power of ten rounds rightly.
+_EXACT_DIGITS: Final = 15
+_LONGEST_REST: Final = 64
+
+
+class Unfamiliar(ValueError):
+    pass
+
+
+class Skim:
+    def __init__(self, current: Current, item_patterns: dict[object, Pattern]) -> None:
+        self.current = current
+        self.item_patterns = item_patterns
+        # The feature bits of the value that was read last.
+        self.bits: Any = None
+        # What to count if the whole text turns out familiar, and what to take back if not.
+        self.tallies: list[Tally] = []
+        self.tally_count: i64 = 0
+        self.columns: list[Column] = []
+        self.column_count: i64 = 0
+        self.objects = 0
+        self.hits = self.misses = self.rest = self.last_rest = 0
+
+    def is_worth_trying(self) -> bool:
+        """Asked once a batch. After a batch with many misses it rests, longer each time."""
+        if self.hits or self.misses:
+            is_poor = 3 * self.misses > self.hits
+            self.rest = self.last_rest = min(2 * self.last_rest + 1, _LONGEST_REST) * is_poor
+            self.hits = self.misses = 0
+        self.rest -= 1
+        return self.rest < 0
+
+    def count(self, slot: Slot, text: bytes) -> Any:
+        """Count one JSON value and return its feature bits, or count nothing and return None."""
+        current = self.current
+        value, item_bits, time = current.value, current.item_bits, current.time
+        self.tally_count = self.column_count = 0
+        try:
+            self.read_all(slot, text)
+        except (ValueError, IndexError):
+            current.value, current.item_bits, current.time = value, item_bits, time
+            for column in self.columns[: self.column_count]:
+                del column.values[-1], column.rows[-1]
+            self.misses += 1
+            return None
+        index: i64 = 0
+        while index < self.tally_count:
+            tally = self.tallies[index]
+            tally.add(current.row)
+            if tally.field is not None:
+                tally.field.add(current.row)
+            index += 1
+        self.hits += 1
+        return self.bits
+
+    def read_all(self, slot: Slot, text: bytes) -> None:
+        at = self.read(slot, text, 0)
+        while at < len(text):
+            if not is_space(text[at]):
+                raise Unfamiliar
+            at += 1
+
+    def read(self, slot: Slot, text: bytes, at: i64) -> i64:
+        """Read the value that starts at `at`, and return where it ends."""
+        at = skip_spaces(text, at)
+        opening: i64 = text[at]
+        if opening == ord('"'):
+            return self.read_string(slot, text, at)
+        if opening == ord("{"):
+            self.note(slot.objects)
+            if not slot.is_map:
+                return self.read_object(slot, text, at + 1)
+            at = self.read_items(slot.entry, slot.empty_objects, text, at + 1, ord("}"))
+        elif opening == ord("["):
+            self.note(slot.arrays)
+            at = self.read_items(slot.item, slot.empty_arrays, text, at + 1, ord("]"))
+        elif opening == ord("n"):
+            self.note(slot.nulls)
+            self.bits = slot.null_bits
+            return expect(text, at, b"null")
+        elif opening == ord("t") or opening == ord("f"):
+            is_true = opening == ord("t")
+            self.note(slot.booleans)
+            self.note_value(find(slot.boolean_values, is_true))
+            at = expect(text, at, b"true" if is_true else b"false")
+        else:
+            at = self.read_number(slot, text, at)
+        self.bits = slot.filled_bits
+        return at
+
+    def read_object(self, slot: Slot, text: bytes, at: i64) -> i64:
+        bits = slot.filled_bits
+        at = skip_spaces(text, at)
+        if text[at] == ord("}"):
+            self.note(slot.empty_objects)
+        else:
+            self.objects += 1
+            this_object = self.objects
+            likely = slot.first_keys
+            while True:
+                child = find_child(slot, likely, text, at)
+                if child.last_object == this_object:
+                    raise Unfamiliar  # a repeated key
+                child.last_object = this_object
+                at = skip_spaces(text, self.read(child, text, at + len(child.label)))
+                bits = child.join(bits, self.bits)
+                likely = child.next_keys
+                if text[at] != ord(","):
+                    break
+                at = skip_spaces(text, at + 1)
+        self.bits = bits
+        return expect(text, at, b"}")
+
+    def read_items(self, slot: Slot | None, empty: Tally, text: bytes, at: i64, end: i64) -> i64:
+        """Read the rest of an array, or of a map."""
+        at = skip_spaces(text, at)
+        if text[at] == end:
+            self.note(empty)
+            return at + 1
+        if slot is None:
+            raise Unfamiliar
+        keys: set[str] | None = set() if end == ord("}") else None
+        while True:
+            if keys is not None:
+                at = read_map_key(keys, text, at)
+            earlier = self.current.value
+            at = skip_spaces(text, self.read(slot, text, at))
+            self.end_item(earlier)
+            if text[at] == end:
+                return at + 1
+            at = expect(text, at, b",")
+
+    def end_item(self, earlier: Value | None) -> None:
+        pattern = self.item_patterns.get(self.bits)
+        if pattern is None or not pattern.is_spent:
+            raise Unfamiliar
+        value = self.current.value
+        while value is not None and value is not earlier:
+            if not value.has_spent(pattern):
+                raise Unfamiliar
+            value = value.earlier
+        self.current.value = earlier
+        self.current.add_item(self.bits)
+
+    def read_string(self, slot: Slot, text: bytes, at: i64) -> i64:
+        self.note(slot.strings)
+        self.bits = slot.filled_bits
+        start = at + 1
+        stop = end_of_plain(text, start)
+        is_plain = text[stop] == ord('"')
+        string: str | None = None
+        if not is_plain:
+            stop = end_of_string(text, stop)
+            string = _parse(text[at : stop + 1])
+        if slot.string_values.are_few:
+            value = find_text(slot.string_values, text, start, stop) if is_plain else None
+            if value is None:
+                string = text[start:stop].decode("ascii") if string is None else string
+                value = find(slot.string_values, string)
+            self.note_value(value)
+        if start == stop:
+            self.note(slot.empty_strings)
+        elif slot.wants_texts or slot.is_clock or not is_plain or is_opening(text[start]):
+            self.use_string(slot, text[start:stop].decode("ascii") if string is None else string)
+        return stop + 1
+
+    def use_string(self, slot: Slot, string: str) -> None:
+        if slot.is_clock:
+            self.current.time = string
+        if slot.wants_texts:
+            self.append(slot.texts, string)
+        if not may_hold_json(string):
+            return
+        if slot.inside is not None:
+            self.read_all(slot.inside, string.encode())
+            self.bits = slot.filled_bits | self.bits
+        elif json_inside(string) is not None:
+            raise Unfamiliar
+
+    def read_number(self, slot: Slot, text: bytes, start: i64) -> i64:
+        is_negative = text[start] == ord("-")
+        at = first = start + 1 if is_negative else start
+        digits: i64 = 0
+        scale: i64 = 0
+        while at - first < _EXACT_DIGITS:
+            byte: i64 = text[at]
+            if ord("0") <= byte <= ord("9"):
+                digits, scale = 10 * digits + byte - ord("0"), 10 * scale
+            elif byte == ord(".") and scale == 0 and at > first:
+                scale = 1
+            else:
+                break
+            at += 1
+        starts_well = at > first and (text[first] != ord("0") or not is_digit(text[first + 1]))
+        if not starts_well or scale == 1 or is_in_number(text[at]):
+            return self.read_long_number(slot, text, start)
+        if scale:
+            size = float(digits) / float(scale)
+            self.note_float(slot, -size if is_negative else size)
+        else:
+            self.note_integer(slot, -digits if is_negative else digits)
+        return at
+
+    def read_long_number(self, slot: Slot, text: bytes, start: i64) -> i64:
+        at = start
+        while is_in_number(text[at]):
+            at += 1
+        number = _parse(text[start:at])
+        if isinstance(number, int):
+            self.note_integer(slot, number)
+        else:
+            self.note_float(slot, number)
+        return at
+
+    def note_integer(self, slot: Slot, number: int) -> None:
+        self.note(slot.integers)
+        is_in_range = slot.low_integer <= number <= slot.high_integer
+        if not is_in_range or slot.number_values.are_few or slot.is_clock:
+            self.use_number(slot, number, is_in_range)
+
+    def note_float(self, slot: Slot, number: float) -> None:
+        self.note(slot.floats)
+        is_in_range = slot.low <= number <= slot.high
+        if not is_in_range or slot.number_values.are_few or slot.is_clock:
+            self.use_number(slot, number, is_in_range)
+
+    def use_number(self, slot: Slot, number: object, is_in_range: bool) -> None:
+        if slot.is_clock:
+            self.current.time = number
+        if slot.number_values.are_few:
+            self.note_value(find(slot.number_values, number))
+        if not is_in_range:
+            self.append(slot.numbers, number)
+
+    def note(self, tally: Tally) -> None:
+        # The first few rows of each kind are kept, and so are the walk's.
+        if tally.rows < _FAMILIAR:
+            raise Unfamiliar
+        self.defer(tally)
+
+    def note_value(self, value: Value) -> None:
+        self.defer(value.tally)
+        self.current.push(value)
+
+    def defer(self, tally: Tally) -> None:
+        # These lists are written over, never emptied, so they need no new memory for each text.
+        if self.tally_count < len(self.tallies):
+            self.tallies[self.tally_count] = tally
+        else:
+            self.tallies.append(tally)
+        self.tally_count += 1
+
+    def append(self, column: Column, value: object) -> None:
+        column.values.append(value)
+        column.rows.append(self.current.boxed_row)
+        if self.column_count < len(self.columns):
+            self.columns[self.column_count] = column
+        else:
+            self.columns.append(column)
+        self.column_count += 1
+
+
+def may_hold_json(string: str) -> bool:
+    return is_opening(ord(string[0]))
+
+
+def json_inside(string: str) -> object:
+    try:
+        return _parse(string)
+    except (ValueError, RecursionError):
+        return parse_inside(string)  # NaN, say, which only the standard library reads
+
+
+def find(values: Values, key: object) -> Value:
+    value = values.known.get(key)
+    if value is None:
+        raise Unfamiliar
+    return value
+
+
+def find_text(values: Values, text: bytes, start: i64, stop: i64) -> Value | None:
+    """Comparing with a field's first few strings is quicker than making one to look up."""
+    value = values.first
+    tries: i64 = MOST_COMPARED
+    while value is not None and tries:
+        size: i64 = len(value.encoded)
+        if size == stop - start and is_at(text, start, value.encoded):
+            return value
+        value, tries = value.next, tries - 1
+    return None
+
+
+def find_child(slot: Slot, likely: list[Slot], text: bytes, at: i64) -> Slot:
+    for each in likely:
+        if is_at(text, at, each.label):
+            return each
+    stop = end_of_string(text, expect(text, at, b'"')) + 1
+    child = slot.children.get(_parse(text[at:stop]))
+    if child is None:
+        raise Unfamiliar
+    child.label = text[at : expect(text, skip_spaces(text, stop), b":")]
+    child.join_likely(likely)
+    return child
+
+
+def read_map_key(keys: set[str], text: bytes, at: i64) -> i64:
+    at = skip_spaces(text, at)
+    stop = end_of_string(text, expect(text, at, b'"')) + 1
+    key: str = _parse(text[at:stop])
+    if key in keys:
+        raise Unfamiliar
+    keys.add(key)
+    return expect(text, skip_spaces(text, stop), b":")
+
+
+def is_at(text: bytes, at: i64, wanted: bytes) -> bool:
+    size: i64 = len(wanted)
+    if at + size > len(text):
+        return False
+    index: i64 = 0
+    while index < size:
+        if text[at + index] != wanted[index]:
+            return False
+        index += 1
+    return True
+
+
+def expect(text: bytes, at: i64, wanted: bytes) -> i64:
+    if not is_at(text, at, wanted):
+        raise Unfamiliar
+    return at + len(wanted)
+
+
+def skip_spaces(text: bytes, at: i64) -> i64:
+    while is_space(text[at]):
+        at += 1
+    return at
+
+
+def end_of_plain(text: bytes, at: i64) -> i64:
+    """Where a string stops being printable ASCII without escapes."""
+    while True:
+        byte: i64 = text[at]
+        if byte == ord('"') or byte == ord("\\") or not ord(" ") <= byte <= ord("~"):
+            return at
+        at += 1
+
+
+def end_of_string(text: bytes, at: i64) -> i64:
+    while text[at] != ord('"'):
+        at += 2 if text[at] == ord("\\") else 1
+    return at
+
+
+def is_space(byte: i64) -> bool:
+    return byte <= ord(" ") and (
+        byte == ord(" ") or byte == ord("\n") or byte == ord("\r") or byte == ord("\t")
+    )
+
+
+def is_opening(byte: i64) -> bool:
+    return byte == ord("{") or byte == ord("[")
+
+
+def is_digit(byte: i64) -> bool:
+    return ord("0") <= byte <= ord("9")
+
+
+def is_in_number(byte: i64) -> bool:
+    is_sign = byte == ord("-") or byte == ord("+")
+    return is_digit(byte) or is_sign or byte == ord(".") or byte == ord("e") or byte == ord("E")

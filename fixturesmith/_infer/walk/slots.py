@@ -1,0 +1,162 @@
+"""The running counts of a pass."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+from fixturesmith._infer.company import Company
+from fixturesmith._infer.node import Node
+
+from .columns import Column
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+MOST_COMPARED: Final = 12
+
+
+class Tally:
+    """How often something was seen, and in how many rows."""
+
+    def __init__(self, name: str, field: Tally | None = None) -> None:
+        self.name = name
+        # For the tally of a type, that of all the field's values.
+        self.field = field
+        self.count: i64 = 0
+        self.rows: i64 = 0
+        self.last_row: i64 = -1
+
+    def add(self, row: i64) -> None:
+        self.count += 1
+        if self.last_row != row:
+            self.last_row = row
+            self.rows += 1
+
+
+class Pattern:
+    """One signature. Most of its rows teach nothing new, and this remembers that."""
+
+    def __init__(self, number: int) -> None:
+        # Its place in `Value.spent`.
+        self.byte: i64 = number // 8
+        self.bit: i64 = 1 << number % 8
+        self.rows = 0
+        self.day: object = None
+        self.is_spent = False
+
+
+class Value:
+    """One value of a field that has few."""
+
+    def __init__(self, value: object, company: Company) -> None:
+        self.value = value
+        self.encoded = value.encode("utf-8", "surrogatepass") if isinstance(value, str) else b""
+        self.learn: Any = company.learn
+        self.tally = Tally("value")
+        # One bit for each pattern from which it has nothing more to learn.
+        self.spent = b""
+        # The field's next value of this type, in the order in which they were first seen.
+        self.next: Value | None = None
+        # The one before it in the current row.
+        self.earlier: Value | None = None
+
+    def has_spent(self, pattern: Pattern) -> bool:
+        size: i64 = len(self.spent)
+        return pattern.byte < size and self.spent[pattern.byte] & pattern.bit != 0
+
+
+class Values:
+    """A field's values of one type, for as long as they are few."""
+
+    def __init__(self) -> None:
+        self.are_few = True
+        self.first: Value | None = None
+        self.last: Value | None = None
+        self.known: dict[object, Value] = {}
+
+    def add(self, value: Value) -> None:
+        if self.last is None:
+            self.first = value
+        else:
+            self.last.next = value
+        self.last = self.known[value.value] = value
+
+    def overflow(self) -> None:
+        self.are_few, self.first, self.last, self.known = False, None, None, {}
+
+
+class Slot:
+    """The running counts of one field."""
+
+    def __init__(self, node: Node, key: str, is_map: bool, is_clock: bool) -> None:
+        self.node = node
+        self.key = key
+        self.is_map = is_map
+        self.is_clock = is_clock
+        self.filled_bits: Any = node.there | node.filled
+        self.null_bits: Any = node.there | node.nulled
+        self.children: dict[str, Slot] = {}
+        # Keys mostly come in a few orders, which saves looking them up. These are the ones seen
+        # first within this field, and straight after it.
+        self.first_keys: list[Slot] = []
+        self.next_keys: list[Slot] = []
+        # For the items of an array, the entries of a map, and the JSON within a string.
+        self.item: Slot | None = None
+        self.entry: Slot | None = None
+        self.inside: Slot | None = None
+        self.present = present = Tally("present")
+        self.nulls, self.booleans = Tally("null", present), Tally("boolean", present)
+        self.integers, self.floats = Tally("integer", present), Tally("number", present)
+        self.strings = Tally("string", present)
+        self.arrays, self.objects = Tally("array", present), Tally("object", present)
+        self.empty_strings, self.empty_arrays = Tally("empty string"), Tally("empty array")
+        self.empty_objects, self.non_finite = Tally("empty object"), Tally("non-finite number")
+        # These are apart because True == 1.
+        self.string_values, self.number_values, self.boolean_values = Values(), Values(), Values()
+        self.wants_texts = True
+        self.texts, self.numbers = Column(), Column()
+        # Numbers in this range, which starts out empty, are only counted.
+        self.low, self.high = 1.0, 0.0
+        self.low_integer, self.high_integer = 1, 0
+        # For the skim: the key as last written, with its colon, and the last object that had it.
+        self.label = b"\n"
+        self.last_object = 0
+        self.before: Any = None
+        self.own: Any = None
+        self.after: Any = None
+
+    def join_likely(self, likely: list[Slot]) -> None:
+        if len(likely) < MOST_COMPARED and self not in likely:
+            likely.append(self)
+
+    def join(self, before: Any, own: Any) -> Any:
+        """`before | own`. Both are often as last time, and a new long integer is costly."""
+        if before is not self.before or own is not self.own:
+            self.before, self.own, self.after = before, own, before | own
+        return self.after
+
+
+class Current:
+    """What has been gathered of the row that is being walked."""
+
+    def __init__(self) -> None:
+        self.row: i64 = 0
+        # The same number, boxed once for all the columns that it goes into.
+        self.boxed_row: object = 0
+        # The latest of its values from fields that have few. The others are linked from it.
+        self.value: Value | None = None
+        self.item_bits: Any = None
+        self.time: object = None
+
+    def push(self, value: Value) -> None:
+        value.earlier = self.value
+        self.value = value
+
+    def add_item(self, signature: Any) -> None:
+        self.item_bits = signature if self.item_bits is None else self.item_bits | signature
+
+    def advance(self) -> None:
+        self.item_bits = None
+        self.time = None
+        self.row += 1
+        self.boxed_row = self.row
