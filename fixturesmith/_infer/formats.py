@@ -9,6 +9,8 @@ from functools import lru_cache, partial
 from string import ascii_letters
 from typing import Any, NamedTuple
 
+from msgspec.json import Decoder
+
 from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number
 from fixturesmith._core.times import ISO, TEXT_LAYOUTS, parse_time, seconds_of
 from fixturesmith._infer.places import Locate, gather
@@ -35,10 +37,9 @@ _ALL = {name: re.compile(f"(?:(?:{pattern})\n)*+") for name, pattern in PATTERNS
 _LIKE_A_TIME = re.compile(
     r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|\d\d? [A-Z]|\d{8}T|[A-Za-z, ]{4,12}\d)"
 )
-_PLAIN_NUMBERS = {
-    ".": re.compile(r"(?:-?[0-9]{1,11}+(?:\.[0-9]{1,4}+)?\n)*+"),
-    ",": re.compile(r"(?:-?[0-9]{1,15}+\n)*+"),
-}
+_PLAIN_NUMBER_BYTES = {".": b"0123456789-.\n", ",": b"0123456789-\n"}
+_PADDED_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?\n)*+")
+_parse_floats = Decoder(list[float]).decode
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _ID_LETTERS = (ascii_letters + "_:-").encode()
 _ID_OUTLINE = bytes(byte if byte in b"0123456789\n" else ord("?") for byte in range(256))
@@ -186,10 +187,22 @@ def _keys(
 def _quick_keys(reading: Reading, texts: Sequence[str], lines: str) -> list[float] | None:
     """The keys of a column of plain numbers or of uniform ISO times, without a loop in Python."""
     if reading.format == "number":
-        plain = _PLAIN_NUMBERS[reading.layout or ""].fullmatch(lines)
-        return list(map(float, texts)) if plain else None
+        return _plain_numbers(texts, lines, reading.layout or "")
     moments = _moments(texts, lines) if reading.layout == ISO else None
     return list(map(datetime.timestamp, moments)) if moments else None
+
+
+def _plain_numbers(texts: Sequence[str], lines: str, mark: str) -> list[float] | None:
+    if not lines.isascii() or max(map(len, texts)) > _FLOAT_SAFE:
+        return None
+    encoded = lines.encode()
+    if encoded.translate(None, _PLAIN_NUMBER_BYTES[mark]):
+        return None
+    try:
+        return _parse_floats(b"[%b]" % encoded[:-1].replace(b"\n", b","))
+    except ValueError:
+        # JSON has no leading zeros.
+        return list(map(float, texts)) if _PADDED_NUMBERS.fullmatch(lines) else None
 
 
 def _is_sorted_run(texts: Sequence[str], lines: str) -> bool:

@@ -115,7 +115,8 @@ class Recorder:
 
     def _add_texts(self, slot: "Slot", column: "Column") -> None:
         node, texts, rows = slot.node, column.values, column.rows
-        distinct = list(set(texts)) if slot.string_values.are_few else texts
+        repeats_much = slot.string_values.are_few or len(set(texts[:32])) <= 8
+        distinct = list(set(texts)) if repeats_much else texts
         node.formats.add(texts, distinct, lambda index: self.spot(rows[index]))
         slot.wants_texts = self._add_keys(node, column) or node.formats.is_open
 

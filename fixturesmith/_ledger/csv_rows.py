@@ -142,7 +142,7 @@ class CsvParser:
             return None
         if self._width == 1 and any(map(str.isspace, texts)):
             return None
-        if any(map(str.startswith, texts, repeat("\ufeff"))):
+        if "\ufeff" in "".join(texts):
             return None
         return CsvBatch(self._layout, line, texts, cells)
 

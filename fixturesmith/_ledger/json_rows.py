@@ -17,9 +17,6 @@ from fixturesmith._ledger.records import Record
 
 # Files joined end to end leave their byte order marks at the start of a line.
 _MARK = "\ufeff".encode()
-# So few rows are parsed, used and freed within the processor's cache, and an odd line
-# slows only its own batch.
-JSON_BATCH_ROWS = 256
 
 
 class JsonBatch:
@@ -107,10 +104,7 @@ class JsonParser:
 
     def batches(self, blocks: Iterable[Block]) -> Iterator[JsonBatch]:
         for line, lines, _ in blocks:
-            numbers = range(line, line + len(lines))
-            for start in range(0, len(lines), JSON_BATCH_ROWS):
-                run = slice(start, start + JSON_BATCH_ROWS)
-                yield from self.batch(numbers[run], lines[run])
+            yield from self.batch(range(line, line + len(lines)), lines)
 
     def batch(self, numbers: Sequence[int], texts: list[bytes]) -> Iterator[JsonBatch]:
         """The batch of these texts, each starting on the line with its number, if any is a row."""

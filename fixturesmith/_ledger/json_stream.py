@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.json_rows import JSON_BATCH_ROWS, JsonBatch, JsonParser
+from fixturesmith._ledger.json_rows import JsonBatch, JsonParser
 from fixturesmith._ledger.json_values import describe, is_cut_short
 from fixturesmith._ledger.layout import Layout, Reporter
 from fixturesmith._ledger.lines import too_long
+from fixturesmith._ledger.lines import BATCH_ROWS
 from fixturesmith._ledger.snapshot import CHUNK
 
 _SPACE = re.compile("[ \t\r\n\ufeff]*")
@@ -42,7 +43,7 @@ class JsonStream:
                 numbers.append(line)
                 texts.append(text.encode("utf-8", "surrogateescape"))
                 size += len(text)
-                if len(texts) == JSON_BATCH_ROWS or size > CHUNK:
+                if len(texts) == BATCH_ROWS or size > CHUNK:
                     yield from self._parser.batch(numbers, texts)
                     numbers, texts, size = [], [], 0
         except _CutShort:

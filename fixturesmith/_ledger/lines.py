@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from fixturesmith._core.errors import Error
 
-BATCH_ROWS = 2_000
+# So few rows are parsed, used and freed within the processor's cache, and an odd line
+# slows only its own batch.
+BATCH_ROWS = 256
 LINE_ENDS = (b"\n", b"\r")
 
 

@@ -29,7 +29,7 @@ class Grid(NamedTuple):
 
 
 class Batch(Protocol):
-    """Consecutive rows of one file: a few thousand at most."""
+    """Consecutive rows of one file: a few hundred, as a rule."""
 
     @property
     def size(self) -> int: ...

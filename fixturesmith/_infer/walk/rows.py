@@ -22,6 +22,9 @@ _MOST_HELD_ROWS: Final = 2_000
 _MOST_HELD_CHARACTERS: Final = 2_000_000
 _MOST_HELD_VALUES: Final = 200_000
 _ISO_DATE: Final = 10
+# The compiled code would look an imported name up at each use.
+_EARLY_ROWS: Final[int] = EARLY_ROWS
+_RARE: Final[int] = RARE
 
 
 class Walk:
@@ -92,7 +95,7 @@ class Walk:
         held_values = 0
         for slot in self.slots:
             held_values += len(slot.texts.values) + len(slot.numbers.values)
-            if slot.present.rows <= RARE and slot.present.last_row >= first_row:
+            if slot.present.rows <= _RARE and slot.present.last_row >= first_row:
                 slot.node.last_row = self.recorder.keep(slot.present.last_row)
         self.held_rows += self.current.row - first_row
         self.recorder.end(self.current.row)
@@ -107,7 +110,7 @@ class Walk:
         if present.last_row != row:
             present.last_row = row
             present.rows += 1
-            if present.rows <= EARLY_ROWS:
+            if present.rows <= _EARLY_ROWS:
                 slot.node.early_rows.append(self.recorder.keep(row))
         if slot.is_clock:
             self.current.time = value
