@@ -1,16 +1,19 @@
 """Finding a ledger's private values in other files."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
 
 from fixturesmith._core.rows import Row
 from fixturesmith._infer.passes import collector_paused
 from fixturesmith._ledger.ledger import FileLedger
-from fixturesmith._ledger.records import Skip
-from fixturesmith._mask.haystack import Haystack
+from fixturesmith._ledger.parallel import map_parts
+from fixturesmith._ledger.records import Batch, Skip
+from fixturesmith._mask.haystack import Haystack, Sieve
 from fixturesmith._mask.masker import Masker
-from fixturesmith._mask.policy.policy import Found, Policy
+from fixturesmith._mask.policy.policy import Policy
 from fixturesmith._mask.text.spans import Kind, values_in
 from fixturesmith._mask.text.words import WORD
 from fixturesmith._mask.titles import title_spans
@@ -18,6 +21,8 @@ from fixturesmith._mask.titles import title_spans
 # Rows are looked at by the thousand, so that a value which recurs is judged seldom.
 _ROWS_AT_ONCE = 2_000
 _CHARACTERS_AT_ONCE = 1_000_000
+# Each worker gets a copy of the sieve, so a larger one is used in this process only.
+_LARGEST_SIEVE_SENT = 500_000
 
 
 @dataclass(frozen=True)
@@ -42,55 +47,84 @@ class Audit:
     leaks: Sequence[Leak]
 
 
-@collector_paused()
+class _Suspect(NamedTuple):
+    value: str
+    kind: Kind
+    field: str | None
+
+
+@dataclass
+class _Sifted:
+    """What is left of a part of the ledger once the files' words have ruled out the rest."""
+
+    private_fields: set[str | None] = field(default_factory=set)
+    # The private values that may be in the files, with their kinds and fields.
+    suspects: set[_Suspect] = field(default_factory=set)
+
+    def add(
+        self, path: str | None, values: Mapping[str, Kind], sieve: Sieve, policy: Policy
+    ) -> None:
+        if values:
+            self.private_fields.add(path)
+        for value in sieve.passing(values):
+            if policy.vocabulary.is_telling(value, values[value]):
+                self.suspects.add(_Suspect(value, values[value], path))
+
+
 def audit_files(
     haystack: Haystack, ledger: FileLedger, masker: Masker, on_progress: Callable[[float], None]
 ) -> Audit:
-    """Look up each private value as the ledger streams by, so that memory follows the files."""
-    policy = masker.policy
-    leaks: dict[tuple[str, str], Leak] = {}
-    private_fields = set()
-    for path, found in _private_values(ledger, policy, on_progress):
-        for value, kind in found:
-            private_fields.add(path)
-            if haystack.may_hold(value, kind) and policy.vocabulary.is_telling(value, kind):
-                for file, line in haystack.lines_with(value, kind):
-                    leak = Leak(file, line, kind, path and masker.path(path), value)
-                    leaks.setdefault((file, value), leak)
+    """Sift the private values as the ledger streams by, so that memory follows the files."""
+    policy, sieve = masker.policy, haystack.sieve
+    settings = ledger.settings
+    if len(sieve) > _LARGEST_SIEVE_SENT:
+        settings = replace(settings, jobs=1, scheduler=None)
+    whole = _Sifted()
+    for title in (title for layout in ledger.layouts for title in layout.titles):
+        whole.add(None, dict(values_in(title, title_spans(title))), sieve, policy)
+    for part in map_parts(ledger, partial(_sift, policy, sieve), settings, on_progress):
+        whole.private_fields |= part.private_fields
+        whole.suspects |= part.suspects
+    # A value is reported once, as its surest kind, however the ledger was split.
+    by_value = {each.value: each for each in sorted(whole.suspects, key=_doubt, reverse=True)}
+    leaks = (
+        Leak(file, line, kind, path and masker.path(path), value)
+        for value, kind, path in by_value.values()
+        for file, line in haystack.lines_with(value, kind).items()
+    )
     return Audit(
         ledger=ledger.name,
-        files=haystack.file_count,
+        files=len(haystack),
         rows=policy.shape.rows,
-        private_fields=len(private_fields),
+        private_fields=len(whole.private_fields),
         skipped=ledger.skipped,
-        leaks=sorted(_without_parts(leaks.values()), key=lambda leak: (leak.file, leak.line)),
+        leaks=sorted(_without_parts(leaks), key=lambda leak: (leak.file, leak.line, leak.value)),
     )
 
 
-def _private_values(
-    ledger: FileLedger, policy: Policy, on_progress: Callable[[float], None]
-) -> Iterator[tuple[str | None, Found]]:
-    for layout in ledger.layouts:
-        for title in layout.titles:
-            yield None, values_in(title, title_spans(title))
-    done = 0
-    for rows in _runs_of_rows(ledger):
+@collector_paused()
+def _sift(policy: Policy, sieve: Sieve, batches: Iterator[Batch]) -> _Sifted:
+    sifted = _Sifted()
+    for rows in _runs_of_rows(batches):
         for column in policy.columns(rows):
-            yield column.place.path, policy.private_values(column)
-        done += len(rows)
-        on_progress(done / policy.shape.rows)
+            sifted.add(column.place.path, policy.private_values(column), sieve, policy)
+    return sifted
 
 
-def _runs_of_rows(ledger: FileLedger) -> Iterator[list[Row]]:
+def _runs_of_rows(batches: Iterable[Batch]) -> Iterator[list[Row]]:
     rows: list[Row] = []
     characters = 0
-    for batch in ledger.batches():
+    for batch in batches:
         rows += batch.rows()
         characters += batch.size * len(batch.record(0).text)
         if len(rows) >= _ROWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
             yield rows
             rows, characters = [], 0
     yield rows
+
+
+def _doubt(suspect: _Suspect) -> tuple[bool, str, Kind]:
+    return suspect.kind in (Kind.NAME, Kind.TEXT, Kind.CHOSEN), suspect.field or "", suspect.kind
 
 
 def _without_parts(leaks: Iterable[Leak]) -> Iterator[Leak]:

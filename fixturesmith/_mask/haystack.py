@@ -6,8 +6,8 @@ import html
 import json
 import re
 import zlib
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -36,33 +36,44 @@ _SPACE = re.compile(r"[^\S ]")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[ ().-]{1,2}(?=\d)")
 
 
+class Sieve(set[str | tuple[str, str]]):
+    """The folded words of some text, and its pairs of neighbouring words."""
+
+    def passes(self, value: str) -> bool:
+        """False if the text can't hold this value. This rules out most values without a search."""
+        words = words_of(value)
+        return self.issuperset(words) and self.issuperset(pairwise(words))
+
+    def passing(self, values: Mapping[str, Kind]) -> Iterator[str]:
+        for value, kind in values.items():
+            if value.isalnum() and value.isascii():  # one word, as ids are
+                if value.lower() in self:
+                    yield value
+            elif any(map(self.passes, _spellings(value, kind))):
+                yield value
+
+
 class Haystack:
     """The given files, and those in the given folders. `encoding` is the ledger's."""
 
     def __init__(self, paths: Sequence[Path], encoding: str) -> None:
-        found = [
-            file for path in paths for file in (project_files(path) if path.is_dir() else [path])
-        ]
+        found = [file for path in paths for file in _files_at(path)]
         if not found:
             raise Error("cannot-audit", f"no files in {listed(map(shown_path, paths))}.")
         self._files = [_File(path, encoding) for path in dict.fromkeys(found)]
-        self.file_count = len(self._files)
-        self._words = {run for file in self._files for run in file.runs if isinstance(run, str)}
+        self.sieve = Sieve(chain.from_iterable(file.sieve for file in self._files))
 
-    def may_hold(self, value: str, kind: Kind) -> bool:
-        """A quick test, whose cost does not grow with the files."""
-        if value.isascii() and value.isalnum():
-            return value.lower() in self._words
-        return any(self._words.issuperset(words_of(each)) for each in _spellings(value, kind))
+    def __len__(self) -> int:
+        return len(self._files)
 
-    def lines_with(self, value: str, kind: Kind) -> Iterator[tuple[str, int]]:
-        """Each file that holds a value as whole words, in any case, and the first such line."""
-        for spelling in _spellings(value, kind):
-            words = words_of(spelling)
-            runs = {*words, *pairwise(words)}
-            for file in self._files:
-                if runs <= file.runs and (line := file.line_of(spelling)):
-                    yield file.name, line
+    def lines_with(self, value: str, kind: Kind) -> dict[str, int]:
+        """For each file that holds a value as whole words, in any case, the first such line."""
+        return {
+            file.name: line
+            for spelling in reversed(_spellings(value, kind))
+            for file in self._files
+            if (line := file.line_of(spelling))
+        }
 
 
 class _File:
@@ -72,25 +83,24 @@ class _File:
         texts = dict.fromkeys(fold(view) for text in decoded for view in _views(text))
         # Each text with its line ends, and with a space in place of each.
         self._texts = [(text, _SPACE.sub(" ", text)) for text in texts]
-        # Its words and its pairs of words, which rule out most values without a search.
-        self.runs: set[str | tuple[str, str]] = set()
+        self.sieve = Sieve()
         for words in map(WORD.findall, texts):
-            self.runs.update(words, pairwise(words))
-        self._found: dict[str, int] = {}
+            self.sieve.update(words, pairwise(words))
 
     def line_of(self, value: str) -> int | None:
-        if value in self._found:
-            return self._found[value]
         needle = _SPACE.sub(" ", fold(value))
-        for lined, flat in self._texts:
+        for lined, flat in self._texts if self.sieve.passes(value) else ():
             at = flat.find(needle)
             while at >= 0 and not stands_alone(flat, at, at + len(needle)):
                 at = flat.find(needle, at + 1)
             if at >= 0:
-                breaks = lined.count("\n", 0, at) + lined.count("\r", 0, at)
-                self._found[value] = breaks - lined.count("\r\n", 0, at) + 1
-                return self._found[value]
+                feeds, returns, both = (lined.count(end, 0, at) for end in ("\n", "\r", "\r\n"))
+                return 1 + feeds + returns - both
         return None
+
+
+def _files_at(path: Path) -> Iterable[Path]:
+    return project_files(path) if path.is_dir() else [path]
 
 
 def _spellings(value: str, kind: Kind) -> list[str]:

@@ -26,8 +26,8 @@ from fixturesmith._shape.model import Shape
 # Text in which a value is private only by what stands before it: `/home/ada`, `token=abc`.
 _CONTEXT = re.compile(r"(?i)=|@|://|[/\\](?:home|users?)[/\\]")
 _CONTEXTS_PER_FIELD = 200
-
-Found = Iterator[tuple[str, Kind]]
+# Keys such as `user_10442` share one place, or there would be as many places as rows.
+_SERIAL = re.compile(r"\d{4,}")
 
 
 class Policy:
@@ -62,8 +62,10 @@ class Policy:
     def entry(self, place: Place, key: str) -> Place:
         """The place of a map's entry."""
         entries = step(place, paths.Marker.ANY_KEY)
+        if key in self._choices.keys:
+            return Place(entries.path, key)
         is_private = isinstance(hint_of_key(key), Kind) and not key_spans(key)
-        return Place(entries.path, key) if is_private or key in self._choices.keys else entries
+        return Place(entries.path, _SERIAL.sub("0", key)) if is_private else entries
 
     def place_of(self, path: str, value: Scalar) -> Place:
         """Where a value that a shape lists was seen, since a map's entries differ by key."""
@@ -168,39 +170,46 @@ class Policy:
         for column in self.columns(rows):
             self._learn_private(column, quickly=False)
 
-    def private_values(self, column: Column, *, quickly: bool = False) -> Found:
+    def private_values(self, column: Column, *, quickly: bool = False) -> dict[str, Kind]:
         """The values, and parts of values, that are private by this column's own evidence.
 
         A quick look passes over those that show their form, as they can be found anywhere later.
         """
         treatment = self.treatment(column.place)
         if treatment.kept:
-            return
-        if not self._holds_only_measures(column.place):
-            texts = list(map(str.strip, dict.fromkeys(column.texts)))
-            yield from self._private_texts(treatment, texts, quickly=quickly)
-        yield from _private_numbers(treatment, column.numbers)
+            return {}
+        found = _private_numbers(treatment, column.numbers)
         for key in column.keys if treatment.key_kind or not quickly else ():
-            yield from values_in(key, self._own_key_spans(column.place, key))
+            found.update(values_in(key, self._own_key_spans(column.place, key)))
+        if column.texts and not self._holds_only_measures(column.place):
+            texts = list(map(str.strip, dict.fromkeys(column.texts)))
+            found |= self._private_texts(treatment, texts, quickly=quickly)
+        return found
 
-    def _private_texts(self, treatment: Treatment, texts: list[str], *, quickly: bool) -> Found:
-        kinds = {
+    def _private_texts(
+        self, treatment: Treatment, texts: list[str], *, quickly: bool
+    ) -> dict[str, Kind]:
+        whole = {
             text: kind
             for text in texts
             if (kind := treatment.kind_of(text)) and not self.vocabulary.outweighs(text, kind)
         }
-        for text, kind in kinds.items():
-            yield text, kind
-            for part, its_kind in names.name_parts(text, kind):
-                # `Logistics` in a customer's name may also be a department.
-                yield part, Kind.NAME if self.vocabulary.is_term(part) else its_kind
+        parts: dict[str, Kind] = {}
         if quickly:
             texts = list(islice(filter(_CONTEXT.search, texts), _CONTEXTS_PER_FIELD))
         for text, spans in find_in_each(texts).items():
-            if text in kinds or not (
-                treatment.is_measure(text) or treatment.only_looks_private(text)
-            ):
-                yield from values_in(text, spans)
+            is_exempt = treatment.is_measure(text) or treatment.only_looks_private(text)
+            if text in whole or not is_exempt:
+                parts.update(values_in(text, spans))
+        for text, kind in whole.items():
+            for part, its_kind in names.name_parts(text, kind):
+                if parts.get(part) is not Kind.PERSON:
+                    # `Logistics` in a customer's name may also be a department.
+                    parts[part] = Kind.NAME if self.vocabulary.is_term(part) else its_kind
+        # A part that shows its form says more than `text` does.
+        return parts | {
+            t: kind for t, kind in whole.items() if kind is not Kind.TEXT or t not in parts
+        }
 
     def _holds_only_measures(self, place: Place) -> bool:
         treatment, field = self.treatment(place), self.shape.fields.get(place.path)
@@ -217,9 +226,10 @@ class Policy:
 
     def _learn_private(self, column: Column, *, quickly: bool) -> None:
         self.seen.update(column.texts, map(str.strip, column.texts), column.numbers, column.keys)
-        for value, kind in self.private_values(column, quickly=quickly):
+        private = self.private_values(column, quickly=quickly)
+        self.seen.update(private)
+        for value, kind in private.items():
             self.known.add(value, kind)
-            self.seen.add(value)
 
     def _listed_values(self) -> Iterator[Column]:
         """The texts that the shape lists, some of which may be in none of the rows at hand."""
@@ -230,12 +240,11 @@ class Policy:
                 yield Column(Place(path), own, [], [])
 
 
-def _private_numbers(treatment: Treatment, numbers: Sequence[float]) -> Found:
-    if kind := treatment.number_kind:
-        yield from ((number_text(number), kind) for number in dict.fromkeys(numbers))
-    elif numbers and max(numbers) >= 10**14:
-        texts = map(str, dict.fromkeys(numbers))
-        yield from ((text, Kind.ACCOUNT) for text in texts if _is_stray_card(treatment, text))
+def _private_numbers(treatment: Treatment, numbers: Sequence[float]) -> dict[str, Kind]:
+    if treatment.number_kind:
+        return dict.fromkeys(map(number_text, numbers), treatment.number_kind)
+    texts = map(str, numbers) if numbers and max(numbers) >= 10**14 else ()
+    return {text: Kind.ACCOUNT for text in texts if _is_stray_card(treatment, text)}
 
 
 def _is_stray_card(treatment: Treatment, digits: str) -> bool:
