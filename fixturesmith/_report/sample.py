@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from fixturesmith._core.rows import to_json
@@ -18,7 +18,7 @@ from fixturesmith._sample.fixture import Fixture
 from fixturesmith._sample.learn import Learned
 from fixturesmith._sample.output import Output
 from fixturesmith._sample.repeats import Repeat
-from fixturesmith._shape.invariants import show_value
+from fixturesmith._shape.invariants import Condition, show_value
 
 _MOST_REASONS = 20
 
@@ -45,10 +45,7 @@ class SampleReport:
                 for file, line, why in self._chosen()
             ],
             "lacks": self._lacks(),
-            "tied": [
-                {"fields": [self._subject(tie, 0), self._subject(tie, 1)], "in": tie.one.unit}
-                for tie in choice.tied
-            ],
+            "tied": [self._tie_json(tie) for tie in choice.tied],
             "masking": None if learned.settings.no_mask else masking_json(learned.masker.report),
             "notes": self.notes,
         }
@@ -83,9 +80,8 @@ class SampleReport:
 
     def _chosen(self) -> Iterator[tuple[str, int, Why]]:
         names = self.learned.ledger.file_names
-        for record, why in zip(
-            self.fixture.records, self.fixture.choice.rows.values(), strict=True
-        ):
+        whys = self.fixture.choice.rows.values()
+        for record, why in zip(self.fixture.records, whys, strict=True):
             yield names[record.file], record.line, why
 
     def _why(self, why: Why, most: int = 3) -> str:
@@ -102,27 +98,40 @@ class SampleReport:
         return [*map(self._need, choice.unmet), *map(self._repeat, choice.unrepeated)]
 
     def _need(self, need: Need) -> str:
-        path, detail = self.path(need.path), need.detail
-        if need.value:
-            # The masked shape lists the stand-ins in the order of the real values.
-            real = [to_json(value) for value, _ in self.learned.raw.fields[need.path].values]
-            field = self.learned.shape.fields.get(path)
-            is_other = field and field.masked and self.learned.settings.no_mask
-            if field is None or is_other or len(field.values) != len(real):
-                return f"a value of {path}"
-            detail = f"={show_value(field.values[real.index(need.value)][0])}"
+        path = self.path(need.path)
+        detail = self._value_detail(need) if need.value else need.detail
+        if detail is None:
+            return f"a value of {path}"
         return path + (detail if len(detail) <= 40 else f"{detail[:15]}...{detail[-22:]}")
+
+    def _value_detail(self, need: Need) -> str | None:
+        """`=value` as the fixture has it, or None if that can't be said without a real value."""
+        # The masked shape lists the stand-ins in the order of the real values.
+        real = [to_json(value) for value, _ in self.learned.raw.fields[need.path].values]
+        field = self.learned.shape.fields.get(self.path(need.path))
+        if field is None or len(field.values) != len(real):
+            return None
+        if field.masked and self.learned.settings.no_mask:
+            return None
+        return f"={show_value(field.values[real.index(need.value)][0])}"
 
     def _repeat(self, repeat: Repeat) -> str:
         return f"two rows with one {self.path(repeat.path) if repeat.path else 'day'}"
 
-    def _subject(self, tie: Tie, side: int) -> str:
-        subject = tie[side].subject
-        return f"{'non-null ' * subject.not_null}{self.path(subject.path)}"
+    def _sides(self, tie: Tie) -> list[Condition]:
+        return [replace(count.subject, path=self.path(count.subject.path)) for count in tie]
 
     def _tie(self, tie: Tie) -> str:
-        days = " in days" if tie.one.unit == "days" else ""
-        return f"{self._subject(tie, 0)} vs {self._subject(tie, 1)}{days}"
+        one, other = self._sides(tie)
+        return f"{one} vs {other}" + (" in days" if tie.one.unit == "days" else "")
+
+    def _tie_json(self, tie: Tie) -> dict[str, Any]:
+        sides = self._sides(tie)
+        return {
+            "fields": [side.path for side in sides],
+            "not_null": [side.path for side in sides if side.not_null],
+            "in": tie.one.unit,
+        }
 
 
 def _label(places: list[str], has_files: bool) -> str:

@@ -14,6 +14,7 @@ from fixturesmith._core.words import counted
 from fixturesmith._shape import model
 from fixturesmith._shape.builder import build_ledger, build_row
 from fixturesmith._shape.file import read_shape
+from fixturesmith._shape.wishes import checked_wishes
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -42,7 +43,8 @@ class Shape:
 
     def row(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Row:
         """A whole real row with these values. Paths go in the mapping."""
-        return build_row(self._model, {**(values or {}), **named})
+        wishes = checked_wishes(self._model, {} if values is None else values)
+        return build_row(self._model, wishes | named)
 
     def ledger(self, *rows: Mapping[str, Any]) -> list[Row]:
         """One whole row for each mapping, with unique keys distinct and times in order."""

@@ -80,6 +80,12 @@ def test_ties_that_thirty_rows_cannot_break_are_named(project, sampled):
     assert "equal in the fixture: f" in project.run("sample", "ledger.jsonl").out
 
 
+def test_a_tie_names_fields_by_their_paths(sampled):
+    _, report = sampled([{"a": 1, "b": 1}, {"a": None, "b": 1}, {"a": 1}], "--rows", 1)
+    assert {"fields": ["a", "b"], "not_null": [], "in": "rows"} in report["tied"]
+    assert {"fields": ["a", "a"], "not_null": ["a"], "in": "rows"} in report["tied"]
+
+
 def test_the_fixture_stays_as_the_ledger_grows_in_the_same_shape(sampled):
     later = [row | {"id": f"{row['id']}b", "ts": "2027" + row["ts"][4:]} for row in REAL]
     for row in (each for each in later if "post_url" in each):

@@ -90,6 +90,7 @@ def test_csv_cells(bank):
         ({"a..b": 1}, "no field a..b"),
         ({"ts": datetime(2026, 1, 1)}, "not a datetime"),
         ({1: 1}, "named by a string"),
+        (["chars"], "mapping of fields, not by a list"),
         (
             {"link_card": PRESENT, "comment_kind": ABSENT},
             r"6 of 6 rows.*link_card without comment_kind",
