@@ -8,14 +8,14 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hypothesis import strategies as st
-from hypothesis.errors import InvalidArgument
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
-from fixturesmith._generate.drawing import Drawing
+from fixturesmith._generate.drawing import Drawing, StrategyError
 from fixturesmith._generate.frames import to_frame
 from fixturesmith._search.disagreements import disagreeing_ledgers
-from fixturesmith._search.public import Realism, RuleLike, SourceLike, Takes, rule_pair, source_of
+from fixturesmith._search.public import Realism, RuleLike, SourceLike, Takes, source_of
+from fixturesmith._search.rules.loading import rule_pair
 
 if TYPE_CHECKING:
     import pandas
@@ -97,15 +97,11 @@ def disagreements(
     )
 
 
-class _ImpossibleError(Error, InvalidArgument):
-    """Both what fixturesmith raises and what Hypothesis' users expect."""
-
-
 def _deferred(build: Callable[[], st.SearchStrategy[_T]]) -> st.SearchStrategy[_T]:
     def checked() -> st.SearchStrategy[_T]:
         try:
             return build()
         except Error as error:
-            raise _ImpossibleError(error.code, error.message) from None
+            raise StrategyError(error.code, error.message) from None
 
     return st.deferred(checked)

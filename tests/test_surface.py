@@ -53,7 +53,6 @@ FLAGS = {
 
 SEPARATION = """
     verdict realism breaks allow rows a b a_repr b_repr raised fields whole fixture tried notes
-    longest
 """
 JSON_KEYS = {
     "sample few.jsonl": "fixture shape rows skipped chosen lacks tied masking notes",

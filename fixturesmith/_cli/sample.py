@@ -67,7 +67,7 @@ def sample(
     notes: list[str] = []
     is_as_asked = True
     if separate:
-        from fixturesmith._search.public import rule_pair
+        from fixturesmith._search.rules.loading import rule_pair
         from fixturesmith._search.sample import separating_fixture
 
         rules = rule_pair(*separate, takes)

@@ -1,7 +1,9 @@
 """`fixturesmith separate`."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
@@ -11,11 +13,16 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import Overrides
 from fixturesmith._report import terminal
 
-if TYPE_CHECKING:
-    from fixturesmith._sample.source import Source
-    from fixturesmith._search.separation import Separation
-
 _RULE = "module:function, path.py:function or an expression over `rows`."
+# `-len(rows)` or `-1`. No flag looks like either.
+_NEGATED_RULE = re.compile(r"-(\d|(?!-).*[(\[])")
+
+
+def with_rules_marked(arguments: Sequence[str]) -> list[str]:
+    """A command line with a space before each RULE that the parser would take for flags."""
+    if not arguments or arguments[0] != "separate":
+        return list(arguments)
+    return [f" {word}" if _NEGATED_RULE.match(word) else word for word in arguments]
 
 
 @with_flags(NO_MASK, MASKING, READING)
@@ -51,70 +58,38 @@ def separate(
 
     Example: fixturesmith separate posts.jsonl judge:card_days judge:tried_days
     """
-    from fixturesmith._report.separate import separation_lines
+    from fixturesmith._report.separate import result_lines, written_lines
     from fixturesmith._search.candidates.drawn import leaving_no_files
     from fixturesmith._search.fixture import fixture_rows
-    from fixturesmith._search.public import encoder_of, rule_pair, search_source
+    from fixturesmith._search.output import check_output_name, write_witness
     from fixturesmith._search.pytest_file import pytest_file
+    from fixturesmith._search.rules.loading import rule_pair
     from fixturesmith._search.separation import to_document
+    from fixturesmith._search.source import encoder_of, search_source
 
     if output and output.exists() and source.exists() and output.samefile(source):
         raise Error("would-overwrite", f"{output} is the SOURCE itself. Use another -o FILE.")
     rules = rule_pair(right, wrong, takes)
     opened = load_source(source, overrides)
     if output:
-        _check_name(output, opened.shape.kind)
-    start = fixture_rows(fixture, opened.settings) if fixture else []
+        check_output_name(output, opened.shape.kind)
+    given = fixture_rows(fixture, opened.settings) if fixture else []
     with leaving_no_files():
-        found = search_source(opened, rules, start, realism, tries, seconds)
-    lines = separation_lines(found, (rules[0].name, rules[1].name), realism)
-    text = pytest_file(opened.shape, rules, found, encoder_of(opened)) if found and test else None
-    if found and output:
-        lines += _write(opened, found, output, force=force)
+        result = search_source(opened, rules, given, realism, tries, seconds)
+    witness = result.witness
+    lines = result_lines(result, (rules[0].name, rules[1].name), realism)
+    test_text = written = None
+    if witness and test:
+        test_text = pytest_file(opened.shape, rules, witness, encoder_of(opened))
+    if witness and output:
+        notes = write_witness(opened, witness.ledger, output, force=force)
+        written = output.as_posix()
+        lines += written_lines(result, len(witness.ledger), written, notes)
     if as_json:
-        written = str(output) if found and output else None
-        terminal.say_json(to_document(found) | {"output": written, "test": text})
+        terminal.say_json(to_document(result) | {"output": written, "test": test_text})
     elif test:
         terminal.warn(lines)
-        terminal.say_source(text or "")
+        terminal.say_source(test_text or "")
     else:
         terminal.say(lines)
-    raise Exit(0 if found and not (fixture and found.rows) else 1)
-
-
-def _check_name(output: Path, kind: str) -> None:
-    if output.is_dir():
-        raise Error("usage", f"{output} is a folder. Give -o a file's name.")
-    others = (".csv", ".tsv") if kind == "jsonl" else (".jsonl", ".ndjson", ".json")
-    if output.name.lower().endswith((*others, ".gz", ".py", ".shape.json")):
-        message = f"{output}: the witness is plain {kind.upper()}. Give -o a .{kind} name."
-        raise Error("usage", message)
-
-
-def _write(source: "Source", found: "Separation", output: Path, *, force: bool) -> list[str]:
-    from fixturesmith._core.files import write_atomically
-    from fixturesmith._core.words import counted
-    from fixturesmith._ledger.writing import encode_rows
-    from fixturesmith._search.public import encoder_of
-
-    notes: list[str] = []
-    if (learned := source.learned) and found.ledger:
-        title = str if source.settings.no_mask else learned.masker.title
-        pairs = [(None, row) for row in found.ledger]
-        content = encode_rows(learned.ledger, pairs, title, notes.append)
-    else:
-        content = encoder_of(source)(found.ledger)
-    if not force and output.is_file() and not _holds(output, content):
-        message = f"{output} exists already. Use another -o FILE, or replace it with --force."
-        raise Error("would-overwrite", message)
-    write_atomically({output: content})
-    if found.allow:
-        notes.append("Add the `allow` line, or `fixturesmith check --fix` will undo the witness.")
-    return [f"Wrote {counted(len(found.ledger), 'row')} to {output}.", *notes]
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    try:
-        return path.stat().st_size == len(content) and path.read_bytes() == content
-    except OSError:
-        return False
+    raise Exit(0 if witness and not (fixture and witness.drafts) else 1)

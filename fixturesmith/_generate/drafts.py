@@ -39,10 +39,18 @@ class Draft:
         kept = {address: value for address, value in self.changes.items() if address not in new}
         return Draft(self.base, row, self.position, kept | new)
 
-    def keeping(self, addresses: Iterable[Address]) -> "Draft":
-        """The draft with only these of its changes."""
-        plain = Draft.of(self.base, self.position)
-        return plain.changed((address, self.changes[address]) for address in addresses)
+    def unchanged(self) -> "Draft":
+        return Draft.of(self.base, self.position) if self.changes else self
+
+    def undoing(self, address: Address) -> "Draft":
+        if address not in self.changes:
+            return self
+        return self.unchanged().changed(each for each in self.changes.items() if each[0] != address)
+
+
+def in_order(drafts: Iterable[Draft]) -> list[Draft]:
+    """In the order in which their real rows stand in the ledger."""
+    return sorted(drafts, key=lambda draft: draft.position or 0)
 
 
 def _put(holder: Any, address: Address, value: Any) -> None:

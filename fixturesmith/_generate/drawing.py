@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._core.words import counted
 from fixturesmith._generate import choices
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.drafts import Draft, in_order
 from fixturesmith._generate.plans import make_ledger, make_row
 from fixturesmith._generate.realism import REAL, UNSEEN, Labeller, checked_level
 from fixturesmith._generate.stock import Stock
@@ -22,7 +23,13 @@ from fixturesmith._shape.wishes import ABSENT, PRESENT, checked_wishes
 _MOST_KEYS = 10_000
 
 
+class StrategyError(Error, InvalidArgument):
+    """Both what fixturesmith raises and what Hypothesis' users expect."""
+
+
 class Drawing:
+    """The strategies for one shape, `where` and realism."""
+
     def __init__(self, shape: Shape, where: Mapping[str, Any] | None, realism: str) -> None:
         self.realism = checked_level(realism)
         self.stock = Stock(shape)
@@ -90,7 +97,7 @@ class Drawing:
             )
         template = self.templates() if self._drawn else choices.templates([examples])
         chosen = st.lists(template, min_size=min_size, max_size=max_size, unique_by=id)
-        return chosen.map(lambda drafts: sorted(drafts, key=lambda draft: draft.position or 0))
+        return chosen.map(in_order)
 
     def _finished(self, ledgers: st.SearchStrategy[list[Draft]]) -> st.SearchStrategy[list[Row]]:
         if self.realism == UNSEEN:

@@ -6,7 +6,7 @@ from datetime import datetime
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from fixturesmith._generate.drafts import Change, Draft, find
+from fixturesmith._generate.drafts import Change, Draft, find, in_order
 from fixturesmith._generate.settle import column, settle
 from fixturesmith._generate.stock import Slot, Stock
 from fixturesmith._generate.times import (
@@ -111,15 +111,15 @@ def make_ledger(
                 draft = draft.changed(_shared_keys(stock, earlier, draft, keys))
             before = (_when(draft, times[0]) if times else None) or before
             drafts.append(draft)
-    return in_ledger_order(stock, drafts, fixed)
+    return as_ledger(stock, drafts, fixed)
 
 
-def in_ledger_order(stock: Stock, drafts: list[Draft], fixed: Collection[str] = ()) -> list[Draft]:
+def as_ledger(stock: Stock, drafts: list[Draft], fixed: Collection[str] = ()) -> list[Draft]:
     """The drafts sorted and settled into a ledger that keeps the invariants across rows."""
     ordered = [path for path, kinds in stock.across.items() if kinds != {"unique"}]
     if any(map(stock.is_fixed, ordered)):
         # Tags can't be dealt out again, but the real order suits them all.
-        drafts = sorted(drafts, key=lambda draft: draft.position or 0)
+        drafts = in_order(drafts)
     elif (clock := stock.shape.clock) in ordered:
         field = stock.shape.fields[clock]
 

@@ -36,21 +36,21 @@ class Label:
 class Labeller:
     """Labels ledgers. A weak invariant counts here: what breaks one was never seen either."""
 
-    def __init__(self, shape: Shape, real: Sequence[Row] = (), start: Sequence[Row] = ()) -> None:
+    def __init__(self, shape: Shape, real: Sequence[Row] = (), fixture: Sequence[Row] = ()) -> None:
         self.shape = shape
         firm = tuple(replace(invariant, weak=False) for invariant in shape.invariants)
         self.stock = Stock(replace(shape, invariants=firm))
         self._originals = dict(zip(firm, shape.invariants, strict=True))
         self._real = real
-        self._start = start
+        self._fixture = fixture
         self._breaks: WeakKeyDictionary[Draft, list[Invariant]] = WeakKeyDictionary()
         self._zones: dict[str, set[Any]] = {}
 
     def label(self, drafts: Sequence[Draft], *, at_end: bool = False) -> Label:
-        """Label rows that are to be added to `start`, whose own faults are not theirs."""
+        """Label rows that are to be added to the fixture, whose own faults are not theirs."""
         positions = [d.position for d in drafts if not d.changes and d.position is not None]
         is_real = len(positions) == len(drafts) and positions == sorted(set(positions))
-        if is_real and not self._start:
+        if is_real and not self._fixture:
             return Label(REAL)
         broken = [each for draft in drafts for each in self.row_breaks(draft)]
         broken += self.across_breaks([draft.row for draft in drafts], at_end=at_end)
@@ -139,9 +139,9 @@ class Labeller:
     def across_breaks(self, rows: list[Row], *, at_end: bool = False) -> list[Invariant]:
         firm = self.stock.shape
         faults = cross_row_violations(firm, rows)
-        if self._start:
+        if self._fixture:
             # Rows that are placed by time can clash with the fixture in their keys only.
-            both = cross_row_violations(firm, [*self._start, *rows])
-            added = (fault for fault in both if fault.row >= len(self._start))
+            both = cross_row_violations(firm, [*self._fixture, *rows])
+            added = (fault for fault in both if fault.row >= len(self._fixture))
             faults += [fault for fault in added if at_end or fault.invariant.kind == "unique"]
         return [self._originals[fault.invariant] for fault in faults]

@@ -1,7 +1,7 @@
 """What `separate` says."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, to_json
@@ -9,7 +9,9 @@ from fixturesmith._core.words import counted, listed
 from fixturesmith._report.terminal import table
 
 if TYPE_CHECKING:
-    from fixturesmith._search.separation import Separation
+    from fixturesmith._search.result import SearchResult
+    from fixturesmith._search.rules.comparer import Comparison
+    from fixturesmith._search.witness import Witness
     from fixturesmith._shape.invariants import Invariant
 
 _MOST_ROWS = 12
@@ -23,78 +25,87 @@ _MEANINGS = {
 }
 
 
-def separation_lines(found: "Separation", names: tuple[str, str], last: str) -> list[str]:
+def result_lines(result: "SearchResult", names: tuple[str, str], last: str) -> list[str]:
     """`last` is the last level that was searched."""
-    lines = list(_witness_lines(found, names) if found else _nothing_lines(found, last))
-    lines += [f"Note: {note}" for note in found.notes]
+    if result.witness:
+        lines = list(_witness_lines(result, result.witness, names))
+    else:
+        lines = list(_nothing_lines(result, last))
+    lines += [f"Note: {note}" for note in result.notes]
     return lines if lines[-1] else lines[:-1]
 
 
-def _nothing_lines(found: "Separation", last: str) -> Iterator[str]:
-    if found.fixture:
-        yield _tie(found.fixture)
+def written_lines(result: "SearchResult", rows: int, file: str, notes: list[str]) -> Iterator[str]:
+    yield f"Wrote {counted(rows, 'row')} to {file}."
+    yield from notes
+    if result.allow:
+        yield "Add the `allow` line, or `fixturesmith check --fix` will undo the witness."
+
+
+def _nothing_lines(result: "SearchResult", last: str) -> Iterator[str]:
+    if result.on_fixture:
+        yield _tie(result.on_fixture)
     yield (
-        f"No difference found in {counted(found.tried, 'ledger')} of up to "
-        f"{counted(found.longest, 'row')}. That does not prove that the rules are the same."
+        f"No difference found in {counted(result.tried, 'ledger')} of up to "
+        f"{counted(result.longest, 'row')}. That does not prove that the rules are the same."
     )
-    if (whole := found.whole) and not whole["differs"]:
-        yield f"On the whole ledger ({counted(whole['rows'], 'row')}), {_both(whole)}."
+    if (whole := result.on_whole) and not whole.differs:
+        yield f"On the whole ledger ({counted(len(whole.ledger), 'row')}), {_both(whole)}."
     further = "--tries N" if last == "unseen" else "--realism unseen"
     yield f"Search further with {further}."
 
 
-def _tie(fixture: dict[str, Any]) -> str:
-    return f"The fixture does not tell the rules apart: {_both(fixture)}."
+def _tie(on_fixture: "Comparison") -> str:
+    return f"The fixture does not tell the rules apart: {_both(on_fixture)}."
 
 
-def _both(summary: dict[str, Any]) -> str:
-    value = _cut(summary["a_repr"], _WIDEST_CELL)
+def _both(comparison: "Comparison") -> str:
+    value = _cut(str(comparison.a), _WIDEST_CELL)
     return "both raise" if value.startswith("raises ") else f"both give {value}"
 
 
-def _witness_lines(found: "Separation", names: tuple[str, str]) -> Iterator[str]:
-    count = counted(len(found.rows), f"{found.realism} row")
-    if found.fixture and found.fixture["differs"]:
+def _witness_lines(
+    result: "SearchResult", witness: "Witness", names: tuple[str, str]
+) -> Iterator[str]:
+    rows, fixture = witness.rows, result.on_fixture
+    count = counted(len(rows), f"{witness.realism} row")
+    if fixture and fixture.differs:
         yield "The fixture tells the rules apart."
-    elif found.fixture:
-        yield f"{_tie(found.fixture)} Add {count}:"
+    elif fixture:
+        yield f"{_tie(fixture)} Add {count}:"
     else:
-        yield f"The rules differ on {f'{count}:' if found.rows else 'the empty ledger.'}"
-    if found.rows:
-        yield ""
-        yield from _row_lines(found.rows, found.fields)
-    yield ""
-    yield from _values_table(found, names)
-    yield ""
-    if found.raised:
-        was_searched = not (found.fixture and found.fixture["differs"])
-        tail = "; no ledger tried gave two different values" if was_searched else ""
+        yield f"The rules differ on {count}:" if rows else "The rules differ on the empty ledger."
+    if rows:
+        yield from ("", *_row_lines(rows, result.fields))
+    yield from ("", *_values_table(result, witness, names), "")
+    if witness.raised:
+        tail = "" if fixture and fixture.differs else "; no ledger tried gave two different values"
         yield f"One rule raises where the other returns{tail}."
-    if found.fields:
-        yield f"Fields that matter: {listed(found.fields)}."
-    if found.rows:
-        yield f"Realism: {found.realism} ({_MEANINGS[found.realism or 'real']})."
-    if found.breaks:
+    if result.fields:
+        yield f"Fields that matter: {listed(result.fields)}."
+    if rows:
+        yield f"Realism: {witness.realism} ({_MEANINGS[witness.realism]})."
+    if breaks := witness.label.breaks:
         yield "The rules agreed on every ledger tried that keeps the invariants. This one breaks:"
-        yield from (f"  {_with_support(each)}" for each in found.breaks[:_MOST_BREAKS])
-        if more := len(found.breaks[_MOST_BREAKS:]):
+        yield from (f"  {_with_support(each)}" for each in breaks[:_MOST_BREAKS])
+        if more := len(breaks[_MOST_BREAKS:]):
             yield f"  and {more:,} more, which --json lists"
-    if found.allow:
+    if result.allow:
         yield "If that can happen, say so under [tool.fixturesmith]:"
-        yield f"  allow = {to_json(found.allow)}"
+        yield f"  allow = {to_json(result.allow)}"
 
 
-def _row_lines(rows: list[Row], fields: list[str]) -> Iterator[str]:
-    shown = rows[:_MOST_ROWS]
+def _row_lines(rows: list[Row], fields: Sequence[str]) -> Iterator[str]:
+    shown, left_out = rows[:_MOST_ROWS], len(rows[_MOST_ROWS:])
     is_wide = any(len(to_json(row)) > _WIDEST_ROW for row in shown)
     for row in shown:
         yield f"  {_abridged(row, fields) if is_wide else to_json(row)}"
-    if is_wide or len(rows) > len(shown):
-        more = f"{counted(len(rows) - len(shown), 'more row')}; " * (len(rows) > len(shown))
+    if is_wide or left_out:
+        more = f"{counted(left_out, 'more row')}; " if left_out else ""
         yield f"  ({more}-o FILE, --test and --json give the rows in full)"
 
 
-def _abridged(row: Row, fields: list[str]) -> str:
+def _abridged(row: Row, fields: Sequence[str]) -> str:
     cells = []
     for path in fields:
         if values := paths.values_at(row, path):
@@ -103,17 +114,16 @@ def _abridged(row: Row, fields: list[str]) -> str:
     return f"{{{', '.join([*cells, '...'])}}}" if cells else _cut(to_json(row), _WIDEST_CELL)
 
 
-def _values_table(found: "Separation", names: tuple[str, str]) -> list[str]:
-    heading = "fixture" if found.fixture else "witness"
-    columns: list[list[str | None]] = [
-        ["rule", *names],
-        ["with them" if found.fixture and found.rows else heading, found.a_repr, found.b_repr],
-    ]
-    if whole := found.whole:
-        title = f"whole ledger ({counted(whole['rows'], 'row')})"
-        columns.append([title, whole["a_repr"], whole["b_repr"]])
-    cells = [[str(title), *_told_apart(str(a), str(b))] for title, a, b in columns]
-    return table(list(zip(*cells, strict=True)))
+def _values_table(result: "SearchResult", witness: "Witness", names: tuple[str, str]) -> list[str]:
+    title = "witness"
+    if result.on_fixture:
+        title = "with them" if witness.drafts else "fixture"
+    compared = {title: witness.comparison}
+    if whole := result.on_whole:
+        compared[f"whole ledger ({counted(len(whole.ledger), 'row')})"] = whole
+    columns = [["rule", *_told_apart(*names)]]
+    columns += [[title, *_told_apart(str(each.a), str(each.b))] for title, each in compared.items()]
+    return table(list(zip(*columns, strict=True)))
 
 
 def _told_apart(first: str, second: str) -> list[str]:
@@ -121,8 +131,10 @@ def _told_apart(first: str, second: str) -> list[str]:
     pairs = enumerate(zip(first, second, strict=False))
     alike = next((at for at, (x, y) in pairs if x != y), min(len(first), len(second)))
     is_hidden = first != second and alike > _WIDEST_CELL - 15
-    start = alike - _WIDEST_CELL // 3 if is_hidden else 0
-    return [_cut("..." * is_hidden + text[start:], _WIDEST_CELL) for text in (first, second)]
+    if is_hidden:
+        start = alike - _WIDEST_CELL // 3
+        first, second = f"...{first[start:]}", f"...{second[start:]}"
+    return [_cut(first, _WIDEST_CELL), _cut(second, _WIDEST_CELL)]
 
 
 def _cut(text: str, width: int) -> str:

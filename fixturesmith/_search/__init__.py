@@ -2,9 +2,14 @@
 
 Start at search.py, which sets the order of the search. It takes ledgers from `candidates/` and
 offers each to the `Tracker` (tracker.py), which calls the rules (`rules/`), shrinks a ledger that
-separates them (shrink.py) and keeps the best. finding.py then describes that witness.
+separates them (shrink.py) and keeps the best. result.py then explains that witness.
 
-Around it, ledger.py searches a real ledger and masking.py keeps its private values in. public.py
-and assertion.py are the public functions; disagreements.py, sample.py and pytest_file.py serve
-that strategy, `sample --separate` and `separate --test`.
+source.py is the way in. For a real ledger it goes through ledger.py, and masking.py keeps private
+values from leaving. The other modules each serve one caller:
+
+    public.py, separation.py    `fixturesmith.separate`
+    assertion.py                `fixturesmith.assert_separates`
+    disagreements.py            the strategy
+    output.py, pytest_file.py   `separate -o` and `--test`
+    sample.py                   `sample --separate`
 """

@@ -17,13 +17,14 @@ from fixturesmith._search.public import (
     RuleLike,
     SourceLike,
     Takes,
-    rule_pair,
-    search_source,
     source_of,
 )
-from fixturesmith._search.rules.comparer import Comparer, Outcome
-from fixturesmith._search.rules.rule import FRAME, PATH, ROWS, Rule, called_with_rows
+from fixturesmith._search.rules.calling import comparing
+from fixturesmith._search.rules.comparer import Comparison
+from fixturesmith._search.rules.loading import rule_pair
+from fixturesmith._search.rules.rule import FRAME, PATH, ROWS, Rule, RulePair
 from fixturesmith._search.rules.snapshots import as_source
+from fixturesmith._search.source import search_source
 
 
 def assert_separates(
@@ -44,27 +45,27 @@ def assert_separates(
     rules = right, wrong = rule_pair(a, b, takes or ("frame" if is_frame(fixture) else None))
     source = None if shape is None else source_of(shape)
     rows = fixture_rows(fixture, source.settings if source else Settings())
-    outcome = _outcome(fixture, rows, rules, source)
+    comparison = _comparison(fixture, rows, rules, source)
     names = (right.name, wrong.name)
     first, second = names if len(set(names)) == 2 else ("the first rule", "the second rule")
-    if outcome.both_raised:
-        message = f"On this fixture, {first} {outcome.a} and {second} {outcome.b}."
+    if comparison.both_raised:
+        message = f"On this fixture, {first} {comparison.a} and {second} {comparison.b}."
         raise Error("rules-always-raise", message)
-    if outcome.raised == "a":
-        raise AssertionError(f"On this fixture the right rule, {first}, {outcome.a}.")
-    if not outcome.differs:
+    if comparison.raised == "a":
+        raise AssertionError(f"On this fixture the right rule, {first}, {comparison.a}.")
+    if not comparison.differs:
         raise AssertionError(
-            f"{first} and {second} both give {outcome.a} on this fixture of "
+            f"{first} and {second} both give {comparison.a} on this fixture of "
             f"{counted(len(rows), 'row')}, so no assertion can tell them apart. "
             + (_suggestion(source, rules, rows) if source else "Pass shape= to see rows to add.")
         )
-    if reads is not None and (fault := _misreading(reads, outcome, first, second)):
+    if reads is not None and (fault := _misreading(reads, comparison, first, second)):
         raise AssertionError(fault)
 
 
-def _outcome(
-    fixture: Any, rows: list[Row], rules: tuple[Rule, Rule], source: Source | None
-) -> Outcome:
+def _comparison(
+    fixture: Any, rows: list[Row], rules: RulePair, source: Source | None
+) -> Comparison:
     def as_given(rule: Rule) -> Rule:
         """A rule that takes the fixture's own form gets the fixture itself."""
         if rule.takes == FRAME and is_frame(fixture):
@@ -74,56 +75,61 @@ def _outcome(
             return replace(rule, takes=ROWS, function=lambda _: rule.function(path))
         return rule
 
-    with (
-        called_with_rows(list(map(as_given, rules)), source.shape if source else None) as (a, b),
-        Comparer(a, b).running() as comparer,
-    ):
-        outcome = comparer.compare(rows)
-        comparer.confirm(outcome)
-    return outcome
+    a, b = map(as_given, rules)
+    with comparing((a, b), source.shape if source else None) as comparer:
+        comparison = comparer.compare(rows)
+        comparer.confirm(comparison)
+    return comparison
 
 
-def _misreading(reads: Callable[[Any], object], outcome: Outcome, a: str, b: str) -> str | None:
-    def answer(value: Any) -> object:
+def _acceptance(reads: Callable[[Any], object], comparison: Comparison) -> tuple[bool, bool]:
+    """Whether `reads` accepts the right rule's value, and the wrong one's."""
+    failed = object()
+
+    def read(value: Any) -> object:
         try:
             return reads(value)
         except AssertionError:
-            return AssertionError
+            return failed
 
-    answers = [
-        answer(outcome.a.value),
-        AssertionError if outcome.raised else answer(outcome.b.value),
-    ]
+    right = read(comparison.a.value)
+    wrong = failed if comparison.raised else read(comparison.b.value)
     # A function made of assert statements accepts a value by returning None.
-    asserts = all(each is None or each is AssertionError for each in answers)
-    accepts_right, accepts_wrong = (
-        each is None
-        if asserts
-        else each is not AssertionError and each is not NotImplemented and bool(each)
-        for each in answers
-    )
+    if all(each is None or each is failed for each in (right, wrong)):
+        return right is None, wrong is None
+
+    def is_true(answer: object) -> bool:
+        return answer is not failed and answer is not NotImplemented and bool(answer)
+
+    return is_true(right), is_true(wrong)
+
+
+def _misreading(
+    reads: Callable[[Any], object], comparison: Comparison, a: str, b: str
+) -> str | None:
+    accepts_right, accepts_wrong = _acceptance(reads, comparison)
     if not accepts_right:
-        other = f"; it accepts {outcome.b}, from {b}" if accepts_wrong else ""
-        return (
-            f"`reads` rejects {outcome.a}, which the right rule, {a}, gives on this fixture{other}."
-        )
+        other = f"; it accepts {comparison.b}, from {b}" if accepts_wrong else ""
+        rejected = f"`reads` rejects {comparison.a}, which the right rule, {a}, gives"
+        return f"{rejected} on this fixture{other}."
     if accepts_wrong:
-        literal = as_source(outcome.a.snapshot)
+        literal = as_source(comparison.a.snapshot)
         return (
-            f"{a} gives {outcome.a} and {b} gives {outcome.b}, but `reads` accepts both. "
+            f"{a} gives {comparison.a} and {b} gives {comparison.b}, but `reads` accepts both. "
             f"Assert the exact value{f': == {literal}' if literal else ''}."
         )
     return None
 
 
-def _suggestion(source: Source, rules: tuple[Rule, Rule], rows: list[Row]) -> str:
+def _suggestion(source: Source, rules: RulePair, rows: list[Row]) -> str:
     try:
         found = search_source(source, rules, rows)
     except Error as error:
         return f"The search for rows to add failed: {error}"
-    if not found:
+    if (witness := found.witness) is None:
         return f"Nor did any of {counted(found.tried, 'ledger')} with rows added."
-    breaks = "".join(f", which breaks `{invariant}`" for invariant in found.breaks[:1])
-    added = counted(len(found.rows), f"{found.realism} row")
-    heading = f"Add {added}{breaks}, to get {found.a_repr} and {found.b_repr}:"
-    return "\n".join([heading, *(f"  {to_json(row)}" for row in found.rows)])
+    heading = f"Add {counted(len(witness.drafts), f'{witness.realism} row')}"
+    if breaks := witness.label.breaks:
+        heading += f", which breaks `{breaks[0]}`"
+    heading += f", to get {witness.comparison.a} and {witness.comparison.b}:"
+    return "\n".join([heading, *(f"  {to_json(row)}" for row in witness.rows)])

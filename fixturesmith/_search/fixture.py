@@ -1,4 +1,4 @@
-"""A fixture as a caller gives it: rows, a DataFrame or a path."""
+"""A caller's fixture: reading its rows, and placing more among them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -8,6 +8,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
+from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.stock import Stock
 from fixturesmith._ledger.ledger import open_ledger
 from fixturesmith._search.rules.snapshots import NAN, snapshot_of
@@ -35,7 +36,9 @@ def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
     return [dict(row) for row in rows]
 
 
-class Fixture:
+class GivenFixture:
+    """The rows that a witness is added to. Without a fixture there are none."""
+
     def __init__(self, stock: Stock, rows: Sequence[Row]) -> None:
         self.rows = rows
         clock = stock.shape.clock or ""
@@ -43,6 +46,11 @@ class Fixture:
         self._clock = stock.shape.fields[clock] if orders and rows else None
         self._direction = 1 if "ascending" in orders else -1
         self._times = [self._time(row) for row in rows]
+        self._held = set(map(repr, rows))
+
+    def lacking(self, real: Sequence[Draft]) -> Sequence[Draft]:
+        """Those of the rows that it does not hold, since a row is not real a second time."""
+        return [draft for draft in real if repr(draft.row) not in self._held] if self.rows else real
 
     def _time(self, row: Row) -> float | None:
         if self._clock is None:
@@ -50,7 +58,7 @@ class Fixture:
         sizes = map(self._clock.magnitude, paths.values_at(row, self._clock.path))
         return next((self._direction * float(size) for size in sizes if size is not None), None)
 
-    def holding(self, added: Sequence[Row], *, at_end: bool = False) -> list[Row]:
+    def with_rows(self, added: Sequence[Row], *, at_end: bool = False) -> list[Row]:
         """The fixture with more rows, each placed by time if the ledger is in time order."""
         if at_end or self._clock is None:
             return [*self.rows, *added]

@@ -1,79 +1,17 @@
-"""Searching a real ledger, all of it, and letting nothing private out."""
+"""Searching a real ledger, however long, and letting nothing private out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fixturesmith._core.errors import Error
-from fixturesmith._core.rows import Row
 from fixturesmith._generate.drafts import Draft
-from fixturesmith._ledger.drafts import Departure, Drafts
-from fixturesmith._ledger.ledger import FileLedger, Ledger
+from fixturesmith._generate.realism import REAL
+from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._sample.learn import Learned
-from fixturesmith._search.describe import summary
 from fixturesmith._search.masking import masked_result, without_private_values
-from fixturesmith._search.rules.comparer import Comparer, Outcome
-from fixturesmith._search.rules.rule import Encode, plain_encoder
+from fixturesmith._search.result import SearchResult
+from fixturesmith._search.rules.comparer import Comparer
 from fixturesmith._search.search import Request, Search, always_raise_error
-from fixturesmith._search.separation import Separation
-
-
-def search_ledger(learned: Learned, comparer: Comparer, request: Request) -> Separation:
-    total, is_masked = learned.raw.rows, not learned.settings.no_mask
-    held = [Draft.of(record.row, number) for number, record in learned.numbered.items()]
-    whole = held if len(held) == total else _all_rows(learned.ledger, total)
-
-    def the_rest() -> Iterator[Sequence[Draft]]:
-        if whole is not held:
-            yield from _stretches(learned.ledger)
-            yield from filter(None, [whole])
-
-    search = Search(learned.raw, comparer, request, held, the_rest())
-    try:
-        search.run()
-    except Error as error:
-        if error.code == "rules-always-raise" and is_masked:
-            raise always_raise_error(learned.shape, comparer) from None
-        raise
-    found = masked_result(learned, search) if is_masked else search.result()
-    notes = list(found.notes)
-    if whole is not held:
-        notes.append(
-            f"Of {total:,} rows, the first and the rare ones ({len(held):,}) were combined freely; "
-            "the others are tried only with their neighbours."
-        )
-    values = _on_the_whole(comparer, whole) if whole else None
-    if values is None:
-        notes.append(
-            "The ledger is too large to give the rules whole, so their values on it are left out."
-        )
-    elif is_masked:
-        values = without_private_values(learned, search, values)
-    return replace(found, whole=summary(values) if values else None, notes=notes)
-
-
-def _on_the_whole(comparer: Comparer, whole: Sequence[Draft]) -> Outcome | None:
-    try:
-        return comparer.compare([draft.row for draft in whole])
-    except Error:
-        return None  # a rule that answered on every part is slow here, not hung
-
-
-def encoder_for(learned: Learned) -> Encode:
-    """Writes rows as the ledger does, since a rule that takes a path knows only that form."""
-    ledger = learned.ledger
-    if not isinstance(ledger, FileLedger):
-        return plain_encoder(learned.raw)
-    title = str if learned.settings.no_mask else learned.masker.title
-
-    def encode(rows: Sequence[Row]) -> bytes:
-        drafts = Drafts(ledger, [(None, row) for row in rows], title)
-        try:
-            return drafts.encode()
-        except UnicodeEncodeError:
-            return drafts.encode([Departure.UTF8])
-
-    return encode
-
 
 # The rules take a list, so these bound the memory that they are given.
 MOST_ROWS_WHOLE = 50_000
@@ -82,25 +20,85 @@ _ROWS_IN_STRETCH = 2_000
 _CHARACTERS_IN_STRETCH = 2_000_000
 
 
-def _stretches(
-    ledger: Ledger, rows: int = _ROWS_IN_STRETCH, characters: int = _CHARACTERS_IN_STRETCH
-) -> Iterator[list[Draft]]:
+def search_ledger(learned: Learned, comparer: Comparer, request: Request) -> SearchResult:
+    rows = _RealRows(learned)
+    is_masked = not learned.settings.no_mask
+    search = Search(learned.raw, comparer, request, rows.held, rows.stretches())
+    try:
+        search.run()
+    except Error as error:
+        if error.code == "rules-always-raise" and is_masked:  # its message quotes a real row
+            raise always_raise_error(learned.shape, comparer) from None
+        raise
+    result = masked_result(learned, search) if is_masked else search.result()
+    notes = list(result.notes)
+    witness = result.witness
+    is_smallest = (
+        witness and witness.realism == REAL and not witness.raised and len(witness.drafts) <= 1
+    )
+    if not rows.are_all_held and not is_smallest:
+        notes.append(rows.note())
+    if rows.whole is None:
+        notes.append(
+            f"The ledger is too large to give the rules whole (over {MOST_ROWS_WHOLE:,} rows or "
+            f"{_MOST_CHARACTERS_WHOLE:,} characters), so their values on it are left out."
+        )
+        return replace(result, notes=notes)
+    try:
+        on_whole = comparer.compare([draft.row for draft in rows.whole])
+    except Error:  # a rule that answered on every part is slow here, not hung
+        notes.append("A rule is too slow on the whole ledger, so the values on it are left out.")
+        return replace(result, notes=notes)
+    if is_masked:
+        on_whole = without_private_values(learned, search, on_whole)
+    return replace(result, on_whole=on_whole, notes=notes)
+
+
+class _RealRows:
+    """The rows that learning kept, and the others, which are read again if they are needed."""
+
+    def __init__(self, learned: Learned) -> None:
+        self._ledger, self._total = learned.ledger, learned.raw.rows
+        self._streamed = 0
+        self.held = [Draft.of(record.row, number) for number, record in learned.numbered.items()]
+        self.are_all_held = len(self.held) == self._total
+        self.whole = self.held if self.are_all_held else self._read_whole()
+
+    def _read_whole(self) -> list[Draft] | None:
+        if self._total > MOST_ROWS_WHOLE:
+            return None
+        first = next(_read(self._ledger, self._total, _MOST_CHARACTERS_WHOLE), [])
+        return first if len(first) == self._total else None
+
+    def stretches(self) -> Iterator[Sequence[Draft]]:
+        if self.are_all_held:
+            return
+        for stretch in _read(self._ledger, _ROWS_IN_STRETCH, _CHARACTERS_IN_STRETCH):
+            self._streamed += len(stretch)
+            yield stretch
+        if self.whole:
+            yield self.whole
+
+    def note(self) -> str:
+        if self._streamed >= self._total:
+            others = "the others were tried only with their neighbours"
+        elif self._streamed:
+            others = f"the others up to row {self._streamed:,} were tried with their neighbours"
+        else:
+            others = "the others were not tried"
+        held = f"the first and the rare ones ({len(self.held):,})"
+        return f"Of {self._total:,} rows, {held} were combined freely; {others}."
+
+
+def _read(ledger: Ledger, most_rows: int, most_characters: int) -> Iterator[list[Draft]]:
     """Every row once, in runs of neighbours."""
     stretch: list[Draft] = []
     size = 0
     for position, record in enumerate(ledger.records()):
         stretch.append(Draft.of(record.row, position))
         size += len(record.text)
-        if len(stretch) >= rows or size >= characters:
+        if len(stretch) >= most_rows or size >= most_characters:
             yield stretch
             stretch, size = [], 0
     if stretch:
         yield stretch
-
-
-def _all_rows(ledger: Ledger, rows: int) -> list[Draft] | None:
-    """All `rows` rows of the ledger, unless they are too many or too large."""
-    if rows > MOST_ROWS_WHOLE:
-        return None
-    first = next(_stretches(ledger, rows, _MOST_CHARACTERS_WHOLE), [])
-    return first if len(first) == rows else None

@@ -4,17 +4,19 @@ import ast
 import builtins
 import re
 from collections.abc import Callable
+from functools import partial
 from pprint import pformat
 from textwrap import indent
 from typing import Any
 
-from fixturesmith._core.rows import Row
+from fixturesmith._core.rows import Row, fresh
 from fixturesmith._generate.frames import columns_of, object_columns
 from fixturesmith._generate.realism import UNSEEN
-from fixturesmith._search.rules.comparer import Call, Comparer
-from fixturesmith._search.rules.rule import FRAME, PATH, Encode, Rule, called_with_rows, file_name
+from fixturesmith._search.rules.calling import Encode, comparing, file_name
+from fixturesmith._search.rules.comparer import Comparer
+from fixturesmith._search.rules.rule import FRAME, PATH, Rule, RulePair
 from fixturesmith._search.rules.snapshots import as_source
-from fixturesmith._search.separation import Separation
+from fixturesmith._search.witness import Witness
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.violations import ledger_violations
 
@@ -34,33 +36,36 @@ _READINGS: dict[str, Callable[[Any], Any]] = {
 _LONGEST_COMMENT = 60
 
 
-def pytest_file(shape: Shape, rules: tuple[Rule, Rule], found: Separation, encode: Encode) -> str:
-    right, wrong = rules
-    rows = found.ledger
+def pytest_file(shape: Shape, rules: RulePair, witness: Witness, encode: Encode) -> str:
+    right = rules[0]
+    rows = witness.ledger
     # `check --fix` would change such rows, and with them the value that is asserted.
-    is_odd = found.realism == UNSEEN or bool(ledger_violations(shape, rows))
-    ignore = "  # fixturesmith: ignore" if is_odd else ""
-    argument, setup = _argument(shape, right, rows, encode)
-    with called_with_rows(rules, shape, encode) as (a, b):
-        assertion = _assertion(f"{right.reference}({argument})", a, b, rows)
-    comment = _one_line(f"{wrong.name} {'' if found.raised == 'b' else 'gives '}{found.b_repr}")
-    body = [*setup, f"# The wrong rule would fail this: {comment}", *assertion]
-    table = "" if right.takes == PATH else _rows_source(rows, ignore)
-    imports = [line for line in right.definition if not line.startswith("def ")]
+    is_odd = witness.realism == UNSEEN or bool(ledger_violations(shape, rows))
+    table = "" if right.takes == PATH else _rows_source(rows, ignored=is_odd)
     needed = {
-        "import pytest": found.raised == "a",
+        "import pytest": witness.raised == "a",
         "import pandas as pd": right.takes == FRAME,
         "from math import inf, nan": bool(table) and as_source(rows) is None,
     }
-    name = re.sub(r"\W", "_", f"test_{right.reference}_on_a_witness")
-    signature = f"def {name}({'tmp_path' * (right.takes == PATH)}):"
-    top = "\n".join([*(line for line, is_needed in needed.items() if is_needed), *imports])
-    blocks = [
-        "\n\n".join(filter(None, [top, table])),
-        *(line for line in right.definition if line.startswith("def ")),
-        "\n".join([signature, *(indent(line, "    ") for line in body)]),
-    ]
+    functions = [line for line in right.definition if line.startswith("def ")]
+    imports = [line for line, is_needed in needed.items() if is_needed]
+    imports += [line for line in right.definition if line not in functions]
+    top = "\n\n".join(filter(None, ["\n".join(imports), table]))
+    blocks = [top, *functions, _test_function(shape, rules, witness, encode)]
     return "\n\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _test_function(shape: Shape, rules: RulePair, witness: Witness, encode: Encode) -> str:
+    right, wrong = rules
+    argument, setup = _argument(shape, right, witness.ledger, encode)
+    with comparing(rules, shape, encode) as comparer:
+        assertion = _assertion(f"{right.reference}({argument})", comparer, witness.ledger)
+    verb = "" if witness.raised == "b" else "gives "
+    comment = _one_line(f"{wrong.name} {verb}{witness.comparison.b}")
+    body = [*setup, f"# The wrong rule would fail this: {comment}", *assertion]
+    name = re.sub(r"\W", "_", f"test_{right.reference}_on_a_witness")
+    parameters = "tmp_path" if right.takes == PATH else ""
+    return "\n".join([f"def {name}({parameters}):", *(indent(line, "    ") for line in body)])
 
 
 def _one_line(text: str) -> str:
@@ -68,7 +73,8 @@ def _one_line(text: str) -> str:
     return line if len(line) <= _LONGEST_COMMENT else f"...{line[-_LONGEST_COMMENT:]}"
 
 
-def _rows_source(rows: list[Row], comment: str) -> str:
+def _rows_source(rows: list[Row], *, ignored: bool) -> str:
+    comment = "  # fixturesmith: ignore" if ignored else ""
     lines = [indent(f"{pformat(row, width=94, sort_dicts=False)},", "    ") for row in rows]
     return "\n".join([f"ROWS = [{comment}", *lines, "]"]) if rows else "ROWS = []"
 
@@ -96,36 +102,31 @@ def _argument(shape: Shape, rule: Rule, rows: list[Row], encode: Encode) -> tupl
     return "ROWS", []
 
 
-def _assertion(call: str, a: Call, b: Call, rows: list[Row]) -> list[str]:
+def _assertion(call: str, comparer: Comparer, rows: list[Row]) -> list[str]:
     """An exact assertion that is seen to pass with the right rule and fail with the wrong one."""
-    with Comparer(a, b).running() as comparer:
-        error = comparer.compare(rows).a.error
+    error = comparer.compare(rows).a.error
     if error is not None:
         builtin = next(k for k in type(error).__mro__ if getattr(builtins, k.__name__, None) is k)
         return [f"with pytest.raises({builtin.__name__}):", f"    {call}"]
     lines = []
     for template, reading in _READINGS.items():
-        literal, tells_apart = _literal_for(reading, a, b, rows)
-        if literal is not None:
+        literal = comparer.call("a", fresh(rows), partial(_literal, reading)).value
+        if literal is None:
+            continue
+        right, wrong = (
+            comparer.call(side, fresh(rows), partial(_equals, reading, literal)).value
+            for side in "ab"
+        )
+        if right:
             lines = [f"assert {template.format(call)} == {literal}"]
-            if tells_apart:
+            if not wrong:
                 break
     return lines
 
 
-def _literal_for(
-    reading: Callable[[Any], Any], a: Call, b: Call, rows: list[Row]
-) -> tuple[str | None, bool]:
-    """A literal equal to the right rule's value when so read, and whether the other's is not."""
+def _literal(reading: Callable[[Any], Any], value: Any) -> str | None:
+    return as_source(reading(value))
 
-    def literal_of(ledger: list[Row]) -> str | None:
-        return as_source(reading(a(ledger)))
 
-    def equals(rule: Call) -> Call:
-        return lambda ledger: bool(reading(rule(ledger)) == ast.literal_eval(literal))
-
-    with Comparer(literal_of, len).running() as comparer:
-        literal = comparer.compare(rows).a.value
-    with Comparer(equals(a), equals(b)).running() as comparer:
-        outcome = comparer.compare(rows)
-    return (literal if outcome.a.value else None), not outcome.b.value
+def _equals(reading: Callable[[Any], Any], literal: str, value: Any) -> bool:
+    return bool(reading(value) == ast.literal_eval(literal))

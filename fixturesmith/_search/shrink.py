@@ -1,19 +1,103 @@
-"""Deleting rows, and taking changes back, for as long as a ledger still separates the rules."""
+"""Making a witness shorter and more real, for as long as it still separates the rules."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from fixturesmith._generate.drafts import Draft
-from fixturesmith._search.candidates.real import in_order
+from fixturesmith._generate.drafts import Draft, in_order
+from fixturesmith._generate.realism import REAL, Labeller
+from fixturesmith._generate.settle import settle
+from fixturesmith._search.fixture import GivenFixture
+from fixturesmith._search.rules.comparer import Comparer, Comparison
+from fixturesmith._search.witness import Witness
 
-Works = Callable[[Sequence[Draft]], bool]
+_Works = Callable[[Sequence[Draft]], bool]
 
 _ALL_SUBSETS_UP_TO = 7
 _ALL_PAIRS_UP_TO = 16
 _ROW_BY_ROW_UP_TO = 40
 
 
-def fewest_rows(drafts: Sequence[Draft], works: Works) -> list[Draft]:
+class Shrinker:
+    """Each method replaces `witness` with a better one, if it finds any."""
+
+    def __init__(
+        self,
+        witness: Witness,
+        comparer: Comparer,
+        labeller: Labeller,
+        fixture: GivenFixture,
+        tries: int,
+    ) -> None:
+        self.witness = witness
+        self._comparer = comparer
+        self._labeller = labeller
+        self._fixture = fixture
+        self._limit = comparer.spent + tries
+
+    @property
+    def is_out_of_tries(self) -> bool:
+        return self._comparer.spent > self._limit
+
+    def settle(self) -> None:
+        """Mend every invariant across rows whose breach the difference does not need."""
+        breaks = self.witness.label.breaks
+        broken = {each.conditions[0].path for each in breaks if each.conditions}
+        fields = [path for path in self._labeller.stock.across if path in broken]
+        if fields and not self._settle(fields) and len(fields) > 1:
+            for path in fields:
+                self._settle([path])
+
+    def _settle(self, fields: list[str]) -> bool:
+        drafts = settle(self._labeller.stock, self.witness.drafts, fields, self._fixture.rows)
+        if comparison := self._still_differs(drafts, self.witness.comparison):
+            self.witness = self._labelled(drafts, comparison)
+        return comparison is not None
+
+    def delete_rows(self) -> None:
+        latest = self.witness.comparison
+
+        def separates(drafts: Sequence[Draft]) -> bool:
+            nonlocal latest
+            comparison = self._still_differs(drafts, latest)
+            latest = comparison or latest
+            return comparison is not None
+
+        # Deleting rows can't make a ledger less real, so only the last one needs a label.
+        drafts = _fewest_rows(self.witness.drafts, separates)
+        self.witness = self._labelled(drafts, latest)
+
+    def undo_changes(self) -> None:
+        """Take back the changes that are not needed, which may let more rows go."""
+        while self.witness.realism != REAL:
+            before = self.witness
+            _try_undoing(before.drafts, self._take_if_no_worse)
+            if self.witness is before:
+                return
+            self.delete_rows()
+            if len(self.witness.drafts) == len(before.drafts):
+                return
+
+    def _take_if_no_worse(self, drafts: Sequence[Draft]) -> bool:
+        comparison = self._still_differs(drafts, self.witness.comparison)
+        if comparison and (other := self._labelled(drafts, comparison)).rank <= self.witness.rank:
+            self.witness = other
+            return True
+        return False
+
+    def _still_differs(self, drafts: Sequence[Draft], before: Comparison) -> Comparison | None:
+        """The comparison, if the rules differ, and not by a raise where they had two values."""
+        if self._comparer.is_out_of_time or self.is_out_of_tries:
+            return None
+        ledger = self._fixture.with_rows([d.row for d in drafts], at_end=self.witness.at_end)
+        now = self._comparer.compare(ledger)
+        return now if now.differs and (before.raised or not now.raised) else None
+
+    def _labelled(self, drafts: Sequence[Draft], comparison: Comparison) -> Witness:
+        at_end = self.witness.at_end
+        return Witness(drafts, comparison, self._labeller.label(drafts, at_end=at_end), at_end)
+
+
+def _fewest_rows(drafts: Sequence[Draft], works: _Works) -> list[Draft]:
     """A part of the ledger that works, and from which no row can go."""
     rows = list(drafts)
     while True:
@@ -25,7 +109,7 @@ def fewest_rows(drafts: Sequence[Draft], works: Works) -> list[Draft]:
             return rows
 
 
-def _without_stretches(rows: list[Draft], works: Works) -> list[Draft]:
+def _without_stretches(rows: list[Draft], works: _Works) -> list[Draft]:
     stretch = len(rows)
     while stretch > 1:
         stretch = (min(stretch, len(rows)) + 1) // 2
@@ -37,7 +121,7 @@ def _without_stretches(rows: list[Draft], works: Works) -> list[Draft]:
     return rows
 
 
-def _without_several(rows: list[Draft], works: Works) -> list[Draft]:
+def _without_several(rows: list[Draft], works: _Works) -> list[Draft]:
     """Some rows can only go together, such as one from each side of a balance."""
     count = len(rows)
     if count > _ALL_PAIRS_UP_TO:
@@ -49,22 +133,17 @@ def _without_several(rows: list[Draft], works: Works) -> list[Draft]:
     return rows
 
 
-def fewest_changes(drafts: Sequence[Draft], works: Works) -> list[Draft]:
-    rows = list(drafts)
-    if not any(draft.changes for draft in rows):
-        return rows
-    unchanged = in_order(draft.keeping(()) for draft in rows)
-    if works(unchanged):
-        return unchanged
-    for address in dict.fromkeys(address for draft in rows for address in draft.changes):
-        holders = [index for index, draft in enumerate(rows) if address in draft.changes]
-        one_by_one = [[index] for index in holders] if 1 < len(holders) <= _ROW_BY_ROW_UP_TO else []
-        for indexes in (holders, *one_by_one):
-            plainer = list(rows)
-            for index in indexes:
-                plainer[index] = rows[index].keeping(a for a in rows[index].changes if a != address)
-            if works(plainer):
-                rows = plainer
-                if indexes is holders:
-                    break
-    return rows
+def _try_undoing(drafts: Sequence[Draft], works: _Works) -> None:
+    """Undo all changes; failing that, each change in all rows; failing that, row by row."""
+    addresses = dict.fromkeys(address for draft in drafts for address in draft.changes)
+    if not addresses or works(in_order(draft.unchanged() for draft in drafts)):
+        return
+    for address in addresses:
+        holders = [index for index, draft in enumerate(drafts) if address in draft.changes]
+        if works(undone := [draft.undoing(address) for draft in drafts]):
+            drafts = undone
+        elif 1 < len(holders) <= _ROW_BY_ROW_UP_TO:
+            for index in holders:
+                undone = [*drafts[:index], drafts[index].undoing(address), *drafts[index + 1 :]]
+                if works(undone):
+                    drafts = undone

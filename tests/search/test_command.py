@@ -205,8 +205,13 @@ def test_a_long_ledger_is_streamed_and_says_so(project, monkeypatch):
     rules = "sum(r['b'] == 2 * r['a'] for r in rows)", "len(rows)"
     found = project.run("separate", "long.jsonl", *rules, *QUICK, "--json").json
     assert (found["realism"], found["rows"], found["whole"]) == ("real", [rows[6_500]], None)
-    assert "Of 7,000 rows" in found["notes"][0]
-    assert "too large" in found["notes"][1]
+    assert ["too large" in note for note in found["notes"]] == [True]
+    # No note is needed for one real row, but a longer witness may not be the shortest.
+    for wrong, fate in (("len(rows[:1])", "were not tried"), ("len(rows[:])", "their neighbours")):
+        ask = ("separate", "long.jsonl", "len(rows)", wrong, "--tries", 100, "--realism", "real")
+        out = project.run(*ask, exits=int("neighbours" in fate)).out
+        assert "Of 7,000 rows" in out
+        assert f"{fate}.\n" in out
 
 
 def test_a_long_ledger_is_given_whole_if_it_fits_and_may_be_too_slow_for_a_rule(project):

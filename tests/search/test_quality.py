@@ -193,7 +193,7 @@ def test_a_new_tag_value_is_preferred_to_a_missing_tag():
     found = fixturesmith.separate(
         orders(0), "sum(r.get('event') == 'sale' for r in rows)", wrong, tries=TRIES
     )
-    assert [each.kind for each in found.breaks] == ["values"]
+    assert [each["kind"] for each in found.breaks] == ["values"]
 
 
 @pytest.mark.parametrize(

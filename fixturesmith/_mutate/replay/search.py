@@ -12,8 +12,10 @@ from fixturesmith._mutate.replay.compare import NOTHING, differences, differing,
 from fixturesmith._mutate.replay.guard import Refused
 from fixturesmith._mutate.replay.inputs import RowInput
 from fixturesmith._mutate.replay.version import Version
+from fixturesmith._search.result import allow_lines
+from fixturesmith._search.rules.comparer import Comparer
 from fixturesmith._search.rules.hints import hints_in_source
-from fixturesmith._search.search import find_witness
+from fixturesmith._search.search import Request, Search
 
 _MOST_INPUTS = 6
 # How many tries one ledger counts for, in a form that is slow to build.
@@ -77,13 +79,13 @@ class RowSearch:
         hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
         tries = max(1, tries // _COST.get(row_input.kind, 1))
         try:
-            found = find_witness(
-                row_input.shape, a, b, hints=hints, start=start, realism=realism, tries=tries
-            )
+            with Comparer(a, b).running() as comparer:
+                search = Search(row_input.shape, comparer, Request(hints, start, realism, tries))
+                found = search.run()
         except (Error, Refused) as error:
             self._into.doubt = _STOPS.get(getattr(error, "code", ""), str(error))
             return
-        self._into.tried += found.tried
+        self._into.tried += comparer.tried
         if found and (parts := self._differences(row_input, found.ledger)):
             order_matters = self._order_matters(row_input, found.ledger, [*start, *found.rows])
             witness = Witness(
@@ -92,9 +94,9 @@ class RowSearch:
                 positions=_positions(start, found.ledger) if order_matters else (),
                 tied=summary(row_input.tie.outline),
                 differences=parts,
-                realism=found.realism or "",
-                breaks=tuple(found.breaks),
-                allow=tuple(found.allow),
+                realism=found.realism,
+                breaks=found.label.breaks,
+                allow=tuple(allow_lines(row_input.shape, found)),
                 alone=row_input.alone or len(start) < len(row_input.rows),
                 argument=row_input.argument,
             )

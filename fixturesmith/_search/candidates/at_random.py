@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
 
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.drafts import Draft, in_order
 from fixturesmith._search.candidates.editor import Editor
-from fixturesmith._search.candidates.real import in_order
 from fixturesmith._search.candidates.recombined import anchors
 from fixturesmith._search.candidates.times import moments
 from fixturesmith._search.candidates.turns import Ledgers
@@ -23,7 +22,7 @@ class RandomLedgers:
         """Any item, but more often one near the front."""
         return items[int(len(items) * self.random.random() ** 2)]
 
-    def ledgers(self, *, outside: bool, longest: int = 14) -> Ledgers:
+    def ledgers(self, *, outside: bool, longest: int) -> Ledgers:
         random, editor = self.random, self.editor
         while True:
             templates = [self._likely(editor.focus.templates) for _ in range(random.randint(1, 3))]

@@ -27,11 +27,11 @@ _MOST_GAPS_IN_ROW = 12
 
 
 class Editor:
-    def __init__(self, focus: Focus, labeller: Labeller, start: Sequence[Row]) -> None:
+    def __init__(self, focus: Focus, labeller: Labeller, fixture: Sequence[Row]) -> None:
         self.focus = focus
         self.labeller = labeller
         self.stock = stock = labeller.stock
-        self.start = start
+        self.fixture = fixture
         self.gaps = gaps(focus)
         self.times = [field for field in focus.fields if field.is_time]
         # The fields that rows can share or differ in without becoming rows of another kind.
@@ -42,9 +42,7 @@ class Editor:
 
     def template_of(self, draft: Draft) -> Draft:
         """The unchanged row that a draft came from, always as the same object."""
-        return self._templates.setdefault(
-            id(draft.base), draft.keeping(()) if draft.changes else draft
-        )
+        return self._templates.setdefault(id(draft.base), draft.unchanged())
 
     def edits(self, template: Draft, field: Field, *, outside: bool) -> list[Edit]:
         """Changes to one field of a row: those that keep it realistic, or the others."""
@@ -97,7 +95,7 @@ class Editor:
             yield from ([(address, value)] for value in others if type(value) is type(like))
 
     def _from_fixture(self, field: Field) -> list[Any]:
-        values = [value for _, _, value in column(self.stock, self.start, field.path)]
+        values = [value for _, _, value in column(self.stock, self.fixture, field.path)]
         return list(dict.fromkeys([*values[:1], *reversed(values)]))[:_MOST_FROM_FIXTURE]
 
     def new_keys(self, template: Draft) -> Iterator[Edit]:
@@ -137,7 +135,7 @@ class Editor:
         elif field.minimum is not None and field.path not in self.stock.across:
             values = [vary(self.stock, field, value, random) for value in values]
         else:
-            taken = {value for _, _, value in column(self.stock, self.start, field.path)}
+            taken = {value for _, _, value in column(self.stock, self.fixture, field.path)}
             values = distinct(self.stock, field, values, taken)
         return with_column(drafts, cells, values)
 
@@ -170,7 +168,7 @@ class Editor:
 
     def settled(self, drafts: Sequence[Draft]) -> list[Draft]:
         """Settle only what the rules read. The rest can wait until a ledger separates them."""
-        return settle(self.stock, drafts, self._across, self.start)
+        return settle(self.stock, drafts, self._across, self.fixture)
 
 
 def _placed(template: Draft, found: list[Change], value: Any) -> Iterator[Edit]:

@@ -7,12 +7,13 @@ from random import Random
 from typing import Any
 
 from fixturesmith._core.times import day_of
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.drafts import Draft, in_order
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.turns import Ledgers, in_turns, sizes
 from fixturesmith._shape.fields import Field
 
 _MOST_CLASSES = 30
+_MOST_CLASSES_STREAMED = 2_000
 
 
 def single_rows(focus: Focus) -> Ledgers:
@@ -49,7 +50,7 @@ def parts(focus: Focus) -> Ledgers:
     )
 
 
-def random_parts(focus: Focus, random: Random, longest: int = 200) -> Ledgers:
+def random_parts(focus: Focus, random: Random, longest: int) -> Ledgers:
     groups = _groups(focus)
     for _ in count() if len(focus.real) > 12 else ():
         rows: Sequence[Draft] = focus.real
@@ -67,8 +68,15 @@ def random_parts(focus: Focus, random: Random, longest: int = 200) -> Ledgers:
         yield from combinations(focus.real, size)
 
 
-def in_order(drafts: Iterable[Draft]) -> list[Draft]:
-    return sorted(drafts, key=lambda draft: draft.position or 0)
+def streamed(focus: Focus, stretches: Iterable[Sequence[Draft]]) -> Ledgers:
+    """Each stretch of a long ledger, after its rows of a class that has not come up yet."""
+    seen = {focus.signature_of(rows[0]) for rows in focus.classes}
+    for stretch in stretches:
+        for draft in stretch if len(seen) < _MOST_CLASSES_STREAMED else ():
+            if (signature := focus.signature_of(draft)) not in seen:
+                seen.add(signature)
+                yield [draft]
+        yield stretch
 
 
 def _at_most_twice(focus: Focus) -> list[Draft]:

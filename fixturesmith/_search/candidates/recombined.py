@@ -100,7 +100,7 @@ def _timed_pairs(editor: Editor) -> Ledgers:
 
 def anchors(editor: Editor, moment: datetime) -> list[datetime]:
     """Where a ledger may begin: at a real time, on the edge of a day, or beside the fixture."""
-    beside = filter(None, map(editor.when, [*editor.start[-2:], *editor.start[:1]]))
+    beside = filter(None, map(editor.when, [*editor.fixture[-2:], *editor.fixture[:1]]))
     new_year = midnight_before(moment).replace(year=moment.year + 1, month=1, day=1)
     edges = day_edges(moment)
     return list(

@@ -7,9 +7,9 @@ from fixturesmith._search.candidates.turns import Ledgers, in_turns, named_lengt
 
 def single_rows(editor: Editor) -> Ledgers:
     # Added to a fixture, a plain row may repeat a key or be out of order.
-    yield from ([template] for template in editor.focus.templates if editor.start)
+    yield from ([template] for template in editor.focus.templates if editor.fixture)
     yield from ([edited] for _, edited in recombined.edited_rows(editor, outside=True))
-    if editor.start:
+    if editor.fixture:
         yield from ([edited] for _, edited in recombined.edited_rows(editor, outside=False))
 
 

@@ -23,7 +23,7 @@ ORDINALS = {"a": "first", "b": "second"}
 
 
 @dataclass(frozen=True)
-class Result:
+class Answer:
     """What one rule did."""
 
     value: Any = None
@@ -35,7 +35,7 @@ class Result:
             return show(self.snapshot)
         return f"raises {type(self.error).__name__}: {self.error}".removesuffix(": ")
 
-    def agrees_with(self, other: "Result") -> bool:
+    def agrees_with(self, other: "Answer") -> bool:
         if self.error is not None or other.error is not None:
             return self.error is not None and other.error is not None
         try:
@@ -45,10 +45,10 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Comparison:
     ledger: Sequence[Row]
-    a: Result
-    b: Result
+    a: Answer
+    b: Answer
     differs: bool
 
     @property
@@ -89,24 +89,26 @@ class Comparer:
     def is_out_of_time(self) -> bool:
         return self._deadline is not None and time.monotonic() > self._deadline
 
-    def compare(self, ledger: Sequence[Row]) -> Outcome:
+    def compare(self, ledger: Sequence[Row]) -> Comparison:
         self.tried += 1
         self.spent += 1 + len(ledger) // ROWS_PER_TRY
         self.longest = max(self.longest, len(ledger))
         a, b = (self.call(side, [fresh(row) for row in ledger]) for side in "ab")
-        return Outcome(ledger, a, b, not a.agrees_with(b))
+        return Comparison(ledger, a, b, not a.agrees_with(b))
 
-    def call(self, side: str, rows: list[Row]) -> Result:
+    def call(self, side: str, rows: list[Row], then: Callable[[Any], Any] | None = None) -> Answer:
+        """What one rule does with these very rows; with `then`, what that makes of its value."""
         size = len(rows)
         try:
             self._watchdog.since = time.monotonic()
             try:
                 value = self.rules[side](rows)
+                value = then(value) if then else value
                 snapshot = snapshot_of(value)
             finally:
                 self._watchdog.since = None
         except (Exception, SystemExit) as error:
-            return Result(error=error.with_traceback(None))
+            return Answer(error=error.with_traceback(None))
         except Hung:
             raise Error(
                 "rule-hangs",
@@ -116,16 +118,16 @@ class Comparer:
         if size:
             self.returned.add(side)
         # The snapshot has used a generator up, and holds what it gave.
-        return Result(snapshot if isinstance(value, Iterator) else value, snapshot)
+        return Answer(snapshot if isinstance(value, Iterator) else value, snapshot)
 
-    def confirm(self, outcome: Outcome) -> None:
+    def confirm(self, comparison: Comparison) -> None:
         """Refuse a rule that gives two answers for one ledger."""
-        for side, first in (("a", outcome.a), ("b", outcome.b)):
-            again = (self.call(side, list(map(fresh, outcome.ledger))) for _ in range(_REPLAYS))
+        for side, first in (("a", comparison.a), ("b", comparison.b)):
+            again = (self.call(side, list(map(fresh, comparison.ledger))) for _ in range(_REPLAYS))
             if not all(first.agrees_with(result) for result in again):
                 raise Error(
                     "rule-unstable",
                     f"The {ORDINALS[side]} rule gave two answers for the same "
-                    f"{counted(len(outcome.ledger), 'row')}. It must not depend on the time, on "
+                    f"{counted(len(comparison.ledger), 'row')}. It must not depend on the time, on "
                     "chance or on earlier calls.",
                 )

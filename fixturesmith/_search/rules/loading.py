@@ -1,4 +1,4 @@
-"""From a RULE on the command line to a function."""
+"""From what a caller gives, a function or the text of a RULE, to a Rule."""
 
 import ast
 import builtins
@@ -15,14 +15,28 @@ from types import ModuleType
 from typing import Any
 
 from fixturesmith._core.errors import Error, did_you_mean
-from fixturesmith._search.rules.rule import Rule, as_rule
+from fixturesmith._search.rules.rule import Rule, RulePair, as_rule
 
 _NAME = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 _REFERENCE = re.compile(rf"(?P<home>{_NAME}|.+\.py):(?P<name>{_NAME})")
 
 
-def load_rule(text: str, takes: str | None) -> Rule:
-    text = text.strip()
+def rule_pair(a: object, b: object, takes: str | None) -> RulePair:
+    right, wrong = _load(a, takes), _load(b, takes)
+    if right.function == wrong.function or (right.definition and _code(right) == _code(wrong)):
+        message = f"Both rules are {right.name}. Name the right rule, then a wrong one."
+        raise Error("same-rule", message)
+    return right, wrong
+
+
+def _code(rule: Rule) -> str:
+    return ast.dump(ast.parse("\n".join([*rule.definition, rule.reference])))
+
+
+def _load(given: object, takes: str | None) -> Rule:
+    if not isinstance(given, str):
+        return as_rule(given, takes)
+    text = given.strip()
     match = _REFERENCE.fullmatch(text)
     return _imported(text, *match.groups(), takes=takes) if match else _expression(text, takes)
 
@@ -126,8 +140,9 @@ def _importing(text: str) -> Iterator[None]:
     except Error:
         raise
     except (Exception, SystemExit) as error:
-        advice = " Rules run in fixturesmith's own environment, from the current folder."
-        cause = f"{type(error).__name__}: {error}.{advice * isinstance(error, ImportError)}"
+        cause = f"{type(error).__name__}: {error}."
+        if isinstance(error, ImportError):
+            cause += " Rules run in fixturesmith's own environment, from the current folder."
         raise Error("import-failed", f"{text} can't be imported: {cause}") from None
     finally:
         sys.dont_write_bytecode = earlier

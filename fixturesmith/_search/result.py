@@ -1,0 +1,89 @@
+"""What a search found, with the evidence that explains its witness."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.realism import UNSEEN
+from fixturesmith._generate.stock import Stock
+from fixturesmith._generate.unseen import presence_changes, unseen_values
+from fixturesmith._search.candidates.focus import Focus
+from fixturesmith._search.fixture import GivenFixture
+from fixturesmith._search.rules.comparer import Comparer, Comparison
+from fixturesmith._search.witness import Witness
+from fixturesmith._shape.model import Shape
+from fixturesmith._shape.violations import ledger_violations
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    witness: Witness | None
+    # How many ledgers the rules were called on, and how many rows the longest had.
+    tried: int
+    longest: int
+    # The fields that the difference depends on.
+    fields: Sequence[str] = ()
+    # The `allow` lines that make an unseen witness legal.
+    allow: Sequence[str] = ()
+    # The rules on the fixture as it was given, and on all of a real ledger.
+    on_fixture: Comparison | None = None
+    on_whole: Comparison | None = None
+    # One sentence for each thing that was capped or left out.
+    notes: Sequence[str] = ()
+
+
+def allow_lines(shape: Shape, witness: Witness) -> list[str]:
+    if witness.realism != UNSEEN:
+        return []
+    ledger = witness.comparison.ledger
+    added = {id(draft.row) for draft in witness.drafts}
+    lines = (
+        fault.allow
+        for fault in ledger_violations(shape, ledger)
+        # A field that one of the fixture's own rows lacks is no fault of the witness.
+        if fault.invariant in witness.label.breaks
+        and (id(ledger[fault.row]) in added or not fault.missing)
+    )
+    return list(dict.fromkeys(lines))
+
+
+def fields_that_matter(
+    witness: Witness, focus: Focus, comparer: Comparer, fixture: GivenFixture
+) -> list[str]:
+    """The fields that a rule reads and whose loss or change alters what a rule gives."""
+    drafts, before = witness.drafts, witness.comparison
+
+    def alters(other: Sequence[Draft]) -> bool:
+        ledger = fixture.with_rows([draft.row for draft in other], at_end=witness.at_end)
+        now = comparer.compare(ledger)
+        return not (now.a.agrees_with(before.a) and now.b.agrees_with(before.b))
+
+    def matters(path: str) -> bool:
+        # A change to every row alike would leave equal values equal, so also change just one.
+        return any(
+            alters(changed) or alters([*changed[:1], *drafts[1:]])
+            for changed in _with_field_changed(focus.stock, drafts, path)
+        )
+
+    read = focus.mentioned or [field.path for field in focus.fields]
+    found = [path for path in read if matters(path)]
+    holders = {above for path in found for above in paths.ancestors(path)}
+    unknown = (paths.child(holder, key) for holder, key in focus.unknown)
+    added = [path for path in unknown if any(paths.values_at(d.row, path) for d in drafts)]
+    return [path for path in found if path not in holders] + added
+
+
+def _with_field_changed(stock: Stock, drafts: Sequence[Draft], path: str) -> Iterator[list[Draft]]:
+    """The rows with the field taken out or put in, with a new value, and with each seen one."""
+    field = stock.shape.fields[path]
+
+    def replaced(new: Callable[[Any], Any]) -> list[Draft]:
+        return [d.changed((at, new(old)) for at, old in stock.find(d.row, path)) for d in drafts]
+
+    yield [draft.changed(islice(presence_changes(stock, draft.row, path), 1)) for draft in drafts]
+    yield replaced(lambda old: next(unseen_values(field, old), old))
+    for seen, _ in field.values:
+        yield replaced(lambda _: seen)  # noqa: B023 - it is called at once

@@ -1,0 +1,61 @@
+"""A ledger that separates the rules, and which of two such ledgers is the better."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fixturesmith._core.rows import Row, fresh
+from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.realism import LEVELS, Label
+from fixturesmith._search.rules.comparer import Comparison
+
+# A new value or a repeated key is a smaller step than a hole where there never was one.
+SMALL_STEP, LARGE_STEP = 2, 3
+
+
+class Grade(NamedTuple):
+    """Lower is better: two values before a raise, and then the more real."""
+
+    raised: bool
+    level: int
+
+
+@dataclass(frozen=True)
+class Witness:
+    # Given a fixture, these are the rows to add to it.
+    drafts: Sequence[Draft]
+    comparison: Comparison
+    label: Label
+    # Whether its rows follow the fixture's, rather than being placed among them by time.
+    at_end: bool = False
+
+    @property
+    def rows(self) -> list[Row]:
+        return [fresh(draft.row) for draft in self.drafts]
+
+    @property
+    def ledger(self) -> list[Row]:
+        """What the rules were called on: the rows, among those of any fixture."""
+        return [fresh(row) for row in self.comparison.ledger]
+
+    @property
+    def realism(self) -> str:
+        return self.label.realism
+
+    @property
+    def raised(self) -> str | None:
+        return self.comparison.raised
+
+    @property
+    def grade(self) -> Grade:
+        return Grade(self.raised is not None, LEVELS.index(self.realism))
+
+    @property
+    def steps_outside(self) -> int:
+        kinds = (invariant.kind for invariant in self.label.breaks)
+        return sum(LARGE_STEP if kind in ("always", "type") else SMALL_STEP for kind in kinds)
+
+    @property
+    def rank(self) -> tuple[Grade, int, int]:
+        """Lower is better."""
+        return self.grade, len(self.drafts), self.steps_outside
