@@ -19,6 +19,7 @@ from fixturesmith._search.candidates.drawn import draw_ledgers
 from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.keys_asked import keys_asked
+from fixturesmith._search.candidates.thresholds import threshold_rows
 from fixturesmith._search.candidates.turns import Ledgers, in_turns
 from fixturesmith._search.fixture import GivenFixture
 from fixturesmith._search.result import SearchResult, allow_lines, fields_that_matter
@@ -126,16 +127,21 @@ class Search:
             return
         self._try(REAL, 0.04, real.pairs(focus))
         self._try(REAL, 0.04, real.parts(focus))
+        self._try(REAL, 0.02, real.proportions(focus))
         self._try(REAL, 0.01, self._random(REAL))
         if self.comparer.returned:
             self._try(REAL, math.inf, real.streamed(focus, self._stretches))
 
     def _quick_recombined(self) -> None:
-        editor = self._editor
+        editor, compare = self._editor, self._tracker.compare
         self._try(RECOMBINED, 0.02, recombined.single_rows(editor))
+        self._try(RECOMBINED, 0.01, recombined.rows_of_constants(editor))
+        self._try(RECOMBINED, 0.02, threshold_rows(editor, compare))
         self._try(RECOMBINED, 0.02, recombined.pairs(editor))
         self._try(RECOMBINED, 0.02, recombined.plain_runs(editor))
         self._try(RECOMBINED, 0.02, recombined.runs(editor))
+        self._try(RECOMBINED, 0.02, recombined.proportions(editor))
+        self._try(RECOMBINED, 0.01, threshold_rows(editor, compare, after_twin=True))
         self._try(RECOMBINED, 0.015, self._random(RECOMBINED))
 
     def _quick_unseen(self) -> None:
@@ -179,6 +185,8 @@ class Search:
             self._shorten(0.04, real.pairs(self.focus))
             self._shorten(0.03, real.parts(self.focus), restart=True)
         elif level == RECOMBINED:
+            # A small budget may have ended the single rows early, and there are few of them.
+            self._shorten(0.1, recombined.single_rows(editor), down_to=1)
             self._shorten(0.01, recombined.runs(editor))
         longest = _LONGEST_AT_RANDOM[REAL if level == REAL else RECOMBINED]
         if level != REAL:

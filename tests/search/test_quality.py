@@ -1,6 +1,7 @@
 """The search finds the smallest witness, and labels it truthfully, on ledgers of several seeds."""
 
 import json
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
 from functools import cache
 from itertools import groupby, pairwise
@@ -9,7 +10,7 @@ from random import Random
 import pytest
 
 import fixturesmith
-from fixturesmith._shape.public import model_of
+from fixturesmith._shape.public import model_of, public_shape
 from fixturesmith._shape.violations import ledger_violations
 
 TRIES = 6_000
@@ -135,6 +136,27 @@ PAIRS = {
         "real recombined",
         1,
     ),
+    "a gap that is computed": (
+        lambda rows: sum(gap / 7 < WINDOW for gap in gaps(rows)),
+        lambda rows: sum(gap / 7 <= WINDOW for gap in gaps(rows)),
+        "recombined",
+        2,
+    ),
+    "several constants at once": (
+        sum_of(
+            "(r['cents'], r['items'][-1]['qty'], json.loads(r['meta'])['tries']) == (444, 6, 23)"
+            " and r['order'] == 'o7777'"
+        ),
+        "0",
+        "recombined",
+        1,
+    ),
+    "a rate": (
+        lambda rows: len(refunds(rows)) / max(1, len(rows)) > 0.02,
+        lambda rows: len(refunds(rows)) / max(1, len(rows)) >= 0.02,
+        "real recombined",
+        50,
+    ),
     "a key of a map": (sum_of("'spare' in r['stock']"), "0", "recombined", 1),
     "a tag or its field": (sum_of("1"), "sum('order' in r for r in rows)", "unseen", 1),
     "zero": (sum_of("'cents' in r"), sum_of("r.get('cents') != 0 and 'cents' in r"), "unseen", 1),
@@ -180,6 +202,48 @@ def test_a_cap_on_a_kind_of_row_that_never_came():
     free = "sum(r.get('cents') == 0 for r in rows)"
     found = fixturesmith.separate(orders(0), free, f"min(6, {free})", tries=TRIES)
     assert (found.realism, len(found.rows)) == ("unseen", 7)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "row"),
+    [
+        ("len(r['tags'])", "len(set(r['tags']))", {"tags": ["other", "other"]}),
+        ("'/' in r['name']", "r['name'].count('/') == 1", {"name": "a/a/a"}),
+        ("float(r['sum'].replace(',', ''))", "float(r['sum'])", {"sum": "1,950.50"}),
+    ],
+)
+def test_values_that_no_example_resembles(a, b, row):
+    rows = [{"tags": [], "name": "a", "sum": f"{50 * n:,}.50"} for n in range(40)]
+    shape = model_of(fixturesmith.infer(rows))
+    shape = public_shape(replace(shape, examples=shape.examples[:1]))
+    rules = (f"[{each} for r in rows]" for each in (a, b))
+    (found,) = fixturesmith.separate(shape, *rules, tries=1_000).rows
+    assert found.items() >= row.items()
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "r['limit'] - r['used'] {} 12345",
+        "r['used'] / 7 {} 80000",
+        "r['used'] / r['limit'] {} 0.3",
+        "r['used'] * (70000 {} r['used'] / 7)",
+    ],
+)
+def test_a_threshold_that_is_no_value_of_one_field(term):
+    random = Random(0)
+    limits = [random.randrange(10**5, 10**6) * 10 + n % 2 for n in range(40)]
+    shape = fixturesmith.infer([{"limit": n, "used": random.randrange(n)} for n in limits])
+    rules = (f"sum({term.format(sign)} for r in rows)" for sign in (">", ">="))
+    found = fixturesmith.separate(shape, *rules, tries=30_000)
+    assert (found.realism, len(found.rows)) == ("recombined", 1)
+
+
+def test_a_rate_is_met_by_real_rows_if_the_ledger_has_them(project):
+    ledger = project.write("jobs.jsonl", [{"n": n, "ok": n > 70} for n in range(200)])
+    rate = "100 * sum(not r['ok'] for r in rows) / max(1, len(rows))"
+    found = fixturesmith.separate(ledger, f"{rate} > 37", f"{rate} >= 37", tries=TRIES)
+    assert (found.realism, len(found.rows)) == ("real", 100)
 
 
 def test_a_run_repeats():

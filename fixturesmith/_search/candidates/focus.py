@@ -1,4 +1,4 @@
-"""The fields that the rules read, and the kinds of row that those fields tell apart."""
+"""The fields that the rules read, and the classes of row that those fields tell apart."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Sequence
@@ -49,6 +49,10 @@ class Focus:
 
     def values(self, draft: Draft, field: Field) -> list[Any]:
         return [value for _, value in self.stock.find(draft.row, field.path)]
+
+    def is_named(self, field: Field, value: Any) -> bool:
+        """Whether a rule spells out this value of the field."""
+        return value in self.parts or field.magnitude(value) in self.numbers
 
     @cached_property
     def scalars(self) -> list[Field]:

@@ -9,7 +9,7 @@ from typing import Any
 from fixturesmith._core.times import day_of
 from fixturesmith._generate.drafts import Draft, in_order
 from fixturesmith._search.candidates.focus import Focus
-from fixturesmith._search.candidates.turns import Ledgers, in_turns, sizes
+from fixturesmith._search.candidates.turns import Ledgers, in_turns, named_shares, sizes
 from fixturesmith._shape.fields import Field
 
 _MOST_CLASSES = 30
@@ -48,6 +48,16 @@ def parts(focus: Focus) -> Ledgers:
         in_turns(*(_windows(focus.real, length) for length in lengths)),
         in_turns(*(_extremes(focus, field, lengths) for field in focus.scalars)),
     )
+
+
+def proportions(focus: Focus) -> Ledgers:
+    """Rows of one class among others, in each proportion that a rule names."""
+    for share in named_shares(focus.numbers):
+        for index, rows in enumerate(focus.classes[:_MOST_CLASSES]):
+            others = [draft for draft in focus.real if focus.class_of[draft] != index]
+            part = [*rows[: share.numerator], *others[: share.denominator - share.numerator]]
+            if len(part) == share.denominator:
+                yield in_order(part)
 
 
 def random_parts(focus: Focus, random: Random, longest: int) -> Ledgers:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
-from itertools import islice, product
+from itertools import chain, islice, product
 from random import Random
 
 from fixturesmith._generate.drafts import Draft
@@ -16,18 +16,20 @@ from fixturesmith._search.candidates.turns import (
     Ledgers,
     in_turns,
     named_lengths,
+    named_shares,
     sizes,
 )
 from fixturesmith._shape.fields import Field
 
-# Every kind of row gets the likeliest edits before any gets the rest.
+# Every template gets the likeliest edits before any gets the rest.
 _TIERS = (slice(0, 4), slice(4, 16), slice(16, None))
 _LIKELIEST_TEMPLATES = 4
 _MOST_PAIRED_TEMPLATES = 12
+_LONGEST_MIXED_RUN = 120
 
 
 def edited_rows(editor: Editor, *, outside: bool) -> Iterator[tuple[Draft, Draft]]:
-    """Each kind of row with one field changed, beside the row as it was."""
+    """Each template with one field changed, beside the row as it was."""
     for tier in _TIERS:
         for template in editor.focus.templates:
             for field in editor.focus.fields:
@@ -44,6 +46,19 @@ def single_rows(editor: Editor) -> Ledgers:
     yield from (editor.settled([edited]) for _, edited in edited_rows(editor, outside=False))
 
 
+def rows_of_constants(editor: Editor) -> Ledgers:
+    """Rows with several fields at once set to values that the rules name."""
+    focus = editor.focus
+    for template in focus.templates[:_LIKELIEST_TEMPLATES]:
+        choices = []
+        for field in focus.scalars:
+            edits = editor.edits(template, field, outside=False)
+            if named := [edit for edit in edits if focus.is_named(field, edit[-1][1])]:
+                choices.append([*named, ()])
+        for chosen in product(*choices) if len(choices) > 1 else ():
+            yield editor.settled([template.changed(chain(*chosen))])
+
+
 def pairs(editor: Editor) -> Ledgers:
     return map(editor.settled, unsettled_pairs(editor, outside=False))
 
@@ -58,6 +73,7 @@ def unsettled_pairs(editor: Editor, *, outside: bool) -> Ledgers:
 
 
 def _template_pairs(editor: Editor, most: int) -> list[tuple[Draft, Draft]]:
+    """Every ordered pair of the first templates, those of the likeliest first."""
     ranked = list(enumerate(editor.focus.templates[:most]))
     both = sorted(product(ranked, ranked), key=lambda pair: max(pair[0][0], pair[1][0]))
     return [(first, second) for (_, first), (_, second) in both]
@@ -109,7 +125,7 @@ def anchors(editor: Editor, moment: datetime) -> list[datetime]:
 
 
 def plain_runs(editor: Editor) -> Ledgers:
-    """Just enough rows of one kind to pass each number that a rule names, however large."""
+    """Just enough rows of one template to pass each number that a rule names, however large."""
     named = named_lengths(editor.focus.numbers)
     for template in editor.focus.templates[:_LIKELIEST_TEMPLATES]:
         for length in (size for most in named for size in (most - 1, most)):
@@ -122,23 +138,33 @@ def plain_runs(editor: Editor) -> Ledgers:
 
 
 def runs(editor: Editor) -> Ledgers:
-    """Many rows of one kind, alone or around a row of another."""
-    templates = editor.focus.templates
+    """Many rows of one template, alone or around a row of another."""
+    numbers = editor.focus.numbers
     alone = (
-        run_variations(editor, [template] * length)
-        for length in sizes(editor.focus.numbers)
-        for template in templates[:_MOST_PAIRED_TEMPLATES]
+        ledger
+        for length in sizes(numbers)
+        for template in editor.focus.templates[:_MOST_PAIRED_TEMPLATES]
+        for ledger in run_variations(editor, [template] * length)
     )
     mixed = (
-        run_variations(editor, rows)
-        for length in [2, *sizes(editor.focus.numbers, 120)]
+        ledger
+        for length in [2, *sizes(numbers, _LONGEST_MIXED_RUN)]
         for first, second in _template_pairs(editor, _LIKELIEST_TEMPLATES)
         if first is not second
         for rows in _patterns(first, second, length)
+        for ledger in run_variations(editor, rows)
     )
     totals = in_turns(*(_totals(editor, field) for field in editor.keys))
-    flat = ((ledger for variations in each for ledger in variations) for each in (alone, mixed))
-    return map(editor.settled, in_turns(*flat, totals))
+    return map(editor.settled, in_turns(alone, mixed, totals))
+
+
+def proportions(editor: Editor) -> Ledgers:
+    """Rows of two templates, in each proportion that a rule names, such as 1 in 20 for 0.05."""
+    for share in named_shares(editor.focus.numbers):
+        for few, many in _template_pairs(editor, _LIKELIEST_TEMPLATES):
+            if few is not many:
+                rest = share.denominator - share.numerator
+                yield editor.settled([few] * share.numerator + [many] * rest)
 
 
 def _patterns(many: Draft, one: Draft, length: int) -> Iterator[list[Draft]]:
@@ -147,6 +173,7 @@ def _patterns(many: Draft, one: Draft, length: int) -> Iterator[list[Draft]]:
 
 
 def run_variations(editor: Editor, rows: Sequence[Draft]) -> Ledgers:
+    """The rows sharing every key, none, or all but one; at one time, or some gap apart."""
     random = Random(0)
     alike = list(rows)
     for key in editor.keys:
@@ -168,21 +195,21 @@ def run_variations(editor: Editor, rows: Sequence[Draft]) -> Ledgers:
 
 def _totals(editor: Editor, field: Field) -> Ledgers:
     """The fewest rows whose values add up to a number that a rule names, or to just over it."""
-    ends = range_of(field)
-    for template in editor.focus.templates[:_LIKELIEST_TEMPLATES] if ends else ():
-        for address, like in editor.stock.find(template.row, field.path)[:1]:
-            if ends is None or field.magnitude(like) is None:
-                continue
-            named = (Decimal(str(abs(number))) for number in editor.focus.numbers)
-            for total, sign in product(named, (1, -1)):
-                for goal in (total, total + step_of(field, like)):
-                    parts = _shares(goal, max(sign * end for end in ends), step_of(field, like))
-                    values = (number_like(field, sign * part, like) for part in parts)
-                    if parts:
-                        yield [template.changed([(address, value)]) for value in values]
+    if (ends := range_of(field)) is None:
+        return
+    totals = [Decimal(str(abs(number))) for number in editor.focus.numbers]
+    for template in editor.focus.templates[:_LIKELIEST_TEMPLATES]:
+        address, like = next(iter(editor.stock.find(template.row, field.path)), ((), None))
+        if field.magnitude(like) is None:
+            continue
+        step = step_of(field, like)
+        for total, sign, over in product(totals, (1, -1), (Decimal(0), step)):
+            if parts := _parts_of(total + over, max(sign * end for end in ends), step):
+                values = (number_like(field, sign * part, like) for part in parts)
+                yield [template.changed([(address, value)]) for value in values]
 
 
-def _shares(total: Decimal, largest: Decimal, step: Decimal) -> list[Decimal]:
+def _parts_of(total: Decimal, largest: Decimal, step: Decimal) -> list[Decimal]:
     """`total` cut into the fewest, nearly equal parts of at most `largest`."""
     if largest <= 0 or not 1 < total / largest <= LONGEST_RUN:
         return []

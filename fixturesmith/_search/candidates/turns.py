@@ -1,7 +1,8 @@
-"""Sharing tries fairly among sources of ledgers."""
+"""Sharing tries fairly among sources of ledgers, and how long those ledgers should be."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from typing import TypeVar
 
 from fixturesmith._generate.drafts import Draft
@@ -31,3 +32,11 @@ def sizes(numbers: Iterable[float], most: int = LONGEST_RUN) -> list[int]:
 def named_lengths(numbers: Iterable[float]) -> list[int]:
     """Just enough rows to pass each number that a rule names."""
     return sorted({int(number) + 1 for number in numbers if 1 < number < LONGEST_RUN})
+
+
+def named_shares(numbers: Sequence[float]) -> list[Fraction]:
+    """The proportions that the rules name, also as percentages if they name 100."""
+    shares = [Fraction(str(number)) for number in numbers]
+    if 100 in numbers:
+        shares += [share / 100 for share in shares]
+    return [s for s in dict.fromkeys(shares) if 0 < s < 1 and s.denominator <= LONGEST_RUN]

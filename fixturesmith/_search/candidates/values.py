@@ -44,7 +44,10 @@ def _of_type(focus: Focus, field: Field, like: Any) -> Iterator[Any]:
     elif (size := field.magnitude(like)) is not None:
         if size not in (math.inf, -math.inf):
             yield from (number_like(field, n, like) for n in _numbers(focus, field, like))
-        yield from focus.strings if isinstance(like, str) else ()
+        if isinstance(like, str):
+            # The ends as the ledger wrote them may have a separator or a sign that `like` lacks.
+            yield from (end for end in (field.minimum, field.maximum) if isinstance(end, str))
+            yield from focus.strings
     elif isinstance(like, str):
         yield from _texts(focus, like)
     elif like is None:
@@ -86,6 +89,7 @@ def _texts(focus: Focus, like: str) -> Iterator[str]:
         yield from (text + like, like + text, f"{like}{text}{like}", text.upper(), text.title())
         yield from (text.lower(), f" {text}", f"{text} ", like.replace(text, ""))
         yield from (like.replace(text, text * 2), like.replace(text, text.swapcase()))
+        yield text.join([like] * 3)
     yield from (" ", f"{like}é", f"{like}ß", f"{like}\n{like}", f"{like}  {like}", like[:-1])
     yield from focus.strings
 
@@ -99,6 +103,7 @@ def _arrays(focus: Focus, field: Field, like: list[Any]) -> Iterator[list[Any]]:
         yield from ((items * (length + 1))[:size] for size in (length, length + 1))
     if not items:
         yield from ([text] for text in (*focus.strings[:3], "other"))
+        yield from (["other", "other"], ["other", "another"])
 
 
 def _maps(focus: Focus, like: dict[str, Any]) -> Iterator[dict[str, Any]]:
