@@ -59,7 +59,7 @@ JSON_KEYS = {
     f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants",
     "audit judge.py --against few.jsonl": "checked skipped leaks",
     f"separate {SHAPE} len(rows) 0": f"{SEPARATION} output test",
-    "check": "checked findings ignored skipped unreadable fixes",
+    "check": "checked findings ignored skipped_files unreadable fixes",
     "mutate judge.py --list": "tests_run mutants",
     "drift posts.jsonl": "ledger shape drifted checked changes findings skipped notes",
 }
@@ -75,7 +75,7 @@ ERROR_CODES = """
     line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed
     no-shape damaged-shape newer-shape ambiguous-shape impossible-row impossible-ledger leak
     bad-rule import-failed same-rule rules-always-raise rule-hangs rule-unstable masked-away
-    no-difference-found cannot-audit no-such-file bad-source
+    no-difference-found cannot-audit bad-source
     bad-mutant no-mutants no-runner no-tests tests-red tests-hang not-loaded cannot-copy
 """
 VARIABLES = "DEBUG MASK_KEY NO_FORK PURE_PYTHON"

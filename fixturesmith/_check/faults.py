@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fixturesmith._check import findings
-from fixturesmith._check.candidates import UNKNOWN, Lines, is_unknown
+from fixturesmith._check.candidates import UNKNOWN, Candidate, is_unknown
 from fixturesmith._check.recognise import FakeRow
+from fixturesmith._check.source import Place
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import Row
@@ -26,39 +27,48 @@ class Fault:
     in_helper: bool = False
 
     @property
-    def lines(self) -> Lines:
+    def place(self) -> Place:
         candidate = self.fake.candidate
-        return candidate.helper.lines if self.in_helper and candidate.helper else candidate.lines
+        return candidate.helper.place if self.in_helper and candidate.helper else candidate.place
+
+    @property
+    def is_fixable(self) -> bool:
+        key, *inside = paths.split(self.violation.path)
+        if not self.violation.missing or paths.Marker.INSIDE in inside:
+            return False
+        candidate = self.fake.candidate
+        return candidate.spot(()) is not None if inside else candidate.takes(str(key))
 
 
 def find_faults(fakes: Sequence[FakeRow]) -> list[Fault]:
     """A helper's own fault is reported once, in the helper, not at each call."""
     own = {fake: list(faults_of(fake, fake.candidate.row)) for fake in fakes}
-    lacking: dict[Lines, list[set[str]]] = defaultdict(list)
+    lacking: dict[Place, list[set[str]]] = defaultdict(list)
     for fake, faults in own.items():
         if helper := fake.candidate.helper:
-            lacking[helper.lines].append({f.violation.path for f in faults if f.violation.missing})
-    shared = {lines: set.intersection(*calls) for lines, calls in lacking.items()}
+            lacking[helper.place].append({f.violation.path for f in faults if f.violation.missing})
+    always_lacking = {place: set.intersection(*calls) for place, calls in lacking.items()}
     return [
-        replace(fault, in_helper=True) if _is_helpers(fault, shared) else fault
+        replace(fault, in_helper=True) if _is_in_helper(fault, always_lacking) else fault
         for faults in own.values()
         for fault in faults
     ]
 
 
-def _is_helpers(fault: Fault, shared: dict[Lines, set[str]]) -> bool:
-    helper, violation = fault.fake.candidate.helper, fault.violation
+def _is_in_helper(fault: Fault, always_lacking: dict[Place, set[str]]) -> bool:
+    """`always_lacking` has, for each helper, the fields that no call of it has."""
+    shape, helper, violation = fault.fake.shape, fault.fake.candidate.helper, fault.violation
     if helper is None:
         return False
     involved = [violation.path, *(each.path for each in violation.invariant.conditions)]
     keys = {paths.split(path)[0] for path in involved}
     if not violation.missing:
-        return keys.isdisjoint(helper.given | helper.passed)
-    field = fault.fake.shape.fields.get(violation.path)
-    if violation.path in shared[helper.lines] and field and field.present == fault.fake.shape.rows:
-        return paths.split(violation.path)[0] not in helper.given
+        return keys.isdisjoint(helper.given_keys | helper.given_values)
+    lacking, field = always_lacking[helper.place], shape.fields.get(violation.path)
+    if violation.path in lacking and field and field.present == shape.rows:
+        return paths.split(violation.path)[0] not in helper.given_keys
     # A helper that is whole for some call leaves the rest to its callers.
-    return bool(shared[helper.lines]) and keys.isdisjoint(helper.given)
+    return bool(lacking) and keys.isdisjoint(helper.given_keys)
 
 
 def faults_of(fake: FakeRow, row: Row) -> Iterator[Fault]:
@@ -68,7 +78,7 @@ def faults_of(fake: FakeRow, row: Row) -> Iterator[Fault]:
     if not violations:
         return
     values = list(shape.walk(row))
-    doubts = _Doubts(shape, fake.candidate.unsure, {p: v for p, v in values if is_unknown(v)})
+    doubts = _Doubts(shape, fake.candidate, {p: v for p, v in values if is_unknown(v)})
     violations = [each for each in violations if not doubts.cover(each)]
     # Among equally telling ones, follow the order in which real rows write their fields.
     places = {path: place for place, path in enumerate(shape.fields)}
@@ -92,16 +102,17 @@ class _Doubts:
     """What only running the code would tell about a row."""
 
     shape: Shape
-    unsure: frozenset[str]
+    candidate: Candidate
+    # The values that are not wholly known, by path.
     unknown: dict[str, str]
 
     def cover(self, violation: Violation) -> bool:
         path, invariant = violation.path, violation.invariant
         above = list(paths.ancestors(path))
-        if not self.unsure.isdisjoint([path, *above]) or self.unknown.keys() & above:
+        if not self.candidate.unsure.isdisjoint([path, *above]) or self.unknown.keys() & above:
             return True
         if invariant.kind == "type":
-            return bool(violation.value == UNKNOWN)
+            return self.candidate.is_converted or bool(violation.value == UNKNOWN)
         if invariant.kind == "values":
             return is_unknown(violation.value)
         return invariant.kind != "field" and any(map(self._may_fail, invariant.conditions))

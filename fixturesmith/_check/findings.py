@@ -1,5 +1,6 @@
 """What `check` reports."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 THIN_ROW = "thin-row"
@@ -16,8 +17,15 @@ UNREPEATED_KEY = "unrepeated-key"
 UNREADABLE = "unreadable"
 
 CODES = (
-    *(THIN_ROW, UNKNOWN_FIELD, WRONG_TYPE, UNSEEN_VALUE),
-    *(UNSEEN_COMBINATION, UNCOVERED_FIELD, TIED_COUNTS, EQUAL_FIELDS, UNREPEATED_KEY),
+    THIN_ROW,
+    UNKNOWN_FIELD,
+    WRONG_TYPE,
+    UNSEEN_VALUE,
+    UNSEEN_COMBINATION,
+    UNCOVERED_FIELD,
+    TIED_COUNTS,
+    EQUAL_FIELDS,
+    UNREPEATED_KEY,
     UNREADABLE,
 )
 # A fact that rests on fewer rows than this may be an accident of history.
@@ -36,18 +44,20 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Addition:
+class Fix:
     """The fields that `--fix` gave one row."""
 
     file: str
     line: int
     fields: tuple[str, ...]
     # Those that rest on few real rows, each with how many.
-    rare: tuple[tuple[str, int], ...]
+    rare: Mapping[str, int]
 
 
 @dataclass
 class Outcome:
+    # Whether fixes are written, or only worked out.
+    is_written: bool
     files: int = 0
     rows: int = 0
     findings: list[Finding] = field(default_factory=list)
@@ -55,7 +65,7 @@ class Outcome:
     ignored: int = 0
     unreadable: list[Finding] = field(default_factory=list)
     # Named files of a type that holds no fixtures.
-    skipped: list[str] = field(default_factory=list)
-    additions: list[Addition] = field(default_factory=list)
+    skipped_files: list[str] = field(default_factory=list)
+    fixes: list[Fix] = field(default_factory=list)
     # For each file that `--fix` changes: its text before and after.
-    changes: dict[str, tuple[str, str]] = field(default_factory=dict)
+    fixed_texts: dict[str, tuple[str, str]] = field(default_factory=dict)

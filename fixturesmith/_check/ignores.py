@@ -7,26 +7,30 @@ import tokenize
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from pathlib import PurePosixPath
+from pathlib import Path
 
-from fixturesmith._check.candidates import Lines, UnreadableError
+from fixturesmith._check.candidates import Problem
 from fixturesmith._check.findings import CODES
+from fixturesmith._check.source import Place
 from fixturesmith._core.errors import Error, did_you_mean
 
-_COMMENT = re.compile(r"#\s*fixturesmith:\s*ignore\b\s*(?:\[([^\]]*)\])?")
-EVERYTHING = "*"
+# A slip such as `ignore(thin-row)` or `ignore-file` must not pass for a bare `ignore`.
+_COMMENT = re.compile(
+    r"#\s*fixturesmith:\s*ignore\b(?:\s*\[(?P<codes>[^\]]*)\]|(?P<slip>[-=(]|\s*\[))?"
+)
+_EVERYTHING = "*"
 
 
 @dataclass(frozen=True)
-class Ignore:
-    lines: Lines
+class IgnoreComment:
+    reach: Place
     codes: frozenset[str]
 
-    def covers(self, code: str, row: Lines) -> bool:
-        return code in self.codes and row.first <= self.lines.last and self.lines.first <= row.last
+    def covers(self, code: str, row: Place) -> bool:
+        return code in self.codes and row.first <= self.reach.last and self.reach.first <= row.last
 
 
-def comment_ignores(text: str, tree: ast.Module) -> Iterator[Ignore | UnreadableError]:
+def ignore_comments(text: str, tree: ast.Module) -> Iterator[IgnoreComment | Problem]:
     """A comment covers the row that it is in, and whatever starts on its line.
 
     On a line of its own, it stands for the next line of code.
@@ -38,17 +42,19 @@ def comment_ignores(text: str, tree: ast.Module) -> Iterator[Ignore | Unreadable
         if token.type != tokenize.COMMENT or not (match := _COMMENT.search(token.string)):
             continue
         line = token.start[0]
-        codes = (match[1] or EVERYTHING).replace(",", " ").split()
-        if problem := _unknown_code(codes):
-            yield UnreadableError(line, problem.removesuffix("."))
-            continue
-        if token.line.lstrip().startswith("#"):
-            later = (t for t in tokens[index:] if t.type not in (tokenize.COMMENT, tokenize.NL))
-            line = next(later).start[0]
-        yield Ignore(_reach(tree, line), _expanded(codes))
+        codes = (match["codes"] or _EVERYTHING).replace(",", " ").split()
+        if match["slip"]:
+            yield Problem(line, "write this comment as `# fixturesmith: ignore[FINDING] reason`")
+        elif problem := _unknown_code(codes):
+            yield Problem(line, problem.removesuffix("."))
+        else:
+            if token.line.lstrip().startswith("#"):
+                later = (t for t in tokens[index:] if t.type not in (tokenize.COMMENT, tokenize.NL))
+                line = next(later).start[0]
+            yield IgnoreComment(_reach(tree, line), _expanded(codes))
 
 
-def _reach(tree: ast.Module, line: int) -> Lines:
+def _reach(tree: ast.Module, line: int) -> Place:
     first = last = line
     for node in ast.walk(tree):
         if isinstance(node, ast.stmt | ast.expr):
@@ -58,34 +64,43 @@ def _reach(tree: ast.Module, line: int) -> Lines:
             ends_text = end == line and isinstance(node, ast.Constant | ast.JoinedStr)
             if line in (start, node.lineno) or ends_text:
                 first, last = min(first, start), max(last, end)
-    return Lines(first, last)
+    return Place(first, last)
 
 
-def check_setting(setting: Mapping[str, Iterable[str]]) -> None:
-    for glob, codes in setting.items():
-        if problem := _unknown_code(codes):
-            raise Error("bad-settings", f'pyproject.toml: ignore."{glob}": {problem}')
+class IgnoreSetting:
+    def __init__(self, codes_by_glob: Mapping[str, Iterable[str]], root: Path) -> None:
+        self._root = root
+        self._patterns: list[tuple[str, frozenset[str]]] = []
+        for glob, codes in codes_by_glob.items():
+            if problem := _unknown_code(codes):
+                raise Error("bad-settings", f'pyproject.toml: ignore."{glob}": {problem}')
+            plain = glob.removeprefix("./").rstrip("/")
+            # `**/` also stands for no folder at all.
+            self._patterns += [(p, _expanded(codes)) for p in (plain, plain.replace("**/", ""))]
 
-
-def ignored_at(setting: Mapping[str, Iterable[str]], path: PurePosixPath) -> frozenset[str]:
-    """The codes ignored in a file, given by its path from the project's root."""
-    places = (path.name, str(path), *map(str, path.parents))
-    return _expanded(
-        code
-        for glob, codes in setting.items()
-        for pattern in {glob, glob.replace("**/", "")}
-        if any(fnmatchcase(place, pattern.removeprefix("./").rstrip("/")) for place in places)
-        for code in codes
-    )
+    def codes_at(self, file: Path) -> frozenset[str]:
+        """A glob matches a file's name, its path from the root, or a folder above it."""
+        if not self._patterns:
+            return frozenset()
+        path = file.parent.resolve() / file.name
+        if path.is_relative_to(self._root):
+            path = path.relative_to(self._root)
+        names = [path.name, *(each.as_posix() for each in (path, *path.parents))]
+        return frozenset(
+            code
+            for pattern, codes in self._patterns
+            if any(fnmatchcase(name, pattern) for name in names)
+            for code in codes
+        )
 
 
 def _expanded(codes: Iterable[str]) -> frozenset[str]:
     named = frozenset(codes)
-    return frozenset(CODES) if EVERYTHING in named else named
+    return frozenset(CODES) if _EVERYTHING in named else named
 
 
 def _unknown_code(codes: Iterable[str]) -> str | None:
     for code in codes:
-        if code not in (*CODES, EVERYTHING):
+        if code not in (*CODES, _EVERYTHING):
             return f"no finding is named {code}.{did_you_mean(code, CODES)}"
     return None

@@ -1,18 +1,70 @@
-"""JSON with the position of each object, which `json` does not keep. The text may have holes."""
+"""Rows written as JSON, with the position of each object, which `json` does not keep."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from fixturesmith._check.candidates import HOLE, UNKNOWN, Route, Splice
-from fixturesmith._check.splices import append_items
+from fixturesmith._check.brackets import append_items
+from fixturesmith._check.candidates import HOLE, UNKNOWN, Candidate, Problem, Route, Spot
+from fixturesmith._check.recognise import Recogniser
+from fixturesmith._check.source import Edit, Place, Source, skip
 from fixturesmith._core.rows import Row, dump_like
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[ \t\r\n]*")
 _BARE_HOLE = re.compile(rf"[-.\d]*{HOLE}[-.\d{HOLE}]*")
+
+
+def read_json(source: Source, recogniser: Recogniser) -> Iterator[Candidate | Problem]:
+    """Read one JSON value, or several in a row."""
+    text, at = source.text, 0
+    while (at := skip(_SPACE, text, at)) < len(text):
+        try:
+            value, end = _DECODER.raw_decode(text, at)
+        except json.JSONDecodeError as error:
+            yield Problem(error.lineno, f"not valid JSON ({error.msg})")
+            return
+        yield from _candidates(source, value, source.place(at, end - 1), recogniser)
+        at = end
+
+
+def read_jsonl(source: Source, recogniser: Recogniser) -> Iterator[Candidate | Problem]:
+    """Read line by line, so that one broken line does not hide the others."""
+    text = source.text
+    for number, (start, end) in enumerate(pairwise([*source.line_starts, len(text)]), 1):
+        if line := text[start:end].strip(" \t\r\n"):
+            try:
+                value = json.loads(line)
+            except json.JSONDecodeError as error:
+                yield Problem(number, f"not valid JSON ({error.msg})")
+            else:
+                yield from _candidates(source, value, Place(number, number, start), recogniser)
+
+
+def _candidates(
+    source: Source, value: object, whole: Place, recogniser: Recogniser
+) -> Iterator[Candidate]:
+    document = Document(source.text, whole.offset)
+
+    def span_at(route: Route) -> Span:
+        if not document.spans:  # positions are slow to find, and a sound JSONL row needs none
+            document.read()
+        return document.spans[route]
+
+    def spot(base: Route, route: Route) -> Spot:
+        return JsonSpot(source.text, span_at((*base, *route)))
+
+    for route, row in objects_in(value, recogniser.containers):
+        if not recogniser.names.isdisjoint(row):
+            place = source.place(*span_at(route)[:2]) if route else whole
+            if not route or isinstance(route[-1], int):
+                yield Candidate(row, place, partial(spot, route), group=route[:-1], fixture=place)
+            else:
+                yield Candidate(row, place, partial(spot, route))
 
 
 class Span(NamedTuple):
@@ -25,7 +77,7 @@ class Span(NamedTuple):
 
 @dataclass
 class Document:
-    """One JSON value, read from `text` at `end`, which then moves past it."""
+    """One JSON value, read from `text` at `end`, which then moves past it. It may have holes."""
 
     text: str
     end: int = 0
@@ -67,7 +119,7 @@ class Document:
         return items
 
     def _take(self, mark: str) -> bool:
-        self.end = skip_space(self.text, self.end)
+        self.end = skip(_SPACE, self.text, self.end)
         found = self.text.startswith(mark, self.end)
         self.end += found
         return found
@@ -75,11 +127,6 @@ class Document:
     def _expect(self, mark: str) -> None:
         if not self._take(mark):
             raise json.JSONDecodeError(f"Expecting {mark}", self.text, self.end)
-
-
-def skip_space(text: str, at: int) -> int:
-    space = _SPACE.match(text, at)
-    return space.end() if space else at
 
 
 def objects_in(
@@ -97,11 +144,11 @@ def objects_in(
 
 
 @dataclass(frozen=True)
-class JsonSpot:
+class JsonSpot(Spot):
     text: str = field(compare=False, repr=False)
     span: Span
 
-    def add(self, fields: Mapping[str, Any]) -> list[Splice]:
+    def add(self, fields: Mapping[str, Any]) -> list[Edit]:
         model = self.text[self.span.open : self.span.close] if self.span.last else '": '
         members = [dump_like({key: value}, model)[1:-1] for key, value in fields.items()]
         comma = ", " if '": ' in model else ","

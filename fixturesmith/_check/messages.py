@@ -13,9 +13,10 @@ from fixturesmith._shape.invariants import show_value
 from fixturesmith._shape.violations import Violation
 
 
-def describe(faults: Sequence[Fault], *, fixable: bool) -> str:
+def describe(faults: Sequence[Fault], *, suggest_fix: bool) -> str:
     """`faults` share a row and a code, and the most telling comes first."""
     if faults[0].code == findings.THIN_ROW:
+        fixable = suggest_fix and any(fault.is_fixable for fault in faults)
         message = _thin(faults) + (" Run `fixturesmith check --fix`." if fixable else "")
     else:
         sentences = list(dict.fromkeys(map(_SENTENCES[faults[0].code], faults)))
@@ -42,7 +43,7 @@ def _thin(faults: Sequence[Fault]) -> str:
     named = [first.path]
     if invariant.when is None:
         named = [path for path in lacking if paths.parent(path) == paths.parent(first.path)]
-        lead = f"lacks {listed(named)} (in all {_holders(first)})"
+        lead = f"lacks {listed(named)} (in all {_support(first)})"
     elif first.missing:
         lead = f"{invariant.when} without {first.path} ({evidence} have both)"
     else:
@@ -51,13 +52,13 @@ def _thin(faults: Sequence[Fault]) -> str:
     return lead + (f"; also lacks {listed(others)}." if others else ".")
 
 
-def _holders(violation: Violation) -> str:
+def _support(violation: Violation) -> str:
     holder = paths.parent(violation.path)
     return f"{violation.invariant.support:,} real {f'{holder} objects' if holder else 'rows'}"
 
 
 def _unknown_field(fault: Fault) -> str:
-    sentence = f"{fault.violation.path} is in none of {_holders(fault.violation)}"
+    sentence = f"{fault.violation.path} is in none of {_support(fault.violation)}"
     return sentence + (f"; did you mean {fault.meant}?" if fault.meant else "")
 
 

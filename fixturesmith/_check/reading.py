@@ -1,93 +1,129 @@
-"""Reading one file of any kind into its fake rows."""
+"""Reading one file of any kind into its fake rows.
+
+The readers of CSV and Python are imported only when needed, which keeps the hook quick to start.
+"""
 
 import ast
-import gc
 import symtable
 import warnings
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from fixturesmith._check.candidates import Candidate, UnreadableError
-from fixturesmith._check.ignores import Ignore, comment_ignores
-from fixturesmith._check.json_files import read_json, read_jsonl
-from fixturesmith._check.mentions import may_hold_rows
+from fixturesmith._check.candidates import Candidate, Problem
+from fixturesmith._check.faults import Fault
+from fixturesmith._check.ignores import IgnoreComment, IgnoreSetting, ignore_comments
+from fixturesmith._check.json_text import read_json, read_jsonl
+from fixturesmith._check.python.glance import may_hold_rows
 from fixturesmith._check.recognise import FakeRow, Recogniser
-from fixturesmith._check.source import Source
+from fixturesmith._check.selection import KINDS
+from fixturesmith._check.source import Place, Source
+from fixturesmith._core.project_files import shown_path
+from fixturesmith._core.settings import load_settings, project_root
+from fixturesmith._infer.passes import collector_paused
+from fixturesmith._shape.model import Shape
 
-Item = Candidate | Ignore | UnreadableError
+_Item = Candidate | IgnoreComment | Problem
 
 
-@dataclass
-class Reading:
+@dataclass(frozen=True)
+class FixtureFile:
+    path: Path
+    recogniser: Recogniser
+    # The findings that the `ignore` setting covers here.
+    ignored_codes: frozenset[str]
     source: Source
-    fakes: list[FakeRow] = field(default_factory=list)
-    ignores: list[Ignore] = field(default_factory=list)
-    problems: list[UnreadableError] = field(default_factory=list)
+    fakes: Sequence[FakeRow] = ()
+    comments: Sequence[IgnoreComment] = ()
+    problems: Sequence[Problem] = ()
+
+    @cached_property
+    def name(self) -> str:
+        return shown_path(self.path)
+
+    @property
+    def kind(self) -> str:
+        return KINDS[self.path.suffix.lower()]
+
+    @property
+    def rows(self) -> int:
+        """A row that is written once counts once, however often the code makes it."""
+        return len({fake.candidate.place for fake in self.fakes})
+
+    def ignores(self, code: str, place: Place) -> bool:
+        return code in self.ignored_codes or any(each.covers(code, place) for each in self.comments)
+
+    def ignores_fault(self, fault: Fault) -> bool:
+        """A comment on a helper covers the rows that it makes."""
+        candidate, helper = fault.fake.candidate, fault.fake.candidate.helper
+        places = [candidate.place, helper.place] if helper else [candidate.place]
+        return any(self.ignores(fault.code, place) for place in places)
+
+    def with_source(self, source: Source) -> "FixtureFile":
+        """The file as it would be read if it had this text."""
+        try:
+            with collector_paused():  # scanning a syntax tree for cycles doubles the time
+                items = list(_items(source, self.kind, self.recogniser))
+        except RecursionError:
+            items = [Problem(1, "nested too deeply")]
+        except ValueError:  # Python's limit on an integer's digits, or bytes that are not UTF-8
+            items = [Problem(1, "holds bytes or numbers that can't be decoded")]
+        return replace(
+            self,
+            source=source,
+            fakes=self.recogniser.rows_among([e for e in items if isinstance(e, Candidate)]),
+            comments=[each for each in items if isinstance(each, IgnoreComment)],
+            problems=[each for each in items if isinstance(each, Problem)],
+        )
 
 
-def kind_of(path: Path) -> str | None:
-    """python, json, jsonl or csv; None for a file of another type."""
-    kinds = {".py": "python", ".json": "json", ".csv": "csv", ".tsv": "csv"}
-    return (kinds | {".jsonl": "jsonl", ".ndjson": "jsonl"}).get(path.suffix.lower())
+def read_files(paths: Iterable[Path], shapes: Sequence[Shape]) -> Iterator[FixtureFile]:
+    recogniser = Recogniser(shapes)
+    setting = IgnoreSetting(load_settings().ignore, project_root())
+    for path in paths:
+        yield _read(FixtureFile(path, recogniser, setting.codes_at(path), Source("")))
 
 
-def read_file(path: Path, kind: str, known: Recogniser) -> Reading:
+def _read(file: FixtureFile) -> FixtureFile:
+    if file.kind == "csv" and not file.recogniser.csv_shapes:
+        return file
     try:
-        content = path.read_bytes()
-        if kind == "csv":
+        content = file.path.read_bytes()
+        if file.kind == "csv":
             from fixturesmith._check.csv_text import decode_csv
 
-            return read_source(decode_csv(content, known), kind, known)
-        return read_source(Source.decode(content), kind, known)
+            source = decode_csv(content)
+        else:
+            source = Source.decode(content)
     except OSError as error:
-        reason = f"can't be read ({error.strerror})"
+        return replace(file, problems=[Problem(1, f"can't be read ({error.strerror})")])
     except (UnicodeError, LookupError):
-        reason = "not text in the encoding that it declares"
-    return Reading(Source(""), problems=[UnreadableError(1, reason)])
+        return replace(file, problems=[Problem(1, "not text in the encoding that it declares")])
+    return file.with_source(source)
 
 
-def read_source(source: Source, kind: str, known: Recogniser) -> Reading:
-    was_collecting = gc.isenabled()
-    gc.disable()  # a syntax tree is many small objects, and scanning them doubles the time
-    try:
-        items = list(_items(source, kind, known))
-    except RecursionError:
-        items = [UnreadableError(1, "nested too deeply")]
-    except ValueError:  # Python's limit on the digits of an integer, or bytes that are not UTF-8
-        items = [UnreadableError(1, "holds bytes or numbers that can't be decoded")]
-    finally:
-        if was_collecting:
-            gc.enable()
-    return Reading(
-        source,
-        known.rows_among([each for each in items if isinstance(each, Candidate)]),
-        [each for each in items if isinstance(each, Ignore)],
-        [each for each in items if isinstance(each, UnreadableError)],
-    )
-
-
-def _items(source: Source, kind: str, known: Recogniser) -> Iterable[Item]:
+def _items(source: Source, kind: str, recogniser: Recogniser) -> Iterable[_Item]:
     if kind == "python":
-        return _python_items(source, known)
+        return _python_items(source, recogniser)
     if kind == "csv":
         from fixturesmith._check.csv_text import read_csv
 
-        return read_csv(source, known)
-    return (read_json if kind == "json" else read_jsonl)(source, known)
+        return read_csv(source, recogniser)
+    return (read_json if kind == "json" else read_jsonl)(source, recogniser)
 
 
-def _python_items(source: Source, known: Recogniser) -> Iterator[Item]:
+def _python_items(source: Source, recogniser: Recogniser) -> Iterator[_Item]:
     try:
         with warnings.catch_warnings(action="ignore"):  # such as the file's invalid escapes
-            if not may_hold_rows(source.text, known):
+            if not may_hold_rows(source.text, recogniser):
                 symtable.symtable(source.text, "", "exec")  # parses, but builds no tree
                 return
             tree = ast.parse(source.text)
     except SyntaxError as error:
-        yield UnreadableError(error.lineno or 1, f"not valid Python ({error.msg})")
+        yield Problem(error.lineno or 1, f"not valid Python ({error.msg})")
         return
     from fixturesmith._check.python.rows import python_candidates
 
-    yield from comment_ignores(source.text, tree)
-    yield from python_candidates(source, tree, known)
+    yield from ignore_comments(source.text, tree)
+    yield from python_candidates(source, tree, recogniser)

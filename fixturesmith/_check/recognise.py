@@ -19,15 +19,29 @@ from fixturesmith._core.times import parse_time
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
 
-# The evidence that makes a row; and the less that does, in a list with rows of the same ledger.
-_ENOUGH, _ENOUGH_AMONG_ROWS = 2.5, 1.0
-# For each key: a word that every program uses, another word, a coined name; one the ledger lacks.
-_COMMON_KEY, _RARE_WORD, _COINED_KEY, _STRANGE_KEY = 0.5, 1.25, 2.0, -1.6
-# For each value that the ledger has too: a common word, the same in a tag, another, a coined tag.
-_COMMON_VALUE, _COMMON_TAG_VALUE, _RARE_VALUE, _COINED_VALUE = 0.25, 1.0, 1.5, 2.0
-_SAME_FORMAT, _MOST_FROM_INSIDE, _UNSEEN_TAG_VALUE, _WRONG_KIND = 0.5, 2.0, -0.5, -1.0
-# For the dict: it is in a list; it has most, or none, of the fields that nearly all rows have.
-_LISTED, _NEARLY_WHOLE, _ROOTLESS = 0.5, 1.0, -1.0
+# The evidence that makes a row.
+_ENOUGH = 2.5
+# What each key adds.
+_COMMON_KEY = 0.5  # a word that every program uses, such as `name`
+_RARE_WORD = 1.25
+_COINED_KEY = 2.0  # such as `link_card`
+_STRANGE_KEY = -1.6  # the ledger lacks it
+# What each value adds, if the ledger has it too.
+_COMMON_VALUE = 0.25  # such as "ok"
+_COMMON_TAG_VALUE = 1.0
+_RARE_VALUE = 1.5
+_COINED_VALUE = 2.0  # in a tag, such as "CodeReview"
+# What any other value adds.
+_SAME_FORMAT = 0.5
+_MOST_FROM_INSIDE = 2.0  # for an object, from its own keys and values
+_UNSEEN_TAG_VALUE = -0.5
+_WRONG_KIND = -1.0
+# What the dict as a whole adds.
+_LISTED = 0.5
+_AMONG_ROWS = 1.5  # its list has a sure row of the same ledger
+_NEARLY_WHOLE = 1.0  # it has most of the fields that nearly all rows have
+_NOTHING_USUAL = -1.0  # it has none of them
+
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 
 
@@ -39,8 +53,8 @@ class FakeRow:
 
 class Recogniser:
     def __init__(self, shapes: Iterable[Shape]) -> None:
-        self.shapes = list(shapes)
-        self._columns = {shape: top_fields(shape) for shape in self.shapes}
+        self._columns = {shape: top_fields(shape) for shape in shapes}
+        self.csv_shapes = [shape for shape in self._columns if shape.kind == "csv"]
         fields = [pair for columns in self._columns.values() for pair in columns.items()]
         # The keys that rows have, and those of them that hold objects or arrays.
         self.names = frozenset(key for key, _ in fields)
@@ -60,17 +74,23 @@ class Recogniser:
         rows = []
         for candidate, by_shape in weights.items():
             for shape in company[candidate.group].intersection(by_shape):
-                by_shape[shape] += _ENOUGH - _ENOUGH_AMONG_ROWS
+                by_shape[shape] += _AMONG_ROWS
             if by_shape and max(by_shape.values()) >= _ENOUGH:
                 rows.append(FakeRow(candidate, max(by_shape, key=by_shape.__getitem__)))
         return rows
+
+    def columns_among(self, cells: Iterable[str]) -> int:
+        """How many of the cells name columns of one CSV ledger; 0 unless most of them do."""
+        names = {cell.strip() for cell in cells} - {""}
+        most = max((len(names & self._columns[each].keys()) for each in self.csv_shapes), default=0)
+        return most if 2 * most > len(names) else 0
 
     def could_make_row(self, keys: set[str], text: str) -> bool:
         """Whether these keys, with the best values that `text` has, weigh enough."""
         for shape, columns in self._columns.items():
             known = {key: columns[key] for key in keys & columns.keys()}
             total = _LISTED + max(_wholeness(shape, columns, known), 0)
-            total += sum(key_weight(k) + _best_value_weight(f, text) for k, f in known.items())
+            total += sum(_key_weight(k) + _best_value_weight(f, text) for k, f in known.items())
             if total >= _ENOUGH:
                 return True
         return False
@@ -127,13 +147,15 @@ def _weight(
     row = candidate.row
     total = _LISTED if candidate.group is not None else 0
     for key, field in known.items():
-        total += key_weight(key) + _value_weight(shape, field, row[key])
+        total += _key_weight(key) + _value_weight(shape, field, row[key])
     strange = [key for key in row if key not in known]
     for key in strange:
         is_misspelt = near_match(key, columns.keys() - known.keys())
         total += 0 if is_misspelt else _STRANGE_KEY
     wholeness = _wholeness(shape, columns, known)
-    return total + (max(wholeness, 0) if candidate.group is not None else wholeness)
+    # A listed dict may be bare. A table with none of the usual columns is likelier a report.
+    may_be_bare = candidate.group is not None and not candidate.is_csv
+    return total + (max(wholeness, 0) if may_be_bare else wholeness)
 
 
 def _wholeness(shape: Shape, columns: dict[str, Field], known: dict[str, Field]) -> float:
@@ -141,11 +163,11 @@ def _wholeness(shape: Shape, columns: dict[str, Field], known: dict[str, Field])
     had = len(usual.intersection(known))
     if had >= max(3, 0.7 * len(usual)):
         return _NEARLY_WHOLE
-    return _ROOTLESS if usual and not had else 0
+    return _NOTHING_USUAL if usual and not had else 0
 
 
 @lru_cache(maxsize=1 << 12)
-def key_weight(key: str) -> float:
+def _key_weight(key: str) -> float:
     """How surely a key points to one ledger: `link_card` does, `name` does not."""
     plain = _letters(key)
     if plain in common_words.KEYS or len(plain) < 3:
@@ -161,7 +183,7 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
         return _WRONG_KIND
     if isinstance(value, dict):
         inside = (
-            key_weight(key) + max(_value_weight(shape, inner, item), 0)
+            _key_weight(key) + max(_value_weight(shape, inner, item), 0)
             for key, item in value.items()
             if (inner := shape.fields.get(paths.child(field.path, key)))
         )

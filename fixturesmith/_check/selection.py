@@ -6,38 +6,51 @@ from pathlib import Path
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import project_files, shown_path
+from fixturesmith._core.settings import project_root
+from fixturesmith._shape.file import SUFFIX as SHAPE_SUFFIX
 
-SUFFIXES = (".py", ".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+KINDS = {
+    ".py": "python",
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".csv": "csv",
+    ".tsv": "csv",
+}
+SUFFIXES = tuple(KINDS)
 # .pre-commit-hooks.yaml has the same pattern, and a test keeps the two in step.
 TEST_PATH = re.compile(
     r"(^|/)(tests?|testing|fixtures?|test_?data)/|(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.\w+$"
 )
 
 
-def select_files(given: Sequence[Path], root: Path) -> list[Path]:
-    """The named files, and those in named folders. The project as a whole means its tests.
+def select_files(given: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """The files to check, and those that were named but are of another type.
 
-    Naming a shape file or pyproject.toml also means the whole project: pre-commit passes only the
-    files that changed, and a change to one of these can make any fixture thin.
+    The project as a whole means its tests. So does a shape file or pyproject.toml: pre-commit
+    passes only the files that changed, and a change to one of these can make any fixture thin.
     """
+    root = project_root()
     files: list[Path] = []
     is_whole = not given
     for path in given:
         if not path.exists():
-            raise Error("no-such-file", f"{shown_path(path)}: no such file or folder.")
+            raise Error("cannot-read", f"{shown_path(path)}: no such file or folder.")
         if _is_shape(path) or path.name == "pyproject.toml" or path.resolve() == root:
             is_whole = True
         else:
             files += project_files(path, SUFFIXES) if path.is_dir() else [path]
     if is_whole:
         files += _test_files(root)
-    return list({path.resolve(): path for path in files if not _is_shape(path)}.values())
+    files = list({path.resolve(): path for path in files if not _is_shape(path)}.values())
+    others = [path for path in files if path.suffix.lower() not in KINDS]
+    return [path for path in files if path not in others], others
 
 
 def _test_files(root: Path) -> list[Path]:
     """The files in test folders or with test names, and each shape file's own fixture."""
     files = project_files(root, SUFFIXES)
-    stems = {str(path).removesuffix(".shape.json") for path in files if _is_shape(path)}
+    stems = {str(path).removesuffix(SHAPE_SUFFIX) for path in files if _is_shape(path)}
     return [
         path
         for path in files
@@ -46,4 +59,4 @@ def _test_files(root: Path) -> list[Path]:
 
 
 def _is_shape(path: Path) -> bool:
-    return path.name.endswith(".shape.json")
+    return path.name.endswith(SHAPE_SUFFIX)

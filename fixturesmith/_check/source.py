@@ -1,13 +1,12 @@
-"""A fixture file's text, decoded so that it can be written back byte for byte."""
+"""A fixture file's text, with places and edits in it. It is written back byte for byte."""
 
 import codecs
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-from fixturesmith._check.candidates import Splice
+from typing import NamedTuple
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 _BYTE_ORDER_MARKS = {
@@ -16,6 +15,22 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _DECLARED = re.compile(rb"(?:[^\r\n]*\r?\n)??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
+
+
+class Place(NamedTuple):
+    """The first and last line of something, and the offset at which it starts."""
+
+    first: int
+    last: int
+    offset: int = 0
+
+
+class Edit(NamedTuple):
+    """Replace `text[start:end]` with `new`."""
+
+    start: int
+    end: int
+    new: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +60,12 @@ class Source:
             return False
         return True
 
-    def spliced(self, splices: Iterable[Splice]) -> "Source":
+    def edited(self, edits: Sequence[Edit]) -> "Source":
+        """The edits are in order, and don't overlap."""
         pieces, done = [], 0
-        for start, end, new in sorted(set(splices)):
-            if start >= done:
-                pieces += [self.text[done:start], new]
-                done = end
+        for start, end, new in edits:
+            pieces += [self.text[done:start], new]
+            done = end
         return Source("".join(pieces) + self.text[done:], self.encoding, self.mark)
 
     @cached_property
@@ -65,8 +80,17 @@ class Source:
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 
+    def place(self, start: int, end: int) -> Place:
+        return Place(self.line_at(start), self.line_at(end), start)
+
     def offset_of(self, line: int, byte_column: int) -> int:
         """The offset of a position as `ast` gives it, in bytes of UTF-8."""
         start = self.line_starts[line - 1]
         before = self.text[start : start + byte_column].encode()[:byte_column]
         return start + len(before.decode())
+
+
+def skip(pattern: re.Pattern[str], text: str, at: int) -> int:
+    """The offset after what the pattern matches at `at`."""
+    match = pattern.match(text, at)
+    return match.end() if match else at

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fixturesmith._check import findings
-from fixturesmith._check.candidates import Lines, is_unknown
+from fixturesmith._check.candidates import Candidate, is_unknown
 from fixturesmith._check.recognise import FakeRow
+from fixturesmith._check.source import Place
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, same
 from fixturesmith._core.words import counted, listed
@@ -19,36 +20,32 @@ from fixturesmith._shape.model import Shape
 
 
 class Weakness(NamedTuple):
-    shape: Shape
-    lines: Lines
     code: str
     message: str
-    fields: tuple[str, ...]
+    fields: Sequence[str]
 
 
-Note = tuple[str, str, Sequence[str]]
-
-
-def find_weaknesses(file: Path, fakes: Sequence[FakeRow]) -> Iterator[Weakness]:
+def find_weaknesses(
+    file: Path, fakes: Sequence[FakeRow]
+) -> Iterator[tuple[Shape, Place, Weakness]]:
     """Coverage is judged for the file; the rest for each list or text of two rows or more."""
-    by_shape: dict[Shape, list[FakeRow]] = defaultdict(list)
-    fixtures: dict[tuple[Shape, Hashable], list[FakeRow]] = defaultdict(list)
+    by_shape: dict[Shape, list[Candidate]] = defaultdict(list)
+    fixtures: dict[tuple[Shape, Hashable], list[Candidate]] = defaultdict(list)
     for fake in fakes:
-        by_shape[fake.shape].append(fake)
+        by_shape[fake.shape].append(fake.candidate)
         if fake.candidate.fixture:
-            fixtures[fake.shape, fake.candidate.group].append(fake)
-    for members in by_shape.values():
-        yield from _placed(
-            members, min(each.candidate.lines for each in members), _uncovered(members)
-        )
+            fixtures[fake.shape, fake.candidate.group].append(fake.candidate)
+    for shape, members in by_shape.items():
+        if weakness := _uncovered(shape, members):
+            yield shape, min(each.place for each in members), weakness
     if fixtures and _is_as_sampled(file):  # it is not for editing, and `sample` did what it could
         return
     for (shape, _), members in fixtures.items():
-        if len(members) > 1 and not any(each.candidate.unsure for each in members):
-            rows = [each.candidate.row for each in members]
-            lines = min(each.candidate.fixture or each.candidate.lines for each in members)
-            for finder in (_tied_counts, _equal_fields, _unrepeated_keys):
-                yield from _placed(members, lines, finder(shape, rows))
+        if len(members) > 1 and not any(each.unsure for each in members):
+            place = min(each.fixture or each.place for each in members)
+            for find in (_tied_counts, _equal_fields, _unrepeated_keys):
+                if weakness := find(shape, [each.row for each in members]):
+                    yield shape, place, weakness
 
 
 def _is_as_sampled(file: Path) -> bool:
@@ -57,29 +54,24 @@ def _is_as_sampled(file: Path) -> bool:
     return file.name in written and written[file.name] == fixture_checksum(file.read_bytes())
 
 
-def _placed(members: Sequence[FakeRow], lines: Lines, notes: Iterator[Note]) -> Iterator[Weakness]:
-    for code, message, fields in notes:
-        yield Weakness(members[0].shape, lines, code, message, tuple(fields))
-
-
-def _uncovered(members: Sequence[FakeRow]) -> Iterator[Note]:
-    shape = members[0].shape
-    values = [pair for each in members for pair in shape.walk(each.candidate.row)]
-    had = {path for path, _ in values}.union(*(each.candidate.unsure for each in members))
+def _uncovered(shape: Shape, members: Sequence[Candidate]) -> Weakness | None:
+    values = [pair for each in members for pair in shape.walk(each.row)]
+    had = {path for path, _ in values}.union(*(each.unsure for each in members))
     opened = {paths.ROOT, *had} - {path for path, value in values if is_unknown(value)}
     lacking = [
         field
         for path, field in shape.fields.items()
         if path not in had and field.present and paths.parent(path) in opened
     ]
-    if lacking:
-        lacking.sort(key=lambda field: -field.present)
-        shown = listed(f"{field.path} ({counted(field.present, 'real row')})" for field in lacking)
-        message = f"no row here has {shown}. Add a row that does."
-        yield findings.UNCOVERED_FIELD, message, [field.path for field in lacking]
+    if not lacking:
+        return None
+    lacking.sort(key=lambda field: -field.present)
+    shown = listed(f"{field.path} ({counted(field.present, 'real row')})" for field in lacking)
+    message = f"no row here has {shown}. Add a row that does."
+    return Weakness(findings.UNCOVERED_FIELD, message, [field.path for field in lacking])
 
 
-def _tied_counts(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
+def _tied_counts(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
     here = Counter(path for row in rows for path in dict(shape.walk(row)))
     # For each count here and each object, one of its fields for each count in the ledger.
     ties: dict[tuple[int, str], dict[int, str]] = defaultdict(dict)
@@ -89,19 +81,19 @@ def _tied_counts(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
     pairs = [
         pair for _, tied in sorted(ties.items()) for pair in combinations(sorted(tied.items()), 2)
     ]
-    if pairs:
-        (real_a, a), (real_b, b) = pairs[0]
-        more = f", as with {counted(len(pairs) - 1, 'more pair')}" if pairs[1:] else ""
-        message = (
-            f"{a} and {b} are each in {counted(here[a], 'row')} here, but in {real_a:,} and "
-            f"{real_b:,} real rows, so counting the wrong one passes{more}. "
-            f"Add a row with {b} and without {a}."
-        )
-        fields = dict.fromkeys(path for pair in pairs for _, path in pair)
-        yield findings.TIED_COUNTS, message, list(fields)
+    if not pairs:
+        return None
+    (real_a, a), (real_b, b) = pairs[0]
+    more = f", as with {counted(len(pairs) - 1, 'more pair')}" if pairs[1:] else ""
+    message = (
+        f"{a} and {b} are each in {counted(here[a], 'row')} here, but in {real_a:,} and "
+        f"{real_b:,} real rows, so counting the wrong one passes{more}. "
+        f"Add a row with {b} and without {a}."
+    )
+    return Weakness(findings.TIED_COUNTS, message, [path for pair in pairs for _, path in pair])
 
 
-def _equal_fields(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
+def _equal_fields(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
     fakes = [_scalars(shape, row) for row in rows]
     columns: dict[tuple[Any, ...], list[str]] = defaultdict(list)
     for path in shape.fields:
@@ -115,13 +107,14 @@ def _equal_fields(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
         for a, b in twins
         if any(a in row and b in row and not same(row[a], row[b]) for row in real)
     ]
-    if pairs:
-        equal = listed((f"{a} equals {b}" for a, b in pairs), most=3)
-        message = (
-            f"{equal} in every row here, but not in real rows, so reading the wrong one passes. "
-            "Give them different values."
-        )
-        yield findings.EQUAL_FIELDS, message, list(dict.fromkeys(p for pair in pairs for p in pair))
+    if not pairs:
+        return None
+    equal = listed((f"{a} equals {b}" for a, b in pairs), most=3)
+    message = (
+        f"{equal} in every row here, but not in real rows, so reading the wrong one passes. "
+        "Give them different values."
+    )
+    return Weakness(findings.EQUAL_FIELDS, message, [path for pair in pairs for path in pair])
 
 
 def _scalars(shape: Shape, row: Row) -> dict[str, Any]:
@@ -133,7 +126,7 @@ def _scalars(shape: Shape, row: Row) -> dict[str, Any]:
     }
 
 
-def _unrepeated_keys(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
+def _unrepeated_keys(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
     keys = {}
     for invariant in shape.invariants:
         is_sure = not invariant.weak and invariant.of >= findings.FEW_ROWS
@@ -143,9 +136,10 @@ def _unrepeated_keys(shape: Shape, rows: Sequence[Row]) -> Iterator[Note]:
             written = [repr(value) for value in values if value is not None]
             if len(set(written)) == len(written) > 1 and not any(map(is_unknown, values)):
                 keys[path] = f"{path} ({invariant.support:,} of {invariant.of:,} real values do)"
-    if keys:
-        message = (
-            f"no value repeats in {listed(keys.values(), most=3)}, so counting rows and counting "
-            "distinct values agree. Add a row that reuses one."
-        )
-        yield findings.UNREPEATED_KEY, message, list(keys)
+    if not keys:
+        return None
+    message = (
+        f"no value repeats in {listed(keys.values(), most=3)}, so counting rows and counting "
+        "distinct values agree. Add a row that reuses one."
+    )
+    return Weakness(findings.UNREPEATED_KEY, message, list(keys))

@@ -45,21 +45,19 @@ def check(
     from fixturesmith._shape.discovery import find_shapes
 
     shapes = list(find_shapes(shape or []).values())
-    write = fix and not diff
-    options = run.Options(strict=strict, fix=fix or diff, write=write, suggest_fix=not write)
-    outcome = run.check(paths or [], shapes, options)
+    outcome = run.check(paths or [], shapes, strict=strict, fix=fix or diff, write=fix and not diff)
     lines = report.github_lines if style is Format.GITHUB else report.text_lines
     if as_json:
-        terminal.say_json(report.as_json(outcome, written=write))
+        terminal.say_json(report.as_json(outcome))
     elif diff:  # standard output is the patch alone, so that it can be piped
         terminal.say_source(report.diff(outcome))
-        terminal.warn(lines(outcome, written=False))
+        terminal.warn(lines(outcome))
     else:
-        terminal.say(lines(outcome, written=write))
+        terminal.say(lines(outcome))
     if outcome.unreadable:
         terminal.warn([f"fixturesmith: {report.unreadable_message(outcome)}"])
         raise Exit(2)
-    if outcome.findings or outcome.changes:
+    if outcome.findings or outcome.fixes:
         raise Exit(1)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from fixturesmith._check.findings import Addition, Finding, Outcome
+from fixturesmith._check.findings import Finding, Fix, Outcome
 from fixturesmith._core.words import counted, listed
 
 
@@ -12,21 +12,21 @@ def finding_line(finding: Finding) -> str:
     return f"{finding.file}:{finding.line}: {finding.code}: {finding.message}"
 
 
-def text_lines(outcome: Outcome, *, written: bool) -> Iterator[str]:
-    for addition in outcome.additions:
-        yield f"{addition.file}:{addition.line}: {_added(addition, written)}"
-    if any(addition.rare for addition in outcome.additions):
+def text_lines(outcome: Outcome) -> Iterator[str]:
+    for fix in outcome.fixes:
+        yield f"{fix.file}:{fix.line}: {_added(fix, outcome)}"
+    if any(fix.rare for fix in outcome.fixes):
         yield "A field with few real rows to go by can change what a test counts: read it again."
     yield from map(finding_line, sorted(outcome.findings + outcome.unreadable))
-    yield summary(outcome, written=written)
+    yield _summary(outcome)
 
 
-def github_lines(outcome: Outcome, *, written: bool) -> Iterator[str]:
-    for each in outcome.additions:
-        yield _annotation("notice", each.file, each.line, "fix", _added(each, written))
+def github_lines(outcome: Outcome) -> Iterator[str]:
+    for each in outcome.fixes:
+        yield _annotation("notice", each.file, each.line, "fix", _added(each, outcome))
     for finding in sorted(outcome.findings + outcome.unreadable):
         yield _annotation("error", finding.file, finding.line, finding.code, finding.message)
-    yield summary(outcome, written=written)
+    yield _summary(outcome)
 
 
 def _annotation(level: str, file: str, line: int, title: str, message: str) -> str:
@@ -37,34 +37,32 @@ def _annotation(level: str, file: str, line: int, title: str, message: str) -> s
     return f"::{level} {where}::{escaped(message)}"
 
 
-def _added(addition: Addition, written: bool) -> str:
+def _added(fix: Fix, outcome: Outcome) -> str:
     """The fields that rest on few rows come first, and are all named."""
-    rare = dict(addition.rare)
+    rare = fix.rare
     parts = []
     for rows in sorted(set(rare.values())):
         names = ", ".join(path for path in rare if rare[path] == rows)
         parts.append(f"{names} (only {counted(rows, 'real row')} to go by)")
-    if usual := [path for path in addition.fields if path not in rare]:
+    if usual := [path for path in fix.fields if path not in rare]:
         parts.append(listed(usual))
-    return f"{'added' if written else 'would add'} {'; also '.join(parts)}."
+    return f"{'added' if outcome.is_written else 'would add'} {'; also '.join(parts)}."
 
 
-def summary(outcome: Outcome, *, written: bool) -> str:
+def _summary(outcome: Outcome) -> str:
     results = [counted(len(outcome.findings), "finding") if outcome.findings else "no findings"]
     if not outcome.rows:
         results = ["no ledger rows found"]
-    if outcome.changes:
-        results.append(
-            f"{counted(len(outcome.changes), 'file')} {'fixed' if written else 'to fix'}"
-        )
+    if outcome.fixed_texts:
+        files = counted(len(outcome.fixed_texts), "file")
+        results.append(f"{files} fixed" if outcome.is_written else f"{files} to fix")
     if outcome.ignored:
         results.append(f"{outcome.ignored:,} ignored")
     if outcome.unreadable:
         results.append(f"{counted(len(outcome.unreadable), 'file')} unreadable")
-    if outcome.skipped:
-        results.append(
-            f"skipped {listed(outcome.skipped, most=3)} (not Python, JSON, JSONL or CSV)"
-        )
+    if outcome.skipped_files:
+        skipped = listed(outcome.skipped_files, most=3)
+        results.append(f"skipped {skipped} (not Python, JSON, JSONL or CSV)")
     examined = f"{counted(outcome.rows, 'row')} in {counted(outcome.files, 'file')}"
     return f"Checked {examined}: {', '.join(results)}."
 
@@ -82,26 +80,26 @@ def diff(outcome: Outcome) -> str:
     from io import StringIO
 
     lines = []
-    for file, texts in outcome.changes.items():
+    for file, texts in outcome.fixed_texts.items():
         before, after = (StringIO(text, newline="\n").readlines() for text in texts)
         for line in unified_diff(before, after, f"a/{file}", f"b/{file}"):
             lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
     return "".join(lines)
 
 
-def as_json(outcome: Outcome, *, written: bool) -> dict[str, Any]:
+def as_json(outcome: Outcome) -> dict[str, Any]:
     document: dict[str, Any] = {
         "checked": {"files": outcome.files, "rows": outcome.rows},
         "findings": [asdict(each) for each in outcome.findings],
         "ignored": outcome.ignored,
-        "skipped": outcome.skipped,
+        "skipped_files": outcome.skipped_files,
         "unreadable": [
             {"file": each.file, "line": each.line, "message": each.message}
             for each in outcome.unreadable
         ],
-        "fixes": [asdict(each) | {"rare": dict(each.rare)} for each in outcome.additions],
+        "fixes": [asdict(each) for each in outcome.fixes],
     }
-    if outcome.changes and not written:
+    if outcome.fixed_texts and not outcome.is_written:
         document["diff"] = diff(outcome)
     if outcome.unreadable:
         document["error"] = {"code": "unreadable", "message": unreadable_message(outcome)}

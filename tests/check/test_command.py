@@ -45,8 +45,7 @@ def test_the_message_leads_with_the_missing_companion(shaped):
             "never skipp in 240 real rows, only post, skip, error; did you mean skip?",
         ),
         ({"metrics": {"x": 1}}, "metrics.x is in none of 166 real metrics objects."),
-        ({"id": 5}, "a string in all 240 real values. Write it as the ledger does."),
-        ({"id": 5}, "id is an integer, but it is a string in all 240 real values."),
+        ({"id": 5}, "id is an integer, but it is a string in all 240 real values. Write it as the"),
         ({"id": None}, 'if null is legal, set allow = ["id=null"].'),
         ({"id": ...}, "lacks id (in all 240 real rows). Run `fixturesmith check --fix`.\n"),
         ({"id": ..., "ts": ...}, "lacks id, ts (in all 240 real rows). Run"),
@@ -109,6 +108,7 @@ def test_files_without_rows_pass_and_say_so(shaped):
     shaped.write("notes.txt", THIN)
     out = shaped.run("check", "test_it.py", "other.csv", "notes.txt").out
     assert out.startswith("Checked 0 rows in 2 files: no ledger rows found, skipped notes.txt")
+    assert shaped.run("check", "notes.txt", "--json").json["skipped_files"] == ["notes.txt"]
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,7 @@ def test_files_without_rows_pass_and_say_so(shaped):
         ("test_it.py", "# coding: martian\n", 1),
         ("test_it.py", b"x = '\xff'", 1),
         ("test_it.py", f"{THIN}  # fixturesmith: ignore[thin-rows]", 1),
+        ("test_it.py", f"{THIN}  # fixturesmith: ignore(thin-row)", 1),
         ("rows.jsonl", "{}\n{oops\n{oops", 2),
         ("rows.json", '[\n{"a": }]', 2),
         ("rows.json", "[" * 100_000, 1),
@@ -140,7 +141,7 @@ def test_a_file_that_does_not_parse_is_reported(shaped, name, content, line):
 
 
 def test_cannot_judge(shaped):
-    assert shaped.run("check", "gone.py", "--json", exits=2).json["error"]["code"] == "no-such-file"
+    assert shaped.run("check", "gone.py", "--json", exits=2).json["error"]["code"] == "cannot-read"
     shaped.write("pyproject.toml", '[tool.fixturesmith.ignore]\n"*" = ["thin-rw"]')
     assert "Did you mean thin-row?" in shaped.run("check", exits=2).err
     for shape in shaped.root.glob("tests/fixtures/*.shape.json"):

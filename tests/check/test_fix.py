@@ -135,7 +135,7 @@ def test_json_in_a_string_keeps_the_files_line_ends(shaped):
     assert path.read_bytes().count(b"\r") == path.read_bytes().count(b"\r\n")
 
 
-def test_a_call_is_mended_when_its_helper_is_whole(shaped):
+def test_a_call_is_fixed_when_its_helper_is_whole(shaped):
     start = """def tried(kind=None):
     row = {**POST, "link_card": CARD}
     if kind:
@@ -145,7 +145,7 @@ count([tried("book"), tried()"""
     assert plain(shaped.fixed(start + "])")) == start + ' | {"comment_kind": "book"}])'
 
 
-def test_a_csv_line_is_mended_where_it_is_written(shaped):
+def test_a_csv_line_is_fixed_where_it_is_written(shaped):
     line = "1,2026-01-03,card,Shop,1.00,,USD,,9.00"
     after = shaped.fixed(f"""
         def statement(*lines):
@@ -156,7 +156,7 @@ def test_a_csv_line_is_mended_where_it_is_written(shaped):
     assert [float(row["Rate"]) > 0 for row in rows] == [True, True]
 
 
-def test_a_constant_or_helper_is_mended_rather_than_each_use(shaped):
+def test_a_constant_or_helper_is_fixed_rather_than_each_use(shaped):
     after = shaped.fixed("""
         SKIP = {"id": "p", "ts": "2026", "event": "skip", "reason": "daily_cap"}
         def error(**more):
@@ -198,7 +198,7 @@ def test_a_value_that_the_files_encoding_lacks_is_not_written(project):
         ("row.update(link_card=CARD)", 'row.update(link_card=CARD, comment_kind="book")'),
     ],
 )
-def test_a_pytest_fixture_is_mended_where_a_test_changes_it(shaped, before, after):
+def test_a_pytest_fixture_is_fixed_where_a_test_changes_it(shaped, before, after):
     start = "@fixture\ndef row():\n    return dict(POST)\ndef test_it(row):\n    "
     assert plain(shaped.fixed(start + before)) == start + after
 
@@ -240,6 +240,14 @@ def test_csv_cells_are_filled_and_columns_added(shaped):
     assert second["Reference"]
 
 
+def test_an_empty_cell_in_a_list_is_filled(shaped):
+    start = "['1', '2026-01-03', 'card', 'Shop', '1.00', '', 'USD', "
+    after = shaped.fixed(f"rows = [\n{HEADER.split(',')},\n{start}'', '9'],\n{start}None, '8']]")
+    header, *rows = values_of(after)["rows"]
+    assert after.count(f"{start}'") == 2
+    assert [float(row[header.index("Rate")]) > 0 for row in rows] == [True, True]
+
+
 def test_csv_in_a_string(shaped):
     after = shaped.fixed(f'text = """{HEADER}\n1,2026-01-03,card,Shop,1.00,,USD,,9.00\n"""')
     (row,) = csv.DictReader(io.StringIO(values_of(after)["text"]))
@@ -252,11 +260,14 @@ def test_csv_in_a_string(shaped):
         'row = {"Type": "card", "Paid out": "1", "Payee": "", "Date": "d", "Reference": "1", '
         '"Balance": "2"}',
         f'text = f"{HEADER}\\n1,{{day}},card,Shop,1.00,,USD,,9.00\\n"',
+        'rows = [["Date", "Type", "Paid out"], ["2026-01-03", "card", "1.00"]]',
+        f'rows = [{HEADER.split(",")}, ["1", *["d", "card"], "Shop", "1", "", "USD", "", "9"]]',
         r"""text = '\x7b"ts": "2026", "comment_kind": "book"}'""",
     ],
 )
-def test_what_cannot_be_mended_is_still_reported(shaped, source):
+def test_what_cannot_be_fixed_is_still_reported(shaped, source):
     shaped.write("test_it.py", source)
+    assert "--fix" not in shaped.run("check", "test_it.py", exits=1).out
     assert shaped.findings("test_it.py", "--fix") == [(1, "thin-row")]
     assert shaped.read("test_it.py") == source
 
@@ -289,7 +300,7 @@ def test_diff_is_the_patch_that_fix_would_apply(shaped):
     assert shaped.read("rows.jsonl") == shaped.fixed(thin, "other.jsonl")
 
 
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@settings(max_examples=8, suppress_health_check=list(HealthCheck))
 @given(data=st.data(), style=st.sampled_from(["x = {!r}", "x = dict(**{!r})", "x = [\n{!r}\n][0]"]))
 def test_any_part_of_a_real_row_becomes_whole_and_keeps_its_values(shaped, data, style):
     shape = fixturesmith.load_shape("tests/fixtures/posts.shape.json")

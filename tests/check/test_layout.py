@@ -24,7 +24,7 @@ def test_one_entry_a_line(shaped):
     ]
 
 
-def test_a_line_that_was_not_mended_stays_long(shaped):
+def test_a_line_that_was_not_fixed_stays_long(shaped):
     long = f"other = {list(range(60))}\n"
     assert shaped.fixed(f"{long}x = {{{THIN}}}\n").startswith(long)
 
@@ -34,16 +34,18 @@ def test_an_ignore_comment_still_covers_its_rows(shaped):
     shaped.fixed(f"x = [{odd}, {odd}]  # fixturesmith: ignore[unknown-field]\n")
 
 
-def test_each_mended_row_is_reported_where_it_then_is(shaped):
-    def lines(flag):
-        fixes = shaped.run("check", "test_it.py", flag, "--json", exits=1).json["fixes"]
-        return [each["line"] for each in fixes]
+def test_each_fixed_row_is_reported_where_it_then_is(shaped):
+    def fixes(flag):
+        return shaped.run("check", "test_it.py", flag, "--json", exits=1).json["fixes"]
 
-    shaped.write("test_it.py", f"a = {{{THIN}}}\nb = [{{{THIN}}}, {{{THIN}}}]\n")
-    assert lines("--diff") == [1, 2, 2]
-    first, second, _ = lines("--fix")
-    after = shaped.read("test_it.py").splitlines()
-    assert (after[first - 1], after[second - 1]) == ("a = {", "b = [")
+    skip = '"ts": "2026", "event": "skip"'
+    shaped.write("test_it.py", f"a = {{{THIN}}}\nb = [{{{THIN}}}, {{{skip}}}]\n")
+    assert [each["line"] for each in fixes("--diff")] == [1, 2, 2]
+    done = fixes("--fix")
+    tree = ast.parse(shaped.read("test_it.py"))
+    rows = [tree.body[0].value, *tree.body[1].value.elts]
+    assert [each["line"] for each in done] == [row.lineno for row in rows]
+    assert ["reason" in each["fields"] for each in done] == [False, False, True]
 
 
 def comments(source):

@@ -264,6 +264,49 @@ THIN = {
         filled = f"{HEADER}3,{day},card,Shop,1.00,,USD,{rate},8.00\n{more}\n"
         row = {"Date": "2026-01-03", "Type": "card", "Paid out": "1.00"}  #! thin-row
     """,
+    "CSV rows as lists of cells": """
+        HEADER = "Reference,Date,Type,Payee,Paid out,Paid in,Currency,Rate,Balance".split(",")
+        def write(file, rows):
+            writer = csv.writer(file)
+            writer.writerow(HEADER)
+            writer.writerows(rows)
+
+        @pytest.mark.parametrize("cells, total", [
+            (["1", "2026-01-03", "card", "Shop", "1.00", "", "USD", "", "9"], 1),  #! thin-row
+        ])
+        def test_it(file, cells, total):
+            write(file, [
+                cells,
+                [2, day(), "card", "Shop", 1.0, None, None, None, 8.0],
+                (3, day(), "card", "Shop", 1.0, None, "USD", None, 7.0),  #! thin-row
+                HEADER,
+                [],
+                ["Total", "", "", "", "3.00", "", "", "", ""],
+            ])
+
+        count([
+            ["Date", "Type", "Paid out"],
+            ["2026-01-03", "card", "1.00"],  #! thin-row
+        ])
+        count(pd.DataFrame(columns=HEADER, data=[
+            ["1", "2026-01-03", "card", "Shop", 1.0, None, "USD", None, 9.0],  #! thin-row
+        ]))
+    """,
+    "other ways to make a dict": """
+        class Post(TypedDict):
+            ts: str
+        class Card(Post):
+            link_card: dict
+
+        count([Card(ts="2026-03-02", link_card=CARD)])  #! thin-row
+        count([dict(zip(("ts", "link_card"), ("2026-03-02", CARD)))])  #! thin-row
+        count([dict([("ts", "2026-03-02"), ("link_card", CARD)])])  #! thin-row
+        frame = pd.DataFrame([{"ts": "2026-03-02", "link_card": CARD}])  #! thin-row
+        assert frame.dropna() is not None
+        assert 1 == count([{"ts": "2026-03-02", "link_card": CARD}])  #! thin-row
+        assert count([POST]) == count([{"ts": "2026-03-02", "link_card": CARD}])  #! thin-row
+        assert_days([{"ts": "2026-03-02", "link_card": CARD}], 1)  #! thin-row
+    """,
     "a ledger of common words": """
         count([{"type": "chargeback", "amount": 5}])  #! thin-row
         count([{"id": 1, "user": "u", "type": "sale", "amount": 1, "total": 2}])  #! thin-row
@@ -282,7 +325,39 @@ SOUND = {
             self.assertEqual(last(), {"ts": "2026-03-02", "link_card": CARD})
             spy.assert_called_once_with({"ts": "2026-03-02", "link_card": CARD})
     """,
+    "expected results inside other calls": """
+        def test_it(last):
+            expected = Post.from_dict({"ts": "2026-03-02", "link_card": CARD})
+            assert rows() == unordered([{"ts": "2026-03-02", "link_card": CARD}])
+            assert IsPartialDict({"ts": "2026-03-02", "link_card": CARD}) == last
+            assert_subset({"ts": "2026-03-02", "link_card": CARD}, last)
+            assert_that(last, has_entries({"ts": "2026-03-02", "link_card": CARD}))
+            count_matching(rows(), {"ts": "2026-03-02", "link_card": CARD})
+            frame = pd.DataFrame([{"ts": "2026-03-02", "link_card": CARD}]).set_index("ts")
+            assert_frame_equal(summary(), frame)
+    """,
+    "frames and writers": """
+        def test_it(writer, days, cards):
+            count(pd.DataFrame([{**POST, "chars": "80", "link_card": None}]))
+            count(pd.DataFrame({"ts": days, "link_card": cards}))
+            count(pd.DataFrame([{"ts": "2026", "link_card": CARD}], columns=["ts", "link_card"]))
+            count(pd.DataFrame([{**POST, "link_card": CARD}]).assign(comment_kind="book"))
+            later = pd.DataFrame([{**POST, "link_card": CARD}])
+            later["comment_kind"] = "book"
+            writer.writerow({"Reference": 1, "Date": "2026-01-03", "Type": "card", "Payee": "Shop",
+                             "Paid out": 1.0, "Rate": None, "Balance": 9.0})
+            render([["Rate", "Paid in"], [1.08, 3.0]])
+            assert export() == [["Date", "Type", "Paid out"], ["2026-01-03", "card", "1.00"]]
+    """,
+    "rows that other code completes": """
+        @pytest.mark.parametrize("row", [{"ts": "2026-03-02", "link_card": CARD}], indirect=True)
+        def test_it(row, post):
+            count([row, post({"ts": "2026-03-02", "link_card": CARD})])
+            count([post({"ts": day, "link_card": CARD}) for day in days()])
+            count(map(lambda row: POST | row, [{"comment_kind": "book", "link_card": CARD}]))
+    """,
     "named as something else": """
+        COLUMN_MAP = {"Date": "day", "Paid out": "debit", "Paid in": "credit"}
         CASES = [{"rows": [POST], "expected": {"ts": "2026-03-02", "link_card": CARD}}]
         check(rows=[POST], want={"ts": "2026-03-02", "link_card": CARD})
         limits = {"chars": 280, "retry_after": 30, "code": 429}
@@ -356,6 +431,15 @@ SOUND = {
             count([row])
             with pytest.raises(KeyError):
                 count([{"ts": "2026-03-02", "link_card": CARD}])
+
+        def test_later(path):
+            path.write_text(json.dumps({"ts": "2026-03-02", "link_card": CARD}))
+            with pytest.raises(KeyError):
+                load(path)
+
+        @pytest.mark.xfail(raises=KeyError)
+        def test_failing():
+            count([{"ts": "2026-03-02", "link_card": CARD}])
     """,
     "changes through what is not known": """
         @given(anything())
@@ -370,7 +454,7 @@ SOUND = {
 
         def test_many_rounds():
             digits = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
-            count([{**POST, "chars": d} for a in digits for b in digits for c in digits
+            count([d for a in digits for b in digits for c in digits
                    for d in digits for e in digits for f in digits for g in digits])
     """,
     "quoted objects": """

@@ -4,47 +4,47 @@ import re
 from collections.abc import Iterator
 from textwrap import dedent
 
-from fixturesmith._check.candidates import HOLE, Candidate, Lines
-from fixturesmith._check.csv_text import find_table, table_items
-from fixturesmith._check.python.spots import span_of
+from fixturesmith._check.candidates import HOLE, Candidate
+from fixturesmith._check.csv_text import Table, find_table
+from fixturesmith._check.python.spots import place_of, span_of
 from fixturesmith._check.python.values import Text
 from fixturesmith._check.recognise import Recogniser
-from fixturesmith._check.source import Source
-from fixturesmith._ledger.csv_syntax import Piece
+from fixturesmith._check.source import Place, Source
 
 
-def csv_candidates(source: Source, made: Text, known: Recogniser) -> Iterator[Candidate]:
-    table = find_table(dedent(made.text), known)
+def csv_candidates(source: Source, made: Text, recogniser: Recogniser) -> Iterator[Candidate]:
+    table = find_table(dedent(made.text), recogniser)
     if table is None:
         return
     table.barred = "\\\"'{}%\r\n"
+    offsets, whole = _locate(source, made, table), place_of(source, made.node)
+    for piece in table.rows:
+        # A hole in a short record may stand for several cells, or for whole rows.
+        if len(piece.cells) < len(table.names) and HOLE in "".join(piece.cells):
+            continue
+        place = Place(whole.first, whole.first, whole.offset + piece.start)
+        if piece.start in offsets:
+            place = source.place(offsets[piece.start], offsets[piece.start])
+        # A string that does not parse may be meant not to.
+        if isinstance(candidate := table.read(piece, place), Candidate):
+            yield candidate
+
+
+def _locate(source: Source, made: Text, table: Table) -> dict[int, int]:
+    """Where records, or parts of them, are in the source. The table learns of the whole ones."""
     at, end = span_of(source, made.node)
-    places = {}
+    offsets = {}
     for piece in table.pieces:
-        # A record's text is in the source as it stands, up to its first hole or escape.
         text = table.text_of(piece)
         known_part = max(text.split(HOLE), key=len)
         found = source.text.find(known_part, at, end) if known_part else -1
         if found >= 0:
-            places[piece.start], at = found, found + len(known_part)
+            offsets[piece.start], at = found, found + len(known_part)
             if known_part == text:
                 table.offsets[piece.start] = found
         elif piece is not table.header and (found := _written_above(source, made, text)) >= 0:
-            places[piece.start] = table.offsets[piece.start] = found
-
-    def place(piece: Piece) -> Lines:
-        line = source.line_at(places[piece.start]) if piece.start in places else made.node.lineno
-        return Lines(line, line, piece.start)
-
-    # A hole in a short record may stand for several cells, or for whole rows.
-    width = len(table.names)
-    table.records = [
-        each
-        for each in table.records
-        if len(each.cells) >= width or HOLE not in "".join(each.cells)
-    ]
-    # A string that does not parse may be meant not to.
-    yield from (each for each in table_items(table, place) if isinstance(each, Candidate))
+            offsets[piece.start] = table.offsets[piece.start] = found
+    return offsets
 
 
 def _written_above(source: Source, made: Text, record: str) -> int:

@@ -4,41 +4,46 @@ import ast
 from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from fixturesmith._check.candidates import HOLE
 from fixturesmith._check.python import texts
 from fixturesmith._check.python.heap import Heap
-from fixturesmith._check.python.names import go_by_name
+from fixturesmith._check.python.names import go_by_name, is_expected_on_the_right
 from fixturesmith._check.python.values import (
     ANYTHING,
     Class,
     Dict,
     Function,
     List,
-    Opaque,
     Role,
     Scope,
     Tracked,
+    Unknown,
     Value,
-    cast,
     either,
+    give_role,
+    is_key,
     is_scalar,
     reachable,
 )
 
 Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
-# Loops and helpers can multiply without end. Past this many, their values are unknown.
-_MOST_REPEATS = 50_000
-# Loops over plain values tell little, so they give way sooner.
+# Loops over plain values tell little, so they give way long before the heap's own limit.
 _MOST_PLAIN_ROUNDS = 1_000
 
 
 class Expressions(ABC):
+    """The half of the interpreter that needs no statements."""
+
     def __init__(self) -> None:
         self.heap = Heap()
         self.scope: Scope = ChainMap()
         self.functions: list[Function] = []
-        self._repeats = self._plain_rounds = 0
+        # The calls whose results are items of a list.
+        self.listed_calls: set[ast.expr] = set()
+        self.is_setting_aside = False
+        self._plain_rounds = 0
         self._handlers: dict[type, Callable[..., Value]] = {
             ast.Constant: self._constant,
             ast.Name: lambda node: self.scope.get(node.id, ANYTHING),
@@ -55,15 +60,14 @@ class Expressions(ABC):
             ast.NamedExpr: self._walrus,
             ast.Lambda: self.define,
             ast.Await: lambda node: self.value(node.value),
-            **dict.fromkeys((ast.List, ast.Tuple), lambda node: self.sequence(node, node.elts)),
+            ast.List: self._list,
+            ast.Tuple: lambda node: self.sequence(node, node.elts),
             **dict.fromkeys(Comprehension.__args__, self._comprehension),
         }
 
     @abstractmethod
-    def call(self, node: ast.Call) -> Value: ...
-
-    @abstractmethod
-    def assign(self, target: ast.expr, value: Value) -> None: ...
+    def call(self, node: ast.Call) -> Value:
+        """A call may enter a function's statements."""
 
     def value(self, node: ast.expr) -> Value:
         if handler := self._handlers.get(type(node)):
@@ -71,16 +75,35 @@ class Expressions(ABC):
         inner = (child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr))
         return either(ANYTHING, *map(self.value, inner))
 
+    def assign(self, target: ast.expr, value: Value) -> None:
+        if isinstance(target, ast.Name):
+            self.scope[target.id] = value
+        elif isinstance(target, ast.Subscript):
+            self.heap.put(self.value(target.value), self.value(target.slice), value, target)
+        elif isinstance(target, ast.Attribute):
+            if isinstance(holder := self.value(target.value), Class):
+                holder.attributes[target.attr] = value
+        elif isinstance(target, ast.Tuple | ast.List):
+            fits = isinstance(value, List) and value.exact and len(value.items) == len(target.elts)
+            for index, inner in enumerate(target.elts):
+                self.assign(inner, value.items[index] if fits else either(ANYTHING, value))
+        elif isinstance(target, ast.Starred):
+            self.assign(target.value, either(ANYTHING, value))
+
+    @contextmanager
+    def setting_aside(self, is_so: bool) -> Iterator[None]:
+        """If so, what is handed over inside is no input: it is expected back, or to be refused."""
+        outer = self.is_setting_aside
+        self.is_setting_aside |= is_so
+        yield
+        self.is_setting_aside = outer
+
     def named_value(self, name: object, node: ast.expr) -> Value:
         """The value of a key or a keyword, such as `expected` in a table of cases."""
         value = self.value(node)
         if isinstance(name, str) and isinstance(value, Tracked) and not isinstance(node, ast.Name):
             go_by_name(name, value, node)
         return value
-
-    def may_repeat(self, times: int = 1) -> bool:
-        self._repeats += times
-        return self._repeats < _MOST_REPEATS
 
     def define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> Function:
         self.functions.append(Function(node, self.scope))
@@ -90,20 +113,12 @@ class Expressions(ABC):
         items, exact = [], True
         for element in elements:
             if isinstance(element, ast.Starred):
-                inner, inner_exact = self.items_of(self.value(element.value))
+                inner, inner_exact = self.heap.items_of(self.value(element.value))
                 items += inner
                 exact &= inner_exact
             else:
                 items.append(self.value(element))
         return self.heap.new_list(node, items, exact=exact)
-
-    def items_of(self, value: Value) -> tuple[list[Value], bool]:
-        """What iterating gives, and whether that is exactly so."""
-        if not isinstance(value, List):
-            return [either(ANYTHING, value)], False
-        if not self.may_repeat(len(value.items)) or not (value.items or value.exact):
-            return [either(ANYTHING, *value.items)], False
-        return list(value.items), value.exact
 
     def rounds_of(self, iterable: ast.expr) -> tuple[list[Value], bool]:
         """The values for which to follow a loop's body, and whether those are all."""
@@ -112,7 +127,7 @@ class Expressions(ABC):
             self._plain_rounds += len(getattr(value, "items", ()))
             if self._plain_rounds > _MOST_PLAIN_ROUNDS:
                 return [ANYTHING], False
-        return self.items_of(value)
+        return self.heap.items_of(value)
 
     def operate(self, node: ast.BinOp | ast.AugAssign, left: Value, right: Value) -> Value:
         if isinstance(node.op, ast.BitOr):
@@ -121,7 +136,10 @@ class Expressions(ABC):
             self.heap.merge(merged, right)
             return merged
         if isinstance(node.op, ast.Add) and List in (type(left), type(right)):
-            (first, exact), (second, also_exact) = self.items_of(left), self.items_of(right)
+            (first, exact), (second, also_exact) = (
+                self.heap.items_of(left),
+                self.heap.items_of(right),
+            )
             for side in (left, right):
                 if isinstance(side, List):
                     side.roles.add(Role.PART)
@@ -129,7 +147,7 @@ class Expressions(ABC):
         if isinstance(node.op, ast.Add) and (texts.is_text(left) or texts.is_text(right)):
             return texts.join(self.heap, node, [left, right])
         if isinstance(node.op, ast.Mod) and texts.is_text(left):
-            cast(right, Role.PART)
+            give_role(right, Role.PART)
             return texts.fill(self.heap, left, "%")
         if isinstance(left, List):  # `rows * 3` holds the same rows, in other numbers
             left.exact = False
@@ -154,21 +172,24 @@ class Expressions(ABC):
                 pieces.append(getattr(part, "value", HOLE))
         return texts.join(self.heap, node, pieces)
 
+    def _list(self, node: ast.List) -> List:
+        self.listed_calls.update(each for each in node.elts if isinstance(each, ast.Call))
+        return self.sequence(node, node.elts)
+
     def _dict(self, node: ast.Dict) -> Dict:
         made = self.heap.new_dict(node)
         for key, item in zip(node.keys, node.values, strict=True):
             if key is None:
                 self.heap.merge(made, self.value(item))
             else:
-                self.heap.put(
-                    made, self.value(key), self.named_value(getattr(key, "value", ""), item)
-                )
+                name = self.value(key)
+                self.heap.put(made, name, self.named_value(name, item))
         return made
 
     def _subscript(self, node: ast.Subscript) -> Value:
         holder, key = self.value(node.value), self.value(node.slice)
         if isinstance(holder, Dict):
-            if isinstance(key, str) and HOLE not in key:
+            if is_key(key):
                 return holder.items.get(key, ANYTHING)
             return either(ANYTHING, *holder.items.values())
         is_index = isinstance(holder, List) and holder.exact and type(key) is int
@@ -195,13 +216,15 @@ class Expressions(ABC):
         return either(*possible)
 
     def _compare(self, node: ast.Compare) -> Value:
-        left, *others = map(self.value, (node.left, *node.comparators))
+        left = self.value(node.left)
+        with self.setting_aside(is_expected_on_the_right(node)):
+            others = list(map(self.value, node.comparators))
         right, test = others[0], type(node.ops[0])
-        if test in (ast.Is, ast.IsNot) and right is None and not isinstance(left, Opaque):
-            return (left is None) == (test is ast.Is)
+        if test in (ast.Is, ast.IsNot) and right is None:
+            return ANYTHING if isinstance(left, Unknown) else (left is None) == (test is ast.Is)
         if test in (ast.In, ast.NotIn) and isinstance(right, Dict):
             return ANYTHING
-        cast(either(left, *others), Role.ASIDE)
+        give_role(either(left, *others), Role.ASIDE)
         is_known = all(is_scalar(side) and HOLE not in str(side) for side in (left, right))
         if test in (ast.Eq, ast.NotEq) and is_known and len(others) == 1:
             return (left == right) == (test is ast.Eq)
@@ -220,6 +243,8 @@ class Expressions(ABC):
     def _comprehension(self, node: Comprehension) -> Value:
         outer, self.scope = self.scope, self.scope.new_child()
         element = node.value if isinstance(node, ast.DictComp) else node.elt
+        if isinstance(element, ast.Call):
+            self.listed_calls.add(element)
         rounds = [(self.value(element), exact) for exact in self._rounds(node.generators)]
         self.scope = outer
         items = [item for item, _ in rounds]
@@ -247,7 +272,7 @@ def attribute(holder: Value, name: str) -> Value:
 def truth(value: Value) -> bool | None:
     """Whether a value is true, or None if that is not known."""
     if isinstance(value, Dict):
-        return bool(value.items) or (None if value.open or value.unsure else False)
+        return bool(value.items) or (None if value.is_open or value.unsure else False)
     if isinstance(value, List):
         return bool(value.items) if value.exact else None
     if texts.is_text(value):

@@ -6,11 +6,9 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fixturesmith._check.candidates import Splice
-from fixturesmith._check.python.spots import span_of
-from fixturesmith._check.python.strings import COMMENT_OR_STRING
-from fixturesmith._check.source import LINE_END, Source
-from fixturesmith._check.splices import end_of_item, start_of_item
+from fixturesmith._check.brackets import end_of_item, start_of_item
+from fixturesmith._check.python.spots import COMMENT_OR_STRING, span_of
+from fixturesmith._check.source import LINE_END, Edit, Source, skip
 
 _WIDEST = 100
 _COMMENT = re.compile(r"#[^\r\n]*")
@@ -26,7 +24,7 @@ class _Brackets(NamedTuple):
     entries: list[tuple[int, int]]
 
 
-def break_long_lines(source: Source, original: Source) -> list[Splice]:
+def break_long_lines(source: Source, original: Source) -> list[Edit]:
     """Open the widest brackets on each long line that is new. What is inside waits a round."""
     old = set(LINE_END.split(original.text))
     lines = enumerate(LINE_END.split(source.text), 1)
@@ -35,14 +33,14 @@ def break_long_lines(source: Source, original: Source) -> list[Splice]:
         return []
     with warnings.catch_warnings(action="ignore"):
         found = list(_brackets_in(source, ast.parse(source.text), long))
-    splices: list[Splice] = []
+    edits: list[Edit] = []
     taken: set[int] = set()
     for brackets in sorted(found, key=lambda each: each.open - each.close):
         reach = range(source.line_at(brackets.open), source.line_at(brackets.close) + 1)
         if taken.isdisjoint(reach) and not long.isdisjoint(_crowded_lines(source, brackets)):
             taken.update(reach)
-            splices += _opened(source, brackets)
-    return splices
+            edits += _opened(source, brackets)
+    return edits
 
 
 def _brackets_in(source: Source, tree: ast.Module, lines: set[int]) -> Iterator[_Brackets]:
@@ -58,7 +56,7 @@ def _brackets_in(source: Source, tree: ast.Module, lines: set[int]) -> Iterator[
             continue
         start, end = span_of(source, node)
         if isinstance(node, ast.Call):
-            start = _skip(_BEFORE_ARGUMENTS, text, span_of(source, node.func)[1])
+            start = skip(_BEFORE_ARGUMENTS, text, span_of(source, node.func)[1])
         spans, at = [], start + 1
         for entry_end in sorted(span_of(source, each)[1] for each in entries):
             spans.append((start_of_item(text, at), end_of_item(text, entry_end, end - 1)))
@@ -84,7 +82,7 @@ def _crowded_lines(source: Source, brackets: _Brackets) -> Iterator[int]:
         previous = end
 
 
-def _opened(source: Source, brackets: _Brackets) -> Iterator[Splice]:
+def _opened(source: Source, brackets: _Brackets) -> Iterator[Edit]:
     text = source.text
     line_end = source.line_end
     outer = _indent_at(source, brackets.open)
@@ -95,14 +93,14 @@ def _opened(source: Source, brackets: _Brackets) -> Iterator[Splice]:
         lead = f"  {text[comment.start : comment.end].lstrip()}"
     for start, end in brackets.entries:
         comments = _comments(text[at:start], line_end + inner)
-        yield Splice(at, start, lead + comments + line_end + inner)
+        yield Edit(at, start, lead + comments + line_end + inner)
         if not _STRING_MAY_SPAN_LINES.search(text, start, end):
             deeper = inner[len(_indent_at(source, start)) :]
             for each in LINE_END.finditer(text, start, end):
-                yield Splice(each.end(), each.end(), deeper)
+                yield Edit(each.end(), each.end(), deeper)
         lead, at = ",", end
     comments = _comments(text[at : brackets.close], line_end + inner)
-    yield Splice(at, brackets.close, lead + comments + line_end + outer)
+    yield Edit(at, brackets.close, lead + comments + line_end + outer)
 
 
 def _comments(gap: str, new_line: str) -> str:
@@ -113,7 +111,7 @@ def _comments(gap: str, new_line: str) -> str:
     )
 
 
-def _comment_after(source: Source, brackets: _Brackets) -> Splice | None:
+def _comment_after(source: Source, brackets: _Brackets) -> Edit | None:
     """The edit that removes the comment from the one line that the brackets are on."""
     text = source.text
     line_end = LINE_END.search(text, brackets.open)
@@ -121,7 +119,7 @@ def _comment_after(source: Source, brackets: _Brackets) -> Splice | None:
     if stop > brackets.close:
         for each in COMMENT_OR_STRING.finditer(text, brackets.close):
             if each.start() < stop and not each["quote"]:
-                return Splice(len(text[: each.start()].rstrip(" \t")), each.end(), "")
+                return Edit(len(text[: each.start()].rstrip(" \t")), each.end(), "")
             if each.end() > stop:
                 break
     return None
@@ -129,9 +127,4 @@ def _comment_after(source: Source, brackets: _Brackets) -> Splice | None:
 
 def _indent_at(source: Source, offset: int) -> str:
     start = source.line_starts[source.line_at(offset) - 1]
-    return source.text[start : _skip(_INDENT, source.text, start)]
-
-
-def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
-    match = pattern.match(text, at)
-    return match.end() if match else at
+    return source.text[start : skip(_INDENT, source.text, start)]

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from fixturesmith._check.python.values import Dict, Role, Value, reachable
+from fixturesmith._check.python.values import Dict, Role, Value, name_of, reachable
 
 # Variables and parameters that hold what a test expects back.
 RESULT = re.compile(r"(?i)(?:^|_)(?:expect|expected|exp|want|wanted|golden)(?:_|\d|$)")
@@ -17,7 +17,8 @@ PART = re.compile(
 # Variables, parameters and keys that hold a query or facts about fields, wherever it goes.
 ABOUT_FIELDS = re.compile(
     r"(?i)(?:^|_)(?:params|query|filters?|criteria|headers|schema|dtypes|mapping|aliases|renames?"
-    r"|config|settings|options|limits|thresholds|tolerances|weights|widths)$"
+    r"|config|settings|options|limits|thresholds|tolerances|weights|widths"
+    r"|map|columns|names|types|converters|parsers)$"
 )
 
 # Keywords whose value is a request, a query or an option.
@@ -30,13 +31,14 @@ OPTION = re.compile(
 COMPARES = re.compile(
     r"assert[A-Z]|assert_(?:called|awaited|any_|has_|.*equal)"
     r"|(?:approx|call|snapshot|raises|warns|startswith|endswith|rename|astype|fillna|agg"
-    r"|fixed_dictionaries|TypedDict|Counter|issubset|issuperset)$"
+    r"|fixed_dictionaries|TypedDict|Counter|issubset|issuperset|equals|is_equal_to|DeepDiff)$"
 )
 
-# Calls that take a dict as the changes to a row, or as a query, rather than as a row.
-COMPLETES = re.compile(
+# Calls that take a dict as the changes to a row, a query or a pattern, rather than as a row.
+TAKES_PARTS = re.compile(
     r"(?i)_*(?:make|mk|build|create|new|fake|with|fill|complete|merged?|override|patch|update"
-    r"|replace|filter|find|query|where|select|search|match|matches)(?:_|$)"
+    r"|replace|filter|find|query|where|select|search|match|assert)(?:_|$)"
+    r"|(?:\w+_)?(?:contains|matches|matching|subset|superset)(?:_|$)|has_entries$|(?-i:Is[A-Z])"
     r"|.*factory$|(?:row|ChainMap|get|post|put|delete)$"
 )
 
@@ -45,8 +47,19 @@ FILLS = re.compile(
     r"_*(?:fill|complete|enrich|stamp|populate|update|(?:add|apply|set)_defaults?)(?:_|$)"
 )
 
+# Calls that put rows into a file.
+WRITES = re.compile(r"write|dump$")
+
 # Context managers inside which a row is meant to be rejected.
 REJECTS = re.compile(r"raises$|assertRaises")
+
+
+def is_expected_on_the_right(node: ast.Compare) -> bool:
+    """As in `parse(text) == Event({...})`; not `1 == count(...)` or `count(a) == count(b)`."""
+    left, right = node.left, node.comparators[0]
+    is_result = isinstance(left, ast.Call | ast.Name | ast.Attribute | ast.Subscript)
+    is_other = name_of(left) != name_of(right) and not RESULT.search(name_of(left))
+    return isinstance(node.ops[0], ast.Eq) and is_result and is_other
 
 
 def go_by_name(name: str, value: Value, source: ast.expr | ast.stmt) -> None:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from fixturesmith._check.candidates import HOLE, UNKNOWN, Candidate, Helper, Lines, Route, Spot
-from fixturesmith._check.mentions import may_hold_csv
-from fixturesmith._check.python.module import follow_module
-from fixturesmith._check.python.spots import CodeSpot
-from fixturesmith._check.python.strings import json_candidates
+from fixturesmith._check.candidates import HOLE, UNKNOWN, Candidate, Helper, Route, Spot
+from fixturesmith._check.python.glance import may_hold_csv
+from fixturesmith._check.python.json_strings import json_candidates
+from fixturesmith._check.python.runner import follow_module
+from fixturesmith._check.python.spots import CodeSpot, place_of
 from fixturesmith._check.python.values import (
     Dict,
     List,
@@ -20,104 +20,115 @@ from fixturesmith._check.python.values import (
     Tracked,
     Value,
     is_scalar,
+    is_strings,
     reachable,
 )
 from fixturesmith._check.recognise import Recogniser
-from fixturesmith._check.source import Source
+from fixturesmith._check.source import Place, Source
 from fixturesmith._core import paths
 
 _DEEPEST = 30
 
 
-def python_candidates(source: Source, tree: ast.Module, known: Recogniser) -> Iterator[Candidate]:
+def python_candidates(
+    source: Source, tree: ast.Module, recogniser: Recogniser
+) -> Iterator[Candidate]:
     made = follow_module(tree)
-    _set_fields_aside(made, known)
+    _set_fields_aside(made, recogniser)
     lists = _lists_of(made)
-    as_fixture = cache(_as_fixture)
-    for each in made:
-        if not each.stands_alone:
-            continue
-        if isinstance(each, Text):
-            found = _text_candidates(source, each, known)
-        elif isinstance(each, List):
-            found = _lines_candidates(source, each, known)
-        elif isinstance(each, Dict) and not each.open and not known.names.isdisjoint(each.items):
-            found = [_dict_candidate(source, each)]
+    fixture_place = cache(partial(_fixture_place, source))
+    for value in (each for each in made if each.stands_alone):
+        found = _candidates(source, value, recogniser)
+        if len(found) == 1 and value in lists:
+            for holder in lists[value]:
+                yield replace(found[0], group=holder, fixture=fixture_place(holder))
         else:
-            continue
-        for candidate in found:
-            holders = lists.get(each, []) if len(found) == 1 else []
-            for holder in holders:
-                yield replace(candidate, group=holder, fixture=as_fixture(holder))
-            if not holders:
-                yield candidate
+            yield from found
 
 
-def _text_candidates(source: Source, made: Text, known: Recogniser) -> list[Candidate]:
-    found = list(json_candidates(source, made, known))
-    if not found and may_hold_csv(made.text, known):
-        from fixturesmith._check.python.csv_strings import csv_candidates
+def _candidates(source: Source, value: Tracked, recogniser: Recogniser) -> list[Candidate]:
+    if isinstance(value, Dict):
+        may_be_row = not value.is_open and not recogniser.names.isdisjoint(value.items)
+        return [_dict_candidate(source, value)] if may_be_row else []
+    if isinstance(value, Text):
+        return _text_candidates(source, value, recogniser)
+    if is_strings(value) and len(value.items) > 1:  # `csv.reader` takes a list of lines
+        return _text_candidates(source, Text(value.node, text="\n".join(value.items)), recogniser)
+    if isinstance(value, List) and _has_header(value, recogniser):
+        from fixturesmith._check.python.csv_lists import list_candidates
 
-        found = list(csv_candidates(source, made, known))
-    return found
-
-
-def _lines_candidates(source: Source, made: List, known: Recogniser) -> list[Candidate]:
-    """`csv.reader` takes a list of lines."""
-    lines = made.items
-    if len(lines) > 1 and all(isinstance(each, str) for each in lines):
-        return _text_candidates(source, Text(made.node, text="\n".join(lines)), known)
+        return list(list_candidates(source, value))
     return []
 
 
-def _set_fields_aside(made: list[Tracked], known: Recogniser) -> None:
+def _has_header(table: List, recogniser: Recogniser) -> bool:
+    header = table.items[0] if table.items and not table.is_arguments else None
+    return is_strings(header) and header.exact and recogniser.columns_among(header.items) > 1
+
+
+def _text_candidates(source: Source, made: Text, recogniser: Recogniser) -> list[Candidate]:
+    found = list(json_candidates(source, made, recogniser))
+    if not found and may_hold_csv(made.text, recogniser):
+        from fixturesmith._check.python.csv_strings import csv_candidates
+
+        found = list(csv_candidates(source, made, recogniser))
+    return found
+
+
+def _set_fields_aside(made: list[Tracked], recogniser: Recogniser) -> None:
     """What a row holds in one of its fields is judged with the row, not as another row."""
     for each in made:
-        if isinstance(each, Dict) and not known.containers.isdisjoint(each.items):
-            is_row_like = len(known.names.intersection(each.items)) * 2 >= len(each.items)
-            for key in known.containers.intersection(each.items) if is_row_like else ():
+        if isinstance(each, Dict) and not recogniser.containers.isdisjoint(each.items):
+            is_row_like = len(recogniser.names.intersection(each.items)) * 2 >= len(each.items)
+            for key in recogniser.containers.intersection(each.items) if is_row_like else ():
                 for inner in reachable(each.items[key]):
                     inner.roles.add(Role.NEVER)
 
 
 def _lists_of(made: list[Tracked]) -> dict[Tracked, list[List]]:
-    """The lists that each value is written in. A call's arguments are not a list."""
+    """The lists that each value is written in."""
     lists: dict[Tracked, list[List]] = defaultdict(list)
     for each in made:
-        if isinstance(each, List) and each.stands_alone and not isinstance(each.node, ast.Call):
+        if isinstance(each, List) and each.stands_alone and not each.is_arguments:
             for item in dict.fromkeys(i for i in each.items if isinstance(i, Dict | Text)):
                 lists[item].append(each)
     return lists
 
 
-def _as_fixture(holder: List) -> Lines | None:
+def _fixture_place(source: Source, holder: List) -> Place | None:
     """Where the list stands, if it is all rows that will be judged, each once."""
     items = holder.items
-    is_plain = all(isinstance(i, Text) or (isinstance(i, Dict) and not i.open) for i in items)
-    return _lines(holder) if holder.exact and is_plain and len(set(items)) == len(items) else None
+    is_plain = all(isinstance(i, Text) or (isinstance(i, Dict) and not i.is_open) for i in items)
+    is_fixture = holder.exact and is_plain and len(set(items)) == len(items)
+    return place_of(source, holder.node) if is_fixture else None
 
 
 def _dict_candidate(source: Source, made: Dict) -> Candidate:
     unsure: set[str] = set()
     row = _as_json(made, paths.ROOT, unsure)
-    helper = None
-    if made.origin:
-        literal = _helpers_literal(made)
-        spot = CodeSpot.of(source, literal)
-        helper = Helper(_lines(literal), spot, frozenset(made.given), frozenset(made.passed))
+    if made.is_converted:  # there, None is how a row lacks a field
+        unsure.update(paths.child(paths.ROOT, key) for key in row if row[key] is None)
+        row = {key: value for key, value in row.items() if value is not None}
     return Candidate(
         row,
-        _lines(made.origin or made),
+        place_of(source, (made.caller or made).node),
         partial(_spot, source, made),
+        is_converted=made.is_converted,
         unsure=frozenset(unsure),
-        helper=helper,
-        bases=frozenset(CodeSpot.of(source, base.origin or base) for base in made.bases),
+        helper=_helper(source, made) if made.caller else None,
+        bases=frozenset(CodeSpot.of(source, base.caller or base) for base in made.bases),
     )
+
+
+def _helper(source: Source, made: Dict) -> Helper:
+    literal = _helpers_literal(made)
+    place, spot = place_of(source, literal.node), CodeSpot.of(source, literal)
+    return Helper(place, spot, frozenset(made.given_keys), frozenset(made.given_values))
 
 
 def _helpers_literal(made: Dict) -> Dict:
     """Where a helper writes its fields: `base`, in `base = {...}; return base | changes`."""
-    own = made.items.keys() - made.given
+    own = made.items.keys() - made.given_keys
     local = (
         base
         for base in made.bases
@@ -126,14 +137,10 @@ def _helpers_literal(made: Dict) -> Dict:
     return next((base for base in local if own <= base.items.keys()), made)
 
 
-def _lines(made: Tracked) -> Lines:
-    return Lines(made.node.lineno, made.node.end_lineno or 0, made.node.col_offset)
-
-
 def _spot(source: Source, value: Value, route: Route) -> Spot | None:
     for step in route:
         value = value.items[step]
-    return CodeSpot.of(source, value.origin or value)
+    return CodeSpot.of(source, value.caller or value)
 
 
 def _as_json(value: Value, path: str, unsure: set[str], within: tuple[Value, ...] = ()) -> Any:
@@ -148,7 +155,7 @@ def _as_json(value: Value, path: str, unsure: set[str], within: tuple[Value, ...
         inner = paths.child(path, paths.Marker.ITEM)
         items = [_as_json(item, inner, unsure, within) for item in value.items]
         return items if value.exact else [*items, UNKNOWN]
-    if value.open:
+    if value.is_open:
         return UNKNOWN
     unsure.update(paths.child(path, key) for key in value.unsure)
     return {k: _as_json(v, paths.child(path, k), unsure, within) for k, v in value.items.items()}

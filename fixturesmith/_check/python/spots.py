@@ -8,20 +8,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fixturesmith._check.candidates import Splice
-from fixturesmith._check.python.values import Dict, Node
-from fixturesmith._check.source import Source
-from fixturesmith._check.splices import (
+from fixturesmith._check.brackets import (
     append_items,
     end_of_item,
     insert_items,
     insert_statements,
     start_of_item,
 )
+from fixturesmith._check.candidates import Spot
+from fixturesmith._check.python.values import Dict, Node
+from fixturesmith._check.source import Edit, Place, Source
+
+COMMENT_OR_STRING = re.compile(
+    r"#[^\r\n]*|(?P<prefix>\w{0,2})(?P<quote>\"\"\"|'''|\"|')(?P<body>(?:\\.|[^\\])*?)(?P=quote)",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
-class CodeSpot:
+class CodeSpot(Spot):
     source: Source = field(compare=False, repr=False)
     node: Node
     takes_keywords: bool = False
@@ -33,10 +38,10 @@ class CodeSpot:
             node = node.right
         return cls(source, node, made.takes_keywords)
 
-    def add(self, fields: Mapping[str, Any]) -> list[Splice]:
+    def add(self, fields: Mapping[str, Any]) -> list[Edit]:
         node, text = self.node, self.source.text
         start, end = span_of(self.source, node)
-        quote = _first_quote(text, start)
+        quote = quote_of(self.source, node)
         pairs = [f"{literal(key, quote)}: {literal(value, quote)}" for key, value in fields.items()]
         if isinstance(node, ast.Dict):
             return self._add_pairs(node, end - 1, pairs)
@@ -51,12 +56,12 @@ class CodeSpot:
             return insert_statements(text, start, lines)
         display = f"{{{', '.join(pairs)}}}"
         if isinstance(node, ast.BinOp):
-            return [Splice(start, start, f"{display} | ")]
+            return [Edit(start, start, f"{display} | ")]
         if isinstance(node, ast.Call) and text[end : end + 1] not in (".", "["):
-            return [Splice(end, end, f" | {display}")]
+            return [Edit(end, end, f" | {display}")]
         return []
 
-    def _add_pairs(self, node: ast.Dict, close: int, pairs: list[str]) -> list[Splice]:
+    def _add_pairs(self, node: ast.Dict, close: int, pairs: list[str]) -> list[Edit]:
         text, end = self.source.text, span_of(self.source, node)[0] + 1
         last = None
         for value in node.values:
@@ -72,8 +77,14 @@ def span_of(source: Source, node: Node | ast.keyword) -> tuple[int, int]:
     return source.offset_of(node.lineno, node.col_offset), end
 
 
-def _first_quote(text: str, start: int) -> str:
-    found = re.compile("[\"']").search(text, start)
+def place_of(source: Source, node: Node) -> Place:
+    start = source.offset_of(node.lineno, node.col_offset)
+    return Place(node.lineno, node.end_lineno or node.lineno, start)
+
+
+def quote_of(source: Source, node: Node) -> str:
+    """The first quotation mark from the node on."""
+    found = re.compile("[\"']").search(source.text, span_of(source, node)[0])
     return found[0] if found else '"'
 
 

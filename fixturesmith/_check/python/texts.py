@@ -28,18 +28,13 @@ def join(heap: Heap, node: Node, pieces: Sequence[Value], between: str = "") -> 
     """A piece that is JSON stays a text of its own, so that its rows keep their lines."""
     parts = []
     for piece in pieces:
-        text = text_of(piece)
-        if isinstance(piece, Text) and "{" in text:
-            text = HOLE
-        elif isinstance(piece, Text):
+        parts.append(HOLE if _is_json(piece) else text_of(piece))
+        if isinstance(piece, Text) and not _is_json(piece):
             piece.roles.add(Role.PART)
-        parts.append(text)
     whole = between.join(parts)
     joined = heap.new_text(node, whole if len(whole) < _LONGEST else HOLE)
     if isinstance(joined, Text):
-        joined.pieces = tuple(
-            piece for piece in pieces if text_of(piece) == HOLE or _is_json(piece)
-        )
+        joined.pieces = tuple(p for p, part in zip(pieces, parts, strict=True) if part == HOLE)
     return joined
 
 

@@ -8,7 +8,9 @@ from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, TypeGuard
+
+from fixturesmith._check.candidates import HOLE
 
 Value = Any
 Scope = ChainMap[str, Value]
@@ -21,11 +23,13 @@ class Role(Enum):
     INPUT = "handed to other code"
     PART = "merged into something else"
     ASIDE = "compared with a result, sent as a request, or expected to be rejected"
-    NEVER = "named as an expected result or a setting, or held in a field of a row"
+    NEVER = "known to be something else: an expected result, a setting, a field of a row"
 
 
 @dataclass(eq=False)
 class Tracked:
+    """A value that may be or hold rows, with the code that made it."""
+
     node: Node
     # The stretch of straight-line code that made it. A change from elsewhere may not happen.
     branch: int = 0
@@ -33,6 +37,7 @@ class Tracked:
 
     @property
     def stands_alone(self) -> bool:
+        """Whether it is to be judged: the code uses it as it is, or not at all."""
         return not self.roles or (Role.INPUT in self.roles and Role.NEVER not in self.roles)
 
 
@@ -40,7 +45,7 @@ class Tracked:
 class Dict(Tracked):
     items: dict[str, Value] = field(default_factory=dict)
     # It may have any other key.
-    open: bool = False
+    is_open: bool = False
     # It may or may not have these.
     unsure: set[str] = field(default_factory=set)
     # The dicts that were merged into it.
@@ -48,15 +53,17 @@ class Dict(Tracked):
     # It is the arguments of a call as they were written: `**kwargs`, or a literal among them.
     is_argument: bool = False
     # If a helper made it: what its caller wrote, and which keys came from there.
-    origin: "Dict | None" = None
-    given: set[str] = field(default_factory=set)
+    caller: "Dict | None" = None
+    given_keys: set[str] = field(default_factory=set)
     # The keys that the helper wrote, with a value that was one of its arguments.
-    passed: set[str] = field(default_factory=set)
+    given_values: set[str] = field(default_factory=set)
     # How many helpers deep it was made, and whether that helper has returned it.
     depth: int = 0
     is_returned: bool = False
     # Whether `node` is a call whose keywords become keys.
     takes_keywords: bool = False
+    # Whether it goes into a DataFrame or a CSV writer.
+    is_converted: bool = False
 
 
 @dataclass(eq=False)
@@ -64,6 +71,13 @@ class List(Tracked):
     items: list[Value] = field(default_factory=list)
     # Whether `items` is all that it holds.
     exact: bool = True
+    # Whether it stands for a CSV writer or a DataFrame, with the header as its first item.
+    is_table: bool = False
+
+    @property
+    def is_arguments(self) -> bool:
+        """The arguments of a call are followed as a list, but the code makes none."""
+        return isinstance(self.node, ast.Call) and not self.is_table
 
 
 @dataclass(eq=False)
@@ -80,7 +94,7 @@ class Text(Tracked):
 
 
 @dataclass(eq=False)
-class Opaque:
+class Unknown:
     """An unknown value, which may be or hold any of `sources`."""
 
     sources: tuple[Value, ...] = ()
@@ -107,13 +121,23 @@ class Class:
 
     attributes: Scope
     decorators: list[ast.expr] = field(default_factory=list)
+    is_typed_dict: bool = False
 
 
-ANYTHING = Opaque()
+ANYTHING = Unknown()
 
 
 def is_scalar(value: Value) -> bool:
     return value is None or isinstance(value, str | int | float)
+
+
+def is_key(value: Value) -> bool:
+    """Whether it is a plain string, with no part unknown."""
+    return isinstance(value, str) and HOLE not in value
+
+
+def is_strings(value: Value) -> TypeGuard[List]:
+    return isinstance(value, List) and all(isinstance(each, str) for each in value.items)
 
 
 def either(*values: Value) -> Value:
@@ -121,7 +145,7 @@ def either(*values: Value) -> Value:
     if values and all(value is values[0] for value in values):
         return values[0]
     sources = tuple(value for value in values if not is_scalar(value) and value is not ANYTHING)
-    return Opaque(sources) if sources else ANYTHING
+    return Unknown(sources) if sources else ANYTHING
 
 
 def reachable(value: Value, *, into_dicts: bool = True) -> Iterator[Tracked]:
@@ -129,10 +153,10 @@ def reachable(value: Value, *, into_dicts: bool = True) -> Iterator[Tracked]:
     seen, pending = set(), [value]
     while pending:
         value = pending.pop()
-        if not isinstance(value, Tracked | Opaque) or value in seen:
+        if not isinstance(value, Tracked | Unknown) or value in seen:
             continue
         seen.add(value)
-        if isinstance(value, Opaque):
+        if isinstance(value, Unknown):
             pending += value.sources
             continue
         yield value
@@ -144,7 +168,7 @@ def reachable(value: Value, *, into_dicts: bool = True) -> Iterator[Tracked]:
             pending += value.items.values()
 
 
-def cast(value: Value, role: Role) -> None:
+def give_role(value: Value, role: Role) -> None:
     for tracked in reachable(value):
         tracked.roles.add(role)
 

@@ -3,24 +3,20 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from fixturesmith._check.candidates import HOLE, Candidate, Lines, Route, Splice, Spot
+from fixturesmith._check.candidates import HOLE, Candidate, Route, Spot
 from fixturesmith._check.json_text import Document, JsonSpot, Span, objects_in
-from fixturesmith._check.python.spots import span_of
+from fixturesmith._check.python.spots import COMMENT_OR_STRING, place_of, span_of
 from fixturesmith._check.python.values import Text
 from fixturesmith._check.recognise import Recogniser
-from fixturesmith._check.source import Source
+from fixturesmith._check.source import Edit, Place, Source
 
 _JSON_START = re.compile(r"^[ \t]*(?=\{\s*\"|\[\s*\{)", re.MULTILINE)
 _LINE_END = re.compile(rf"[ \t\r{HOLE}]*$", re.MULTILINE)
-COMMENT_OR_STRING = re.compile(
-    r"#[^\r\n]*|(?P<prefix>\w{0,2})(?P<quote>\"\"\"|'''|\"|')(?P<body>(?:\\.|[^\\])*?)(?P=quote)",
-    re.DOTALL,
-)
-_BRACE = re.compile(r"[{}]")
+_BRACE = re.compile(r"([{}])")
 _DOUBLED_BRACE = re.compile(r"(\{\{|\}\})|\{(?:[^{}]|\{[^{}]*\})*\}")
 
 
@@ -30,9 +26,8 @@ class _Brace:
 
     offset: int
     quote: str
-    is_raw: bool
+    prefix: str
     is_doubled: bool
-    is_bytes: bool
 
 
 @dataclass(eq=False)
@@ -50,22 +45,20 @@ class _String:
     def _written_braces(self) -> Iterator[_Brace]:
         text = self.source.text
         for literal in COMMENT_OR_STRING.finditer(text, *span_of(self.source, self.made.node)):
-            if literal["quote"]:
-                prefix = literal["prefix"].lower()
-                doubled = "f" in prefix or self.made.template == "{}"
-                for brace in (_DOUBLED_BRACE if doubled else _BRACE).finditer(
-                    text, *literal.span(3)
-                ):
-                    if not doubled or brace[1]:
-                        yield _Brace(
-                            brace.start(), literal[2], "r" in prefix, doubled, "b" in prefix
-                        )
+            if not literal["quote"]:
+                continue
+            prefix = literal["prefix"].lower()
+            is_doubled = "f" in prefix or self.made.template == "{}"
+            pattern = _DOUBLED_BRACE if is_doubled else _BRACE
+            for brace in pattern.finditer(text, *literal.span("body")):
+                if brace[1]:  # and not a placeholder
+                    yield _Brace(brace.start(), literal["quote"], prefix, is_doubled)
 
-    def lines(self, span: Span) -> Lines:
-        if not self.braces:
-            return Lines(self.made.node.lineno, self.made.node.end_lineno or 0, span.open)
-        start, end = self.braces[span.open].offset, self.braces[span.close].offset
-        return Lines(self.source.line_at(start), self.source.line_at(end), start)
+    def place(self, span: Span) -> Place:
+        if self.braces:
+            return self.source.place(self.braces[span.open].offset, self.braces[span.close].offset)
+        whole = place_of(self.source, self.made.node)
+        return whole._replace(offset=whole.offset + span.open)
 
     def spot(self, spans: dict[Route, Span], base: Route, route: Route) -> Spot | None:
         span = spans.get((*base, *route))
@@ -75,42 +68,37 @@ class _String:
         return _StringSpot(self.source, brace, JsonSpot(self.made.text, span), self.made.template)
 
 
-@dataclass(frozen=True, eq=False)
-class _StringSpot:
-    source: Source
+@dataclass(frozen=True)
+class _StringSpot(Spot):
+    source: Source = field(compare=False)
     closing: _Brace
-    inner: JsonSpot
-    template: str | None
+    # The same object in the string's value.
+    inner: JsonSpot = field(compare=False)
+    template: str | None = field(compare=False)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _StringSpot) and self.closing == other.closing
-
-    def __hash__(self) -> int:
-        return hash(self.closing)
-
-    def add(self, fields: Mapping[str, Any]) -> list[Splice]:
-        closing, (splice,) = self.closing, self.inner.add(fields)
+    def add(self, fields: Mapping[str, Any]) -> list[Edit]:
+        closing, (edit,) = self.closing, self.inner.add(fields)
         # The white space before the brace has the same length in the source if it is written out.
         line_end = self.source.line_end
-        gap = self.inner.text[splice.start : self.inner.span.close].replace("\n", line_end)
+        gap = self.inner.text[edit.start : self.inner.span.close].replace("\n", line_end)
         is_written_out = self.source.text.endswith(gap, 0, closing.offset)
         at = closing.offset - (len(gap) if is_written_out else 0)
-        new = splice.new.replace("\n", line_end)
+        new = edit.new.replace("\n", line_end)
         if not is_written_out:
-            new = re.sub(r"\s*\n\s*", " ", splice.new)
-        if closing.is_bytes:
+            new = re.sub(r"\s*\n\s*", " ", edit.new)
+        if "b" in closing.prefix:
             new = re.sub(r"[^\x00-\x7f]", lambda match: json.dumps(match[0])[1:-1], new)
         if closing.is_doubled:
             new = new.replace("{", "{{").replace("}", "}}")
         if self.template == "%":
             new = new.replace("%", "%%")
-        if closing.is_raw:
-            return [] if closing.quote in new else [Splice(at, at, new)]
+        if "r" in closing.prefix:
+            return [] if closing.quote in new else [Edit(at, at, new)]
         escaped_quote = "".join(f"\\{mark}" for mark in closing.quote)
-        return [Splice(at, at, new.replace("\\", "\\\\").replace(closing.quote, escaped_quote))]
+        return [Edit(at, at, new.replace("\\", "\\\\").replace(closing.quote, escaped_quote))]
 
 
-def json_candidates(source: Source, made: Text, known: Recogniser) -> Iterator[Candidate]:
+def json_candidates(source: Source, made: Text, recogniser: Recogniser) -> Iterator[Candidate]:
     """The objects in each JSON value that starts a line of the string."""
     string, done = _String(source, made), 0
     for start in _JSON_START.finditer(made.text):
@@ -124,16 +112,16 @@ def json_candidates(source: Source, made: Text, known: Recogniser) -> Iterator[C
         done = document.end
         if not _LINE_END.match(made.text, done):  # code or prose that quotes an object
             continue
-        for route, row in objects_in(value, known.containers):
-            if not known.names.isdisjoint(row) and not _has_unknown_key(row):
+        for route, row in objects_in(value, recogniser.containers):
+            if not recogniser.names.isdisjoint(row) and not _has_unknown_key(row):
                 is_listed = isinstance(route[-1], int) if route else "\n" in made.text
-                lines = string.lines(document.spans[route])
+                place = string.place(document.spans[route])
                 yield Candidate(
                     row,
-                    lines,
+                    place,
                     partial(string.spot, document.spans, route),
                     group=(made, route[:-1]) if is_listed else None,
-                    fixture=lines if is_listed else None,
+                    fixture=place if is_listed else None,
                 )
 
 

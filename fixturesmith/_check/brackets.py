@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from fixturesmith._check.candidates import Splice
-from fixturesmith._check.source import LINE_END
+from fixturesmith._check.source import LINE_END, Edit, skip
 
 # After the last item of a display or call there can only be these, and white space.
 _TAIL = re.compile(r"#[^\r\n]*|[),]")
@@ -13,10 +12,10 @@ _GAP = re.compile(r"(?:[\s,\\]|#[^\r\n]*)*+")
 
 def append_items(
     text: str, last: tuple[int, int] | None, close: int, items: Sequence[str], comma: str = ", "
-) -> list[Splice]:
+) -> list[Edit]:
     """Put `items` after the item that spans `last`, inside the bracket at `close`."""
     if last is None:
-        return [Splice(close, close, comma.join(items))]
+        return [Edit(close, close, comma.join(items))]
     start, end = last
     marks = [mark for mark in _TAIL.finditer(text, end, close) if not mark[0].startswith("#")]
     end = marks[-1].end() if marks else end
@@ -25,16 +24,17 @@ def append_items(
     line_end = LINE_END.search(text, end, close)
     if indent.strip() and line_end and "#" in text[end : line_end.start()]:
         # The comment stays with its own line.
-        indent = indent[: -len(indent.lstrip())] + " " * 4 * ("{" in indent or "(" in indent)
+        deeper = "    " if "{" in indent or "(" in indent else ""
+        indent = indent.removesuffix(indent.lstrip()) + deeper
     if indent.strip() or not line_end:
         joined = comma.join(items)
-        return [Splice(end, end, f"{comma[1:]}{joined}," if has_comma else comma + joined)]
+        return [Edit(end, end, f"{comma[1:]}{joined}," if has_comma else comma + joined)]
     # One item a line. The new lines go after the comment that may end the last one.
     lines = ",".join(line_end[0] + indent + item for item in items)
     at = line_end.start()
     if has_comma:
-        return [Splice(at, at, lines + ",")]
-    return [Splice(end, at, "," + text[end:at] + lines)]
+        return [Edit(at, at, lines + ",")]
+    return [Edit(end, at, "," + text[end:at] + lines)]
 
 
 def end_of_item(text: str, end: int, close: int) -> int:
@@ -49,24 +49,23 @@ def end_of_item(text: str, end: int, close: int) -> int:
 
 def start_of_item(text: str, at: int) -> int:
     """Where the next item begins, after the bracket or item that ends at `at`."""
-    gap = _GAP.match(text, at)
-    return gap.end() if gap else at
+    return skip(_GAP, text, at)
 
 
-def insert_items(text: str, start: int, items: Sequence[str]) -> list[Splice]:
+def insert_items(text: str, start: int, items: Sequence[str]) -> list[Edit]:
     """Put `items` before the item that begins at `start`."""
     indent = _before_on_line(text, start)
     line_end = LINE_END.search(text, start)
     gap = " " if indent.strip() or not line_end else line_end[0] + indent
-    return [Splice(start, start, "".join(f"{item},{gap}" for item in items))]
+    return [Edit(start, start, "".join(f"{item},{gap}" for item in items))]
 
 
-def insert_statements(text: str, start: int, statements: Sequence[str]) -> list[Splice]:
+def insert_statements(text: str, start: int, statements: Sequence[str]) -> list[Edit]:
     """Put `statements` before the one that begins at `start`."""
     indent = _before_on_line(text, start)
     line_end = LINE_END.search(text)
     gap = "; " if indent.strip() or not line_end else line_end[0] + indent
-    return [Splice(start, start, "".join(statement + gap for statement in statements))]
+    return [Edit(start, start, "".join(statement + gap for statement in statements))]
 
 
 def _before_on_line(text: str, at: int) -> str:

@@ -4,22 +4,20 @@ import ast
 from collections import ChainMap
 from collections.abc import Callable, Sequence
 
-from fixturesmith._check.python import names
-from fixturesmith._check.python.calls import Call, Calls
-from fixturesmith._check.python.expressions import truth
-from fixturesmith._check.python.heap import mark_returned
-from fixturesmith._check.python.names import go_by_name
+from fixturesmith._check.python import library, names
+from fixturesmith._check.python.expressions import Expressions, attribute, truth
+from fixturesmith._check.python.heap import mark_arguments, mark_returned
+from fixturesmith._check.python.library import Call
 from fixturesmith._check.python.values import (
     ANYTHING,
     Class,
     Dict,
     Function,
-    List,
     Role,
     Text,
     Value,
-    cast,
     either,
+    give_role,
     name_of,
     reachable,
 )
@@ -28,16 +26,17 @@ _DEEPEST_HELPER = 6
 Block = Sequence[ast.stmt]
 
 
-class Statements(Calls):
-    """Each handler returns True if the rest of its block is surely skipped."""
-
+class Interpreter(Expressions):
     def __init__(self) -> None:
         super().__init__()
+        # Whether the test at hand expects an error somewhere.
+        self.expects_error = False
         # The functions that have been followed, and those being followed now.
-        self.entered: set[ast.AST] = set()
+        self.followed: set[ast.AST] = set()
         self._stack: list[ast.AST] = []
         self._returned: list[Value] = []
         self._yielded: list[Value] = []
+        # Each returns True if the rest of its block is surely skipped.
         self._statements: dict[type, Callable[..., bool | None]] = {
             ast.Expr: self._expression,
             ast.Assign: lambda node: self._assignment(node.targets, node.value),
@@ -55,36 +54,55 @@ class Statements(Calls):
     def run(self, block: Block) -> bool:
         return any(self._statements.get(type(node), self._other)(node) for node in block)
 
-    def assign(self, target: ast.expr, value: Value) -> None:
-        if isinstance(target, ast.Name):
-            self.scope[target.id] = value
-        elif isinstance(target, ast.Subscript):
-            self.heap.put(self.value(target.value), self.value(target.slice), value, target)
-        elif isinstance(target, ast.Attribute):
-            if isinstance(holder := self.value(target.value), Class):
-                holder.attributes[target.attr] = value
-        elif isinstance(target, ast.Tuple | ast.List):
-            fits = isinstance(value, List) and value.exact and len(value.items) == len(target.elts)
-            for index, inner in enumerate(target.elts):
-                self.assign(inner, value.items[index] if fits else either(ANYTHING, value))
-        elif isinstance(target, ast.Starred):
-            self.assign(target.value, either(ANYTHING, value))
+    def call(self, node: ast.Call) -> Value:
+        name = name_of(node)
+        if isinstance(node.func, ast.Attribute):
+            holder = self.value(node.func.value)
+            callee = attribute(holder, name)
+        else:
+            holder, callee = None, self.value(node.func)
+        # A test may write a broken file first, and expect the error later.
+        is_aside = self.is_setting_aside or (self.expects_error and names.WRITES.match(name))
+        call = Call(
+            node,
+            name,
+            self.sequence(node, node.args),
+            self._keywords(node),
+            role=Role.ASIDE if is_aside else Role.INPUT,
+            is_listed=node in self.listed_calls,
+        )
+        if isinstance(callee, Function):
+            return self._call_helper(callee, call)
+        if holder is None:
+            return library.call_function(self.heap, callee, call)
+        return library.call_method(self.heap, holder, callee, call)
 
-    def enter(self, function: Function, call: Call) -> Value:
+    def _keywords(self, node: ast.Call) -> Dict:
+        keywords = self.heap.new_dict(node, takes_keywords=True)
+        keywords.is_argument = True
+        keywords.roles.add(Role.NEVER)
+        for keyword in node.keywords:
+            if keyword.arg is None:
+                self.heap.merge(keywords, self.value(keyword.value))
+            else:
+                keywords.items[keyword.arg] = self.named_value(keyword.arg, keyword.value)
+        return keywords
+
+    def _call_helper(self, function: Function, call: Call) -> Value:
+        mark_arguments([call.positional, *call.keywords.items.values()], call.node)
         is_too_deep = len(self._stack) > _DEEPEST_HELPER or function.node in self._stack
-        if is_too_deep or not self.may_repeat():
-            cast(either(call.positional, call.keywords), Role.PART)
+        if is_too_deep or not self.heap.may_repeat():
+            give_role(either(call.positional, call.keywords), Role.PART)
             return ANYTHING
         arguments = [*call.positional.items, *call.keywords.items.values()]
         made_before = len(self.heap.made)
-        self.heap.depth += 1
-        result = self.follow(function, self._bind(function, call))
-        self.heap.depth -= 1
+        with self.heap.one_call_deeper():
+            result = self.follow(function, self._bind(function, call))
         made = set(self.heap.made[made_before:])
         returned = [each for each in reachable(result, into_dicts=False) if each in made]
         rows = [each for each in returned if isinstance(each, Dict)]
         if len(rows) == 1:
-            # `call() | {...}` mends a dict, but not `json.dumps` of one, so that gets no call.
+            # `call() | {...}` can fix a dict, but not `json.dumps` of one, which gets no call.
             mark_returned(rows[0], call.node if rows[0] is result else call.node.func, arguments)
         for each in returned:
             if isinstance(each, Text):
@@ -95,7 +113,7 @@ class Statements(Calls):
         """What a function returns, or a list of what it yields."""
         outer = self.scope, self._returned, self._yielded
         self.scope, self._returned, self._yielded = function.scope.new_child(arguments), [], []
-        self.entered.add(function.node)
+        self.followed.add(function.node)
         self._stack.append(function.node)
         if isinstance(function.node, ast.Lambda):
             self._returned.append(self.value(function.node.body))
@@ -109,6 +127,7 @@ class Statements(Calls):
         return result
 
     def _bind(self, function: Function, call: Call) -> dict[str, Value]:
+        """The value of each parameter. The keywords that no parameter takes stay in the call."""
         signature, keywords = function.node.args, call.keywords
         values = list(call.positional.items) if call.positional.exact else []
         if function.owner and "staticmethod" not in map(name_of, function.decorators):
@@ -117,7 +136,7 @@ class Statements(Calls):
         bound = dict(zip(ordered, values, strict=False))
         defaults = dict(zip(reversed(ordered), reversed(signature.defaults), strict=False))
         named = dict(zip((a.arg for a in signature.kwonlyargs), signature.kw_defaults, strict=True))
-        is_all_known = call.positional.exact and not keywords.open
+        is_all_known = call.positional.exact and not keywords.is_open
         for name in (*ordered[len(bound) :], *named):
             default = defaults.get(name) or named.get(name)
             if name in keywords.items:
@@ -144,10 +163,11 @@ class Statements(Calls):
     def _assignment(self, targets: list[ast.expr], source: ast.expr | None) -> None:
         if source is None:
             return
-        value = self.value(source)
+        with self.setting_aside(any(names.RESULT.search(name_of(each)) for each in targets)):
+            value = self.value(source)
         for target in targets:
             if not isinstance(source, ast.Name):
-                go_by_name(name_of(target), value, source)
+                names.go_by_name(name_of(target), value, source)
             self.assign(target, value)
 
     def _augmented(self, node: ast.AugAssign) -> None:
@@ -160,7 +180,7 @@ class Statements(Calls):
     def _delete(self, node: ast.Delete) -> None:
         for target in node.targets:
             if isinstance(target, ast.Subscript):
-                self.heap.unsettle(self.value(target.value), self.value(target.slice))
+                self.heap.make_unsure(self.value(target.value), self.value(target.slice))
 
     def _return(self, node: ast.Return) -> bool:
         self._returned.append(node.value and self.value(node.value))
@@ -197,16 +217,13 @@ class Statements(Calls):
         self.run(node.orelse)
 
     def _with(self, node: ast.With | ast.AsyncWith) -> bool:
-        outer = self.handed_over
         for item in node.items:
             value = self.value(item.context_expr)
             if item.optional_vars:
                 self.assign(item.optional_vars, either(ANYTHING, value))
-            if names.REJECTS.match(name_of(item.context_expr)):
-                self.handed_over = Role.ASIDE
-        ends = self.run(node.body)
-        self.handed_over = outer
-        return ends
+        managers = (name_of(item.context_expr) for item in node.items)
+        with self.setting_aside(any(map(names.REJECTS.match, managers))):
+            return self.run(node.body)
 
     def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
         self.scope[node.name] = self.define(node)
@@ -214,7 +231,9 @@ class Statements(Calls):
     def _class(self, node: ast.ClassDef) -> None:
         bases = [base for base in map(self.value, node.bases) if isinstance(base, Class)]
         inherited = (each for base in bases for each in base.attributes.maps)
-        made = Class(ChainMap({}, *inherited), node.decorator_list)
+        is_typed_dict = "TypedDict" in map(name_of, node.bases)
+        is_typed_dict |= any(base.is_typed_dict for base in bases)
+        made = Class(ChainMap({}, *inherited), node.decorator_list, is_typed_dict)
         outer, self.scope = self.scope, self.scope.new_child(made.attributes.maps[0])
         self.run(node.body)
         for value in made.attributes.maps[0].values():

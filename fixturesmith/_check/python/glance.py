@@ -1,4 +1,4 @@
-"""A quick look at text, to skip the slow reading of what can hold no row."""
+"""A quick look at Python source, to skip the slow reading of what can hold no row."""
 
 import re
 from functools import lru_cache
@@ -8,20 +8,23 @@ from fixturesmith._shape.model import Shape
 
 # "key": ..., row["key"], ("key", ...) as in setdefault, and KEY = "key".
 _QUOTED_KEY = re.compile(r"""["']([^"'\\\n]+)(?=\\*["'] *(?:[:\]\r\n#]|, *[\w{["']))""")
+_LAST_IN_TUPLE = re.compile(r"""["']([^"'\\\n]+)["'],?\s*\)""")
 _KEYWORD = re.compile(r"[(,]\s*(\w+) ?=(?!=)")
-_TAKES_KEYWORDS = re.compile(r"\*\*|[dD]ict\(|\.update\(")
+_TAKES_KEYWORDS = re.compile(r"\*\*|[dD]ict\(|TypedDict|\.update\(")
 
 
-def may_hold_rows(source: str, known: Recogniser) -> bool:
+def may_hold_rows(source: str, recogniser: Recogniser) -> bool:
     """Whether all the keys in Python source, put into one dict, could make it a row."""
     keys = set(_QUOTED_KEY.findall(source))
     if _TAKES_KEYWORDS.search(source):
         keys.update(_KEYWORD.findall(source))
-    return known.could_make_row(keys, source) or may_hold_csv(source, known)
+    if "dict(zip(" in source:
+        keys.update(_LAST_IN_TUPLE.findall(source))
+    return recogniser.could_make_row(keys, source) or may_hold_csv(source, recogniser)
 
 
-def may_hold_csv(text: str, known: Recogniser) -> bool:
-    return any(_header(shape).search(text) for shape in known.shapes if shape.kind == "csv")
+def may_hold_csv(text: str, recogniser: Recogniser) -> bool:
+    return any(_header(shape).search(text) for shape in recogniser.csv_shapes)
 
 
 @lru_cache(maxsize=256)
@@ -32,4 +35,5 @@ def _header(shape: Shape) -> re.Pattern[str]:
     if all(re.fullmatch(r"column_\d+", name) for name in columns):
         return re.compile(rf"\d(?:[^,;|\t\n]{{0,80}}+{delimiter}){{{len(columns) - 1}}}")
     name = f"(?:{'|'.join(map(re.escape, columns))})"
-    return re.compile(rf"""{name}[\\" ]*{delimiter}[\\" ]*{name}""")
+    gap = r"""[\\"'\s]*"""
+    return re.compile(f"{name}{gap}{delimiter}{gap}{name}")
