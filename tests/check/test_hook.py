@@ -12,6 +12,8 @@ from fixturesmith._check.selection import SUFFIXES, TEST_PATH
 
 ROOT = Path(__file__).parents[2]
 THIN = 'count([{"ts": "2026-03-02", "link_card": {"url": "u", "title": "t"}}])\n'
+# Installing these would take most of the test's time.
+UNUSED_BY_CHECK = re.compile(r'"(hypothesis|jsonschema|mypy|numpy|pandas|setuptools)>=[\d.]+",?')
 
 
 def git(*arguments, cwd=None):
@@ -29,14 +31,10 @@ def published(folder):
     """A repository with the working tree's package, so that uncommitted changes are tested."""
     ignored = shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "fixturesmith", folder / "fixturesmith", ignore=ignored)
-    for name in (
-        "pyproject.toml",
-        "README.md",
-        "LICENSE",
-        "hatch_build.py",
-        ".pre-commit-hooks.yaml",
-    ):
+    for name in ("README.md", "LICENSE", "hatch_build.py", ".pre-commit-hooks.yaml"):
         shutil.copy(ROOT / name, folder)
+    settings = UNUSED_BY_CHECK.sub("", (ROOT / "pyproject.toml").read_text("utf-8"))
+    (folder / "pyproject.toml").write_text(settings, "utf-8")
     git("init", cwd=folder)
     commit(folder)
     return {"repo": str(folder), "rev": git("rev-parse", "HEAD", cwd=folder).stdout.strip()}
