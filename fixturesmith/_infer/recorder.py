@@ -133,7 +133,7 @@ class Recorder:
     def note_counts(self, slot: "Slot") -> None:
         node = slot.node
         node.present, node.last_row = slot.present.rows, slot.present.last_row
-        node.null = slot.nulls.rows
+        node.null = slot.null.rows
         node.empty = slot.empty_strings.count + slot.empty_arrays.count + slot.empty_objects.count
         if node.numbers:
             node.numbers.count = slot.integers.count + slot.floats.count - slot.non_finite.count

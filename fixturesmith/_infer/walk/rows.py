@@ -120,6 +120,7 @@ class Walk:
             return self.visit_object(slot, value)
         if value is None:
             self.count(slot, slot.nulls)
+            slot.null.add(row)
             return slot.null_bits
         if isinstance(value, list):
             self.visit_array(slot, value)
@@ -244,12 +245,10 @@ class Walk:
         """Tell the features and values of a row, or of an item, what company they were in."""
         if not pattern.is_spent:
             pattern.is_spent = not self.recorder.teach_features(signature, self.spot())
-        value = self.current.value
-        while value is not None and value is not earlier:
+        while self.current.value is not earlier:
+            value = self.current.pop()
             if not value.has_spent(pattern) and not value.learn(self.spot(), signature):
                 self.spend(value, pattern)
-            value = value.earlier
-        self.current.value = earlier
 
     def spend(self, value: Value, pattern: Pattern) -> None:
         if not value.spent:
@@ -265,7 +264,7 @@ class Walk:
         return self.row_spot
 
     def count(self, slot: Slot, tally: Tally) -> None:
-        tally.add(self.current.row)
+        tally.count += 1
         if tally.count == 1:
             slot.node.firsts[tally.name] = self.recorder.keep(self.current.row)
 

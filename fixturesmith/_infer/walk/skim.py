@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _parse: Final[Any] = Decoder().decode
-_FAMILIAR: Final[int] = EARLY_ROWS
+_EARLY_ROWS: Final[int] = EARLY_ROWS
 # A float holds this many digits exactly, and so dividing them by a power of ten rounds rightly.
 _EXACT_DIGITS: Final = 15
 _LONGEST_REST: Final = 64
@@ -72,9 +72,9 @@ class Skim:
         index: i64 = 0
         while index < self.tally_count:
             tally = self.tallies[index]
-            tally.add(current.row)
-            if tally.field is not None:
-                tally.field.add(current.row)
+            tally.count += 1
+            if tally.presence is not None:
+                tally.presence.add(current.row)
             index += 1
         self.hits += 1
         return self.bits
@@ -88,6 +88,8 @@ class Skim:
 
     def read(self, slot: Slot, text: bytes, at: i64) -> i64:
         """Read the value that starts at `at`, and return where it ends."""
+        if slot.present.rows < _EARLY_ROWS:
+            raise Unfamiliar
         at = skip_spaces(text, at)
         opening: i64 = text[at]
         if opening == ord('"'):
@@ -160,12 +162,9 @@ class Skim:
         pattern = self.item_patterns.get(self.bits)
         if pattern is None or not pattern.is_spent:
             raise Unfamiliar
-        value = self.current.value
-        while value is not None and value is not earlier:
-            if not value.has_spent(pattern):
+        while self.current.value is not earlier:
+            if not self.current.pop().has_spent(pattern):
                 raise Unfamiliar
-            value = value.earlier
-        self.current.value = earlier
         self.current.add_item(self.bits)
 
     def read_string(self, slot: Slot, text: bytes, at: i64) -> i64:
@@ -259,8 +258,7 @@ class Skim:
             self.append(slot.numbers, number)
 
     def note(self, tally: Tally) -> None:
-        # The first few rows of each kind are kept, and so are the walk's.
-        if tally.rows < _FAMILIAR:
+        if tally.count == 0:
             raise Unfamiliar
         self.defer(tally)
 

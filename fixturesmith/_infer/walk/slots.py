@@ -15,22 +15,29 @@ if TYPE_CHECKING:
 MOST_COMPARED: Final = 12
 
 
-class Tally:
-    """How often something was seen, and in how many rows."""
+class Presence:
+    """In how many rows something was seen."""
 
-    def __init__(self, name: str, field: Tally | None = None) -> None:
-        self.name = name
-        # For the tally of a type, that of all the field's values.
-        self.field = field
-        self.count: i64 = 0
+    def __init__(self, implied: Presence | None = None) -> None:
+        self.implied = implied
         self.rows: i64 = 0
         self.last_row: i64 = -1
 
     def add(self, row: i64) -> None:
-        self.count += 1
         if self.last_row != row:
             self.last_row = row
             self.rows += 1
+            if self.implied is not None:
+                self.implied.add(row)
+
+
+class Tally:
+    """How often something was seen."""
+
+    def __init__(self, name: str, presence: Presence | None = None) -> None:
+        self.name = name
+        self.presence = presence
+        self.count: i64 = 0
 
 
 class Pattern:
@@ -104,8 +111,9 @@ class Slot:
         self.item: Slot | None = None
         self.entry: Slot | None = None
         self.inside: Slot | None = None
-        self.present = present = Tally("present")
-        self.nulls, self.booleans = Tally("null", present), Tally("boolean", present)
+        self.present = present = Presence()
+        self.null = Presence(present)
+        self.nulls, self.booleans = Tally("null", self.null), Tally("boolean", present)
         self.integers, self.floats = Tally("integer", present), Tally("number", present)
         self.strings = Tally("string", present)
         self.arrays, self.objects = Tally("array", present), Tally("object", present)
@@ -151,6 +159,13 @@ class Current:
     def push(self, value: Value) -> None:
         value.earlier = self.value
         self.value = value
+
+    def pop(self) -> Value:
+        value = self.value
+        assert value is not None
+        # A link left behind could close a cycle, and nothing collects those during a pass.
+        self.value, value.earlier = value.earlier, None
+        return value
 
     def add_item(self, signature: Any) -> None:
         self.item_bits = signature if self.item_bits is None else self.item_bits | signature
