@@ -115,7 +115,8 @@ def _nearby(found: _Found) -> Iterator[tuple[tuple[int | str, ...], Any]]:
     """The strings and integers in an object, in those around it, and in their other children."""
     for level, holder in enumerate((*found.holders, found.value)):
         for key, value in holder.items():
-            if isinstance(value, str | int):
+            # A string that holds the object would foretell its keys every time.
+            if isinstance(value, str | int) and not str(value).startswith(("{", "[")):
                 yield (level, key), value
             elif isinstance(value, dict) and value is not found.value and len(value) <= 20:
                 scalars = ((k, v) for k, v in value.items() if isinstance(v, str | int))

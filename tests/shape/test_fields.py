@@ -206,6 +206,11 @@ def test_codes_that_come_and_go_are_a_map(learned, keys, in_each_row, is_map):
     assert learned(rows)["fields"]["m"]["map"] is is_map
 
 
+def test_a_map_in_a_string_is_not_taken_for_its_own_tag(learned):
+    maps = [{f"k{n % 150}": 1} if n % 2 else {} for n in range(400)]
+    assert "m().*" in learned([{"m": json.dumps(each)} for each in maps])["fields"]
+
+
 def test_a_flag_that_names_no_object_is_refused(project):
     ledger = project.write("a.jsonl", [{"labels": {"a": 1}, "n": 1}])
     assert "Did you mean labels?" in project.run("shape", ledger, "--map", "label", exits=2).err
