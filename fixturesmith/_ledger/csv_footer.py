@@ -45,7 +45,10 @@ def _is_footer(cells: Cells, columns: Sequence[Column]) -> bool:
     foreign = place < len(columns) and columns[place].is_foreign(look(label))
     if may_be_total(cells, columns):
         texts = [cell.strip() for cell in cells] + [""] * len(columns)
-        return foreign or any(c.full and not text for c, text in zip(columns, texts, strict=False))
+        has_gap = any(c.full and not text for c, text in zip(columns, texts, strict=False))
+        # Among names, "Total Energies" may well be one.
+        is_bare = not _TOTAL.sub("", label.lower()).removeprefix("grand").strip(" :：")
+        return foreign or (has_gap and is_bare)
     if len(columns) < 2:
         return label == "```"
     if len(filled(cells)) == 1 and place == 0:

@@ -2,8 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 
 from fixturesmith._core.rows import Row
@@ -29,23 +28,20 @@ class CsvBatch:
         self,
         layout: Layout,
         line: int,
-        lines: list[str],
+        texts: list[str],
         cells: list[list[str]],
-        pieces: list[Piece] | None = None,
+        starts: list[int],
+        stops: list[int],
     ) -> None:
+        """Row `n` has `cells[n]`, and is written as `texts[starts[n] : stops[n]]`."""
         self.file = layout.file
-        self._table = table_of(layout)
-        self._line = line
-        self._texts = lines
-        self._cells = cells
-        self._known_pieces = pieces
         self.size = len(cells)
-
-    @cached_property
-    def lines(self) -> Sequence[int]:
-        if len(self._texts) == self.size:
-            return range(self._line, self._line + self.size)
-        return [self._line + piece.start for piece in self._pieces]
+        is_one_line_each = len(texts) == len(cells)
+        self.lines = (
+            range(line, line + len(texts)) if is_one_line_each else [line + n for n in starts]
+        )
+        self._table = table_of(layout)
+        self._texts, self._cells, self._starts, self._stops = texts, cells, starts, stops
 
     def rows(self) -> list[Row]:
         return self._as_rows(self._cells)
@@ -54,15 +50,9 @@ class CsvBatch:
         return Grid(self._table.all_names, self._table.names, self._cells)
 
     def record(self, index: int) -> Record:
-        start, stop = index, index + 1
-        if len(self._texts) != self.size:
-            start, stop, _, _ = self._pieces[index]
         [row] = self._as_rows([self._cells[index]])
-        return Record(self.file, self._line + start, row, "".join(self._texts[start:stop]))
-
-    @cached_property
-    def _pieces(self) -> list[Piece]:
-        return self._known_pieces or split_records(self._texts, self._table.dialect, final=True)
+        text = "".join(self._texts[self._starts[index] : self._stops[index]])
+        return Record(self.file, self.lines[index], row, text)
 
     def _as_rows(self, cells: list[list[str]]) -> list[Row]:
         names, all_names = self._table.names, self._table.all_names
@@ -132,10 +122,10 @@ class CsvParser:
             raise CutInsideRecord
 
     def _plain(self, line: int, lines: list[bytes]) -> CsvBatch | None:
-        """The batch, if every record is a whole row. No Python code runs for each."""
+        """The batch, if every record is a whole row."""
         try:
             texts = list(map(bytes.decode, lines))
-            cells = self._table.dialect.parse(texts)
+            cells, stops = self._table.dialect.parse_with_stops(texts)
         except (UnicodeDecodeError, csv.Error):
             return None
         if set(map(len, cells)) != {self._width} or self._empty in cells or self._header in cells:
@@ -144,7 +134,7 @@ class CsvParser:
             return None
         if "\ufeff" in "".join(texts):
             return None
-        return CsvBatch(self._layout, line, texts, cells)
+        return CsvBatch(self._layout, line, texts, cells, [0, *stops[:-1]], stops)
 
     def _sifted(self, line: int, texts: list[str], ending: int | None) -> tuple[CsvBatch, int]:
         """The batch, and how many lines it used. The last `ending` lines end the file."""
@@ -170,7 +160,9 @@ class CsvParser:
             self._set_aside(line, cut, HALF_WRITTEN, broken=True)
         elif ending and kept and not footers and kept[-1].start >= len(texts) - ending:
             self._doubt_last_row(line, kept[-1])
-        return CsvBatch(self._layout, line, texts, [piece.cells for piece in kept], kept), used
+        starts, stops = [piece.start for piece in kept], [piece.stop for piece in kept]
+        cells = [piece.cells for piece in kept]
+        return CsvBatch(self._layout, line, texts, cells, starts, stops), used
 
     def _footers(self, pieces: list[Piece], earliest: int) -> list[Piece]:
         if self._layout.settings.footer_lines is not None:

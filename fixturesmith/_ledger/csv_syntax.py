@@ -28,6 +28,15 @@ class Dialect(NamedTuple):
         with _long_cells():
             return list(self.reader(lines, strict=strict))
 
+    def parse_with_stops(self, lines: Iterable[str]) -> tuple[list[list[str]], list[int]]:
+        """Each record's cells, and how many lines had been read by its end."""
+        records, stops, reader = [], [], self.reader(lines)
+        with _long_cells():
+            for cells in reader:
+                records.append(cells)
+                stops.append(reader.line_num)
+        return records, stops
+
     def reader(self, lines: Iterable[str], *, strict: bool = True) -> "Reader":
         return csv.reader(
             lines, delimiter=self.delimiter, skipinitialspace=self.spaced, strict=strict

@@ -190,6 +190,12 @@ def test_a_doubtful_total_is_kept_and_said():
     assert len(list(ledger_of(HEAD + BODY + "Total,,9\n", footer_lines=0))) == 4
 
 
+@pytest.mark.parametrize(("label", "rows"), [("Total Energies", 5), ("Grand total:", 4)])
+def test_a_name_that_holds_the_word_total_is_a_row(label, rows):
+    text = "payee,city,amount\nShell,Oslo,40\nEsso,Rome,30\nAral,Bonn,9\nBP,Hull,2\n"
+    assert len(list(ledger_of(f"{text}{label},,45\n"))) == rows
+
+
 def test_joined_files_lose_only_their_repeated_headers():
     ledger = ledger_of(("\ufeff" + HEAD + BODY * 20) * 3)
     assert (len(list(ledger)), skipped_lines(ledger)) == (180, [62, 123])
