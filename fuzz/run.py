@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["fixturesmith"]):
     from fixturesmith import Error
 
     # These are otherwise imported on first use, too late to be instrumented.
-    for late in ("_ledger.code_pages", "_ledger.json_stream", "_shape.builder"):
+    for late in ("_ledger.files.code_pages", "_ledger.json.stream", "_shape.builder"):
         import_module(f"fixturesmith.{late}")
 
 SAMPLES = Path(__file__).resolve().parent.parent / "samples"

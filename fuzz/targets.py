@@ -8,7 +8,7 @@ from pathlib import Path
 from fixturesmith import load_shape
 from fixturesmith._core import paths
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.csv_rows import CutInsideRecord
+from fixturesmith._ledger.csv.rows import CutInsideRecord
 from fixturesmith._ledger.ledger import open_bytes
 from fixturesmith._ledger.parallel import read_part
 from fixturesmith._ledger.splitting import split

@@ -17,13 +17,13 @@ from fixturesmith._check.recognise import Recogniser, top_fields
 from fixturesmith._check.source import Edit, Place, Source
 from fixturesmith._core.errors import Error
 from fixturesmith._core.times import parse_time
-from fixturesmith._ledger.csv_cells import filled, profile
-from fixturesmith._ledger.csv_dialect import DELIMITERS, is_spaced
-from fixturesmith._ledger.csv_footer import count_footers
-from fixturesmith._ledger.csv_syntax import Dialect, Piece, Quoting, split_records
-from fixturesmith._ledger.csv_table import distinct_names
-from fixturesmith._ledger.csv_writing import rewrite_record
-from fixturesmith._ledger.encodings import find_encoding
+from fixturesmith._ledger.csv.cells import filled, profile
+from fixturesmith._ledger.csv.dialect import DELIMITERS, is_spaced
+from fixturesmith._ledger.csv.footer import count_footers
+from fixturesmith._ledger.csv.syntax import Dialect, Piece, Quoting, split_records
+from fixturesmith._ledger.csv.table import distinct_names
+from fixturesmith._ledger.csv.writing import rewrite_record
+from fixturesmith._ledger.files.encodings import find_encoding
 from fixturesmith._shape.model import Shape
 
 # Banks put a few dozen lines of titles above the header.

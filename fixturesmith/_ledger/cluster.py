@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.snapshot import Snapshot
+from fixturesmith._ledger.files.snapshot import Snapshot
 
 
 @contextmanager

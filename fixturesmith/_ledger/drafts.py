@@ -8,15 +8,15 @@ from enum import Enum
 from functools import cached_property
 
 from fixturesmith._core.rows import Row, dump_like
-from fixturesmith._ledger import csv_writing
-from fixturesmith._ledger.csv_dialect import SEP_LINE
-from fixturesmith._ledger.csv_syntax import Dialect
-from fixturesmith._ledger.csv_table import table_of
-from fixturesmith._ledger.encodings import Encoding
-from fixturesmith._ledger.json_values import REPEATED_KEY, parse_slowly
+from fixturesmith._ledger.csv.dialect import SEP_LINE
+from fixturesmith._ledger.csv.syntax import Dialect
+from fixturesmith._ledger.csv.table import table_of
+from fixturesmith._ledger.csv.writing import as_cells, quotes_all, rewrite_record, write_record
+from fixturesmith._ledger.files.encodings import Encoding
+from fixturesmith._ledger.files.lines import decoded, line_end, with_ending
+from fixturesmith._ledger.json.values import REPEATED_KEY, parse_slowly
 from fixturesmith._ledger.layout import Layout
 from fixturesmith._ledger.ledger import FileLedger
-from fixturesmith._ledger.lines import decoded, line_end, with_ending
 from fixturesmith._ledger.records import Record
 from fixturesmith._ledger.spans import ending_lines, footer_start
 
@@ -50,7 +50,7 @@ class Drafts:
             keys = (key for row in self.rows for key in row)
             self._renamed = _renamed_columns(pairs)
             self._names = tuple(dict.fromkeys([*self._now(self.layout.table.all_names), *keys]))
-            cells = (csv_writing.as_cells(row, self._names) for row in self.rows)
+            cells = (as_cells(row, self._names) for row in self.rows)
             self.rows = [dict(zip(self._names, each, strict=True)) for each in cells]
 
     def encode(self, departures: Collection[Departure] = ()) -> bytes:
@@ -95,23 +95,23 @@ class Drafts:
         if header and (dialect, names) == (table.dialect, self._now(table.names)):
             end = line_end(header)
             text = header.removesuffix(end)
-            yield csv_writing.rewrite_record(text, table.names, names, dialect, padded=False) + end
+            yield rewrite_record(text, table.names, names, dialect, padded=False) + end
         elif header or Departure.HEADER in departures:
-            quoted = bool(header) and csv_writing.quotes_all(header, table.dialect)
-            yield csv_writing.write_record(names, dialect, quoted=quoted)
+            quoted = bool(header) and quotes_all(header, table.dialect)
+            yield write_record(names, dialect, quoted=quoted)
         models = [record.text for record, _ in self._pairs if record] or [header]
-        quoted = all(csv_writing.quotes_all(text, table.dialect) for text in models)
+        quoted = all(quotes_all(text, table.dialect) for text in models)
         for record, row in self._pairs:
-            cells = csv_writing.as_cells(row, names)
+            cells = as_cells(row, names)
             source = table_of(self._layouts[record.file]) if record else None
             if record and source and (source.dialect, self._now(source.names)) == (dialect, names):
                 end = line_end(record.text)
-                before = csv_writing.as_cells(record.row, source.names)
+                before = as_cells(record.row, source.names)
                 padded = Departure.PADDED in departures
                 text = record.text.removesuffix(end)
-                yield csv_writing.rewrite_record(text, before, cells, dialect, padded=padded) + end
+                yield rewrite_record(text, before, cells, dialect, padded=padded) + end
             else:
-                yield csv_writing.write_record(cells, dialect, quoted=quoted)
+                yield write_record(cells, dialect, quoted=quoted)
 
     @cached_property
     def _stored(self) -> dict[str, bytes]:

@@ -7,11 +7,11 @@ from pathlib import PurePath
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.encodings import UTF8, Encoding, find_encoding
+from fixturesmith._ledger.files.encodings import UTF8, Encoding, find_encoding
+from fixturesmith._ledger.files.lines import decoded
+from fixturesmith._ledger.files.snapshot import CHUNK, Snapshot
+from fixturesmith._ledger.files.unpacking import unpacked
 from fixturesmith._ledger.layout import Layout, Syntax
-from fixturesmith._ledger.lines import decoded
-from fixturesmith._ledger.snapshot import CHUNK, Snapshot
-from fixturesmith._ledger.unpacking import unpacked
 
 _EXTENSIONS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
@@ -45,7 +45,7 @@ def guess_layout(file: int, snapshot: Snapshot, settings: Settings) -> Layout:
         guesses=tuple(_sentences(snapshot, settings, encoding, syntax, start)),
     )
     if syntax == "csv":
-        from fixturesmith._ledger.csv_table import with_table
+        from fixturesmith._ledger.csv.table import with_table
 
         return with_table(layout, *_head(layout, titles + _HEAD_LINES))
     return layout._replace(titles=tuple(_head(layout, titles)[0])) if titles else layout

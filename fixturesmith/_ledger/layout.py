@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.encodings import Encoding, as_utf8
-from fixturesmith._ledger.lines import Block, split_lines
+from fixturesmith._ledger.files.encodings import Encoding, as_utf8
+from fixturesmith._ledger.files.lines import Block, split_lines
+from fixturesmith._ledger.files.snapshot import OnBytes, Snapshot
+from fixturesmith._ledger.files.unpacking import unpacked
 from fixturesmith._ledger.log import Log
 from fixturesmith._ledger.records import Skip
-from fixturesmith._ledger.snapshot import OnBytes, Snapshot
-from fixturesmith._ledger.unpacking import unpacked
 
 if TYPE_CHECKING:
-    from fixturesmith._ledger.csv_table import Table
+    from fixturesmith._ledger.csv.table import Table
 
 # "json" is an array of rows, or objects that take several lines each.
 Syntax = Literal["jsonl", "json", "csv"]

@@ -11,15 +11,15 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.words import counted, listed
+from fixturesmith._ledger.files.lines import BATCH_ROWS
+from fixturesmith._ledger.files.snapshot import STDIN, Snapshot, take_snapshot
 from fixturesmith._ledger.guessing import guess_layout
-from fixturesmith._ledger.json_rows import JsonBatch
-from fixturesmith._ledger.json_values import DEEPEST
+from fixturesmith._ledger.json.rows import JsonBatch
+from fixturesmith._ledger.json.values import DEEPEST
 from fixturesmith._ledger.layout import Layout
-from fixturesmith._ledger.lines import BATCH_ROWS
 from fixturesmith._ledger.log import Log
 from fixturesmith._ledger.memory import RowsBatch, as_row
 from fixturesmith._ledger.records import Batch, Record, Skip
-from fixturesmith._ledger.snapshot import STDIN, Snapshot, take_snapshot
 from fixturesmith._ledger.spans import Span, read_span
 
 PathLike = str | os.PathLike[str]

@@ -10,11 +10,11 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.csv_rows import CutInsideRecord
+from fixturesmith._ledger.csv.rows import CutInsideRecord
+from fixturesmith._ledger.files.snapshot import OnBytes
 from fixturesmith._ledger.ledger import FileLedger, Ledger
 from fixturesmith._ledger.log import Log
 from fixturesmith._ledger.records import Batch
-from fixturesmith._ledger.snapshot import OnBytes
 from fixturesmith._ledger.spans import Span, read_span
 from fixturesmith._ledger.splitting import Part, can_cut, split, weight
 

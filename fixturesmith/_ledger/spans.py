@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fixturesmith._ledger.encodings import as_utf8
+from fixturesmith._ledger.files.encodings import as_utf8
+from fixturesmith._ledger.files.lines import Block, with_ending
+from fixturesmith._ledger.files.snapshot import OnBytes
 from fixturesmith._ledger.layout import Layout, Reporter
-from fixturesmith._ledger.lines import Block, with_ending
 from fixturesmith._ledger.log import Log
 from fixturesmith._ledger.records import Batch
-from fixturesmith._ledger.snapshot import OnBytes
 
 _FOOTER_WINDOW = 40
 
@@ -52,15 +52,15 @@ def read_span(span: Span, log: Log, on_bytes: OnBytes = None) -> Iterator[Batch]
     batches: Iterator[Batch]
     # Each parser is imported for its own format only, which keeps the hook's start quick.
     if layout.syntax == "json":
-        from fixturesmith._ledger.json_stream import JsonStream
+        from fixturesmith._ledger.json.stream import JsonStream
 
         batches = JsonStream(layout, reporter, layout.text(on_bytes)).batches()
     elif layout.syntax == "jsonl":
-        from fixturesmith._ledger.json_rows import JsonParser
+        from fixturesmith._ledger.json.rows import JsonParser
 
         batches = JsonParser(layout, reporter).batches(_body(span, footer, on_bytes))
     else:
-        from fixturesmith._ledger.csv_rows import CsvParser
+        from fixturesmith._ledger.csv.rows import CsvParser
 
         batches = CsvParser(layout, reporter).batches(_body(span, footer, on_bytes))
     yield from batches

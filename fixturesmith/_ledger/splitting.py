@@ -4,8 +4,8 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
+from fixturesmith._ledger.files.lines import count_line_ends
 from fixturesmith._ledger.layout import Layout
-from fixturesmith._ledger.lines import count_line_ends
 from fixturesmith._ledger.spans import Span, ending_lines
 
 Part = list[Span]

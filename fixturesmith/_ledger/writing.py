@@ -8,8 +8,8 @@ from itertools import combinations
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, to_json
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.csv_syntax import Dialect
-from fixturesmith._ledger.csv_writing import as_cells, write_record
+from fixturesmith._ledger.csv.syntax import Dialect
+from fixturesmith._ledger.csv.writing import as_cells, write_record
 from fixturesmith._ledger.drafts import Departure, Drafts, Pair
 from fixturesmith._ledger.layout import Layout
 from fixturesmith._ledger.ledger import FileLedger, Ledger, open_bytes

@@ -13,7 +13,7 @@ from ledger.reading import all_records, ledger_of, wait_until
 
 import fixturesmith
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.csv_rows import CutInsideRecord
+from fixturesmith._ledger.csv.rows import CutInsideRecord
 from fixturesmith._ledger.ledger import RowsLedger, open_ledger
 from fixturesmith._ledger.log import Log
 from fixturesmith._ledger.parallel import map_parts, read_part

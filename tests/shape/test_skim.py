@@ -13,7 +13,7 @@ from fixturesmith._core.settings import Settings
 from fixturesmith._infer import passes
 from fixturesmith._infer.describe import describe
 from fixturesmith._infer.survey import survey
-from fixturesmith._ledger import json_values
+from fixturesmith._ledger.json import values as json_values
 from fixturesmith._ledger.ledger import open_bytes
 
 FAMILIAR = 60

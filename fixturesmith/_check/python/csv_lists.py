@@ -10,9 +10,9 @@ from fixturesmith._check.csv_text import without_footer
 from fixturesmith._check.python.spots import literal, place_of, quote_of, span_of
 from fixturesmith._check.python.values import List, Node, Value, is_scalar
 from fixturesmith._check.source import Edit, Source
-from fixturesmith._ledger.csv_cells import filled
-from fixturesmith._ledger.csv_syntax import Piece
-from fixturesmith._ledger.csv_table import distinct_names
+from fixturesmith._ledger.csv.cells import filled
+from fixturesmith._ledger.csv.syntax import Piece
+from fixturesmith._ledger.csv.table import distinct_names
 
 
 def list_candidates(source: Source, table: List) -> Iterator[Candidate]:

@@ -8,7 +8,7 @@ from fixturesmith._core.paths import ROOT, Marker
 from fixturesmith._core.times import ISO
 from fixturesmith._infer.node import EARLY_ROWS, RARE
 from fixturesmith._infer.recorder import Recorder
-from fixturesmith._ledger.json_rows import JsonBatch
+from fixturesmith._ledger.json.rows import JsonBatch
 from fixturesmith._ledger.records import Batch
 
 from .skim import Skim, json_inside, may_hold_json

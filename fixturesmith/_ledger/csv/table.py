@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.words import counted, listed
-from fixturesmith._ledger.csv_cells import Cells, Column, filled, profile
-from fixturesmith._ledger.csv_dialect import DELIMITERS, given_dialect, guess_delimiter, is_spaced
-from fixturesmith._ledger.csv_syntax import Dialect, Piece, Quoting, split_records
-from fixturesmith._ledger.csv_top import count_titles, is_header, may_be_units, rows_below
+from fixturesmith._ledger.csv.cells import Cells, Column, filled, profile
+from fixturesmith._ledger.csv.dialect import DELIMITERS, given_dialect, guess_delimiter, is_spaced
+from fixturesmith._ledger.csv.syntax import Dialect, Piece, Quoting, split_records
+from fixturesmith._ledger.csv.top import count_titles, is_header, may_be_units, rows_below
 from fixturesmith._ledger.layout import Layout
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row
-from fixturesmith._ledger import json_values
+from fixturesmith._ledger.files.lines import LINE_ENDS, Block, decoded
+from fixturesmith._ledger.json import values
 from fixturesmith._ledger.layout import Layout, Reporter
-from fixturesmith._ledger.lines import LINE_ENDS, Block, decoded
 from fixturesmith._ledger.log import HALF_WRITTEN
 from fixturesmith._ledger.records import Record
 
@@ -32,7 +32,7 @@ class JsonBatch:
         # One for each text, once it is known which are rows. A skimmed row is None.
         self._rows: list[Any] | None = None
         # Set while the search for repeated keys is still due.
-        self._outline: json_values.Outline | None = None
+        self._outline: values.Outline | None = None
         # Whoever walks the rows may say how many keys and string values they hold.
         self.strings: int | None = None
 
@@ -85,7 +85,7 @@ class JsonBatch:
     def record(self, index: int) -> Record:
         row, line, text = self.rows()[index], self._numbers[index], self._texts[index]
         if row is None:
-            row = json_values.parse_exactly(text)
+            row = values.parse_exactly(text)
         return Record(self.file, line, row, text.removeprefix(_MARK).decode())
 
     def finish(self) -> None:
@@ -100,7 +100,7 @@ class JsonParser:
     def __init__(self, layout: Layout, reporter: Reporter) -> None:
         self._layout = layout
         self._reporter = reporter
-        self._max_depth = min(layout.settings.max_depth, json_values.DEEPEST)
+        self._max_depth = min(layout.settings.max_depth, values.DEEPEST)
 
     def batches(self, blocks: Iterable[Block]) -> Iterator[JsonBatch]:
         for line, lines, _ in blocks:
@@ -113,15 +113,15 @@ class JsonParser:
             yield batch
         batch.finish()
 
-    def outline(self, texts: list[bytes]) -> json_values.Outline:
+    def outline(self, texts: list[bytes]) -> values.Outline:
         if self._layout.syntax == "json":
             texts = [text.translate(None, b"\r\n") + b"\n" for text in texts]
-        return json_values.Outline(texts)
+        return values.Outline(texts)
 
-    def quick_rows(self, texts: list[bytes], outline: json_values.Outline) -> list[Row] | None:
+    def quick_rows(self, texts: list[bytes], outline: values.Outline) -> list[Row] | None:
         """The rows, if every text is an ordinary one. No Python code runs for each."""
         try:
-            rows = list(map(json_values.parse_quickly, texts))
+            rows = list(map(values.parse_quickly, texts))
         except (ValueError, RecursionError):
             return None
         return rows if outline.is_shallow(rows, self._max_depth) else None
@@ -136,7 +136,7 @@ class JsonParser:
 
     def _odd_row(self, line: int, text: bytes) -> Row | None:
         try:
-            value, remarks = json_values.parse_slowly(text.decode().rstrip("\r\n"))
+            value, remarks = values.parse_slowly(text.decode().rstrip("\r\n"))
         except RecursionError:
             raise self.too_deep(line) from None
         except ValueError as error:
@@ -146,7 +146,7 @@ class JsonParser:
             reason = f"a JSON {TYPE_NAMES[type(value)]}, where a row is an object"
             self._reporter.broken(line, reason)
             return None
-        if json_values.nests_deeper([value], self._max_depth):
+        if values.nests_deeper([value], self._max_depth):
             raise self.too_deep(line)
         for remark in remarks:
             self._reporter.remark(line, remark)
@@ -158,19 +158,19 @@ class JsonParser:
         elif isinstance(error, UnicodeDecodeError):
             self._reporter.undecodable(line)
         else:
-            self._reporter.broken(line, json_values.describe(error), _advice(line, text))
+            self._reporter.broken(line, values.describe(error), _advice(line, text))
 
     def too_deep(self, line: int) -> Error:
         message = (
             f"the row nests more than {self._max_depth} levels deep. "
-            f"--max-depth raises the limit as far as {json_values.DEEPEST}."
+            f"--max-depth raises the limit as far as {values.DEEPEST}."
         )
         return self._reporter.error("too-deep", line, message)
 
 
 def _is_object(text: bytes) -> bool:
     try:
-        json_values.parse_quickly(text)
+        values.parse_quickly(text)
     except (ValueError, RecursionError):
         return False
     return True
@@ -183,7 +183,7 @@ def _is_half_written(text: bytes) -> bool:
         # A wide encoding may be cut within any character, not only within a string.
         json.loads(re.sub("[\udc80-\udcff]{1,3}$", "", decoded(text)))
     except (ValueError, RecursionError) as error:
-        return isinstance(error, json.JSONDecodeError) and json_values.is_cut_short(error)
+        return isinstance(error, json.JSONDecodeError) and values.is_cut_short(error)
     return False
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.unpacking import refuse_containers
+from fixturesmith._ledger.files.unpacking import refuse_containers
 
 UTF8 = "utf-8"
 _MARKS = {
@@ -53,7 +53,7 @@ def find_encoding(label: str, chunks: Iterator[bytes], given: str | None) -> Enc
     sample = _lines_beyond_ascii(chain([start], chunks))
     if _is_mostly_utf8(sample):
         return Encoding()
-    from fixturesmith._ledger.code_pages import guess_code_page
+    from fixturesmith._ledger.files.code_pages import guess_code_page
 
     if page := guess_code_page(sample):
         return Encoding(page)

@@ -6,7 +6,7 @@ than the header stops the reading and names the flag to use.
 
 from collections.abc import Sequence
 
-from fixturesmith._ledger.csv_cells import (
+from fixturesmith._ledger.csv.cells import (
     Cells,
     compare,
     filled,
@@ -16,7 +16,7 @@ from fixturesmith._ledger.csv_cells import (
     profile,
     reach,
 )
-from fixturesmith._ledger.csv_syntax import Piece
+from fixturesmith._ledger.csv.syntax import Piece
 
 _MOST_TITLES = 100
 _ROWS_COMPARED = 40

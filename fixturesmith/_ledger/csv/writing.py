@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from fixturesmith._core.rows import Row, to_json
-from fixturesmith._ledger.csv_syntax import Dialect, write_cell, written_cells
-from fixturesmith._ledger.lines import line_end
+from fixturesmith._ledger.csv.syntax import Dialect, write_cell, written_cells
+from fixturesmith._ledger.files.lines import line_end
 
 
 def as_cells(row: Row, names: Sequence[str]) -> list[str]:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.csv_cells import NUMBER, Cells, filled, look
-from fixturesmith._ledger.csv_syntax import Dialect, split_records
+from fixturesmith._ledger.csv.cells import NUMBER, Cells, filled, look
+from fixturesmith._ledger.csv.syntax import Dialect, split_records
 
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
 _NAMED = {name: mark for mark, name in DELIMITERS.items()} | {"\\t": "\t", "space": " "}

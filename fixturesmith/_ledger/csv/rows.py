@@ -7,12 +7,12 @@ from itertools import repeat
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
-from fixturesmith._ledger.csv_cells import filled, reach
-from fixturesmith._ledger.csv_footer import count_footers, may_be_total
-from fixturesmith._ledger.csv_syntax import Piece, Quoting, split_records
-from fixturesmith._ledger.csv_table import table_of
+from fixturesmith._ledger.csv.cells import filled, reach
+from fixturesmith._ledger.csv.footer import count_footers, may_be_total
+from fixturesmith._ledger.csv.syntax import Piece, Quoting, split_records
+from fixturesmith._ledger.csv.table import table_of
+from fixturesmith._ledger.files.lines import Block, decoded, line_end, too_long
 from fixturesmith._ledger.layout import Layout, Reporter
-from fixturesmith._ledger.lines import Block, decoded, line_end, too_long
 from fixturesmith._ledger.log import HALF_WRITTEN
 from fixturesmith._ledger.records import Grid, Record
 

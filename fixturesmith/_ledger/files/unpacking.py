@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.snapshot import CHUNK, OnBytes, Snapshot
+from fixturesmith._ledger.files.snapshot import CHUNK, OnBytes, Snapshot
 
 # Below this size any expansion is harmless.
 _FREE_EXPANSION = 16 << 20

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from fixturesmith._ledger.csv_cells import NUMBER, Cells, Column, filled, is_words, look
-from fixturesmith._ledger.csv_syntax import Piece
+from fixturesmith._ledger.csv.cells import NUMBER, Cells, Column, filled, is_words, look
+from fixturesmith._ledger.csv.syntax import Piece
 
 _TOTAL = re.compile(
     r"\b(?:(?:sub)?totals?|sum|summe|gesamt\w*|totaal|totale|totalt|totaux|summa|suma|razem|celkem"

@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.json_rows import JsonBatch, JsonParser
-from fixturesmith._ledger.json_values import describe, is_cut_short
+from fixturesmith._ledger.files.lines import BATCH_ROWS, too_long
+from fixturesmith._ledger.files.snapshot import CHUNK
+from fixturesmith._ledger.json.rows import JsonBatch, JsonParser
+from fixturesmith._ledger.json.values import describe, is_cut_short
 from fixturesmith._ledger.layout import Layout, Reporter
-from fixturesmith._ledger.lines import too_long
-from fixturesmith._ledger.lines import BATCH_ROWS
-from fixturesmith._ledger.snapshot import CHUNK
 
 _SPACE = re.compile("[ \t\r\n\ufeff]*")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")

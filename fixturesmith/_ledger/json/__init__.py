@@ -1,0 +1,1 @@
+"""JSON to batches (`rows`). `stream` first cuts out rows that are not one to a line."""
