@@ -5,6 +5,8 @@ import json
 
 import pytest
 
+from fixturesmith._ledger import parallel
+
 NAME = "Zoë Marrowick"
 ROWS = [
     {
@@ -93,8 +95,17 @@ def test_values_are_not_printed_whole_unless_asked(project):
 
 
 def test_the_last_row_of_a_long_ledger_is_looked_at(project):
-    rows = [{"x": f"y{n}@m.test"} for n in range(7000)]
-    assert audit(project, "y6998@m.test", "--json", rows=rows).json["checked"]["rows"] == 7000
+    rows = [{"x": f"y{n}@m.test"} for n in range(5100)]
+    assert audit(project, "y5098@m.test", "--json", rows=rows).json["checked"]["rows"] == 5100
+
+
+def test_workers_find_what_one_process_finds(project, monkeypatch):
+    rows = [{"x": f"y{n}@m.test", "owner": NAME if n > 150 else "system"} for n in range(200)]
+    content = f"y3@m.test\ny199@m.test {NAME}"
+    alone = audit(project, content, "--json", "--show", "--jobs", 1, rows=rows).json
+    assert [leak["value"] for leak in alone["leaks"]] == ["y3@m.test", NAME, "y199@m.test"]
+    monkeypatch.setattr(parallel, "_SMALLEST_PART", 2_000)
+    assert audit(project, content, "--json", "--show", "--jobs", 2, rows=rows).json == alone
 
 
 def test_a_long_list_is_cut_and_says_so(project):

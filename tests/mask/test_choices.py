@@ -125,3 +125,8 @@ def test_mask_all_leaves_tags_and_moves_times_by_whole_weeks(masked, written, mo
 )
 def test_a_moved_time_keeps_its_layout_and_precision(column, before, after):
     assert column("time", before, "--mask", "time") == after
+
+
+def test_a_clock_of_birth_dates_leaves_no_days_in_the_shape(masked, written):
+    masked([{"dob": f"1971-05-{day:02}", "n": day} for day in range(1, 9)])
+    assert "1971" not in written()

@@ -1,6 +1,7 @@
 """What counts as private, and what rules need and must survive."""
 
 import json
+import re
 
 import pytest
 
@@ -109,6 +110,16 @@ def test_terms_times_and_amounts_stay(column, name, values):
         ("rack4.vossberg:8020", "vossberg"),
         ("ghp_" + "a1" * 18, "a1a1"),
         ("to:GB82WEST12345698765432", "WEST1234"),
+        ("to/gb82west12345698765432", "west1234"),
+        ("to/nl91abna0417164300/1", "abna0417"),
+        ("123.456.789-09/a", "456.789"),
+        ("ｙｓｏ＠ｍａｒｒｏｗ．ｊｐ", "ｍａｒｒｏｗ"),
+        ("PID|1||77120||MARROWICK^Y||19710502", "19710502"),
+        ("/reset/9f86d081884c7d65", "9f86d081"),
+        ("/patients/ymarrow/chart", "ymarrow"),
+        ("/find?q=Ysolde%20Marrowick&n=1", "Marrowick"),
+        ("https://t.me/ymarrow", "ymarrow"),
+        ("mail.home-clinic.com", "home-clinic"),
         ("pan:5105-1051-0510-5100", "1051"),
         ("visa-****4417", "4417"),
         ("ssn:078-05-1120", "078-05"),
@@ -127,6 +138,12 @@ def test_a_private_part_of_kept_text_is_masked(column, written, text, private):
     after = column("x", [text, "plain_code"])
     assert private not in written()
     assert after[1] == "plain_code"
+
+
+@pytest.mark.parametrize("number", ["be68 5390 0754 7034", "BE68 5390 0754 7034", "QQ 12 34 56 C"])
+def test_a_spaced_number_in_a_term_is_masked_up_to_its_end(column, number):
+    [after, *_] = column("reason", [f"{number} for rent"] * 3)
+    assert re.fullmatch(r"([xX]{2}[ 0-9]+|Text 1) for rent", after)
 
 
 def test_only_the_private_part_changes(column):

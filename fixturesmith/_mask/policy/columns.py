@@ -13,7 +13,7 @@ from fixturesmith._mask.text.hints import hint_of_key
 from fixturesmith._mask.text.labels import item_labels, may_be_label
 from fixturesmith._mask.text.spans import Kind
 
-_NAME_KEYS = ("name", "Name", "key", "Key", "field", "type", "k")
+_NAME_KEYS = ("name", "Name", "key", "Key", "field", "label", "type", "k")
 VALUE_KEYS = frozenset(("value", "Value", "v", "old", "new", "old_value", "new_value"))
 
 

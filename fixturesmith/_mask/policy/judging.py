@@ -58,7 +58,11 @@ def judge(column: Column, field: Field | None) -> Treatment:
 
     if base.holds_terms:
         are_short = all(len(text.split()) <= 4 or text.isupper() for text in sample)
-        return replace(base, closed=closed or (are_short and 0 < len(distinct) <= _FEW_TERMS))
+        return replace(
+            base,
+            closed=closed or (are_short and 0 < len(distinct) <= _FEW_TERMS),
+            has_english_terms=hint is Holds.TERMS and _are_english(sample, column.place.path),
+        )
     if isinstance(hint, Kind) and not _belies_its_name(base, column.place.path, sample):
         number_kind = hint if _are_private_numbers(hint, column) else None
         return replace(base, text_kind=hint, number_kind=number_kind)
@@ -73,6 +77,14 @@ def _hint(place: Place) -> Hint | None:
     return hint_of_path(place.path)
 
 
+def _are_english(terms: Sequence[str], path: str) -> bool:
+    """`Bonifico Estero` looks like a name too, but so do the terms around it."""
+    others = [text for text in terms if not names.has_rare_pair(text)]
+    # A code such as `P1` is in no language.
+    worded = [text for text in others if re.search(r"[^\W\d_]{3}", text)]
+    return not _most(worded or [paths.name(path)], lambda text: not words.is_term_like(text))
+
+
 def _belies_its_name(base: Treatment, path: str, sample: Sequence[str]) -> bool:
     """Whether a field holds terms or amounts after all: `login: "failed"`, `card: "12.50"`."""
     if not sample or base.hint is Kind.BIRTH:
@@ -84,12 +96,22 @@ def _belies_its_name(base: Treatment, path: str, sample: Sequence[str]) -> bool:
     are_few = base.closed and len(sample) > 1
     if base.hint is Kind.TEXT:  # `Details: DEBIT`
         are_codes = all(text.isupper() and text.isalpha() for text in sample)
-        return base.tag or (are_few and are_codes and _most(sample, words.is_mostly_everyday))
+        are_topics = paths.name(path).lower() in ("subject", "title") and all(
+            map(_is_topic, sample)
+        )
+        is_plain = are_topics or (are_codes and _most(sample, words.is_mostly_everyday))
+        return base.tag or (are_few and is_plain)
     # A password may be any word, but `auth: "oauth"` names a method.
     if base.hint is Kind.SECRET and paths.name(path).lower() != "auth":
         return are_few and all(map(_SYMBOL.fullmatch, sample))
     joined = " ".join(sample)
     return base.closed and not words.has_rare_word(joined) and not re.search(r"[\d@]", joined)
+
+
+def _is_topic(text: str) -> bool:
+    """`Religious Studies`, `PE`."""
+    is_abbreviation = len(text) <= 3 and text.isupper()
+    return is_abbreviation or (names.is_name_like(text) and words.is_all_wordlike(text))
 
 
 def _are_private_numbers(hint: Kind, column: Column) -> bool:
@@ -115,7 +137,7 @@ def _by_values(base: Treatment, column: Column, sample: Sequence[str]) -> Treatm
             return replace(base, text_kind=Kind.ACCOUNT)
     are_users = base.hint is Holds.PARTIES and not base.tag and _most(sample, names.is_user_name)
     are_terms = base.closed and len(sample) > 1 and _most(sample, words.is_term_like)
-    if are_users or (_most(sample, _is_someone) and not are_terms):
+    if are_users or (_are_people(sample) and not are_terms):
         return replace(base, text_kind=Kind.NAME)
     capitalised = list(filter(names.is_name_like, sample))
     is_heading = words.is_term_like if are_terms else words.is_mostly_everyday
@@ -145,8 +167,15 @@ def _is_grouped(text: str) -> bool:
     return bool(_GROUPED_DIGITS.match(text)) and is_long and not is_quantity(text)
 
 
-def _is_someone(text: str) -> bool:
-    return names.has_given_name(text) or names.is_rare_name(text)
+def _are_people(sample: Sequence[str]) -> bool:
+    if _most(sample, lambda text: names.starts_with_a_name(text) or names.is_rare_name(text)):
+        return True
+    # In capitals or in lower case names look like codes, so two of them must be surer than that.
+    known = {text for text in sample if len(text) > 3 and names.starts_with_a_name(text)}
+    initialled = set(filter(None, map(names.name_beside_initial, sample)))
+    return len(known | initialled) > 1 and _most(
+        [text.lower() for text in sample], names.is_user_name
+    )
 
 
 def _most(sample: Sequence[str], test: Callable[[str], object]) -> bool:
@@ -170,28 +199,32 @@ def rejudge(
     changed = {}
     for column in (each for each in columns if not treatments[each.place].kept):
         treatment = treatments[column.place]
-        if _is_keyed_by_people(column, people):
-            changed[column.place] = replace(treatment, key_kind=Kind.NAME)
+        if kind := _kind_of_keys(column, people):
+            changed[column.place] = replace(treatment, key_kind=kind)
         elif ids and _may_hold_ids(treatment) and (kind := _shared_kind(column, ids)):
             changed[column.place] = replace(treatment, text_kind=kind, number_kind=kind)
     return changed
 
 
-def could_name_someone(key: str) -> bool:
+def could_name_someone(place: Place, key: str) -> bool:
+    """A row's own keys are mostly fields, so there it takes a full name."""
+    if place.path == paths.ROOT and not (names.is_full_name(key) and names.has_rare_pair(key)):
+        return False
     return not hint_of_key(key) and not words.is_all_wordlike(key)
 
 
-def _is_keyed_by_people(column: Column, people: set[str]) -> bool:
-    """`users: {"ada": ...}`, and any object most of whose keys are people."""
-    if not column.keys or column.place.path == paths.ROOT:
-        return False
-    last = paths.split(column.place.path)[-1]
-    keys = column.keys[:_KEYS_JUDGED]
-    rare = list(filter(could_name_someone, keys))
+def _kind_of_keys(column: Column, people: set[str]) -> Kind | None:
+    """`users: {"ada": ...}`, any object most of whose keys are people, or a column for each."""
+    place, keys = column.place, column.keys[:_KEYS_JUDGED]
+    if place.path == paths.ROOT:
+        are_several = sum(could_name_someone(place, key) for key in column.keys) > 1
+        return Kind.NAME if are_several and _are_english(column.keys, place.path) else None
+    rare = [key for key in keys if could_name_someone(place, key)]
+    last = paths.split(place.path)[-1]
     if isinstance(last, str) and names_a_group(last):
-        return 2 * len(rare) > len(keys)
+        return Kind.PERSON if 2 * len(rare) > len(keys) else None
     named = sum(key in people or names.is_full_name(key) for key in rare)
-    return named > 1 and 3 * named > 2 * len(keys)
+    return Kind.NAME if named > 1 and 3 * named > 2 * len(keys) else None
 
 
 def _is_short_id(text: str) -> bool:

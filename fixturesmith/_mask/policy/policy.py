@@ -146,7 +146,7 @@ class Policy:
 
     def _kind_of_key(self, place: Place, key: str) -> Kind | None:
         treatment = self.treatment(place)
-        if treatment.key_kind and could_name_someone(key):
+        if treatment.key_kind and could_name_someone(place, key):
             return treatment.key_kind
         if place.path not in self.shape.maps or is_empty(key.strip()):
             return None
@@ -156,7 +156,7 @@ class Policy:
             return Kind(treatment.hint)
         if LONG_NUMBER.fullmatch(key):
             return Kind.ACCOUNT
-        return Kind.NAME if names.has_given_name(key) or names.is_full_name(key) else None
+        return Kind.NAME if names.starts_with_a_name(key) or names.is_full_name(key) else None
 
     def _is_private_path(self, path: str) -> bool:
         steps = paths.split(path)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fixturesmith._core.times import parse_time
 from fixturesmith._mask.text import names, words
 from fixturesmith._mask.text.hint_words import Hint, Holds
-from fixturesmith._mask.text.lexicon import GIVEN_NAMES, ROLES
+from fixturesmith._mask.text.lexicon import NAMES, ROLES
 from fixturesmith._mask.text.patterns import EMAIL, find_spans, is_private_host, is_random_id
 from fixturesmith._mask.text.quantities import is_empty, is_quantity
 from fixturesmith._mask.text.spans import Kind
@@ -15,9 +15,13 @@ _MOST_WORDS_IN_A_TERM = 8
 # A short run with a digit in it. The group is the letters with which it starts.
 _CODE = re.compile(r"(?=\D*\d)(?=([A-Za-z]*))[!-~]{1,31}")
 _VERSION = re.compile(r"v?[\d.]+")
-_SCOPED_TERM = re.compile(r"[A-Za-z_-]+(?::[A-Za-z_-]+)+")
+# `user:onboard` is an event, but `owner:ada` names someone.
+_SCOPED_TERM = re.compile(
+    r"(?i)(?!(?:assignee|author|owner|reviewer):)[A-Za-z_-]+(?::[A-Za-z_-]+)+"
+)
 _LONG_HEX = re.compile(r"(?:0x)?[0-9a-fA-F]{32,}")
 _WALLET_LENGTH = 42
+_BROWSER = re.compile(r"Mozilla/\d\.\d \(")
 _CURRENCY = re.compile("[A-Z]{3}")
 _LOCAL_HOSTS = ("127.0.0.1", "0.0.0.0", "localhost")
 
@@ -37,12 +41,14 @@ class Treatment:
     closed: bool = False
     # Its capitalised values are mostly everyday words, so the others are taken for terms too.
     has_headings: bool = False
+    # Its terms are English words, so that a name stands out among them.
+    has_english_terms: bool = False
     # How its times are written, if it holds times.
     time_layout: str | None = None
 
     @property
     def holds_terms(self) -> bool:
-        return self.hint in (Holds.TERMS, Holds.VERSIONS) and not self.text_kind
+        return self.hint in (Holds.TERMS, Holds.PROPER_NAMES, Holds.VERSIONS) and not self.text_kind
 
     def is_measure(self, text: str) -> bool:
         """Whether this is a time, an amount or a version, which stays whatever it looks like."""
@@ -63,10 +69,15 @@ class Treatment:
         if self.text_kind:
             return None if is_empty(text) else self._kind_in_private_field(text)
         # Most distinct values of a large ledger are codes, so they are let through first.
-        if (code := _CODE.fullmatch(text)) and code[1].lower() not in GIVEN_NAMES:
+        if (code := _CODE.fullmatch(text)) and code[1].lower() not in NAMES:
             return None
         if self.kept or is_empty(text) or self.is_measure(text) or is_quantity(text):
             return None
+        if _BROWSER.match(text):
+            return None
+        # A known name is masked as a part, which leaves the rest of the term.
+        if self.has_english_terms and names.has_rare_pair(text) and not _has_name_span(text):
+            return Kind.NAME if names.is_full_name(text) else Kind.TEXT
         if self.holds_terms:
             return None if self._is_term(text) else Kind.TEXT
         return self._kind_of_token(text) if words.is_token(text) else self._kind_of_phrase(text)
@@ -107,7 +118,7 @@ class Treatment:
     def _kind_of_token(self, text: str) -> Kind | None:
         if self.hint is not Holds.IDS and _LONG_HEX.fullmatch(text):
             return Kind.ACCOUNT if len(text) == _WALLET_LENGTH else Kind.SECRET
-        if names.has_given_name(text) and not _CURRENCY.fullmatch(text):  # BOB is Bolivia's
+        if names.starts_with_a_name(text) and not _CURRENCY.fullmatch(text):  # BOB is Bolivia's
             return Kind.NAME
         return Kind.NAME if not self.has_headings and names.is_rare_name(text) else None
 
@@ -121,3 +132,7 @@ class Treatment:
         """`Reinvest Dividend` among others like it, but not `Paid to Rijn`."""
         is_plain = words.is_mostly_everyday(text) and not names.mentions_a_name(text)
         return self.has_headings and is_plain
+
+
+def _has_name_span(text: str) -> bool:
+    return not names.is_full_name(text) and any(span.kind is Kind.NAME for span in find_spans(text))

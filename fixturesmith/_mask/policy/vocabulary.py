@@ -5,6 +5,7 @@ status. The stronger claim wins in both, so that equal values stay equal.
 """
 
 from fixturesmith._mask.policy.columns import Column
+from fixturesmith._mask.policy.judging import could_name_someone
 from fixturesmith._mask.policy.treatment import Treatment
 from fixturesmith._mask.text import names
 from fixturesmith._mask.text.hints import hint_of_key
@@ -42,8 +43,9 @@ class Vocabulary:
         self._field_words: set[str] = set()
 
     def add(self, column: Column, treatment: Treatment, *, is_map: bool) -> None:
-        for key in () if is_map or treatment.key_kind else column.keys:
-            if key not in self._field_names and not key_spans(key):
+        for key in () if is_map else column.keys:
+            is_someone = treatment.key_kind and could_name_someone(column.place, key)
+            if key not in self._field_names and not is_someone and not key_spans(key):
                 self._field_names.add(key)
                 self._field_words.update(words_of(key))
         if treatment.text_kind or treatment.kept or treatment.time_layout:
@@ -110,7 +112,7 @@ class Vocabulary:
         if kind is Kind.NAME and self.is_term(value):
             return False
         rare = {word for word in words if not is_everyday(word)}
-        if names.has_given_name(value) or (kind is Kind.PERSON and names.is_name_like(value)):
+        if names.starts_with_a_name(value) or (kind is Kind.PERSON and names.is_name_like(value)):
             return bool(rare)
         if kind is Kind.NAME:
             rare -= self._term_words

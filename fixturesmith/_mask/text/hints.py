@@ -76,13 +76,15 @@ def _before_neutral(earlier: Hint | None, last: str) -> Hint | None:
         return None
     if earlier is Kind.ACCOUNT and last == "name":
         return Kind.NAME
-    carries_over = Holds.TERMS if last == "name" else Holds.IDS
-    return earlier if isinstance(earlier, Kind) or earlier is carries_over else None
+    carried = (Holds.TERMS, Holds.PROPER_NAMES) if last == "name" else (Holds.IDS,)
+    return earlier if isinstance(earlier, Kind) or earlier in carried else None
 
 
 def names_a_group(key: str) -> bool:
-    """Whether a key stands for several people: `users`, `by_owner`."""
+    """Whether a key stands for several people: `users`, `by_owner`, `read_by`."""
     words = [word.lower() for word in _WORDS.findall(key)]
+    if words[-1:] == ["by"] and hint_of_key(key) is Holds.PARTIES:
+        return True
     is_several = key.lower().endswith(("s", "people")) or not {"by", "per"}.isdisjoint(words[:-1])
     return is_several and hint_of_key(key) is Kind.PERSON
 

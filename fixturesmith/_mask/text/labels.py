@@ -13,10 +13,13 @@ _LABEL = re.compile(
     r"""(?<![\w.-])([\w.-]{1,60}+)(?:=|["']?:(?![/:]) ?|>|(?P<space> +))(?P<quote>["']?)"""
 )
 _BARE_VALUE = re.compile(r"""[^\s&;,"'#<{}]+""")
-# In a URL's query these names hold secrets, though as fields they seldom do.
-_QUERY_KINDS = dict.fromkeys(
-    ("key", "code", "state", "session", "nonce", "ticket", "hash", "t", "k", "s"), Kind.SECRET
-)
+# In a URL's query these names hold private values, though as fields they seldom do.
+_QUERY_SECRETS = ("key", "code", "state", "session", "nonce", "ticket", "hash", "t", "k", "s")
+_QUERY_KINDS = {
+    **dict.fromkeys(_QUERY_SECRETS, Kind.SECRET),
+    **dict.fromkeys(("q", "query", "search"), Kind.TEXT),
+    "name": Kind.NAME,
+}
 # Labels of LDAP, OAuth and command lines, which would say less as the name of a field.
 _PEOPLE = ("uid", "cn", "sub", "-u")
 # In a sentence, `user` is mostly just a word: `user hangup`.

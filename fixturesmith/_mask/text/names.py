@@ -1,12 +1,11 @@
 """Whether a text looks like somebody's name."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from fixturesmith._mask.text.lexicon import EVERYDAY, GIVEN_NAMES
-from fixturesmith._mask.text.spans import Kind, Span
+from fixturesmith._mask.text.lexicon import EVERYDAY, GIVEN_NAMES, NAMES
+from fixturesmith._mask.text.spans import Kind
 from fixturesmith._mask.text.words import (
     UNSPACED,
     WORD,
@@ -21,8 +20,11 @@ from fixturesmith._mask.text.words import (
 _BREAK = re.compile(r"[\s,.'’&-]+")
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"))
 _MOST_WORDS = 5
-_USER_NAME = re.compile(r"[a-z]{4,}\d{0,4}|[a-z]+[._][a-z]{3,}")
-_CAPITALISED_PAIR = re.compile(r"\b(?=(([A-Z][^\W\d_]+) [A-Z][^\W\d_]+))")
+# Shorter pairs are abbreviations, mostly: `Div Dist`.
+_LEAST_IN_A_PAIR = 9
+_SURNAME_ENDINGS = ("escu", "opoulos", "sson", "wska", "wski", "енко", "ович", "овна", "ова", "ева")
+_USER_NAME = re.compile(r"[^\W\d_]{4,}(?:\d{0,4}|[._][a-z]{1,2})|[a-z]+[._][a-z]{3,}")
+_WITH_INITIAL = re.compile(r"(?i)([a-z]{5,})_[a-z]|[a-z]\.([a-z]{5,})")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -53,15 +55,19 @@ def is_full_name(text: str) -> bool:
     return is_phrase and not any(len(word) > 1 and is_everyday(word) for word in words_of(text))
 
 
-def has_given_name(text: str) -> bool:
-    """Whether text is a person's name by its first word: `alice`, `john.smith`, `JOHN SMITH`."""
+def starts_with_a_name(text: str) -> bool:
+    """Whether text is a person's name by its first word: `alice`, `john.smith`, `SMITH`."""
     words = words_of(text.rstrip("0123456789"))
-    return 0 < len(words) <= 3 and words[0] in GIVEN_NAMES
+    return 0 < len(words) <= 3 and words[0] in (NAMES if len(words) == 1 else GIVEN_NAMES)
 
 
 def is_user_name(text: str) -> bool:
-    """Whether text could be one: `arijn`, `ada.rijn`."""
-    return bool(_USER_NAME.fullmatch(text)) and not any(map(is_wordlike, words_of(text)))
+    """Whether text could be one: `arijn`, `ada.rijn`, `ADARIJN`."""
+    # A short word in capitals is a currency, a ticker or an airport.
+    is_one_case = text.islower() or (text.isupper() and len(text) > 5)
+    if not (is_one_case and _USER_NAME.fullmatch(fold(text))):
+        return False
+    return not any(is_wordlike(word) for word in words_of(text) if len(word) > 2)
 
 
 def mentions_a_name(text: str) -> bool:
@@ -73,11 +79,38 @@ def mentions_a_name(text: str) -> bool:
     return is_sentence and any(word.istitle() and not is_wordlike(fold(word)) for word in later)
 
 
-def name_spans(text: str) -> Iterator[Span]:
-    """Each given name in a text, with the capitalised word after it."""
-    for pair in _CAPITALISED_PAIR.finditer(text) if " " in text else ():
-        if pair[2].lower() in GIVEN_NAMES:
-            yield Span(*pair.span(1), Kind.NAME)
+def has_rare_pair(text: str) -> bool:
+    """Whether two capitalised words stand together, neither like a word: `Refund Ilka Rijnsma`."""
+    words = [word for word in text.split() if word not in _PARTICLES]
+    return any(
+        len(first + second) >= _LEAST_IN_A_PAIR and _is_rare_word(first) and _is_rare_word(second)
+        for first, second in pairwise(words)
+    )
+
+
+def _is_rare_word(word: str) -> bool:
+    is_capitalised = word[0].isupper() and not any(map(str.isdigit, word))
+    return is_capitalised and not any(is_wordlike(each) for each in words_of(word) if len(each) > 1)
+
+
+def is_spaced_name(pair: str) -> bool:
+    """Whether two capitalised words are a name by either of them: `Anna Rijn`, `Ilka Schmidt`."""
+    first, second = fold(pair).split()
+    is_surname = second in NAMES or second.endswith(_SURNAME_ENDINGS)
+    return first in GIVEN_NAMES or (is_surname and not is_wordlike(first))
+
+
+def is_joined_name(pair: str) -> bool:
+    """Whether two joined words are a known name and one that is no word: `rijn_anna`."""
+    words = words_of(pair)
+    return not NAMES.isdisjoint(words) and not any(map(is_wordlike, words))
+
+
+def name_beside_initial(text: str) -> str | None:
+    """The surname of `RIJNSMA_A` or `a.rijnsma`."""
+    match = _WITH_INITIAL.fullmatch(text)
+    name = match and fold(match[1] or match[2])
+    return name if name and not is_wordlike(name) else None
 
 
 def name_parts(value: str, kind: Kind) -> list[tuple[str, Kind]]:
@@ -89,7 +122,7 @@ def name_parts(value: str, kind: Kind) -> list[tuple[str, Kind]]:
         return []
     if kind is Kind.PERSON and value.islower():
         return [(word, Kind.NAME) for word in value.split() if is_user_name(word)]
-    is_person = kind is Kind.PERSON or has_given_name(value)
+    is_person = kind is Kind.PERSON or starts_with_a_name(value)
     if not (is_name_like(value) if is_person else is_full_name(value)):
         return []
     words = (word for word in WORD.findall(value) if len(word) > 2 and word[0].isupper())

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from fixturesmith._mask.text.labels import labelled_spans
-from fixturesmith._mask.text.names import name_spans
+from fixturesmith._mask.text.names import is_joined_name, is_spaced_name
 from fixturesmith._mask.text.spans import Kind, Span, find_decoded
 from fixturesmith._mask.text.words import has_rare_word
 
@@ -25,9 +25,15 @@ _DOMAINS = (
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _SEGMENT = r"""[^\s/\\:;,?#&"'<>|()]+"""
 _HOMES = (
-    "home|users?|u|people|profiles?|members?|customers?|usercache|var/mail|Documents and Settings"
+    "home|users?|u|people|profiles?|members?|customers?|accounts?|patients?|students?|employees?"
+    "|usercache|var/mail|Documents and Settings"
 )
-_SITES = "github|gitlab|twitter|x|facebook|instagram|linkedin"
+_SITES = r"(?:github|gitlab|twitter|x|facebook|instagram|linkedin)\.com|(?:t|wa|paypal)\.me"
+_HONORIFICS = "Mr|Mrs|Ms|Dr|Prof|Herr|Frau|Mme|Sra"
+_LETTER = r"[^\W\d_]"
+_CAPITAL = "[A-ZÀ-ÞА-Я]"
+_ONE_TIME_LINKS = "activate|confirm|invite|reset|reset-password|token|unsubscribe|verify"
+_IBAN_GAP = r"(?: (?![a-z]+\b))?"
 _STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Court|Place|Square"
 _TOKEN = (
     r"\b(?:(?:sk|pk|rk|tok|whsec|gh[pousr]|github_pat|glpat|hf|npm|xox[a-z])[_-]"
@@ -40,7 +46,9 @@ _OUTLINE = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 
 
 def is_private_host(host: str) -> bool:
     harmless = _RESERVED_HOST.fullmatch(host) or host.lower() in _PUBLIC_HOSTS
-    return not harmless and any(map(str.isalpha, host)) and has_rare_word(host)
+    # `spark.app` and `java.io` are no hosts.
+    is_surely_one = host.lower().endswith((".com", ".org")) or has_rare_word(host)
+    return not harmless and any(map(str.isalpha, host)) and is_surely_one
 
 
 def is_card(text: str) -> bool:
@@ -54,6 +62,11 @@ def is_card(text: str) -> bool:
 def is_random_id(text: str) -> bool:
     """Whether text is one code that only its randomness could mark as a secret."""
     return bool(_RANDOM_ID.fullmatch(text)) and not _compiled(_TOKEN).search(text)
+
+
+def _is_user_folder(name: str) -> bool:
+    """`users/models.py` is source code."""
+    return has_rare_word(name) and not name.endswith((".py", ".js", ".ts", ".go", ".rb", ".java"))
 
 
 def _is_private_ipv4(text: str) -> bool:
@@ -75,6 +88,8 @@ def _is_ipv6(text: str) -> bool:
 
 def _is_iban(text: str) -> bool:
     plain = text.replace(" ", "")
+    if re.fullmatch(r"[a-f]{2}\d+[a-f][\da-f]*", plain):  # a hash
+        return False
     number = int("".join(str(int(each, 36)) for each in plain[4:] + plain[:4]))
     # An ISIN is shorter, and one in 97 would pass.
     return len(plain) >= 15 and number % 97 == 1
@@ -104,8 +119,9 @@ class _Pattern(NamedTuple):
 
 
 _PATTERNS = (
-    # ada@rijn.nl
-    _Pattern(Kind.EMAIL, "@", r"(?<![\w.+*-])\w[\w.+*'-]{0,80}@[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}"),
+    # ada@rijn.nl, also in full-width letters
+    _Pattern(Kind.EMAIL, "@|＠",
+             r"(?<![\w.+*-])\w[\w.．+*'-]{0,80}[@＠][\w-]+(?:[.．][\w-]+)*[.．][^\W\d_]{2,}"),
     # ftp://ada:pw@host
     _Pattern(Kind.SECRET, "://", r"://([^\s/@]+)@"),
     _Pattern(Kind.HOST, "://", r"://(?:[^\s/@]+@)?([\w.-]*\w)", is_private_host),
@@ -127,8 +143,14 @@ _PATTERNS = (
              r"(?i)\b(?:(?:[\da-f]{2}:){5}|(?:[\da-f]{2}-){5})[\da-f]{2}\b"),
     # /home/ada, github.com/ada
     _Pattern(Kind.PERSON, "/|\\|aaaaaa-aa-", rf"(?i)(?:[:/\\](?:{_HOMES})[/\\]+|/[~@]|pytest-of-)"
-             rf"({_SEGMENT}(?: {_SEGMENT}(?=[/\\]))?)", has_rare_word),
-    _Pattern(Kind.NAME, ".aaa/|.aaa:", rf"\b(?:{_SITES})\.com[/:](?:in/)?({_SEGMENT})",
+             rf"({_SEGMENT}(?: {_SEGMENT}(?=[/\\]))?)", _is_user_folder),
+    _Pattern(Kind.NAME, ".aaa/|.aaa:|.aa/", rf"\b(?:{_SITES})[/:](?:in/)?({_SEGMENT})",
+             has_rare_word),
+    # Anna Rijn, rijn_anna, Dr Rijn. Pairs may overlap, so they are matched by looking ahead.
+    _Pattern(Kind.NAME, " ", rf"\b(?=({_CAPITAL}{_LETTER}+ {_CAPITAL}{_LETTER}+))", is_spaced_name),
+    _Pattern(Kind.NAME, ".|_|+|-", rf"(?<![^\W_])(?=({_LETTER}{{3,}}+[._+-]{_LETTER}{{3,}}+))",
+             is_joined_name),
+    _Pattern(Kind.PERSON, "a A|a. A", rf"\b(?:{_HONORIFICS})\.? ({_CAPITAL}{_LETTER}{{2,}})",
              has_rare_word),
     # ada@box:/srv, ada@localhost, CORP\ada
     _Pattern(Kind.PERSON, "@", r"(?<![\w./-])[a-z][\w.-]{0,40}@[a-z][\w-]{0,60}(?=:)",
@@ -142,13 +164,18 @@ _PATTERNS = (
     # ~ada/notes, @ada
     _Pattern(Kind.PERSON, "~", r"(?<!\S)~(\w[\w.-]*)/", has_rare_word),
     _Pattern(Kind.PERSON, "@", r"(?<![\w.*/-])@([A-Za-z]\w{2,})(?![\w/])", has_rare_word),
-    # An IBAN, a card, a US social security number, ****4417, a wallet
+    # An IBAN; one in any case, and before a word such as EUR
     _Pattern(Kind.ACCOUNT, "AA00", r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b",
              _is_iban),
+    _Pattern(Kind.ACCOUNT, "AA00|aa00|Aa00", r"(?ai)\b[a-z]{2}\d\d ?[a-z\d]{4}"
+             rf"(?:{_IBAN_GAP}[a-z\d]{{4}}){{1,6}}(?:{_IBAN_GAP}[a-z\d]{{1,3}})?\b", _is_iban),
+    # A card, national numbers of the US, the UK and Brazil, ****4417, a wallet
     _Pattern(Kind.ACCOUNT, "000000000000000|0000 0000|0000-0000",
              r"(?<![A-Za-z\d.])(?:\d{15,16}|\d{4}(?:[ -]\d{4,6}){2,3})(?![A-Za-z\d]|[.-]\d)",
              is_card),
     _Pattern(Kind.ACCOUNT, "000-00-0000", r"(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"),
+    _Pattern(Kind.ACCOUNT, "AA 00 00 00 A", r"\b[A-Z]{2} \d\d \d\d \d\d [A-D]\b"),
+    _Pattern(Kind.ACCOUNT, ".000.000-00", r"(?<![\w.])\d{3}\.\d{3}\.\d{3}-\d\d(?!\d)"),
     _Pattern(Kind.ACCOUNT, "0000", r"(?:[*•][*•]|[xX][xX]{3}|卡|ending in)[ (（-]?(\d{4})(?!\d)"),
     _Pattern(Kind.ACCOUNT, "0a|aa0", r"(0x(?<![A-Za-z\d]..)[\da-fA-F]{40}"
              r"|bc1(?<![A-Za-z\d]...)[a-z\d]{25,60})\b"),
@@ -161,6 +188,10 @@ _PATTERNS = (
     # 52.5200,13.4050; 12 Tanner Street
     _Pattern(Kind.ADDRESS, "0000,", r"(?<![\d.])\d\d?\.\d{4,}, ?-?\d{1,3}\.\d{4,}"),
     _Pattern(Kind.ADDRESS, "0 Aa", rf"\b\d{{1,5}} (?:[A-Z][a-z]+ ){{1,3}}(?:{_STREETS})\b"),
+    # The patient's segment of an HL7 message
+    _Pattern(Kind.TEXT, "AAA", r"\bPID\|(\d*\|[^\r\n]+)"),
+    # A link that logs its holder in
+    _Pattern(Kind.SECRET, "a/", rf"/(?:{_ONE_TIME_LINKS})s?/((?=[\w-]*\d)[\w-]{{12,}})"),
     # A token with a known prefix, random text without and with slashes, an HTTP credential
     _Pattern(Kind.SECRET, "aa_|aa-|A", _TOKEN),
     _Pattern(Kind.SECRET, "A", r"[A-Za-z\d+]{20,}={0,2}", _is_random),
@@ -193,9 +224,11 @@ def find_in_each(texts: Sequence[str]) -> dict[str, list[Span]]:
 
 
 def key_spans(key: str) -> list[Span]:
-    """The private values in a field's name. `spark.app` and `http.host` are no host names."""
-    may_hold_host = "/" in key or key.endswith((".com", ".org"))
-    return [span for span in find_spans(key) if may_hold_host or span.kind is not Kind.HOST]
+    """The private values in a field's name. `spark.app` is no host, and `adam_eps` no name."""
+    if "/" in key or key.endswith((".com", ".org")):
+        return list(find_spans(key))
+    doubtful = (Kind.HOST,) if " " in key else (Kind.HOST, Kind.NAME)
+    return [span for span in find_spans(key) if span.kind not in doubtful]
 
 
 def _by_pattern(text: str) -> Iterator[Span]:
@@ -208,10 +241,6 @@ def _by_pattern(text: str) -> Iterator[Span]:
 
 
 def _by_context(text: str) -> list[Span]:
-    """What only shows itself beside other words, or once the text is decoded."""
-    decoded = find_decoded(text, lambda plain: [*_by_pattern(plain), *_by_words(plain)])
-    return [*_by_words(text), *decoded]
-
-
-def _by_words(text: str) -> list[Span]:
-    return [*labelled_spans(text), *name_spans(text)]
+    """What only shows itself after a label, or once the text is decoded."""
+    decoded = find_decoded(text, lambda plain: [*_by_pattern(plain), *labelled_spans(plain)])
+    return [*labelled_spans(text), *decoded]

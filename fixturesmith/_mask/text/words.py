@@ -2,7 +2,7 @@
 
 import re
 
-from fixturesmith._mask.text.lexicon import EVERYDAY, GIVEN_NAMES
+from fixturesmith._mask.text.lexicon import EVERYDAY, NAMES
 
 # Scripts written without spaces, in which each character counts as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -11,7 +11,7 @@ WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[^\W_]")
 # Endings that words have and names seldom do. The exceptions are Alfred, Ahmed and Clement.
 _DERIVED = re.compile(
     r"[a-z]{3,}(?:(?<!fr|dr|hm|am|mm)ed|[ts]ion|(?<!cle)ment|ness|ity|able|ible|ive|ful|less|ous|ical"
-    r"|ize|ify|[ae]ncy|(?:at|iz|ct|pp|ss|rt|ut)ing)s?"
+    r"|ize|ify|ology|graphy|[mrst]ics|ship|(?:ght|eek|nth)ly|[ae]ncy|(?:at|iz|ct|pp|ss|rt|ut)ing)s?"
 )
 
 
@@ -36,7 +36,7 @@ def is_wordlike(word: str) -> bool:
     """Whether a folded word is an everyday one, or is built as those are: `escalated`."""
     if is_everyday(word) or word.removesuffix("ing") in EVERYDAY:
         return True
-    return bool(_DERIVED.fullmatch(word)) and word not in GIVEN_NAMES
+    return bool(_DERIVED.fullmatch(word)) and word not in NAMES
 
 
 def has_rare_word(text: str) -> bool:
@@ -48,9 +48,9 @@ def is_all_wordlike(text: str) -> bool:
 
 
 def is_mostly_everyday(text: str) -> bool:
-    """Whether at least half of the words are everyday ones, and none is a given name."""
+    """Whether at least half of the words are everyday ones, and none is a known name."""
     words = [word for word in words_of(text) if len(word) > 1 or not word.isascii()]
-    return GIVEN_NAMES.isdisjoint(words) and 2 * sum(map(is_everyday, words)) >= len(words)
+    return NAMES.isdisjoint(words) and 2 * sum(map(is_everyday, words)) >= len(words)
 
 
 def is_term_like(text: str) -> bool:
@@ -63,7 +63,7 @@ def is_plain_phrase(text: str) -> bool:
     words = WORD.findall(text)
     rare = [word for word in words if not is_everyday(fold(word))]
     are_lower_case = all(word.islower() or word.isdigit() for word in rare)
-    return len(rare) < len(words) and are_lower_case and GIVEN_NAMES.isdisjoint(rare)
+    return len(rare) < len(words) and are_lower_case and NAMES.isdisjoint(rare)
 
 
 def is_token(text: str) -> bool:
