@@ -1,4 +1,4 @@
-"""What `check` costs, in CPU seconds beside a peer, and how often `drift` is wrong.
+"""What `check` and `drift` cost, in CPU seconds beside a peer, and how often `drift` is wrong.
 
 python benchmarks/check.py [SEEDS]
 
@@ -17,6 +17,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 
 from fixturesmith._cli.main import run
@@ -94,10 +95,20 @@ def source(seed: int, *, breaks_at: int | None = None) -> Iterator[str]:
         yield json.dumps(row | ({"objection": draw.random()} if is_rejected else {})) + "\n"
 
 
-def measure_drift(seeds: int) -> None:
-    def write(lines: Iterator[str], count: int) -> None:
-        Path("reviews.jsonl").write_text("".join(next(lines) for _ in range(count)), "utf-8")
+def write(lines: Iterator[str], count: int) -> None:
+    Path("reviews.jsonl").write_text("".join(islice(lines, count)), "utf-8")
 
+
+def measure_drift_cost() -> None:
+    write(source(0), 100_000)
+    sample, drift = (
+        cpu_seconds("-m", "fixturesmith", name, "reviews.jsonl", runs=1)
+        for name in ("sample", "drift")
+    )
+    print(f"drift on 100,000 rows: {drift:.1f} s, {drift / sample:.1f}x sample")
+
+
+def measure_drift(seeds: int) -> None:
     def codes() -> set[str]:
         result = command("drift", "reviews.jsonl")
         return {each["code"] for each in result["changes"] + result["findings"]}
@@ -120,5 +131,7 @@ if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         measure_check()
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        measure_drift_cost()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         measure_drift(int(sys.argv[1]) if sys.argv[1:] else 30)

@@ -16,6 +16,7 @@ from fixturesmith._drift.changes import NEW_FIELD, NEW_VALUE, Change, Drift
 from fixturesmith._drift.fixtures import outdated_fixtures
 from fixturesmith._drift.scan import Scan, scan
 from fixturesmith._drift.stretches import find_stretches, usual_counts
+from fixturesmith._drift.watches import key_share, unique_keys
 from fixturesmith._drift.wording import describe_changes
 from fixturesmith._ledger.ledger import ledger_name, open_ledger
 from fixturesmith._sample.learn import Learned, learn
@@ -37,8 +38,7 @@ def drift(
     settings = _with_same_maps(old, load_settings(old.name).overridden(overrides))
     ledger = open_ledger(files, settings)
     learned = learn(ledger, settings, lambda share: on_progress(share / 2))
-    new_maps = learned.raw.maps - old.maps
-    found = scan(ledger, old, new_maps, settings, lambda share: on_progress((1 + share) / 2))
+    found = scan(ledger, old, learned.raw, settings, lambda share: on_progress((1 + share) / 2))
     changes, lucky = _changes(old, learned, found)
 
     new = replace(learned.shape, name=old.name, allow=old.allow)
@@ -54,7 +54,7 @@ def drift(
         fixture_rows=fixture_rows,
         changes=changes,
         findings=findings,
-        notes=list(_notes(old, found, lucky)),
+        notes=list(_notes(old, learned.raw, lucky)),
     )
 
 
@@ -78,11 +78,12 @@ def _changes(old: Shape, learned: Learned, found: Scan) -> tuple[list[Change], l
     return describe(sure, stretches), describe(lucky, [])
 
 
-def _notes(shape: Shape, found: Scan, lucky: Sequence[Change]) -> Iterator[str]:
-    if masked := listed(path for path, each in shape.fields.items() if each.tag and each.masked):
+def _notes(old: Shape, new: Shape, lucky: Sequence[Change]) -> Iterator[str]:
+    if masked := listed(path for path, each in old.fields.items() if each.tag and each.masked):
         yield f"The values of {masked} are masked, so they are not compared."
-    if sampled := listed(watch.path for watch in found.watches if watch.is_sampling):
-        yield f"Repeats of {sampled} are looked for in a sample of the values."
+    if (share := key_share(old, new)) < 1:
+        keys = listed(each.conditions[0].path for each in unique_keys(old))
+        yield f"Repeats of {keys} are looked for in {100 * share:.3g}% of the values."
     for change in lucky:
         yield (
             f"{change.file}:{change.line}: {change.message} "

@@ -14,7 +14,7 @@ from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._drift.columns import Columns, Sign
 from fixturesmith._drift.stretches import Trace
-from fixturesmith._drift.watches import Watch, watches_for
+from fixturesmith._drift.watches import Watch, key_share, watches_for
 from fixturesmith._infer.passes import collector_paused
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
@@ -104,14 +104,10 @@ class Scan:
 
 
 def scan(
-    ledger: Ledger,
-    shape: Shape,
-    new_maps: frozenset[str],
-    settings: Settings,
-    on_progress: Callable[[float], None],
+    ledger: Ledger, old: Shape, new: Shape, settings: Settings, on_progress: Callable[[float], None]
 ) -> Scan:
-    """`new_maps` are the objects whose keys have turned into data since the shape was made."""
-    work = partial(scan_part, shape, new_maps)
+    """Read the ledger against `old`. `new` is its present shape, which tells what to expect."""
+    work = partial(scan_part, old, new.maps - old.maps, key_share(old, new))
     with closing(map_parts(ledger, work, settings, on_progress)) as parts:
         whole = next(parts)
         for part in parts:
@@ -120,8 +116,11 @@ def scan(
 
 
 @collector_paused()
-def scan_part(shape: Shape, new_maps: frozenset[str], batches: Iterable[Batch]) -> Scan:
-    found, judge = Scan(watches_for(shape)), _Judge(shape, new_maps)
+def scan_part(
+    shape: Shape, new_maps: frozenset[str], share: float, batches: Iterable[Batch]
+) -> Scan:
+    """`new_maps` are objects whose keys have turned into data; `share` is for the unique keys."""
+    found, judge = Scan(watches_for(shape, share)), _Judge(shape, new_maps)
     for rows in _runs(batches):
         columns = Columns(shape)
         for number, row in enumerate(rows, found.rows + 1):

@@ -21,7 +21,6 @@ class Watch(ABC):
     def __init__(self, invariant: Invariant) -> None:
         self.invariant = invariant
         self.path = invariant.conditions[0].path
-        self.is_sampling = False
         self._first_row = self._count = 0
 
     @abstractmethod
@@ -79,11 +78,11 @@ class _Order(Watch):
 
 
 class _UniqueKey(Watch):
-    """Remembers the digests below a ceiling, which is halved whenever there are too many."""
+    """Remembers a share of the values, chosen by digest so that each comes with all its repeats."""
 
-    def __init__(self, invariant: Invariant, limit: int, shape_rows: int) -> None:
+    def __init__(self, invariant: Invariant, share: float, shape_rows: int) -> None:
         super().__init__(invariant)
-        self._limit, self._ceiling = limit, 256**_DIGEST_BYTES
+        self._ceiling = int(share * 256**_DIGEST_BYTES)
         # If the invariant was only estimated, a value may have repeated in the shape's own rows.
         self._excused_rows = shape_rows if invariant.estimated else 0
         # By digest: the row that had it first; and its first repeat, with how many it had.
@@ -95,15 +94,12 @@ class _UniqueKey(Watch):
             plain = int(value) if type(value) is float and value.is_integer() else value
             digest = blake2b(repr(plain).encode(), digest_size=_DIGEST_BYTES).digest()
             self._see(int.from_bytes(digest), row)
-        self._shrink()
 
     def absorb(self, later: Self, offset: int) -> None:
-        self._lower_ceiling(later._ceiling)
         for digest, row in later._firsts.items():
             self._see(digest, row + offset)
         for digest, (row, times) in later._repeats.items():
             self._see(digest, row + offset, times)
-        self._shrink()
 
     def failures(self) -> tuple[int, int]:
         repeats = [each for each in self._repeats.values() if each[0] > self._excused_rows]
@@ -116,20 +112,20 @@ class _UniqueKey(Watch):
         elif digest < self._ceiling:
             self._firsts[digest] = row
 
-    def _shrink(self) -> None:
-        while len(self._firsts) > self._limit:
-            self._lower_ceiling(self._ceiling // 2)
 
-    def _lower_ceiling(self, ceiling: int) -> None:
-        if ceiling < self._ceiling:
-            self._ceiling, self.is_sampling = ceiling, True
-            self._firsts = {key: row for key, row in self._firsts.items() if key < ceiling}
-            self._repeats = {key: each for key, each in self._repeats.items() if key < ceiling}
+def unique_keys(shape: Shape) -> list[Invariant]:
+    return [each for each in across_rows(shape) if each.kind == "unique"]
 
 
-def watches_for(shape: Shape) -> list[Watch]:
-    keys = [each for each in across_rows(shape) if each.kind == "unique"]
-    watches: list[Watch] = [_UniqueKey(k, _MOST_KEY_VALUES // len(keys), shape.rows) for k in keys]
+def key_share(old: Shape, new: Shape) -> float:
+    """The share of the values of unique keys that there is room to remember."""
+    keys = (each.conditions[0].path for each in unique_keys(old))
+    values = sum(new.fields[path].count for path in keys if path in new.fields)
+    return min(1, _MOST_KEY_VALUES / max(values, 1))
+
+
+def watches_for(shape: Shape, share: float) -> list[Watch]:
+    watches: list[Watch] = [_UniqueKey(each, share, shape.rows) for each in unique_keys(shape)]
     watches += [_Order(each) for each in across_rows(shape) if each.kind != "unique"]
     for path, field in shape.fields.items():
         texts = field.types.get("string", 0)

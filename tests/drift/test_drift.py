@@ -318,26 +318,25 @@ def test_workers_give_the_same_report(sampled, monkeypatch):
     assert drift(sampled, eventful(), "--jobs", 2) == alone
 
 
-@pytest.mark.parametrize("most_key_values", [50, 5_000])
-def test_any_split_of_a_ledger_gives_the_same_scan(sampled, monkeypatch, most_key_values):
+@pytest.mark.parametrize("key_share", [0.2, 1])
+def test_any_split_of_a_ledger_gives_the_same_scan(sampled, key_share):
     def scanned(size):
         rows, whole = eventful(), None
         for start in range(0, len(rows), size):
             ledger = open_ledger([sampled.write("part.jsonl", rows[start:][:size])], Settings())
-            part = scan_part(shape, frozenset(), ledger.batches())
+            part = scan_part(shape, frozenset(), key_share, ledger.batches())
             whole.absorb(part) if whole else (whole := part)
         return whole.rows, whole.traces, list(map(vars, whole.breaches()))
 
-    monkeypatch.setattr(watches, "_MOST_KEY_VALUES", most_key_values)
     shape = read_shape(sampled.root / "tests/fixtures/reviews.shape.json")
     assert scanned(7) == scanned(301) == scanned(1_000)
 
 
 def test_only_a_sample_of_many_keys_is_remembered(sampled, monkeypatch):
-    monkeypatch.setattr(watches, "_MOST_KEY_VALUES", 50)
+    monkeypatch.setattr(watches, "_MOST_KEY_VALUES", 60)
     again = [row | {"id": old["id"]} for row, old in zip(reviews(300, start=300), OLD, strict=True)]
     result = drift(sampled, OLD + again)
-    assert result["notes"] == ["Repeats of id are looked for in a sample of the values."]
+    assert result["notes"] == ["Repeats of id are looked for in 10% of the values."]
     (change,) = result["changes"]
     assert change["fields"] == ["id"]
-    assert 0 < change["rows"] <= 50
+    assert 15 < change["rows"] < 60
