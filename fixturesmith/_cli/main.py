@@ -17,7 +17,7 @@ from fixturesmith._cli.help import PlainHelpCommand
 from fixturesmith._cli.mutate import mutate
 from fixturesmith._cli.sample import sample
 from fixturesmith._cli.schema import schema
-from fixturesmith._cli.separate import separate
+from fixturesmith._cli.separate import separate, with_rules_marked
 from fixturesmith._cli.shape import shape
 from fixturesmith._core.errors import Error
 from fixturesmith._report.terminal import say, say_json, warn
@@ -72,6 +72,7 @@ def _root(
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
+    arguments = with_rules_marked(arguments)
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     as_json = "--json" in own
     try:
@@ -79,7 +80,7 @@ def run(arguments: Sequence[str]) -> int:
             return code
         # The parser forgets where `--` stood, and which options were given twice.
         sides = (own, arguments[len(own) + 1 :])
-        return int(parser()(list(arguments), "fixturesmith", standalone_mode=False, obj=sides) or 0)
+        return int(parser()(arguments, "fixturesmith", standalone_mode=False, obj=sides) or 0)
     except Error as error:
         return _fail(CANT_JUDGE, error.code, error.message, as_json)
     except _UsageError as error:

@@ -55,8 +55,8 @@ class _Siblings:
         self.weight = weight
         # How many members have each value in the fixture, and each pair of values in the fixture
         # and the ledger. The difference is how many a member ties with.
-        self._by_value = Counter({0: len(members)})
-        self._by_both = Counter((0, member.in_ledger) for member in members)
+        self._by_value = defaultdict(int, {0: len(members)})
+        self._by_both = defaultdict(int, Counter((0, member.in_ledger) for member in members))
 
     def shift(self, count: Count, step: int) -> int:
         """Note that a member is about to change. Return the change in cost."""
