@@ -75,7 +75,7 @@ ERROR_CODES = """
     line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed
     no-shape damaged-shape newer-shape ambiguous-shape impossible-row impossible-ledger leak
     bad-rule import-failed same-rule rules-always-raise rule-hangs rule-unstable masked-away
-    no-difference-found cannot-audit bad-source
+    no-difference-found cannot-audit bad-python
     bad-mutant no-mutants no-runner no-tests tests-red tests-hang not-loaded cannot-copy
 """
 VARIABLES = "DEBUG MASK_KEY NO_FORK PURE_PYTHON"

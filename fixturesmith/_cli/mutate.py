@@ -1,9 +1,8 @@
 """`fixturesmith mutate`."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -17,11 +16,6 @@ if TYPE_CHECKING:
     from fixturesmith._mutate.mutants.select import Selection
 
 _TRIES = 10_000
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    LINE = "line"
 
 
 def _option(flag: str, metavar: str | None, text: str, **more: Any) -> Any:
@@ -52,8 +46,9 @@ def mutate(
         bool, _option("--quick", None, "Run the tests once; name what their data can't expose.")
     ] = False,
     layout: Annotated[
-        Format, _option("--format", "text|line", "`line` prints one line per survivor.")
-    ] = Format.TEXT,
+        Literal["text", "line"],
+        _option("--format", "text|line", "`line` prints one line per survivor."),
+    ] = "text",
     jobs: Annotated[
         int | None, _option("--jobs", "N", "Mutants at a time (default: all cores).", min=1)
     ] = None,
@@ -74,8 +69,7 @@ def mutate(
     from fixturesmith._core.settings import project_root
     from fixturesmith._mutate.mutants.select import Selection, select_mutants
     from fixturesmith._mutate.mutants.source import read_sources
-    from fixturesmith._mutate.results import MutationRun, Verdict
-    from fixturesmith._mutate.run import Options, run_mutants
+    from fixturesmith._mutate.run import Options, not_run, run_mutants
     from fixturesmith._report import mutate as report
     from fixturesmith._shape.discovery import find_shapes
 
@@ -92,39 +86,33 @@ def mutate(
     selection = Selection(replace, mutants, catalogue, only or ())
     chosen = select_mutants(sources, shapes, selection, root)
 
-    def rerun(mutant: "Mutant") -> list[str]:
-        flags = [word for path in shape or () for word in ("--shape", str(path))]
-        flags += ["--quick"] * quick + ["--timeout", f"{timeout}"] * bool(timeout)
-        flags += ["--tries", str(tries)] * (tries != _TRIES)
-        tail = ["--", *for_pytest] if for_pytest else []
-        return [
-            "mutate",
-            *_selecting(mutant, files, selection),
-            *flags,
-            *tail,
-        ]
+    flags = [word for path in shape or () for word in ("--shape", str(path))]
+    flags += ["--quick"] if quick else []
+    flags += ["--timeout", str(timeout)] if timeout else []
+    flags += ["--tries", str(tries)] if tries != _TRIES else []
+    flags += ["--", *for_pytest] if for_pytest else []
 
-    if list_only or all(mutant.fault() for mutant in chosen):
-        verdicts = (
-            Verdict(m, "invalid" if m.fault() else "not-run", detail=m.fault()) for m in chosen
-        )
-        outcome = MutationRun(0, tuple(verdicts))
+    def rerun(mutant: "Mutant") -> list[str]:
+        return ["mutate", *_selecting(mutant, files, selection), *flags]
+
+    if list_only or all(mutant.fault for mutant in chosen):
+        run = not_run(chosen)
     else:
         options = Options(root, shapes, for_pytest, quick, jobs, timeout, tries)
         with progress("Running mutants") as advance:
-            outcome = run_mutants(chosen, options, advance)
-    document = report.as_json(outcome, rerun)
-    if not list_only and not outcome.tests_run:
+            run = run_mutants(chosen, options, advance)
+    document = report.as_json(run, rerun)
+    if not list_only and not run.tests_run:
         _give_up(chosen[0], document if as_json else None)
     if as_json:
         say_json(document)
     elif list_only:
         say(report.listing(chosen))
-    elif layout is Format.LINE:
-        say(report.survivor_lines(outcome, rerun))
+    elif layout == "line":
+        say(report.survivor_lines(run, rerun))
     else:
-        say(report.full_report(outcome, rerun, quick=quick))
-    raise typer.Exit(int(any(verdict.needs_action for verdict in outcome.verdicts)))
+        say(report.full_report(run, rerun, quick=quick))
+    raise typer.Exit(int(any(verdict.needs_action for verdict in run.verdicts)))
 
 
 def _selecting(mutant: "Mutant", files: Sequence[Path], selection: "Selection") -> list[str]:
@@ -141,7 +129,7 @@ def _give_up(mutant: "Mutant", document: dict[str, Any] | None) -> None:
     """No mutant compiles. They are still all listed, unlike after any other error."""
     message = (
         f"can't judge: every mutant is invalid. The one at {mutant.source.shown}:{mutant.line} "
-        f"does not compile: {mutant.fault()}."
+        f"does not compile: {mutant.fault}."
     )
     warn(f"fixturesmith: {message}")
     if document:

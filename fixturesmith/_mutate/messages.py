@@ -75,6 +75,8 @@ class Call:
 
 @dataclass
 class Recording:
+    """All that the recorder saw of one test run."""
+
     # The folder that held the copy and its temporary files.
     workspace: str = ""
     search_path: list[str] = field(default_factory=list)
@@ -94,11 +96,14 @@ class Recording:
 
 @dataclass
 class TestReport:
+    """The answer to a TestJob."""
+
     code: int = 0
     passed: list[str] = field(default_factory=list)
     # For each test or file that failed, the last line of its error.
     failed: dict[str, str] = field(default_factory=dict)
     recording: Recording | None = None
+    # The slow libraries that the tests imported.
     libraries: tuple[str, ...] = ()
 
 
@@ -136,13 +141,14 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Witness:
-    """Rows that make the two versions differ, once added to those of a call."""
+class AddedRows:
+    """A witness: rows that make the two versions differ, once added to those of a call."""
 
     call: int
     rows: list[Row]
     # Their indexes among those of the call, if it won't do to put them last.
     positions: tuple[int, ...]
+    # What both versions do without the rows, as in "return 1".
     tied: str
     differences: tuple[Difference, ...]
     realism: str
@@ -156,11 +162,14 @@ class Witness:
 
 @dataclass
 class Replayed:
+    """The answer to a ReplayJob."""
+
     # By call.
     differences: dict[int, tuple[Difference, ...]] = field(default_factory=dict)
     problems: dict[int, str] = field(default_factory=dict)
+    # How many calls gave the same on both versions.
     same: int = 0
-    witness: Witness | None = None
+    witness: AddedRows | None = None
     tried: int = 0
     # Why the search could not settle it.
     doubt: str | None = None

@@ -29,6 +29,12 @@ class Options:
     tries: int
 
 
+def not_run(mutants: Sequence[Mutant]) -> MutationRun:
+    """The mutants as they are known without any test: invalid, or not run."""
+    verdicts = (Verdict(m, "invalid" if m.fault else "not-run", detail=m.fault) for m in mutants)
+    return MutationRun(0, tuple(verdicts))
+
+
 def run_mutants(
     mutants: Sequence[Mutant], options: Options, on_progress: Callable[[float], None]
 ) -> MutationRun:
@@ -40,9 +46,9 @@ def run_mutants(
     with open_workers(options.root, sources, jobs) as workers:
         suite = Suite(workers, sources, options.pytest_arguments, options.timeout)
         explainer = Explainer(suite, workers, options.shapes, options.tries, options.quick)
-        trial = _Trial(options, suite, explainer, suite.unused_files(quick=options.quick))
+        tester = _Tester(options, suite, explainer, suite.unused_files(quick=options.quick))
         verdicts = []
-        for verdict in workers.map(trial.verdict, mutants):
+        for verdict in workers.map(tester.verdict, mutants):
             verdicts.append(verdict)
             on_progress(len(verdicts) / len(mutants))
         if not options.quick:
@@ -51,14 +57,14 @@ def run_mutants(
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _Tester:
     options: Options
     suite: Suite
     explainer: Explainer
     unused_files: set[str]
 
     def verdict(self, mutant: Mutant) -> Verdict:
-        if fault := mutant.fault():
+        if fault := mutant.fault:
             return Verdict(mutant, "invalid", detail=fault)
         result = "not-run" if self.options.quick else "survived"
         if mutant.source.name in self.unused_files:

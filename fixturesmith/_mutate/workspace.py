@@ -1,10 +1,13 @@
-"""The folder that holds one copy of the project, with its temporary files and its messages."""
+"""One worker's folder: a copy of the project, its temporary files and its messages."""
 
 import os
 import shutil
 import stat
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 
 
 class Workspace:
@@ -28,6 +31,22 @@ class Workspace:
         if not path.startswith(self._inside_project):
             return None
         return os.path.normpath(path).removeprefix(self._inside_project).replace(os.sep, "/")
+
+    @contextmanager
+    def importing(self, load: Callable[[ModuleType, str], bool]) -> Iterator[None]:
+        """Offer each module of the copy to `load`, with its file. It says whether it ran it."""
+        usual = SourceFileLoader.exec_module
+
+        def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
+            file = self.name_of(str(Path(loader.path).absolute()))
+            if not (file and load(module, file)):
+                usual(loader, module)
+
+        SourceFileLoader.exec_module = exec_module  # type: ignore[method-assign, assignment]
+        try:
+            yield
+        finally:
+            SourceFileLoader.exec_module = usual  # type: ignore[method-assign]
 
 
 def remove_tree(path: Path) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted
+from fixturesmith._mutate.messages import AddedRows
 from fixturesmith._mutate.mutants.mutant import Mutant
 from fixturesmith._mutate.results import Explanation, MutationRun, Verdict
 from fixturesmith._report.terminal import table
@@ -34,9 +35,37 @@ _MOST_SHARED_WORDS = 7
 _MOST_LINES = 20
 
 
-def as_json(outcome: MutationRun, rerun: Rerun) -> dict[str, Any]:
-    mutants = [v.to_json() | {"rerun": _command(rerun(v.mutant))} for v in outcome.verdicts]
-    return {"tests_run": outcome.tests_run, "mutants": mutants}
+def as_json(run: MutationRun, rerun: Rerun) -> dict[str, Any]:
+    mutants = [_verdict_json(verdict, rerun) for verdict in run.verdicts]
+    return {"tests_run": run.tests_run, "mutants": mutants}
+
+
+def _verdict_json(verdict: Verdict, rerun: Rerun) -> dict[str, Any]:
+    mutant, why = verdict.mutant, verdict.explanation or Explanation("", "")
+    witness = why.witness
+    return {
+        "id": mutant.id,
+        "file": mutant.source.shown,
+        "line": mutant.line,
+        "kind": mutant.kind,
+        "original": mutant.original,
+        "replacement": mutant.replacement,
+        "reason": mutant.reason,
+        "result": verdict.result,
+        "cause": why.cause or None,
+        "message": why.message or verdict.detail,
+        "test": {"file": why.test_file, "line": why.test_line} if why.test_file else None,
+        "a_repr": why.a,
+        "b_repr": why.b,
+        "assertion": why.assertion,
+        "rows": witness.rows if witness else [],
+        "new_test": witness.alone if witness else False,
+        "realism": witness.realism if witness else None,
+        "breaks": [each.to_json() for each in witness.breaks] if witness else [],
+        "allow": list(witness.allow) if witness else [],
+        "tried": why.tried,
+        "rerun": _command(rerun(mutant)),
+    }
 
 
 def listing(mutants: Sequence[Mutant]) -> list[str]:
@@ -44,30 +73,30 @@ def listing(mutants: Sequence[Mutant]) -> list[str]:
     return [counted(len(mutants), "mutant"), *table(rows)]
 
 
-def survivor_lines(outcome: MutationRun, rerun: Rerun) -> Iterator[str]:
-    for verdict in outcome.verdicts:
+def survivor_lines(run: MutationRun, rerun: Rerun) -> Iterator[str]:
+    for verdict in run.verdicts:
         if verdict.needs_action and (why := verdict.explanation):
             mutant = verdict.mutant
             facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
-            if why.rows and not why.is_complete:
-                facts.append(f"{_rows_title(why)} {to_json(why.rows)}.")
+            if why.witness and why.witness.rows and not why.is_complete:
+                facts.append(f"{_rows_title(why.witness)} {to_json(why.witness.rows)}.")
             if why.assertion:
                 facts.append(f"{_assertion_title(why)}: `{_on_one_line(why.assertion)}`.")
             facts += _realism(why)
             yield " ".join([*facts, f"Rerun: {_command(rerun(mutant))}"])
 
 
-def full_report(outcome: MutationRun, rerun: Rerun, *, quick: bool) -> Iterator[str]:
+def full_report(run: MutationRun, rerun: Rerun, *, quick: bool) -> Iterator[str]:
     advised: dict[tuple[str, ...], Mutant] = {}
-    for _, group in groupby(outcome.verdicts, _subject):
+    for _, group in groupby(run.verdicts, _subject):
         verdict, *others = group
         if others and (why := verdict.explanation):
             count = counted(1 + len(others), "mutant")
             yield from (f"{_place(verdict.mutant)}: {why.cause}: {count}", f"  {why.message}", "")
         elif lines := [*_entry(verdict, advised)]:
             yield from (*lines, "")
-    yield _totals(outcome, quick)
-    if first := next((each for each in outcome.verdicts if each.needs_action), None):
+    yield _totals(run, quick)
+    if first := next((each for each in run.verdicts if each.needs_action), None):
         yield f"Rerun one with: {_command(rerun(first.mutant))}"
 
 
@@ -103,9 +132,11 @@ def _entry(verdict: Verdict, advised: dict[tuple[str, ...], Mutant]) -> Iterator
 
 
 def _advice(why: Explanation) -> Iterator[str]:
-    if why.rows and not why.is_complete:
-        yield _rows_title(why)
-        yield from _block([to_json(row) for row in why.rows])
+    if why.witness and why.witness.rows and not why.is_complete:
+        yield _rows_title(why.witness)
+        yield from _block([to_json(row) for row in why.witness.rows])
+    elif why.witness and not why.is_complete:
+        yield "Add a test with an empty ledger."
     if advice := _ADVICE.get(why.cause):
         yield advice
     if why.assertion and why.is_complete:
@@ -127,37 +158,37 @@ def _on_one_line(code: str) -> str:
     return code.replace("\n", "; ")
 
 
-def _rows_title(why: Explanation) -> str:
-    return f"{'Add a test with' if why.new_test else 'Add'} ({why.realism}):"
+def _rows_title(witness: AddedRows) -> str:
+    return f"{'Add a test with' if witness.alone else 'Add'} ({witness.realism}):"
 
 
 def _assertion_title(why: Explanation) -> str:
-    if why.is_complete:
-        return f"Add beside {why.test_file}:{why.test_line} ({why.realism})"
-    return "Once the call's rows include those" if why.rows else "Exact"
+    if why.witness and why.is_complete:
+        return f"Add beside {why.test_file}:{why.test_line} ({why.witness.realism})"
+    return "Once the call's rows include those" if why.witness and why.witness.rows else "Exact"
 
 
 def _realism(why: Explanation) -> Iterator[str]:
-    for each in why.breaks:
-        yield f"Breaks: {each} ({each.support:,} of {each.of:,})."
-    if why.allow:
-        yield f"To make it legal: allow = {to_json(why.allow)}."
+    if witness := why.witness:
+        yield from (f"Breaks: {each} ({each.support:,} of {each.of:,})." for each in witness.breaks)
+        if witness.allow:
+            yield f"To make it legal: allow = {to_json(witness.allow)}."
 
 
-def _totals(outcome: MutationRun, quick: bool) -> str:
-    verdicts = outcome.verdicts
+def _totals(run: MutationRun, quick: bool) -> str:
+    verdicts = run.verdicts
     counts = Counter(each.result for each in verdicts)
     parts = [f"{counts[result]:,} {word}" for result, word in _RESULTS.items() if counts[result]]
     if quick:
-        causes = Counter(v.explanation.cause == "unknown" for v in verdicts if v.explanation)
-        exposed = counts["not-run"] - causes.total()
+        causes = [each.explanation.cause for each in verdicts if each.explanation]
+        exposed, unknown = counts["not-run"] - len(causes), causes.count("unknown")
         parts[:0] = [
             f"the fixtures can expose {exposed:,}",
-            f"can't expose {causes[False]:,}",
-            *([f"{causes[True]:,} unknown"] if causes[True] else []),
+            f"can't expose {len(causes) - unknown:,}",
+            *([f"{unknown:,} unknown"] if unknown else []),
         ]
     known = sum(bool(each.explanation and each.mutant.reason) for each in verdicts)
-    line = f"{counted(len(verdicts), 'mutant')}, {counted(outcome.tests_run, 'test')}: "
+    line = f"{counted(len(verdicts), 'mutant')}, {counted(run.tests_run, 'test')}: "
     line += ", ".join(parts) + (f" ({known:,} with a recorded reason)." if known else ".")
     return line + (" Only a full run shows whether the assertions notice." if quick else "")
 

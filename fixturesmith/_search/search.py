@@ -45,6 +45,8 @@ class Request:
     # The last level to search.
     realism: str
     tries: int
+    # Whether realistic rows on which the wrong rule raises will do, if no values differ soon.
+    accepts_raise: bool = False
 
 
 def always_raise_error(shape: Shape, comparer: Comparer) -> Error:
@@ -103,6 +105,9 @@ class Search:
             return  # a rule that never returns has no values to compare
         if RECOMBINED in levels and not tracker.has(REAL):
             self._quick_recombined()
+        best = tracker.best
+        if self.request.accepts_raise and best and best.raised == "b" and best.drafts:
+            return
         if UNSEEN in levels and not tracker.has(RECOMBINED):
             self._quick_unseen()
         for level in levels:

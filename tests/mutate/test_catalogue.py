@@ -178,7 +178,7 @@ def test_a_file_of_mutants_gives_reasons_to_the_catalogue(story):
 @pytest.mark.parametrize(
     ("table", "words"),
     [
-        ("original = ", "can't read"),
+        ("original = ", "not valid TOML"),
         ("[other]", "must hold [[mutant]] tables"),
         ('orignal = "a"', "mutant 1: orignal is not a key of a mutant. Did you mean original?"),
         ('line = "9"', "line must be a whole number"),
@@ -201,6 +201,7 @@ def test_bad_input(story, tmp_path_factory):
     story.write(broken="def\n")
     assert story.error("absent.py")["message"].startswith("absent.py: can't read")
     assert story.error("broken.py")["message"].startswith("broken.py:1: not valid Python")
+    assert story.error("judge.py", "--mutants", "absent.toml")["code"] == "cannot-read"
     assert "outside the project" in story.error(outside)["message"]
     assert "name a FILE" in story.error("--", "test_judge.py")["message"]
     assert "no mutant is named abc" in story.error("judge.py", "--only", "abc")["message"]

@@ -8,8 +8,9 @@ from itertools import groupby
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
-from fixturesmith._mutate.messages import Call, Difference, Witness
+from fixturesmith._mutate.messages import AddedRows, Call, Difference
 from fixturesmith._mutate.mutants.source import Function, PythonFile, read_source
+from fixturesmith._mutate.record.outline import UNREAD
 from fixturesmith._search.rules.snapshots import as_source
 
 _DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
@@ -51,11 +52,12 @@ class CallSite:
         part = difference.template.replace("{}", self.subject, 1)
         used = f"{difference.template} {difference.literal}"
         missing = (name for name in _IMPORTS if name not in self.imported)
-        start = "".join(f"{_IMPORTS[n]}\n" for n in missing if re.search(rf"\b{n}[.(]", used))
-        operator = "is" if difference.literal == "None" else "=="
-        if difference.literal in ("True", "False") and difference.b in ("True", "False"):
-            return f"{start}assert {'not ' * (difference.literal == 'False')}{part}"
-        return f"{start}assert {part} {operator} {difference.literal}"
+        imports = [_IMPORTS[name] for name in missing if re.search(rf"\b{name}[.(]", used)]
+        if {difference.literal, difference.b} == {"True", "False"}:
+            test = part if difference.literal == "True" else f"not {part}"
+        else:
+            test = f"{part} {'is' if difference.literal == 'None' else '=='} {difference.literal}"
+        return "\n".join([*imports, f"assert {test}"])
 
 
 def read_call_site(call: Call, root: Path) -> CallSite:
@@ -69,20 +71,24 @@ def read_call_site(call: Call, root: Path) -> CallSite:
         return CallSite(source.shown, line)
     statement = statements[-1]
     scope = next((each for each in statements if isinstance(each, Function)), source.tree)
-    variable = _variable(statement, node := _call_node(statement, call))
-    later = [each for each in ast.walk(scope) if _is_assertion(each) and _ends(each) >= line]
-    reading = [each for each in later if variable and variable in _names(each)]
-    found = min(reading or later, key=_ends, default=None)
-    is_lazy = bool(call.result) and "<iterator>" in map(repr, call.result.values())
+    node = _call_node(statement, call)
+    variable = _variable(statement, node)
+    is_lazy = bool(call.result) and UNREAD in call.result.values()
     subject = variable if variable and not is_lazy else node and _one_line(source, node)
-    calls = [each for each in ast.walk(scope) if isinstance(each, ast.Call) and _ends(each) >= line]
-    decoders = tuple(_decoders(calls, source))
-    imported = frozenset(
-        each.asname or each.name for each in ast.walk(source.tree) if isinstance(each, ast.alias)
+    later = [each for each in ast.walk(scope) if _ends(each) >= line]
+    assertions = [each for each in later if isinstance(each, ast.stmt) and _is_assertion(each)]
+    reading = [each for each in assertions if variable and variable in _names(each)]
+    assertion = min(reading or assertions, key=_ends, default=None)
+    aliases = (each for each in ast.walk(source.tree) if isinstance(each, ast.alias))
+    return CallSite(
+        file=source.shown,
+        line=line,
+        assert_line=assertion.lineno if assertion else None,
+        assert_text=_one_line(source, assertion) if assertion else None,
+        subject=subject or None,
+        decoders=tuple(_decoders([each for each in later if isinstance(each, ast.Call)], source)),
+        imported=frozenset(each.asname or each.name for each in aliases),
     )
-    asserted = (found.lineno, _one_line(source, found)) if isinstance(found, ast.stmt) else None
-    number, text = asserted or (None, None)
-    return CallSite(source.shown, line, number, text, subject or None, decoders, imported)
 
 
 def _statements_at(source: PythonFile, line: int) -> list[ast.stmt]:
@@ -94,7 +100,7 @@ def _statements_at(source: PythonFile, line: int) -> list[ast.stmt]:
     ]
 
 
-def call_with_rows(call: Call, witness: Witness, root: Path) -> str | None:
+def call_with_rows(call: Call, witness: AddedRows, root: Path) -> str | None:
     """The test's call with the witness written into it, one row to a line, if that can be done."""
     name, line = call.caller
     if witness.argument is None or witness.positions or as_source(witness.rows) is None:
@@ -115,7 +121,7 @@ def call_with_rows(call: Call, witness: Witness, root: Path) -> str | None:
     rows = "".join(["[\n", *(f"    {item},\n" for item in items), "]"]) if items else "[]"
     arguments = [(None, each) for each in node.args] + [(k.arg, k.value) for k in node.keywords]
     texts = (
-        f"{keyword}=" * bool(keyword) + (rows if value is given else _one_line(source, value))
+        (f"{keyword}=" if keyword else "") + (rows if value is given else _one_line(source, value))
         for keyword, value in arguments
     )
     return f"{_one_line(source, node.func)}({', '.join(texts)})"

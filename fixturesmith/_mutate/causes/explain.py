@@ -3,24 +3,20 @@
 import ast
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.words import counted
-from fixturesmith._mutate.causes.call_site import CallSite, call_with_rows, read_call_site
+from fixturesmith._mutate.causes.call_site import read_call_site
+from fixturesmith._mutate.causes.evidence import explain_added_rows, explain_difference
+from fixturesmith._mutate.causes.overwritten import bypassed, patched
 from fixturesmith._mutate.causes.reach import Reach
 from fixturesmith._mutate.messages import (
-    Call,
-    Difference,
     Recording,
     Replayed,
     ReplayJob,
-    Witness,
 )
 from fixturesmith._mutate.mutants.catalogue import words_in
 from fixturesmith._mutate.mutants.lookalikes import fields_read
-from fixturesmith._mutate.record.outline import RAISED
 from fixturesmith._mutate.results import Explanation
 from fixturesmith._mutate.runner.suite import Suite
 from fixturesmith._mutate.runner.workers import Workers
@@ -39,7 +35,7 @@ class Explainer:
 
     def explain(self, reach: Reach) -> Explanation | None:
         """None only in a quick run, for a mutant that the fixtures do expose."""
-        if overwritten := _overwritten(reach, always=True):
+        if overwritten := patched(reach, in_every_call=True):
             return overwritten
         if not reach.observed:
             return self._without_calls(reach)
@@ -52,23 +48,24 @@ class Explainer:
         if replayed is None:
             return _unknown("the replay and the search did not finish in time. See --tries")
         if replayed.differences:
-            return self._unread(reach, replayed)
+            return self._with_differences(reach, replayed)
         if replayed.witness:
-            return _fixture(reach, replayed, replayed.witness)
-        return _overwritten(reach, always=False) or _nothing_found(reach, replayed)
+            return explain_added_rows(reach, replayed, replayed.witness)
+        overwritten = patched(reach, in_every_call=False) or bypassed(reach)
+        return overwritten or _nothing_found(reach, replayed)
 
     def _replay(self, reach: Reach, tries: int, limit: float) -> Replayed | None:
         mutant = reach.mutant
         words = words_in(mutant.source.tree)
         job = ReplayJob(
-            reach.recording,
-            reach.observed,
-            reach.direct,
-            mutant.source.name,
-            mutant.content,
-            _focus(reach),
-            tuple(sorted(self._shapes, key=lambda shape: -fields_read(shape, words))),
-            tries,
+            recording=reach.recording,
+            observed=reach.observed,
+            direct=reach.direct,
+            file=mutant.source.name,
+            content=mutant.content,
+            focus=_focus(reach),
+            shapes=tuple(sorted(self._shapes, key=lambda shape: -fields_read(shape, words))),
+            tries=tries,
         )
         result = self._workers.run(job, limit)
         if result.answer is None and not result.timed_out:
@@ -93,13 +90,14 @@ class Explainer:
         return Explanation("unreached", f"no test runs code that reads {site.constant}")
 
     def _function_runs(self, reach: Reach) -> bool:
+        """Whether the tests run the mutant's function, in whatever process."""
         with tempfile.TemporaryDirectory() as folder:
             marker = Path(folder, "reached")
             files = {reach.mutant.source.name: reach.with_marker(marker)}
             self._suite.run(files, reach.unaffected(self._suite.tests))
             return marker.exists()
 
-    def _unread(self, reach: Reach, replayed: Replayed) -> Explanation:
+    def _with_differences(self, reach: Reach, replayed: Replayed) -> Explanation:
         name = reach.site.constant
         if name and reach.named_in(name, reach.test_files) and self._test_follows(reach):
             return _unknown(
@@ -107,7 +105,7 @@ class Explainer:
                 "value out in the test"
             )
         found = [
-            _difference(reach, number, differences)
+            explain_difference(reach, number, differences)
             for number, differences in replayed.differences.items()
         ]
         return min(found, key=lambda each: (each.cause == "opaque", not each.assertion))
@@ -117,17 +115,6 @@ class Explainer:
         files = {reach.mutant.source.name: reach.mutant.content}
         mutated = self._suite.record(files)
         return bool(mutated and _results(mutated) == _results(reach.recording))
-
-
-def _overwritten(reach: Reach, *, always: bool) -> Explanation | None:
-    if place := reach.overwritten(always=always):
-        how = f"replaces {reach.site.constant} before the code reads it"
-    elif not always and (bypassed := reach.bypassed()):
-        place, how = bypassed
-    else:
-        return None
-    file, line = shown_path(reach.root / place[0]), place[1]
-    return Explanation("overwritten", f"{file}:{line} {how}", file, line)
 
 
 def _results(recording: Recording) -> list[object]:
@@ -145,96 +132,6 @@ def _focus(reach: Reach) -> str:
 
 def _unknown(reason: str) -> Explanation:
     return Explanation("unknown", reason)
-
-
-def _values(function: str, difference: Difference) -> str:
-    a, b = difference.a, difference.b
-    if difference.where == RAISED:
-        if a == "nothing":
-            return f"the mutant raises {b} where {function} does not"
-        return f"{function} raises {a} and the mutant {'does not' if b == 'nothing' else b}"
-    if difference.where in ("result", "list(result)"):
-        return f"{function} returns {a} and the mutant {b}"
-    return f"{difference.where} is {a} with {function} and {b} with the mutant"
-
-
-def _clearest(differences: Sequence[Difference]) -> Difference:
-    """The difference that a test could most easily read."""
-    return min(differences, key=lambda each: (each.where != RAISED, each.opaque))
-
-
-def _assertion(
-    reach: Reach, call: Call, test: CallSite, differences: Sequence[Difference]
-) -> str | None:
-    # If the mutant raises, it is the original's value that there is to assert.
-    readable = [each for each in differences if each.template and each.literal]
-    clearest = _clearest(differences)
-    is_crash = clearest.where == RAISED and readable
-    assertion = test.exact_assertion(_clearest(readable) if is_crash else clearest)
-    alike = [
-        c for c in reach.recording.calls if (c.caller, c.function) == (call.caller, call.function)
-    ]
-    if assertion and len(alike) > 1:  # the line is in a loop, a helper or a parametrized test
-        number = [id(each) for each in alike if each.test == call.test].index(id(call)) + 1
-        which = f"call {number} of " * (len(alike) > len({each.test for each in alike}))
-        assertion += f"  # only for {which}{call.test.rpartition('::')[2] or 'the set-up'}"
-    return assertion
-
-
-def _difference(reach: Reach, number: int, differences: Sequence[Difference]) -> Explanation:
-    call = reach.recording.calls[number]
-    test, difference = read_call_site(call, reach.root), _clearest(differences)
-    values = _values(call.function, difference)
-    line = test.assert_line or test.line
-    place = replace(test, line=line).place
-    if difference.opaque and not test.decodes(difference):
-        cause = "opaque"
-        message = f"{values}, inside encoded data that {place} does not decode"
-    elif test.assert_text:
-        cause, message = "assertion", f"{values}, yet {place} passes: {test.assert_text}"
-    else:
-        cause, message = "assertion", f"{values}, yet the test at {place} passes"
-    assertion = _assertion(reach, call, test, differences)
-    return Explanation(cause, message, test.file, line, difference.a, difference.b, assertion)
-
-
-def _fixture(reach: Reach, replayed: Replayed, witness: Witness) -> Explanation:
-    call = reach.recording.calls[witness.call]
-    test, difference = read_call_site(call, reach.root), _clearest(witness.differences)
-    rows = counted(len(witness.rows), "row")
-    change = f"with {rows} more"
-    if witness.alone:
-        change = f"on a ledger of {rows}" if witness.rows else "on an empty ledger"
-    elif witness.positions:
-        change += f", at index {', '.join(map(str, witness.positions))}"
-    message = (
-        f"the original and the mutant both {witness.tied} at {test.place}; "
-        f"{change}, {_values(call.function, difference)}"
-    )
-    if replayed.problems:
-        message += f" ({counted(len(replayed.problems), 'other call')} can't be replayed)"
-    if not reach.line_ran and not reach.recording.unwatched:
-        message += f" (no test reaches line {reach.site.line})"
-    whole = call_with_rows(call, witness, reach.root)
-    if whole or witness.alone:
-        test = replace(test, subject=whole)
-    assertion = _assertion(reach, call, test, witness.differences)
-    return Explanation(
-        "fixture",
-        message,
-        test.file,
-        test.line,
-        difference.a,
-        difference.b,
-        assertion,
-        tuple(witness.rows),
-        witness.realism,
-        witness.breaks,
-        witness.allow,
-        replayed.tried,
-        witness.alone,
-        bool(whole and assertion),
-    )
 
 
 def _nothing_found(reach: Reach, replayed: Replayed) -> Explanation:

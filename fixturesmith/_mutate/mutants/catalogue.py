@@ -25,7 +25,7 @@ def catalogue(source: PythonFile, shapes: Sequence[Shape]) -> list[Mutant]:
         for target, text in mistake(node, code)
         if _is_placed_rightly(source, target)
     ]
-    return [each for each in mutants if each.original != each.replacement and not each.fault()]
+    return [each for each in mutants if each.original != each.replacement and not each.fault]
 
 
 def words_in(tree: ast.AST) -> set[str]:

@@ -58,9 +58,10 @@ def read_mutants(path: Path, sources: Sequence[PythonFile], root: Path) -> list[
     """The mutants in a file of `[[mutant]]` tables."""
     try:
         document = tomllib.loads(path.read_text("utf-8-sig"))
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise Error("bad-mutant", f"{path}: can't read: {cause}.") from None
+    except OSError as error:
+        raise Error("cannot-read", f"{path}: can't read: {error.strerror}.") from None
+    except ValueError as error:
+        raise Error("bad-mutant", f"{path}: not valid TOML: {error}.") from None
     tables = document.pop("mutant", None)
     if document or not isinstance(tables, list) or not all(isinstance(t, dict) for t in tables):
         raise Error("bad-mutant", f"{path}: must hold [[mutant]] tables and nothing else.")

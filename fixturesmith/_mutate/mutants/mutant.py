@@ -42,6 +42,7 @@ class Mutant:
         parts = (self.source.name, self.original.split(), self.replacement.split(), earlier)
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:8]
 
+    @cached_property
     def fault(self) -> str | None:
         """Why the mutated file does not compile, if it does not."""
         try:

@@ -94,14 +94,14 @@ def read_source(path: Path, root: Path) -> PythonFile:
         text = content.decode(encoding)
         tree = parse(text)
     except OSError as error:
-        raise Error("bad-source", f"{shown}: can't read: {error.strerror}.") from None
+        raise Error("cannot-read", f"{shown}: can't read: {error.strerror}.") from None
     except (SyntaxError, ValueError) as error:
         line = f":{error.lineno}" if isinstance(error, SyntaxError) and error.lineno else ""
         cause = error.msg if isinstance(error, SyntaxError) else error
-        raise Error("bad-source", f"{shown}{line}: not valid Python: {cause}.") from None
+        raise Error("bad-python", f"{shown}{line}: not valid Python: {cause}.") from None
     if not path.resolve().is_relative_to(root):
         problem = f"{shown} is outside the project, {root}. Run the command in its own project."
-        raise Error("bad-source", problem)
+        raise Error("usage", problem)
     return PythonFile(path.resolve().relative_to(root).as_posix(), shown, text, encoding, tree)
 
 

@@ -1,6 +1,7 @@
 """Recording the calls that tests make into the project's code. Start at recorder.py.
 
-instrument.py makes the code report to the `Recorder`. Each call is pickled (packing.py), with
-references in place of its rows (slots.py) and of what earlier calls made (origins.py), and with
-what the test patched (state.py, defaults.py). Its result is kept as an outline (outline.py).
+instrument.py makes the code report to the `Recorder`, which has calls.py write each call down. A
+call is pickled (packing.py), with references in place of the project's functions (wrappers.py), of
+its rows (slots.py) and of what earlier calls made (origins.py), and with what the test patched
+(state.py, defaults.py). Its result is kept as an outline (outline.py).
 """

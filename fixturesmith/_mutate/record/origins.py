@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any
 
 from fixturesmith._mutate.messages import SHARED, Call
-from fixturesmith._mutate.record.outline import Outline, Outliner, is_scalar
+from fixturesmith._mutate.record.outline import WHOLE, Outline, Outliner, is_scalar
 
 # What a later call may get from an earlier one. EXTRA holds its results on rows that were added.
 RESULT, SELF, EXTRA = 0, 1, 2
@@ -44,13 +44,9 @@ class Origins:
             return None
         call.needs |= entry.history
         self._used.append(entry)
-        number, role = entry.origin
-        for earlier in entry.history:
-            returned_nothing = self._calls[earlier].result == {"{}": None}
-            self._calls[earlier].passed_on |= returned_nothing or (earlier, role) == (
-                number,
-                RESULT,
-            )
+        for number in entry.history:
+            earlier = self._calls[number]
+            earlier.passed_on |= earlier.result == {WHOLE: None} or entry.origin == (number, RESULT)
         return entry.origin
 
     def makers(self, items: list[Any], call: Call) -> tuple[int, ...]:

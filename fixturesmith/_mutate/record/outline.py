@@ -9,7 +9,6 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Mapping, Set
-from contextlib import suppress
 from enum import Enum
 from itertools import islice
 from pathlib import PurePath
@@ -19,9 +18,10 @@ from typing import Any
 Outline = dict[str, Any]
 WHOLE, RAISED, EXIT_CODE = "{}", "the exception", "the exit code"
 # A short result as one literal. It is for showing, and adds nothing to the other parts.
-LITERAL = "the gist"
+AS_LITERAL = "the whole as a literal"
 
 _MOST_ITEMS = 100_000
+_DEEPEST = 40
 _SCALARS = (type(None), bool, int, float, str, bytes)
 
 
@@ -45,6 +45,20 @@ def raised(error: BaseException) -> Outline:
     return {RAISED: Shown(type(error).__name__), "the exception's message": str(error)}
 
 
+def as_literal(value: Any) -> Outline:
+    """A short container of JSON values, as the literal that a test would write for it."""
+    plain = dict(value) if isinstance(value, dict) else value
+    if type(plain) not in (dict, list, tuple) or len(plain) >= 10:
+        return {}
+    try:
+        json.dumps(plain, allow_nan=False)
+    except (ValueError, TypeError, RecursionError):
+        return {}
+    text = repr(plain)
+    # Either mark shows an object that JSON took for a plain value, such as an enum's member.
+    return {AS_LITERAL: text} if len(text) < 80 and "<" not in text and "(" not in text[1:] else {}
+
+
 def is_a(value: Any, module: str, name: str) -> bool:
     """`isinstance`, without importing the module."""
     return issubclass(type(value), getattr(sys.modules.get(module), name, ()))
@@ -66,7 +80,7 @@ class Outliner:
         self._open: set[int] = set()
 
     def outline(self, value: Any, at: str = WHOLE) -> Outline:
-        if is_scalar(value) or id(value) in self._open or len(self._open) > 40:
+        if is_scalar(value) or id(value) in self._open or len(self._open) > _DEEPEST:
             return {at: self._leaf(value)}
         self._open.add(id(value))
         try:
@@ -80,15 +94,6 @@ class Outliner:
             return table
         finally:
             self._open.remove(id(value))
-
-    def literal(self, value: Any) -> Outline:
-        with suppress(ValueError, TypeError, RecursionError):
-            plain = dict(value) if isinstance(value, dict) else value
-            if type(plain) in (dict, list, tuple) and len(plain) < 10:
-                json.dumps(plain, allow_nan=False)
-                if len(text := repr(plain)) < 80 and "<" not in text and "(" not in text[1:]:
-                    return {LITERAL: text}
-        return {}
 
     def _parts(self, value: Any, at: str) -> dict[str, Any] | None:
         if is_mock(value):

@@ -1,15 +1,14 @@
 """Pickling a call so that it can be made again, on other code and with other rows.
 
 The project's own functions and classes are stored by name, so that each version supplies its own.
-Rows, paths and the results of earlier calls are stored as references for the replay to fill in.
+Rows, paths and the results of earlier calls are stored as references for `replay/unpacking.py`
+to fill in.
 """
 
-import inspect
 import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -23,6 +22,7 @@ from fixturesmith._mutate.record import defaults
 from fixturesmith._mutate.record.origins import Origins
 from fixturesmith._mutate.record.outline import is_mock
 from fixturesmith._mutate.record.slots import copied, kind_of
+from fixturesmith._mutate.record.wrappers import layers, look_up, unwatched
 from fixturesmith._mutate.workspace import Workspace
 
 _MOST_ITEMS = 100_000
@@ -62,7 +62,7 @@ def _raising(error: Exception) -> Iterator[Any]:
     raise error
 
 
-def snapshot(call: Call, path: str) -> None:
+def keep_file(call: Call, path: str) -> None:
     """Keep a file that the call depends on, as it is now."""
     if path in call.files:
         return
@@ -87,6 +87,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self._call, self._workspace, self._origins = call, workspace, origins
         self._modules = modules
         self._references: dict[int, tuple[Any, Any]] = {}
+        self._arguments: Sequence[Any] = ()
 
     def pack(self, value: Any, arguments: Sequence[Any] = ()) -> bytes:
         self._arguments = arguments
@@ -113,7 +114,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return self._code(value)
         path = str(value) if type(value) is str or isinstance(value, Path) else ""
         if self._workspace.holds(path) and "\n" not in path:
-            snapshot(self._call, path)
+            keep_file(self._call, path)
             inside = path.removeprefix(str(self._workspace.path))
             return ("path", isinstance(value, Path), inside.encode(errors="surrogatepass"))
         if type(value) is list and (makers := self._origins.makers(value, self._call)):
@@ -186,34 +187,6 @@ def _mock(mock: Any) -> Any:
     children = {name: child for name, child in mock._mock_children.items() if is_mock(child)}
     given = {k: v for k, v in vars(mock).items() if not k.startswith(("_", "method_calls"))}
     return ("mock", (*{**children, **given}.items(),), mock._mock_return_value, mock.side_effect)
-
-
-def unwatched(value: Any) -> Any:
-    """A function as it was written, given the recorder's wrapper around it."""
-    if isinstance(value, FunctionType) and value.__code__.co_name == "_watcher":
-        return inspect.getclosurevars(value).nonlocals["function"]
-    return value
-
-
-def look_up(module: ModuleType, name: str) -> Any:
-    found: Any = module
-    for part in name.split("."):
-        found = inspect.getattr_static(found, part, None)
-    return found
-
-
-def layers(value: Any, depth: int = 5) -> Iterator[Any]:
-    """A function or descriptor, and the functions that it wraps."""
-    yield (value := unwatched(value))
-    if not depth or value is None or is_mock(value):
-        return
-    names = ("__wrapped__", "__func__", "fget", "fset", "func")
-    inner = [getattr(value, name, None) for name in names]
-    if isinstance(value, FunctionType):
-        with suppress(ValueError):  # an empty cell
-            inner += [cell.cell_contents for cell in value.__closure__ or ()]
-    for each in filter(callable, inner):
-        yield from layers(each, depth - 1)
 
 
 def pickle_by_value(module: ModuleType) -> None:

@@ -1,6 +1,7 @@
 """Making recorded calls again, on the original and on a mutant. Start at run.py.
 
-The `Player` (player.py) makes a call on one `Version` of the project (version.py), kept inside the
-copy by guard.py, and compare.py says how two results differ. If they don't, inputs.py finds where
-rows enter the call, forms.py writes other rows there, and search.py looks for a witness.
+The `Player` (player.py) unpacks a call (unpacking.py) and makes it on one `Version` of the project
+(version.py), kept inside the copy by guard.py. compare.py says how two results differ. If they
+don't, inputs.py finds where rows enter the call, forms.py writes other rows there, and search.py
+looks for a witness.
 """

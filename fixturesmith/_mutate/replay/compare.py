@@ -13,7 +13,7 @@ from typing import Any
 from fixturesmith._core.rows import parse_inside
 from fixturesmith._core.times import ISO, parse_time
 from fixturesmith._mutate.messages import Difference
-from fixturesmith._mutate.record.outline import LITERAL, RAISED, WHOLE, Outline, Outliner, Shown
+from fixturesmith._mutate.record.outline import AS_LITERAL, RAISED, WHOLE, Outline, Outliner, Shown
 
 NOTHING = Shown("nothing")
 _WIDEST = 120
@@ -21,7 +21,9 @@ _WIDEST = 120
 
 def differing(a: Outline, b: Outline) -> list[str]:
     """Parts that both have come first, since an assertion can read those."""
-    parts = [at for at in {**a, **b} if at != LITERAL and a.get(at, NOTHING) != b.get(at, NOTHING)]
+    parts = [
+        at for at in {**a, **b} if at != AS_LITERAL and a.get(at, NOTHING) != b.get(at, NOTHING)
+    ]
     return sorted(parts, key=lambda at: (at not in a or at not in b, WHOLE not in at))
 
 
@@ -31,9 +33,9 @@ def differences(a: Outline, b: Outline, noise: Collection[str] = ()) -> tuple[Di
         each for at in parts for each in _described(at, a.get(at, NOTHING), b.get(at, NOTHING))
     ]
     is_plain = any(each.template and not each.opaque for each in found)
-    if is_plain and LITERAL in a and LITERAL in b and not noise:
+    if is_plain and AS_LITERAL in a and AS_LITERAL in b and not noise:
         return (
-            Difference(WHOLE, "result", a[LITERAL], b[LITERAL], a[LITERAL], opaque=False),
+            Difference(WHOLE, "result", a[AS_LITERAL], b[AS_LITERAL], a[AS_LITERAL], opaque=False),
             *found,
         )
     return tuple(found)
@@ -109,13 +111,12 @@ def summary(outline: Outline) -> str:
     if at == RAISED:
         return f"raise {leaf}"
     is_single = len(outline) == 1 and WHOLE in at
-    return f"return {show(leaf) if is_single else outline.get(LITERAL, 'the same')}"
+    return f"return {show(leaf) if is_single else outline.get(AS_LITERAL, 'the same')}"
 
 
 def _literal(value: Any) -> str | None:
-    if isinstance(value, Decimal | Fraction | date | timedelta) or getattr(
-        value, "is_source", False
-    ):
+    is_source = isinstance(value, Shown) and value.is_source
+    if is_source or isinstance(value, Decimal | Fraction | date | timedelta):
         return repr(value)
     with suppress(ValueError, SyntaxError, TypeError):
         if ast.literal_eval(text := _text(value)) == value:

@@ -1,20 +1,21 @@
 """The places in a scene where the rows of a ledger go."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from fixturesmith._core.rows import Row, fresh
-from fixturesmith._mutate.messages import Slot
+from fixturesmith._mutate.messages import Call, Slot
 from fixturesmith._mutate.record.outline import RAISED, WHOLE, Outline, raised
-from fixturesmith._mutate.record.slots import Form
 from fixturesmith._mutate.replay.compare import differing
+from fixturesmith._mutate.replay.forms import Form
 from fixturesmith._mutate.replay.player import Player, Step
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._shape.model import Shape
 
 Scene = Callable[[list[Row]], list[Step]]
 _MOST_JOINED = 12
+_LONGEST_JOINED = 40
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Tie:
 
 @dataclass(frozen=True, eq=False)
 class RowInput:
+    """One place in a tied scene that takes rows of one shape."""
+
     player: Player
     tie: Tie
     shape: Shape
@@ -85,11 +88,11 @@ def find_inputs(player: Player, ties: Sequence[Tie], shapes: Sequence[Shape]) ->
     ]
     found.sort(key=lambda each: (RAISED in each.tie.outline, -each.fit))
     ranks: dict[RowInput, tuple[int, int]] = {}
-    seen: dict[object, int] = {}
+    seen: Counter[object] = Counter()
     for each in found:
-        keys = (each.function, (each.function, *each.constants))
-        ranks[each] = (seen.get(keys[1], 0), seen.get(keys[0], 0))
-        seen |= {key: seen.get(key, 0) + 1 for key in keys}
+        with_arguments = (each.function, *each.constants)
+        ranks[each] = (seen[with_arguments], seen[each.function])
+        seen.update([with_arguments, each.function])
     return sorted(found, key=ranks.__getitem__)
 
 
@@ -100,38 +103,41 @@ def _numbered(inputs: list[RowInput]) -> Iterator[RowInput]:
     for each in inputs:
         others = (row for other in ledgers if other is not each for row in other.rows)
         values = (value for row in others for value in row.values() if isinstance(value, str))
-        joined = (*dict.fromkeys(value for value in values if len(value) < 40),)[:_MOST_JOINED]
+        short = dict.fromkeys(value for value in values if len(value) < _LONGEST_JOINED)
+        joined = tuple(short)[:_MOST_JOINED]
         yield replace(each, ledger=ledgers.index(each), joined=joined) if each in ledgers else each
 
 
 def _inputs(player: Player, tie: Tie, shape: Shape) -> Iterator[RowInput]:
     steps = player.steps(tie.number)
-    columns = list(shape.examples[0]) if shape.kind == "csv" else None
     keys = {key for row in shape.examples for key in row}
     for step in steps:
         call = player.calls[step.number]
-        places: dict[int | str, Slot] = dict(enumerate(call.slots))
-        places |= {
-            name: Slot("file", data) for name, data in call.files.items() if data is not None
-        }
-        for place, slot in places.items():
-            kind = slot.kind
-            with suppress(Exception):  # it holds something other than rows
-                form = Form(kind, slot.value, columns)
-                fit = len(keys & {key for row in form.rows for key in row})
-                if fit or not any(form.rows):
-                    scene = _filling(steps, step, place, form)
-                    row_input = RowInput(player, tie, shape, kind, form.rows, fit, scene)
-                    if len(steps) == 1 and kind == "rows" and slot.argument is not None:
-                        row_input = replace(row_input, argument=call.arguments[slot.argument])
-                    if kind == "row":
-                        row_input = _by_row(row_input, step, int(place))
-                    # Rows that are meant to raise are no fixture to add to.
-                    yield (
-                        replace(row_input, rows=[], alone=True)
-                        if RAISED in tie.outline
-                        else row_input
-                    )
+        for place, slot, form in _forms(call, shape):
+            fit = len(keys & {key for row in form.rows for key in row})
+            if not fit and any(form.rows):
+                continue  # another ledger's rows
+            scene = _filling(steps, step, place, form)
+            found = RowInput(player, tie, shape, slot.kind, form.rows, fit, scene)
+            if len(steps) == 1 and slot.kind == "rows" and slot.argument is not None:
+                found = replace(found, argument=call.arguments[slot.argument])
+            if slot.kind == "row":
+                found = _by_row(found, step, int(place))
+            # Rows that are meant to raise are no fixture to add to.
+            yield replace(found, rows=[], alone=True) if RAISED in tie.outline else found
+
+
+def _forms(call: Call, shape: Shape) -> Iterator[tuple[int | str, Slot, Form]]:
+    """Each slot, by its number, and each file, by its path, that holds rows."""
+    places: dict[int | str, Slot] = dict(enumerate(call.slots))
+    places |= {name: Slot("file", data) for name, data in call.files.items() if data is not None}
+    columns = list(shape.examples[0]) if shape.kind == "csv" else None
+    for place, slot in places.items():
+        try:
+            form = Form(slot.kind, slot.value, columns)
+        except Exception:
+            continue  # it holds something other than rows
+        yield place, slot, form
 
 
 def _filling(steps: list[Step], at: Step, place: int | str, form: Form) -> Scene:
@@ -164,9 +170,10 @@ def _by_row(row_input: RowInput, at: Step, slot: int) -> RowInput:
         return [last if step == at else step for step in steps]
 
     call = calls[at.number]
-    if call.collected:
+    if call.collected:  # count([parse(row) for row in rows])
         return replace(row_input, rows=[], scene=adding)
-    if len(steps) > 1 and (call.result == {WHOLE: None} or not call.passed_on):
-        rows = [calls[step.number].slots[slot].value for step in alike]
+    if len(steps) > 1 and (call.result == {WHOLE: None} or not call.passed_on):  # tally.add(row)
+        given = (calls[step.number].slots[slot : slot + 1] for step in alike)
+        rows = [each.value for slots in given for each in slots if each.kind == "row"]
         return replace(row_input, rows=rows, scene=repeating)
     return replace(row_input, rows=[], scene=replacing, alone=True)

@@ -2,9 +2,17 @@
 
 import re
 import sys
+from dataclasses import dataclass, field
 
 from fixturesmith._mutate.messages import Difference, Replayed, ReplayJob
-from fixturesmith._mutate.record.outline import FUNCTION, LITERAL, RAISED, UNREAD, Outline, raised
+from fixturesmith._mutate.record.outline import (
+    AS_LITERAL,
+    FUNCTION,
+    RAISED,
+    UNREAD,
+    Outline,
+    raised,
+)
 from fixturesmith._mutate.record.packing import Unreplayable
 from fixturesmith._mutate.replay.compare import differences, differing, is_time
 from fixturesmith._mutate.replay.guard import Refused
@@ -17,6 +25,12 @@ from fixturesmith._mutate.workspace import Workspace
 _IN_SELF = re.compile(r"(\w+\()*self\b")
 
 
+@dataclass
+class _Evidence:
+    differences: dict[int, tuple[Difference, ...]] = field(default_factory=dict)
+    ties: list[Tie] = field(default_factory=list)
+
+
 def replay(job: ReplayJob, workspace: Workspace) -> Replayed:
     player = Player(job.recording, workspace)
     sys.path[:] = map(player.here, job.recording.search_path)
@@ -24,27 +38,28 @@ def replay(job: ReplayJob, workspace: Workspace) -> Replayed:
     mutated = Version(workspace, job.recording.modules, {job.file: job.content})
     replayed = Replayed()
     # A test may never look at a value that is passed on, or inside an object. Those count last.
-    ties: dict[bool, list[Tie]] = {False: [], True: []}
-    found: dict[bool, dict[int, tuple[Difference, ...]]] = {False: {}, True: {}}
+    visible, hidden = _Evidence(), _Evidence()
     for number in job.observed:
-        is_inner = player.calls[number].passed_on
         try:
             tie, parts = _compare(player, number, original, mutated)
         except (Unreplayable, Refused) as problem:
             replayed.problems[number] = str(problem)
             continue
-        if parts:
-            found[is_inner or all(_IN_SELF.match(each.where) for each in parts)][number] = parts
-        else:
-            ties[is_inner].append(tie)
+        is_passed_on = player.calls[number].passed_on
+        if not parts:
+            (hidden if is_passed_on else visible).ties.append(tie)
             replayed.same += 1
-        if any(each.literal and not each.opaque for each in found[False].get(number, ())):
-            break  # no other call can give better evidence
-    for is_inner in (False, True):
-        replayed.differences = found[is_inner]
-        if ties[is_inner] and job.tries and not replayed.differences:
-            direct = [tie for tie in ties[is_inner] if tie.number in job.direct]
-            inputs = find_inputs(player, direct or ties[is_inner], job.shapes)
+        elif is_passed_on or all(_IN_SELF.match(each.where) for each in parts):
+            hidden.differences[number] = parts
+        else:
+            visible.differences[number] = parts
+            if any(each.literal and not each.opaque for each in parts):
+                break  # no other call can give better evidence
+    for evidence in (visible, hidden):
+        replayed.differences = evidence.differences
+        if evidence.ties and job.tries and not evidence.differences:
+            direct = [tie for tie in evidence.ties if tie.number in job.direct]
+            inputs = find_inputs(player, direct or evidence.ties, job.shapes)
             RowSearch(original, mutated, job, replayed).search(inputs)
         if replayed.differences or replayed.witness:
             break
@@ -64,7 +79,7 @@ def _compare(
     b = _outcome(player, steps, mutated)
     noise = set(differing(a, _outcome(player, steps, original)))
     noise |= _misfits(player.calls[number].result, a, noise)
-    if noise >= a.keys() - {LITERAL}:
+    if noise >= a.keys() - {AS_LITERAL}:
         raise Unreplayable("its result changes from one call to the next")
     return Tie(number, a, frozenset(noise)), differences(a, b, noise)
 

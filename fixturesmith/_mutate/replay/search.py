@@ -6,8 +6,8 @@ from functools import partial
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN
-from fixturesmith._mutate.messages import Difference, Replayed, ReplayJob, Witness
-from fixturesmith._mutate.record.outline import LITERAL, RAISED, Outline
+from fixturesmith._mutate.messages import AddedRows, Difference, Replayed, ReplayJob
+from fixturesmith._mutate.record.outline import AS_LITERAL, RAISED, Outline
 from fixturesmith._mutate.replay.compare import NOTHING, differences, differing, summary
 from fixturesmith._mutate.replay.guard import Refused
 from fixturesmith._mutate.replay.inputs import RowInput
@@ -16,8 +16,10 @@ from fixturesmith._search.result import allow_lines
 from fixturesmith._search.rules.comparer import Comparer
 from fixturesmith._search.rules.hints import hints_in_source
 from fixturesmith._search.search import Request, Search
+from fixturesmith._search.witness import Witness
 
 _MOST_INPUTS = 6
+_MOST_INPUTS_OF_A_FUNCTION = 3
 # How many tries one ledger counts for, in a form that is slow to build.
 _COST = {"frame": 8, "file": 3}
 _STOPS = {
@@ -28,6 +30,8 @@ _STOPS = {
 
 
 class RowSearch:
+    """Puts what it finds, or why it can't tell, into a Replayed."""
+
     def __init__(self, original: Version, mutated: Version, job: ReplayJob, into: Replayed) -> None:
         self._original, self._mutated = original, mutated
         self._job, self._into = job, into
@@ -41,73 +45,71 @@ class RowSearch:
                 self._into.doubt = "its calls take no rows that look like a ledger's"
             return
         # Fresh ledgers come first: they are quick to try, and a fixture may hide the difference
-        # whatever is added to it. Each function's best opening will do for those.
-        firsts = [*{(each.function, each.ledger): each for each in inputs[::-1]}.values()][::-1]
-        for row_input in firsts:
+        # whatever is added to it. Each function's best input will do for those.
+        firsts: dict[tuple[str, int], RowInput] = {}
+        for row_input in inputs:
+            firsts.setdefault((row_input.function, row_input.ledger), row_input)
+        for row_input in firsts.values():
             self._try(row_input, [], self._job.tries // len(firsts))
-        if self._into.witness and self._into.witness.realism == UNSEEN:
-            # The search prefers any two values to a crash, but a crash on likely rows kills too.
-            for row_input in firsts:
-                self._try(row_input, [], self._job.tries // len(firsts) // 4, last=RECOMBINED)
         for row_input in inputs:
             if row_input.rows:
                 self._try(row_input, row_input.rows, self._job.tries // 4)
-        self._into.doubt = self._into.doubt or self._doubt(firsts, candidates)
+        self._into.doubt = self._into.doubt or self._doubt([*firsts.values()], candidates)
 
     def _chosen(self, candidates: Sequence[RowInput]) -> list[RowInput]:
         chosen: dict[tuple[int, int], RowInput] = {}
         for each in candidates:
             alike = sum(other.function == each.function for other in chosen.values())
-            has_room = len(chosen) < _MOST_INPUTS and alike < 3
+            has_room = len(chosen) < _MOST_INPUTS and alike < _MOST_INPUTS_OF_A_FUNCTION
             key = (each.tie.number, each.ledger)
             if has_room and key not in chosen and each.reproduces(self._original):
                 chosen[key] = each
         return list(chosen.values())
 
-    def _try(self, row_input: RowInput, start: list[Row], tries: int, last: str = UNSEEN) -> None:
-        realism, best = last, self._into.witness
-        if best and best.rows and not _original_raises(best):
-            level = RECOMBINED if _raises(best) and best.realism == REAL else best.realism
-            realism = min(last, level, key=LEVELS.index)
-            if realism == REAL and not best.alone and len(best.rows) == 1:  # nothing can be better
-                return
-        a, b = (
-            partial(self._rule, row_input, version) for version in (self._original, self._mutated)
-        )
+    def _try(self, row_input: RowInput, fixture: list[Row], tries: int) -> None:
+        best = self._into.witness
+        realism = _last_level_worth_searching(best)
+        if best and realism == REAL and not best.alone and len(best.rows) == 1:
+            return  # nothing can be better
         # A day or a limit among the arguments matters as much as one in the code.
         given = [*row_input.constants, *row_input.joined]
         hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
         tries = max(1, tries // _COST.get(row_input.kind, 1))
+        # Likely rows on which the mutant raises kill it as surely as two values do.
+        request = Request(hints, fixture, realism, tries, accepts_raise=True)
+        a, b = (partial(self._rule, row_input, each) for each in (self._original, self._mutated))
         try:
             with Comparer(a, b).running() as comparer:
-                search = Search(row_input.shape, comparer, Request(hints, start, realism, tries))
-                found = search.run()
+                witness = Search(row_input.shape, comparer, request).run()
         except (Error, Refused) as error:
             self._into.doubt = _STOPS.get(getattr(error, "code", ""), str(error))
             return
         self._into.tried += comparer.tried
-        if found and (parts := self._differences(row_input, found.ledger)):
-            order_matters = self._order_matters(row_input, found.ledger, [*start, *found.rows])
-            witness = Witness(
-                call=row_input.tie.number,
-                rows=found.rows,
-                positions=_positions(start, found.ledger) if order_matters else (),
-                tied=summary(row_input.tie.outline),
-                differences=parts,
-                realism=found.realism,
-                breaks=found.label.breaks,
-                allow=tuple(allow_lines(row_input.shape, found)),
-                alone=row_input.alone or len(start) < len(row_input.rows),
-                argument=row_input.argument,
-            )
-            self._into.witness = min(self._into.witness or witness, witness, key=_cost)
+        if witness and (found := self._described(row_input, fixture, witness)).differences:
+            self._into.witness = min(best or found, found, key=_rank)
+
+    def _described(self, row_input: RowInput, fixture: list[Row], witness: Witness) -> AddedRows:
+        ledger = witness.ledger
+        parts = self._differences(row_input, ledger)
+        order_matters = self._order_matters(row_input, ledger, [*fixture, *witness.rows])
+        return AddedRows(
+            call=row_input.tie.number,
+            rows=witness.rows,
+            positions=_positions(fixture, ledger) if order_matters else (),
+            tied=summary(row_input.tie.outline),
+            differences=parts,
+            realism=witness.realism,
+            breaks=witness.label.breaks,
+            allow=tuple(allow_lines(row_input.shape, witness)),
+            alone=row_input.alone or len(fixture) < len(row_input.rows),
+            argument=row_input.argument,
+        )
 
     def _rule(self, row_input: RowInput, version: Version, rows: list[Row]) -> Outline:
-        outline = row_input.play(version, rows)
-        self._varied = self._varied or bool(
-            {*differing(outline, row_input.tie.outline)} - row_input.tie.noise
-        )
-        return {at: leaf for at, leaf in outline.items() if at != LITERAL}
+        outline, tie = row_input.play(version, rows), row_input.tie
+        if not self._varied:
+            self._varied = not tie.noise.issuperset(differing(outline, tie.outline))
+        return {at: leaf for at, leaf in outline.items() if at != AS_LITERAL}
 
     def _differences(self, row_input: RowInput, rows: list[Row]) -> tuple[Difference, ...]:
         a, b = (row_input.outcome(version, rows) for version in (self._original, self._mutated))
@@ -128,24 +130,31 @@ class RowSearch:
         return None if self._varied else "its result does not depend on the rows that were tried"
 
 
-def _positions(start: list[Row], ledger: list[Row]) -> tuple[int, ...]:
+def _positions(fixture: list[Row], ledger: list[Row]) -> tuple[int, ...]:
     """Where the added rows stand in the ledger."""
     added: list[int] = []
     for index, row in enumerate(ledger):
-        if [row] != start[index - len(added) :][:1]:
+        own = index - len(added)
+        if own >= len(fixture) or row != fixture[own]:
             added.append(index)
     return tuple(added)
 
 
-def _raises(witness: Witness) -> bool:
+def _last_level_worth_searching(best: AddedRows | None) -> str:
+    if best is None or not best.rows or _original_raises(best):
+        return UNSEEN
+    return RECOMBINED if _raises(best) and best.realism == REAL else best.realism
+
+
+def _raises(witness: AddedRows) -> bool:
     return any(each.where == RAISED for each in witness.differences)
 
 
-def _original_raises(witness: Witness) -> bool:
+def _original_raises(witness: AddedRows) -> bool:
     return any(each.where == RAISED and each.a != NOTHING.text for each in witness.differences)
 
 
-def _cost(witness: Witness) -> tuple[int, ...]:
+def _rank(witness: AddedRows) -> tuple[int, ...]:
     """Rows that a ledger may hold come first, and then those that give two values."""
     is_poor = _original_raises(witness), not witness.rows, witness.realism == UNSEEN
     realism = LEVELS.index(witness.realism)

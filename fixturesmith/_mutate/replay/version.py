@@ -10,8 +10,9 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from fixturesmith._mutate.record.packing import Unreplayable, layers, look_up
+from fixturesmith._mutate.record.packing import Unreplayable
 from fixturesmith._mutate.record.state import State
+from fixturesmith._mutate.record.wrappers import layers, look_up
 from fixturesmith._mutate.workspace import Workspace
 
 
@@ -40,24 +41,15 @@ class Version:
             self._outsiders = [n for n in sys.modules if n.partition(".")[0] in self._packages]
         hidden = {name: sys.modules.pop(name) for name in self._outsiders if name in sys.modules}
         sys.modules.update(self._by_name)
-        load = SourceFileLoader.exec_module
-
-        def load_module(loader: SourceFileLoader, module: ModuleType) -> None:
-            if file := self._workspace.name_of(str(Path(loader.path).absolute())):
-                self._load(module, file)
-            else:
-                load(loader, module)
-
-        SourceFileLoader.exec_module = load_module  # type: ignore[method-assign, assignment]
         try:
-            yield
+            with self._workspace.importing(self._load):
+                yield
         finally:
-            SourceFileLoader.exec_module = load  # type: ignore[method-assign]
             for name in self._by_name:
                 sys.modules.pop(name, None)
             sys.modules.update(hidden)
 
-    def _load(self, module: ModuleType, file: str) -> None:
+    def _load(self, module: ModuleType, file: str) -> bool:
         path = self._workspace.project / file
         content = self._changed[file] if file in self._changed else path.read_bytes()
         exec(compile(content, path, "exec", dont_inherit=True), vars(module))
@@ -67,6 +59,7 @@ class Version:
         while (name := name.rpartition(".")[0]) in sys.modules:
             self._by_name[name] = sys.modules[name]
         self.state.watch(module)
+        return True
 
     def find(self, file: str, name: str | None, code_name: str | None) -> Any:
         """A module, a class, or the function that was written as `code_name`."""

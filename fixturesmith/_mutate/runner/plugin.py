@@ -4,6 +4,7 @@ import importlib
 import os
 import sys
 from collections.abc import Generator
+from contextlib import nullcontext
 from typing import Any
 
 import pytest
@@ -32,19 +33,20 @@ def run_tests(job: TestJob, workspace: Workspace) -> TestReport:
     sys.path.insert(0, os.getcwd())  # noqa: PTH109 - as `python -m pytest` does
     sys.argv = ["pytest", *job.arguments]
     recorder = Recorder(workspace, job.record) if job.record else None
-    watcher = _Watcher(job, recorder)
-    watcher.report.code = int(pytest.main(list(job.arguments), plugins=[watcher]))
-    watcher.report.recording = recorder.finish() if recorder else None
-    watcher.report.libraries = tuple(name for name in _SLOW_LIBRARIES if name in sys.modules)
+    plugin = _Plugin(job, recorder)
+    with recorder.installed() if recorder else nullcontext():
+        plugin.report.code = int(pytest.main(list(job.arguments), plugins=[plugin]))
+    plugin.report.recording = recorder.finish() if recorder else None
+    plugin.report.libraries = tuple(name for name in _SLOW_LIBRARIES if name in sys.modules)
     sys.modules.update(own)
-    return watcher.report
+    return plugin.report
 
 
 def _is_own(module: str) -> bool:
     return module.partition(".")[0] == "fixturesmith"
 
 
-class _Watcher:
+class _Plugin:
     def __init__(self, job: TestJob, recorder: Recorder | None) -> None:
         self._job = job
         self._recorder = recorder
@@ -89,11 +91,11 @@ class _Watcher:
             self.report.failed[report.nodeid] = _error_line(report)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        # A test with subtests passes several times in a row.
+        is_repeat = report.nodeid in self.report.passed[-1:]
         if report.failed:
             self.report.failed.setdefault(report.nodeid, _error_line(report))
-        elif (
-            report.passed and report.when == "call" and report.nodeid not in self.report.passed[-1:]
-        ):
+        elif report.passed and report.when == "call" and not is_repeat:
             self.report.passed.append(report.nodeid)
 
 

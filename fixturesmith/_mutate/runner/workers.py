@@ -28,7 +28,7 @@ R = TypeVar("R")
 
 @dataclass(frozen=True)
 class JobResult:
-    # None if the process ended without an answer.
+    # A TestReport or a Replayed, or None if the process ended without an answer.
     answer: Any
     timed_out: bool
     output: str
@@ -42,7 +42,8 @@ class _Worker:
         self._copy = Copy(root, self._workspace.project, folder.parent)
         self._workspace.temporary.mkdir()
         # Forking saves each job the start of Python and pytest, but is only safe on Linux.
-        mode = "fork" if sys.platform == "linux" and not os.environ.get(NO_FORK) else "spawn"
+        forks = sys.platform == "linux" and not os.environ.get("FIXTURESMITH_NO_FORK")
+        mode = "fork" if forks else "spawn"
         with (folder / "server.txt").open("wb") as errors:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "fixturesmith._mutate.runner.server", mode, folder],
@@ -95,9 +96,6 @@ class _Worker:
         self._process.stdout.close()
 
 
-NO_FORK = "FIXTURESMITH_NO_FORK"
-
-
 class Workers:
     """Runs jobs from any thread, making copies only as they are needed."""
 
@@ -128,9 +126,8 @@ class Workers:
         with self._starting:
             if self._closed:
                 raise KeyboardInterrupt
-            self._all.append(
-                _Worker(self._root, self._scratch / str(len(self._all)), self._sources)
-            )
+            folder = self._scratch / str(len(self._all))
+            self._all.append(_Worker(self._root, folder, self._sources))
             return self._all[-1]
 
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:

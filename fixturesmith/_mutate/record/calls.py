@@ -1,0 +1,133 @@
+"""Writing down one call from a test: what it is given, what is patched, and what it returns."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
+from fixturesmith._mutate.record import defaults
+from fixturesmith._mutate.record.origins import Origins
+from fixturesmith._mutate.record.outline import EXIT_CODE, RAISED, Outliner, Shown, is_mock
+from fixturesmith._mutate.record.packing import Packer, ReadAhead, Unreplayable
+from fixturesmith._mutate.record.state import Change, State
+from fixturesmith._mutate.workspace import Workspace
+
+_LONGEST_CONSTANT = 40
+
+
+@dataclass
+class Invocation:
+    """A call in progress. Recording may put a read-ahead iterator in place of an argument."""
+
+    function: Any
+    args: list[Any]
+    kwargs: dict[str, Any]
+    result: Any = None
+
+
+class CallWriter:
+    def __init__(self, workspace: Workspace, recording: Recording) -> None:
+        self._workspace, self._recording = workspace, recording
+        self._outliner = Outliner(str(workspace.path), drain=False)
+        self._environment = dict(os.environ)
+        self.origins = Origins(recording.calls, self._outliner)
+        self.state = State()
+        # The project's modules, by file.
+        self.modules: dict[str, ModuleType] = {}
+        # The module attributes that a test has set: the value before, and where it did so.
+        self.set_by_tests: dict[tuple[ModuleType, str], tuple[Any, Place | None]] = {}
+
+    @contextmanager
+    def writing(self, call: Call, invocation: Invocation) -> Iterator[None]:
+        """Add `call` to the recording. The block makes it, and sets the invocation's result."""
+        self._recording.calls.append(call)
+        self.origins.begin_call()
+        changes = [*self.state.changes()]
+        self._write_surroundings(call, changes)
+        if not call.problem:
+            self._write_arguments(call, invocation, changes)
+        before = _fingerprint(changes)
+        try:
+            yield
+        except SystemExit as error:
+            call.result = self._outliner.outline(error.code, EXIT_CODE)
+            raise
+        except BaseException as error:
+            call.result = {RAISED: Shown(type(error).__name__)}
+            raise
+        else:
+            with suppress(Exception):  # the replay will then not match, and say so
+                self._write_result(call, invocation)
+        finally:
+            if _fingerprint([*self.state.changes()]) != before:
+                self._recording.remembered |= call.lines
+
+    def _write_surroundings(self, call: Call, changes: list[Change]) -> None:
+        call.patched = {(each.name, key): None for each in changes for key in each.keys or (None,)}
+        call.patched |= {(name, None): at for (_, name), (_, at) in self.set_by_tests.items()}
+        call.folder, call.argv = str(Path.cwd()), [*map(str, sys.argv)]
+        for name in sorted({*os.environ, *self._environment} - {"PYTEST_CURRENT_TEST"}):
+            if os.environ.get(name) != self._environment.get(name):
+                call.environment[name] = os.environ.get(name)
+
+    def _write_arguments(self, call: Call, invocation: Invocation, changes: list[Change]) -> None:
+        args, kwargs = invocation.args, invocation.kwargs
+        given = [*args, *kwargs.values()]
+        call.arguments = (*range(len(args)), *kwargs)
+        if args and "." in call.function:
+            call.hiding = defaults.hiding(args[0])
+        call.constants = [each for each in given if type(each) in (int, float)]
+        call.constants += [v for v in given if type(v) is str and len(v) < _LONGEST_CONSTANT]
+        call.constants += [each.isoformat() for each in given if isinstance(each, date)]
+        args[:] = map(self._read_ahead, args)
+        kwargs.update({name: self._read_ahead(value) for name, value in kwargs.items()})
+        patches = tuple(
+            (each.owner, each.name, each.value, each.keys)
+            for each in changes
+            if self._can_be_copied(each.value)
+        )
+        # In pairs, or the arguments of `f(row)` would look like a ledger of one row.
+        payload = invocation.function, (*enumerate(args),), (*kwargs.items(),), patches
+        try:
+            packer = Packer(call, self._workspace, self.modules, self.origins)
+            call.payload = packer.pack(payload, given)
+        except Unreplayable as error:
+            call.problem = str(error)
+        except Exception as error:
+            call.problem = f"an argument can't be copied ({error})"
+
+    def _write_result(self, call: Call, invocation: Invocation) -> None:
+        result, args = invocation.result, invocation.args
+        call.result = self._outliner.outline(result)
+        is_new = not any(result is each for each in args)
+        instance = args[0] if args and "." in call.function else None
+        self.origins.note(len(self._recording.calls) - 1, result if is_new else None, instance)
+
+    def _can_be_copied(self, value: Any) -> bool:
+        """An open connection can't be. If the call needs it, its replay won't match."""
+        trial, no_origins = Call(SHARED, "", ("", 0)), Origins([], self._outliner)
+        try:
+            Packer(trial, self._workspace, self.modules, no_origins).pack(value)
+        except Exception:
+            return False
+        return True
+
+    def _read_ahead(self, value: Any) -> Any:
+        is_stream = isinstance(value, Iterator) and not isinstance(value, io.IOBase)
+        is_builtin = type(value).__module__ in ("builtins", "itertools", "csv")
+        if is_stream and is_builtin and not is_mock(value) and not self.origins.has(value):
+            return ReadAhead(value)
+        return value
+
+
+def _fingerprint(changes: list[Change]) -> list[tuple[str, int]]:
+    """Enough to tell whether a call has stored something in a module."""
+    sized = (dict, list, set)
+    return [(c.name, len(c.value) if type(c.value) in sized else id(c.value)) for c in changes]
