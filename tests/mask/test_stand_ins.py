@@ -25,6 +25,7 @@ import fixturesmith
         ("dob", "30/12/1988", "02/01/1904"),
         ("user_id", "6ca3020b-3cd9-4048-82e3-1417a0abb98f", "ffffffff-0000-4000-8000-000000000001"),
         ("secret", "0xAB12CD34", "0xF0000001"),
+        pytest.param("pin", "1" * 5000, "Secret1", id="too many digits for int"),
         ("secret", "https://hooks.vossberg.de/a", "https://example.com/masked/1"),
     ],
 )

@@ -21,7 +21,7 @@ _IPV4 = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}(:\d+|/\d+)?")
 _IPV6 = re.compile(r"(?=.*::|(?:.*:){7})[\da-fA-F:]+")
 _UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
 _HEX = re.compile(r"(0x)?((?(1)|(?=\w{8})(?=\d*[a-fA-F])(?=\D*\d))[\da-fA-F]+)")
-_IBAN = re.compile(r"(?i)[A-Z]{2}\d\d[A-Z\d ]{11,}")
+_IBAN = re.compile(r"(?i)[A-Z]{2}\d\d[A-Z\d ]{11,40}")
 _UNGROUPED = re.compile(r"\D*\d+(?:\.\d+)?\D*")
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
@@ -38,8 +38,6 @@ class Form(NamedTuple):
 
 def form_of(value: str, kind: Kind, *, keyed: bool) -> Form:
     """The form of the stand-in for a stripped value. Its content decides before its kind does."""
-    if value.isascii() and value.isdecimal() and kind is not Kind.BIRTH:
-        return _digit_form(value, kind, keyed=keyed)
     if form := _address_form(value) or _hex_form(value, keyed=keyed):
         return form
     if kind is Kind.BIRTH and (form := _date_form(value)):
