@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import filterfalse, islice
 from math import isfinite
 
 from fixturesmith._core import paths
@@ -18,7 +18,13 @@ from fixturesmith._mask.policy.vocabulary import Vocabulary
 from fixturesmith._mask.text import names
 from fixturesmith._mask.text.hint_words import Holds
 from fixturesmith._mask.text.hints import hint_of_key
-from fixturesmith._mask.text.patterns import find_in_each, find_spans, is_card, key_spans
+from fixturesmith._mask.text.patterns import (
+    find_in_each,
+    find_spans,
+    is_card,
+    is_plain_id,
+    key_spans,
+)
 from fixturesmith._mask.text.quantities import TELLING_DIGITS, is_empty, is_quantity, number_text
 from fixturesmith._mask.text.spans import Kind, Span, values_in
 from fixturesmith._shape.model import Shape
@@ -189,15 +195,16 @@ class Policy:
     def _private_texts(
         self, treatment: Treatment, texts: list[str], *, quickly: bool
     ) -> dict[str, Kind]:
+        searched = list(filterfalse(is_plain_id, texts))
         whole = {
             text: kind
-            for text in texts
+            for text in (texts if treatment.text_kind else searched)
             if (kind := treatment.kind_of(text)) and not self.vocabulary.outweighs(text, kind)
         }
         parts: dict[str, Kind] = {}
         if quickly:
-            texts = list(islice(filter(_CONTEXT.search, texts), _CONTEXTS_PER_FIELD))
-        for text, spans in find_in_each(texts).items():
+            searched = list(islice(filter(_CONTEXT.search, searched), _CONTEXTS_PER_FIELD))
+        for text, spans in find_in_each(searched).items():
             is_exempt = treatment.is_measure(text) or treatment.only_looks_private(text)
             if text in whole or not is_exempt:
                 parts.update(values_in(text, spans))

@@ -23,6 +23,7 @@ _LONG_HEX = re.compile(r"(?:0x)?[0-9a-fA-F]{32,}")
 _WALLET_LENGTH = 42
 _BROWSER = re.compile(r"Mozilla/\d\.\d \(")
 _CURRENCY = re.compile("[A-Z]{3}")
+_PORT = re.compile(r":\d+$")
 _LOCAL_HOSTS = ("127.0.0.1", "0.0.0.0", "localhost")
 
 
@@ -68,7 +69,6 @@ class Treatment:
         """Why a stripped text is masked as a whole. None leaves it to be searched for parts."""
         if self.text_kind:
             return None if is_empty(text) else self._kind_in_private_field(text)
-        # Most distinct values of a large ledger are codes, so they are let through first.
         if (code := _CODE.fullmatch(text)) and code[1].lower() not in NAMES:
             return None
         if self.kept or is_empty(text) or self.is_measure(text) or is_quantity(text):
@@ -97,15 +97,15 @@ class Treatment:
             return not any(map(str.isdigit, text))
         if self.text_kind not in (Kind.HOST, Kind.IP, Kind.ADDRESS):
             return False
-        host = re.sub(r":\d+$", "", text)
+        host = _PORT.sub("", text)
         has_port = host != text and any(span[:2] == (0, len(host)) for span in find_spans(text))
         if has_port or "://" in text:
             # The host is then masked as a part, and so keeps its one stand-in.
             return words.is_token(text)
         if host in _LOCAL_HOSTS or text in ("::", "::1"):
             return True
-        is_domain = "." in host and any(map(str.isalpha, host))
-        return self.text_kind is Kind.HOST and is_domain and not is_private_host(host)
+        is_domain = self.text_kind is Kind.HOST and "." in host and any(map(str.isalpha, host))
+        return is_domain and not is_private_host(host)
 
     def _is_term(self, text: str) -> bool:
         if words.is_token(text):

@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from fixturesmith._mask.text.labels import labelled_spans
+from fixturesmith._mask.text.lexicon import NAMES
 from fixturesmith._mask.text.names import is_joined_name, is_spaced_name
 from fixturesmith._mask.text.spans import Kind, Span, find_decoded
 from fixturesmith._mask.text.words import has_rare_word
@@ -35,12 +36,19 @@ _CAPITAL = "[A-ZÀ-ÞА-Я]"
 _ONE_TIME_LINKS = "activate|confirm|invite|reset|reset-password|token|unsubscribe|verify"
 _IBAN_GAP = r"(?: (?![a-z]+\b))?"
 _STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Court|Place|Square"
+_TOKEN_PREFIX = "(?:sk|pk|rk|tok|whsec|gh[pousr]|github_pat|glpat|hf|npm|xox[a-z])[_-]"
 _TOKEN = (
-    r"\b(?:(?:sk|pk|rk|tok|whsec|gh[pousr]|github_pat|glpat|hf|npm|xox[a-z])[_-]"
+    rf"\b(?:{_TOKEN_PREFIX}"
     r"(?=[\w-]{0,40}[\dA-Z])[\w-]{12,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}"
     r"|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)"
 )
 _RANDOM_ID = re.compile(r"(?:[a-z]{1,10}_){0,2}(?=\w*[a-z])(?=\w*[A-Z])[A-Za-z\d]{20,32}")
+# A prefix, then digits too few for an account, or hex that is no IBAN, or a UUID.
+_PLAIN_ID = re.compile(
+    rf"(?!{_TOKEN_PREFIX}|(?i:xxxx))(?:([a-z]{{1,12}})[_-]|[A-Z]{{1,2}}-?)?"
+    r"(?:[0-9]{1,12}|(?![a-f]{0,2}[0-9]+$)(?=[a-f]*[0-9])[0-9a-f]{8,31}"
+    r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+)
 _OUTLINE = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "0" * 10)
 
 
@@ -57,6 +65,12 @@ def is_card(text: str) -> bool:
         return False
     doubled = sum(sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
     return (doubled + sum(map(int, digits[::-2]))) % 10 == 0  # Luhn's check
+
+
+def is_plain_id(text: str) -> bool:
+    """`evt_1e2feb89`, `S604`. Most distinct texts of a large ledger are, and need no search."""
+    match = _PLAIN_ID.fullmatch(text)
+    return match is not None and match[1] not in NAMES
 
 
 def is_random_id(text: str) -> bool:
@@ -205,7 +219,7 @@ _compiled = cache(re.compile)
 @lru_cache(maxsize=1 << 12)
 def find_spans(text: str) -> tuple[Span, ...]:
     """The private values in a text. They may overlap."""
-    return (*_by_pattern(text), *_by_context(text))
+    return () if is_plain_id(text) else (*_by_pattern(text), *_by_context(text))
 
 
 def find_in_each(texts: Sequence[str]) -> dict[str, list[Span]]:
