@@ -28,6 +28,8 @@ from fixturesmith.strategies import ledgers, rows
 SAMPLES = Path(__file__).parent.parent / "samples"
 PEER = "genson + hypothesis-jsonschema"
 SEEDS = range(3)
+# The first run in a process also pays for Hypothesis' own setting up, so a rate is a median.
+RUNS = 3
 # The peer takes minutes to shrink, so nothing is shrunk and it is timed to its first witness.
 QUIET = settings(
     database=None, deadline=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
@@ -50,10 +52,13 @@ def draw(strategy: st.SearchStrategy, examples: int) -> tuple[list[dict], float]
     def collect(ledger):
         made.extend(ledger)
 
-    find(strategy, lambda _: True, settings=QUIET)  # the first draw pays for setting up
-    started = time.process_time()
-    collect()
-    return made, len(made) / (time.process_time() - started)
+    rates = []
+    for _ in range(RUNS):
+        made.clear()
+        started = time.process_time()
+        collect()
+        rates.append(len(made) / (time.process_time() - started))
+    return made, median(rates)
 
 
 def compare_rows(path: Path) -> None:
@@ -89,6 +94,7 @@ def peer_witness(row: st.SearchStrategy, a: Callable, b: Callable, seed: int) ->
 def compare_witnesses() -> None:
     path, judge = SAMPLES / "posts.jsonl", runpy.run_path(str(SAMPLES / "judge.py"))
     real, shape = list(fixturesmith.read(path)), fixturesmith.infer(path)
+    model = model_of(shape)
     rules = judge["card_days"], judge["tried_days"]
     searches = {
         "fixturesmith": lambda seed: fixturesmith.separate(shape, *rules).rows,
@@ -101,7 +107,7 @@ def compare_witnesses() -> None:
             started = time.process_time()
             witness = search(seed)
             times.append(time.process_time() - started)
-            realistic += bool(witness) and not any(row_violations(shape, row) for row in witness)
+            realistic += bool(witness) and not any(row_violations(model, row) for row in witness)
         print(f"  {name}: median {median(times):.3f} s, realistic in {realistic} of {len(SEEDS)}")
 
 

@@ -1,7 +1,8 @@
 """Hypothesis strategies for plans.
 
 A plan takes four numbers, some of which hold two choices: Hypothesis can't shrink a list by
-deleting an element that took more.
+deleting an element that took more. They are decoded in one step, since each layer of `map` costs
+as much as varying a row does.
 """
 
 from collections.abc import Sequence
@@ -18,43 +19,35 @@ _FARTHEST_ECHO = 3
 _MOST_DRAWN = 25
 _USUAL_MOST = 50
 
-seeds = st.integers(0, 2**16 - 1)
-# A seed and a mask.
-variations = st.integers(0, 2 ** (2 * MASK_BITS) - 1).map(lambda n: divmod(n, 2**MASK_BITS))
 # Numbers past the end of a range mean the plain choice too, which makes it the usual one.
 _GAP_CHOICES = [*range(len(GAPS) + 1), 0, 0, 0, 0]
 _ECHO_CHOICES = [*range(_FARTHEST_ECHO + 1), 0, 0, 0]
 _LINKS = [(gap, echo) for echo in _ECHO_CHOICES for gap in _GAP_CHOICES]
-_links = st.integers(0, len(_LINKS) - 1).map(_LINKS.__getitem__)
-_runs = st.integers(1, 8 * _LONGEST_RUN).map(lambda run: run if run <= _LONGEST_RUN else 1)
 
-_Pair = tuple[int, int]
+seeds = st.integers(0, 2**16 - 1)
+# A seed and a mask.
+variations = st.integers(0, 2 ** (2 * MASK_BITS) - 1)
+_links = st.integers(0, len(_LINKS) - 1)
+_runs = st.integers(1, 8 * _LONGEST_RUN)
 
 
 def templates(variants: Sequence[Sequence[Draft]]) -> st.SearchStrategy[Draft]:
     """Each variant is as likely as any other, however many rows or examples it has."""
-
-    def template(pick: int) -> Draft:
-        example, variant = divmod(pick, len(variants))
-        return variants[variant][example % len(variants[variant])]
-
-    return st.integers(0, len(variants) * max(map(len, variants)) - 1).map(template)
+    turns = range(max(map(len, variants)))
+    return st.sampled_from([rows[turn % len(rows)] for turn in turns for rows in variants])
 
 
-def _plan(template: Draft, variation: _Pair, link: _Pair = (0, 0), run: int = 1) -> Plan:
-    seed, mask = variation
-    return Plan(template, mask, seed, *link, run)
-
-
-def row_plans(template: st.SearchStrategy[Draft]) -> st.SearchStrategy[Plan]:
-    return st.tuples(template, variations).map(lambda parts: _plan(*parts))
+def plan_of(template: Draft, variation: int, link: int = 0, run: int = 1) -> Plan:
+    seed, mask = divmod(variation, 2**MASK_BITS)
+    gap, echo = _LINKS[link]
+    return Plan(template, mask, seed, gap, echo, run if run <= _LONGEST_RUN else 1)
 
 
 def ledger_plans(
     template: st.SearchStrategy[Draft], min_size: int, max_size: int | None, *, reuse: bool = True
 ) -> st.SearchStrategy[list[Plan]]:
     """With `reuse`, a long ledger repeats the templates that were drawn for its first rows."""
-    plan = st.tuples(template, variations, _links, _runs).map(lambda parts: _plan(*parts))
+    plan = st.tuples(template, variations, _links, _runs).map(lambda parts: plan_of(*parts))
     fewest = min(min_size, _MOST_DRAWN) if reuse else min_size
     most = max(_USUAL_MOST, 2 * fewest)
     plans = st.lists(

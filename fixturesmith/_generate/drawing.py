@@ -1,6 +1,7 @@
 """Strategies for rows and ledgers, put together from plans."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 from hypothesis import strategies as st
@@ -31,60 +32,65 @@ class Drawing:
     """The strategies for one shape, `where` and realism."""
 
     def __init__(self, shape: Shape, where: Mapping[str, Any] | None, realism: str) -> None:
-        self.realism = checked_level(realism)
-        self.stock = Stock(shape)
+        self._realism = checked_level(realism)
+        self._stock = Stock(shape)
         self._labeller = Labeller(shape)
-        self._narrowing = Narrowing(self.stock, self._labeller, realism)
+        self._narrowing = Narrowing(self._stock, self._labeller, realism)
         if not isinstance(where, Mapping | None):
-            raise Error(
-                "bad-argument", f"where maps fields to values; it is no {type(where).__name__}."
-            )
-        self._wishes: dict[str, Any] = {}
+            problem = f"where is a mapping of fields to values, not a {type(where).__name__}."
+            raise Error("bad-argument", problem)
+        wishes = {}
+        # The part of `where` that is strategies, and the rest.
         self._drawn: dict[str, st.SearchStrategy[Any]] = {}
         for name, wish in (where or {}).items():
             if isinstance(wish, st.SearchStrategy):
                 (path,) = checked_wishes(shape, {name: PRESENT})
                 self._drawn[path] = wish
             else:
-                self._wishes[name] = wish
-        self._wishes = checked_wishes(shape, self._wishes)
+                wishes[name] = wish
+        self._wishes = checked_wishes(shape, wishes)
         self._fixed = self._narrowing.fixed_fields(self._wishes | self._drawn)
 
-    def templates(self) -> st.SearchStrategy[Draft]:
+    def _templates(self) -> st.SearchStrategy[Draft]:
         variants = self._narrowing.variants(self._wishes)
         if not self._drawn:
             return choices.templates(variants)
-        picks = st.integers(0, len(self.stock.templates) - 1)
-        return st.tuples(st.fixed_dictionaries(self._drawn), picks, picks).map(self._meeting)
+        picks = st.integers(0, len(self._stock.templates) - 1)
+        return st.tuples(st.fixed_dictionaries(self._drawn), picks, picks).map(self._template_with)
 
-    def _meeting(self, parts: tuple[dict[str, Any], int, int]) -> Draft:
+    def _template_with(self, parts: tuple[dict[str, Any], int, int]) -> Draft:
         values, variant, example = parts
         return self._narrowing.template(self._wishes | values, variant, example)
 
     def rows(self) -> st.SearchStrategy[Row]:
-        if self.realism == REAL:
-            return self.templates().map(lambda template: fresh(template.row))
-        plans = choices.row_plans(self.templates())
-        drafts = plans.map(lambda plan: [make_row(self.stock, plan, self._fixed)])
-        return self._finished(drafts).map(lambda ledger: ledger[0])
+        if self._realism == REAL:
+            return self._templates().map(lambda template: fresh(template.row))
+
+        def varied(parts: tuple[Draft, int]) -> Draft:
+            return make_row(self._stock, choices.plan_of(*parts), self._fixed)
+
+        numbers = st.tuples(self._templates(), choices.variations)
+        if self._realism == UNSEEN:
+            return self._finished(numbers.map(lambda parts: [varied(parts)])).map(itemgetter(0))
+        return numbers.map(lambda parts: fresh(varied(parts).row))
 
     def ledgers(self, min_size: int, max_size: int | None) -> st.SearchStrategy[list[Row]]:
         _check_sizes(min_size, max_size)
-        if self.realism == REAL:
+        if self._realism == REAL:
             return self._finished(self._real_ledgers(min_size, max_size))
-        keys = [path for path in self._fixed if "unique" in self.stock.across.get(path, ())]
+        keys = [path for path in self._fixed if "unique" in self._stock.across.get(path, ())]
         for path in keys:
             if self._wishes.get(path, ABSENT) not in (ABSENT, None) and min_size > 1:
                 raise Error(
                     "impossible-ledger",
-                    f"{path} is unique in {self.stock.shape.name}, so {min_size} rows can't share "
+                    f"{path} is unique in {self._stock.shape.name}, so {min_size} rows can't share "
                     "one value. Give it a strategy instead.",
                 )
         draws_keys = any(path in self._drawn for path in keys)
-        plans = choices.ledger_plans(self.templates(), min_size, max_size, reuse=not draws_keys)
+        plans = choices.ledger_plans(self._templates(), min_size, max_size, reuse=not draws_keys)
         if max_size is None:
-            max_size = max(min_size, _MOST_KEYS // max(1, len(self.stock.across)))
-        drafts = plans.map(lambda each: make_ledger(self.stock, each, max_size, self._fixed))
+            max_size = max(min_size, _MOST_KEYS // max(1, len(self._stock.across)))
+        drafts = plans.map(lambda each: make_ledger(self._stock, each, max_size, self._fixed))
         return self._finished(drafts.filter(lambda d: len(d) >= min_size) if keys else drafts)
 
     def _real_ledgers(self, min_size: int, max_size: int | None) -> st.SearchStrategy[list[Draft]]:
@@ -92,15 +98,15 @@ class Drawing:
         if min_size > (count := len(examples)):
             raise Error(
                 "impossible-ledger",
-                f"The shape of {self.stock.shape.name} has {counted(count, 'such example row')}, "
+                f"The shape of {self._stock.shape.name} has {counted(count, 'such example row')}, "
                 f"and min_size is {min_size}. Drop realism='real' to get more.",
             )
-        template = self.templates() if self._drawn else choices.templates([examples])
+        template = self._templates() if self._drawn else choices.templates([examples])
         chosen = st.lists(template, min_size=min_size, max_size=max_size, unique_by=id)
         return chosen.map(in_order)
 
     def _finished(self, ledgers: st.SearchStrategy[list[Draft]]) -> st.SearchStrategy[list[Row]]:
-        if self.realism == UNSEEN:
+        if self._realism == UNSEEN:
             wished = [*self._wishes, *self._drawn]
             ledgers = st.tuples(ledgers, choices.seeds).map(
                 lambda pair: step_outside(self._labeller, *pair, wished)

@@ -27,6 +27,7 @@ MASK_BITS = 12
 # Hypothesis fails a test whose examples are slow to draw, so long or wide ledgers vary in part.
 _MOST_VARIED = 600
 _MOST_SHARED = 12
+_DAY_EDGE_CHANCE = 0.3
 
 # When a row happens, given when the one before it did.
 GAPS: tuple[Callable[[datetime], datetime], ...] = (
@@ -70,7 +71,8 @@ def make_row(
     changes: list[Change] = []
     for index in _some(range(len(slots)), most, plan.seed):
         slot = slots[index]
-        if not plan.mask >> index % MASK_BITS & 1 or slot.field.path in fixed:
+        is_chosen = (plan.mask >> (index % MASK_BITS)) & 1
+        if not is_chosen or slot.field.path in fixed:
             continue
         # Each value has its own seed, so that shrinking the mask leaves the others alone.
         random.seed(plan.seed * len(slots) + index)
@@ -82,7 +84,7 @@ def make_row(
             changes.append((slot.address, vary(stock, slot.field, slot.value, random)))
         elif times and slot is times[0] and (span := span_of(slot.field)):
             moment = span[0] + (span[1] - span[0]) * random.random()
-            if random.random() < 0.3:
+            if random.random() < _DAY_EDGE_CHANCE:
                 moment = random.choice(day_edges(moment))
             changes += _moved(times, moment)
     return draft.changed(changes)
@@ -91,6 +93,7 @@ def make_row(
 def make_ledger(
     stock: Stock, plans: Sequence[Plan], most: int | None, fixed: Collection[str] = ()
 ) -> list[Draft]:
+    """Up to `most` rows, each timed after the one before it and perhaps sharing its keys."""
     drafts: list[Draft] = []
     before: datetime | None = None
     length = sum(plan.run for plan in plans)
@@ -105,9 +108,8 @@ def make_ledger(
                 draft = draft.changed(_moved(times, GAPS[max(plan.gap - 1, 0)](before)))
             if plan.echo and drafts:
                 earlier = drafts[-min(plan.echo, len(drafts))]
-                keys = [
-                    p for p in _some(stock.repeating, _MOST_SHARED, plan.seed) if p not in fixed
-                ]
+                repeating = _some(stock.repeating, _MOST_SHARED, plan.seed)
+                keys = [path for path in repeating if path not in fixed]
                 draft = draft.changed(_shared_keys(stock, earlier, draft, keys))
             before = (_when(draft, times[0]) if times else None) or before
             drafts.append(draft)

@@ -38,9 +38,10 @@ class Labeller:
 
     def __init__(self, shape: Shape, real: Sequence[Row] = (), fixture: Sequence[Row] = ()) -> None:
         self.shape = shape
-        firm = tuple(replace(invariant, weak=False) for invariant in shape.invariants)
-        self.stock = Stock(replace(shape, invariants=firm))
-        self._originals = dict(zip(firm, shape.invariants, strict=True))
+        strict = tuple(replace(invariant, weak=False) for invariant in shape.invariants)
+        # Its shape holds weak invariants as binding as the others.
+        self.stock = Stock(replace(shape, invariants=strict))
+        self._originals = dict(zip(strict, shape.invariants, strict=True))
         self._real = real
         self._fixture = fixture
         self._breaks: WeakKeyDictionary[Draft, list[Invariant]] = WeakKeyDictionary()
@@ -97,7 +98,8 @@ class Labeller:
         if not field.takes_type_of(value):
             yield fact("type")
         elif value in ("", [], {}):
-            yield from () if field.empty else [fact("filled")]
+            if not field.empty:
+                yield fact("filled")
         elif isinstance(value, dict | list):
             return
         elif field.values:
@@ -137,11 +139,11 @@ class Labeller:
         return {self.shape.variant_of(template.row) for template in self.stock.templates}
 
     def across_breaks(self, rows: list[Row], *, at_end: bool = False) -> list[Invariant]:
-        firm = self.stock.shape
-        faults = cross_row_violations(firm, rows)
+        strict = self.stock.shape
+        faults = cross_row_violations(strict, rows)
         if self._fixture:
             # Rows that are placed by time can clash with the fixture in their keys only.
-            both = cross_row_violations(firm, [*self._fixture, *rows])
+            both = cross_row_violations(strict, [*self._fixture, *rows])
             added = (fault for fault in both if fault.row >= len(self._fixture))
             faults += [fault for fault in added if at_end or fault.invariant.kind == "unique"]
         return [self._originals[fault.invariant] for fault in faults]

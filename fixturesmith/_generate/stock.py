@@ -28,6 +28,8 @@ class Slot:
 
 
 class Stock:
+    """A shape, indexed for making rows. A template is an unchanged Draft of one example."""
+
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.real = [Draft.of(row, position) for position, row in enumerate(shape.examples)]

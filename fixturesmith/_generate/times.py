@@ -1,4 +1,4 @@
-"""Moving a row in time."""
+"""Reading and writing a field's times, and moving a row in time."""
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta

@@ -1,4 +1,4 @@
-"""Changes to which fields a row has. Most of them lead outside what the ledger has seen."""
+"""Steps outside what a ledger has seen: a field gone or added, a new value, a repeated row."""
 
 from collections.abc import Collection, Iterator
 from decimal import Decimal
@@ -21,7 +21,7 @@ def presence_changes(stock: Stock, row: Row, path: str) -> Iterator[Change]:
     if all(value is None for _, value in found):
         yield from _fillings(stock, row, path)
     for address, value in found[:1]:
-        if stock.shape.kind == "csv" and len(address) == 1:
+        if stock.shape.is_cell(path):
             yield address, ""
         elif address[-1] is not paths.Marker.INSIDE:
             yield address, ABSENT
@@ -37,7 +37,7 @@ def _fillings(stock: Stock, row: Row, path: str) -> Iterator[Change]:
     address = (*holders[0][0], key)
     # A field that was always null gives no clue to its type.
     for value in stock.seen(path)[:1] or ["1", 1]:
-        if stock.shape.kind != "csv" or holder or isinstance(value, str):
+        if isinstance(value, str) or not stock.shape.is_cell(path):
             yield address, value
     if stock.shape.kind != "csv" and key not in holders[0][1]:
         yield address, None

@@ -1,6 +1,6 @@
 """Narrowing the templates to those that meet `where=`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 from fixturesmith._core import paths
@@ -12,19 +12,19 @@ from fixturesmith._generate.stock import Stock
 from fixturesmith._shape.builder import best_examples, build_row, grant
 from fixturesmith._shape.model import field_path
 from fixturesmith._shape.violations import row_violations
-from fixturesmith._shape.wishes import ABSENT, PRESENT, checked_wishes
-
-Wishes = Mapping[str, Any]
+from fixturesmith._shape.wishes import ABSENT, PRESENT, Wishes, checked_wishes
 
 # As in `Shape.row`, a new value is the caller's business.
 _ON_VALUES = ("field", "type", "values", "range")
 
 
 class Narrowing:
+    """Finds or makes templates that meet wishes, as `Shape.row` would."""
+
     def __init__(self, stock: Stock, labeller: Labeller, realism: str) -> None:
         self._stock = stock
         self._shape = stock.shape
-        self._firm = labeller.stock.shape
+        self._strict = labeller.stock.shape
         self._realism = realism
         self._found: dict[str, list[list[Draft]]] = {}
 
@@ -83,7 +83,7 @@ class Narrowing:
     def _built(self, wishes: Wishes) -> Row:
         """A row for wishes that no template meets as it is, such as a whole object of one's own."""
         row = build_row(self._shape, wishes)
-        faults = row_violations(self._firm, row)
+        faults = row_violations(self._strict, row)
         weak = [fault.invariant for fault in faults if fault.invariant.kind not in _ON_VALUES]
         if weak and not any(isinstance(wish, dict | list) for wish in wishes.values()):
             raise Error(
@@ -95,16 +95,17 @@ class Narrowing:
 
     def _has_the_fields(self, template: Draft, wishes: Wishes) -> bool:
         for path, wish in wishes.items():
-            found = self._stock.find(
-                template.row, path if wish is ABSENT else field_path(self._shape, path)
-            )
-            nulls = [value is None for _, value in found]
-            if found if wish is ABSENT else (wish is None) not in nulls:
+            if wish is ABSENT:
+                fits = not self._stock.find(template.row, path)
+            else:
+                found = self._stock.find(template.row, field_path(self._shape, path))
+                fits = any((value is None) == (wish is None) for _, value in found)
+            if not fits:
                 return False
         return True
 
     def _is_whole(self, granted: Draft, template: Draft) -> bool:
         if self._shape.variant_of(granted.row) != self._shape.variant_of(template.row):
             return False
-        faults = row_violations(self._firm, granted.row)
+        faults = row_violations(self._strict, granted.row)
         return all(fault.invariant.kind in _ON_VALUES for fault in faults)

@@ -28,16 +28,13 @@ def disagreeing_ledgers(
     stock, labeller = search.labeller.stock, search.labeller
     read = {field.path for field in search.focus.fields}
 
-    def candidates(plans: list[Plan], variation: tuple[int, int]) -> list[Sequence[Draft]]:
+    def candidates(plans: list[Plan], variation: int) -> list[Sequence[Draft]]:
         """Ledgers that hold the witness, the least like it first."""
         if realism == REAL:
             drafts = [*(plan.template for plan in plans), *witness.drafts]
             return [in_order({draft.position: draft for draft in drafts}.values())]
-        seed, mask = variation
-        core = [
-            make_row(stock, Plan(draft, mask, seed + index), read)
-            for index, draft in enumerate(witness.drafts)
-        ]
+        own = (choices.plan_of(draft, variation) for draft in witness.drafts)
+        core = [make_row(stock, p._replace(seed=p.seed + n), read) for n, p in enumerate(own)]
         others = make_ledger(stock, plans, _MOST_OTHER_ROWS)
         mixed = [as_ledger(stock, [*core, *more]) for more in (others, others[:1], [])]
         return [*mixed, core]
@@ -48,7 +45,7 @@ def disagreeing_ledgers(
             return False
         return realism == UNSEEN or labeller.label(drafts).realism in (REAL, realism)
 
-    def ledger(parts: tuple[list[Plan], tuple[int, int]]) -> list[Row]:
+    def ledger(parts: tuple[list[Plan], int]) -> list[Row]:
         with comparing(rules, shape) as comparer:
             usable = (each for each in candidates(*parts) if is_usable(each, comparer))
             return [fresh(draft.row) for draft in next(usable, witness.drafts)]

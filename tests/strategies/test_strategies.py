@@ -216,7 +216,7 @@ def test_unseen_and_allow_each_make_an_impossible_row_possible():
         (lambda: rows(posts(), where={"link_card": PRESENT, "event": "skip"}), "No real row"),
         (lambda: rows(posts(), where={"link_cart": PRESENT}), "Did you mean link_card"),
         (lambda: rows(posts(), where={"chars": -1}, realism="real"), "No example row"),
-        (lambda: rows(posts(), where=["id"]), "where maps fields"),
+        (lambda: rows(posts(), where=["id"]), "where is a mapping"),
         (lambda: rows([{"a": 1}]), "Expected a Shape"),
         (lambda: rows("nowhere.shape.json"), "nowhere.shape.json"),
         (lambda: ledgers(posts(), min_size=2, where={"id": "post-0001"}), "id is unique"),

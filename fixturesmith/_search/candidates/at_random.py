@@ -1,4 +1,4 @@
-"""Random ledgers from a few kinds of row and a few values, so that values collide often."""
+"""Random ledgers from a few templates and a few values, so that values collide often."""
 
 from collections.abc import Sequence
 from random import Random

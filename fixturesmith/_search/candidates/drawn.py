@@ -36,6 +36,7 @@ def draw_ledgers(stock: Stock, examples: int, is_done: Callable[[Sequence[Draft]
 
     if examples < 1 or currently_in_test_context():
         return  # Hypothesis can't run inside one of its own tests
+    # How the search ended, if it has. Hypothesis calls once more, and must not see an error.
     ends: list[Error | None] = []
 
     def ends_search(plans: list[Plan]) -> bool:

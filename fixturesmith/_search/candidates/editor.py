@@ -20,6 +20,7 @@ from fixturesmith._search.candidates.times import gaps
 from fixturesmith._search.candidates.values import values_to_try
 from fixturesmith._shape.fields import Field
 
+# One step of the search, which may take several changes.
 Edit = Sequence[Change]
 
 _MOST_FROM_FIXTURE = 6
@@ -27,6 +28,8 @@ _MOST_GAPS_IN_ROW = 12
 
 
 class Editor:
+    """Changes only the fields in focus, and knows which changes keep a row realistic."""
+
     def __init__(self, focus: Focus, labeller: Labeller, fixture: Sequence[Row]) -> None:
         self.focus = focus
         self.labeller = labeller
@@ -47,15 +50,17 @@ class Editor:
     def edits(self, template: Draft, field: Field, *, outside: bool) -> list[Edit]:
         """Changes to one field of a row: those that keep it realistic, or the others."""
         if (template, field.path) not in self._edits:
-            sides: tuple[list[Edit], list[Edit]] = ([], [])
-            for edit, is_plain in self._all_edits(template, field):
-                if is_plain:
+            realistic: list[Edit] = []
+            unseen: list[Edit] = []
+            for edit, is_value_only in self._all_edits(template, field):
+                if is_value_only:
                     is_outside = any(self.labeller.value_breaks(field, edit[-1][1]))
                 else:
                     is_outside = bool(self.labeller.row_breaks(template.changed(edit)))
-                sides[is_outside].append(edit)
-            self._edits[template, field.path] = sides
-        return self._edits[template, field.path][outside]
+                (unseen if is_outside else realistic).append(edit)
+            self._edits[template, field.path] = realistic, unseen
+        realistic, unseen = self._edits[template, field.path]
+        return unseen if outside else realistic
 
     def _all_edits(self, template: Draft, field: Field) -> Iterator[tuple[Edit, bool]]:
         """Each edit, and whether it changes a value only, which is quicker to judge."""
@@ -68,10 +73,10 @@ class Editor:
         address, like = found[-1]
         is_free = not self.stock.is_fixed(field.path) and not self._holds_fields(field, like)
         for value in (*self._from_fixture(field), *self._values(template, field, like)):
-            if isinstance(value, str) or self.stock.shape.kind != "csv" or len(address) > 1:
+            if isinstance(value, str) or not self.stock.shape.is_cell(field.path):
                 is_blank = self.stock.is_blank(address, value)
-                is_plain = is_free and type(value) is type(like) and not is_blank
-                yield from ((edit, is_plain) for edit in _placed(template, found, value))
+                is_value_only = is_free and type(value) is type(like) and not is_blank
+                yield from ((edit, is_value_only) for edit in _placed(template, found, value))
 
     def _holds_fields(self, field: Field, like: Any) -> bool:
         inside = paths.child(field.path, paths.Marker.INSIDE)
@@ -117,6 +122,7 @@ class Editor:
         ]
 
     def sharing(self, giver: Draft, taker: Draft, source: Field, target: Field) -> Draft:
+        """The taker, with the giver's value of `source` in its own `target`."""
         given = [value for value in self.focus.values(giver, source) if value is not None]
         for address, own in self.stock.find(taker.row, target.path)[:1] if given else ():
             if own is not None and own != given[0] and not isinstance(own, dict | list):
@@ -140,6 +146,7 @@ class Editor:
         return with_column(drafts, cells, values)
 
     def when(self, row: Row) -> datetime | None:
+        """The first of a row's times that the rules read."""
         slots = self._time_slots(row)
         return moment_of(slots[0].field, slots[0].value) if slots else None
 

@@ -18,6 +18,12 @@ _MOST_TEMPLATES = 60
 
 
 class Focus:
+    """What to vary, for rules that mention `hints` and have `asked` rows for these keys.
+
+    A row's signature is what conditions on those fields could tell about it. The real rows with
+    one signature are a class.
+    """
+
     def __init__(
         self, stock: Stock, real: Sequence[Draft], hints: Hints, asked: Sequence[Question]
     ) -> None:
@@ -34,6 +40,7 @@ class Focus:
         ]
         read = [path for path in read if path in shape.fields]
         mentioned = list(dict.fromkeys([*read, *_named(shape.fields, hints)]))
+        # The paths that the rules read or name. `fields` adds what lies inside those.
         self.mentioned = mentioned[: max(len(set(read)), _MOST_FIELDS)]
         chosen = [*self.mentioned, *_contents(shape.fields, self.mentioned)]
         # Rules that name no field may still look at whole rows.
@@ -42,6 +49,7 @@ class Focus:
         keys = {paths.name(field.path) for field in self.fields}
         # A string that names a field is seldom also a value, so it comes last.
         self.strings = sorted(hints.strings, key=lambda text: text in keys)[:_MOST_HINTS]
+        # The strings that may be values, or parts of values.
         self.parts = [text for text in self.strings if text and text not in keys]
         # Small numbers are mostly indexes and increments.
         self.numbers = sorted(hints.numbers, key=lambda number: abs(number) < 2)[:_MOST_HINTS]

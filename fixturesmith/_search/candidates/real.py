@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from decimal import Decimal
-from itertools import chain, combinations, count, islice, pairwise
+from itertools import chain, combinations, islice, pairwise
 from random import Random
 from typing import Any
 
@@ -13,6 +13,7 @@ from fixturesmith._search.candidates.turns import Ledgers, in_turns, named_share
 from fixturesmith._shape.fields import Field
 
 _MOST_CLASSES = 30
+_ALL_PARTS_UP_TO = 12
 _MOST_CLASSES_STREAMED = 2_000
 
 
@@ -29,7 +30,7 @@ def pairs(focus: Focus) -> Ledgers:
         in_turns(*map(pairwise, focus.classes)),
         in_turns(*(_within_group(focus, rows) for rows in groups)),
     )
-    rest = combinations(_at_most_twice(focus), 2)
+    rest = combinations(_representatives(focus), 2)
     seen = set()
     for pair in chain(likely, rest):
         if (key := frozenset(pair)) not in seen and len(key) == 2:
@@ -62,7 +63,7 @@ def proportions(focus: Focus) -> Ledgers:
 
 def random_parts(focus: Focus, random: Random, longest: int) -> Ledgers:
     groups = _groups(focus)
-    for _ in count() if len(focus.real) > 12 else ():
+    while len(focus.real) > _ALL_PARTS_UP_TO:
         rows: Sequence[Draft] = focus.real
         if groups and random.random() < 0.3:
             rows = in_order({*random.choice(groups), *random.choice(groups)})
@@ -89,7 +90,7 @@ def streamed(focus: Focus, stretches: Iterable[Sequence[Draft]]) -> Ledgers:
         yield stretch
 
 
-def _at_most_twice(focus: Focus) -> list[Draft]:
+def _representatives(focus: Focus) -> list[Draft]:
     """Every row that looks different to the rules, and the last of each class for the order."""
     return list(dict.fromkeys([*(rows[-1] for rows in focus.classes), *focus.distinct]))
 
@@ -121,8 +122,8 @@ def _grouping(field: Field) -> Callable[[Any], Hashable]:
 def _within_group(focus: Focus, rows: list[Draft]) -> Ledgers:
     yield rows[0], rows[-1]
     yield from islice(pairwise(rows), 20)
-    templates = {focus.class_of[draft]: draft for draft in rows}
-    yield from islice(combinations(templates.values(), 2), 30)
+    one_of_each = {focus.class_of[draft]: draft for draft in rows}
+    yield from islice(combinations(one_of_each.values(), 2), 30)
 
 
 def _windows(rows: Sequence[Draft], length: int) -> Ledgers:

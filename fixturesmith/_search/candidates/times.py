@@ -43,7 +43,10 @@ def times_to_try(focus: Focus, field: Field, like: Any) -> Iterator[Any]:
 
 def moments(focus: Focus, field: Field, own: datetime) -> Iterator[datetime]:
     """Moments near `own` at which a rule may change its mind."""
-    for moment in _named_moments(focus, field, own):
+    for moment in (
+        *_moments_in_strings(focus, field, own),
+        *_moments_in_numbers(focus, field, own),
+    ):
         yield from (moment, moment - SECOND, moment + SECOND)
     yield from day_edges(own)
     midnight = midnight_before(own)
@@ -54,7 +57,7 @@ def moments(focus: Focus, field: Field, own: datetime) -> Iterator[datetime]:
     yield from (midnight + 12 * HOUR, year_start - 2 * DAY, year_start + 2 * DAY)
 
 
-def _named_moments(focus: Focus, field: Field, own: datetime) -> Iterator[datetime]:
+def _moments_in_strings(focus: Focus, field: Field, own: datetime) -> Iterator[datetime]:
     midnight = midnight_before(own)
     for text in focus.strings:
         moment = parse_time(text, field.layout or ISO)
@@ -65,10 +68,16 @@ def _named_moments(focus: Focus, field: Field, own: datetime) -> Iterator[dateti
             yield from (moment, moment + DAY)
         elif clock := re.fullmatch(r"T?(\d\d):(\d\d)(?::\d\d)?", text):
             yield midnight + int(clock[1]) * HOUR + int(clock[2]) * MINUTE
+
+
+def _moments_in_numbers(focus: Focus, field: Field, own: datetime) -> Iterator[datetime]:
+    midnight = midnight_before(own)
     whole = [int(number) for number in focus.hints.numbers if number == int(number)]
     for year, month, day in zip(whole, [*whole[1:], 1], [*whole[2:], 1, 1], strict=False):
+        if not 1900 < year < 2200:
+            continue
         # The arguments of date(2026, 3, 1); a repeated number is listed once.
-        for parts in ((month, day), (month, month), (month, 1), (1, 1)) * (1900 < year < 2200):
+        for parts in ((month, day), (month, month), (month, 1), (1, 1)):
             with suppress(ValueError, OverflowError):
                 yield datetime(year, *parts, tzinfo=own.tzinfo)
     for number in focus.numbers:

@@ -24,7 +24,7 @@ ORDINALS = {"a": "first", "b": "second"}
 
 @dataclass(frozen=True)
 class Answer:
-    """What one rule did."""
+    """What one rule returned or raised."""
 
     value: Any = None
     snapshot: Any = None
@@ -46,6 +46,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Comparison:
+    """What both rules did with one ledger."""
+
     ledger: Sequence[Row]
     a: Answer
     b: Answer
@@ -69,9 +71,12 @@ class _Nowhere(io.StringIO):
 
 
 class Comparer:
+    """Calls the right rule, "a", and the wrong one, "b", and keeps count of the work."""
+
     def __init__(self, a: Call, b: Call, seconds: float | None = None) -> None:
         self.rules = {"a": a, "b": b}
         self.tried = 0
+        # The tries used up, of which a long ledger takes several.
         self.spent = 0
         self.longest = 0
         # The rules that have returned a value for at least one ledger with rows.

@@ -34,9 +34,9 @@ class Hints:
 
     def __or__(self, other: "Hints") -> "Hints":
         return Hints(
-            _once(self.strings + other.strings),
-            _once(self.numbers + other.numbers),
-            _once(self.words + other.words),
+            _distinct(self.strings + other.strings),
+            _distinct(self.numbers + other.numbers),
+            _distinct(self.words + other.words),
         )
 
 
@@ -46,25 +46,25 @@ class _Word(str):
 
 def hints_of(function: object) -> Hints:
     """What a function mentions, with the helpers and module constants that it reaches."""
-    return _sorted_out(_Walk(function).values(function, ()))
+    return _as_hints(_Walk(function).values(function, ()))
 
 
 def hints_in_source(source: str) -> Hints:
     try:
         nodes = list(ast.walk(ast.parse(source.strip())))
     except (SyntaxError, ValueError):
-        return _sorted_out([source])
+        return _as_hints([source])
     prose = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
     constants = [n.value for n in nodes if isinstance(n, ast.Constant) and id(n) not in prose]
     names = [_Word(node.attr) for node in nodes if isinstance(node, ast.Attribute)]
-    return _sorted_out([*constants, *names])
+    return _as_hints([*constants, *names])
 
 
-def _once(items: Iterable[Any]) -> tuple[Any, ...]:
+def _distinct(items: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(items))
 
 
-def _sorted_out(values: Iterable[Any]) -> Hints:
+def _as_hints(values: Iterable[Any]) -> Hints:
     strings: list[str] = []
     numbers: list[float] = []
     words: list[str] = []
@@ -76,12 +76,12 @@ def _sorted_out(values: Iterable[Any]) -> Hints:
             is_query = bool(re.search("[<>=|]", value))
             for *quoted, number, word in _WORD.findall(value):
                 strings += filter(None, quoted)
-                words += [word] * bool(word)
+                words += filter(None, [word])
                 if number and (is_query or number == value.lstrip("-")):
                     numbers.append(float(number) if "." in number else int(number))
         elif type(value) is int or (type(value) is float and math.isfinite(value)):
             numbers.append(value)
-    return Hints(_once(strings), _once(numbers), _once(words))
+    return Hints(_distinct(strings), _distinct(numbers), _distinct(words))
 
 
 class _Walk:
