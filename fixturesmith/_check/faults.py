@@ -72,7 +72,7 @@ def _is_in_helper(fault: Fault, always_lacking: dict[Place, set[str]]) -> bool:
 
 
 def faults_of(fake: FakeRow, row: Row) -> Iterator[Fault]:
-    """The faults of `row`, which is the fake row as written or as partly mended."""
+    """The faults of `row`, which is the fake row as written or as partly fixed."""
     shape = fake.shape
     violations = row_violations(shape, row)
     if not violations:

@@ -263,6 +263,8 @@ THIN = {
         )
         filled = f"{HEADER}3,{day},card,Shop,1.00,,USD,{rate},8.00\n{more}\n"
         row = {"Date": "2026-01-03", "Type": "card", "Paid out": "1.00"}  #! thin-row
+        other = "Date,Type,colour,size,weight\n2026-01-03,card,,,\n"
+        broken = HEADER + '4,"2026-01-03\n'
     """,
     "CSV rows as lists of cells": """
         HEADER = "Reference,Date,Type,Payee,Paid out,Paid in,Currency,Rate,Balance".split(",")
@@ -351,7 +353,8 @@ SOUND = {
     """,
     "rows that other code completes": """
         @pytest.mark.parametrize("row", [{"ts": "2026-03-02", "link_card": CARD}], indirect=True)
-        def test_it(row, post):
+        def test_it(row, write_log):
+            write_log({"ts": "2026-03-02", "link_card": CARD})
             count([row, post({"ts": "2026-03-02", "link_card": CARD})])
             count([post({"ts": day, "link_card": CARD}) for day in days()])
             count(map(lambda row: POST | row, [{"comment_kind": "book", "link_card": CARD}]))
@@ -387,6 +390,7 @@ SOUND = {
             count([dict(BASE, link_card=CARD), {"ts": "2026", "link_card": CARD, key: 1}])
             count([{**POST, "metrics": more, "event": key, "chars": None if more else 1}])
             count([{**POST, "metrics": {"likes": 1, **more}}])
+            count([{**{**more}, "link_card": CARD, "ts": "2026"}, "%s" % key])
             rows[0].update({"ts": "2026", "link_card": CARD})
             count([{k: v for k, v in {"ts": "2026", "link_card": CARD}.items()}])
             count([f'{{"ts": "2026", "comment_kind": "book", "{key}": 1}}'])
@@ -474,6 +478,7 @@ SOUND = {
         many = [POST] + [POST]
         for a in many:
             many += many
+        deep = copy.deepcopy(loop)
         again({"ts": "2026-03-02", "comment_kind": "book"})
     """,
 }

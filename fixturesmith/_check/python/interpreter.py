@@ -10,6 +10,7 @@ from fixturesmith._check.python.heap import mark_arguments, mark_returned
 from fixturesmith._check.python.library import Call
 from fixturesmith._check.python.values import (
     ANYTHING,
+    FOREIGN_FIXTURE,
     Class,
     Dict,
     Function,
@@ -29,8 +30,6 @@ Block = Sequence[ast.stmt]
 class Interpreter(Expressions):
     def __init__(self) -> None:
         super().__init__()
-        # Whether the test at hand expects an error somewhere.
-        self.expects_error = False
         # The functions that have been followed, and those being followed now.
         self.followed: set[ast.AST] = set()
         self._stack: list[ast.AST] = []
@@ -61,21 +60,25 @@ class Interpreter(Expressions):
             callee = attribute(holder, name)
         else:
             holder, callee = None, self.value(node.func)
-        # A test may write a broken file first, and expect the error later.
-        is_aside = self.is_setting_aside or (self.expects_error and names.WRITES.match(name))
+        is_aside = self.is_setting_aside or (names.WRITES.match(name) and self._expects_error())
         call = Call(
             node,
             name,
             self.sequence(node, node.args),
             self._keywords(node),
             role=Role.ASIDE if is_aside else Role.INPUT,
-            is_listed=node in self.listed_calls,
+            may_make_row=node in self.listed_calls or callee is FOREIGN_FIXTURE,
         )
         if isinstance(callee, Function):
             return self._call_helper(callee, call)
         if holder is None:
             return library.call_function(self.heap, callee, call)
         return library.call_method(self.heap, holder, callee, call)
+
+    def _expects_error(self) -> bool:
+        """Whether the test at hand does so anywhere: it may write a broken file first."""
+        nodes = ast.walk(self._stack[0]) if self._stack else ()
+        return any(isinstance(n, ast.Call) and names.REJECTS.match(name_of(n)) for n in nodes)
 
     def _keywords(self, node: ast.Call) -> Dict:
         keywords = self.heap.new_dict(node, takes_keywords=True)

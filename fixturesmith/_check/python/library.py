@@ -39,8 +39,8 @@ class Call:
     keywords: Dict
     # What becomes of an argument, unless a name says otherwise.
     role: Role
-    # Whether its result is an item of a list.
-    is_listed: bool
+    # Whether it looks like a factory: it is a fixture, or listed as in `count([event({...})])`.
+    may_make_row: bool
 
     @property
     def first(self) -> Value:
@@ -109,8 +109,7 @@ def _hand_over(heap: Heap, call: Call) -> None:
 def _takes_parts(call: Call) -> bool:
     """Whether a lone dict is only part of a row to this callee: changes, a query or a pattern."""
     is_shape_ledger = call.name == "ledger" and isinstance(call.node.func, ast.Attribute)
-    # In `count([event({...})])` the row is what `event` returns.
-    return bool(names.TAKES_PARTS.match(call.name)) or is_shape_ledger or call.is_listed
+    return bool(names.TAKES_PARTS.match(call.name)) or is_shape_ledger or call.may_make_row
 
 
 def _is_ledger(value: Value) -> bool:

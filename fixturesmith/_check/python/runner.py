@@ -9,6 +9,7 @@ from fixturesmith._check.python.heap import mark_arguments
 from fixturesmith._check.python.interpreter import Interpreter
 from fixturesmith._check.python.values import (
     ANYTHING,
+    FOREIGN_FIXTURE,
     Class,
     Function,
     List,
@@ -43,9 +44,7 @@ def follow_module(tree: ast.Module) -> list[Tracked]:
 def _start(python: Interpreter, function: Function) -> None:
     """Follow a function that nothing in the file calls."""
     marks = function.decorators + (function.owner.decorators if function.owner else [])
-    calls = (name_of(each) for each in ast.walk(function.node) if isinstance(each, ast.Call))
     python.scope = function.scope
-    python.expects_error = any(map(names.REJECTS.match, calls))
     with python.heap.new_branch(), python.setting_aside("xfail" in map(name_of, marks)):
         tables = [table for mark in marks if (table := list(_cases(python, mark)))]
         # Every case of every table is tried, though not in every combination.
@@ -108,7 +107,7 @@ def _call(python: Interpreter, function: Function, case: Case) -> Value:
 def _fixture(python: Interpreter, user: Function, name: str, case: Case) -> Value:
     fixture = (user.owner and user.owner.attributes.get(name)) or user.scope.get(name)
     if not isinstance(fixture, Function) or "fixture" not in map(name_of, fixture.decorators):
-        return ANYTHING
+        return FOREIGN_FIXTURE
     for mark in fixture.decorators:
         for keyword in getattr(mark, "keywords", ()):
             if keyword.arg == "params":  # `request.param` is any one of them

@@ -125,6 +125,8 @@ class Class:
 
 
 ANYTHING = Unknown()
+# A pytest fixture that the file does not define.
+FOREIGN_FIXTURE = Unknown()
 
 
 def is_scalar(value: Value) -> bool:
@@ -144,7 +146,8 @@ def either(*values: Value) -> Value:
     """One of these, but it is not known which."""
     if values and all(value is values[0] for value in values):
         return values[0]
-    sources = tuple(value for value in values if not is_scalar(value) and value is not ANYTHING)
+    bare = (ANYTHING, FOREIGN_FIXTURE)
+    sources = tuple(value for value in values if not is_scalar(value) and value not in bare)
     return Unknown(sources) if sources else ANYTHING
 
 
