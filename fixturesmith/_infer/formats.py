@@ -37,6 +37,7 @@ _ALL = {name: re.compile(f"(?:(?:{pattern})\n)*+") for name, pattern in PATTERNS
 _LIKE_A_TIME = re.compile(
     r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|\d\d? [A-Z]|\d{8}T|[A-Za-z, ]{4,12}\d)"
 )
+_MARK = re.compile("[-/.,: ]")
 _PLAIN_NUMBER_BYTES = {".": b"0123456789-.\n", ",": b"0123456789-\n"}
 _PADDED_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?\n)*+")
 _parse_floats = Decoder(list[float]).decode
@@ -151,10 +152,18 @@ def _all_fit(name: str, lines: str) -> bool:
 
 def _readings_of(text: str) -> list[Reading]:
     readings = [each for each in _OTHERS if _key(each, text) is not None]
-    if _LIKE_A_TIME.match(text):
-        is_iso = _key(_TIMES[0], text) is not None
-        readings += _TIMES[:1] if is_iso else [t for t in _TIMES if _key(t, text) is not None]
-    return readings
+    if not _LIKE_A_TIME.match(text):
+        return readings
+    if _key(_TIMES[0], text) is not None:
+        return [*readings, _TIMES[0]]
+    # Compiling the patterns of all the layouts would take longer than reading a small ledger.
+    marks = _first_marks(text.strip())
+    likely = (each for each in _TIMES if _first_marks(each.layout or "") == marks)
+    return readings + [each for each in likely if _key(each, text) is not None]
+
+
+def _first_marks(text: str) -> list[str]:
+    return _MARK.findall(text)[:3]
 
 
 def _key(reading: Reading, text: str) -> Any:

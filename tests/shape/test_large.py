@@ -10,10 +10,12 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.settings import Settings
+from fixturesmith._core.times import ISO, TEXT_LAYOUTS, write_time
 from fixturesmith._infer import formats, passes, summary, survey
 from fixturesmith._infer.describe import describe
 from fixturesmith._ledger.ledger import RowsLedger, open_bytes
@@ -109,6 +111,20 @@ def test_the_walks_count_of_strings_finds_a_repeated_key(line, repeats):
 def test_the_quick_test_for_ids_agrees_with_the_pattern(texts):
     wanted = all(re.fullmatch(formats.PATTERNS["id"], text) for text in texts)
     assert formats._all_fit("id", "\n".join(texts) + "\n") == wanted
+
+
+def test_no_layout_is_ruled_out_by_its_marks():
+    for layout in set(TEXT_LAYOUTS) - {ISO, "%Y%m%d"}:
+        text = write_time(START, layout, "").replace("+0000", "-0500")
+        assert ("time", layout) in formats._readings_of(f" {text}")
+
+
+@settings(max_examples=200)
+@given(st.lists(st.text("-.019e", min_size=1, max_size=4), min_size=1, max_size=2))
+def test_the_quick_reading_of_numbers_agrees_with_the_pattern(texts):
+    for mark in ".,":
+        if quick := formats._plain_numbers(texts, "\n".join(texts) + "\n", mark):
+            assert quick == [float(parse_number(text, mark)) for text in texts]
 
 
 def test_a_map_key_of_thousands_of_words(project):
