@@ -1,4 +1,4 @@
-"""Fuzz one target with atheris: run.py csv|json|path|shape FOLDER [LIBFUZZER FLAG...].
+"""Fuzz one target with atheris: run.py csv|json|skim|path|shape FOLDER [LIBFUZZER FLAG...].
 
 The corpus and any failing input stay in FOLDER.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["fixturesmith"]):
-    from targets import TARGETS
+    from targets import FAMILIAR, TARGETS
 
     from fixturesmith import Error
 
@@ -34,6 +34,8 @@ DOCUMENTS = (
 
 
 def seeds(target: str) -> list[bytes]:
+    if target == "skim":
+        return [FAMILIAR]
     if target == "path":
         return [b'items[].labels.*."a.b\\u00e9".stats().n']
     if target == "shape":

@@ -8,6 +8,10 @@ from pathlib import Path
 from fixturesmith import load_shape
 from fixturesmith._core import paths
 from fixturesmith._core.settings import Settings
+from fixturesmith._infer.plan import Plan
+from fixturesmith._infer.recorder import Recorder
+from fixturesmith._infer.summary import Summary
+from fixturesmith._infer.walk.rows import Walk
 from fixturesmith._ledger.csv.rows import CutInsideRecord
 from fixturesmith._ledger.ledger import open_bytes
 from fixturesmith._ledger.parallel import read_part
@@ -20,6 +24,8 @@ SETTINGS = (
     Settings(skip_bad=True, title_lines=1, footer_lines=1),
     Settings(skip_bad=True, header=False, encoding="cp932"),
 )
+FAMILIAR = b'{"a": [1, 2.5, null], "b": {"c": "\\u00e9", "d": true}, "m": {"k": "[1]"}}\n'
+PLAN = Plan("a.jsonl", frozenset("m"), frozenset(), None, {}, max_depth=100, max_fields=10_000)
 
 
 def read(name: str, data: bytes) -> None:
@@ -37,6 +43,25 @@ def read(name: str, data: bytes) -> None:
 
 def _records(batches):
     return [batch.record(index) for batch in batches for index in range(batch.size)]
+
+
+def skim(data: bytes) -> None:
+    """After rows that make some texts familiar, skimming counts what parsing does."""
+    counts = []
+    for may_skim in (False, True):
+        ledger = open_bytes("a.jsonl", FAMILIAR * 12 + data, SETTINGS[1])
+        summary = Summary(PLAN)
+        walk = Walk(Recorder(summary), may_skim)
+        for batch in ledger.batches():
+            walk.add(batch)
+        walk.finish()
+        fields = [
+            (node.path, node.present, node.null, node.empty, node.types, node.formats.total)
+            for node in summary.nodes.values()
+        ]
+        ranges = [vars(node.numbers) for node in summary.nodes.values() if node.numbers]
+        counts.append(repr((fields, ranges, summary.variant_counts, vars(ledger.log))))
+    assert counts[0] == counts[1]
 
 
 def path(data: bytes) -> None:
@@ -58,6 +83,7 @@ def shape(data: bytes) -> None:
 TARGETS: dict[str, Callable[[bytes], None]] = {
     "csv": lambda data: read("a.csv", data),
     "json": lambda data: read("a.jsonl", data),
+    "skim": skim,
     "path": path,
     "shape": shape,
 }
