@@ -18,6 +18,7 @@ from fixturesmith._core.settings import Settings
 from fixturesmith._core.times import ISO, TEXT_LAYOUTS, write_time
 from fixturesmith._infer import formats, passes, summary, survey
 from fixturesmith._infer.describe import describe
+from fixturesmith._infer.walk import patterns
 from fixturesmith._ledger.ledger import RowsLedger, open_bytes
 from fixturesmith._ledger.memory import RowsBatch
 
@@ -78,6 +79,15 @@ def test_parts_too_short_for_any_shortcut_merge_into_the_same():
     whole = surveyed(rows)
     assert described(rows, whole, range(500, 3_000, 500)) == described(rows, whole, [])
     assert whole.summary.nodes["size"].numbers.count == 3_000
+
+
+def test_forgetting_patterns_changes_nothing(monkeypatch):
+    rows = [row | {"list": [row]} for row in sparse(30) * 10]
+    whole = surveyed(rows)
+    monkeypatch.setattr(patterns, "_MOST_REMEMBERED", 20_000)
+    forgetful = surveyed(rows)
+    assert describe(forgetful, ["rows"]) == describe(whole, ["rows"])
+    assert forgetful.summary.variant_counts == whole.summary.variant_counts
 
 
 def test_many_sparse_fields_keep_their_invariants_and_little_evidence(monkeypatch, learned):

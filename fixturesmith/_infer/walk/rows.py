@@ -1,6 +1,5 @@
 """Walks parsed rows. Whatever it sees for the first time goes to the Recorder."""
 
-from collections import Counter
 from math import isfinite
 from typing import Any, Final, cast
 
@@ -11,12 +10,11 @@ from fixturesmith._infer.recorder import Recorder
 from fixturesmith._ledger.json.rows import JsonBatch
 from fixturesmith._ledger.records import Batch
 
-from .skim import Skim, json_inside, may_hold_json
-from .slots import Current, Pattern, Slot, Tally, Value, Values
+from .patterns import Patterns
+from .skim import Skim
+from .slots import Current, Slot, Tally, Value, Values
+from .text import json_inside, may_hold_json
 
-# In bytes, roughly.
-_MOST_REMEMBERED: Final = 4_000_000
-_PATTERN_WEIGHT: Final = 400
 # Columns are handed over once they hold this many rows, or this much text.
 _MOST_HELD_ROWS: Final = 2_000
 _MOST_HELD_CHARACTERS: Final = 2_000_000
@@ -33,16 +31,12 @@ class Walk:
         self.root = Slot(recorder.summary.nodes[ROOT], "", False, False)
         self.slots = [self.root]
         self.current = Current()
-        self.row_spot: object = None
-        self.patterns: dict[object, Pattern] = {}
-        self.item_patterns: dict[object, Pattern] = {}
-        self.skim = Skim(self.current, self.item_patterns)
+        self.patterns = Patterns(recorder, self.current)
+        self.skim = Skim(self.current, self.patterns)
         self.may_skim, self.is_skimming = may_skim, False
         self.held_rows = self.held_characters = 0
         # The keys and string values in this batch.
         self.strings = 0
-        self.spenders: list[Value] = []
-        self.remembered = 0
         self.has_iso_clock: bool = recorder.layout == ISO
         self.day = ""
 
@@ -208,29 +202,18 @@ class Walk:
         for item in items:
             earlier = self.current.value
             signature = self.visit(slot, item)
-            pattern = self.item_patterns.get(signature)
-            if pattern is None:
-                pattern = self.item_patterns[signature] = self.new_pattern()
-            self.relate(pattern, signature, earlier)
+            self.patterns.meet_item(signature, earlier)
             self.current.add_item(signature)
 
     def end_row(self, signature: Any) -> None:
         current = self.current
         variant = signature if current.item_bits is None else signature | current.item_bits
-        pattern = self.patterns.get(variant)
-        if pattern is None:
-            pattern = self.patterns[variant] = self.new_pattern()
-            self.recorder.meet_variant(variant, current.row)
-        pattern.rows += 1
-        self.relate(pattern, signature, None)
+        pattern = self.patterns.meet_row(signature, variant)
         if current.time is not None:
             day = self.day_of(current.time)
             if day is not pattern.day and day != pattern.day:
                 pattern.day = day
                 self.recorder.meet_day(day, variant)
-        if self.remembered > _MOST_REMEMBERED:
-            self.forget_patterns()
-        self.row_spot = None
         current.advance()
 
     def day_of(self, time: object) -> object:
@@ -240,28 +223,6 @@ class Walk:
         if len(self.day) < _ISO_DATE or not time.startswith(self.day):
             self.day = time.lstrip()[:_ISO_DATE]
         return self.day
-
-    def relate(self, pattern: Pattern, signature: Any, earlier: Value | None) -> None:
-        """Tell the features and values of a row, or of an item, what company they were in."""
-        if not pattern.is_spent:
-            pattern.is_spent = not self.recorder.teach_features(signature, self.spot())
-        while self.current.value is not earlier:
-            value = self.current.pop()
-            if not value.has_spent(pattern) and not value.learn(self.spot(), signature):
-                self.spend(value, pattern)
-
-    def spend(self, value: Value, pattern: Pattern) -> None:
-        if not value.spent:
-            self.spenders.append(value)
-        spent = bytearray(value.spent.ljust(pattern.byte + 1, b"\0"))
-        spent[pattern.byte] |= pattern.bit
-        self.remembered += len(spent) - len(value.spent)
-        value.spent = bytes(spent)
-
-    def spot(self) -> Any:
-        if self.row_spot is None:
-            self.row_spot = self.recorder.spot(self.current.row)
-        return self.row_spot
 
     def count(self, slot: Slot, tally: Tally) -> None:
         tally.count += 1
@@ -294,21 +255,8 @@ class Walk:
         self.slots.append(Slot(node, key, node.path in summary.plan.maps, is_clock))
         return self.slots[-1]
 
-    def new_pattern(self) -> Pattern:
-        self.remembered += _PATTERN_WEIGHT
-        return Pattern(len(self.patterns) + len(self.item_patterns))
-
-    def forget_patterns(self) -> None:
-        counts = Counter({variant: pattern.rows for variant, pattern in self.patterns.items()})
-        self.recorder.summary.count_variants(cast(Any, counts), {})
-        self.patterns.clear()
-        self.item_patterns.clear()
-        while self.spenders:
-            self.spenders.pop().spent = b""
-        self.remembered = 0
-
     def finish(self) -> None:
         self.recorder.hand_over(self.slots)
-        self.forget_patterns()
+        self.patterns.forget()
         for slot in self.slots:
             self.recorder.note_counts(slot)

@@ -11,32 +11,40 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from msgspec.json import Decoder
-
-from fixturesmith._core.rows import parse_inside
 from fixturesmith._infer.node import EARLY_ROWS
 
 from .columns import Column
-from .slots import MOST_COMPARED, Current, Pattern, Slot, Tally, Value, Values
+from .patterns import Patterns
+from .slots import MOST_COMPARED, Current, Slot, Tally, Value, Values
+from .text import (
+    Unfamiliar,
+    end_of_plain,
+    end_of_string,
+    expect,
+    is_at,
+    is_digit,
+    is_in_number,
+    is_opening,
+    is_space,
+    json_inside,
+    may_hold_json,
+    parse,
+    skip_spaces,
+)
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_parse: Final[Any] = Decoder().decode
 _EARLY_ROWS: Final[int] = EARLY_ROWS
 # A float holds this many digits exactly, and so dividing them by a power of ten rounds rightly.
 _EXACT_DIGITS: Final = 15
 _LONGEST_REST: Final = 64
 
 
-class Unfamiliar(ValueError):
-    pass
-
-
 class Skim:
-    def __init__(self, current: Current, item_patterns: dict[object, Pattern]) -> None:
+    def __init__(self, current: Current, patterns: Patterns) -> None:
         self.current = current
-        self.item_patterns = item_patterns
+        self.patterns = patterns
         # The feature bits of the value that was read last.
         self.bits: Any = None
         # What to count if the whole text turns out familiar, and what to take back if not.
@@ -159,7 +167,7 @@ class Skim:
             at = expect(text, at, b",")
 
     def end_item(self, earlier: Value | None) -> None:
-        pattern = self.item_patterns.get(self.bits)
+        pattern = self.patterns.of_items.get(self.bits)
         if pattern is None or not pattern.is_spent:
             raise Unfamiliar
         while self.current.value is not earlier:
@@ -176,7 +184,7 @@ class Skim:
         string: str | None = None
         if not is_plain:
             stop = end_of_string(text, stop)
-            string = _parse(text[at : stop + 1])
+            string = parse(text[at : stop + 1])
         if slot.string_values.are_few:
             value = find_text(slot.string_values, text, start, stop) if is_plain else None
             if value is None:
@@ -230,7 +238,7 @@ class Skim:
         at = start
         while is_in_number(text[at]):
             at += 1
-        number = _parse(text[start:at])
+        number = parse(text[start:at])
         if isinstance(number, int):
             self.note_integer(slot, number)
         else:
@@ -284,17 +292,6 @@ class Skim:
         self.column_count += 1
 
 
-def may_hold_json(string: str) -> bool:
-    return is_opening(ord(string[0]))
-
-
-def json_inside(string: str) -> object:
-    try:
-        return _parse(string)
-    except (ValueError, RecursionError):
-        return parse_inside(string)  # NaN, say, which only the standard library reads
-
-
 def find(values: Values, key: object) -> Value:
     value = values.known.get(key)
     if value is None:
@@ -319,7 +316,7 @@ def find_child(slot: Slot, likely: list[Slot], text: bytes, at: i64) -> Slot:
         if is_at(text, at, each.label):
             return each
     stop = end_of_string(text, expect(text, at, b'"')) + 1
-    child = slot.children.get(_parse(text[at:stop]))
+    child = slot.children.get(parse(text[at:stop]))
     if child is None:
         raise Unfamiliar
     child.label = text[at : expect(text, skip_spaces(text, stop), b":")]
@@ -330,66 +327,8 @@ def find_child(slot: Slot, likely: list[Slot], text: bytes, at: i64) -> Slot:
 def read_map_key(keys: set[str], text: bytes, at: i64) -> i64:
     at = skip_spaces(text, at)
     stop = end_of_string(text, expect(text, at, b'"')) + 1
-    key: str = _parse(text[at:stop])
+    key: str = parse(text[at:stop])
     if key in keys:
         raise Unfamiliar
     keys.add(key)
     return expect(text, skip_spaces(text, stop), b":")
-
-
-def is_at(text: bytes, at: i64, wanted: bytes) -> bool:
-    size: i64 = len(wanted)
-    if at + size > len(text):
-        return False
-    index: i64 = 0
-    while index < size:
-        if text[at + index] != wanted[index]:
-            return False
-        index += 1
-    return True
-
-
-def expect(text: bytes, at: i64, wanted: bytes) -> i64:
-    if not is_at(text, at, wanted):
-        raise Unfamiliar
-    return at + len(wanted)
-
-
-def skip_spaces(text: bytes, at: i64) -> i64:
-    while is_space(text[at]):
-        at += 1
-    return at
-
-
-def end_of_plain(text: bytes, at: i64) -> i64:
-    """Where a string stops being printable ASCII without escapes."""
-    while True:
-        byte: i64 = text[at]
-        if byte == ord('"') or byte == ord("\\") or not ord(" ") <= byte <= ord("~"):
-            return at
-        at += 1
-
-
-def end_of_string(text: bytes, at: i64) -> i64:
-    while text[at] != ord('"'):
-        at += 2 if text[at] == ord("\\") else 1
-    return at
-
-
-def is_space(byte: i64) -> bool:
-    return byte <= ord(" ") and (
-        byte == ord(" ") or byte == ord("\n") or byte == ord("\r") or byte == ord("\t")
-    )
-
-
-def is_opening(byte: i64) -> bool:
-    return byte == ord("{") or byte == ord("[")
-
-
-def is_digit(byte: i64) -> bool:
-    return ord("0") <= byte <= ord("9")
-
-
-def is_in_number(byte: i64) -> bool:
-    is_sign = byte == ord("-") or byte == ord("+")
-    return is_digit(byte) or is_sign or byte == ord(".") or byte == ord("e") or byte == ord("E")

@@ -155,6 +155,7 @@ class Current:
         self.value: Value | None = None
         self.item_bits: Any = None
         self.time: object = None
+        self.spot: object = None
 
     def push(self, value: Value) -> None:
         value.earlier = self.value
@@ -171,7 +172,6 @@ class Current:
         self.item_bits = signature if self.item_bits is None else self.item_bits | signature
 
     def advance(self) -> None:
-        self.item_bits = None
-        self.time = None
+        self.item_bits = self.time = self.spot = None
         self.row += 1
         self.boxed_row = self.row

@@ -1,0 +1,74 @@
+"""Which signatures a pass has met, and which of them have nothing more to teach."""
+
+from collections import Counter
+from typing import Any, Final
+
+from fixturesmith._infer.recorder import Recorder
+
+from .slots import Current, Pattern, Value
+
+# In bytes, roughly. Past the limit all is forgotten, which costs only time.
+_MOST_REMEMBERED: Final = 4_000_000
+_PATTERN_SIZE: Final = 400
+
+
+class Patterns:
+    def __init__(self, recorder: Recorder, current: Current) -> None:
+        self.recorder = recorder
+        self.current = current
+        self.of_rows: dict[Any, Pattern] = {}
+        self.of_items: dict[Any, Pattern] = {}
+        self.spenders: list[Value] = []
+        self.remembered = 0
+
+    def meet_item(self, signature: Any, earlier: Value | None) -> None:
+        """Learn from an item, whose values are those that came after `earlier`."""
+        pattern = self.of_items.get(signature)
+        if pattern is None:
+            pattern = self.of_items[signature] = self.new_pattern()
+        self.teach(pattern, signature, earlier)
+
+    def meet_row(self, signature: Any, variant: Any) -> Pattern:
+        """Learn from a row. Its variant, unlike its signature, has the bits of its items too."""
+        if self.remembered > _MOST_REMEMBERED:
+            self.forget()
+        pattern = self.of_rows.get(variant)
+        if pattern is None:
+            pattern = self.of_rows[variant] = self.new_pattern()
+            self.recorder.meet_variant(variant, self.current.row)
+        pattern.rows += 1
+        self.teach(pattern, signature, None)
+        return pattern
+
+    def teach(self, pattern: Pattern, signature: Any, earlier: Value | None) -> None:
+        """Tell the features and values of a row, or of an item, what company they were in."""
+        if not pattern.is_spent:
+            pattern.is_spent = not self.recorder.teach_features(signature, self.spot())
+        while self.current.value is not earlier:
+            value = self.current.pop()
+            if not value.has_spent(pattern) and not value.learn(self.spot(), signature):
+                self.spend(value, pattern)
+
+    def spend(self, value: Value, pattern: Pattern) -> None:
+        if not value.spent:
+            self.spenders.append(value)
+        spent = bytearray(value.spent.ljust(pattern.byte + 1, b"\0"))
+        spent[pattern.byte] |= pattern.bit
+        self.remembered += len(spent) - len(value.spent)
+        value.spent = bytes(spent)
+
+    def spot(self) -> Any:
+        if self.current.spot is None:
+            self.current.spot = self.recorder.spot(self.current.row)
+        return self.current.spot
+
+    def new_pattern(self) -> Pattern:
+        self.remembered += _PATTERN_SIZE
+        return Pattern(len(self.of_rows) + len(self.of_items))
+
+    def forget(self) -> None:
+        counts = Counter({variant: pattern.rows for variant, pattern in self.of_rows.items()})
+        self.recorder.summary.count_variants(counts, {})
+        for value in self.spenders:
+            value.spent = b""
+        self.of_rows, self.of_items, self.spenders, self.remembered = {}, {}, [], 0

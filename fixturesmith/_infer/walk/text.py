@@ -1,0 +1,87 @@
+"""Steps through JSON text. Running off its end raises IndexError."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+from msgspec.json import Decoder
+
+from fixturesmith._core.rows import parse_inside
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+parse: Final[Any] = Decoder().decode
+
+
+class Unfamiliar(ValueError):
+    """The text has something that the skim leaves to the parser and the walk."""
+
+
+def may_hold_json(string: str) -> bool:
+    return is_opening(ord(string[0]))
+
+
+def json_inside(string: str) -> object:
+    try:
+        return parse(string)
+    except (ValueError, RecursionError):
+        return parse_inside(string)  # NaN, say, which only the standard library reads
+
+
+def is_at(text: bytes, at: i64, wanted: bytes) -> bool:
+    size: i64 = len(wanted)
+    if at + size > len(text):
+        return False
+    index: i64 = 0
+    while index < size:
+        if text[at + index] != wanted[index]:
+            return False
+        index += 1
+    return True
+
+
+def expect(text: bytes, at: i64, wanted: bytes) -> i64:
+    if not is_at(text, at, wanted):
+        raise Unfamiliar
+    return at + len(wanted)
+
+
+def skip_spaces(text: bytes, at: i64) -> i64:
+    while is_space(text[at]):
+        at += 1
+    return at
+
+
+def end_of_plain(text: bytes, at: i64) -> i64:
+    """Where a string stops being printable ASCII without escapes."""
+    while True:
+        byte: i64 = text[at]
+        if byte == ord('"') or byte == ord("\\") or not ord(" ") <= byte <= ord("~"):
+            return at
+        at += 1
+
+
+def end_of_string(text: bytes, at: i64) -> i64:
+    while text[at] != ord('"'):
+        at += 2 if text[at] == ord("\\") else 1
+    return at
+
+
+def is_space(byte: i64) -> bool:
+    return byte <= ord(" ") and (
+        byte == ord(" ") or byte == ord("\n") or byte == ord("\r") or byte == ord("\t")
+    )
+
+
+def is_opening(byte: i64) -> bool:
+    return byte == ord("{") or byte == ord("[")
+
+
+def is_digit(byte: i64) -> bool:
+    return ord("0") <= byte <= ord("9")
+
+
+def is_in_number(byte: i64) -> bool:
+    is_sign = byte == ord("-") or byte == ord("+")
+    return is_digit(byte) or is_sign or byte == ord(".") or byte == ord("e") or byte == ord("E")
