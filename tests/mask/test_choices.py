@@ -130,3 +130,8 @@ def test_a_moved_time_keeps_its_layout_and_precision(column, before, after):
 def test_a_clock_of_birth_dates_leaves_no_days_in_the_shape(masked, written):
     masked([{"dob": f"1971-05-{day:02}", "n": day} for day in range(1, 9)])
     assert "1971" not in written()
+
+
+def test_mask_all_keeps_a_value_that_equals_a_tag_equal_to_it(masked):
+    after = masked([row | {"was": "paid"} for row in ROWS], "--mask-all")
+    assert {row["was"] for row in after} == {"paid"}

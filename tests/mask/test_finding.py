@@ -254,3 +254,16 @@ def test_a_guess_never_renames_a_field_or_changes_a_term(masked):
     row = {"x": "Hydrogen", "hydrogen_kg": 1, "type": "hydrogen_tank", "host": "kg", "y": "Airdrop"}
     row |= {"kind": "Airdrop"}
     assert masked([row] * 3)[0] == row | {"x": "Name1", "host": "host1"}
+
+
+def test_a_note_of_the_shape_names_no_private_key(project, masked, written):
+    masked([{"y@marrowick.test": f"0{n}/0{n}/2026"} for n in range(1, 5)])
+    [note] = json.loads(project.read("out.shape.json"))["notes"]
+    assert "person1@example.com" in note
+    assert "marrowick" not in written()
+
+
+def test_what_turns_up_by_chance_is_not_followed(masked):
+    row = {"password": "v12", "secret": "12.50 EUR", "url": "/api/v12/a", "price": "12.50 EUR"}
+    [after] = masked([row])
+    assert [name for name in row if after[name] == row[name]] == ["url", "price"]
