@@ -478,7 +478,7 @@ SOUND = {
         many = [POST] + [POST]
         for a in many:
             many += many
-        deep = copy.deepcopy(loop)
+        assert last() == copy.deepcopy(loop)
         again({"ts": "2026-03-02", "comment_kind": "book"})
     """,
 }

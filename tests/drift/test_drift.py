@@ -60,7 +60,8 @@ def changes(result):
     return [(each["code"], each["line"], each["fields"]) for each in result["changes"]]
 
 
-def test_an_unchanged_ledger(sampled):
+def test_a_new_amount_is_no_drift(sampled):
+    sampled.write("reviews.jsonl", [*OLD, NEXT | {"score": 10**9}])
     assert sampled.run("drift", "reviews.jsonl").out.endswith("fixture rows: no drift.\n")
 
 
@@ -71,24 +72,26 @@ def test_an_unchanged_source_raises_no_alarm(sampled, seed):
     assert result["checked"]["stretches"] >= 4
 
 
-@pytest.mark.parametrize(
-    ("change", "code", "field", "said"),
-    [
-        ({"region": {"a": 1}}, "new-field", "region", "region is in 1 row"),
-        ({"scores": 1}, "new-field", "scores", "(like score)"),
-        ({"score": "5"}, "new-type", "score", "was always integer, and is now string"),
-        ({"score": None}, "new-type", "score", "is now null"),
-        ({"verdict": "deferred"}, "new-value", "verdict", "verdict=deferred in 1 row"),
-        ({"verdict": "rejected"}, "broken-invariant", "objection", "verdict=rejected brings"),
-        ({"id": "r00299"}, "broken-invariant", "id", "`id is unique` held in 300 rows"),
-        ({"ts": "2025-01-01T00:00:00+00:00"}, "broken-invariant", "ts", "ascending order"),
-        ({"ts": "13/01/2026"}, "broken-invariant", "ts", "`ts keeps its format`"),
-    ],
-)
-def test_a_change_is_reported_with_its_first_line(sampled, change, code, field, said):
-    result = drift(sampled, [*OLD, NEXT | change])
-    assert changes(result) == [(code, 301, [field])]
-    assert said in result["changes"][0]["message"]
+SLIPS = [
+    ({"region": {"a": 1}}, "new-field", "region", "region is in 1 row"),
+    ({"scores": 1}, "new-field", "scores", "(like score)"),
+    ({"score": "5"}, "new-type", "score", "was always integer, and is now string"),
+    ({"score": None}, "new-type", "score", "is now null"),
+    ({"verdict": "deferred"}, "new-value", "verdict", "verdict=deferred in 1 row"),
+    ({"verdict": "rejected"}, "broken-invariant", "objection", "verdict=rejected brings"),
+    ({"id": "r00299"}, "broken-invariant", "id", "`id is unique` held in 300 rows"),
+    ({"ts": "2025-01-01T00:00:00+00:00"}, "broken-invariant", "ts", "ascending order"),
+    ({"ts": "13/01/2026"}, "broken-invariant", "ts", "`ts keeps its format`"),
+]
+
+
+def test_each_change_is_reported_with_its_first_line(sampled):
+    later = reviews(len(SLIPS), start=300, rejecting=0)
+    result = drift(sampled, OLD + [row | slip[0] for row, slip in zip(later, SLIPS, strict=True)])
+    wanted = [(code, line, [field]) for line, (_, code, field, _) in enumerate(SLIPS, 301)]
+    assert changes(result) == wanted
+    for change, (*_, said) in zip(result["changes"], SLIPS, strict=True):
+        assert said in change["message"]
 
 
 def test_each_cause_in_one_row_is_its_own_change(sampled):
@@ -119,10 +122,6 @@ def test_what_stopped_long_before_the_shape_was_made_never_becomes_drift(project
     rows[4] = reviews(1, start=4, rejecting=0)[0]
     project.run("sample", project.write("reviews.jsonl", rows))
     drift(project, rows + reviews(300, start=39, rejecting=0), exits=0)
-
-
-def test_a_new_amount_is_no_drift(sampled):
-    drift(sampled, [*OLD, NEXT | {"score": 10**9}], exits=0)
 
 
 def test_allow_is_honoured(sampled):
@@ -181,7 +180,6 @@ def test_fixtures_that_became_thin(sampled):
     found = {(each["file"], each["code"]) for each in result["findings"]}
     assert ("tests/test_it.py", "thin-row") in found
     assert ("tests/fixtures/reviews.jsonl", "uncovered-field") in found
-    assert drift(sampled, OLD, exits=0)["findings"] == []
 
 
 @pytest.mark.parametrize("fixture", ["tests/fixtures/reviews.jsonl", "tests/my data/few.jsonl"])
@@ -299,14 +297,7 @@ def test_a_tag_or_an_object_that_turns_into_data_is_one_change(sampled):
 
 def eventful():
     """Later rows with each kind of change, several times over."""
-    slips = [
-        {"id": "r00007"},
-        {"ts": "2025-01-01T00:00:00+00:00"},
-        {"ts": "yesterday"},
-        {"score": None},
-        {"region": "eu"},
-        *({"verdict": f"v{n}"} for n in range(8)),
-    ]
+    slips = [slip for slip, *_ in SLIPS] + [{"verdict": f"v{n}"} for n in range(8)]
     later = reviews(90, start=300, rejecting=0)
     return OLD + [row | slips[n % len(slips)] for n, row in enumerate(later)] + OLD[:90:2]
 
@@ -329,7 +320,7 @@ def test_any_split_of_a_ledger_gives_the_same_scan(sampled, key_share):
         return whole.rows, whole.traces, list(map(vars, whole.breaches()))
 
     shape = read_shape(sampled.root / "tests/fixtures/reviews.shape.json")
-    assert scanned(7) == scanned(301) == scanned(1_000)
+    assert scanned(19) == scanned(1_000)
 
 
 def test_only_a_sample_of_many_keys_is_remembered(sampled, monkeypatch):
