@@ -138,15 +138,15 @@ class Search:
             self._try(REAL, math.inf, real.streamed(focus, self._stretches))
 
     def _quick_recombined(self) -> None:
-        editor, compare = self._editor, self._tracker.compare
+        editor, last_answer = self._editor, self._tracker.last_answer
         self._try(RECOMBINED, 0.02, recombined.single_rows(editor))
         self._try(RECOMBINED, 0.01, recombined.rows_of_constants(editor))
-        self._try(RECOMBINED, 0.02, threshold_rows(editor, compare))
+        self._try(RECOMBINED, 0.02, threshold_rows(editor, last_answer))
         self._try(RECOMBINED, 0.02, recombined.pairs(editor))
         self._try(RECOMBINED, 0.02, recombined.plain_runs(editor))
         self._try(RECOMBINED, 0.02, recombined.runs(editor))
         self._try(RECOMBINED, 0.02, recombined.proportions(editor))
-        self._try(RECOMBINED, 0.01, threshold_rows(editor, compare, after_twin=True))
+        self._try(RECOMBINED, 0.01, threshold_rows(editor, last_answer, after_twin=True))
         self._try(RECOMBINED, 0.015, self._random(RECOMBINED))
 
     def _quick_unseen(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fixturesmith._generate.drafts import Draft
 from fixturesmith._generate.realism import LEVELS, Labeller
 from fixturesmith._search.fixture import GivenFixture
-from fixturesmith._search.rules.comparer import Comparer, Comparison
+from fixturesmith._search.rules.comparer import Answer, Comparer
 from fixturesmith._search.shrink import Shrinker
 from fixturesmith._search.witness import Grade, Witness
 
@@ -22,6 +22,7 @@ class Tracker:
         self._fixture = fixture
         self._last = LEVELS.index(last)
         self._tries_to_shrink = max(3 * tries, _FEWEST_TRIES_TO_SHRINK)
+        self._last_answer = Answer()
         # Whether the rows that are offered follow the fixture's, or are placed among them by time.
         self.at_end = False
         self.best: Witness | None = None
@@ -45,13 +46,15 @@ class Tracker:
                 return
             self.offer(drafts)
 
-    def compare(self, drafts: Sequence[Draft]) -> Comparison:
-        rows = [draft.row for draft in drafts]
-        return self._comparer.compare(self._fixture.with_rows(rows, at_end=self.at_end))
+    def last_answer(self) -> Answer:
+        """What the right rule did with the ledger that was offered last."""
+        return self._last_answer
 
     def offer(self, drafts: Sequence[Draft], *, restart: bool = False) -> None:
         """Try a ledger. With `restart`, shrink it even if it is longer than the best."""
-        comparison = self.compare(drafts)
+        rows = [draft.row for draft in drafts]
+        comparison = self._comparer.compare(self._fixture.with_rows(rows, at_end=self.at_end))
+        self._last_answer = comparison.a
         if not comparison.differs:
             return
         if comparison.raised and self.raising and len(drafts) >= len(self.raising.drafts):

@@ -5,7 +5,10 @@ from textwrap import dedent
 
 import pytest
 
-SHAPES = {}
+UNUSED_PLUGINS = (
+    *("cacheprovider", "stepwise", "faulthandler", "junitxml", "pastebin", "legacypath"),
+    *("recwarn", "setuponly", "setupplan", "unraisableexception", "threadexception"),
+)
 
 
 class Lab:
@@ -13,28 +16,25 @@ class Lab:
         self.project = project
 
     def sample(self, ledger):
-        """Give the project the shape of a sample ledger, which is learned only once."""
-        name = f"tests/fixtures/{ledger.partition('.')[0]}.shape.json"
-        if ledger not in SHAPES:
-            self.project.copy(ledger)
-            self.project.run("sample", ledger)
-            (self.project.root / ledger).unlink()
-            SHAPES[ledger] = self.project.read(name)
-        self.project.write(name, SHAPES[ledger])
+        self.project.copy(ledger)
+        self.project.run("sample", ledger)
 
     def write(self, name="", text="", **modules):
         files = {f"{module}.py": code for module, code in modules.items()}
         for path, code in (files or {name: text}).items():
             self.project.write(path, dedent(code).lstrip("\n"))
 
-    def mutate(self, edits, *arguments, files=("judge.py",), exits=1):
-        """Run one mutant for each original text, and return what became of it under that text."""
+    def write_mutants(self, edits):
         tables = (
             f"[[mutant]]\noriginal = {json.dumps(old)}\nreplacement = {json.dumps(new)}\n"
             for old, new in edits.items()
         )
         self.project.write("mutants.toml", "".join(tables))
-        flags = ("--mutants", "mutants.toml", "--json", "--tries", "500")
+
+    def mutate(self, edits, *arguments, files=("judge.py",), tries=400, jobs=1, exits=1):
+        """Run one mutant for each original text, and return what became of it under that text."""
+        self.write_mutants(edits)
+        flags = ("--mutants", "mutants.toml", "--json", "--tries", tries, "--jobs", jobs)
         result = self.project.run("mutate", *files, *flags, *arguments, exits=exits).json
         found = {mutant["original"]: mutant for mutant in result["mutants"]}
         assert len(found) == len(result["mutants"]) == len(edits)
@@ -54,11 +54,11 @@ class Lab:
 
 @pytest.fixture
 def lab(project, monkeypatch):
-    # Loading every installed plugin would double the time of each run of pytest.
+    # Loading every plugin would double the time of each run of pytest.
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    lab = Lab(project)
-    lab.sample("posts.jsonl")
-    return lab
+    monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in UNUSED_PLUGINS))
+    project.sample_posts()
+    return Lab(project)
 
 
 @pytest.fixture

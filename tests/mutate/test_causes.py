@@ -121,7 +121,7 @@ def test_defaults_that_a_test_keeps_or_goes_round(lab):
         """,
     )
     table = [(old, "99", "overwritten") for old in ("11", "12", "13", "14")]
-    found = lab.expect([*table, ("= 1", "= 2", "fixture")], "--tries", "100")
+    found = lab.expect([*table, ("= 1", "= 2", "fixture")], tries=40)
     assert found["13"]["message"].startswith("test_judge.py:6 passes its own least")
     assert found["14"]["test"]["line"] == 5
 
@@ -250,8 +250,7 @@ def test_differences_that_the_test_does_not_read(lab):
             ("+ 0", "+ 1", "assertion"),
             ("len(rows), ", "len(list(rows)), ", "no-difference-found"),
         ],
-        "--tries",
-        "200",
+        tries=100,
     )
     distinct = found['(row["event"] for row in rows)']
     assert distinct["message"].endswith('test_judge.py:10 passes: assert "post" in made.counts')
@@ -328,7 +327,7 @@ def test_what_cannot_be_replayed_is_unknown(lab, tmp_path_factory):
         "> 7": "take no rows",
         "> 8000": "only the first 500 calls",
     }
-    found = lab.expect([(old, f"{old}0", "unknown") for old in reasons])
+    found = lab.expect([(old, f"{old}0", "unknown") for old in reasons], tries=40)
     assert {old: why for old, why in reasons.items() if why not in found[old]["message"]} == {}
     assert not outside.exists()
 
@@ -343,7 +342,7 @@ def test_quick_names_what_the_fixtures_cannot_expose(story):
         ('"link_card" in row})', "__import__('time').sleep(600)})", "not-run"),
         ('"comment_kind"', '"event"', "unreached"),
     ]
-    found = story.expect(table, "--quick", "--timeout", "8")
+    found = story.expect(table, "--quick", "--timeout", "4", jobs=2)
     assert {mutant["result"] for mutant in found.values()} == {"not-run"}
     assert log.read_text() == "run "
 
@@ -387,7 +386,7 @@ def test_a_search_that_cannot_tell_says_why(lab):
         """,
     )
     table = [("+ row", "- row", "unknown"), ('"ab"', '"cd"', "unknown"), ("+ 1", "+ 2", "unknown")]
-    found = lab.expect([*table, ("[-1]", "[0]", "fixture")])
+    found = lab.expect([*table, ("[-1]", "[0]", "fixture")], tries=100)
     assert "both versions raise" in found["+ row"]["message"]
     assert "does not depend on the rows" in found['"ab"']["message"]
     assert "raises, or does not end" in found["+ 1"]["message"]

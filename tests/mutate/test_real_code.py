@@ -259,7 +259,8 @@ def test_judges_that_read_a_file(lab):
             assert judge.by_loader() == 1
         """,
     )
-    found = lab.expect([*(swap(name, "fixture") for name in "abcdef"), swap("g", "assertion")])
+    table = [*(swap(name, "fixture") for name in "abcdef"), swap("g", "assertion")]
+    found = lab.expect(table, jobs=2)  # so that some are replayed in another copy's folder
     assert "the file out.txt is '1' with report and '2'" in found['"link_card" in g']["message"]
     assert "what it prints" in found['"link_card" in c']["message"]
 
@@ -311,8 +312,7 @@ def test_frames_and_csv(lab):
             ("nunique", "count", "fixture"),
             ('";")})', '";") if row["Payee"] != "x" and row["Date"] == "1"})', "fixture"),
         ],
-        "--tries",
-        "300",
+        tries=300,
     )
     assert found["> 100"]["assertion"] == "assert len(busy) == 1"
 

@@ -39,7 +39,7 @@ replacement = "card_days"
 
 def test_the_full_report(story):
     story.write("mutants.toml", MUTANTS)
-    flags = ("--mutants", "mutants.toml", "--tries", "1000")
+    flags = ("--mutants", "mutants.toml", "--tries", "400", "--jobs", "1")
     report = story.project.run("mutate", "judge.py", *flags, exits=1).out
     for part in (
         "judge.py:7: invalid: def card_days -> card_days",
@@ -55,6 +55,34 @@ def test_the_full_report(story):
         "6 mutants, 1 test: 1 killed, 4 survived, 1 invalid (1 with a recorded reason).\n",
     ):
         assert part in report
+
+
+def test_advice_for_rows_that_cannot_be_written_into_the_call(lab):
+    lab.write(
+        judge="""
+        class Log:
+            def __init__(self, rows):
+                self.events = [row["event"] for row in rows]
+
+            def opening(self):
+                return self.events[0] if self.events else None
+        """,
+        test_judge="""
+        from judge import Log
+
+        def test_opening():
+            log = Log([{"event": "post", "ts": "2099-01-01T00:00:00+09:00"}])
+            assert log.opening() == "post"
+        """,
+    )
+    edits = {"[0]": "[-1]", "if self.events": "if True"}
+    lab.write_mutants(edits)
+    flags = ("--mutants", "mutants.toml", "--tries", 100, "--jobs", 1)
+    report = lab.project.run("mutate", "judge.py", *flags, exits=1).out
+    assert "with 1 row more, at index 0, Log.opening returns" in report
+    assert '  Add (real):\n    {"id": ' in report
+    assert "Once the call's rows include those: assert log.opening() == " in report
+    assert "  Add a test with an empty ledger.\n" in report
 
 
 def test_a_survivor_with_a_reason_passes(story):

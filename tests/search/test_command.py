@@ -9,6 +9,7 @@ UNSEEN = (
     "sum('link_card' in r for r in rows)",
     "sum({'link_card', 'comment_kind'} <= r.keys() for r in rows)",
 )
+SHAPE = "tests/fixtures/posts.shape.json"
 QUICK = ("--tries", 2_000)
 FORMS = """
 import pandas as pd
@@ -110,8 +111,8 @@ def test_printed_tests_pass_with_the_right_rule_only(judged):
 @pytest.mark.parametrize("arguments", [UNSEEN, (*RULES, "--fixture", "thin.jsonl")])
 def test_check_fix_leaves_a_printed_test_alone(judged, arguments):
     judged.write("thin.jsonl", THIN)
-    judged.run("sample", "posts.jsonl")
-    ask = ("separate", "tests/fixtures/posts.shape.json", *arguments, *QUICK, "--test")
+    judged.sample_posts()
+    ask = ("separate", SHAPE, *arguments, *QUICK, "--test")
     text = judged.run(*ask, exits=int("--fixture" in arguments)).out
     judged.write("test_it.py", text)
     judged.run("check", "--fix", "test_it.py")
@@ -198,46 +199,51 @@ def test_a_difference_that_masking_removes_names_the_field_to_keep(project):
 
 
 def test_a_long_ledger_is_streamed_and_says_so(project, monkeypatch):
-    monkeypatch.setattr("fixturesmith._search.ledger.MOST_ROWS_WHOLE", 6_000)
-    rows = [{"a": n % 500, "b": 2 * (n % 500)} for n in range(7_000)]
-    rows[6_500]["b"] = 7
+    monkeypatch.setattr("fixturesmith._search.ledger.MOST_ROWS_WHOLE", 5_100)
+    rows = [{"a": n % 500, "b": 2 * (n % 500)} for n in range(5_200)]
+    rows[5_150]["b"] = 7
     project.write("long.jsonl", rows)
-    rules = "sum(r['b'] == 2 * r['a'] for r in rows)", "len(rows)"
-    found = project.run("separate", "long.jsonl", *rules, *QUICK, "--json").json
-    assert (found["realism"], found["rows"], found["whole"]) == ("real", [rows[6_500]], None)
+    odd, ask = "sum(r['b'] != 2 * r['a'] for r in rows)", ("separate", "long.jsonl", "--json")
+    found = project.run(*ask, odd, "0", "--tries", 100).json
+    assert (found["realism"], found["rows"], found["whole"]) == ("real", [rows[5_150]], None)
     assert ["too large" in note for note in found["notes"]] == [True]
-    # No note is needed for one real row, but a longer witness may not be the shortest.
-    for wrong, fate in (("len(rows[:1])", "were not tried"), ("len(rows[:])", "their neighbours")):
-        ask = ("separate", "long.jsonl", "len(rows)", wrong, "--tries", 100, "--realism", "real")
-        out = project.run(*ask, exits=int("neighbours" in fate)).out
-        assert "Of 7,000 rows" in out
-        assert f"{fate}.\n" in out
+    # Unlike one real row, a longer witness may not be the shortest.
+    found = project.run(*ask, f"{odd} * len(rows)", odd, "--tries", 100).json
+    assert len(found["rows"]) == 2
+    assert found["notes"][0].startswith("Of 5,200 rows, the first and the rare ones")
+    assert found["notes"][0].endswith("tried only with their neighbours.")
 
 
 def test_a_long_ledger_is_given_whole_if_it_fits_and_may_be_too_slow_for_a_rule(project):
     project.write("long.jsonl", [{"n": n % 3} for n in range(5_200)])
-    ask = ("separate", "long.jsonl", "len(rows)")
-    assert project.run(*ask, "0", "--json").json["whole"]["a"] == 5_200
-    slow = "time.sleep(9) if len(rows) > 5_100 else 0"
-    assert project.run(*ask, slow, "--seconds", 1, "--json").json["whole"] is None
+    ask = ("separate", "long.jsonl", "--json", "--tries", 100, "len(rows)")
+    found = project.run(*ask, "len(rows[:1])").json
+    assert found["whole"]["a"] == 5_200
+    assert found["notes"][0].endswith("the others were not tried.")
+    found = project.run(*ask, "time.sleep(9) if len(rows) > 5_100 else 0", "--seconds", 1).json
+    assert (found["whole"], "too slow" in found["notes"][-1]) == (None, True)
+
+
+def test_a_rule_may_start_with_a_minus(judged):
+    judged.sample_posts()
+    ask = ("separate", SHAPE, "-len(rows[:1])", "-1", "--json")
+    assert [judged.run(*ask).json[rule] for rule in "ab"] == [0, -1]
 
 
 def test_a_fixture_that_no_rows_can_mend_says_so(judged):
     judged.write("thin.jsonl", THIN)
-    judged.run("sample", "posts.jsonl")
-    ask = ("separate", "tests/fixtures/posts.shape.json", "len(rows)", "len(rows[:])")
-    out = judged.run(*ask, "--fixture", "thin.jsonl", "--tries", 600, exits=1).out
+    judged.sample_posts()
+    ask = ("separate", SHAPE, "len(rows)", "len(rows[:])")
+    out = judged.run(*ask, "--fixture", "thin.jsonl", "--tries", 200, exits=1).out
     assert out.startswith("The fixture does not tell the rules apart: both give 1.\nNo difference")
 
 
 def test_a_witness_is_written_from_a_shape_file_alone(judged):
     judged.write("rules/__init__.py", "")
     judged.write("rules/days.py", judged.read("judge.py"))
-    judged.run("sample", "posts.jsonl")
+    judged.sample_posts()
     rules = "rules/days.py:card_days", "rules/days.py:tried_days"
-    out = judged.run(
-        "separate", "tests/fixtures/posts.shape.json", *rules, "--test", "-o", "w.jsonl"
-    ).out
+    out = judged.run("separate", SHAPE, *rules, "--test", "-o", "w.jsonl").out
     assert out.startswith("from rules.days import card_days\n")
     assert ["comment_kind" in row for row in judged.rows("w.jsonl")] == [True]
 

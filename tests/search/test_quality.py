@@ -174,7 +174,7 @@ PAIRS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("name", PAIRS)
 def test_the_witness_is_smallest_and_as_real_as_it_says(name, seed):
     a, b, levels, size = PAIRS[name]

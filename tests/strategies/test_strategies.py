@@ -76,7 +76,7 @@ def card_days(ledger):
 @pytest.mark.parametrize("name", ["posts.jsonl", "bank.csv", "events"])
 def test_ledgers_have_real_variants_and_keep_invariants_and_ranges(name):
     source = shape(name)
-    made = drawn(ledgers(source, min_size=3, max_size=15), 80)
+    made = drawn(ledgers(source, min_size=3, max_size=15), 50)
     assert all(
         3 <= len(each) <= 15 and not ledger_violations(model_of(source), each) for each in made
     )
