@@ -137,6 +137,7 @@ def test_a_terminal_gets_a_progress_bar_and_no_colour_on_request(project, no_col
         ("[tool.fixturesmith]\nrows = 0", "rows must be a whole number from 1"),
         ("[tool.fixturesmith]\nignore = []", "a table of lists"),
         ("[tool.fixturesmith.ledgers.other]\nskip-bad = 1", "true or false"),
+        ("[tool.fixturesmith.ledgers.a]\nignore = {}", "belongs under [tool.fixturesmith]"),
         ("[tool.fixturesmith]\nledgers = 1", "one table per ledger"),
         ("[tool]\nfixturesmith = 1", "must be a table"),
         ('[tool.fixturesmith]\nscheduler = "x"', "not a fixturesmith setting"),
@@ -156,3 +157,16 @@ def test_a_flag_beats_the_ledgers_table_which_beats_the_projects(project):
         project.run("sample", SAMPLES / a, *rest, "--json").json["chosen"] for a, *rest in runs
     ]
     assert list(map(len, sizes)) == [2, 3, 4]
+
+
+def test_wildcards_need_no_shell(project):
+    for day in (2, 1):
+        project.write(f"logs [old]/day{day}.jsonl", [{"n": day}])
+    project.write("src/judge.py", "def days(rows):\n    return len(rows) > 1\n")
+    logs = "logs [old]/*.jsonl"
+    assert project.run("sample", logs, "--json").json["fixture"] == "tests/fixtures/day1.jsonl"
+    assert "2 rows" in project.run("drift", logs).out
+    assert project.run("check", "tests/*/day?.jsonl", "--json").json["checked"]["files"] == 1
+    assert "judge.py" in project.run("mutate", "**/*.py", "--list").out
+    project.run("audit", "tests/**/*.json", "--against", logs)
+    assert "*.csv: no such file" in project.run("sample", "*.csv", exits=2).err

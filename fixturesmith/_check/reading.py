@@ -19,9 +19,9 @@ from fixturesmith._check.python.glance import may_hold_rows
 from fixturesmith._check.recognise import FakeRow, Recogniser
 from fixturesmith._check.selection import KINDS
 from fixturesmith._check.source import Place, Source
+from fixturesmith._core.collector import collector_paused
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.settings import load_settings, project_root
-from fixturesmith._infer.passes import collector_paused
 from fixturesmith._shape.model import Shape
 
 _Item = Candidate | IgnoreComment | Problem

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, READING, AsJson, with_flags
+from fixturesmith._cli.wildcards import expanded
 from fixturesmith._core.settings import Overrides, load_settings
 from fixturesmith._report import terminal
 
@@ -31,6 +32,7 @@ def audit(
     from fixturesmith._report.audit import audit_json, audit_lines
     from fixturesmith._sample.learn import learn
 
+    files, against = expanded(files), expanded(against)
     settings = load_settings(ledger_name(against[0])).overridden(overrides)
     ledger = open_ledger(against, settings)
     haystack = Haystack(files, ledger.layouts[0].encoding.name)

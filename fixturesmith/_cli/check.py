@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import AsJson
+from fixturesmith._cli.wildcards import expanded
 from fixturesmith._report import terminal
 
 
@@ -45,7 +46,8 @@ def check(
     from fixturesmith._shape.discovery import find_shapes
 
     shapes = list(find_shapes(shape or []).values())
-    outcome = run.check(paths or [], shapes, strict=strict, fix=fix or diff, write=fix and not diff)
+    paths = expanded(paths or [])
+    outcome = run.check(paths, shapes, strict=strict, fix=fix or diff, write=fix and not diff)
     lines = report.github_lines if style is Format.GITHUB else report.text_lines
     if as_json:
         terminal.say_json(report.as_json(outcome))

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, READING, AsJson, with_flags
+from fixturesmith._cli.wildcards import expanded
 from fixturesmith._core.settings import Overrides
 from fixturesmith._report import terminal
 
@@ -31,6 +32,7 @@ def drift(
     from fixturesmith._report import drift as report
     from fixturesmith._report.reading import reading_lines
 
+    ledger = expanded(ledger)
     with terminal.progress("Comparing") as on_progress:
         result = run.drift(ledger, shape, overrides, on_progress)
     terminal.warn(reading_lines(result.ledger))

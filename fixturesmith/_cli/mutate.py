@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from fixturesmith._cli.options import AsJson
+from fixturesmith._cli.wildcards import expanded
 from fixturesmith._core.errors import Error
 from fixturesmith._report.terminal import progress, say, say_json, warn
 
@@ -77,7 +78,7 @@ def mutate(
     for flag in ("--replace", "--mutants"):
         if sum(word.partition("=")[0] == flag for word in own) > 1:
             raise Error("usage", f"give {flag} once. One --mutants FILE can hold many mutants.")
-    files = files[: len(files) - len(for_pytest)]
+    files = expanded(files[: len(files) - len(for_pytest)])
     if not files:
         raise Error("usage", "name a FILE to mutate before `--`. See `fixturesmith mutate --help`.")
     root = project_root().resolve()

@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, with_flags
 from fixturesmith._cli.source import review_learned
+from fixturesmith._cli.wildcards import expanded
 from fixturesmith._core.settings import Overrides, load_settings
 from fixturesmith._report.terminal import progress, say, say_json
 
@@ -55,6 +56,7 @@ def sample(
     from fixturesmith._sample.learn import learn
     from fixturesmith._sample.output import plan_output, write_output
 
+    ledgers = expanded(ledgers)
     name = ledger_name(output if output and ledgers[0] == Path("-") else ledgers[0])
     settings = load_settings(name).overridden({**overrides, "rows": rows})
     ledger = open_ledger(ledgers, settings)

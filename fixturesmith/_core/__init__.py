@@ -2,5 +2,5 @@
 
 Values: `rows`, the `paths` into them, and `times` and `numbers` as ledgers write them.
 The project: its `settings`, its `project_files`, and atomic writes in `files`.
-Messages: `errors` and `words`.
+Messages: `errors` and `words`. Speed: the `collector`.
 """

@@ -74,6 +74,8 @@ def load_settings(ledger: str | None = None, start: Path | None = None) -> Setti
     ledgers = table.pop("ledgers", {})
     if not isinstance(ledgers, dict) or not all(isinstance(t, dict) for t in ledgers.values()):
         raise _bad(path, "ledgers holds one table per ledger: [tool.fixturesmith.ledgers.NAME].")
+    if any("ignore" in each for each in ledgers.values()):
+        raise _bad(path, "ignore is about test files, so it belongs under [tool.fixturesmith].")
     own = {name: _checked(path, each) for name, each in ledgers.items()}
     return Settings().overridden(_checked(path, table)).overridden(own.get(ledger, {}))
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from fixturesmith._core import paths
+from fixturesmith._core.collector import collector_paused
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._drift.columns import Columns, Sign
 from fixturesmith._drift.stretches import Trace
 from fixturesmith._drift.watches import Watch, key_share, watches_for
-from fixturesmith._infer.passes import collector_paused
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch

@@ -1,14 +1,14 @@
 """One pass over batches of rows, with the compiled walk if there is one."""
 
-import gc
 import os
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from fixturesmith._core.collector import collector_paused
 
 if TYPE_CHECKING:
     from fixturesmith._infer.plan import Plan
@@ -34,18 +34,6 @@ def _compiled_walk() -> "type[Walk] | None":
 
 def is_compiled() -> bool:
     return not os.environ.get(PURE_VARIABLE) and _compiled_walk() is not None
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Rows hold no cycles, and looking for them among so many new objects is slow."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 @collector_paused()

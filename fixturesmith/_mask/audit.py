@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
+from fixturesmith._core.collector import collector_paused
 from fixturesmith._core.rows import Row
-from fixturesmith._infer.passes import collector_paused
 from fixturesmith._ledger.ledger import FileLedger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, Skip

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from fixturesmith._core.collector import collector_paused
 from fixturesmith._core.settings import Settings
 from fixturesmith._infer.describe import describe
-from fixturesmith._infer.passes import collector_paused
 from fixturesmith._infer.survey import Survey, survey
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Record

@@ -1,0 +1,21 @@
+"""`logs/*.jsonl`, which the shells of Windows pass on as it is."""
+
+from collections.abc import Iterable
+from glob import glob
+from os.path import lexists
+from pathlib import Path
+from typing import TypeVar
+
+Name = TypeVar("Name", str, Path)
+
+
+def expanded(names: Iterable[Name]) -> list[Name]:
+    """A pattern that matches nothing stays, for the command to say that there is no such file."""
+    return [type(name)(match) for name in names for match in _matches(str(name))]
+
+
+def _matches(name: str) -> list[str]:
+    if lexists(name) or not ("*" in name or "?" in name):
+        return [name]
+    pattern = name.replace("[", "[[]")  # a bracket is part of a name
+    return sorted(glob(pattern, recursive=True)) or [name]  # noqa: PTH207 (it may be absolute)
