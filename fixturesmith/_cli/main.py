@@ -19,6 +19,7 @@ from fixturesmith._cli.sample import sample
 from fixturesmith._cli.schema import schema
 from fixturesmith._cli.separate import separate, with_rules_marked
 from fixturesmith._cli.shape import shape
+from fixturesmith._core.collector import collect_seldom
 from fixturesmith._core.errors import Error
 from fixturesmith._report.terminal import say, say_json, warn
 
@@ -120,6 +121,7 @@ def _fail(exit_code: int, code: str, message: str, as_json: bool) -> int:
 
 
 def main() -> NoReturn:
+    collect_seldom()
     code = run(sys.argv[1:])
     gc.freeze()  # or Python searches every row that was read for cycles on its way out
     sys.exit(code)

@@ -16,6 +16,7 @@ from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import IO, Any, NoReturn
 
+from fixturesmith._core.collector import collect_seldom
 from fixturesmith._core.errors import Error
 
 # A worker finds its imports where its parent does. Ctrl-C is for the parent, which ends it.
@@ -103,6 +104,7 @@ def _receive(pipe: IO[bytes]) -> bytes:
 
 def serve() -> NoReturn:  # pragma: no cover (a worker is killed before it can save coverage)
     """Answer calls from standard input until the parent goes."""
+    collect_seldom()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()

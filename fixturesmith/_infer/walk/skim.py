@@ -9,7 +9,7 @@ no trace, and the text goes to the parser and the walk. It pays only when compil
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, cast
 
 from fixturesmith._infer.node import EARLY_ROWS
 
@@ -191,6 +191,7 @@ class Skim:
                 string = text[start:stop].decode("ascii") if string is None else string
                 value = find(slot.string_values, string)
             self.note_value(value)
+            string = cast(str, value.value)
         if start == stop:
             self.note(slot.empty_strings)
         elif slot.wants_texts or slot.is_clock or not is_plain or is_opening(text[start]):
