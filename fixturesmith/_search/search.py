@@ -185,7 +185,7 @@ class Search:
         tracker.at_end = level == UNSEEN
         if first.steps_outside > SMALL_STEP:
             as_long = unseen.pairs if len(first.drafts) > 1 else unseen.single_rows
-            tracker.run(as_long(editor), 0.003 * self.request.tries, until=RECOMBINED)
+            tracker.run(as_long(editor), 0.01 * self.request.tries, until=RECOMBINED)
         if level == REAL:
             self._shorten(0.04, real.pairs(self.focus))
             self._shorten(0.03, real.parts(self.focus), restart=True)

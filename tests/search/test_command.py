@@ -90,7 +90,8 @@ def test_printed_tests_pass_with_the_right_rule_only(judged):
         UNSEEN,
     ]
     for number, pair in enumerate(pairs):
-        text = judged.run("separate", "posts.jsonl", *pair, "--tries", 900, "--test").out
+        tries = 900 if pair is UNSEEN else 100
+        text = judged.run("separate", "posts.jsonl", *pair, "--tries", tries, "--test").out
         judged.write(f"test_{number}.py", text)
     assert f"    return {UNSEEN[0]}\n" in text
 

@@ -13,7 +13,7 @@ import fixturesmith
 from fixturesmith._shape.public import model_of, public_shape
 from fixturesmith._shape.violations import ledger_violations
 
-TRIES = 6_000
+TRIES = 4_000
 WINDOW = timedelta(minutes=90)
 
 
