@@ -53,10 +53,19 @@ _OUTLINE = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 
 
 
 def is_private_host(host: str) -> bool:
-    harmless = _RESERVED_HOST.fullmatch(host) or host.lower() in _PUBLIC_HOSTS
     # `spark.app` and `java.io` are no hosts.
     is_surely_one = host.lower().endswith((".com", ".org")) or has_rare_word(host)
-    return not harmless and any(map(str.isalpha, host)) and is_surely_one
+    return is_surely_one and not _is_harmless_host(host)
+
+
+def _is_private_in_url(host: str) -> bool:
+    """After `://` a dotted name is a host, however ordinary its words."""
+    return not _is_harmless_host(host) if "." in host else is_private_host(host)
+
+
+def _is_harmless_host(host: str) -> bool:
+    is_public = _RESERVED_HOST.fullmatch(host) or host.lower() in _PUBLIC_HOSTS
+    return bool(is_public) or not any(map(str.isalpha, host))
 
 
 def is_card(text: str) -> bool:
@@ -138,7 +147,7 @@ _PATTERNS = (
              r"(?<![\w.+*-])\w[\w.．+*'-]{0,80}[@＠][\w-]+(?:[.．][\w-]+)*[.．][^\W\d_]{2,}"),
     # ftp://ada:pw@host
     _Pattern(Kind.SECRET, "://", r"://([^\s/@]+)@"),
-    _Pattern(Kind.HOST, "://", r"://(?:[^\s/@]+@)?([\w.-]*\w)", is_private_host),
+    _Pattern(Kind.HOST, "://", r"://(?:[^\s/@]+@)?([\w.-]*\w)", _is_private_in_url),
     # rijn.nl, rack4.office:8020, \\nas\share
     _Pattern(Kind.HOST, ".aa", rf"(?<![\w.-])(?:[\w-]+\.)+(?:{_DOMAINS})(?![\w(-]|\.\w)",
              is_private_host),
