@@ -8,9 +8,13 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[str], most: int = 6) -> str:
-    """`a, b, c and 9 more`."""
+def listed(items: Iterable[str], most: int = 6, width: int | None = None) -> str:
+    """`a, b, c and 9 more`. With a `width`, only the names that fit in it, but at least one."""
     names = list(items)
     if len(names) <= most + 1:
+        most = len(names)
+    while width and most > 1 and len(", ".join(names[:most])) > width:
+        most -= 1
+    if most == len(names):
         return ", ".join(names)
     return f"{', '.join(names[:most])} and {len(names) - most:,} more"

@@ -7,23 +7,26 @@ from fixturesmith._core.words import counted, listed
 if TYPE_CHECKING:
     from fixturesmith._mask.report import MaskReport
 
+# For a list of paths, which can each be as long as a line.
+_WIDTH = 120
+
 
 def masking_lines(report: "MaskReport") -> list[str]:
     masked = [f"{path} ({', '.join(sorted(kinds))})" for path, kinds in report.masked.items()]
+    kept = report.kept
+    some_masked, some_kept = listed(masked, width=_WIDTH), listed(kept, 10, _WIDTH)
     if masked:
-        lines = [
-            f"Masked {counted(len(masked), 'field')}: {listed(masked)}. Undo with --keep PATH."
-        ]
+        lines = [f"Masked {counted(len(masked), 'field')}: {some_masked}. Undo with --keep PATH."]
     else:
         lines = ["Masked no field: found nothing private."]
     if report.title_lines:
         lines.append("Masked the lines around the table.")
-    if kept := report.kept:
+    if kept:
         lines.append(
-            f"Kept the real text of {counted(len(kept), 'field')}: {listed(kept, 10)}. "
+            f"Kept the real text of {counted(len(kept), 'field')}: {some_kept}. "
             "Hide one with --mask PATH."
         )
-    if len(masked) > 7 or len(kept) > 11:
+    if (some_masked, some_kept) != (", ".join(masked), ", ".join(kept)):
         lines.append("--json lists them all.")
     if report.exposed:
         lines.append(

@@ -21,6 +21,7 @@ from fixturesmith._sample.repeats import Repeat
 from fixturesmith._shape.invariants import Condition, show_value
 
 _MOST_REASONS = 20
+_REASON_WIDTH = 80
 
 
 class SampleReport:
@@ -41,7 +42,7 @@ class SampleReport:
             "rows": learned.shape.rows,
             "skipped": [asdict(skip) for skip in learned.ledger.skipped],
             "chosen": [
-                {"file": file, "line": line, "why": self._why(why, most=1_000)}
+                {"file": file, "line": line, "why": self._why(why, in_full=True)}
                 for file, line, why in self._chosen()
             ],
             "lacks": self._lacks(),
@@ -56,6 +57,7 @@ class SampleReport:
         fixture, shape = (path.as_posix() for path in self.output)
         yield f"Wrote {fixture} ({counted(len(self.fixture.rows), 'row')}) and {shape}."
         yield ""
+        yield "Why each row is there, by its line in the ledger:"
         several = len(learned.ledger.file_names) > 1
         places = defaultdict(list)
         for file, line, why in chosen:
@@ -84,9 +86,10 @@ class SampleReport:
         for record, why in zip(self.fixture.records, whys, strict=True):
             yield names[record.file], record.line, why
 
-    def _why(self, why: Why, most: int = 3) -> str:
+    def _why(self, why: Why, *, in_full: bool = False) -> str:
         if why.shows:
-            return f"shows {listed(map(self._need, why.shows), most)}"
+            needs = list(map(self._need, why.shows))
+            return f"shows {listed(needs, 1_000) if in_full else listed(needs, 3, _REASON_WIDTH)}"
         if why.repeats:
             return f"gives {self._repeat(why.repeats[0])}"
         if why.unties:
@@ -116,7 +119,7 @@ class SampleReport:
         return f"={show_value(field.values[real.index(need.value)][0])}"
 
     def _repeat(self, repeat: Repeat) -> str:
-        return f"two rows with one {self.path(repeat.path) if repeat.path else 'day'}"
+        return f"two rows with the same {self.path(repeat.path) if repeat.path else 'day'}"
 
     def _sides(self, tie: Tie) -> list[Condition]:
         return [replace(count.subject, path=self.path(count.subject.path)) for count in tie]

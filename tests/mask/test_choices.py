@@ -43,6 +43,14 @@ def test_the_report_is_short_for_500_fields(project):
     assert len(said[said.index("Masked 250") :]) < 500
 
 
+def test_the_report_is_short_for_long_paths(project):
+    inner = {f"f{n}": f"y{n}@m.test" if n % 2 else "code" for n in range(12)}
+    said = sample(project, rows=[{"settings_of_the_job": {"as_read_from_its_file": inner}}]).out
+    assert "Masked 6 fields" in said
+    assert max(map(len, said.splitlines())) < 200
+    assert said.endswith("--json lists them all.\n")
+
+
 def test_keeping_a_field_warns_of_what_it_gives_away(project, masked):
     assert masked(ROWS, "--keep", "note")[0] == ROWS[0] | {"owner": "Person 1"}
     assert "masked elsewhere: note." in sample(project, "--keep", "note", "--force").out
@@ -135,3 +143,8 @@ def test_a_clock_of_birth_dates_leaves_no_days_in_the_shape(masked, written):
 def test_mask_all_keeps_a_value_that_equals_a_tag_equal_to_it(masked):
     after = masked([row | {"was": "paid"} for row in ROWS], "--mask-all")
     assert {row["was"] for row in after} == {"paid"}
+
+
+def test_a_host_of_everyday_words_is_masked_in_a_url(masked):
+    (row,) = masked([{"source": "postgres://billing.prod.internal:5432/orders"}])
+    assert row == {"source": "postgres://host1.example:5432/orders"}

@@ -61,7 +61,7 @@ def test_a_rare_field_and_a_rare_repeat_long_after_the_first_rows(sampled):
     assert rows == [{"id": "e7000"}, {"id": "e8000", "legacy": 1}, {"id": "e7000"}]
     assert [(each["line"], each["why"]) for each in report["chosen"]][1:] == [
         (8001, "shows id, legacy"),
-        (8501, "gives two rows with one id"),
+        (8501, "gives two rows with the same id"),
     ]
 
 
