@@ -15,7 +15,14 @@ from fixturesmith._shape.arrange import arrange
 from fixturesmith._shape.edit import remove_field, set_value
 from fixturesmith._shape.model import Shape, field_path
 from fixturesmith._shape.violations import Violation, row_violations
-from fixturesmith._shape.wishes import ABSENT, PRESENT, Presence, Wishes, checked_wishes
+from fixturesmith._shape.wishes import (
+    ABSENT,
+    PRESENT,
+    Presence,
+    Wishes,
+    checked_wishes,
+    values_inside,
+)
 
 # A new value is the caller's business; fields that can't go together are ours.
 _ON_VALUES = ("field", "type", "values", "range")
@@ -24,7 +31,8 @@ _STARTS_TRIED = 20
 
 def build_row(shape: Shape, wishes: Wishes) -> Row:
     wishes = checked_wishes(shape, wishes)
-    for path, wish in wishes.items():
+    inside = [each for path, wish in wishes.items() for each in values_inside(path, wish)]
+    for path, wish in (*wishes.items(), *inside):
         if type(wish) not in TYPE_NAMES and not isinstance(wish, Presence):
             kind = type(wish).__name__
             raise Error(
@@ -34,15 +42,17 @@ def build_row(shape: Shape, wishes: Wishes) -> Row:
     for example in best_examples(shape, wishes)[:_STARTS_TRIED]:
         row = fresh(example)
         grant(shape, row, wishes)
-        fault = _mend(shape, row, wishes)
-        if fault is None:
+        broken_here = _mend(shape, row, wishes)
+        if not broken_here:
             return dict(row)
-        faults.append(fault)
-    broken = faults[0].invariant
+        faults += broken_here
+    # Blame what the caller asked for, rather than a field that mending added or removed.
+    fault = min(faults, key=lambda f: any(c.path not in wishes for c in f.invariant.conditions))
+    broken = fault.invariant
     raise Error(
         "impossible-row",
         f"No real row of {shape.name} is like this: {broken} ({broken.support:,} of {broken.of:,} "
-        f"rows). If such a row is legal, add allow = [{to_json(faults[0].allow)}] under "
+        f"rows). If such a row is legal, add allow = [{to_json(fault.allow)}] under "
         "[tool.fixturesmith].",
     )
 
@@ -153,7 +163,7 @@ def _holding(donor: Row, path: str, field: str) -> Iterator[Any]:
             yield value
 
 
-def _mend(shape: Shape, row: Row, wishes: Wishes) -> Violation | None:
+def _mend(shape: Shape, row: Row, wishes: Wishes) -> list[Violation]:
     """Add and remove fields that no wish names until the row is whole. Return what stays broken."""
     settled = set(wishes)
     while True:
@@ -162,10 +172,8 @@ def _mend(shape: Shape, row: Row, wishes: Wishes) -> Violation | None:
             for fault in row_violations(shape, row)
             if fault.invariant.kind not in _ON_VALUES and not _is_given(fault.path, wishes)
         ]
-        if not faults:
-            return None
         if not any(_repair(shape, row, fault, settled) for fault in faults):
-            return faults[0]
+            return faults
 
 
 def _is_given(path: str, wishes: Wishes) -> bool:

@@ -1,11 +1,12 @@
 """Wishes: what a caller asks of a row, as a value, PRESENT or ABSENT for each of some fields."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._core.rows import to_json
 from fixturesmith._shape.model import Shape, field_path
 
 Wishes = Mapping[str, Any]
@@ -39,12 +40,31 @@ def checked_wishes(shape: Shape, wishes: Wishes) -> dict[str, Any]:
                 "bad-argument",
                 f"{path} is a CSV cell, so it takes a string, PRESENT or ABSENT, not {wish!r}.",
             )
+        for inner, value in values_inside(path, wish):
+            if isinstance(value, Presence):
+                raise Error(
+                    "bad-argument",
+                    f"{value} can't stand inside a value that is written out. "
+                    f"Name the field by its path: {{{to_json(inner)}: {value}}}.",
+                )
         checked[path] = ABSENT if is_cell and wish == "" else wish
     for path, wish in checked.items():
         for above in paths.ancestors(path):
             if wish is not ABSENT and above in checked and checked[above] in (ABSENT, None):
                 raise Error("impossible-row", f"{path} can't be there without {above}.")
     return dict(sorted(checked.items(), key=lambda pair: len(paths.split(pair[0]))))
+
+
+def values_inside(path: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """Everything in an object or array that the caller wrote out, by path."""
+    inside: list[tuple[str, Any]] = []
+    if isinstance(value, dict):
+        inside = [(paths.child(path, str(key)), each) for key, each in value.items()]
+    elif isinstance(value, list):
+        inside = [(f"{path}[]", each) for each in value]
+    for inner, each in inside:
+        yield inner, each
+        yield from values_inside(inner, each)
 
 
 def _known_path(shape: Shape, name: str, wish: Any) -> str:

@@ -89,6 +89,9 @@ def test_csv_cells(bank):
         ({"link_cart": 1}, r"no field link_cart\. Did you mean link_card\?"),
         ({"a..b": 1}, "no field a..b"),
         ({"ts": datetime(2026, 1, 1)}, "not a datetime"),
+        ({"metrics": {"likes": datetime(2026, 1, 1)}}, "metrics.likes takes .* not a datetime"),
+        ({"metrics": {"likes": PRESENT}}, 'by its path: {"metrics.likes": PRESENT}'),
+        ({"metrics": [{"likes": ABSENT}]}, r'by its path: {"metrics\[\].likes": ABSENT}'),
         ({1: 1}, "named by a string"),
         (["chars"], "mapping of fields, not by a list"),
         (
@@ -111,6 +114,16 @@ def test_a_null_object_lacks_what_its_tag_brings():
     )
     with pytest.raises(Error, match="op=get brings"):
         shape.row(op="get", args=None)
+
+
+def test_a_refusal_names_the_wishes_that_clash():
+    kinds = [
+        {"type": "data", "stream": "s", "record": {"n": 1}},
+        {"type": "head", "stream": "s"},
+        {"type": "mark", "offset": 1},
+    ]
+    with pytest.raises(Error, match="record with type=mark"):
+        fixturesmith.infer(kinds * 30).row(type="mark", record=PRESENT)
 
 
 def test_no_time_follows_the_last(posts):
