@@ -66,6 +66,8 @@ class Outcome:
     unreadable: list[Finding] = field(default_factory=list)
     # Named files of a type that holds no fixtures.
     skipped_files: list[str] = field(default_factory=list)
+    # The ledgers that had fake rows but too few real ones to judge them by, each with how many.
+    too_short: dict[str, int] = field(default_factory=dict)
     fixes: list[Fix] = field(default_factory=list)
     # For each file that `--fix` changes: its text before and after.
     fixed_texts: dict[str, tuple[str, str]] = field(default_factory=dict)

@@ -32,6 +32,8 @@ def describe(faults: Sequence[Fault], *, suggest_fix: bool) -> str:
         message += f" Give it a value or, if null is legal, set allow = [{to_json(first.allow)}]."
     elif faults[0].code == findings.WRONG_TYPE:
         message += " Write it as the ledger does."
+    elif faults[0].code == findings.UNSEEN_VALUE and not message.endswith("?"):
+        message += f" Use a real value or, if it is legal, set allow = [{to_json(first.allow)}]."
     return message.replace(HOLE, "...")
 
 
@@ -43,7 +45,7 @@ def _thin(faults: Sequence[Fault]) -> str:
     named = [first.path]
     if invariant.when is None:
         named = [path for path in lacking if paths.parent(path) == paths.parent(first.path)]
-        lead = f"lacks {listed(named)} (in all {_support(first)})"
+        lead = f"lacks {listed(named)} (all {_support(first)} have {'them' if named[1:] else 'it'})"
     elif first.missing:
         lead = f"{invariant.when} without {first.path} ({evidence} have both)"
     else:
@@ -81,7 +83,9 @@ def _unseen_value(fault: Fault) -> str:
     field = fault.fake.shape.fields[violation.path]
     seen, written = [show_value(value) for value, _ in field.values], show_value(violation.value)
     match = near_match(written, seen) if isinstance(violation.value, str) else None
-    sentence = f"{field.path} is never {written} in {field.count:,} real rows, only {listed(seen)}"
+    sentence = (
+        f"{field.path}={written} is in none of {field.count:,} real rows, which have {listed(seen)}"
+    )
     return sentence + (f"; did you mean {match}?" if match else "")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from fixturesmith._check.findings import Finding, Fix, Outcome
 from fixturesmith._core.words import counted, listed
+from fixturesmith._shape.invariants import FEWEST_ROWS
 
 
 def finding_line(finding: Finding) -> str:
@@ -18,6 +19,7 @@ def text_lines(outcome: Outcome) -> Iterator[str]:
     if any(fix.rare for fix in outcome.fixes):
         yield "A field with few real rows to go by can change what a test counts: read it again."
     yield from map(finding_line, sorted(outcome.findings + outcome.unreadable))
+    yield from _too_short(outcome)
     yield _summary(outcome)
 
 
@@ -26,6 +28,7 @@ def github_lines(outcome: Outcome) -> Iterator[str]:
         yield _annotation("notice", each.file, each.line, "fix", _added(each, outcome))
     for finding in sorted(outcome.findings + outcome.unreadable):
         yield _annotation("error", finding.file, finding.line, finding.code, finding.message)
+    yield from _too_short(outcome)
     yield _summary(outcome)
 
 
@@ -47,6 +50,14 @@ def _added(fix: Fix, outcome: Outcome) -> str:
     if usual := [path for path in fix.fields if path not in rare]:
         parts.append(listed(usual))
     return f"{'added' if outcome.is_written else 'would add'} {'; also '.join(parts)}."
+
+
+def _too_short(outcome: Outcome) -> Iterator[str]:
+    for name, rows in sorted(outcome.too_short.items()):
+        yield (
+            f"The shape of {name} has {counted(rows, 'real row')}, so no fake row can be found "
+            f"thin. Sample it again when it has {FEWEST_ROWS} or more."
+        )
 
 
 def _summary(outcome: Outcome) -> str:

@@ -25,6 +25,17 @@ def test_the_fixtures_that_sample_wrote_are_sound(shaped):
     assert checked == {"files": 3, "rows": lines - 1}
 
 
+@pytest.mark.parametrize("style", ["text", "github"])
+def test_a_shape_too_short_to_judge_by_says_so(project, style):
+    rows = [{"parcel_ref": n, "depot_code": "a", "gross_kg": n} for n in range(3)]
+    project.write("test_it.py", 'count([{"parcel_ref": 1, "depot_code": "a"}])')
+    project.run("sample", project.write("parcels.jsonl", rows[:2]))
+    said = project.run("check", "test_it.py", "--format", style).out
+    assert "parcels has 2 real rows, so no fake row can be found thin" in said
+    project.run("sample", project.write("parcels.jsonl", rows))
+    assert "can be found" not in project.run("check", "--format", style, exits=1).out
+
+
 def test_the_message_leads_with_the_missing_companion(shaped):
     shaped.write("test_it.py", THIN)
     first, summary = shaped.run("check", "test_it.py", exits=1).out.splitlines()
@@ -42,13 +53,14 @@ def test_the_message_leads_with_the_missing_companion(shaped):
         ({"chanel": "x", "channel": ...}, "did you mean channel?"),
         (
             {"event": "skipp"},
-            "never skipp in 240 real rows, only post, skip, error; did you mean skip?",
+            "event=skipp is in none of 240 real rows, which have post, skip, error; did you mean",
         ),
+        ({"event": "boost"}, 'Use a real value or, if it is legal, set allow = ["event=boost"].'),
         ({"metrics": {"x": 1}}, "metrics.x is in none of 166 real metrics objects."),
         ({"id": 5}, "id is an integer, but it is a string in all 240 real values. Write it as the"),
         ({"id": None}, 'if null is legal, set allow = ["id=null"].'),
-        ({"id": ...}, "lacks id (in all 240 real rows). Run `fixturesmith check --fix`.\n"),
-        ({"id": ..., "ts": ...}, "lacks id, ts (in all 240 real rows). Run"),
+        ({"id": ...}, "lacks id (all 240 real rows have it). Run `fixturesmith check --fix`.\n"),
+        ({"id": ..., "ts": ...}, "lacks id, ts (all 240 real rows have them). Run"),
         ({"reason": ...}, "event=skip without reason (51 of 51 real rows have both)."),
     ],
 )
