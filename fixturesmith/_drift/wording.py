@@ -70,7 +70,7 @@ class _Wording:
         fields = tuple(dict.fromkeys(self._masker.path(each.violation.path) for each in group))
         broken = None
         if invariant.kind == "field":
-            verb = "are" if fields[1:] else f"{self._likeness(path)}is"
+            verb = "are" if fields[1:] else f"{self._aside(path)}is"
             code, what = changes.NEW_FIELD, f"{listed(fields)} {verb}"
         elif invariant.kind == "type":
             was = " or ".join(self._shape.fields[path].types)
@@ -109,7 +109,9 @@ class _Wording:
         record = self._records[row]
         return self._file_names[record.file], record.line
 
-    def _likeness(self, path: str) -> str:
+    def _aside(self, path: str) -> str:
+        if path in self._shape.fields:  # a CSV column
+            return "(always empty before) "
         siblings = (each for each in self._shape.fields if paths.parent(each) == paths.parent(path))
         match = near_match(paths.name(path), map(paths.name, siblings))
         return f"(like {match}) " if match and not path.endswith("*") else ""

@@ -28,7 +28,7 @@ def text_lines(drift: Drift, files: Sequence[str]) -> Iterator[str]:
         f"{', '.join(results) or 'no drift'}."
     )
     if any(change.code == STOPPED for change in drift.changes):
-        yield "So perfect a stretch usually means that what writes the ledger is broken."
+        yield "When something stops appearing, the program that writes the ledger may be broken."
     if drift.drifted:
         yield f"If the ledger is right, run `{_sample_command(drift, files)}` and commit."
 

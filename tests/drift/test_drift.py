@@ -138,7 +138,7 @@ def test_the_perfect_stretch(sampled):
     rate = sum("objection" in row for row in OLD) / (last - first)
     assert change["rows"] == 367 - last
     assert change["chance"] == pytest.approx((1 - rate) ** change["rows"])
-    assert "broken" in sampled.run("drift", "reviews.jsonl", exits=1).out
+    assert "ledger may be broken" in sampled.run("drift", "reviews.jsonl", exits=1).out
 
 
 def test_a_short_stretch_is_chance(sampled):
@@ -216,6 +216,7 @@ def test_csv(project):
         ("broken-invariant", 30, ["amount"]),
         ("new-field", 30, ["fee"]),
     ]
+    assert "fee (always empty before) is in 1 row" in str(result["changes"])
 
 
 def test_which_shape(sampled):
