@@ -1,6 +1,7 @@
 """A project with the sample shapes, and a way to run chosen mutants in it."""
 
 import json
+import os
 from textwrap import dedent
 
 import pytest
@@ -59,6 +60,13 @@ def lab(project, monkeypatch):
     monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in UNUSED_PLUGINS))
     project.sample_posts()
     return Lab(project)
+
+
+@pytest.fixture
+def untraced(monkeypatch):
+    """For tests of the command's own process. Coverage doubles the cost of each child."""
+    for name in [name for name in os.environ if name.startswith("COVERAGE_PROCESS")]:
+        monkeypatch.delenv(name)
 
 
 @pytest.fixture

@@ -4,9 +4,12 @@ import json
 import shlex
 from textwrap import indent
 
+import pytest
+
 SWAP = ("--replace", '"link_card"', '"comment_kind"')
 
 
+@pytest.mark.usefixtures("untraced")
 def test_the_offered_rows_and_assertion_kill_the_mutant(story):
     project = story.project
     (mutant,) = project.run("mutate", "judge.py", *SWAP, "--json", exits=1).json["mutants"]
@@ -126,6 +129,7 @@ def test_defaults_that_a_test_keeps_or_goes_round(lab):
     assert found["14"]["test"]["line"] == 5
 
 
+@pytest.mark.usefixtures("untraced")
 def test_advice_can_be_pasted_as_it_is(lab):
     lab.write(
         judge="""
@@ -332,6 +336,7 @@ def test_what_cannot_be_replayed_is_unknown(lab, tmp_path_factory):
     assert not outside.exists()
 
 
+@pytest.mark.usefixtures("untraced")
 def test_quick_names_what_the_fixtures_cannot_expose(story):
     story.write(conftest="def pytest_sessionstart():\n    open(LOG, 'a').write('run ')")
     log = story.project.root.parent / f"{story.project.root.name}.log"

@@ -4,6 +4,8 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 MUTANTS = """
@@ -37,6 +39,7 @@ replacement = "card_days"
 """
 
 
+@pytest.mark.usefixtures("untraced")
 def test_the_full_report(story):
     story.write("mutants.toml", MUTANTS)
     flags = ("--mutants", "mutants.toml", "--tries", "400", "--jobs", "1")
@@ -85,6 +88,7 @@ def test_advice_for_rows_that_cannot_be_written_into_the_call(lab):
     assert "  Add a test with an empty ledger.\n" in report
 
 
+@pytest.mark.usefixtures("untraced")
 def test_a_survivor_with_a_reason_passes(story):
     reason = "[[mutant]]\noriginal = 'comment_kind\"'\nreplacement = 'x\"'\nreason = 'Unused.'"
     story.write("mutants.toml", reason)
@@ -92,6 +96,7 @@ def test_a_survivor_with_a_reason_passes(story):
     assert "1 test: the fixtures can expose 0, can't expose 1 (1 with a recorded reason)." in report
 
 
+@pytest.mark.usefixtures("untraced")
 def test_each_line_ends_with_the_command_that_gives_it_again(story):
     flags = ("--replace", '"link_card"', '"comment_kind"', "--format", "line", "--quick")
     out = story.project.run("mutate", "judge.py", *flags, "--", "-k", "a or b", exits=1).out

@@ -44,12 +44,14 @@ def test_cant_judge(story, test, code, words):
     assert words.format(root=root) in error["message"]
 
 
+@pytest.mark.usefixtures("untraced")
 def test_trouble_with_pytest_itself(story):
     assert "unrecognized arguments: --wrong" in story.error(*KILLED, "--", "--wrong")["message"]
     story.write(test_judge="import time\ntime.sleep(60)")
     assert story.error(*KILLED, "--timeout", "0.2")["code"] == "tests-hang"
 
 
+@pytest.mark.usefixtures("untraced")
 def test_every_mutant_is_counted_and_none_sees_another(lab):
     lab.project.write("data/state.txt", "clean")
     lab.write(
@@ -159,6 +161,7 @@ def test_addopts_for_xdist_and_coverage(story, monkeypatch):
 
 
 @pytest.mark.parametrize("install", ["editable", "copied", "stale"])
+@pytest.mark.usefixtures("untraced")
 def test_src_layout(lab, monkeypatch, tmp_path_factory, install):
     lab.write(**{"src/shop/__init__": "", "src/shop/judge": JUDGE, "src/shop/idle": "IDLE = 7"})
     lab.write("tests/test_judge.py", TEST.format("shop.judge"))
@@ -204,6 +207,7 @@ def test_a_judge_that_runs_as_a_script(lab):
     lab.expect([("2", "3", "unknown")], "--quick")
 
 
+@pytest.mark.usefixtures("untraced")
 def test_tests_that_notice_the_recorder_still_get_a_verdict(lab):
     check = "    assert count.__code__.co_name == 'count'\n"
     lab.write(judge=JUDGE, test_judge=TEST.format("judge") + check)
@@ -226,6 +230,7 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
+@pytest.mark.usefixtures("untraced")
 def test_a_killed_run_leaves_nothing_behind(lab, tmp_path_factory):
     scratch, signs = tmp_path_factory.mktemp("scratch"), tmp_path_factory.mktemp("signs")
     lab.write(judge=JUDGE, test_judge=TEST.format("judge"))

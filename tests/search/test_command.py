@@ -153,9 +153,10 @@ def test_sample_says_what_separating_took(judged, few_tries):
     assert "does not tell the rules apart" in judged.run(*same, exits=1).out
 
 
-def test_the_same_bytes_come_out_under_any_hash_seed(judged):
+def test_the_same_bytes_come_out_under_any_hash_seed(judged, monkeypatch):
     a = "{r['channel'] for r in rows if r.get('chars') == 123 and r['event'] in {'post', 'skip'}}"
     ask = ("separate", "posts.jsonl", f"{a} if len({a}) > 1 else 0", "0", *QUICK, "--json")
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # other tests cover the same code
     assert len({judged.spawn(*ask, env={"PYTHONHASHSEED": seed}).out for seed in "12"}) == 1
 
 
