@@ -33,6 +33,8 @@ _ADVICE = {
 # Text that both versions of a long expression share is cut down to its two ends.
 _MOST_SHARED_WORDS = 7
 _MOST_LINES = 20
+# A row that is too wide to paste from a terminal is only begun.
+_WIDEST_LINE, _CUT_LINE = 500, 120
 
 
 def as_json(run: MutationRun, rerun: Rerun) -> dict[str, Any]:
@@ -150,6 +152,9 @@ def _advice(why: Explanation) -> Iterator[str]:
 def _block(lines: list[str]) -> list[str]:
     if len(lines) > _MOST_LINES:
         lines = [*lines[:4], f"... {len(lines) - 5:,} more lines, which --json has ...", lines[-1]]
+    if any(len(line) > _WIDEST_LINE for line in lines):
+        lines = [line if len(line) <= _WIDEST_LINE else f"{line[:_CUT_LINE]}..." for line in lines]
+        lines.append("(long rows are cut here; --json and --format line give them in full)")
     return [f"  {line}" for line in lines]
 
 

@@ -110,8 +110,8 @@ def _abridged(row: Row, fields: Sequence[str]) -> str:
     for path in fields:
         if values := paths.values_at(row, path):
             value = values[0] if paths.scope(path) == paths.ROOT else values
-            cells.append(f"{to_json(path)}: {_cut(to_json(value), _WIDEST_CELL)}")
-    return f"{{{', '.join([*cells, '...'])}}}" if cells else _cut(to_json(row), _WIDEST_CELL)
+            cells.append(f"{path}={_cut(to_json(value), _WIDEST_CELL)}")
+    return "  ".join([*cells, "..."]) if cells else _cut(to_json(row), _WIDEST_CELL)
 
 
 def _values_table(result: "SearchResult", witness: "Witness", names: tuple[str, str]) -> list[str]:

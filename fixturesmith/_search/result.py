@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from fixturesmith._core import paths
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._generate.drafts import Draft, find
 from fixturesmith._generate.realism import UNSEEN
 from fixturesmith._generate.stock import Stock
 from fixturesmith._generate.unseen import presence_changes, unseen_values
@@ -77,7 +77,7 @@ def fields_that_matter(
 
 
 def _with_field_changed(stock: Stock, drafts: Sequence[Draft], path: str) -> Iterator[list[Draft]]:
-    """The rows with the field taken out or put in, with a new value, and with each seen one."""
+    """The rows with the field taken out or put in, with other values, and with its real one."""
     field = stock.shape.fields[path]
 
     def replaced(new: Callable[[Any], Any]) -> list[Draft]:
@@ -87,3 +87,5 @@ def _with_field_changed(stock: Stock, drafts: Sequence[Draft], path: str) -> Ite
     yield replaced(lambda old: next(unseen_values(field, old), old))
     for seen, _ in field.values:
         yield replaced(lambda _: seen)  # noqa: B023 - it is called at once
+    if any(draft.changes for draft in drafts):
+        yield [draft.changed(find(draft.base, path)) for draft in drafts]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+WIDE = "tests/fixtures/wide.shape.json"
 
 MUTANTS = """
 [[mutant]]
@@ -104,6 +105,21 @@ def test_each_line_ends_with_the_command_that_gives_it_again(story):
     assert line.startswith('judge.py:9: fixture: "link_card" -> "comment_kind": the original and ')
     _, command, *arguments = shlex.split(line.rpartition("Rerun: ")[2])
     assert story.project.run(command, "--format", "line", *arguments, exits=1).out == out
+
+
+@pytest.mark.usefixtures("untraced")
+def test_a_wide_row_is_cut(lab):
+    rows = [{"late": n % 2 == 0, **{f"key{k}": k for k in range(80)}} for n in range(9)]
+    lab.project.write("wide.jsonl", rows)
+    lab.project.run("sample", "wide.jsonl")
+    lab.write(
+        judge='def count(rows): return sum(row["late"] for row in rows)',
+        test_judge="import judge\ndef test_none(): assert judge.count([]) == 0",
+    )
+    flags = ("--replace", 'row["late"]', "1", "--quick", "--tries", 100)
+    out = lab.project.run("mutate", "judge.py", *flags, "--shape", WIDE, exits=1).out
+    assert max(map(len, out.splitlines())) < 300
+    assert "--json and --format line give them in full" in out
 
 
 def test_a_long_expression_is_cut_to_what_changes(lab):

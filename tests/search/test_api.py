@@ -125,6 +125,14 @@ def test_a_field_matters_if_only_one_of_its_values_alters_a_result():
     assert "state" in found.fields
 
 
+def test_a_field_matters_if_the_search_had_to_change_it():
+    rows = [{"sum": -n, "kind": f"out{n}x"} for n in range(1, 60)]
+    shape = fixturesmith.infer(rows)
+    a, b = "sum(r['sum'] < 0 for r in rows)", "sum('out' in r.get('kind', '') for r in rows)"
+    found = separate(shape, a, b)
+    assert (found.realism, "kind" in found.fields) == ("recombined", True)
+
+
 def test_a_new_value_in_a_masked_field_is_doubted():
     shape = fixturesmith.infer([{"owner": f"jo{n % 3}@acme-mail.com", "n": n} for n in range(60)])
     found = separate(shape, "sum(r['owner'] == 'al@acme-mail.com' for r in rows)", "0")

@@ -256,7 +256,7 @@ def test_wide_rows_and_long_values_are_cut_where_they_do_not_matter(project):
         f"[0] * 60 + [{last}]" for last in ("len([r['n'] for r in rows])", "min(13, len(rows))")
     )
     out = project.run("separate", "wide.jsonl", a, b, "--tries", 300).out
-    assert '{"n": 2, ...}' in out
+    assert "  n=2  ...\n" in out
     assert "(2 more rows;" in out
     assert "0, 14]" in out
 
