@@ -165,7 +165,8 @@ def test_wildcards_need_no_shell(project):
     project.write("src/judge.py", "def days(rows):\n    return len(rows) > 1\n")
     logs = "logs [old]/*.jsonl"
     assert project.run("sample", logs, "--json").json["fixture"] == "tests/fixtures/day1.jsonl"
-    assert "2 rows" in project.run("drift", logs).out
+    for same in (logs, "logs [old]/**", "**/**/logs*/*.jsonl"):
+        assert "2 rows" in project.run("drift", same).out
     assert project.run("check", "tests/*/day?.jsonl", "--json").json["checked"]["files"] == 1
     assert "judge.py" in project.run("mutate", "**/*.py", "--list").out
     project.run("audit", "tests/**/*.json", "--against", logs)

@@ -57,6 +57,11 @@ def test_keys_that_count_up_are_sampled_evenly(key):
     assert 200 < len(remembered(seen)) <= 300
 
 
+def test_keys_that_all_hash_alike_are_given_up():
+    seen = distinct([n * (2**32 - 5) for n in range(20)], limit=10)
+    assert (seen.bound, seen.repeated()) == (0, (0, 0))
+
+
 def test_repeats_are_exact_up_to_the_limit():
     seen = distinct(["a", "b", "b", "a", "c", "b"], limit=3)
     assert (seen.level, seen.repeated(), seen.first_pair()) == (0, (3, 6), (2, 1))

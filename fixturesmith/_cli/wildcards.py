@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from glob import glob
-from os.path import lexists
+from os.path import lexists, realpath
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,4 +18,9 @@ def _matches(name: str) -> list[str]:
     if lexists(name) or not ("*" in name or "?" in name):
         return [name]
     pattern = name.replace("[", "[[]")  # a bracket is part of a name
-    return sorted(glob(pattern, recursive=True)) or [name]  # noqa: PTH207 (it may be absolute)
+    matches = sorted(glob(pattern, recursive=True))  # noqa: PTH207 (it may be absolute)
+    if "**" in name:
+        # It matches folders as well as what they hold, and may reach one file by several ways.
+        files = {realpath(match): match for match in reversed(matches) if Path(match).is_file()}
+        matches = sorted(files.values())
+    return matches or [name]

@@ -15,6 +15,7 @@ TYPE_NAMES: dict[type, str] = {
     list: "array",
     dict: "object",
 }
+_DEEPEST_INSIDE = 300
 _NESTED = frozenset({dict, list})
 
 
@@ -26,7 +27,27 @@ def parse_inside(text: str) -> Row | list[Any] | None:
         value: Row | list[Any] = json.loads(text)
     except (ValueError, RecursionError):
         return None
-    return value
+    return None if is_too_deep_inside(value, text) else value
+
+
+def is_too_deep_inside(value: Any, text: str) -> bool:
+    """Such JSON stays text. Left to the parser, the limit would vary with the stack."""
+    brackets = text.count("[") + text.count("{") if len(text) > 2 * _DEEPEST_INSIDE else 0
+    return brackets > _DEEPEST_INSIDE and nests_deeper([value], _DEEPEST_INSIDE)
+
+
+def nests_deeper(values: list[Any], max_depth: int) -> bool:
+    """Whether any value nests past the limit. A flat row has depth 1."""
+    for _ in range(max_depth):
+        values = [
+            child
+            for value in values
+            for child in (value.values() if type(value) is dict else value)
+            if type(child) is dict or type(child) is list
+        ]
+        if not values:
+            return False
+    return True
 
 
 def dump_like(value: Any, model: str) -> str:

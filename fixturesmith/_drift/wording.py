@@ -28,21 +28,10 @@ def describe_changes(
 ) -> list[Change]:
     rows = {row for each in breaches for row in (each.first_row, *each.values.values())}
     rows |= {each.newest_row for each in stretches if each.newest_row}
-    words = _Wording(shape, masker, ledger.file_names, _records_at(ledger, rows))
+    # A scan keeps only the numbers of rows, so the few that a message needs are read again.
+    records = ledger.records_at(row - 1 for row in rows)
+    words = _Wording(shape, masker, ledger.file_names, {n + 1: r for n, r in records.items()})
     return [*map(words.of_breaches, _by_cause(breaches)), *map(words.of_stretch, stretches)]
-
-
-def _records_at(ledger: Ledger, rows: set[int]) -> dict[int, Record]:
-    """A scan keeps only the numbers of rows, so the few that a message needs are read again."""
-    wanted, found, done = sorted(rows, reverse=True), {}, 0
-    batches = ledger.batches()
-    while wanted:
-        batch = next(batches)
-        while wanted and wanted[-1] <= done + batch.size:
-            row = wanted.pop()
-            found[row] = batch.record(row - done - 1)
-        done += batch.size
-    return found
 
 
 def _by_cause(breaches: Sequence[Breach]) -> Iterable[list[Breach]]:

@@ -30,7 +30,7 @@ class Distinct:
     @property
     def bound(self) -> int:
         """Values with a hash under this are remembered."""
-        return 1 << len(self._shelves) - 1
+        return (1 << len(self._shelves)) // 2
 
     def add(self, hashed: Iterable[tuple[Any, int, int]]) -> None:
         """Take values within the bound, each with its row and its hash."""

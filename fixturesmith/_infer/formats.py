@@ -35,7 +35,8 @@ PATTERNS = {
 _ONE = {name: re.compile(pattern) for name, pattern in PATTERNS.items()}
 _ALL = {name: re.compile(f"(?:(?:{pattern})\n)*+") for name, pattern in PATTERNS.items()}
 _LIKE_A_TIME = re.compile(
-    r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|\d\d? [A-Z]|\d{8}T|[A-Za-z, ]{4,12}\d)"
+    r"\s*+(?:\d{1,4}[-/. 年]\w{1,3}[-/. 月]\d|\d\d? [A-Z]|\d{8}T|[A-Z, ]{4,12}\d)",
+    re.IGNORECASE,
 )
 _MARK = re.compile("[-/.,: ]")
 _PLAIN_NUMBER_BYTES = {".": b"0123456789-.\n", ",": b"0123456789-\n"}
@@ -219,21 +220,27 @@ def _plain_numbers(texts: Sequence[str], lines: str, mark: str) -> list[float] |
 
 def _is_sorted_run(texts: Sequence[str], lines: str) -> bool:
     """Whether these are all ISO times, in order."""
-    first, last = texts[0], texts[-1]
-    if len(first) >= _SECONDS_END and first[:_HOUR_END] == last[:_HOUR_END]:
-        # Within one hour and zone, times sort as text, and only two digits can be out of range.
-        zone, width = first[_SECONDS_END:].lstrip(".,0123456789"), len(first) + 1
-        tens = lines[_HOUR_END + 1 :: width] + lines[_SECONDS_END - 2 :: width]
-        is_one_zone = lines.count(f"{zone}\n") == len(texts) and first[_SECONDS_END - 3] == ":"
-        if is_one_zone and _are_alike(texts, lines) and not set(tens) - set("012345"):
-            return sorted(texts) == texts
+    if _sort_as_text(texts, lines):
+        return sorted(texts) == texts
     moments = _moments(texts, lines)
     return moments is not None and sorted(moments) == moments
 
 
+def _sort_as_text(texts: Sequence[str], lines: str) -> bool:
+    """Whether, if in order as text, these are ISO times within one hour and zone."""
+    first, last = texts[0], texts[-1]
+    has_seconds = len(first) >= _SECONDS_END and first[_SECONDS_END - 3] == ":"
+    if not has_seconds or first[:_HOUR_END] != last[:_HOUR_END] or not _are_alike(texts, lines):
+        return False
+    zone, width = first[_SECONDS_END:].lstrip(".,0123456789"), len(first) + 1
+    # Within an hour, only the tens of the minutes and the seconds can be out of range.
+    tens = lines[_HOUR_END + 1 :: width] + lines[_SECONDS_END - 2 :: width]
+    return lines.count(f"{zone}\n") == len(texts) and set(tens) <= set("012345")
+
+
 def _are_alike(texts: Sequence[str], lines: str) -> bool:
     """Whether the first is an ISO time, and the others differ from it only in their digits."""
-    if not lines.isascii() or not parse_time(texts[0], ISO):
+    if not lines.isascii() or texts[0] != texts[0].strip() or not parse_time(texts[0], ISO):
         return False
     outline = lines.encode().translate(_DIGITS_TO_ZERO)
     return outline == outline[: len(texts[0]) + 1] * len(texts)

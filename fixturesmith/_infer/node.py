@@ -45,6 +45,11 @@ class Node:
     def filled_count(self) -> int:
         return self.count - self.types["null"]
 
+    def first_repeat(self) -> tuple[int, ...]:
+        """The rows of a key's earliest repeat."""
+        # A float shows that it is no key, and how much was noted by then depends on the split.
+        return self.distinct.first_pair() if self.distinct and not self.types["number"] else ()
+
     def rows_to_keep(self) -> Iterator[int]:
         yield from (*self.firsts.values(), *self.early_rows)
         if self.present <= RARE:

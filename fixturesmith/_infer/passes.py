@@ -43,7 +43,8 @@ def summarise(plan: "Plan", batches: "Iterable[Batch]") -> "Summary":
     from fixturesmith._infer.walk.rows import Walk
 
     summary = Summary(plan)
-    walk = ((_compiled_walk() if is_compiled() else None) or Walk)(Recorder(summary), is_compiled())
+    compiled = _compiled_walk() if is_compiled() else None
+    walk = (compiled or Walk)(Recorder(summary), may_skim=is_compiled())
     try:
         for batch in batches:
             walk.add(batch)

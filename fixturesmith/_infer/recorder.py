@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _DAY = 86_400
 _EXACT_IN_A_FLOAT = 2**53
+_SPARE_RECORDS, _SPARE_CHARACTERS = 1_000, 2_000_000
 
 
 class Recorder:
@@ -38,16 +39,18 @@ class Recorder:
         # Of each batch whose values are not handed over yet: its first row, its file and its lines.
         self._places: list[tuple[int, int, Sequence[int]]] = []
         self._records: dict[int, Record] = {}
-        self._kept = 0
+        # How many records the last clear-out kept, and how much text has been fetched since.
+        self._kept = self._characters = 0
 
     def start(self, batch: Batch) -> None:
         summary = self.summary
         self._batch, self._start, self._records = batch, summary.rows, {}
         if len(self._days) > 10_000:
             self._days.clear()
-        if len(summary.records) > 2 * self._kept + 1_000:
+        are_many = len(summary.records) > 2 * self._kept + _SPARE_RECORDS
+        if are_many or self._characters > _SPARE_CHARACTERS:
             summary.forget_spare_records()
-            self._kept = len(summary.records)
+            self._kept, self._characters = len(summary.records), 0
 
     def end(self, rows: int) -> None:
         """Remember where this batch's rows stand, for a hand-over after they are gone."""
@@ -57,6 +60,7 @@ class Recorder:
     def _record(self, row: int) -> Record:
         if row not in self._records:
             self._records[row] = self._batch.record(row - self._start)
+            self._characters += len(self._records[row].text)
         return self._records[row]
 
     def keep(self, row: int) -> int:
@@ -123,7 +127,6 @@ class Recorder:
     def _add_numbers(self, slot: "Slot", column: "Column") -> None:
         node, numbers, rows = slot.node, column.values, column.rows
         span = node.numbers = extended(node.numbers, numbers, numbers, lambda n: self.spot(rows[n]))
-        # With floats it is no key, and what was noted is not used.
         may_be_key = not slot.floats.count and self._add_keys(node, column)
         low, high = max(span.low[0], -_EXACT_IN_A_FLOAT), min(span.high[0], _EXACT_IN_A_FLOAT)
         if span.is_shuffled and not may_be_key and low <= high:

@@ -178,5 +178,5 @@ def _late_repeats(
     ledger: Ledger, summary: Summary, kept: Mapping[int, Record]
 ) -> dict[int, Record]:
     """The rows of each key's first repeat. When the first went by, nothing marked it out."""
-    pairs = (node.distinct.first_pair() for node in summary.nodes.values() if node.distinct)
+    pairs = (node.first_repeat() for node in summary.nodes.values())
     return ledger.records_at({row for pair in pairs for row in pair} - kept.keys())

@@ -16,9 +16,10 @@ from hypothesis import strategies as st
 from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.times import ISO, TEXT_LAYOUTS, write_time
-from fixturesmith._infer import formats, passes, summary, survey
+from fixturesmith._infer import formats, passes, recorder, summary, survey
 from fixturesmith._infer.describe import describe
 from fixturesmith._infer.walk import patterns
+from fixturesmith._infer.walk.rows import Walk
 from fixturesmith._ledger.ledger import RowsLedger, open_bytes
 from fixturesmith._ledger.memory import RowsBatch
 
@@ -126,7 +127,8 @@ def test_the_quick_test_for_ids_agrees_with_the_pattern(texts):
 def test_no_layout_is_ruled_out_by_its_marks():
     for layout in set(TEXT_LAYOUTS) - {ISO, "%Y%m%d"}:
         text = write_time(START, layout, "").replace("+0000", "-0500")
-        assert ("time", layout) in formats._readings_of(f" {text}")
+        for written in (f" {text}", text.lower()):
+            assert ("time", layout) in formats._readings_of(written)
 
 
 @settings(max_examples=200)
@@ -135,6 +137,37 @@ def test_the_quick_reading_of_numbers_agrees_with_the_pattern(texts):
     for mark in ".,":
         if quick := formats._plain_numbers(texts, "\n".join(texts) + "\n", mark):
             assert quick == [float(parse_number(text, mark)) for text in texts]
+
+
+def test_long_rows_are_not_held_for_long(monkeypatch):
+    monkeypatch.setattr(recorder, "_SPARE_CHARACTERS", 1_000)
+    rows = [{"text": "x" * 200}] * 100
+    held = summary.Summary(surveyed(rows).summary.plan)
+    walk = Walk(recorder.Recorder(held), may_skim=False)
+    for line, row in enumerate(rows, 1):
+        walk.add(RowsBatch(line, [row], "jsonl"))
+    assert len(held.records) < 15
+
+
+def test_a_repeat_among_amounts_is_not_fetched(monkeypatch):
+    monkeypatch.setattr(survey, "FIRST_ROWS", 50)
+    rows = [{"amount": n} for n in range(3_000)]
+    rows[100] = rows[101]
+    assert 100 in surveyed(rows).records
+    rows[-1] = {"amount": 0.5}
+    assert 100 not in surveyed(rows).records
+
+
+def test_padded_times_after_many_plain_ones():
+    times = [row["ts"] for row in readings(2_100)]
+    rows = [{"ts": time + " " * 90 * (n >= 2_048)} for n, time in enumerate(times)]
+    whole = surveyed(rows)
+    assert described(rows, whole, [2_048]) == described(rows, whole, [])
+
+
+@pytest.mark.parametrize("depth", [301, 900, 5_000])
+def test_json_nested_past_all_reason_stays_text(learned, depth):
+    assert list(learned([{"a": "[" * depth + "]" * depth}])["fields"]) == ["a"]
 
 
 def test_a_map_key_of_thousands_of_words(project):

@@ -7,7 +7,7 @@ from fixturesmith._infer.recorder import Recorder
 
 from .slots import Current, Pattern, Value
 
-# In bytes, roughly. Past the limit all is forgotten, which costs only time.
+# In bytes, roughly. Past the limit, all is forgotten at the row's end, which costs only time.
 _MOST_REMEMBERED: Final = 4_000_000
 _PATTERN_SIZE: Final = 400
 
@@ -25,12 +25,14 @@ class Patterns:
         """Learn from an item, whose values are those that came after `earlier`."""
         pattern = self.of_items.get(signature)
         if pattern is None:
-            pattern = self.of_items[signature] = self.new_pattern()
+            pattern = self.new_pattern()
+            if not self.is_full():
+                self.of_items[signature] = pattern
         self.teach(pattern, signature, earlier)
 
     def meet_row(self, signature: Any, variant: Any) -> Pattern:
         """Learn from a row. Its variant, unlike its signature, has the bits of its items too."""
-        if self.remembered > _MOST_REMEMBERED:
+        if self.is_full():
             self.forget()
         pattern = self.of_rows.get(variant)
         if pattern is None:
@@ -50,12 +52,17 @@ class Patterns:
                 self.spend(value, pattern)
 
     def spend(self, value: Value, pattern: Pattern) -> None:
+        if self.is_full():
+            return
         if not value.spent:
             self.spenders.append(value)
         spent = bytearray(value.spent.ljust(pattern.byte + 1, b"\0"))
         spent[pattern.byte] |= pattern.bit
         self.remembered += len(spent) - len(value.spent)
         value.spent = bytes(spent)
+
+    def is_full(self) -> bool:
+        return self.remembered > _MOST_REMEMBERED
 
     def spot(self) -> Any:
         if self.current.spot is None:

@@ -43,7 +43,7 @@ class Walk:
     def add(self, batch: Batch) -> None:
         first_row, grid = self.current.row, batch.grid()
         self.recorder.start(batch)
-        self.is_skimming = self.may_skim and self.skim.is_worth_trying()
+        self.is_skimming = self.may_skim and self.skim.start_batch()
         self.strings = 0
         if grid is not None:
             self.recorder.summary.headers.update(dict.fromkeys(grid.all_names))
@@ -55,7 +55,7 @@ class Walk:
             for row in batch.rows():
                 self.end_row(self.visit(self.root, row))
             if isinstance(batch, JsonBatch):
-                batch.strings = self.strings
+                batch.note_strings(self.strings)
         self.end_batch(first_row)
 
     def skim_rows(self, texts: list[bytes], start: int) -> int:
@@ -72,9 +72,10 @@ class Walk:
     def visit_cells(self, names: list[str], rows: list[list[str]]) -> None:
         root = self.root
         slots = [root.children.get(name) for name in names]
-        nothing: dict[str, object] = {}
         for cells in rows:
-            bits = self.visit(root, nothing)
+            self.arrive(root)
+            self.count(root, root.objects)
+            bits = root.filled_bits
             for index in range(len(cells)):
                 cell = cells[index]
                 if len(cell) == 0 or (not 32 < ord(cell[0]) < 127 and cell.isspace()):
@@ -98,14 +99,17 @@ class Walk:
             self.recorder.hand_over(self.slots)
             self.held_rows = self.held_characters = 0
 
-    def visit(self, slot: Slot, value: object) -> Any:
-        """Count a value and all that is in it. Return its feature bits."""
+    def arrive(self, slot: Slot) -> None:
         present, row = slot.present, self.current.row
         if present.last_row != row:
             present.last_row = row
             present.rows += 1
             if present.rows <= _EARLY_ROWS:
                 slot.node.early_rows.append(self.recorder.keep(row))
+
+    def visit(self, slot: Slot, value: object) -> Any:
+        """Count a value and all that is in it. Return its feature bits."""
+        self.arrive(slot)
         if slot.is_clock:
             self.current.time = value
         if isinstance(value, str):
@@ -114,7 +118,7 @@ class Walk:
             return self.visit_object(slot, value)
         if value is None:
             self.count(slot, slot.nulls)
-            slot.null.add(row)
+            slot.null.add(self.current.row)
             return slot.null_bits
         if isinstance(value, list):
             self.visit_array(slot, value)
@@ -167,7 +171,7 @@ class Walk:
             slot.inside = slot.inside or self.new_slot(slot, Marker.INSIDE)
             strings = self.strings
             bits = self.visit(slot.inside, inside)
-            self.strings = strings
+            self.strings = strings  # to the reader, this was one string
         return slot.filled_bits | bits
 
     def visit_object(self, slot: Slot, entries: dict[str, object]) -> Any:

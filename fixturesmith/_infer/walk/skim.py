@@ -3,8 +3,8 @@
 After the first few thousand rows, nearly every row has only known keys, types and values. Parsing
 such a row into objects, and freeing them again, costs several times as much as counting it.
 
-The skim never explains and never learns. At anything new, odd or broken it gives up, leaving
-no trace, and the text goes to the parser and the walk. It pays only when compiled.
+The skim never explains and never learns. At anything new, odd or broken it gives up, having
+counted nothing, and the text goes to the parser and the walk. It pays only when compiled.
 """
 
 from __future__ import annotations
@@ -55,11 +55,13 @@ class Skim:
         self.objects = 0
         self.hits = self.misses = self.rest = self.last_rest = 0
 
-    def is_worth_trying(self) -> bool:
-        """Asked once a batch. After a batch with many misses it rests, longer each time."""
+    def start_batch(self) -> bool:
+        """Return whether to skim it. After a batch of many misses it rests, longer each time."""
         if self.hits or self.misses:
             is_poor = 3 * self.misses > self.hits
-            self.rest = self.last_rest = min(2 * self.last_rest + 1, _LONGEST_REST) * is_poor
+            self.rest = self.last_rest = (
+                min(2 * self.last_rest + 1, _LONGEST_REST) if is_poor else 0
+            )
             self.hits = self.misses = 0
         self.rest -= 1
         return self.rest < 0
@@ -215,6 +217,7 @@ class Skim:
         is_negative = text[start] == ord("-")
         at = first = start + 1 if is_negative else start
         digits: i64 = 0
+        # 0 before the point, and then 10 to the power of the digits after it.
         scale: i64 = 0
         while at - first < _EXACT_DIGITS:
             byte: i64 = text[at]
@@ -313,6 +316,7 @@ def find_text(values: Values, text: bytes, start: i64, stop: i64) -> Value | Non
 
 
 def find_child(slot: Slot, likely: list[Slot], text: bytes, at: i64) -> Slot:
+    """The field whose key stands at `at`. Its `label` is then the key as written there."""
     for each in likely:
         if is_at(text, at, each.label):
             return each

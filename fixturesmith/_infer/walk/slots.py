@@ -127,11 +127,13 @@ class Slot:
         self.low, self.high = 1.0, 0.0
         self.low_integer, self.high_integer = 1, 0
         # For the skim: the key as last written, with its colon, and the last object that had it.
+        # No key starts with a line end.
         self.label = b"\n"
         self.last_object = 0
-        self.before: Any = None
-        self.own: Any = None
-        self.after: Any = None
+        # For `join`.
+        self.last_before: Any = None
+        self.last_own: Any = None
+        self.last_joined: Any = None
 
     def join_likely(self, likely: list[Slot]) -> None:
         if len(likely) < MOST_COMPARED and self not in likely:
@@ -139,9 +141,9 @@ class Slot:
 
     def join(self, before: Any, own: Any) -> Any:
         """`before | own`. Both are often as last time, and a new long integer is costly."""
-        if before is not self.before or own is not self.own:
-            self.before, self.own, self.after = before, own, before | own
-        return self.after
+        if before is not self.last_before or own is not self.last_own:
+            self.last_before, self.last_own, self.last_joined = before, own, before | own
+        return self.last_joined
 
 
 class Current:

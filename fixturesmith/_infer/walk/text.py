@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from msgspec.json import Decoder
 
-from fixturesmith._core.rows import parse_inside
+from fixturesmith._core.rows import is_too_deep_inside, parse_inside
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -24,9 +24,10 @@ def may_hold_json(string: str) -> bool:
 
 def json_inside(string: str) -> object:
     try:
-        return parse(string)
+        value = parse(string)
     except (ValueError, RecursionError):
         return parse_inside(string)  # NaN, say, which only the standard library reads
+    return None if is_too_deep_inside(value, string) else value
 
 
 def is_at(text: bytes, at: i64, wanted: bytes) -> bool:

@@ -5,10 +5,9 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import Any
 
 from fixturesmith._core.errors import Error
-from fixturesmith._core.rows import TYPE_NAMES, Row
+from fixturesmith._core.rows import TYPE_NAMES, Row, nests_deeper
 from fixturesmith._ledger.files.lines import LINE_ENDS, Block, decoded
 from fixturesmith._ledger.json import values
 from fixturesmith._ledger.layout import Layout, Reporter
@@ -29,29 +28,32 @@ class JsonBatch:
         self._parser = parser
         self._numbers = numbers
         self._texts = texts
-        # One for each text, once it is known which are rows. A skimmed row is None.
-        self._rows: list[Any] | None = None
+        # One for each text, once it is known which are rows; None if it is not parsed yet.
+        self._rows: list[Row | None] | None = None
         # Set while the search for repeated keys is still due.
         self._outline: values.Outline | None = None
-        # Whoever walks the rows may say how many keys and string values they hold.
-        self.strings: int | None = None
+        self._strings: int | None = None
 
     @property
     def size(self) -> int:
-        return len(self.lines)
+        return len(self._settled())
 
     @property
     def lines(self) -> Sequence[int]:
-        self.rows()
+        self._settled()
         return self._numbers
 
     def rows(self) -> list[Row]:
+        pairs = zip(self._settled(), self._texts, strict=True)
+        return [values.parse_exactly(text) if row is None else row for row, text in pairs]
+
+    def _settled(self) -> list[Row | None]:
         if self._rows is None:
             outline = self._parser.outline(self._texts)
             if rows := self._parser.quick_rows(self._texts, outline):
-                self._rows, self._outline = rows, outline
+                self._rows, self._outline = list(rows), outline
             else:
-                self._rows = list(self.rows_left_by(lambda texts, start: start))
+                self._rows = list(self.rows_left_by(_skim_nothing))
         return self._rows
 
     def rows_left_by(self, skim: Callable[[list[bytes], int], int]) -> Iterator[Row]:
@@ -61,10 +63,11 @@ class JsonBatch:
         It vouches that each is a sound row within the limits, and repeats no key.
         """
         if self._rows is not None:
-            yield from self._rows
+            yield from self.rows()
             return
         texts, at = self._texts, 0
-        rows = self._rows = [None] * len(texts)
+        rows: list[Row | None] = [None] * len(texts)
+        self._rows = rows
         while (at := skim(texts, at)) < len(texts):
             if (row := self._parser.row(self._numbers[at], texts[at])) is None:
                 self._numbers = [*self._numbers[:at], *self._numbers[at + 1 :]]
@@ -79,20 +82,24 @@ class JsonBatch:
         if self._rows is None and all(map(bytes.startswith, self._texts, repeat(b"{"))):
             self._rows = [None] * len(self._texts)
 
+    def note_strings(self, count: int) -> None:
+        """How many keys and string values `rows` hold. It shortens the search for repeated keys."""
+        self._strings = count
+
     def grid(self) -> None:
         return None
 
     def record(self, index: int) -> Record:
-        row, line, text = self.rows()[index], self._numbers[index], self._texts[index]
+        row, line, text = self._settled()[index], self._numbers[index], self._texts[index]
         if row is None:
             row = values.parse_exactly(text)
         return Record(self.file, line, row, text.removeprefix(_MARK).decode())
 
     def finish(self) -> None:
         """Report whatever is still unreported about these texts."""
-        rows = self.rows()
-        # A repeated key changes no row, so the search for one could wait for `strings`.
-        if self._outline and not self._outline.has_every_key(rows, self.strings):
+        self._settled()
+        # A repeated key changes no row, so the search for one could wait for `note_strings`.
+        if self._outline and not self._outline.has_every_key(self.rows(), self._strings):
             deque(map(self._parser.row, self._numbers, self._texts), maxlen=0)
 
 
@@ -146,7 +153,7 @@ class JsonParser:
             reason = f"a JSON {TYPE_NAMES[type(value)]}, where a row is an object"
             self._reporter.broken(line, reason)
             return None
-        if values.nests_deeper([value], self._max_depth):
+        if nests_deeper([value], self._max_depth):
             raise self.too_deep(line)
         for remark in remarks:
             self._reporter.remark(line, remark)
@@ -166,6 +173,10 @@ class JsonParser:
             f"--max-depth raises the limit as far as {values.DEEPEST}."
         )
         return self._reporter.error("too-deep", line, message)
+
+
+def _skim_nothing(texts: list[bytes], start: int) -> int:
+    return start
 
 
 def _is_object(text: bytes) -> bool:

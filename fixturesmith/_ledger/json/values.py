@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.json import Decoder, Encoder
 
-from fixturesmith._core.rows import Row
+from fixturesmith._core.rows import Row, nests_deeper
 
 # Later steps walk rows recursively, and Python's stack holds about a thousand calls.
 DEEPEST = 250
@@ -56,20 +56,6 @@ class Outline:
 
     def _escaped(self) -> bytes:
         return b"".join([text for text in self._texts if _BACKSLASH in text])
-
-
-def nests_deeper(values: list[Any], max_depth: int) -> bool:
-    """Whether any value nests past the limit. A flat row has depth 1."""
-    for _ in range(max_depth):
-        values = [
-            child
-            for value in values
-            for child in (value.values() if type(value) is dict else value)
-            if type(child) is dict or type(child) is list
-        ]
-        if not values:
-            return False
-    return True
 
 
 def parse_exactly(text: bytes) -> Any:
