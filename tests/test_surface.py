@@ -59,7 +59,7 @@ JSON_KEYS = {
     f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants",
     "audit judge.py --against few.jsonl": "checked skipped leaks",
     f"separate {SHAPE} len(rows) 0": f"{SEPARATION} output test",
-    "check": "checked findings ignored skipped_files unreadable fixes",
+    "check": "checked findings ignored skipped_files unreadable fixes notes",
     "mutate judge.py --list": "tests_run mutants",
     "drift posts.jsonl": "ledger shape drifted checked changes findings skipped notes",
 }

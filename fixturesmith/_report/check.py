@@ -109,6 +109,7 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
             for each in outcome.unreadable
         ],
         "fixes": [asdict(each) for each in outcome.fixes],
+        "notes": list(_too_short(outcome)),
     }
     if outcome.fixed_texts and not outcome.is_written:
         document["diff"] = diff(outcome)

@@ -32,6 +32,7 @@ def test_a_shape_too_short_to_judge_by_says_so(project, style):
     project.run("sample", project.write("parcels.jsonl", rows[:2]))
     said = project.run("check", "test_it.py", "--format", style).out
     assert "parcels has 2 real rows, so no fake row can be found thin" in said
+    assert project.run("check", "test_it.py", "--json").json["notes"][0] in said
     project.run("sample", project.write("parcels.jsonl", rows))
     assert "can be found" not in project.run("check", "--format", style, exits=1).out
 
