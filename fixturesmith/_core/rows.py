@@ -15,7 +15,8 @@ TYPE_NAMES: dict[type, str] = {
     list: "array",
     dict: "object",
 }
-_DEEPEST_INSIDE = 300
+# Past this, raising --max-depth might not be enough to read the ledger at all.
+_DEEPEST_INSIDE = 200
 _NESTED = frozenset({dict, list})
 
 

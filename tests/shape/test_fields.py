@@ -264,7 +264,7 @@ def test_too_many_fields_names_the_flag(project):
 
 
 def test_nesting_inside_strings_counts_toward_the_limit(project):
-    ledger = project.write("deep.jsonl", [{"text": "[" * 500 + "]" * 500}])
+    ledger = project.write("deep.jsonl", [{"text": "[" * 200 + "]" * 200}])
     assert "--max-depth" in project.run("shape", ledger, exits=2).err
 
 

@@ -165,7 +165,7 @@ def test_padded_times_after_many_plain_ones():
     assert described(rows, whole, [2_048]) == described(rows, whole, [])
 
 
-@pytest.mark.parametrize("depth", [301, 900, 5_000])
+@pytest.mark.parametrize("depth", [201, 900, 5_000])
 def test_json_nested_past_all_reason_stays_text(learned, depth):
     assert list(learned([{"a": "[" * depth + "]" * depth}])["fields"]) == ["a"]
 
