@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from fixturesmith._core import paths
-from fixturesmith._core.rows import Row
+from fixturesmith._core.rows import Row, parse_inside
 from fixturesmith._core.settings import Settings
 from fixturesmith._infer.formats import Formats
 from fixturesmith._infer.maps import find_maps
@@ -105,9 +105,7 @@ def _plan(
 ) -> Plan:
     meanings = {path: _early_meaning(path, column) for path, column in columns.items()}
     times = {p: m for p, m in meanings.items() if m.format in ("timestamp", "date") and m.span}
-    keys = {
-        p for p, column in columns.items() if p not in times and len(set(column)) == len(column)
-    }
+    keys = {path for path, column in columns.items() if path not in times and _may_be_key(column)}
     limit = max(FEWEST_PER_KEY, min(MOST_PER_KEY, KEY_BUDGET // max(1, len(keys))))
 
     def merit(path: str) -> tuple[int, int, bool]:
@@ -129,6 +127,11 @@ def _plan(
         max_depth=settings.max_depth,
         max_fields=settings.max_fields,
     )
+
+
+def _may_be_key(column: list[Any]) -> bool:
+    holds_json = all(type(value) is str and parse_inside(value) is not None for value in column)
+    return len(set(column)) == len(column) and not holds_json
 
 
 def _early_meaning(path: str, column: list[Any]) -> Meaning:

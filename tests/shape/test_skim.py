@@ -25,7 +25,7 @@ def outcome(name, content):
     found = survey(ledger, SETTINGS, lambda share: None)
     summary = found.summary
     variants = [(row, summary.variant_counts[bits]) for bits, row in summary.variant_rows.items()]
-    learned = describe(found, [name]), variants, summary.records
+    learned = describe(found, [name]), variants, sorted(summary.records.items())
     return repr((*learned, ledger.skipped, ledger.guesses))
 
 
@@ -146,10 +146,85 @@ def test_a_clock_of_numbers():
     assert_all_agree(lines({"ts": 1_800_000_000 + 30_000.5 * n} for n in range(FAMILIAR)))
 
 
+def table(rows, **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(rows)
+    return text.getvalue().encode()
+
+
+def statement(number):
+    kind = ["a", "é", "", 'b"', "c,d", " "][number % 6]
+    reference = f"k{number}" if number else "k" * 200
+    return [reference, f"2026-01-{1 + number // 25:02}", kind, json.dumps({"z": number % 2}), ""]
+
+
+HEADER = ["id", "day", "kind", "json", "unused"]
+# The skim rests after its first misses, and is not offered the lines in which a footer may be.
+BEFORE, AFTER = [HEADER, *map(statement, [*range(FAMILIAR)] * 6)], [statement(1)] * 41
+ROW = table([statement(FAMILIAR + 4)])
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr("fixturesmith._ledger.files.lines.BATCH_ROWS", FAMILIAR - 10)
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_a_familiar_csv_row_is_not_parsed(monkeypatch):
+    ledger = open_bytes("a.csv", table(BEFORE) + ROW + table(AFTER * 2), SETTINGS)
+    plan = survey(ledger, SETTINGS, lambda share: None).summary.plan
+    parsed, reader = set(), csv.reader
+
+    def read(texts, **options):
+        return reader((parsed.add(text.encode()) or text for text in texts), **options)
+
+    monkeypatch.setattr(csv, "reader", read)
+    monkeypatch.setattr(passes, "is_compiled", lambda: True)
+    assert passes.summarise(plan, ledger.batches()).rows == 6 * FAMILIAR + 83
+    assert parsed
+    assert ROW not in parsed
+
+
+@pytest.mark.usefixtures("small_batches")
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"k64", b'"k\r\n64"'),
+        (b"k64", b'"k\n' + b"\n" * FAMILIAR + b'64"'),
+        (b"k64", b'"k64'),
+        (b"k64", b'"k6"4'),
+        (b"k64", b'k"6""4'),
+        (b"k64", b"k\xff64"),
+        (b"k64", b"\xef\xbb\xbfk64"),
+        (b"k64", b"\xc2\xa0"),
+        (b"k64", b'""'),
+        (b"k64,", b""),
+        (b"k64,", b"k64,,"),
+        (b'"c,d"', b"new"),
+        (b'"c,d",', b'"c,d"x'),
+        (b",\r\n", b",,more\n"),
+        (b"0}", b"2}"),
+        (b",\r\n", b",first\r"),
+        (b",\r\n", b",,\n"),
+        (ROW, b",,,,\r\n"),
+        (ROW, b"\r\n"),
+    ],
+)
+def test_an_odd_csv_line_among_familiar_ones(old, new):
+    assert old in ROW
+    assert_all_agree(table(BEFORE) + ROW.replace(old, new) + ROW + table(AFTER), "a.csv")
+
+
+@pytest.mark.usefixtures("small_batches")
+@pytest.mark.parametrize("name", ["id", "n°", ""])
+@pytest.mark.parametrize("options", [{}, {"delimiter": "\t", "quoting": csv.QUOTE_ALL}])
+def test_the_header_again_among_rows_with_any_values(name, options):
+    rows = [[name, "size"], ["1" * 200] * 2, *([n, n] for n in range(5 * FAMILIAR))]
+    assert_all_agree(table(rows * 2, **options), "a.csv")
+
+
 def test_json_in_csv_cells():
     rows = [ordinary(number) for number in range(FAMILIAR)]
     rows[-2]["inner"] = {"x": 1, "new": 1}
-    text = io.StringIO()
     cells = ([row["id"], json.dumps(row), json.dumps([row["ok"]])] for row in rows)
-    csv.writer(text).writerows([["id", "row", "list"], *cells])
-    assert_all_agree(text.getvalue().encode(), "a.csv")
+    assert_all_agree(table([["id", "row", "list"], *cells]), "a.csv")

@@ -2,7 +2,8 @@
 
 `rows` walks parsed rows. It counts in `slots`, gathers `columns`, and learns which fields come
 together through `patterns`. `skim` is its shortcut for JSON that holds nothing new: it counts
-straight from the `text`. All of this lives for one pass, and leaves its results in a Summary.
+straight from the `text`, and `cells` does so for CSV. All of this lives for one pass, and leaves
+its results in a Summary.
 
 The build compiles a copy of this package with mypyc where it can. That is why it is all plain
 attributes and loops, and why its modules import each other by relative name. `i64` is to mypyc a

@@ -7,9 +7,11 @@ from fixturesmith._core.paths import ROOT, Marker
 from fixturesmith._core.times import ISO
 from fixturesmith._infer.node import EARLY_ROWS, RARE
 from fixturesmith._infer.recorder import Recorder
+from fixturesmith._ledger.csv.batches import CsvBatch, CsvLines
 from fixturesmith._ledger.json.rows import JsonBatch
 from fixturesmith._ledger.records import Batch
 
+from .cells import CellSkim
 from .patterns import Patterns
 from .skim import Skim
 from .slots import Current, Slot, Tally, Value, Values
@@ -45,7 +47,9 @@ class Walk:
         self.recorder.start(batch)
         self.is_skimming = self.may_skim and self.skim.start_batch()
         self.strings = 0
-        if grid is not None:
+        if isinstance(batch, CsvLines):
+            self.skim_cells(batch)
+        elif grid is not None:
             self.recorder.summary.headers.update(dict.fromkeys(grid.all_names))
             self.visit_cells(list(grid.names), grid.cells)
         elif self.is_skimming and isinstance(batch, JsonBatch):
@@ -56,6 +60,8 @@ class Walk:
                 self.end_row(self.visit(self.root, row))
             if isinstance(batch, JsonBatch):
                 batch.note_strings(self.strings)
+        if isinstance(batch, CsvBatch | CsvLines):
+            batch.orders.wants_lines = self.is_skimming
         self.end_batch(first_row)
 
     def skim_rows(self, texts: list[bytes], start: int) -> int:
@@ -68,6 +74,21 @@ class Walk:
             self.held_characters += len(text)
             self.end_row(signature)
         return len(texts)
+
+    def skim_cells(self, batch: CsvLines) -> None:
+        table = batch.table
+        names, mark = list(table.names), table.header[0] if table.header else "\n"
+        skim = CellSkim(self.skim, self.root, names, table.dialect.delimiter, mark)
+        texts, index = batch.texts, 0
+        while index < len(texts):
+            text = texts[index]
+            signature = skim.count(text)
+            if signature is not None:
+                self.held_characters += len(text)
+                self.end_row(signature)
+            elif (cells := batch.parse_at(index)) is not None:
+                self.visit_cells(names, [cells])
+            index += 1
 
     def visit_cells(self, names: list[str], rows: list[list[str]]) -> None:
         root = self.root

@@ -52,6 +52,9 @@ class Skim:
         self.tally_count: i64 = 0
         self.columns: list[Column] = []
         self.column_count: i64 = 0
+        self.value_before: Value | None = None
+        self.item_bits_before: Any = None
+        self.time_before: object = None
         self.objects = 0
         self.hits = self.misses = self.rest = self.last_rest = 0
 
@@ -68,26 +71,38 @@ class Skim:
 
     def count(self, slot: Slot, text: bytes) -> Any:
         """Count one JSON value and return its feature bits, or count nothing and return None."""
-        current = self.current
-        value, item_bits, time = current.value, current.item_bits, current.time
-        self.tally_count = self.column_count = 0
+        self.begin()
         try:
             self.read_all(slot, text)
         except (ValueError, IndexError):
-            current.value, current.item_bits, current.time = value, item_bits, time
-            for column in self.columns[: self.column_count]:
-                del column.values[-1], column.rows[-1]
-            self.misses += 1
+            self.undo()
             return None
+        self.commit()
+        return self.bits
+
+    def begin(self) -> None:
+        current = self.current
+        self.value_before, self.item_bits_before = current.value, current.item_bits
+        self.time_before = current.time
+        self.tally_count = self.column_count = 0
+
+    def undo(self) -> None:
+        current = self.current
+        current.value, current.item_bits = self.value_before, self.item_bits_before
+        current.time = self.time_before
+        for column in self.columns[: self.column_count]:
+            del column.values[-1], column.rows[-1]
+        self.misses += 1
+
+    def commit(self) -> None:
         index: i64 = 0
         while index < self.tally_count:
             tally = self.tallies[index]
             tally.count += 1
             if tally.presence is not None:
-                tally.presence.add(current.row)
+                tally.presence.add(self.current.row)
             index += 1
         self.hits += 1
-        return self.bits
 
     def read_all(self, slot: Slot, text: bytes) -> None:
         at = self.read(slot, text, 0)
@@ -98,8 +113,6 @@ class Skim:
 
     def read(self, slot: Slot, text: bytes, at: i64) -> i64:
         """Read the value that starts at `at`, and return where it ends."""
-        if slot.present.rows < _EARLY_ROWS:
-            raise Unfamiliar
         at = skip_spaces(text, at)
         opening: i64 = text[at]
         if opening == ord('"'):
@@ -178,15 +191,21 @@ class Skim:
         self.current.add_item(self.bits)
 
     def read_string(self, slot: Slot, text: bytes, at: i64) -> i64:
-        self.note(slot.strings)
-        self.bits = slot.filled_bits
-        start = at + 1
-        stop = end_of_plain(text, start)
-        is_plain = text[stop] == ord('"')
+        stop = end_of_plain(text, at + 1)
         string: str | None = None
-        if not is_plain:
+        if text[stop] != ord('"'):
             stop = end_of_string(text, stop)
             string = parse(text[at : stop + 1])
+        self.note_string(slot, text, at + 1, stop, string)
+        return stop + 1
+
+    def note_string(
+        self, slot: Slot, text: bytes, start: i64, stop: i64, string: str | None
+    ) -> None:
+        """Without `string`, it is `text[start:stop]`, which is plain ASCII."""
+        self.note(slot.strings)
+        self.bits = slot.filled_bits
+        is_plain = string is None
         if slot.string_values.are_few:
             value = find_text(slot.string_values, text, start, stop) if is_plain else None
             if value is None:
@@ -198,7 +217,6 @@ class Skim:
             self.note(slot.empty_strings)
         elif slot.wants_texts or slot.is_clock or not is_plain or is_opening(text[start]):
             self.use_string(slot, text[start:stop].decode("ascii") if string is None else string)
-        return stop + 1
 
     def use_string(self, slot: Slot, string: str) -> None:
         if slot.is_clock:
@@ -270,7 +288,8 @@ class Skim:
             self.append(slot.numbers, number)
 
     def note(self, tally: Tally) -> None:
-        if tally.count == 0:
+        # The first few rows of each kind are kept, and so are the walk's.
+        if tally.count == 0 or (tally.presence is not None and tally.presence.rows < _EARLY_ROWS):
             raise Unfamiliar
         self.defer(tally)
 

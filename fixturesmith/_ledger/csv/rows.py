@@ -3,10 +3,9 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import repeat
 
-from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
+from fixturesmith._ledger.csv.batches import CsvBatch, CsvLines, Orders
 from fixturesmith._ledger.csv.cells import filled, reach
 from fixturesmith._ledger.csv.footer import count_footers, may_be_total
 from fixturesmith._ledger.csv.syntax import Piece, Quoting, split_records
@@ -14,53 +13,12 @@ from fixturesmith._ledger.csv.table import table_of
 from fixturesmith._ledger.files.lines import Block, decoded, line_end, too_long
 from fixturesmith._ledger.layout import Layout, Reporter
 from fixturesmith._ledger.log import HALF_WRITTEN
-from fixturesmith._ledger.records import Grid, Record
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class CutInsideRecord(Exception):
     """A part of a file ends within a quoted cell, so the file can't be split there."""
-
-
-class CsvBatch:
-    def __init__(
-        self,
-        layout: Layout,
-        line: int,
-        texts: list[str],
-        cells: list[list[str]],
-        starts: list[int],
-        stops: list[int],
-    ) -> None:
-        """Row `n` has `cells[n]`, and is written as `texts[starts[n] : stops[n]]`."""
-        self.file = layout.file
-        self.size = len(cells)
-        is_one_line_each = len(texts) == len(cells)
-        self.lines = (
-            range(line, line + len(texts)) if is_one_line_each else [line + n for n in starts]
-        )
-        self._table = table_of(layout)
-        self._texts, self._cells, self._starts, self._stops = texts, cells, starts, stops
-
-    def rows(self) -> list[Row]:
-        return self._as_rows(self._cells)
-
-    def grid(self) -> Grid:
-        return Grid(self._table.all_names, self._table.names, self._cells)
-
-    def record(self, index: int) -> Record:
-        [row] = self._as_rows([self._cells[index]])
-        text = "".join(self._texts[self._starts[index] : self._stops[index]])
-        return Record(self.file, self.lines[index], row, text)
-
-    def _as_rows(self, cells: list[list[str]]) -> list[Row]:
-        names, all_names = self._table.names, self._table.all_names
-        rows: list[Row] = list(map(dict, map(zip, repeat(names), cells)))
-        if names == all_names:
-            return rows
-        empty = dict.fromkeys(all_names, "")
-        return [empty | row for row in rows]
 
 
 class _OpenRecord:
@@ -102,8 +60,11 @@ class CsvParser:
         self._empty = [""] * self._width
         # With one column, a row may well equal the header.
         self._header = self._table.header if self._width > 1 else None
+        self._orders = Orders()
+        delimiter, is_spaced = self._table.dialect
+        self._is_simple = delimiter.isascii() and delimiter != " " and not is_spaced
 
-    def batches(self, blocks: Iterable[Block]) -> Iterator[CsvBatch]:
+    def batches(self, blocks: Iterable[Block]) -> Iterator[CsvBatch | CsvLines]:
         held: _OpenRecord | None = None
         for block in blocks:
             line, lines, last = block
@@ -111,6 +72,12 @@ class CsvParser:
                 if held.takes(block):
                     continue
                 line, lines, held = held.line, held.lines, None
+            elif self._orders.wants_lines and self._is_simple and lines and not last:
+                offered = CsvLines(self._layout.file, self._table, self._orders, line, lines)
+                yield offered
+                if not offered.returned:
+                    continue
+                line, lines = line + len(lines) - offered.returned, lines[-offered.returned :]
             if last or not (batch := self._plain(line, lines)):
                 ending = len(block.lines) if last else None
                 batch, used = self._sifted(line, list(map(decoded, lines)), ending)
@@ -128,13 +95,23 @@ class CsvParser:
             cells, stops = self._table.dialect.parse_with_stops(texts)
         except (UnicodeDecodeError, csv.Error):
             return None
-        if set(map(len, cells)) != {self._width} or self._empty in cells or self._header in cells:
+        if not self._table.are_rows(cells, texts):
             return None
-        if self._width == 1 and any(map(str.isspace, texts)):
-            return None
-        if "\ufeff" in "".join(texts):
-            return None
-        return CsvBatch(self._layout, line, texts, cells, [0, *stops[:-1]], stops)
+        return self._batch(line, texts, cells, [0, *stops[:-1]], stops)
+
+    def _batch(
+        self,
+        line: int,
+        texts: list[str],
+        cells: list[list[str]],
+        starts: list[int],
+        stops: list[int],
+    ) -> CsvBatch:
+        is_one_line_each = len(texts) == len(cells)
+        lines = range(line, line + len(texts)) if is_one_line_each else [line + n for n in starts]
+        return CsvBatch(
+            self._layout.file, self._table, self._orders, lines, cells, texts, starts, stops
+        )
 
     def _sifted(self, line: int, texts: list[str], ending: int | None) -> tuple[CsvBatch, int]:
         """The batch, and how many lines it used. The last `ending` lines end the file."""
@@ -162,7 +139,7 @@ class CsvParser:
             self._doubt_last_row(line, kept[-1])
         starts, stops = [piece.start for piece in kept], [piece.stop for piece in kept]
         cells = [piece.cells for piece in kept]
-        return CsvBatch(self._layout, line, texts, cells, starts, stops), used
+        return self._batch(line, texts, cells, starts, stops), used
 
     def _footers(self, pieces: list[Piece], earliest: int) -> list[Piece]:
         if self._layout.settings.footer_lines is not None:

@@ -25,6 +25,15 @@ class Table(NamedTuple):
     # Whether any of them leaves out its last cells.
     ragged: bool
 
+    def are_rows(self, records: list[list[str]], texts: list[str]) -> bool:
+        """Whether all these records, written as `texts`, are whole rows with nothing to remark."""
+        width = len(self.names)
+        if set(map(len, records)) != {width} or [""] * width in records:
+            return False
+        # With one column, a row may well equal the header.
+        is_odd = self.header in records if width > 1 else any(map(str.isspace, texts))
+        return not is_odd and "\ufeff" not in "".join(texts)
+
 
 def with_table(layout: Layout, lines: list[str], whole: bool) -> Layout:
     """The layout, completed from the first `lines`, which may be the `whole` file."""
