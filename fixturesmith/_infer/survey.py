@@ -23,7 +23,8 @@ from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Record
 
 FIRST_ROWS = 5_000
-_FIRST_CHARACTERS = 8_000_000
+# Long or wide rows fill the memory sooner.
+_FIRST_CHARACTERS, _FIRST_CELLS = 8_000_000, 400_000
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,12 @@ def survey(ledger: Ledger, settings: Settings, on_progress: Callable[[float], No
 
 
 def _first_records(ledger: Ledger) -> list[Record]:
-    first, characters = [], 0
+    first, characters, cells = [], 0, 0
     for record in ledger.records():
         first.append(record)
         characters += len(record.text.rstrip())
-        if len(first) == FIRST_ROWS or characters > _FIRST_CHARACTERS:
+        cells += len(record.row)
+        if len(first) == FIRST_ROWS or characters > _FIRST_CHARACTERS or cells > _FIRST_CELLS:
             break
     return first
 

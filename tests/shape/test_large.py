@@ -139,6 +139,12 @@ def test_the_quick_reading_of_numbers_agrees_with_the_pattern(texts):
             assert quick == [float(parse_number(text, mark)) for text in texts]
 
 
+def test_fewer_wide_rows_are_held_for_the_plan(monkeypatch):
+    monkeypatch.setattr(survey, "_FIRST_CELLS", 100)
+    found = surveyed(readings(50))
+    assert (found.first_rows, found.summary.rows) == (21, 50)
+
+
 def test_long_rows_are_not_held_for_long(monkeypatch):
     monkeypatch.setattr(recorder, "_SPARE_CHARACTERS", 1_000)
     rows = [{"text": "x" * 200}] * 100
