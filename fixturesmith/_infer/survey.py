@@ -12,7 +12,7 @@ from fixturesmith._core.rows import Row, parse_inside
 from fixturesmith._core.settings import Settings
 from fixturesmith._infer.formats import Formats
 from fixturesmith._infer.maps import find_maps
-from fixturesmith._infer.meaning import Meaning, meaning_of
+from fixturesmith._infer.meaning import Meaning, is_named_like_a_key, meaning_of
 from fixturesmith._infer.passes import summarise
 from fixturesmith._infer.places import Spot
 from fixturesmith._infer.plan import FEWEST_PER_KEY, KEY_BUDGET, MOST_PER_KEY, Clock, Plan
@@ -107,7 +107,9 @@ def _plan(
 ) -> Plan:
     meanings = {path: _early_meaning(path, column) for path, column in columns.items()}
     times = {p: m for p, m in meanings.items() if m.format in ("timestamp", "date") and m.span}
-    keys = {path for path, column in columns.items() if path not in times and _may_be_key(column)}
+    keys = {
+        path for path, column in columns.items() if path not in times and _may_be_key(path, column)
+    }
     limit = max(FEWEST_PER_KEY, min(MOST_PER_KEY, KEY_BUDGET // max(1, len(keys))))
 
     def merit(path: str) -> tuple[int, int, bool]:
@@ -131,9 +133,9 @@ def _plan(
     )
 
 
-def _may_be_key(column: list[Any]) -> bool:
+def _may_be_key(path: str, column: list[Any]) -> bool:
     holds_json = all(type(value) is str and parse_inside(value) is not None for value in column)
-    return len(set(column)) == len(column) and not holds_json
+    return len(set(column)) == len(column) and (is_named_like_a_key(path) or not holds_json)
 
 
 def _early_meaning(path: str, column: list[Any]) -> Meaning:
