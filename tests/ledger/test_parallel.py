@@ -124,7 +124,8 @@ def script(project, work):
     """A script with no `__main__` guard."""
     project.write("a.jsonl", ROWS)
     source = f"""
-import sys, functools
+import functools, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
 sys.path.append({str(Path(__file__).parent.parent)!r})
 from fixturesmith._core.settings import Settings
 from fixturesmith._ledger.ledger import open_ledger
