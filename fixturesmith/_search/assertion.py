@@ -42,6 +42,8 @@ def assert_separates(
     ties the rules gets a suggestion of rows to add.
     """
     __tracebackhide__ = True
+    if callable(fixture):
+        raise Error("bad-argument", "The rows come first: assert_separates(rows, a, b).")
     rules = right, wrong = rule_pair(a, b, takes or ("frame" if is_frame(fixture) else None))
     source = None if shape is None else source_of(shape)
     rows = fixture_rows(fixture, source.settings if source else Settings())

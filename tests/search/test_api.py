@@ -369,3 +369,8 @@ def test_an_error_in_a_rule_ends_hypothesis_search_too(posts):
 
     with pytest.raises(Error, match="It hangs"):
         draw_ledgers(Stock(model_of(posts)), 5, hangs)
+
+
+def test_rules_given_before_the_rows_are_named_as_the_mistake():
+    with pytest.raises(fixturesmith.Error, match="The rows come first"):
+        fixturesmith.assert_separates(len, bool, [{"n": 1}])

@@ -52,9 +52,11 @@ class Skim:
         self.tally_count: i64 = 0
         self.columns: list[Column] = []
         self.column_count: i64 = 0
+        # What `undo` puts back.
         self.value_before: Value | None = None
         self.item_bits_before: Any = None
         self.time_before: object = None
+        # Numbers the objects, so that a key can tell that it was in this one already.
         self.objects = 0
         self.hits = self.misses = self.rest = self.last_rest = 0
 
@@ -62,9 +64,8 @@ class Skim:
         """Return whether to skim it. After a batch of many misses it rests, longer each time."""
         if self.hits or self.misses:
             is_poor = 3 * self.misses > self.hits
-            self.rest = self.last_rest = (
-                min(2 * self.last_rest + 1, _LONGEST_REST) if is_poor else 0
-            )
+            longer = min(2 * self.last_rest + 1, _LONGEST_REST)
+            self.rest = self.last_rest = longer if is_poor else 0
             self.hits = self.misses = 0
         self.rest -= 1
         return self.rest < 0
