@@ -44,7 +44,7 @@ def nests_deeper(values: list[Any], max_depth: int) -> bool:
             child
             for value in values
             for child in (value.values() if type(value) is dict else value)
-            if type(child) is dict or type(child) is list
+            if type(child) in _NESTED
         ]
         if not values:
             return False

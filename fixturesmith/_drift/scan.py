@@ -18,7 +18,7 @@ from fixturesmith._drift.stretches import Trace
 from fixturesmith._drift.watches import Watch, key_share, watches_for
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
-from fixturesmith._ledger.records import Batch
+from fixturesmith._ledger.records import Batch, runs_of_rows
 from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.violations import Violation, row_violations
@@ -26,7 +26,8 @@ from fixturesmith._shape.violations import Violation, row_violations
 MOST_VALUES_SHOWN = 6
 # In all the outlines whose violations are remembered.
 _MOST_VALUES_REMEMBERED = 300_000
-_MOST_ROWS_HELD, _MOST_BATCHES_HELD = 1_000, 16
+# Enough to repay making columns.
+_ROWS_AT_ONCE = 1_000
 
 
 @dataclass(eq=False)
@@ -121,7 +122,7 @@ def scan_part(
 ) -> Scan:
     """`new_maps` are objects whose keys have turned into data; `share` is for the unique keys."""
     found, judge = Scan(watches_for(shape, share)), _Judge(shape, new_maps)
-    for rows in _runs(batches):
+    for rows in runs_of_rows(batches, _ROWS_AT_ONCE):
         columns = Columns(shape)
         for number, row in enumerate(rows, found.rows + 1):
             if verdict := judge.verdict(row, outline=columns.add(row, number)):
@@ -129,17 +130,6 @@ def scan_part(
         found.rows += len(rows)
         found.add_columns(columns)
     return found
-
-
-def _runs(batches: Iterable[Batch]) -> Iterator[list[Row]]:
-    """Enough rows to repay making columns, and few enough to hold even if they are long."""
-    rows: list[Row] = []
-    for count, batch in enumerate(batches, 1):
-        rows += batch.rows()
-        if len(rows) >= _MOST_ROWS_HELD or count % _MOST_BATCHES_HELD == 0:
-            yield rows
-            rows = []
-    yield rows
 
 
 class _Judge:

@@ -148,7 +148,7 @@ class Formats:
 
 def _all_fit(name: str, lines: str) -> bool:
     if name == "id" and lines.isascii():
-        # The commonest format, and five times quicker so: each line has digits and nothing foreign.
+        # The commonest format, and quicker so: each line has digits and nothing foreign.
         outline = b"\n" + lines.encode().translate(_ID_OUTLINE)
         return b"?" not in outline and not _LINE_OF_LETTERS.search(outline)
     return bool(_ALL[name].fullmatch(lines))

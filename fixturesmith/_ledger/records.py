@@ -1,10 +1,12 @@
 """What a reader hands on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from fixturesmith._core.rows import Row
+
+_MOST_BATCHES_HELD, _MOST_CHARACTERS_HELD = 16, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,20 @@ class Batch(Protocol):
         """The cells of a CSV batch, which are far cheaper than `rows`; None for JSON."""
 
     def record(self, index: int) -> Record: ...
+
+
+def runs_of_rows(batches: Iterable[Batch], enough: int) -> Iterator[list[Row]]:
+    """About `enough` rows at a time, or fewer if they are long."""
+    rows: list[Row] = []
+    characters = 0
+    for count, batch in enumerate(batches, 1):
+        rows += batch.rows()
+        characters += batch.size * len(batch.record(0).text)
+        is_heavy = characters >= _MOST_CHARACTERS_HELD or count % _MOST_BATCHES_HELD == 0
+        if len(rows) >= enough or is_heavy:
+            yield rows
+            rows, characters = [], 0
+    yield rows
 
 
 @dataclass(frozen=True)

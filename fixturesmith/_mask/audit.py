@@ -7,10 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from fixturesmith._core.collector import collector_paused
-from fixturesmith._core.rows import Row
 from fixturesmith._ledger.ledger import FileLedger
 from fixturesmith._ledger.parallel import map_parts
-from fixturesmith._ledger.records import Batch, Skip
+from fixturesmith._ledger.records import Batch, Skip, runs_of_rows
 from fixturesmith._mask.haystack import Haystack, Sieve
 from fixturesmith._mask.masker import Masker
 from fixturesmith._mask.policy.policy import Policy
@@ -20,7 +19,6 @@ from fixturesmith._mask.titles import title_spans
 
 # Rows are looked at by the thousand, so that a value which recurs is judged seldom.
 _ROWS_AT_ONCE = 2_000
-_CHARACTERS_AT_ONCE = 1_000_000
 # Each worker gets a copy of the sieve, so a larger one is used in this process only.
 _LARGEST_SIEVE_SENT = 500_000
 
@@ -105,22 +103,10 @@ def audit_files(
 @collector_paused()
 def _sift(policy: Policy, sieve: Sieve, batches: Iterator[Batch]) -> _Sifted:
     sifted = _Sifted()
-    for rows in _runs_of_rows(batches):
+    for rows in runs_of_rows(batches, _ROWS_AT_ONCE):
         for column in policy.columns(rows):
             sifted.add(column.place.path, policy.private_values(column), sieve, policy)
     return sifted
-
-
-def _runs_of_rows(batches: Iterable[Batch]) -> Iterator[list[Row]]:
-    rows: list[Row] = []
-    characters = 0
-    for batch in batches:
-        rows += batch.rows()
-        characters += batch.size * len(batch.record(0).text)
-        if len(rows) >= _ROWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
-            yield rows
-            rows, characters = [], 0
-    yield rows
 
 
 def _doubt(suspect: _Suspect) -> tuple[bool, str, Kind]:

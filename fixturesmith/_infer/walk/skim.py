@@ -29,6 +29,7 @@ from .text import (
     json_inside,
     may_hold_json,
     parse,
+    read_key,
     skip_spaces,
 )
 
@@ -340,20 +341,18 @@ def find_child(slot: Slot, likely: list[Slot], text: bytes, at: i64) -> Slot:
     for each in likely:
         if is_at(text, at, each.label):
             return each
-    stop = end_of_string(text, expect(text, at, b'"')) + 1
-    child = slot.children.get(parse(text[at:stop]))
+    key, stop = read_key(text, at)
+    child = slot.children.get(key)
     if child is None:
         raise Unfamiliar
-    child.label = text[at : expect(text, skip_spaces(text, stop), b":")]
+    child.label = text[at:stop]
     child.join_likely(likely)
     return child
 
 
 def read_map_key(keys: set[str], text: bytes, at: i64) -> i64:
-    at = skip_spaces(text, at)
-    stop = end_of_string(text, expect(text, at, b'"')) + 1
-    key: str = parse(text[at:stop])
+    key, stop = read_key(text, skip_spaces(text, at))
     if key in keys:
         raise Unfamiliar
     keys.add(key)
-    return expect(text, skip_spaces(text, stop), b":")
+    return stop

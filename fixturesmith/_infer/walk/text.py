@@ -69,6 +69,13 @@ def end_of_string(text: bytes, at: i64) -> i64:
     return at
 
 
+def read_key(text: bytes, at: i64) -> tuple[str, i64]:
+    """The key that starts here, and the place after its colon."""
+    stop = end_of_string(text, expect(text, at, b'"')) + 1
+    key: str = parse(text[at:stop])
+    return key, expect(text, skip_spaces(text, stop), b":")
+
+
 def is_space(byte: i64) -> bool:
     return byte <= ord(" ") and (
         byte == ord(" ") or byte == ord("\n") or byte == ord("\r") or byte == ord("\t")

@@ -58,8 +58,6 @@ class CsvParser:
         self._table = table_of(layout)
         self._width = len(self._table.names)
         self._empty = [""] * self._width
-        # With one column, a row may well equal the header.
-        self._header = self._table.header if self._width > 1 else None
         self._orders = Orders()
         delimiter, is_spaced = self._table.dialect
         self._is_simple = delimiter.isascii() and delimiter != " " and not is_spaced
@@ -176,7 +174,7 @@ class CsvParser:
             reporter.skip(line, HALF_WRITTEN, broken=True)
         elif not text.isascii() and _UNDECODED.search(text):
             reporter.undecodable(line)
-        elif cells == self._header:
+        elif cells == self._table.repeated_header:
             reporter.skip(line, "the header again")
         elif not any(cells) and '"' not in text:
             reporter.skip(line, "only delimiters")

@@ -25,13 +25,17 @@ class Table(NamedTuple):
     # Whether any of them leaves out its last cells.
     ragged: bool
 
+    @property
+    def repeated_header(self) -> list[str] | None:
+        """The cells of the header when it comes again. With one column, a row may well equal it."""
+        return self.header if len(self.names) > 1 else None
+
     def are_rows(self, records: list[list[str]], texts: list[str]) -> bool:
         """Whether all these records, written as `texts`, are whole rows with nothing to remark."""
         width = len(self.names)
         if set(map(len, records)) != {width} or [""] * width in records:
             return False
-        # With one column, a row may well equal the header.
-        is_odd = self.header in records if width > 1 else any(map(str.isspace, texts))
+        is_odd = self.repeated_header in records or (width == 1 and any(map(str.isspace, texts)))
         return not is_odd and "\ufeff" not in "".join(texts)
 
 
