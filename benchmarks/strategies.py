@@ -21,8 +21,8 @@ from hypothesis.errors import NoSuchExample
 from hypothesis_jsonschema import from_schema
 
 import fixturesmith
-from fixturesmith._shape.public import model_of
-from fixturesmith._shape.violations import row_violations
+from fixturesmith._api.shape import model_of
+from fixturesmith._invariants.judge import row_violations
 from fixturesmith.strategies import ledgers, rows
 
 SAMPLES = Path(__file__).parent.parent / "samples"

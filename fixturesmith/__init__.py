@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from fixturesmith._core.errors import Error
 
 if TYPE_CHECKING:
-    from fixturesmith._ledger.public import read
-    from fixturesmith._sample.public import infer
-    from fixturesmith._search.assertion import assert_separates
-    from fixturesmith._search.public import separate
+    from fixturesmith._api.assert_separates import assert_separates
+    from fixturesmith._api.infer import infer
+    from fixturesmith._api.read import read
+    from fixturesmith._api.separate import separate
+    from fixturesmith._api.shape import Shape, load_shape
+    from fixturesmith._edit.constraints import ABSENT, PRESENT
     from fixturesmith._search.separation import Separation
-    from fixturesmith._shape.public import Shape, load_shape
-    from fixturesmith._shape.wishes import ABSENT, PRESENT
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,15 +30,15 @@ __all__ = [
 
 # Loaded on first use, so that the pre-commit hook starts quickly.
 _HOMES = {
-    "ABSENT": "_shape.wishes",
-    "PRESENT": "_shape.wishes",
+    "ABSENT": "_edit.constraints",
+    "PRESENT": "_edit.constraints",
     "Separation": "_search.separation",
-    "Shape": "_shape.public",
-    "assert_separates": "_search.assertion",
-    "infer": "_sample.public",
-    "load_shape": "_shape.public",
-    "read": "_ledger.public",
-    "separate": "_search.public",
+    "Shape": "_api.shape",
+    "assert_separates": "_api.assert_separates",
+    "infer": "_api.infer",
+    "load_shape": "_api.shape",
+    "read": "_api.read",
+    "separate": "_api.separate",
 }
 
 if not TYPE_CHECKING:  # type checkers should still catch a misspelt name

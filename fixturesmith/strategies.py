@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from hypothesis import strategies as st
 
+from fixturesmith._api.separate import Realism, RuleLike, SourceLike, Takes, source_of
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.drawing import Drawing, StrategyError
-from fixturesmith._generate.frames import to_frame
+from fixturesmith._rules.frames import to_frame
+from fixturesmith._rules.loading import rule_pair
 from fixturesmith._search.disagreements import disagreeing_ledgers
-from fixturesmith._search.public import Realism, RuleLike, SourceLike, Takes, source_of
-from fixturesmith._search.rules.loading import rule_pair
 
 if TYPE_CHECKING:
     import pandas

@@ -81,7 +81,7 @@ def test_interrupts_and_bugs_have_their_own_exit_codes(project, monkeypatch, rai
         raise raised
 
     monkeypatch.delenv("FIXTURESMITH_DEBUG")
-    monkeypatch.setattr("fixturesmith._sample.source.open_source", fail)
+    monkeypatch.setattr("fixturesmith._source.open_source", fail)
     result = project.run("shape", "x.jsonl", exits=code)
     assert "private" not in result.err
     assert ("a bug in fixturesmith: KeyError" in result.err) == (code == 3)

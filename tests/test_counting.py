@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fixturesmith
-from fixturesmith._infer.company import MOST_EXCEPTIONS, SmallCounts
+from fixturesmith._api.shape import model_of
+from fixturesmith._infer.cooccurrence import MAX_EXCEPTIONS, SmallCounts
 from fixturesmith._infer.distinct import Distinct
 from fixturesmith._infer.walk.columns import Column
 from fixturesmith._sample.candidates import FIELD, VALUE, Candidate, Need, Outline
 from fixturesmith._sample.cover import cover
 from fixturesmith._sample.repeats import Repeat, known_repeats
-from fixturesmith._shape.public import model_of
 
 
 @given(st.lists(st.integers(0, 7), max_size=30))
@@ -22,7 +22,7 @@ def test_small_counts_are_exact_until_they_stop(rows):
     for bits in rows:
         counts.add(bits)
     for bit in (1, 2, 4):
-        assert counts.count(bit) == min(sum(bool(bits & bit) for bits in rows), MOST_EXCEPTIONS + 1)
+        assert counts.count(bit) == min(sum(bool(bits & bit) for bits in rows), MAX_EXCEPTIONS + 1)
 
 
 def distinct(values, limit):

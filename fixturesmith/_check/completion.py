@@ -8,10 +8,10 @@ from fixturesmith._check.faults import faults_of
 from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, fresh
-from fixturesmith._shape.builder import best_examples
+from fixturesmith._edit.builder import best_examples
+from fixturesmith._edit.constraints import PRESENT
+from fixturesmith._invariants.judge import Violation
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.violations import Violation
-from fixturesmith._shape.wishes import PRESENT
 
 _EXAMPLES_TRIED = 12
 

@@ -12,7 +12,7 @@ from fixturesmith._check.python.layout import break_long_lines
 from fixturesmith._check.reading import FixtureFile
 from fixturesmith._check.source import Edit
 
-_MOST_ROUNDS = 12
+_MAX_ROUNDS = 12
 
 
 def fix(original: FixtureFile, *, is_written: bool) -> tuple[FixtureFile, list[Fix]]:
@@ -23,7 +23,7 @@ def fix(original: FixtureFile, *, is_written: bool) -> tuple[FixtureFile, list[F
     editor = _Editor(original)
     # By a row's offset in the original: each added field, with the real rows that it rests on.
     added: dict[int, dict[str, int]] = defaultdict(dict)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         file = editor.file
         faults = [fault for fault in find_faults(file.fakes) if not file.ignores_fault(fault)]
         edits, patches = plan_edits(file.fakes, faults) if faults else ([], [])
@@ -34,7 +34,7 @@ def fix(original: FixtureFile, *, is_written: bool) -> tuple[FixtureFile, list[F
             violations = (each.violation for each in patch.additions.values())
             added[offset] |= {each.path: each.invariant.support for each in violations}
     if added and original.kind == "python":
-        for _ in range(_MOST_ROUNDS):
+        for _ in range(_MAX_ROUNDS):
             if not editor.apply(break_long_lines(editor.file.source, original.source)):
                 break
 

@@ -12,9 +12,9 @@ from fixturesmith._check.faults import Fault
 from fixturesmith._check.recognise import FakeRow
 from fixturesmith._check.source import Edit, Place
 from fixturesmith._core import paths
-from fixturesmith._shape.keys import fresh_key
+from fixturesmith._edit.keys import fresh_key
+from fixturesmith._invariants.judge import across_rows
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.violations import across_rows
 
 
 @dataclass

@@ -15,7 +15,7 @@ from fixturesmith._check.candidates import Candidate, Problem
 from fixturesmith._check.faults import Fault
 from fixturesmith._check.ignores import IgnoreComment, IgnoreSetting, ignore_comments
 from fixturesmith._check.json_text import read_json, read_jsonl
-from fixturesmith._check.python.glance import may_hold_rows
+from fixturesmith._check.python.prefilter import may_hold_rows
 from fixturesmith._check.recognise import FakeRow, Recogniser
 from fixturesmith._check.selection import KINDS
 from fixturesmith._check.source import Place, Source

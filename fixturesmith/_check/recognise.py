@@ -33,7 +33,7 @@ _RARE_VALUE = 1.5
 _COINED_VALUE = 2.0  # in a tag, such as "CodeReview"
 # What any other value adds.
 _SAME_FORMAT = 0.5
-_MOST_FROM_INSIDE = 2.0  # for an object, from its own keys and values
+_MAX_FROM_INSIDE = 2.0  # for an object, from its own keys and values
 _UNSEEN_TAG_VALUE = -0.5
 _WRONG_KIND = -1.0
 # What the dict as a whole adds.
@@ -187,7 +187,7 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
             for key, item in value.items()
             if (inner := shape.fields.get(paths.child(field.path, key)))
         )
-        return min(sum(inside), _MOST_FROM_INSIDE)
+        return min(sum(inside), _MAX_FROM_INSIDE)
     if value != "" and not isinstance(value, bool) and field.has_value(value):
         return _seen_value_weight(field, value)
     if not isinstance(value, str) or not value:
@@ -210,7 +210,7 @@ def _seen_value_weight(field: Field, value: Any) -> float:
 
 def _best_value_weight(field: Field, text: str) -> float:
     if "object" in field.types:
-        return _MOST_FROM_INSIDE
+        return _MAX_FROM_INSIDE
     # The start of a value is enough, since a near match counts too.
     written = (value for value, _ in field.values if str(value)[:4] in text)
     weights = (_seen_value_weight(field, value) for value in written)

@@ -12,7 +12,7 @@ from fixturesmith._check.selection import select_files
 from fixturesmith._check.source import Place
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.words import counted
-from fixturesmith._shape.invariants import FEWEST_ROWS
+from fixturesmith._shape.invariants import MIN_ROWS
 from fixturesmith._shape.model import Shape
 
 
@@ -75,7 +75,7 @@ def _report(file: FixtureFile, outcome: Outcome, *, strict: bool) -> None:
     outcome.files += 1
     outcome.rows += file.rows
     shapes = (fake.shape for fake in file.fakes)
-    outcome.too_short |= {shape.name: shape.rows for shape in shapes if shape.rows < FEWEST_ROWS}
+    outcome.too_short |= {shape.name: shape.rows for shape in shapes if shape.rows < MIN_ROWS}
     found = [*row_findings(file, strict=strict, suggest_fix=not outcome.is_written)]
     found += _problem_findings(file)
     if strict:

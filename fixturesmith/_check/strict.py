@@ -15,7 +15,7 @@ from fixturesmith._core.rows import Row, same
 from fixturesmith._core.words import counted, listed
 from fixturesmith._sample.output import fixture_checksum
 from fixturesmith._shape.file import SUFFIX, read_document
-from fixturesmith._shape.invariants import FEWEST_ROWS
+from fixturesmith._shape.invariants import MIN_ROWS
 from fixturesmith._shape.model import Shape
 
 
@@ -76,7 +76,7 @@ def _tied_counts(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
     # For each count here and each object, one of its fields for each count in the ledger.
     ties: dict[tuple[int, str], dict[int, str]] = defaultdict(dict)
     for path, field in shape.fields.items():
-        if here[path] and field.present >= FEWEST_ROWS and not paths.scope(path):
+        if here[path] and field.present >= MIN_ROWS and not paths.scope(path):
             ties[here[path], paths.parent(path)].setdefault(field.present, path)
     pairs = [
         pair for _, tied in sorted(ties.items()) for pair in combinations(sorted(tied.items()), 2)

@@ -13,8 +13,8 @@ from fixturesmith._core.errors import Error
 from fixturesmith._report.terminal import progress, say, say_json, warn
 
 if TYPE_CHECKING:
-    from fixturesmith._mutate.mutants.mutant import Mutant
-    from fixturesmith._mutate.mutants.select import Selection
+    from fixturesmith._mutants.mutant import Mutant
+    from fixturesmith._mutants.select import Selection
 
 _TRIES = 10_000
 
@@ -68,8 +68,8 @@ def mutate(
     Example: fixturesmith mutate judge.py -- test_judge.py
     """
     from fixturesmith._core.settings import project_root
-    from fixturesmith._mutate.mutants.select import Selection, select_mutants
-    from fixturesmith._mutate.mutants.source import read_sources
+    from fixturesmith._mutants.select import Selection, select_mutants
+    from fixturesmith._mutants.source import read_sources
     from fixturesmith._mutate.run import Options, not_run, run_mutants
     from fixturesmith._report import mutate as report
     from fixturesmith._shape.discovery import find_shapes

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, with_flags
-from fixturesmith._cli.source import review_learned
+from fixturesmith._cli.reading import review_learned
 from fixturesmith._cli.wildcards import expanded
 from fixturesmith._core.settings import Overrides, load_settings
 from fixturesmith._report.terminal import progress, say, say_json
@@ -69,7 +69,7 @@ def sample(
     notes: list[str] = []
     is_as_asked = True
     if separate:
-        from fixturesmith._search.rules.loading import rule_pair
+        from fixturesmith._rules.loading import rule_pair
         from fixturesmith._search.sample import separating_fixture
 
         rules = rule_pair(*separate, takes)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from fixturesmith._cli.options import MASKING, READING, AsJson, with_flags
-from fixturesmith._cli.source import SourcePath, load_source
+from fixturesmith._cli.reading import SourcePath, load_source
 from fixturesmith._core.settings import Overrides
 from fixturesmith._report.terminal import say_json
 

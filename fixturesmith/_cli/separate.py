@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, with_flags
-from fixturesmith._cli.source import SourcePath, load_source
+from fixturesmith._cli.reading import SourcePath, load_source
 from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import Overrides
 from fixturesmith._report import terminal
@@ -59,13 +59,13 @@ def separate(
     Example: fixturesmith separate posts.jsonl judge:card_days judge:tried_days
     """
     from fixturesmith._report.separate import result_lines, written_lines
+    from fixturesmith._rules.loading import rule_pair
     from fixturesmith._search.candidates.drawn import leaving_no_files
     from fixturesmith._search.fixture import fixture_rows
     from fixturesmith._search.output import check_output_name, write_witness
     from fixturesmith._search.pytest_file import pytest_file
-    from fixturesmith._search.rules.loading import rule_pair
+    from fixturesmith._search.run import encoder_of, search_source
     from fixturesmith._search.separation import to_document
-    from fixturesmith._search.source import encoder_of, search_source
 
     if output and output.exists() and source.exists() and output.samefile(source):
         raise Error("would-overwrite", f"{output} is the SOURCE itself. Use another -o FILE.")

@@ -11,7 +11,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.settings import Overrides, Settings, load_settings
 from fixturesmith._core.words import listed
-from fixturesmith._drift import excuses
+from fixturesmith._drift import false_alarms
 from fixturesmith._drift.changes import NEW_FIELD, NEW_VALUE, Change, Drift
 from fixturesmith._drift.fixtures import outdated_fixtures
 from fixturesmith._drift.scan import Scan, scan
@@ -60,19 +60,19 @@ def drift(
 
 def _changes(old: Shape, learned: Learned, found: Scan) -> tuple[list[Change], list[Change]]:
     """The changes that count, and the broken invariants that may have held only by luck."""
-    hidden = excuses.masked_keys(old, learned)
+    hidden = false_alarms.masked_keys(old, learned)
     breaches = [
         each
         for each in found.breaches()
         if each.violation.path not in hidden
-        and not excuses.is_stray_value(each, old, learned.shape)
+        and not false_alarms.is_stray_value(each, old, learned.shape)
     ]
     stretches = [
         each
         for each in find_stretches(old, found.rows, found.traces)
-        if each.sign.path not in hidden and not excuses.has_gone_with_its_field(each, breaches)
+        if each.sign.path not in hidden and not false_alarms.has_gone_with_its_field(each, breaches)
     ]
-    lucky = [b for b in breaches if excuses.may_have_held_by_luck(old, b.violation.invariant)]
+    lucky = [b for b in breaches if false_alarms.may_have_held_by_luck(old, b.violation.invariant)]
     sure = [each for each in breaches if each not in lucky]
     describe = partial(describe_changes, learned.ledger, old, learned.masker)
     return describe(sure, stretches), describe(lucky, [])

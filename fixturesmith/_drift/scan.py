@@ -16,16 +16,16 @@ from fixturesmith._core.settings import Settings
 from fixturesmith._drift.columns import Columns, Sign
 from fixturesmith._drift.stretches import Trace
 from fixturesmith._drift.watches import Watch, key_share, watches_for
+from fixturesmith._invariants.judge import Violation, row_violations
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, runs_of_rows
 from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.violations import Violation, row_violations
 
-MOST_VALUES_SHOWN = 6
+MAX_VALUES_SHOWN = 6
 # In all the outlines whose violations are remembered.
-_MOST_VALUES_REMEMBERED = 300_000
+_MAX_VALUES_REMEMBERED = 300_000
 # Enough to repay making columns.
 _ROWS_AT_ONCE = 1_000
 
@@ -42,7 +42,7 @@ class Breach:
     values: dict[str, int] = field(default_factory=dict)
 
     def add_value(self, value: str, row: int) -> None:
-        if len(self.values) <= MOST_VALUES_SHOWN:  # one extra tells that there are more
+        if len(self.values) <= MAX_VALUES_SHOWN:  # one extra tells that there are more
             self.values.setdefault(value, row)
 
 
@@ -143,7 +143,7 @@ class _Judge:
     def verdict(self, row: Row, outline: object) -> Verdict:
         verdict = self._verdicts.get(outline)
         if verdict is None:
-            if self._remembered > _MOST_VALUES_REMEMBERED:
+            if self._remembered > _MAX_VALUES_REMEMBERED:
                 self._verdicts, self._remembered = {}, 0
             values = list(self._shape.walk(row))
             self._remembered += len(values)

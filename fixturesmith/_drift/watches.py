@@ -8,12 +8,12 @@ from hashlib import blake2b
 from typing import Any, Self
 
 from fixturesmith._drift.columns import Column
-from fixturesmith._shape.invariants import FEWEST_ROWS, Condition, Invariant
+from fixturesmith._invariants.judge import across_rows
+from fixturesmith._shape.invariants import MIN_ROWS, Condition, Invariant
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.violations import across_rows
 
 # How many values are remembered, of all the unique keys together.
-_MOST_KEY_VALUES = 500_000
+_MAX_KEY_VALUES = 500_000
 _DIGEST_BYTES = 8
 
 
@@ -121,7 +121,7 @@ def key_share(old: Shape, new: Shape) -> float:
     """The share of the values of unique keys that there is room to remember."""
     keys = (each.conditions[0].path for each in unique_keys(old))
     values = sum(new.fields[path].count for path in keys if path in new.fields)
-    return min(1, _MOST_KEY_VALUES / max(values, 1))
+    return min(1, _MAX_KEY_VALUES / max(values, 1))
 
 
 def watches_for(shape: Shape, share: float) -> list[Watch]:
@@ -129,6 +129,6 @@ def watches_for(shape: Shape, share: float) -> list[Watch]:
     watches += [_Order(each) for each in across_rows(shape) if each.kind != "unique"]
     for path, field in shape.fields.items():
         texts = field.types.get("string", 0)
-        if field.layout and texts >= FEWEST_ROWS and not field.misfits:
+        if field.layout and texts >= MIN_ROWS and not field.misfits:
             watches.append(_Format(Invariant("format", texts, texts, then=Condition(path))))
     return watches

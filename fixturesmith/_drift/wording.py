@@ -10,7 +10,7 @@ from fixturesmith._core.words import counted, listed
 from fixturesmith._drift import changes
 from fixturesmith._drift.changes import Change
 from fixturesmith._drift.columns import Sign
-from fixturesmith._drift.scan import MOST_VALUES_SHOWN, Breach
+from fixturesmith._drift.scan import MAX_VALUES_SHOWN, Breach
 from fixturesmith._drift.stretches import Stretch
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Record
@@ -67,7 +67,7 @@ class _Wording:
             code, what = changes.NEW_TYPE, f"{fields[0]} was always {was}, and is now {now}"
         elif invariant.kind == "values":
             values = list(first.values.items())
-            shown = [self._masked_value(path, *each) for each in values[:MOST_VALUES_SHOWN]]
+            shown = [self._masked_value(path, *each) for each in values[:MAX_VALUES_SHOWN]]
             more = " and more" if len(values) > len(shown) else ""
             code, what = changes.NEW_VALUE, f"{fields[0]}={'|'.join(shown)}{more}"
         else:

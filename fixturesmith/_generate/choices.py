@@ -10,13 +10,13 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.plans import GAPS, MASK_BITS, Plan
 
 _LONGEST_RUN = 30
 _FARTHEST_ECHO = 3
 # Hypothesis limits the time and the choices for one example, so more plans follow from one seed.
-_MOST_DRAWN = 25
+_MAX_DRAWN = 25
 _USUAL_MOST = 50
 
 # Numbers past the end of a range mean the plain choice too, which makes it the usual one.
@@ -31,24 +31,28 @@ _links = st.integers(0, len(_LINKS) - 1)
 _runs = st.integers(1, 8 * _LONGEST_RUN)
 
 
-def templates(variants: Sequence[Sequence[Draft]]) -> st.SearchStrategy[Draft]:
+def templates(variants: Sequence[Sequence[EditedRow]]) -> st.SearchStrategy[EditedRow]:
     """Each variant is as likely as any other, however many rows or examples it has."""
     turns = range(max(map(len, variants)))
     return st.sampled_from([rows[turn % len(rows)] for turn in turns for rows in variants])
 
 
-def plan_of(template: Draft, variation: int, link: int = 0, run: int = 1) -> Plan:
+def plan_of(template: EditedRow, variation: int, link: int = 0, run: int = 1) -> Plan:
     seed, mask = divmod(variation, 2**MASK_BITS)
     gap, echo = _LINKS[link]
     return Plan(template, mask, seed, gap, echo, run if run <= _LONGEST_RUN else 1)
 
 
 def ledger_plans(
-    template: st.SearchStrategy[Draft], min_size: int, max_size: int | None, *, reuse: bool = True
+    template: st.SearchStrategy[EditedRow],
+    min_size: int,
+    max_size: int | None,
+    *,
+    reuse: bool = True,
 ) -> st.SearchStrategy[list[Plan]]:
     """With `reuse`, a long ledger repeats the templates that were drawn for its first rows."""
     plan = st.tuples(template, variations, _links, _runs).map(lambda parts: plan_of(*parts))
-    fewest = min(min_size, _MOST_DRAWN) if reuse else min_size
+    fewest = min(min_size, _MAX_DRAWN) if reuse else min_size
     most = max(_USUAL_MOST, 2 * fewest)
     plans = st.lists(
         plan, min_size=fewest, max_size=most if max_size is None else min(most, max_size)

@@ -10,18 +10,18 @@ from hypothesis.errors import InvalidArgument
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._core.words import counted
+from fixturesmith._edit.constraints import ABSENT, PRESENT, checked_wishes
+from fixturesmith._edit.edited_row import EditedRow, in_order
+from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate import choices
-from fixturesmith._generate.drafts import Draft, in_order
 from fixturesmith._generate.plans import make_ledger, make_row
 from fixturesmith._generate.realism import REAL, UNSEEN, Labeller, checked_level
-from fixturesmith._generate.stock import Stock
 from fixturesmith._generate.unseen import step_outside
 from fixturesmith._generate.where import Narrowing
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.wishes import ABSENT, PRESENT, checked_wishes
 
 # Keeping keys distinct and in order takes time, so rows with hundreds of them make short ledgers.
-_MOST_KEYS = 10_000
+_MAX_KEYS = 10_000
 
 
 class StrategyError(Error, InvalidArgument):
@@ -33,7 +33,7 @@ class Drawing:
 
     def __init__(self, shape: Shape, where: Mapping[str, Any] | None, realism: str) -> None:
         self._realism = checked_level(realism)
-        self._stock = Stock(shape)
+        self._stock = TemplateIndex(shape)
         self._labeller = Labeller(shape)
         self._narrowing = Narrowing(self._stock, self._labeller, realism)
         if not isinstance(where, Mapping | None):
@@ -51,14 +51,14 @@ class Drawing:
         self._wishes = checked_wishes(shape, wishes)
         self._fixed = self._narrowing.fixed_fields(self._wishes | self._drawn)
 
-    def _templates(self) -> st.SearchStrategy[Draft]:
+    def _templates(self) -> st.SearchStrategy[EditedRow]:
         variants = self._narrowing.variants(self._wishes)
         if not self._drawn:
             return choices.templates(variants)
         picks = st.integers(0, len(self._stock.templates) - 1)
         return st.tuples(st.fixed_dictionaries(self._drawn), picks, picks).map(self._template_with)
 
-    def _template_with(self, parts: tuple[dict[str, Any], int, int]) -> Draft:
+    def _template_with(self, parts: tuple[dict[str, Any], int, int]) -> EditedRow:
         values, variant, example = parts
         return self._narrowing.template(self._wishes | values, variant, example)
 
@@ -66,7 +66,7 @@ class Drawing:
         if self._realism == REAL:
             return self._templates().map(lambda template: fresh(template.row))
 
-        def varied(parts: tuple[Draft, int]) -> Draft:
+        def varied(parts: tuple[EditedRow, int]) -> EditedRow:
             return make_row(self._stock, choices.plan_of(*parts), self._fixed)
 
         numbers = st.tuples(self._templates(), choices.variations)
@@ -89,11 +89,13 @@ class Drawing:
         draws_keys = any(path in self._drawn for path in keys)
         plans = choices.ledger_plans(self._templates(), min_size, max_size, reuse=not draws_keys)
         if max_size is None:
-            max_size = max(min_size, _MOST_KEYS // max(1, len(self._stock.across)))
+            max_size = max(min_size, _MAX_KEYS // max(1, len(self._stock.across)))
         drafts = plans.map(lambda each: make_ledger(self._stock, each, max_size, self._fixed))
         return self._finished(drafts.filter(lambda d: len(d) >= min_size) if keys else drafts)
 
-    def _real_ledgers(self, min_size: int, max_size: int | None) -> st.SearchStrategy[list[Draft]]:
+    def _real_ledgers(
+        self, min_size: int, max_size: int | None
+    ) -> st.SearchStrategy[list[EditedRow]]:
         examples = [each for group in self._narrowing.variants(self._wishes) for each in group]
         if min_size > (count := len(examples)):
             raise Error(
@@ -105,7 +107,9 @@ class Drawing:
         chosen = st.lists(template, min_size=min_size, max_size=max_size, unique_by=id)
         return chosen.map(in_order)
 
-    def _finished(self, ledgers: st.SearchStrategy[list[Draft]]) -> st.SearchStrategy[list[Row]]:
+    def _finished(
+        self, ledgers: st.SearchStrategy[list[EditedRow]]
+    ) -> st.SearchStrategy[list[Row]]:
         if self._realism == UNSEEN:
             wished = [*self._wishes, *self._drawn]
             ledgers = st.tuples(ledgers, choices.seeds).map(

@@ -6,10 +6,10 @@ from datetime import datetime
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from fixturesmith._generate.drafts import Change, Draft, find, in_order
-from fixturesmith._generate.settle import column, settle
-from fixturesmith._generate.stock import Slot, Stock
-from fixturesmith._generate.times import (
+from fixturesmith._edit.consistency import column, settle
+from fixturesmith._edit.edited_row import Change, EditedRow, find, in_order
+from fixturesmith._edit.templates import Slot, TemplateIndex
+from fixturesmith._edit.times import (
     DAY,
     HOUR,
     MINUTE,
@@ -19,14 +19,14 @@ from fixturesmith._generate.times import (
     shifted,
     span_of,
 )
-from fixturesmith._generate.values import vary
+from fixturesmith._edit.values import vary
 
 T = TypeVar("T")
 
 MASK_BITS = 12
 # Hypothesis fails a test whose examples are slow to draw, so long or wide ledgers vary in part.
-_MOST_VARIED = 600
-_MOST_SHARED = 12
+_MAX_VARIED = 600
+_MAX_SHARED = 12
 _DAY_EDGE_CHANCE = 0.3
 
 # When a row happens, given when the one before it did.
@@ -47,7 +47,7 @@ GAPS: tuple[Callable[[datetime], datetime], ...] = (
 class Plan(NamedTuple):
     """One row, or a run of rows of one kind."""
 
-    template: Draft
+    template: EditedRow
     # Bit n says whether slots n, n + MASK_BITS and so on vary; `seed` says to what.
     mask: int = 0
     seed: int = 0
@@ -59,8 +59,8 @@ class Plan(NamedTuple):
 
 
 def make_row(
-    stock: Stock, plan: Plan, fixed: Collection[str] = (), most: int = _MOST_VARIED
-) -> Draft:
+    stock: TemplateIndex, plan: Plan, fixed: Collection[str] = (), most: int = _MAX_VARIED
+) -> EditedRow:
     """The plan's template with up to `most` values varied. The `fixed` fields stay as they are."""
     if not plan.mask:
         return plan.template
@@ -91,13 +91,13 @@ def make_row(
 
 
 def make_ledger(
-    stock: Stock, plans: Sequence[Plan], most: int | None, fixed: Collection[str] = ()
-) -> list[Draft]:
+    stock: TemplateIndex, plans: Sequence[Plan], most: int | None, fixed: Collection[str] = ()
+) -> list[EditedRow]:
     """Up to `most` rows, each timed after the one before it and perhaps sharing its keys."""
-    drafts: list[Draft] = []
+    drafts: list[EditedRow] = []
     before: datetime | None = None
     length = sum(plan.run for plan in plans)
-    varied = 1 + _MOST_VARIED // max(1, min(length, most or length))
+    varied = 1 + _MAX_VARIED // max(1, min(length, most or length))
     for plan in plans:
         times = _free_times(stock, plan.template, fixed)
         for turn in range(plan.run):
@@ -108,7 +108,7 @@ def make_ledger(
                 draft = draft.changed(_moved(times, GAPS[max(plan.gap - 1, 0)](before)))
             if plan.echo and drafts:
                 earlier = drafts[-min(plan.echo, len(drafts))]
-                repeating = _some(stock.repeating, _MOST_SHARED, plan.seed)
+                repeating = _some(stock.repeating, _MAX_SHARED, plan.seed)
                 keys = [path for path in repeating if path not in fixed]
                 draft = draft.changed(_shared_keys(stock, earlier, draft, keys))
             before = (_when(draft, times[0]) if times else None) or before
@@ -116,7 +116,9 @@ def make_ledger(
     return as_ledger(stock, drafts, fixed)
 
 
-def as_ledger(stock: Stock, drafts: list[Draft], fixed: Collection[str] = ()) -> list[Draft]:
+def as_ledger(
+    stock: TemplateIndex, drafts: list[EditedRow], fixed: Collection[str] = ()
+) -> list[EditedRow]:
     """The drafts sorted and settled into a ledger that keeps the invariants across rows."""
     ordered = [path for path, kinds in stock.across.items() if kinds != {"unique"}]
     if any(map(stock.is_fixed, ordered)):
@@ -125,7 +127,7 @@ def as_ledger(stock: Stock, drafts: list[Draft], fixed: Collection[str] = ()) ->
     elif (clock := stock.shape.clock) in ordered:
         field = stock.shape.fields[clock]
 
-        def when(draft: Draft) -> float:
+        def when(draft: EditedRow) -> float:
             found = find(draft.row, field.path)
             return float(field.magnitude(found[0][1]) or 0) if found else 0
 
@@ -136,7 +138,7 @@ def as_ledger(stock: Stock, drafts: list[Draft], fixed: Collection[str] = ()) ->
     return settle(stock, drafts, stock.across)
 
 
-def _without_repeats(stock: Stock, drafts: list[Draft], path: str) -> list[Draft]:
+def _without_repeats(stock: TemplateIndex, drafts: list[EditedRow], path: str) -> list[EditedRow]:
     """The caller chose these keys, so a row that repeats one has to go."""
     cells = column(stock, [draft.row for draft in drafts], path)
     firsts = {key: index for index, _, key in reversed(cells)}
@@ -150,11 +152,11 @@ def _some(items: Sequence[T], most: int, seed: int) -> Sequence[T]:
     return items[seed % stride :: stride]
 
 
-def _free_times(stock: Stock, template: Draft, fixed: Collection[str]) -> list[Slot]:
+def _free_times(stock: TemplateIndex, template: EditedRow, fixed: Collection[str]) -> list[Slot]:
     return [slot for slot in stock.times(template) if slot.field.path not in fixed]
 
 
-def _when(draft: Draft, slot: Slot) -> datetime | None:
+def _when(draft: EditedRow, slot: Slot) -> datetime | None:
     return moment_of(slot.field, draft.changes.get(slot.address, slot.value))
 
 
@@ -166,7 +168,9 @@ def _moved(times: list[Slot], to: datetime) -> list[Change]:
     return list(shifted(times, min(max(to, span[0]), span[1]) - own, within_range=True))
 
 
-def _shared_keys(stock: Stock, earlier: Draft, draft: Draft, keys: list[str]) -> list[Change]:
+def _shared_keys(
+    stock: TemplateIndex, earlier: EditedRow, draft: EditedRow, keys: list[str]
+) -> list[Change]:
     return [
         (address, key)
         for path in keys

@@ -9,14 +9,14 @@ from weakref import WeakKeyDictionary
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
-from fixturesmith._generate.drafts import Draft
-from fixturesmith._generate.stock import Stock
-from fixturesmith._generate.times import moment_of
+from fixturesmith._edit.edited_row import EditedRow
+from fixturesmith._edit.templates import TemplateIndex
+from fixturesmith._edit.times import moment_of
 from fixturesmith._infer.formats import PATTERNS
+from fixturesmith._invariants.judge import cross_row_violations, row_violations
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.violations import cross_row_violations, row_violations
 
 REAL, RECOMBINED, UNSEEN = LEVELS = ("real", "recombined", "unseen")
 
@@ -40,14 +40,14 @@ class Labeller:
         self.shape = shape
         strict = tuple(replace(invariant, weak=False) for invariant in shape.invariants)
         # Its shape holds weak invariants as binding as the others.
-        self.stock = Stock(replace(shape, invariants=strict))
+        self.stock = TemplateIndex(replace(shape, invariants=strict))
         self._originals = dict(zip(strict, shape.invariants, strict=True))
         self._real = real
         self._fixture = fixture
-        self._breaks: WeakKeyDictionary[Draft, list[Invariant]] = WeakKeyDictionary()
+        self._breaks: WeakKeyDictionary[EditedRow, list[Invariant]] = WeakKeyDictionary()
         self._zones: dict[str, set[Any]] = {}
 
-    def label(self, drafts: Sequence[Draft], *, at_end: bool = False) -> Label:
+    def label(self, drafts: Sequence[EditedRow], *, at_end: bool = False) -> Label:
         """Label rows that are to be added to the fixture, whose own faults are not theirs."""
         positions = [d.position for d in drafts if not d.changes and d.position is not None]
         is_real = len(positions) == len(drafts) and positions == sorted(set(positions))
@@ -59,7 +59,7 @@ class Labeller:
             return Label(UNSEEN, tuple(dict.fromkeys(broken)))
         return Label(REAL if is_real else RECOMBINED)
 
-    def row_breaks(self, draft: Draft) -> list[Invariant]:
+    def row_breaks(self, draft: EditedRow) -> list[Invariant]:
         if not draft.changes:
             return []
         if draft not in self._breaks:

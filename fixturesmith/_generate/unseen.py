@@ -7,15 +7,15 @@ from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
-from fixturesmith._generate.drafts import Change, Draft
+from fixturesmith._edit.constraints import ABSENT
+from fixturesmith._edit.edited_row import Change, EditedRow
+from fixturesmith._edit.templates import TemplateIndex
+from fixturesmith._edit.values import number_like, range_of, step_of
 from fixturesmith._generate.realism import Labeller
-from fixturesmith._generate.stock import Stock
-from fixturesmith._generate.values import number_like, range_of, step_of
 from fixturesmith._shape.fields import Field
-from fixturesmith._shape.wishes import ABSENT
 
 
-def presence_changes(stock: Stock, row: Row, path: str) -> Iterator[Change]:
+def presence_changes(stock: TemplateIndex, row: Row, path: str) -> Iterator[Change]:
     """Take a field out or make it null; or, where a row lacks it, fill it in."""
     found = stock.find(row, path)
     if all(value is None for _, value in found):
@@ -29,7 +29,7 @@ def presence_changes(stock: Stock, row: Row, path: str) -> Iterator[Change]:
                 yield address, None
 
 
-def _fillings(stock: Stock, row: Row, path: str) -> Iterator[Change]:
+def _fillings(stock: TemplateIndex, row: Row, path: str) -> Iterator[Change]:
     key, holder = paths.split(path)[-1], paths.parent(path)
     holders = [(at, value) for at, value in stock.find(row, holder) if isinstance(value, dict)]
     if not holders or not isinstance(key, str):
@@ -60,12 +60,12 @@ def unseen_values(field: Field, like: Any) -> Iterator[Any]:
 
 
 _ACROSS_ROWS_CHANCE = 0.25
-_MOST_FIELDS_TRIED = 200
+_MAX_FIELDS_TRIED = 200
 
 
 def step_outside(
-    labeller: Labeller, drafts: list[Draft], seed: int, wished: Collection[str]
-) -> list[Draft]:
+    labeller: Labeller, drafts: list[EditedRow], seed: int, wished: Collection[str]
+) -> list[EditedRow]:
     """The ledger with one invariant broken, and with the `wished` fields as they are."""
     if not drafts:
         return drafts
@@ -86,11 +86,11 @@ def step_outside(
 
 
 def _steps(
-    labeller: Labeller, draft: Draft, random: Random, wished: Collection[str]
+    labeller: Labeller, draft: EditedRow, random: Random, wished: Collection[str]
 ) -> Iterator[Change]:
     stock = labeller.stock
     fields = list(stock.shape.fields.values())
-    for field in random.sample(fields, min(len(fields), _MOST_FIELDS_TRIED)):
+    for field in random.sample(fields, min(len(fields), _MAX_FIELDS_TRIED)):
         if any(paths.is_under(field.path, p) or paths.is_under(p, field.path) for p in wished):
             continue
         changes = list(presence_changes(stock, draft.row, field.path))

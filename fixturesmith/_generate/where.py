@@ -6,13 +6,13 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._edit.builder import best_examples, build_row, grant
+from fixturesmith._edit.constraints import ABSENT, PRESENT, RowConstraints, checked_wishes
+from fixturesmith._edit.edited_row import EditedRow
+from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate.realism import REAL, UNSEEN, Labeller
-from fixturesmith._generate.stock import Stock
-from fixturesmith._shape.builder import best_examples, build_row, grant
+from fixturesmith._invariants.judge import row_violations
 from fixturesmith._shape.model import field_path
-from fixturesmith._shape.violations import row_violations
-from fixturesmith._shape.wishes import ABSENT, PRESENT, Wishes, checked_wishes
 
 # As in `Shape.row`, a new value is the caller's business.
 _ON_VALUES = ("field", "type", "values", "range")
@@ -21,26 +21,26 @@ _ON_VALUES = ("field", "type", "values", "range")
 class Narrowing:
     """Finds or makes templates that meet wishes, as `Shape.row` would."""
 
-    def __init__(self, stock: Stock, labeller: Labeller, realism: str) -> None:
+    def __init__(self, stock: TemplateIndex, labeller: Labeller, realism: str) -> None:
         self._stock = stock
         self._shape = stock.shape
         self._strict = labeller.stock.shape
         self._realism = realism
-        self._found: dict[str, list[list[Draft]]] = {}
+        self._found: dict[str, list[list[EditedRow]]] = {}
 
-    def fixed_fields(self, wishes: Wishes) -> Collection[str]:
+    def fixed_fields(self, wishes: RowConstraints) -> Collection[str]:
         """The fields whose values the caller chooses."""
         given = [field_path(self._shape, p) for p, wish in wishes.items() if wish is not PRESENT]
         fixed = (f for f in self._shape.fields if any(paths.is_under(f, p) for p in given))
         return dict.fromkeys(fixed)
 
-    def variants(self, wishes: Wishes) -> list[list[Draft]]:
+    def variants(self, wishes: RowConstraints) -> list[list[EditedRow]]:
         """The templates that meet the wishes, grouped by variant. There is at least one."""
         if (key := repr(wishes)) not in self._found:
             self._found[key] = self._stock.by_variant(self._templates(wishes))
         return self._found[key]
 
-    def template(self, drawn: Wishes, variant: int, example: int) -> Draft:
+    def template(self, drawn: RowConstraints, variant: int, example: int) -> EditedRow:
         """One template for wishes with drawn values, which are too many to keep a list for each."""
         wishes = checked_wishes(self._shape, drawn)
         free = {path: wish for path, wish in wishes.items() if self._is_free(path, wish)}
@@ -54,12 +54,12 @@ class Narrowing:
         is_plain = field is not None and field.format != "json" and not self._stock.is_fixed(path)
         return is_scalar and is_plain and self._realism != REAL
 
-    def _granted(self, template: Draft, wishes: Wishes) -> Draft:
+    def _granted(self, template: EditedRow, wishes: RowConstraints) -> EditedRow:
         row = fresh(template.row)
         grant(self._shape, row, wishes)
-        return template if row == template.row else Draft.of(row, template.position)
+        return template if row == template.row else EditedRow.of(row, template.position)
 
-    def _templates(self, wishes: Wishes) -> list[Draft]:
+    def _templates(self, wishes: RowConstraints) -> list[EditedRow]:
         shape = self._shape
         fitting = []
         for template in self._stock.templates:
@@ -74,13 +74,13 @@ class Narrowing:
             message = f"No example row of {shape.name} has {dict(wishes)}. Drop realism='real'."
             raise Error("impossible-row", message)
         try:
-            return [Draft.of(self._built(wishes))]
+            return [EditedRow.of(self._built(wishes))]
         except Error:
             if self._realism != UNSEEN:
                 raise
-        return [self._granted(Draft.of(best_examples(shape, wishes)[0]), wishes)]
+        return [self._granted(EditedRow.of(best_examples(shape, wishes)[0]), wishes)]
 
-    def _built(self, wishes: Wishes) -> Row:
+    def _built(self, wishes: RowConstraints) -> Row:
         """A row for wishes that no template meets as it is, such as a whole object of one's own."""
         row = build_row(self._shape, wishes)
         faults = row_violations(self._strict, row)
@@ -93,7 +93,7 @@ class Narrowing:
             )
         return row
 
-    def _has_the_fields(self, template: Draft, wishes: Wishes) -> bool:
+    def _has_the_fields(self, template: EditedRow, wishes: RowConstraints) -> bool:
         for path, wish in wishes.items():
             if wish is ABSENT:
                 fits = not self._stock.find(template.row, path)
@@ -104,7 +104,7 @@ class Narrowing:
                 return False
         return True
 
-    def _is_whole(self, granted: Draft, template: Draft) -> bool:
+    def _is_whole(self, granted: EditedRow, template: EditedRow) -> bool:
         if self._shape.variant_of(granted.row) != self._shape.variant_of(template.row):
             return False
         faults = row_violations(self._strict, granted.row)

@@ -2,8 +2,8 @@
 
 from math import exp, lgamma
 
-from fixturesmith._infer.company import MOST_EXCEPTIONS
-from fixturesmith._shape.invariants import FEWEST_ROWS, MOST_CHANCE
+from fixturesmith._infer.cooccurrence import MAX_EXCEPTIONS
+from fixturesmith._shape.invariants import MAX_CHANCE, MIN_ROWS
 
 
 def _log_choose(n: int, k: int) -> float:
@@ -35,10 +35,10 @@ def ways_to_choose(chosen: int, options: int) -> float:
 
 
 def is_weak(rows: int, chance: float) -> bool:
-    return rows < FEWEST_ROWS or chance > MOST_CHANCE
+    return rows < MIN_ROWS or chance > MAX_CHANCE
 
 
 def is_near(exceptions: int, rows: int, chance: float = 0) -> bool:
     """Whether exceptions are rare enough to look like slips. So many pairs are near by luck that
     the bar is higher than for an exact invariant."""
-    return 0 < exceptions <= min(MOST_EXCEPTIONS, rows / 20) and chance < MOST_CHANCE**2
+    return 0 < exceptions <= min(MAX_EXCEPTIONS, rows / 20) and chance < MAX_CHANCE**2

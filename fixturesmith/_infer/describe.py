@@ -8,20 +8,20 @@ from itertools import islice
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Scalar
 from fixturesmith._core.words import listed
-from fixturesmith._infer import relations
+from fixturesmith._infer import presence
 from fixturesmith._infer.across_rows import key_invariant, order_invariant
 from fixturesmith._infer.groups import Groups
 from fixturesmith._infer.meaning import Meaning, is_named_like_a_key, meaning_of
 from fixturesmith._infer.node import Node
-from fixturesmith._infer.summary import MOST_VARIANTS, Summary
+from fixturesmith._infer.summary import MAX_VARIANTS, Summary
 from fixturesmith._infer.survey import Survey
 from fixturesmith._infer.tags import FEW_VALUES, find_tags, share_new, values_of
 from fixturesmith._shape.fields import Field
 from fixturesmith._shape.invariants import Invariant
 
-_MOST_WORDS = 4
-_MOST_WEAK = 300
-_MOST_OF_A_KIND = 3_000
+_MAX_WORDS = 4
+_MAX_WEAK = 300
+_MAX_OF_A_KIND = 3_000
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,13 @@ def describe(survey: Survey, files: Sequence[str]) -> Description:
     invariants: list[Invariant] = []
     # The order matters: each step leaves out what follows from those before it.
     for groups in _groups_by_scope(nodes, summary, files):
-        invariants += (*relations.always(groups), *relations.together(groups))
-        invariants += (*relations.implies(groups), *relations.nearly_implies(groups))
+        invariants += (*presence.always(groups), *presence.together(groups))
+        invariants += (*presence.implies(groups), *presence.nearly_implies(groups))
         for tag in find_tags(groups, never_tags):
             invariants += tag.invariants()
             values = tuple((each.value, each.rows) for each in tag.values)
             fields[tag.node.path] = replace(fields[tag.node.path], tag=True, values=values)
-        invariants += islice(relations.never_together(groups), _MOST_OF_A_KIND + 1)
+        invariants += islice(presence.never_together(groups), _MAX_OF_A_KIND + 1)
     for node in (each for each in nodes if not paths.scope(each.path)):
         field, span = fields[node.path], meanings[node.path].span
         if key := key_invariant(field, node, survey):
@@ -118,7 +118,7 @@ def _closed_set(node: Node, meaning: Meaning) -> tuple[tuple[Scalar, int], ...]:
     values, rows = values_of(node), node.filled_count
     if not values or meaning.format in ("timestamp", "date", "json"):
         return ()
-    if any(len(str(value.value).split()) > _MOST_WORDS for value in values):
+    if any(len(str(value.value).split()) > _MAX_WORDS for value in values):
         return ()
     once = share_new(values)
     if node.types.keys() <= {"boolean", "null"}:
@@ -137,7 +137,7 @@ def _capped(invariants: list[Invariant]) -> tuple[tuple[Invariant, ...], list[st
     kept, cuts = [], {}
     for invariant in sorted(invariants, key=lambda each: -each.support):
         pile = "weak" if invariant.weak else "near" if invariant.near else invariant.kind
-        most = _MOST_WEAK if pile in ("weak", "near") else _MOST_OF_A_KIND
+        most = _MAX_WEAK if pile in ("weak", "near") else _MAX_OF_A_KIND
         is_capped = invariant.kind != "always"
         seen[pile] += is_capped
         if seen[pile] <= most or not is_capped:
@@ -154,7 +154,7 @@ def _notes(
     summary = survey.summary
     if summary.too_many_variants:
         yield (
-            f"There are more than {MOST_VARIANTS:,} variants, so they are not counted. Field "
+            f"There are more than {MAX_VARIANTS:,} variants, so they are not counted. Field "
             "counts and invariants are still exact."
         )
     if summary.plan.is_rough:

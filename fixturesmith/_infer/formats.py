@@ -17,7 +17,7 @@ from fixturesmith._infer.places import Locate, gather
 from fixturesmith._infer.span import Span, extended, joined
 
 # Real columns hold the odd "N/A". A format outlives this many.
-MOST_MISFITS = 20
+MAX_MISFITS = 20
 
 
 class Reading(NamedTuple):
@@ -74,8 +74,8 @@ class Formats:
     def add(self, texts: Sequence[str], distinct: Sequence[str], locate: Locate) -> None:
         """`texts` are not empty. `distinct` holds each at least once, and is quicker to scan."""
         readings = set(self.fits)
-        if self.total <= MOST_MISFITS:
-            readings.update(*map(_readings_of, set(texts[: MOST_MISFITS + 1])))
+        if self.total <= MAX_MISFITS:
+            readings.update(*map(_readings_of, set(texts[: MAX_MISFITS + 1])))
         self.total += len(texts)
         lines = "\n".join(distinct) + "\n" if readings else ""
         # Patterns run over all the lines at once, unless a value holds a line end itself.
@@ -92,7 +92,7 @@ class Formats:
     @property
     def is_open(self) -> bool:
         """Whether some format is still possible."""
-        return bool(self.fits) or self.total <= MOST_MISFITS
+        return bool(self.fits) or self.total <= MAX_MISFITS
 
     def _add_span(
         self,
@@ -123,7 +123,7 @@ class Formats:
 
     def _drop_misfits(self) -> None:
         for reading, fits in list(self.fits.items()):
-            if self.total - fits > MOST_MISFITS:
+            if self.total - fits > MAX_MISFITS:
                 del self.fits[reading]
                 self.spans.pop(reading, None)
 

@@ -11,7 +11,7 @@ from operator import or_
 from typing import NamedTuple
 
 from fixturesmith._core import paths
-from fixturesmith._infer.company import Company, places_of
+from fixturesmith._infer.cooccurrence import CooccurrenceCounts, places_of
 from fixturesmith._infer.node import Node
 from fixturesmith._infer.places import Spot
 from fixturesmith._shape.invariants import Condition
@@ -23,7 +23,7 @@ class Feature(NamedTuple):
     condition: Condition
     bit: int
     rows: int
-    company: Company
+    company: CooccurrenceCounts
 
 
 @dataclass(eq=False)

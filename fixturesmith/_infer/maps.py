@@ -22,7 +22,7 @@ _DATA = re.compile(
 # Countries and states; currencies and airports; languages and locales.
 _CODES = tuple(map(re.compile, ("[A-Z]{2}", "[A-Z]{3}", "[a-z]{2}(?:[-_][A-Z]{2})?")))
 _LONGEST_KEY = 500
-_MOST_TAGS_TRIED = 60
+_MAX_TAGS_TRIED = 60
 
 
 class _Found(NamedTuple):
@@ -94,7 +94,7 @@ def _tag_decides(objects: list[_Found]) -> bool:
     """Whether, given the value of some nearby field, the keys are those of the time before."""
     contexts = [dict(_nearby(each)) for each in objects]
     candidates = Counter(chain.from_iterable(contexts))
-    for candidate, _ in candidates.most_common(_MOST_TAGS_TRIED):
+    for candidate, _ in candidates.most_common(_MAX_TAGS_TRIED):
         latest: dict[Any, Row] = {}
         followers = foreseen = total = 0
         for found, context in zip(objects, contexts, strict=True):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from fixturesmith._core import paths
-from fixturesmith._infer.company import Company
+from fixturesmith._infer.cooccurrence import CooccurrenceCounts
 from fixturesmith._infer.distinct import Distinct
 from fixturesmith._infer.formats import Formats
 from fixturesmith._infer.span import Span, joined
@@ -30,8 +30,8 @@ class Node:
         self.firsts: dict[str, int] = {}
         self.early_rows: list[int] = []
         self.last_row = -1
-        self.when_there = Company(is_rough)
-        self.when_filled = Company(is_rough)
+        self.when_there = CooccurrenceCounts(is_rough)
+        self.when_filled = CooccurrenceCounts(is_rough)
         self.values: dict[type, ValueSet] = {}
         self.numbers: Span | None = None
         self.formats = Formats()

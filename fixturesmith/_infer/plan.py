@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 # How many values of a possible key are remembered: for all keys together, and for one.
 KEY_BUDGET = 500_000
-MOST_PER_KEY = 50_000
-FEWEST_PER_KEY = 5_000
+MAX_PER_KEY = 50_000
+MIN_PER_KEY = 5_000
 
 
 class Clock(NamedTuple):
@@ -30,4 +30,4 @@ class Plan:
     is_rough: bool = False
 
     def key_limit(self, path: str) -> int:
-        return self.key_limits.get(path, FEWEST_PER_KEY)
+        return self.key_limits.get(path, MIN_PER_KEY)

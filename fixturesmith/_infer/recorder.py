@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.times import EPOCH_UNITS, ISO, day_of
-from fixturesmith._infer.company import Company, places_of
+from fixturesmith._infer.cooccurrence import CooccurrenceCounts, places_of
 from fixturesmith._infer.distinct import Distinct
 from fixturesmith._infer.node import Node
 from fixturesmith._infer.places import Spot
@@ -33,7 +33,7 @@ class Recorder:
         self.layout = summary.plan.clock.layout if summary.plan.clock else ISO
         self._days: dict[Any, str | None] = {}
         # By the place of its bit. Being null has no company.
-        self._companies: list[Company | None] = []
+        self._companies: list[CooccurrenceCounts | None] = []
         self._batch: Batch
         self._start = 0
         # Of each batch whose values are not handed over yet: its first row, its file and its lines.
@@ -73,7 +73,7 @@ class Recorder:
         start, file, lines = self._places[bisect_right(self._places, row, key=itemgetter(0)) - 1]
         return Spot(row, file, lines[row - start])
 
-    def admit(self, node: Node, value: Any, row: int) -> Company | None:
+    def admit(self, node: Node, value: Any, row: int) -> CooccurrenceCounts | None:
         kind = kind_of(value)
         if kind not in node.values:
             node.values[kind] = ValueSet(kind, self.summary.plan.is_rough)

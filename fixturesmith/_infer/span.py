@@ -6,10 +6,10 @@ from itertools import compress, count, islice
 from operator import gt, lt
 from typing import Any
 
-from fixturesmith._infer.company import MOST_EXCEPTIONS
+from fixturesmith._infer.cooccurrence import MAX_EXCEPTIONS
 from fixturesmith._infer.places import Locate, Spot
 
-_KEPT = MOST_EXCEPTIONS + 1
+_KEPT = MAX_EXCEPTIONS + 1
 
 
 class Span:

@@ -7,16 +7,16 @@ from operator import itemgetter
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
-from fixturesmith._infer.company import places_of
+from fixturesmith._infer.cooccurrence import places_of
 from fixturesmith._infer.node import Node
 from fixturesmith._infer.plan import Plan
 from fixturesmith._ledger.records import Record
 
-MOST_VARIANTS = 5_000
+MAX_VARIANTS = 5_000
 # An object with more keys than this is a map, whatever the first rows suggested.
-MOST_KEYS = 2_500
+MAX_KEYS = 2_500
 # Variants times fields.
-_MOST_VARIETY = 1_000_000
+_MAX_VARIETY = 1_000_000
 
 
 class Crowded(Exception):
@@ -57,13 +57,13 @@ class Summary:
         return self.nodes[path]
 
     def _check_keys(self, node: Node) -> None:
-        if len(node.children) > MOST_KEYS and node.path and node.path not in self.plan.records:
+        if len(node.children) > MAX_KEYS and node.path and node.path not in self.plan.records:
             raise Crowded(node.path)
 
     def _check_variety(self) -> None:
         # Both numbers only grow, so the outcome is the same however the ledger is split.
-        variants = MOST_VARIANTS if self.too_many_variants else len(self.variant_rows)
-        if variants * len(self.nodes) > _MOST_VARIETY and not self.plan.is_rough:
+        variants = MAX_VARIANTS if self.too_many_variants else len(self.variant_rows)
+        if variants * len(self.nodes) > _MAX_VARIETY and not self.plan.is_rough:
             raise TooVaried
 
     def _check_limits(self, depth: int) -> None:
@@ -84,7 +84,7 @@ class Summary:
     def count_variants(self, counts: Mapping[int, int], first_rows: Mapping[int, int]) -> None:
         self.variant_counts.update(counts)
         self.variant_rows.update(first_rows)
-        if self.too_many_variants or len(self.variant_rows) > MOST_VARIANTS:
+        if self.too_many_variants or len(self.variant_rows) > MAX_VARIANTS:
             self.too_many_variants = True
             self.variant_counts, self.variant_rows = Counter(), {}
         self._check_variety()

@@ -15,7 +15,7 @@ from fixturesmith._infer.maps import find_maps
 from fixturesmith._infer.meaning import Meaning, is_named_like_a_key, meaning_of
 from fixturesmith._infer.passes import summarise
 from fixturesmith._infer.places import Spot
-from fixturesmith._infer.plan import FEWEST_PER_KEY, KEY_BUDGET, MOST_PER_KEY, Clock, Plan
+from fixturesmith._infer.plan import KEY_BUDGET, MAX_PER_KEY, MIN_PER_KEY, Clock, Plan
 from fixturesmith._infer.span import extended
 from fixturesmith._infer.summary import Crowded, Summary, TooVaried
 from fixturesmith._ledger.ledger import Ledger
@@ -110,7 +110,7 @@ def _plan(
     keys = {
         path for path, column in columns.items() if path not in times and _may_be_key(path, column)
     }
-    limit = max(FEWEST_PER_KEY, min(MOST_PER_KEY, KEY_BUDGET // max(1, len(keys))))
+    limit = max(MIN_PER_KEY, min(MAX_PER_KEY, KEY_BUDGET // max(1, len(keys))))
 
     def merit(path: str) -> tuple[int, int, bool]:
         span = times[path].span

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from fixturesmith._core.rows import Scalar
 from fixturesmith._infer.chance import chance_apart, chance_within, is_near, is_weak, ways_to_choose
-from fixturesmith._infer.company import Company
+from fixturesmith._infer.cooccurrence import CooccurrenceCounts
 from fixturesmith._infer.groups import Group, Groups
 from fixturesmith._infer.node import Node
-from fixturesmith._shape.invariants import MOST_CHANCE, Condition, Invariant
+from fixturesmith._shape.invariants import MAX_CHANCE, Condition, Invariant
 
 FEW_VALUES = 12
 # A larger number is a size or an id that happens to recur.
@@ -20,7 +20,7 @@ _LARGEST_CODE = 999
 class Value(NamedTuple):
     value: Scalar
     rows: int
-    company: Company
+    company: CooccurrenceCounts
 
 
 def values_of(node: Node) -> list[Value]:
@@ -75,7 +75,7 @@ class PossibleTag:
     def _explained(self, group: Group) -> float:
         """1 if the values decide the group, less if they only bring or confine it; or else 0."""
         # Of so many values and groups, some would fit by luck.
-        doubt = MOST_CHANCE / (len(self.values) * len(self.groups.all))
+        doubt = MAX_CHANCE / (len(self.values) * len(self.groups.all))
         meeting = self._meeting[group]
         bringing = [value for value in meeting if value.company.lacked.never & group.leader.bit]
         is_confined = self._confinement(group) < doubt

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from fixturesmith._infer.company import Company
+from fixturesmith._infer.cooccurrence import CooccurrenceCounts
 
-_MOST_VALUES = {str: 256, int: 32, bool: 2}
+_MAX_VALUES = {str: 256, int: 32, bool: 2}
 _LONGEST_VALUE = 120
 
 
@@ -23,16 +23,16 @@ class ValueSet:
         self.kind = kind
         self.overflowed = False
         self.counts: Counter[Any] = Counter()
-        self.companies: dict[Any, Company] = {}
+        self.companies: dict[Any, CooccurrenceCounts] = {}
 
-    def admit(self, value: Any) -> Company | None:
+    def admit(self, value: Any) -> CooccurrenceCounts | None:
         """The company of a value, or None if this is one value too many."""
         if value not in self.companies:
             too_long = self.kind is str and len(value) > _LONGEST_VALUE
-            if self.overflowed or too_long or len(self.companies) == _MOST_VALUES[self.kind]:
+            if self.overflowed or too_long or len(self.companies) == _MAX_VALUES[self.kind]:
                 self._overflow()
                 return None
-            self.companies[value] = Company(self.is_rough)
+            self.companies[value] = CooccurrenceCounts(self.is_rough)
         return self.companies[value]
 
     def _overflow(self) -> None:

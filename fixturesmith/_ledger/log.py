@@ -5,7 +5,7 @@ from collections import Counter
 from fixturesmith._core.words import counted
 from fixturesmith._ledger.records import Skip
 
-MOST_LISTED = 1_000
+MAX_LISTED = 1_000
 HALF_WRITTEN = "the last line is half-written"
 
 
@@ -22,7 +22,7 @@ class Log:
 
     def skip(self, skip: Skip, *, broken: bool = False) -> None:
         self.skip_count += 1
-        if len(self._skips) <= MOST_LISTED:
+        if len(self._skips) <= MAX_LISTED:
             self._skips.append(skip)
         if broken:
             self.broken_count += 1
@@ -37,13 +37,13 @@ class Log:
         self.skip_count += later.skip_count
         self.broken_count += later.broken_count
         self.first_broken = self.first_broken or later.first_broken
-        self._skips = (self._skips + later._skips)[: MOST_LISTED + 1]
+        self._skips = (self._skips + later._skips)[: MAX_LISTED + 1]
         self._remark_counts += later._remark_counts
         self._remark_places = later._remark_places | self._remark_places
 
     def skips(self) -> list[Skip]:
-        """The lines set aside. Past MOST_LISTED, one last entry stands for all the rest."""
-        if self.skip_count <= MOST_LISTED + 1:
+        """The lines set aside. Past MAX_LISTED, one last entry stands for all the rest."""
+        if self.skip_count <= MAX_LISTED + 1:
             return list(self._skips)
         *listed, last = self._skips
         rest = counted(self.skip_count - len(self._skips), "later line")

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from fixturesmith._core.rows import Row
 
-_MOST_BATCHES_HELD, _MOST_CHARACTERS_HELD = 16, 1_000_000
+_MAX_BATCHES_HELD, _MAX_CHARACTERS_HELD = 16, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def runs_of_rows(batches: Iterable[Batch], enough: int) -> Iterator[list[Row]]:
     for count, batch in enumerate(batches, 1):
         rows += batch.rows()
         characters += batch.size * len(batch.record(0).text)
-        is_heavy = characters >= _MOST_CHARACTERS_HELD or count % _MOST_BATCHES_HELD == 0
+        is_heavy = characters >= _MAX_CHARACTERS_HELD or count % _MAX_BATCHES_HELD == 0
         if len(rows) >= enough or is_heavy:
             yield rows
             rows, characters = [], 0

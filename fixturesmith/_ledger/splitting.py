@@ -15,7 +15,7 @@ _GZIP_RATIO = 6
 # In these, the bytes of a line end or a quote are never part of another character.
 _SPLITTABLE = re.compile(r"utf-8|ascii|cp125\d|cp9(32|49|50)|iso8859-\d+|gb\w+|euc_\w+|shift_jis")
 _LINE_END = re.compile(rb"\r\n|\n|\r(?=[^\n])")
-_MOST_LINES_TRIED = 1_000
+_MAX_LINES_TRIED = 1_000
 
 
 def weight(span: Span) -> int:
@@ -92,7 +92,7 @@ def _line_start(chunk: bytes, start: int, quotes: int | None) -> int | None:
     """
     first = None
     counted = 0
-    for _, end in zip(range(_MOST_LINES_TRIED), _LINE_END.finditer(chunk, start), strict=False):
+    for _, end in zip(range(_MAX_LINES_TRIED), _LINE_END.finditer(chunk, start), strict=False):
         if quotes is None:
             return end.end()
         quotes += chunk.count(b'"', counted, end.end())

@@ -29,7 +29,7 @@ _ARCHIVES = (
     b"BZh91AY",
     b"7z\xbc",
 )
-_MOST_BYTES = 1 << 29
+_MAX_BYTES = 1 << 29
 _ESCAPE = re.compile(r"""(?:\\u[\da-fA-F]{4})+|\\x[\da-fA-F]{2}|\\["'\\/bfnrt]""")
 _DEEPEST_ESCAPING = 4
 _SPACE = re.compile(r"[^\S ]")
@@ -118,12 +118,12 @@ def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-            content = (gzip.GzipFile(fileobj=file) if is_gzip else file).read(_MOST_BYTES + 1)
+            content = (gzip.GzipFile(fileobj=file) if is_gzip else file).read(_MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or "its gzip data is broken"
         raise Error("cannot-read", f"{name}: can't read: {cause}.") from None
-    if len(content) > _MOST_BYTES:
-        raise Error("cannot-audit", f"{name} is over {_MOST_BYTES >> 20} MB. Split it first.")
+    if len(content) > _MAX_BYTES:
+        raise Error("cannot-audit", f"{name} is over {_MAX_BYTES >> 20} MB. Split it first.")
     if content.startswith(_ARCHIVES):
         raise Error(
             "cannot-audit", f"{name} is compressed, so its text is hidden. Unpack it first."

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from fixturesmith._mutants.mutant import Mutant
 from fixturesmith._mutate.messages import AddedRows
-from fixturesmith._mutate.mutants.mutant import Mutant
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
+from fixturesmith._mutants.mutant import Mutant
 from fixturesmith._mutate.causes.explain import Explainer
 from fixturesmith._mutate.causes.reach import Reach
-from fixturesmith._mutate.mutants.mutant import Mutant
 from fixturesmith._mutate.results import Explanation, MutationRun, Verdict
 from fixturesmith._mutate.runner.suite import Suite, is_green
 from fixturesmith._mutate.runner.workers import JobResult, open_workers

@@ -8,7 +8,7 @@ from fixturesmith._core.words import counted
 if TYPE_CHECKING:
     from fixturesmith._mask.audit import Audit, Leak
 
-_MOST_LINES = 30
+_MAX_LINES = 30
 
 
 def audit_lines(audit: "Audit", *, show: bool) -> list[str]:
@@ -26,7 +26,7 @@ def _findings(audit: "Audit", show: bool) -> list[str]:
     evidence = f"{rows}, {counted(audit.private_fields, 'private field')}"
     if not audit.leaks:
         return [f"No private value of {audit.ledger} ({evidence}) is in {files}."]
-    shown = audit.leaks if show else audit.leaks[:_MOST_LINES]
+    shown = audit.leaks if show else audit.leaks[:_MAX_LINES]
     lines = [
         f"{leak.file}:{leak.line}: {leak.kind} from {_source(leak)}: {_value(leak, show)}"
         for leak in shown

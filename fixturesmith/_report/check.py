@@ -6,7 +6,7 @@ from typing import Any
 
 from fixturesmith._check.findings import Finding, Fix, Outcome
 from fixturesmith._core.words import counted, listed
-from fixturesmith._shape.invariants import FEWEST_ROWS
+from fixturesmith._shape.invariants import MIN_ROWS
 
 
 def finding_line(finding: Finding) -> str:
@@ -56,7 +56,7 @@ def _too_short(outcome: Outcome) -> Iterator[str]:
     for name, rows in sorted(outcome.too_short.items()):
         yield (
             f"The shape of {name} has {counted(rows, 'real row')}, so no fake row can be found "
-            f"thin. Sample it again when it has {FEWEST_ROWS} or more."
+            f"thin. Sample it again when it has {MIN_ROWS} or more."
         )
 
 

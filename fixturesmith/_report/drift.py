@@ -10,7 +10,7 @@ from fixturesmith._drift.changes import CODES, STOPPED, Change, Drift
 from fixturesmith._report.check import finding_line
 
 # Of each kind. A ledger that has changed a great deal gives hundreds.
-_MOST_LINES = 5
+_MAX_LINES = 5
 
 
 def text_lines(drift: Drift, files: Sequence[str]) -> Iterator[str]:
@@ -34,9 +34,9 @@ def text_lines(drift: Drift, files: Sequence[str]) -> Iterator[str]:
 
 
 def _first(lines: list[str], what: str) -> list[str]:
-    if len(lines) <= _MOST_LINES + 1:
+    if len(lines) <= _MAX_LINES + 1:
         return lines
-    return [*lines[:_MOST_LINES], f"... and {len(lines) - _MOST_LINES:,} more {what} (see --json)."]
+    return [*lines[:_MAX_LINES], f"... and {len(lines) - _MAX_LINES:,} more {what} (see --json)."]
 
 
 def _sample_command(drift: Drift, files: Sequence[str]) -> str:

@@ -11,8 +11,8 @@ from typing import Any
 
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted
+from fixturesmith._mutants.mutant import Mutant
 from fixturesmith._mutate.messages import AddedRows
-from fixturesmith._mutate.mutants.mutant import Mutant
 from fixturesmith._mutate.results import Explanation, MutationRun, Verdict
 from fixturesmith._report.terminal import table
 
@@ -31,8 +31,8 @@ _ADVICE = {
     "no-difference-found": "If it changes nothing, give it a reason in a --mutants file.",
 }
 # Text that both versions of a long expression share is cut down to its two ends.
-_MOST_SHARED_WORDS = 7
-_MOST_LINES = 20
+_MAX_SHARED_WORDS = 7
+_MAX_LINES = 20
 # A row that is too wide to paste from a terminal is only begun.
 _WIDEST_LINE, _CUT_LINE = 500, 120
 
@@ -150,7 +150,7 @@ def _advice(why: Explanation) -> Iterator[str]:
 
 
 def _block(lines: list[str]) -> list[str]:
-    if len(lines) > _MOST_LINES:
+    if len(lines) > _MAX_LINES:
         lines = [*lines[:4], f"... {len(lines) - 5:,} more lines, which --json has ...", lines[-1]]
     if any(len(line) > _WIDEST_LINE for line in lines):
         lines = [line if len(line) <= _WIDEST_LINE else f"{line[:_CUT_LINE]}..." for line in lines]
@@ -210,7 +210,7 @@ def _change(mutant: Mutant) -> str:
 def _brief_change(mutant: Mutant) -> str:
     old, new = mutant.original.split(), mutant.replacement.split()
     for a, b, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()[::-1]:
-        if size > _MOST_SHARED_WORDS:
+        if size > _MAX_SHARED_WORDS:
             old[a + 1 : a + size - 1] = new[b + 1 : b + size - 1] = ["..."]
     return f"{' '.join(old)} -> {' '.join(new) or '(nothing)'}"
 

@@ -20,7 +20,7 @@ from fixturesmith._sample.output import Output
 from fixturesmith._sample.repeats import Repeat
 from fixturesmith._shape.invariants import Condition, show_value
 
-_MOST_REASONS = 20
+_MAX_REASONS = 20
 _REASON_WIDTH = 80
 
 
@@ -63,8 +63,8 @@ class SampleReport:
         for file, line, why in chosen:
             places[self._why(why)].append(f"{file}:{line}" if several else str(line))
         rows = [[_label(each, several), reason] for reason, each in places.items()]
-        yield from table(rows[:_MOST_REASONS])
-        if more := sum(map(len, list(places.values())[_MOST_REASONS:])):
+        yield from table(rows[:_MAX_REASONS])
+        if more := sum(map(len, list(places.values())[_MAX_REASONS:])):
             yield f"  ... and {more:,} more; --json gives the reason for each."
         yield ""
         if lacks := self._lacks():

@@ -9,13 +9,13 @@ from fixturesmith._core.words import counted, listed
 from fixturesmith._report.terminal import table
 
 if TYPE_CHECKING:
+    from fixturesmith._rules.comparer import Comparison
     from fixturesmith._search.result import SearchResult
-    from fixturesmith._search.rules.comparer import Comparison
     from fixturesmith._search.witness import Witness
     from fixturesmith._shape.invariants import Invariant
 
-_MOST_ROWS = 12
-_MOST_BREAKS = 4
+_MAX_ROWS = 12
+_MAX_BREAKS = 4
 _WIDEST_ROW = 300
 _WIDEST_CELL = 70
 _MEANINGS = {
@@ -87,8 +87,8 @@ def _witness_lines(
         yield f"Realism: {witness.realism} ({_MEANINGS[witness.realism]})."
     if breaks := witness.label.breaks:
         yield "The rules agreed on every ledger tried that keeps the invariants. This one breaks:"
-        yield from (f"  {_with_support(each)}" for each in breaks[:_MOST_BREAKS])
-        if more := len(breaks[_MOST_BREAKS:]):
+        yield from (f"  {_with_support(each)}" for each in breaks[:_MAX_BREAKS])
+        if more := len(breaks[_MAX_BREAKS:]):
             yield f"  and {more:,} more, which --json lists"
     if result.allow:
         yield "If that can happen, say so under [tool.fixturesmith]:"
@@ -96,7 +96,7 @@ def _witness_lines(
 
 
 def _row_lines(rows: list[Row], fields: Sequence[str]) -> Iterator[str]:
-    shown, left_out = rows[:_MOST_ROWS], len(rows[_MOST_ROWS:])
+    shown, left_out = rows[:_MAX_ROWS], len(rows[_MAX_ROWS:])
     is_wide = any(len(to_json(row)) > _WIDEST_ROW for row in shown)
     for row in shown:
         yield f"  {_abridged(row, fields) if is_wide else to_json(row)}"

@@ -9,7 +9,7 @@ from fixturesmith._sample.candidates import Candidate, Need
 from fixturesmith._sample.counts import FixtureCounts, Tie
 from fixturesmith._sample.cover import cover
 from fixturesmith._sample.repeats import Repeat, known_repeats, likely_repeats
-from fixturesmith._sample.ties import MOST_ADDED, break_ties, pad
+from fixturesmith._sample.ties import MAX_ADDED, break_ties, pad
 from fixturesmith._shape.model import Shape
 
 
@@ -46,7 +46,7 @@ def choose(shape: Shape, pool: Sequence[Candidate], size: int | None = None) -> 
 
     # Each step from here on adds its rows to `counts`, so that no later one brings a tie back.
     counts = FixtureCounts(shape, pool, chosen)
-    for row in break_ties(counts, chosen, min(MOST_ADDED, most - len(chosen))):
+    for row in break_ties(counts, chosen, min(MAX_ADDED, most - len(chosen))):
         chosen[row] = Why(unties=counts.ties_without(row))
     for row, given in islice(likely_repeats(shape, chosen, pool, counts), most - len(chosen)):
         chosen[row] = Why(repeats=given)

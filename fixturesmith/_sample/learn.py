@@ -20,8 +20,8 @@ Progress = Callable[[float], None]
 
 # Keeps an ordinary shape file under a megabyte.
 _EXAMPLE_CHARACTERS = 500_000
-_MOST_EXAMPLES = 1_500
-_MOST_SKIPS = 1_000
+_MAX_EXAMPLES = 1_500
+_MAX_SKIPS = 1_000
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
     found.summary.nodes.clear()  # most of the memory, and of no further use
     rows = {number: record.row for number, record in found.records.items()}
     notes = list(description.notes)
-    if len(ledger.skipped) > _MOST_SKIPS:
-        notes.append(f"Only the first {_MOST_SKIPS:,} lines that were set aside are listed.")
+    if len(ledger.skipped) > _MAX_SKIPS:
+        notes.append(f"Only the first {_MAX_SKIPS:,} lines that were set aside are listed.")
     clock = found.summary.plan.clock
     bare = Shape(
         name=ledger.name,
@@ -74,7 +74,7 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
         variants=(),
         examples=(),
         clock=clock.path if clock and description.fields[clock.path].is_time else None,
-        skipped=tuple(ledger.skipped[:_MOST_SKIPS]),
+        skipped=tuple(ledger.skipped[:_MAX_SKIPS]),
         notes=tuple(notes),
         allow=settings.allow,
     )
@@ -98,7 +98,7 @@ def _with_examples(shape: Shape, found: Survey, pool: Sequence[Candidate], choic
     room = _EXAMPLE_CHARACTERS - sum(len(found.records[n].text.rstrip()) for n in choice.rows)
     for variant in (each for each in ranked if each not in shown_by):
         size = len(found.records[firsts[variant]].text.rstrip())
-        if size <= room and len(shown_by) < _MOST_EXAMPLES:
+        if size <= room and len(shown_by) < _MAX_EXAMPLES:
             shown_by[variant] = firsts[variant]
             room -= size
     notes = shape.notes

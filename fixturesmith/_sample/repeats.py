@@ -12,9 +12,9 @@ from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
 
 # Fields that are no known key, but that someone may group by, get a bounded effort.
-_MOST_POSSIBLE_KEYS = 30
+_MAX_POSSIBLE_KEYS = 30
 _ROWS_LOOKED_AT = 500
-_MOST_ADDED = 4
+_MAX_ADDED = 4
 
 
 class Repeat(NamedTuple):
@@ -70,9 +70,9 @@ def likely_repeats(
     """
     early, rows = pool[:_ROWS_LOOKED_AT], set(chosen)
     fields = sorted(filter(_may_be_a_key, shape.fields.values()), key=lambda each: -each.present)
-    possible = (_of_field(field.path) for field in islice(fields, _MOST_POSSIBLE_KEYS))
+    possible = (_of_field(field.path) for field in islice(fields, _MAX_POSSIBLE_KEYS))
     wanted = [each for each in possible if not each.is_in(rows) and _often_recurs(each, early)]
-    for _ in range(_MOST_ADDED):
+    for _ in range(_MAX_ADDED):
         held = [(each, set(each.keys(rows))) for each in wanted if not each.is_in(rows)]
         gives = {
             row: given

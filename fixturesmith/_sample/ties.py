@@ -6,7 +6,7 @@ from itertools import islice
 from fixturesmith._sample.candidates import Candidate
 from fixturesmith._sample.counts import FixtureCounts, Tie
 
-MOST_ADDED = 30
+MAX_ADDED = 30
 _SHORTLIST = 150
 _ROWS_PER_TIE = 25
 _ROWS_PER_VARIANT = 3

@@ -7,18 +7,18 @@ from hypothesis import strategies as st
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._core.words import counted
+from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._generate import choices
-from fixturesmith._generate.drafts import Draft, in_order
 from fixturesmith._generate.plans import Plan, as_ledger, make_ledger, make_row
 from fixturesmith._generate.realism import REAL, UNSEEN, checked_level
-from fixturesmith._search.rules.calling import comparing
-from fixturesmith._search.rules.comparer import Comparer
-from fixturesmith._search.rules.rule import RulePair, default_tries, hints_for
+from fixturesmith._rules.calling import comparing
+from fixturesmith._rules.comparer import Comparer
+from fixturesmith._rules.rule import RulePair, default_tries, hints_for
 from fixturesmith._search.search import Request, Search
 from fixturesmith._search.witness import Witness
 from fixturesmith._shape.model import Shape
 
-_MOST_OTHER_ROWS = 20
+_MAX_OTHER_ROWS = 20
 
 
 def disagreeing_ledgers(
@@ -28,18 +28,18 @@ def disagreeing_ledgers(
     stock, labeller = search.labeller.stock, search.labeller
     read = {field.path for field in search.focus.fields}
 
-    def candidates(plans: list[Plan], variation: int) -> list[Sequence[Draft]]:
+    def candidates(plans: list[Plan], variation: int) -> list[Sequence[EditedRow]]:
         """Ledgers that hold the witness, the least like it first."""
         if realism == REAL:
             drafts = [*(plan.template for plan in plans), *witness.drafts]
             return [in_order({draft.position: draft for draft in drafts}.values())]
         own = (choices.plan_of(draft, variation) for draft in witness.drafts)
         core = [make_row(stock, p._replace(seed=p.seed + n), read) for n, p in enumerate(own)]
-        others = make_ledger(stock, plans, _MOST_OTHER_ROWS)
+        others = make_ledger(stock, plans, _MAX_OTHER_ROWS)
         mixed = [as_ledger(stock, [*core, *more]) for more in (others, others[:1], [])]
         return [*mixed, core]
 
-    def is_usable(drafts: Sequence[Draft], comparer: Comparer) -> bool:
+    def is_usable(drafts: Sequence[EditedRow], comparer: Comparer) -> bool:
         comparison = comparer.compare([draft.row for draft in drafts])
         if not comparison.differs or comparison.raised:
             return False
@@ -51,7 +51,7 @@ def disagreeing_ledgers(
             return [fresh(draft.row) for draft in next(usable, witness.drafts)]
 
     template = choices.templates(stock.by_variant(stock.templates))
-    plans = choices.ledger_plans(template, 0, _MOST_OTHER_ROWS)
+    plans = choices.ledger_plans(template, 0, _MAX_OTHER_ROWS)
     return st.tuples(plans, choices.variations).map(ledger)
 
 

@@ -8,10 +8,10 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
-from fixturesmith._generate.drafts import Draft
-from fixturesmith._generate.stock import Stock
+from fixturesmith._edit.edited_row import EditedRow
+from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._ledger.ledger import open_ledger
-from fixturesmith._search.rules.snapshots import NAN, snapshot_of
+from fixturesmith._rules.snapshots import NAN, snapshot_of
 
 
 def is_frame(fixture: object) -> bool:
@@ -39,7 +39,7 @@ def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
 class GivenFixture:
     """The rows that a witness is added to. Without a fixture there are none."""
 
-    def __init__(self, stock: Stock, rows: Sequence[Row]) -> None:
+    def __init__(self, stock: TemplateIndex, rows: Sequence[Row]) -> None:
         self.rows = rows
         clock = stock.shape.clock or ""
         orders = stock.across.get(clock, set()) - {"unique"}
@@ -48,7 +48,7 @@ class GivenFixture:
         self._times = [self._time(row) for row in rows]
         self._held = set(map(repr, rows))
 
-    def lacking(self, real: Sequence[Draft]) -> Sequence[Draft]:
+    def lacking(self, real: Sequence[EditedRow]) -> Sequence[EditedRow]:
         """Those of the rows that it does not hold, since a row is not real a second time."""
         return [draft for draft in real if repr(draft.row) not in self._held] if self.rows else real
 

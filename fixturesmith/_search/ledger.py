@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fixturesmith._core.errors import Error
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.realism import REAL
 from fixturesmith._ledger.ledger import Ledger
+from fixturesmith._rules.comparer import Comparer
 from fixturesmith._sample.learn import Learned
 from fixturesmith._search.masking import masked_result, without_private_values
 from fixturesmith._search.result import SearchResult
-from fixturesmith._search.rules.comparer import Comparer
 from fixturesmith._search.search import Request, Search, always_raise_error
 
 # The rules take a list, so these bound the memory that they are given.
-MOST_ROWS_WHOLE = 50_000
-_MOST_CHARACTERS_WHOLE = 10_000_000
+MAX_ROWS_WHOLE = 50_000
+_MAX_CHARACTERS_WHOLE = 10_000_000
 _ROWS_IN_STRETCH = 2_000
 _CHARACTERS_IN_STRETCH = 2_000_000
 
@@ -40,8 +40,8 @@ def search_ledger(learned: Learned, comparer: Comparer, request: Request) -> Sea
         notes.append(rows.note())
     if rows.whole is None:
         notes.append(
-            f"The ledger is too large to give the rules whole (over {MOST_ROWS_WHOLE:,} rows or "
-            f"{_MOST_CHARACTERS_WHOLE:,} characters), so their values on it are left out."
+            f"The ledger is too large to give the rules whole (over {MAX_ROWS_WHOLE:,} rows or "
+            f"{_MAX_CHARACTERS_WHOLE:,} characters), so their values on it are left out."
         )
         return replace(result, notes=notes)
     try:
@@ -60,17 +60,19 @@ class _RealRows:
     def __init__(self, learned: Learned) -> None:
         self._ledger, self._total = learned.ledger, learned.raw.rows
         self._streamed = 0
-        self.held = [Draft.of(record.row, number) for number, record in learned.numbered.items()]
+        self.held = [
+            EditedRow.of(record.row, number) for number, record in learned.numbered.items()
+        ]
         self.are_all_held = len(self.held) == self._total
         self.whole = self.held if self.are_all_held else self._read_whole()
 
-    def _read_whole(self) -> list[Draft] | None:
-        if self._total > MOST_ROWS_WHOLE:
+    def _read_whole(self) -> list[EditedRow] | None:
+        if self._total > MAX_ROWS_WHOLE:
             return None
-        first = next(_read(self._ledger, self._total, _MOST_CHARACTERS_WHOLE), [])
+        first = next(_read(self._ledger, self._total, _MAX_CHARACTERS_WHOLE), [])
         return first if len(first) == self._total else None
 
-    def stretches(self) -> Iterator[Sequence[Draft]]:
+    def stretches(self) -> Iterator[Sequence[EditedRow]]:
         if self.are_all_held:
             return
         for stretch in _read(self._ledger, _ROWS_IN_STRETCH, _CHARACTERS_IN_STRETCH):
@@ -90,12 +92,12 @@ class _RealRows:
         return f"Of {self._total:,} rows, {held} were combined freely; {others}."
 
 
-def _read(ledger: Ledger, most_rows: int, most_characters: int) -> Iterator[list[Draft]]:
+def _read(ledger: Ledger, most_rows: int, most_characters: int) -> Iterator[list[EditedRow]]:
     """Every row once, in runs of neighbours."""
-    stretch: list[Draft] = []
+    stretch: list[EditedRow] = []
     size = 0
     for position, record in enumerate(ledger.records()):
-        stretch.append(Draft.of(record.row, position))
+        stretch.append(EditedRow.of(record.row, position))
         size += len(record.text)
         if len(stretch) >= most_rows or size >= most_characters:
             yield stretch

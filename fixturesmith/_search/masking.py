@@ -7,16 +7,16 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted, listed
-from fixturesmith._generate.drafts import Draft, find, in_order
+from fixturesmith._edit.edited_row import EditedRow, find, in_order
 from fixturesmith._generate.realism import UNSEEN, Label, Labeller
+from fixturesmith._rules.comparer import Answer, Comparison
+from fixturesmith._rules.snapshots import Parts, show
 from fixturesmith._sample.learn import Learned
 from fixturesmith._search.result import SearchResult, allow_lines
-from fixturesmith._search.rules.comparer import Answer, Comparison
-from fixturesmith._search.rules.snapshots import Parts, show
 from fixturesmith._search.search import Search
 from fixturesmith._search.witness import Witness
 
-_MOST_MASKED = 1_000
+_MAX_MASKED = 1_000
 
 
 class _Withheld(str):
@@ -77,10 +77,10 @@ def _search_masked(learned: Learned, search: Search, witness: Witness) -> Search
     focus, request = search.focus, search.request
     used = [draft.unchanged() for draft in witness.drafts]
     likely = [*(rows[0] for rows in focus.classes), *focus.distinct, *focus.real]
-    by_position = {draft.position: draft for draft in (*used, *likely[:_MOST_MASKED])}
+    by_position = {draft.position: draft for draft in (*used, *likely[:_MAX_MASKED])}
     real = in_order(d for position, d in by_position.items() if position is not None)
     rows = learned.masker.rows(draft.row for draft in real)
-    masked = [Draft.of(row, draft.position) for draft, row in zip(real, rows, strict=True)]
+    masked = [EditedRow.of(row, draft.position) for draft, row in zip(real, rows, strict=True)]
     last = request.realism if request.fixture else witness.realism
     briefer = replace(request, realism=last, tries=max(1, request.tries // 4))
     return Search(learned.shape, search.comparer, briefer, masked)
@@ -93,7 +93,7 @@ def _masked_away(learned: Learned, search: Search, witness: Witness, masked: lis
 
     def is_enough(kept: list[str]) -> bool:
         rows = [
-            Draft.of(hidden).changed(change for path in kept for change in find(row, path)).row
+            EditedRow.of(hidden).changed(change for path in kept for change in find(row, path)).row
             for row, hidden in pairs
         ]
         return _still_differs(search, witness, rows) is not None

@@ -7,8 +7,8 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.files import write_atomically
 from fixturesmith._core.rows import Row
 from fixturesmith._ledger.writing import encode_rows
-from fixturesmith._sample.source import Source
-from fixturesmith._search.source import encoder_of
+from fixturesmith._search.run import encoder_of
+from fixturesmith._source import Source
 
 
 def check_output_name(output: Path, kind: str) -> None:

@@ -10,15 +10,15 @@ from textwrap import indent
 from typing import Any
 
 from fixturesmith._core.rows import Row, fresh
-from fixturesmith._generate.frames import columns_of, object_columns
 from fixturesmith._generate.realism import UNSEEN
-from fixturesmith._search.rules.calling import Encode, comparing, file_name
-from fixturesmith._search.rules.comparer import Comparer
-from fixturesmith._search.rules.rule import FRAME, PATH, Rule, RulePair
-from fixturesmith._search.rules.snapshots import as_source
+from fixturesmith._invariants.judge import ledger_violations
+from fixturesmith._rules.calling import Encode, comparing, file_name
+from fixturesmith._rules.comparer import Comparer
+from fixturesmith._rules.frames import columns_of, object_columns
+from fixturesmith._rules.rule import FRAME, PATH, Rule, RulePair
+from fixturesmith._rules.snapshots import as_source
 from fixturesmith._search.witness import Witness
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.violations import ledger_violations
 
 # Ways to turn a value into one that a literal can equal, the most exact first.
 _READINGS: dict[str, Callable[[Any], Any]] = {

@@ -6,16 +6,16 @@ from itertools import islice
 from typing import Any
 
 from fixturesmith._core import paths
-from fixturesmith._generate.drafts import Draft, find
+from fixturesmith._edit.edited_row import EditedRow, find
+from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate.realism import UNSEEN
-from fixturesmith._generate.stock import Stock
 from fixturesmith._generate.unseen import presence_changes, unseen_values
+from fixturesmith._invariants.judge import ledger_violations
+from fixturesmith._rules.comparer import Comparer, Comparison
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.fixture import GivenFixture
-from fixturesmith._search.rules.comparer import Comparer, Comparison
 from fixturesmith._search.witness import Witness
 from fixturesmith._shape.model import Shape
-from fixturesmith._shape.violations import ledger_violations
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def fields_that_matter(
     """The fields that a rule reads and whose loss or change alters what a rule gives."""
     drafts, before = witness.drafts, witness.comparison
 
-    def alters(other: Sequence[Draft]) -> bool:
+    def alters(other: Sequence[EditedRow]) -> bool:
         ledger = fixture.with_rows([draft.row for draft in other], at_end=witness.at_end)
         now = comparer.compare(ledger)
         return not (now.a.agrees_with(before.a) and now.b.agrees_with(before.b))
@@ -76,11 +76,13 @@ def fields_that_matter(
     return [path for path in found if path not in holders] + added
 
 
-def _with_field_changed(stock: Stock, drafts: Sequence[Draft], path: str) -> Iterator[list[Draft]]:
+def _with_field_changed(
+    stock: TemplateIndex, drafts: Sequence[EditedRow], path: str
+) -> Iterator[list[EditedRow]]:
     """The rows with the field taken out or put in, with other values, and with its real one."""
     field = stock.shape.fields[path]
 
-    def replaced(new: Callable[[Any], Any]) -> list[Draft]:
+    def replaced(new: Callable[[Any], Any]) -> list[EditedRow]:
         return [d.changed((at, new(old)) for at, old in stock.find(d.row, path)) for d in drafts]
 
     yield [draft.changed(islice(presence_changes(stock, draft.row, path), 1)) for draft in drafts]

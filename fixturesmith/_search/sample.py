@@ -6,13 +6,13 @@ from dataclasses import replace
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted
 from fixturesmith._ledger.writing import encode_rows
+from fixturesmith._rules.rule import RulePair
 from fixturesmith._sample.fixture import Fixture
 from fixturesmith._sample.learn import Learned
-from fixturesmith._sample.source import Source
 from fixturesmith._search.candidates.drawn import leaving_no_files
 from fixturesmith._search.result import SearchResult
-from fixturesmith._search.rules.rule import RulePair
-from fixturesmith._search.source import search_source
+from fixturesmith._search.run import search_source
+from fixturesmith._source import Source
 
 
 def separating_fixture(

@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN, Labeller
+from fixturesmith._rules.comparer import ORDINALS, Comparer
+from fixturesmith._rules.hints import Hints
 from fixturesmith._search.candidates import real, recombined, unseen
 from fixturesmith._search.candidates.at_random import RandomLedgers
 from fixturesmith._search.candidates.drawn import draw_ledgers
@@ -23,13 +25,11 @@ from fixturesmith._search.candidates.thresholds import threshold_rows
 from fixturesmith._search.candidates.turns import Ledgers, in_turns
 from fixturesmith._search.fixture import GivenFixture
 from fixturesmith._search.result import SearchResult, allow_lines, fields_that_matter
-from fixturesmith._search.rules.comparer import ORDINALS, Comparer
-from fixturesmith._search.rules.hints import Hints
 from fixturesmith._search.tracker import Tracker
 from fixturesmith._search.witness import SMALL_STEP, Witness
 from fixturesmith._shape.model import Shape
 
-_MOST_WATCHED = 40
+_MAX_WATCHED = 40
 _LONGEST_IMPROVED = 150
 _KEYS_AT_FULL_SPEED = 4
 # Hypothesis draws one ledger in the time that this many others take.
@@ -64,8 +64,8 @@ class Search:
         shape: Shape,
         comparer: Comparer,
         request: Request,
-        rows: Sequence[Draft] = (),
-        stretches: Iterable[Sequence[Draft]] = (),
+        rows: Sequence[EditedRow] = (),
+        stretches: Iterable[Sequence[EditedRow]] = (),
     ) -> None:
         """`rows` are the real rows at hand, in order, and `stretches` gives runs of more."""
         self.shape = shape
@@ -74,7 +74,7 @@ class Search:
         self.labeller = Labeller(shape, [draft.row for draft in rows], request.fixture)
         stock = self.labeller.stock
         self.fixture = GivenFixture(stock, request.fixture)
-        shown = [template.row for template in stock.templates[:_MOST_WATCHED]]
+        shown = [template.row for template in stock.templates[:_MAX_WATCHED]]
         asked = keys_asked(shape, comparer, [*([row] for row in shown), shown, request.fixture])
         self.focus = Focus(stock, self.fixture.lacking(rows or stock.real), request.hints, asked)
         self._stretches = map(self.fixture.lacking, stretches)
@@ -86,7 +86,7 @@ class Search:
 
     def run(self) -> Witness | None:
         tracker, comparer = self._tracker, self.comparer
-        comparer.confirm(comparer.compare(self.shape.examples[:_MOST_WATCHED]))
+        comparer.confirm(comparer.compare(self.shape.examples[:_MAX_WATCHED]))
         tracker.offer([])
         if tracker.best is None or (tracker.best.raised and not self.fixture.rows):
             self._search()
@@ -169,7 +169,7 @@ class Search:
         if not self._tracker.has(UNSEEN) and not self.comparer.is_out_of_time:
             draw_ledgers(editor.stock, self.request.tries // _TRIES_PER_DRAW, self._ends_drawing)
 
-    def _ends_drawing(self, drafts: Sequence[Draft]) -> bool:
+    def _ends_drawing(self, drafts: Sequence[EditedRow]) -> bool:
         self._tracker.offer(drafts)
         return self._tracker.has(RECOMBINED) or self.comparer.is_out_of_time
 

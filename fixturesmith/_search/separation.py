@@ -5,9 +5,9 @@ from typing import Any, final
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
+from fixturesmith._rules.comparer import Comparison
+from fixturesmith._rules.snapshots import as_json
 from fixturesmith._search.result import SearchResult
-from fixturesmith._search.rules.comparer import Comparison
-from fixturesmith._search.rules.snapshots import as_json
 
 
 @final

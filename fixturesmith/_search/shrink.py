@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from fixturesmith._generate.drafts import Draft, in_order
+from fixturesmith._edit.consistency import settle
+from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._generate.realism import REAL, Labeller
-from fixturesmith._generate.settle import settle
+from fixturesmith._rules.comparer import Comparer, Comparison
 from fixturesmith._search.fixture import GivenFixture
-from fixturesmith._search.rules.comparer import Comparer, Comparison
 from fixturesmith._search.witness import Witness
 
-_Works = Callable[[Sequence[Draft]], bool]
+_Works = Callable[[Sequence[EditedRow]], bool]
 
 _ALL_SUBSETS_UP_TO = 7
 _ALL_PAIRS_UP_TO = 16
@@ -56,7 +56,7 @@ class Shrinker:
     def delete_rows(self) -> None:
         latest = self.witness.comparison
 
-        def separates(drafts: Sequence[Draft]) -> bool:
+        def separates(drafts: Sequence[EditedRow]) -> bool:
             nonlocal latest
             comparison = self._still_differs(drafts, latest)
             latest = comparison or latest
@@ -77,14 +77,14 @@ class Shrinker:
             if len(self.witness.drafts) == len(before.drafts):
                 return
 
-    def _take_if_no_worse(self, drafts: Sequence[Draft]) -> bool:
+    def _take_if_no_worse(self, drafts: Sequence[EditedRow]) -> bool:
         comparison = self._still_differs(drafts, self.witness.comparison)
         if comparison and (other := self._labelled(drafts, comparison)).rank <= self.witness.rank:
             self.witness = other
             return True
         return False
 
-    def _still_differs(self, drafts: Sequence[Draft], before: Comparison) -> Comparison | None:
+    def _still_differs(self, drafts: Sequence[EditedRow], before: Comparison) -> Comparison | None:
         """The comparison, if the rules differ, and not by a raise where they had two values."""
         if self._comparer.is_out_of_time or self.is_out_of_tries:
             return None
@@ -92,12 +92,12 @@ class Shrinker:
         now = self._comparer.compare(ledger)
         return now if now.differs and (before.raised or not now.raised) else None
 
-    def _labelled(self, drafts: Sequence[Draft], comparison: Comparison) -> Witness:
+    def _labelled(self, drafts: Sequence[EditedRow], comparison: Comparison) -> Witness:
         at_end = self.witness.at_end
         return Witness(drafts, comparison, self._labeller.label(drafts, at_end=at_end), at_end)
 
 
-def _fewest_rows(drafts: Sequence[Draft], works: _Works) -> list[Draft]:
+def _fewest_rows(drafts: Sequence[EditedRow], works: _Works) -> list[EditedRow]:
     """A part of the ledger that works, and from which no row can go."""
     rows = list(drafts)
     while True:
@@ -109,7 +109,7 @@ def _fewest_rows(drafts: Sequence[Draft], works: _Works) -> list[Draft]:
             return rows
 
 
-def _without_stretches(rows: list[Draft], works: _Works) -> list[Draft]:
+def _without_stretches(rows: list[EditedRow], works: _Works) -> list[EditedRow]:
     stretch = len(rows)
     while stretch > 1:
         stretch = (min(stretch, len(rows)) + 1) // 2
@@ -121,7 +121,7 @@ def _without_stretches(rows: list[Draft], works: _Works) -> list[Draft]:
     return rows
 
 
-def _without_several(rows: list[Draft], works: _Works) -> list[Draft]:
+def _without_several(rows: list[EditedRow], works: _Works) -> list[EditedRow]:
     """Some rows can only go together, such as one from each side of a balance."""
     count = len(rows)
     if count > _ALL_PAIRS_UP_TO:
@@ -133,7 +133,7 @@ def _without_several(rows: list[Draft], works: _Works) -> list[Draft]:
     return rows
 
 
-def _try_undoing(drafts: Sequence[Draft], works: _Works) -> None:
+def _try_undoing(drafts: Sequence[EditedRow], works: _Works) -> None:
     """Undo all changes; failing that, each change in all rows; failing that, row by row."""
     addresses = dict.fromkeys(address for draft in drafts for address in draft.changes)
     if not addresses or works(in_order(draft.unchanged() for draft in drafts)):

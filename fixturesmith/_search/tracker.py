@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.realism import LEVELS, Labeller
+from fixturesmith._rules.comparer import Answer, Comparer
 from fixturesmith._search.fixture import GivenFixture
-from fixturesmith._search.rules.comparer import Answer, Comparer
 from fixturesmith._search.shrink import Shrinker
 from fixturesmith._search.witness import Grade, Witness
 
-_FEWEST_TRIES_TO_SHRINK = 20_000
+_MIN_TRIES_TO_SHRINK = 20_000
 
 
 class Tracker:
@@ -21,7 +21,7 @@ class Tracker:
         self._labeller = labeller
         self._fixture = fixture
         self._last = LEVELS.index(last)
-        self._tries_to_shrink = max(3 * tries, _FEWEST_TRIES_TO_SHRINK)
+        self._tries_to_shrink = max(3 * tries, _MIN_TRIES_TO_SHRINK)
         self._last_answer = Answer()
         # Whether the rows that are offered follow the fixture's, or are placed among them by time.
         self.at_end = False
@@ -36,7 +36,7 @@ class Tracker:
         """Whether the rules' values differ on a witness of this level or a more real one."""
         return self.best is not None and self.best.grade <= Grade(False, LEVELS.index(level))
 
-    def run(self, ledgers: Iterable[Sequence[Draft]], tries: float, until: str) -> None:
+    def run(self, ledgers: Iterable[Sequence[EditedRow]], tries: float, until: str) -> None:
         """Offer ledgers until the tries are spent, or there is a witness of the level `until`."""
         comparer = self._comparer
         limit = comparer.spent + tries
@@ -50,7 +50,7 @@ class Tracker:
         """What the right rule did with the ledger that was offered last."""
         return self._last_answer
 
-    def offer(self, drafts: Sequence[Draft], *, restart: bool = False) -> None:
+    def offer(self, drafts: Sequence[EditedRow], *, restart: bool = False) -> None:
         """Try a ledger. With `restart`, shrink it even if it is longer than the best."""
         rows = [draft.row for draft in drafts]
         comparison = self._comparer.compare(self._fixture.with_rows(rows, at_end=self.at_end))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fixturesmith._core.rows import Row, fresh
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.realism import LEVELS, Label
-from fixturesmith._search.rules.comparer import Comparison
+from fixturesmith._rules.comparer import Comparison
 
 # A new value or a repeated key is a smaller step than a hole where there never was one.
 SMALL_STEP, LARGE_STEP = 2, 3
@@ -23,7 +23,7 @@ class Grade(NamedTuple):
 @dataclass(frozen=True)
 class Witness:
     # Given a fixture, these are the rows to add to it.
-    drafts: Sequence[Draft]
+    drafts: Sequence[EditedRow]
     comparison: Comparison
     label: Label
     # Whether its rows follow the fixture's, rather than being placed among them by time.

@@ -7,8 +7,8 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import Scalar, to_json
 
 # An invariant is weak if it rests on fewer rows than this, or is likelier than this by chance.
-FEWEST_ROWS = 3
-MOST_CHANCE = 0.01
+MIN_ROWS = 3
+MAX_CHANCE = 0.01
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import fixturesmith
-from fixturesmith._shape.public import model_of
+from fixturesmith._api.shape import model_of
 
 POST = {
     "id": "p1",

@@ -325,7 +325,7 @@ def test_any_split_of_a_ledger_gives_the_same_scan(sampled, key_share):
 
 
 def test_only_a_sample_of_many_keys_is_remembered(sampled, monkeypatch):
-    monkeypatch.setattr(watches, "_MOST_KEY_VALUES", 60)
+    monkeypatch.setattr(watches, "_MAX_KEY_VALUES", 60)
     again = [row | {"id": old["id"]} for row, old in zip(reviews(300, start=300), OLD, strict=True)]
     result = drift(sampled, OLD + again)
     assert result["notes"] == ["Repeats of id are looked for in 10% of the values."]

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 import fixturesmith
-from fixturesmith._shape.public import model_of
+from fixturesmith._api.shape import model_of
 
 ROWS = [
     {

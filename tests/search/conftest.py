@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import fixturesmith
-from fixturesmith._search.rules.rule import DEFAULT_TRIES
+from fixturesmith._rules.rule import DEFAULT_TRIES
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 

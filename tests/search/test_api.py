@@ -18,11 +18,11 @@ import pytest
 
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT, Error, assert_separates
-from fixturesmith._generate.stock import Stock
+from fixturesmith._api.shape import model_of
+from fixturesmith._edit.templates import Stock
+from fixturesmith._rules.hints import hints_in_source, hints_of
+from fixturesmith._rules.snapshots import as_json, as_source, show, snapshot_of
 from fixturesmith._search.candidates.drawn import draw_ledgers
-from fixturesmith._search.rules.hints import hints_in_source, hints_of
-from fixturesmith._search.rules.snapshots import as_json, as_source, show, snapshot_of
-from fixturesmith._shape.public import model_of
 
 separate = partial(fixturesmith.separate, tries=2_000)
 # fixturesmith: ignore

@@ -201,7 +201,7 @@ def test_a_difference_that_masking_removes_names_the_field_to_keep(project):
 
 
 def test_a_long_ledger_is_streamed_and_says_so(project, monkeypatch):
-    monkeypatch.setattr("fixturesmith._search.ledger.MOST_ROWS_WHOLE", 5_100)
+    monkeypatch.setattr("fixturesmith._search.ledger.MAX_ROWS_WHOLE", 5_100)
     rows = [{"a": n % 500, "b": 2 * (n % 500)} for n in range(5_200)]
     rows[5_150]["b"] = 7
     project.write("long.jsonl", rows)

@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 import fixturesmith
-from fixturesmith._shape.public import model_of, public_shape
-from fixturesmith._shape.violations import ledger_violations
+from fixturesmith._api.shape import model_of, public_shape
+from fixturesmith._invariants.judge import ledger_violations
 
 TRIES = 4_000
 WINDOW = timedelta(minutes=90)

@@ -10,7 +10,7 @@ import pytest
 from conftest import SAMPLES
 
 import fixturesmith
-from fixturesmith._shape.public import model_of
+from fixturesmith._api.shape import model_of
 
 BROWSER = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None

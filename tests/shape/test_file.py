@@ -4,7 +4,7 @@ import pytest
 from conftest import SAMPLES
 
 import fixturesmith
-from fixturesmith._shape.public import model_of
+from fixturesmith._api.shape import model_of
 
 SHAPE = "tests/fixtures/posts.shape.json"
 

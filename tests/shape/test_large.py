@@ -85,7 +85,7 @@ def test_parts_too_short_for_any_shortcut_merge_into_the_same():
 def test_forgetting_patterns_changes_nothing(monkeypatch):
     rows = [row | {"list": [row]} for row in sparse(30) * 10]
     whole = surveyed(rows)
-    monkeypatch.setattr(patterns, "_MOST_REMEMBERED", 20_000)
+    monkeypatch.setattr(patterns, "_MAX_REMEMBERED", 20_000)
     forgetful = surveyed(rows)
     assert describe(forgetful, ["rows"]) == describe(whole, ["rows"])
     assert forgetful.summary.variant_counts == whole.summary.variant_counts
@@ -94,7 +94,7 @@ def test_forgetting_patterns_changes_nothing(monkeypatch):
 def test_many_sparse_fields_keep_their_invariants_and_little_evidence(monkeypatch, learned):
     rows = sparse(300)
     exact = learned(rows)
-    monkeypatch.setattr(summary, "_MOST_VARIETY", 5_000)
+    monkeypatch.setattr(summary, "_MAX_VARIETY", 5_000)
     rough, whole = learned(rows), surveyed(rows)
     assert "not looked for" in rough["notes"][-1]
     assert (rough["fields"], rough["invariants"]) == (exact["fields"], exact["invariants"])

@@ -13,17 +13,17 @@ from hypothesis import strategies as st
 from random_ledgers import json_ledgers
 
 import fixturesmith
+from fixturesmith._api.shape import model_of
 from fixturesmith._core import paths
 from fixturesmith._core.settings import Settings
 from fixturesmith._infer import passes, survey
 from fixturesmith._infer.describe import describe
+from fixturesmith._invariants.judge import ledger_violations
 from fixturesmith._ledger.ledger import RowsLedger
 from fixturesmith._ledger.memory import RowsBatch
 from fixturesmith._sample.learn import learn
 from fixturesmith._shape.file import encode_shape, read_shape
-from fixturesmith._shape.public import model_of
 from fixturesmith._shape.schema import to_schema
-from fixturesmith._shape.violations import ledger_violations
 
 reuses_the_project = settings(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow]

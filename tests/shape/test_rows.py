@@ -8,7 +8,7 @@ from conftest import SAMPLES
 
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT, Error
-from fixturesmith._shape.public import model_of
+from fixturesmith._api.shape import model_of
 
 
 @pytest.fixture(scope="module")

@@ -13,9 +13,9 @@ from hypothesis.errors import InvalidArgument
 
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT
-from fixturesmith._search.rules.rule import DEFAULT_TRIES
-from fixturesmith._shape.public import model_of, public_shape
-from fixturesmith._shape.violations import ledger_violations
+from fixturesmith._api.shape import model_of, public_shape
+from fixturesmith._invariants.judge import ledger_violations
+from fixturesmith._rules.rule import DEFAULT_TRIES
 from fixturesmith.strategies import disagreements, frames, ledgers, rows
 
 SAMPLES = Path(__file__).parents[2] / "samples"

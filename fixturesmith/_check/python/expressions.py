@@ -30,7 +30,7 @@ from fixturesmith._check.python.values import (
 
 Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 # Loops over plain values tell little, so they give way long before the heap's own limit.
-_MOST_PLAIN_ROUNDS = 1_000
+_MAX_PLAIN_ROUNDS = 1_000
 
 
 class Expressions(ABC):
@@ -125,7 +125,7 @@ class Expressions(ABC):
         value = self.value(iterable)
         if all(isinstance(each, List) for each in reachable(value)):
             self._plain_rounds += len(getattr(value, "items", ()))
-            if self._plain_rounds > _MOST_PLAIN_ROUNDS:
+            if self._plain_rounds > _MAX_PLAIN_ROUNDS:
                 return [ANYTHING], False
         return self.heap.items_of(value)
 

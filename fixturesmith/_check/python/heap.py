@@ -23,7 +23,7 @@ from fixturesmith._check.python.values import (
 
 _DEEPEST_COPY = 8
 # Loops and helpers can multiply without end. Past this many, their values are unknown.
-_MOST_REPEATS = 50_000
+_MAX_REPEATS = 50_000
 
 
 class Heap:
@@ -52,7 +52,7 @@ class Heap:
 
     def may_repeat(self, times: int = 1) -> bool:
         self._repeats += times
-        return self._repeats < _MOST_REPEATS
+        return self._repeats < _MAX_REPEATS
 
     def items_of(self, value: Value) -> tuple[list[Value], bool]:
         """What iterating gives, and whether that is exactly so."""

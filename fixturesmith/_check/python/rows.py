@@ -8,8 +8,8 @@ from functools import cache, partial
 from typing import Any
 
 from fixturesmith._check.candidates import HOLE, UNKNOWN, Candidate, Helper, Route, Spot
-from fixturesmith._check.python.glance import may_hold_csv
 from fixturesmith._check.python.json_strings import json_candidates
+from fixturesmith._check.python.prefilter import may_hold_csv
 from fixturesmith._check.python.runner import follow_module
 from fixturesmith._check.python.spots import CodeSpot, place_of
 from fixturesmith._check.python.values import (

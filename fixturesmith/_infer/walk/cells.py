@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .skim import Skim
+from .scanner import ByteScanner
 from .slots import Slot
 from .text import Unfamiliar, is_at
 
@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 
 class CellSkim:
-    def __init__(self, skim: Skim, root: Slot, names: list[str], delimiter: str, mark: str) -> None:
+    def __init__(
+        self, skim: ByteScanner, root: Slot, names: list[str], delimiter: str, mark: str
+    ) -> None:
         """A line whose first cell is `mark` may be the header again, and is left to the parser."""
         self.skim = skim
         self.root = root

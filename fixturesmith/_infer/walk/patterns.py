@@ -8,7 +8,7 @@ from fixturesmith._infer.recorder import Recorder
 from .slots import Current, Pattern, Value
 
 # In bytes, roughly. Past the limit, all is forgotten at the row's end, which costs only time.
-_MOST_REMEMBERED: Final = 4_000_000
+_MAX_REMEMBERED: Final = 4_000_000
 _PATTERN_SIZE: Final = 400
 
 
@@ -62,7 +62,7 @@ class Patterns:
         value.spent = bytes(spent)
 
     def is_full(self) -> bool:
-        return self.remembered > _MOST_REMEMBERED
+        return self.remembered > _MAX_REMEMBERED
 
     def spot(self) -> Any:
         if self.current.spot is None:

@@ -13,14 +13,14 @@ from fixturesmith._ledger.records import Batch
 
 from .cells import CellSkim
 from .patterns import Patterns
-from .skim import Skim
+from .scanner import ByteScanner
 from .slots import Current, Slot, Tally, Value, Values
 from .text import json_inside, may_hold_json
 
 # Columns are handed over once they hold this many rows, or this much text.
-_MOST_HELD_ROWS: Final = 2_000
-_MOST_HELD_CHARACTERS: Final = 2_000_000
-_MOST_HELD_VALUES: Final = 200_000
+_MAX_HELD_ROWS: Final = 2_000
+_MAX_HELD_CHARACTERS: Final = 2_000_000
+_MAX_HELD_VALUES: Final = 200_000
 _ISO_DATE: Final = 10
 # The compiled code would look an imported name up at each use.
 _EARLY_ROWS: Final[int] = EARLY_ROWS
@@ -34,7 +34,7 @@ class Walk:
         self.slots = [self.root]
         self.current = Current()
         self.patterns = Patterns(recorder, self.current)
-        self.skim = Skim(self.current, self.patterns)
+        self.skim = ByteScanner(self.current, self.patterns)
         self.may_skim, self.is_skimming = may_skim, False
         self.held_rows = self.held_characters = 0
         # The keys and string values in this batch.
@@ -115,8 +115,8 @@ class Walk:
                 slot.node.last_row = self.recorder.keep(slot.present.last_row)
         self.held_rows += self.current.row - first_row
         self.recorder.end(self.current.row)
-        is_heavy = self.held_characters >= _MOST_HELD_CHARACTERS or held_values >= _MOST_HELD_VALUES
-        if is_heavy or self.held_rows >= _MOST_HELD_ROWS:
+        is_heavy = self.held_characters >= _MAX_HELD_CHARACTERS or held_values >= _MAX_HELD_VALUES
+        if is_heavy or self.held_rows >= _MAX_HELD_ROWS:
             self.recorder.hand_over(self.slots)
             self.held_rows = self.held_characters = 0
 

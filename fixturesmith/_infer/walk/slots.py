@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from fixturesmith._infer.company import Company
+from fixturesmith._infer.cooccurrence import CooccurrenceCounts
 from fixturesmith._infer.node import Node
 
 from .columns import Column
@@ -12,7 +12,7 @@ from .columns import Column
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-MOST_COMPARED: Final = 12
+MAX_COMPARED: Final = 12
 
 
 class Presence:
@@ -55,7 +55,7 @@ class Pattern:
 class Value:
     """One value of a field that has few."""
 
-    def __init__(self, value: object, company: Company) -> None:
+    def __init__(self, value: object, company: CooccurrenceCounts) -> None:
         self.value = value
         self.encoded = value.encode("utf-8", "surrogatepass") if isinstance(value, str) else b""
         self.learn: Any = company.learn
@@ -136,7 +136,7 @@ class Slot:
         self.last_joined: Any = None
 
     def join_likely(self, likely: list[Slot]) -> None:
-        if len(likely) < MOST_COMPARED and self not in likely:
+        if len(likely) < MAX_COMPARED and self not in likely:
             likely.append(self)
 
     def join(self, before: Any, own: Any) -> Any:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # After a broken quote, reading starts again on the next line. Were that done for a record full
 # of quotes, each of its lines could start another as long, in quadratic time.
-_MOST_QUOTED_LINES_REREAD = 50
+_MAX_QUOTED_LINES_REREAD = 50
 
 
 class Dialect(NamedTuple):
@@ -86,7 +86,7 @@ def _misquoted(lines: Sequence[str], start: int, stop: int, dialect: Dialect) ->
     records = dialect.parse([lines[start], "\n"], strict=False)
     if len(records) == 2:
         return Piece(start, start + 1, records[0], Quoting.LOOSE)
-    if sum('"' in line for line in lines[start:stop]) <= _MOST_QUOTED_LINES_REREAD:
+    if sum('"' in line for line in lines[start:stop]) <= _MAX_QUOTED_LINES_REREAD:
         stop = start + 1
     return Piece(start, stop, [], Quoting.BROKEN)
 

@@ -18,7 +18,7 @@ from fixturesmith._ledger.csv.cells import (
 )
 from fixturesmith._ledger.csv.syntax import Piece
 
-_MOST_TITLES = 100
+_MAX_TITLES = 100
 _ROWS_COMPARED = 40
 _REMARK_MARKS = ("#", "//", "```", "sep=")
 
@@ -26,7 +26,7 @@ _REMARK_MARKS = ("#", "//", "```", "sep=")
 def count_titles(pieces: Sequence[Piece]) -> int:
     """How many of these records, none of them blank, stand above the table."""
     count = widest = 0
-    for index in range(1, min(len(pieces), _MOST_TITLES)):
+    for index in range(1, min(len(pieces), _MAX_TITLES)):
         if not _is_remark(pieces[index - 1].cells):
             widest = max(widest, len(filled(pieces[index - 1].cells)))
         if len(filled(pieces[index].cells)) >= widest and _is_header_under_titles(pieces, index):

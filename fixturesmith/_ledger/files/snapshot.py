@@ -17,7 +17,7 @@ STDIN = "-"
 CHUNK = 1 << 20
 # Guesses look at the first chunk. Later ones are small, to be parsed while still in the cache.
 _CACHED = 1 << 17
-_MOST_IN_MEMORY = 8 << 20
+_MAX_IN_MEMORY = 8 << 20
 _EDGE = 1024
 
 # Told how many more stored bytes have been read.
@@ -129,8 +129,8 @@ def take_snapshot(path: str | os.PathLike[str]) -> Snapshot:
 
 def _spool(label: str, pipe: IO[Any]) -> Snapshot:
     """A copy of what can be read only once. A temporary file lasts as long as its snapshot."""
-    start = pipe.read(_MOST_IN_MEMORY)
-    if len(start) < _MOST_IN_MEMORY:
+    start = pipe.read(_MAX_IN_MEMORY)
+    if len(start) < _MAX_IN_MEMORY:
         snapshot = Snapshot(label, start)
     else:
         with ExitStack() as cleanup:

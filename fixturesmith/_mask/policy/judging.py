@@ -20,7 +20,7 @@ from fixturesmith._shape.fields import Field
 _TEXTS_JUDGED = 60
 _KEYS_JUDGED = 20
 _IDS_JUDGED = 200
-_MOST_TERMS = 200
+_MAX_TERMS = 200
 # A field in a short ledger has had no chance to repeat its terms.
 _FEW_TERMS = 12
 # Numbers of fewer digits are shared between fields by chance, and so are fewer numbers.
@@ -51,7 +51,7 @@ def judge(column: Column, field: Field | None) -> Treatment:
     sample = [text for text in stripped if not is_empty(text)]
     is_tag = field is not None and field.tag
     filled = len(column.texts) - column.texts.count("")
-    closed = is_tag or (0 < len(distinct) <= _MOST_TERMS and filled >= 2 * len(distinct))
+    closed = is_tag or (0 < len(distinct) <= _MAX_TERMS and filled >= 2 * len(distinct))
     layout = field.layout if field and field.is_time else None
     hint = _hint(column.place)
     base = Treatment(hint, tag=is_tag, closed=closed, time_layout=layout)

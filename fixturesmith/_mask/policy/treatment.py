@@ -11,7 +11,7 @@ from fixturesmith._mask.text.patterns import EMAIL, find_spans, is_private_host,
 from fixturesmith._mask.text.quantities import is_empty, is_quantity
 from fixturesmith._mask.text.spans import Kind
 
-_MOST_WORDS_IN_A_TERM = 8
+_MAX_WORDS_IN_A_TERM = 8
 # A short run with a digit in it. The group is the letters with which it starts.
 _CODE = re.compile(r"(?=\D*\d)(?=([A-Za-z]*))[!-~]{1,31}")
 _VERSION = re.compile(r"v?[\d.]+")
@@ -111,7 +111,7 @@ class Treatment:
         if words.is_token(text):
             return True
         length = len(text) // 2 if words.UNSPACED.search(text) else len(text.split())
-        if length > _MOST_WORDS_IN_A_TERM or names.mentions_a_name(text):
+        if length > _MAX_WORDS_IN_A_TERM or names.mentions_a_name(text):
             return False
         return self.closed or (words.is_plain_phrase(text) and words.is_mostly_everyday(text))
 
@@ -123,7 +123,7 @@ class Treatment:
         return Kind.NAME if not self.has_headings and names.is_rare_name(text) else None
 
     def _kind_of_phrase(self, text: str) -> Kind | None:
-        may_be_term = self.closed and len(text.split()) <= _MOST_WORDS_IN_A_TERM
+        may_be_term = self.closed and len(text.split()) <= _MAX_WORDS_IN_A_TERM
         if may_be_term and (words.is_plain_phrase(text) or self._is_heading(text)):
             return None
         return Kind.NAME if names.is_rare_name(text) else Kind.TEXT

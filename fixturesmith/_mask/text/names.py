@@ -19,7 +19,7 @@ from fixturesmith._mask.text.words import (
 
 _BREAK = re.compile(r"[\s,.'’&-]+")
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"))
-_MOST_WORDS = 5
+_MAX_WORDS = 5
 # Shorter pairs are abbreviations, mostly: `Div Dist`.
 _LEAST_IN_A_PAIR = 9
 _SURNAME_ENDINGS = ("escu", "opoulos", "sson", "wska", "wski", "енко", "ович", "овна", "ова", "ева")
@@ -31,7 +31,7 @@ _WITH_INITIAL = re.compile(r"(?i)([a-z]{5,})_[a-z]|[a-z]\.([a-z]{5,})")
 def is_name_like(text: str) -> bool:
     """Whether text is written as names are: `Ada`, `Ada van Rijn`, `RIJN, ADA`, `王芳`."""
     words = [word for word in _BREAK.split(text) if word and word not in _PARTICLES]
-    if not 0 < len(words) <= _MOST_WORDS or not all(word.isalpha() for word in words):
+    if not 0 < len(words) <= _MAX_WORDS or not all(word.isalpha() for word in words):
         return False
     if text.lower() == text.upper():  # a script without capitals
         return len(text) <= 4 or not UNSPACED.search(text) or " " in text

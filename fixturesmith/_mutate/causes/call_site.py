@@ -8,10 +8,10 @@ from itertools import groupby
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
+from fixturesmith._mutants.source import Function, PythonFile, read_source
 from fixturesmith._mutate.messages import AddedRows, Call, Difference
-from fixturesmith._mutate.mutants.source import Function, PythonFile, read_source
 from fixturesmith._mutate.record.outline import UNREAD
-from fixturesmith._search.rules.snapshots import as_source
+from fixturesmith._rules.snapshots import as_source
 
 _DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
 _CONSUMERS = ("list", "tuple", "sorted", "set", "sum", "next", "len", "dict")

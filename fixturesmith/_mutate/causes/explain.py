@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fixturesmith._core.words import counted
+from fixturesmith._mutants.catalogue import words_in
+from fixturesmith._mutants.lookalikes import fields_read
 from fixturesmith._mutate.causes.call_site import read_call_site
 from fixturesmith._mutate.causes.evidence import explain_added_rows, explain_difference
 from fixturesmith._mutate.causes.overwritten import bypassed, patched
@@ -15,8 +17,6 @@ from fixturesmith._mutate.messages import (
     Replayed,
     ReplayJob,
 )
-from fixturesmith._mutate.mutants.catalogue import words_in
-from fixturesmith._mutate.mutants.lookalikes import fields_read
 from fixturesmith._mutate.results import Explanation
 from fixturesmith._mutate.runner.suite import Suite
 from fixturesmith._mutate.runner.workers import Workers

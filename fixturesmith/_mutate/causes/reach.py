@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from fixturesmith._mutants.mutant import Mutant
+from fixturesmith._mutants.source import Function, parse, read_source
 from fixturesmith._mutate.causes.site import Site, body_lines, readers, site_of
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
-from fixturesmith._mutate.mutants.mutant import Mutant
-from fixturesmith._mutate.mutants.source import Function, parse, read_source
 from fixturesmith._mutate.record.outline import UNREAD, WHOLE
 
 

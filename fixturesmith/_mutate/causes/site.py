@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fixturesmith._mutate.mutants.mutant import Mutant
-from fixturesmith._mutate.mutants.source import Function, PythonFile, parse
+from fixturesmith._mutants.mutant import Mutant
+from fixturesmith._mutants.source import Function, PythonFile, parse
 
 
 @dataclass(frozen=True)

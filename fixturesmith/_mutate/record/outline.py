@@ -20,7 +20,7 @@ WHOLE, RAISED, EXIT_CODE = "{}", "the exception", "the exit code"
 # A short result as one literal. It is for showing, and adds nothing to the other parts.
 AS_LITERAL = "the whole as a literal"
 
-_MOST_ITEMS = 100_000
+_MAX_ITEMS = 100_000
 _DEEPEST = 40
 _SCALARS = (type(None), bool, int, float, str, bytes)
 
@@ -108,7 +108,7 @@ class Outliner:
         if isinstance(value, list | tuple):
             return {f"len({at})": len(value), **{f"{at}[{n}]": v for n, v in enumerate(value)}}
         if isinstance(value, Iterator):
-            return {f"list({at})": list(islice(value, _MOST_ITEMS))} if self._drain else None
+            return {f"list({at})": list(islice(value, _MAX_ITEMS))} if self._drain else None
         return _library_parts(value, at) or _attributes(value, at)
 
     def _leaf(self, value: Any) -> Any:

@@ -25,8 +25,8 @@ from fixturesmith._mutate.record.slots import copied, kind_of
 from fixturesmith._mutate.record.wrappers import layers, look_up, unwatched
 from fixturesmith._mutate.workspace import Workspace
 
-_MOST_ITEMS = 100_000
-_MOST_BYTES = 50_000_000
+_MAX_ITEMS = 100_000
+_MAX_BYTES = 50_000_000
 
 
 class Unreplayable(Exception):
@@ -41,8 +41,8 @@ class ReadAhead:
         self.items: list[Any] = []
         self.is_whole = False
         try:
-            self.items.extend(islice(source, _MOST_ITEMS))
-            self.is_whole = len(self.items) < _MOST_ITEMS
+            self.items.extend(islice(source, _MAX_ITEMS))
+            self.is_whole = len(self.items) < _MAX_ITEMS
         except Exception as error:
             source = _raising(error)
         self._rest = chain(self.items, source)
@@ -70,8 +70,8 @@ def keep_file(call: Call, path: str) -> None:
         call.files[path] = None
     elif os.path.isfile(path):  # noqa: PTH113
         call.files[path] = None  # reading it is itself noticed, and must not lead back here
-        if Path(path).stat().st_size > _MOST_BYTES:
-            call.problem = f"it reads a file of over {_MOST_BYTES // 10**6} MB"
+        if Path(path).stat().st_size > _MAX_BYTES:
+            call.problem = f"it reads a file of over {_MAX_BYTES // 10**6} MB"
         else:
             call.files[path] = Path(path).read_bytes()
     elif os.path.isdir(folder := os.path.dirname(path)):  # noqa: PTH112, PTH120
@@ -92,8 +92,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def pack(self, value: Any, arguments: Sequence[Any] = ()) -> bytes:
         self._arguments = arguments
         self.dump(value)
-        if self._out.tell() > _MOST_BYTES:
-            raise Unreplayable(f"its arguments are over {_MOST_BYTES // 10**6} MB")
+        if self._out.tell() > _MAX_BYTES:
+            raise Unreplayable(f"its arguments are over {_MAX_BYTES // 10**6} MB")
         return self._out.getvalue()
 
     def persistent_id(self, value: Any) -> Any:

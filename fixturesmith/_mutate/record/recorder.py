@@ -13,13 +13,13 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
+from fixturesmith._mutants.source import is_test_code
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
-from fixturesmith._mutate.mutants.source import is_test_code
 from fixturesmith._mutate.record import defaults, instrument, packing
 from fixturesmith._mutate.record.calls import CallWriter, Invocation
 from fixturesmith._mutate.workspace import Workspace
 
-_MOST_CALLS = 500
+_MAX_CALLS = 500
 _NOT_SET = object()
 _STARTS_A_PROCESS = frozenset({"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn"})
 
@@ -195,11 +195,11 @@ class Recorder:
 
     def _new_call(self, function: str) -> Call | None:
         self._calls_in_test += 1
-        if self._calls_in_test > _MOST_CALLS + 1:
+        if self._calls_in_test > _MAX_CALLS + 1:
             return None
         self._call = Call(self._test, function, self._test_place() or ("", 0))
-        if self._calls_in_test > _MOST_CALLS:  # this record stands for all the rest
-            self._call.problem = f"only the first {_MOST_CALLS} calls of a test are recorded"
+        if self._calls_in_test > _MAX_CALLS:  # this record stands for all the rest
+            self._call.problem = f"only the first {_MAX_CALLS} calls of a test are recorded"
         return self._call
 
 

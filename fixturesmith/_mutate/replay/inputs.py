@@ -14,7 +14,7 @@ from fixturesmith._mutate.replay.version import Version
 from fixturesmith._shape.model import Shape
 
 Scene = Callable[[list[Row]], list[Step]]
-_MOST_JOINED = 12
+_MAX_JOINED = 12
 _LONGEST_JOINED = 40
 
 
@@ -104,7 +104,7 @@ def _numbered(inputs: list[RowInput]) -> Iterator[RowInput]:
         others = (row for other in ledgers if other is not each for row in other.rows)
         values = (value for row in others for value in row.values() if isinstance(value, str))
         short = dict.fromkeys(value for value in values if len(value) < _LONGEST_JOINED)
-        joined = tuple(short)[:_MOST_JOINED]
+        joined = tuple(short)[:_MAX_JOINED]
         yield replace(each, ledger=ledgers.index(each), joined=joined) if each in ledgers else each
 
 

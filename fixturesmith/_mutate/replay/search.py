@@ -12,14 +12,14 @@ from fixturesmith._mutate.replay.compare import NOTHING, differences, differing,
 from fixturesmith._mutate.replay.guard import Refused
 from fixturesmith._mutate.replay.inputs import RowInput
 from fixturesmith._mutate.replay.version import Version
+from fixturesmith._rules.comparer import Comparer
+from fixturesmith._rules.hints import hints_in_source
 from fixturesmith._search.result import allow_lines
-from fixturesmith._search.rules.comparer import Comparer
-from fixturesmith._search.rules.hints import hints_in_source
 from fixturesmith._search.search import Request, Search
 from fixturesmith._search.witness import Witness
 
-_MOST_INPUTS = 6
-_MOST_INPUTS_OF_A_FUNCTION = 3
+_MAX_INPUTS = 6
+_MAX_INPUTS_OF_A_FUNCTION = 3
 # How many tries one ledger counts for, in a form that is slow to build.
 _COST = {"frame": 8, "file": 3}
 _STOPS = {
@@ -60,7 +60,7 @@ class RowSearch:
         chosen: dict[tuple[int, int], RowInput] = {}
         for each in candidates:
             alike = sum(other.function == each.function for other in chosen.values())
-            has_room = len(chosen) < _MOST_INPUTS and alike < _MOST_INPUTS_OF_A_FUNCTION
+            has_room = len(chosen) < _MAX_INPUTS and alike < _MAX_INPUTS_OF_A_FUNCTION
             key = (each.tie.number, each.ledger)
             if has_room and key not in chosen and each.reproduces(self._original):
                 chosen[key] = each
@@ -125,8 +125,8 @@ class RowSearch:
         """Why finding nothing says little."""
         if any(each.tie.noise for each in tried):
             return "part of its result changes from one call to the next"
-        if len(tried) == _MOST_INPUTS < len({each.function for each in candidates}):
-            return f"only {_MOST_INPUTS} of the functions that may use it were searched"
+        if len(tried) == _MAX_INPUTS < len({each.function for each in candidates}):
+            return f"only {_MAX_INPUTS} of the functions that may use it were searched"
         return None if self._varied else "its result does not depend on the rows that were tried"
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from fixturesmith._mutate.mutants.source import PythonFile
+from fixturesmith._mutants.source import PythonFile
 from fixturesmith._mutate.runner.copy import Copy
 from fixturesmith._mutate.workspace import Workspace
 

@@ -7,8 +7,8 @@ from math import inf
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.words import listed
+from fixturesmith._mutants.source import PythonFile
 from fixturesmith._mutate.messages import Recording, TestJob, TestReport
-from fixturesmith._mutate.mutants.source import PythonFile
 from fixturesmith._mutate.runner.workers import JobResult, Workers
 
 _CONTROL = b'raise RuntimeError("this is the control mutant")\n'

@@ -16,8 +16,8 @@ from queue import LifoQueue
 from typing import Any, TypeVar
 
 from fixturesmith._core.errors import Error
+from fixturesmith._mutants.source import PythonFile
 from fixturesmith._mutate.messages import ReplayJob, TestJob
-from fixturesmith._mutate.mutants.source import PythonFile
 from fixturesmith._mutate.runner.copy import Copy
 from fixturesmith._mutate.runner.environment import environment_for, moved_text
 from fixturesmith._mutate.workspace import Workspace, remove_tree

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
 
-from fixturesmith._generate.drafts import Draft, in_order
+from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.recombined import anchors
 from fixturesmith._search.candidates.times import moments
@@ -34,7 +34,7 @@ class RandomLedgers:
             drafts = self._timed(self._related(random.choices(palette, k=size)))
             yield self._stepped_outside(drafts, templates) if outside else editor.settled(drafts)
 
-    def _edited(self, draft: Draft, count: int, *, outside: bool = False) -> Draft:
+    def _edited(self, draft: EditedRow, count: int, *, outside: bool = False) -> EditedRow:
         """Edits are worked out for the real row that a draft came from."""
         template = self.editor.template_of(draft)
         for _ in range(count):
@@ -43,7 +43,7 @@ class RandomLedgers:
                 draft = draft.changed(self._likely(edits))
         return draft
 
-    def _related(self, drafts: list[Draft]) -> list[Draft]:
+    def _related(self, drafts: list[EditedRow]) -> list[EditedRow]:
         random, editor = self.random, self.editor
         for key in editor.keys if len(drafts) > 1 else ():
             chance = random.random()
@@ -60,7 +60,7 @@ class RandomLedgers:
             ]
         return drafts
 
-    def _timed(self, drafts: list[Draft]) -> list[Draft]:
+    def _timed(self, drafts: list[EditedRow]) -> list[EditedRow]:
         random, editor = self.random, self.editor
         own = editor.when(drafts[0].row)
         if own is None or random.random() < 0.1:
@@ -72,7 +72,9 @@ class RandomLedgers:
         gaps = [self._likely(editor.gaps) for _ in range(random.randint(1, 3))]
         return editor.timed(drafts, random.choice(firsts), random.choices(gaps, k=len(drafts)))
 
-    def _stepped_outside(self, drafts: list[Draft], templates: list[Draft]) -> list[Draft]:
+    def _stepped_outside(
+        self, drafts: list[EditedRow], templates: list[EditedRow]
+    ) -> list[EditedRow]:
         random, chance = self.random, self.random.random()
         if chance < 0.2:
             return drafts  # unsettled, so a key may repeat
@@ -86,7 +88,7 @@ class RandomLedgers:
             drafts[at] = self._edited(drafts[at], random.choice((1, 1, 2)), outside=True)
         return drafts
 
-    def neighbour(self, witness: Sequence[Draft], *, real: bool) -> list[Draft]:
+    def neighbour(self, witness: Sequence[EditedRow], *, real: bool) -> list[EditedRow]:
         """A witness with one row exchanged or changed. It may have a row to spare."""
         random, editor = self.random, self.editor
         drafts, at = list(witness), random.randrange(len(witness))

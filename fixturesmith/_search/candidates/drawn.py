@@ -7,9 +7,9 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from fixturesmith._core.errors import Error
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._edit.edited_row import EditedRow
+from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate.plans import Plan, make_ledger
-from fixturesmith._generate.stock import Stock
 
 _LONGEST = 40
 _STORAGE = "HYPOTHESIS_STORAGE_DIRECTORY"
@@ -27,7 +27,9 @@ def leaving_no_files() -> Iterator[None]:
                 del os.environ[_STORAGE]
 
 
-def draw_ledgers(stock: Stock, examples: int, is_done: Callable[[Sequence[Draft]], bool]) -> None:
+def draw_ledgers(
+    stock: TemplateIndex, examples: int, is_done: Callable[[Sequence[EditedRow]], bool]
+) -> None:
     """Draw ledgers as `strategies.ledgers` does, until one is enough."""
     from hypothesis import HealthCheck, Phase, Verbosity, currently_in_test_context, find, settings
     from hypothesis.errors import Flaky, NoSuchExample

@@ -8,13 +8,13 @@ from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
-from fixturesmith._generate.drafts import Address, Change, Draft, find, value_at
+from fixturesmith._edit.consistency import column, distinct, settle, with_column
+from fixturesmith._edit.edited_row import Address, Change, EditedRow, find, value_at
+from fixturesmith._edit.templates import Slot
+from fixturesmith._edit.times import moment_of, shifted, time_like
+from fixturesmith._edit.values import vary
 from fixturesmith._generate.realism import Labeller
-from fixturesmith._generate.settle import column, distinct, settle, with_column
-from fixturesmith._generate.stock import Slot
-from fixturesmith._generate.times import moment_of, shifted, time_like
 from fixturesmith._generate.unseen import presence_changes
-from fixturesmith._generate.values import vary
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.times import gaps
 from fixturesmith._search.candidates.values import values_to_try
@@ -23,8 +23,8 @@ from fixturesmith._shape.fields import Field
 # One step of the search, which may take several changes.
 Edit = Sequence[Change]
 
-_MOST_FROM_FIXTURE = 6
-_MOST_GAPS_IN_ROW = 12
+_MAX_FROM_FIXTURE = 6
+_MAX_GAPS_IN_ROW = 12
 
 
 class Editor:
@@ -41,13 +41,13 @@ class Editor:
         self.keys = [f for f in focus.scalars if not f.is_time and not stock.is_fixed(f.path)]
         self._across = [field.path for field in focus.fields if field.path in stock.across]
         self._templates = {id(template.base): template for template in focus.templates}
-        self._edits: dict[tuple[Draft, str], tuple[list[Edit], list[Edit]]] = {}
+        self._edits: dict[tuple[EditedRow, str], tuple[list[Edit], list[Edit]]] = {}
 
-    def template_of(self, draft: Draft) -> Draft:
+    def template_of(self, draft: EditedRow) -> EditedRow:
         """The unchanged row that a draft came from, always as the same object."""
         return self._templates.setdefault(id(draft.base), draft.unchanged())
 
-    def edits(self, template: Draft, field: Field, *, outside: bool) -> list[Edit]:
+    def edits(self, template: EditedRow, field: Field, *, outside: bool) -> list[Edit]:
         """Changes to one field of a row: those that keep it realistic, or the others."""
         if (template, field.path) not in self._edits:
             realistic: list[Edit] = []
@@ -62,7 +62,7 @@ class Editor:
         realistic, unseen = self._edits[template, field.path]
         return unseen if outside else realistic
 
-    def _all_edits(self, template: Draft, field: Field) -> Iterator[tuple[Edit, bool]]:
+    def _all_edits(self, template: EditedRow, field: Field) -> Iterator[tuple[Edit, bool]]:
         """Each edit, and whether it changes a value only, which is quicker to judge."""
         for change in presence_changes(self.stock, template.row, field.path):
             yield [change], False
@@ -82,18 +82,18 @@ class Editor:
         inside = paths.child(field.path, paths.Marker.INSIDE)
         return isinstance(like, dict | list) or inside in self.stock.shape.fields
 
-    def _values(self, template: Draft, field: Field, like: Any) -> Iterator[Any]:
+    def _values(self, template: EditedRow, field: Field, like: Any) -> Iterator[Any]:
         yield from values_to_try(self.focus, field, like)
         # A rule may compare two fields of one row.
         for other in self.focus.scalars:
             for value in self.focus.values(template, other)[:1] if other is not field else ():
                 if moment_of(field, like) and (moment := moment_of(other, value)):
-                    for gap in self.gaps[:_MOST_GAPS_IN_ROW]:
+                    for gap in self.gaps[:_MAX_GAPS_IN_ROW]:
                         yield from (time_like(field, moment + by, like) for by in (gap, -gap))
                 elif type(value) is type(like) and other.format == field.format:
                     yield value
 
-    def _additions(self, template: Draft, field: Field) -> Iterator[Edit]:
+    def _additions(self, template: EditedRow, field: Field) -> Iterator[Edit]:
         """Give a row a field that it lacks, with each value that a rule names."""
         for address, like in list(presence_changes(self.stock, template.row, field.path))[:1]:
             others = values_to_try(self.focus, field, like)[:4]
@@ -101,9 +101,9 @@ class Editor:
 
     def _from_fixture(self, field: Field) -> list[Any]:
         values = [value for _, _, value in column(self.stock, self.fixture, field.path)]
-        return list(dict.fromkeys([*values[:1], *reversed(values)]))[:_MOST_FROM_FIXTURE]
+        return list(dict.fromkeys([*values[:1], *reversed(values)]))[:_MAX_FROM_FIXTURE]
 
-    def new_keys(self, template: Draft) -> Iterator[Edit]:
+    def new_keys(self, template: EditedRow) -> Iterator[Edit]:
         """Give a row a key that the rules ask for and that no real row has."""
         values = (True, *self.focus.strings[:3], *self.focus.numbers[:3], 1, None)
         for holder, key in self.focus.unknown if self.stock.shape.kind != "csv" else ():
@@ -121,7 +121,9 @@ class Editor:
             if source is not target and (source.types.keys() & target.types.keys()) - {"null"}
         ]
 
-    def sharing(self, giver: Draft, taker: Draft, source: Field, target: Field) -> Draft:
+    def sharing(
+        self, giver: EditedRow, taker: EditedRow, source: Field, target: Field
+    ) -> EditedRow:
         """The taker, with the giver's value of `source` in its own `target`."""
         given = [value for value in self.focus.values(giver, source) if value is not None]
         for address, own in self.stock.find(taker.row, target.path)[:1] if given else ():
@@ -129,7 +131,7 @@ class Editor:
                 return taker.changed([(address, given[0])])
         return taker
 
-    def spread(self, drafts: Sequence[Draft], field: Field, random: Random) -> list[Draft]:
+    def spread(self, drafts: Sequence[EditedRow], field: Field, random: Random) -> list[EditedRow]:
         """The rows, with as many different values in a field as it can have."""
         cells = column(self.stock, [draft.row for draft in drafts], field.path)
         values = [value for _, _, value in cells]
@@ -151,8 +153,8 @@ class Editor:
         return moment_of(slots[0].field, slots[0].value) if slots else None
 
     def timed(
-        self, drafts: Sequence[Draft], first: datetime, steps: Sequence[timedelta]
-    ) -> list[Draft]:
+        self, drafts: Sequence[EditedRow], first: datetime, steps: Sequence[timedelta]
+    ) -> list[EditedRow]:
         """The rows at `first` and then these gaps apart, in the ledger's own direction."""
         is_backward = "descending" in self.stock.across.get(self.times[0].path, ())
         moved, moment = [], first
@@ -173,12 +175,12 @@ class Editor:
             if value is not None
         ]
 
-    def settled(self, drafts: Sequence[Draft]) -> list[Draft]:
+    def settled(self, drafts: Sequence[EditedRow]) -> list[EditedRow]:
         """Settle only what the rules read. The rest can wait until a ledger separates them."""
         return settle(self.stock, drafts, self._across, self.fixture)
 
 
-def _placed(template: Draft, found: list[Change], value: Any) -> Iterator[Edit]:
+def _placed(template: EditedRow, found: list[Change], value: Any) -> Iterator[Edit]:
     """Put a value in a field: in an array, in the last item, the first, all, or a new one."""
     last: Address = found[-1][0]
     yield [(last, value)]

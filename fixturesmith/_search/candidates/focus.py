@@ -6,15 +6,15 @@ from functools import cached_property
 from typing import Any
 
 from fixturesmith._core import paths
-from fixturesmith._generate.drafts import Draft
-from fixturesmith._generate.stock import Stock
+from fixturesmith._edit.edited_row import EditedRow
+from fixturesmith._edit.templates import TemplateIndex
+from fixturesmith._rules.hints import Hints
 from fixturesmith._search.candidates.keys_asked import Question
-from fixturesmith._search.rules.hints import Hints
 from fixturesmith._shape.fields import Field
 
-_MOST_FIELDS = 12
-_MOST_HINTS = 16
-_MOST_TEMPLATES = 60
+_MAX_FIELDS = 12
+_MAX_HINTS = 16
+_MAX_TEMPLATES = 60
 
 
 class Focus:
@@ -25,7 +25,11 @@ class Focus:
     """
 
     def __init__(
-        self, stock: Stock, real: Sequence[Draft], hints: Hints, asked: Sequence[Question]
+        self,
+        stock: TemplateIndex,
+        real: Sequence[EditedRow],
+        hints: Hints,
+        asked: Sequence[Question],
     ) -> None:
         shape = stock.shape
         self.stock = stock
@@ -41,21 +45,21 @@ class Focus:
         read = [path for path in read if path in shape.fields]
         mentioned = list(dict.fromkeys([*read, *_named(shape.fields, hints)]))
         # The paths that the rules read or name. `fields` adds what lies inside those.
-        self.mentioned = mentioned[: max(len(set(read)), _MOST_FIELDS)]
+        self.mentioned = mentioned[: max(len(set(read)), _MAX_FIELDS)]
         chosen = [*self.mentioned, *_contents(shape.fields, self.mentioned)]
         # Rules that name no field may still look at whole rows.
-        anyhow = list(shape.fields)[: 1 if asked else _MOST_FIELDS]
+        anyhow = list(shape.fields)[: 1 if asked else _MAX_FIELDS]
         self.fields = [shape.fields[path] for path in chosen or anyhow]
         keys = {paths.name(field.path) for field in self.fields}
         # A string that names a field is seldom also a value, so it comes last.
-        self.strings = sorted(hints.strings, key=lambda text: text in keys)[:_MOST_HINTS]
+        self.strings = sorted(hints.strings, key=lambda text: text in keys)[:_MAX_HINTS]
         # The strings that may be values, or parts of values.
         self.parts = [text for text in self.strings if text and text not in keys]
         # Small numbers are mostly indexes and increments.
-        self.numbers = sorted(hints.numbers, key=lambda number: abs(number) < 2)[:_MOST_HINTS]
+        self.numbers = sorted(hints.numbers, key=lambda number: abs(number) < 2)[:_MAX_HINTS]
         self._bounds = sorted({0, *self.numbers})
 
-    def values(self, draft: Draft, field: Field) -> list[Any]:
+    def values(self, draft: EditedRow, field: Field) -> list[Any]:
         return [value for _, value in self.stock.find(draft.row, field.path)]
 
     def is_named(self, field: Field, value: Any) -> bool:
@@ -68,41 +72,41 @@ class Focus:
         return [f for f in self.fields if f.types.keys() & {"string", "integer", "number"}]
 
     @cached_property
-    def distinct(self) -> list[Draft]:
+    def distinct(self) -> list[EditedRow]:
         """The real rows, but only the first of those that look the same to the rules."""
-        firsts: dict[str, Draft] = {}
+        firsts: dict[str, EditedRow] = {}
         for draft in self.real:
             seen = [self.values(draft, field) for field in self.fields]
             firsts.setdefault(repr([list(map(_outline, values)) for values in seen]), draft)
         return list(firsts.values())
 
     @cached_property
-    def classes(self) -> list[list[Draft]]:
+    def classes(self) -> list[list[EditedRow]]:
         """The real rows, grouped by what the rules' conditions can tell; likeliest first."""
         return self._classes_of(self.real)
 
     @cached_property
-    def class_of(self) -> dict[Draft, int]:
+    def class_of(self) -> dict[EditedRow, int]:
         return {draft: index for index, rows in enumerate(self.classes) for draft in rows}
 
     @cached_property
-    def index_of(self) -> dict[Draft, int]:
+    def index_of(self) -> dict[EditedRow, int]:
         return {draft: index for index, draft in enumerate(self.real)}
 
     @cached_property
-    def templates(self) -> list[Draft]:
+    def templates(self) -> list[EditedRow]:
         """One row of each class, then rows that bring other tag values, to build ledgers from."""
         more = self._classes_of([*self.stock.templates, *(rows[0] for rows in self.classes)])
         real = {self.signature_of(rows[0]): rows[0] for rows in self.classes}
         templates = [real.get(self.signature_of(rows[0]), rows[0]) for rows in more]
         closed = [field for field in self.fields if field.values]
-        firsts: dict[str, Draft] = {}
+        firsts: dict[str, EditedRow] = {}
         for draft in (*templates, *self.distinct):
             firsts.setdefault(repr([self.values(draft, field) for field in closed]), draft)
-        return list(dict.fromkeys([*templates, *firsts.values()]))[:_MOST_TEMPLATES]
+        return list(dict.fromkeys([*templates, *firsts.values()]))[:_MAX_TEMPLATES]
 
-    def _classes_of(self, drafts: Iterable[Draft]) -> list[list[Draft]]:
-        groups: dict[tuple[frozenset[Any], ...], list[Draft]] = {}
+    def _classes_of(self, drafts: Iterable[EditedRow]) -> list[list[EditedRow]]:
+        groups: dict[tuple[frozenset[Any], ...], list[EditedRow]] = {}
         for draft in drafts:
             groups.setdefault(self.signature_of(draft), []).append(draft)
 
@@ -113,7 +117,7 @@ class Focus:
 
         return [groups[signature] for signature in sorted(groups, key=promise, reverse=True)]
 
-    def signature_of(self, draft: Draft) -> tuple[frozenset[Any], ...]:
+    def signature_of(self, draft: EditedRow) -> tuple[frozenset[Any], ...]:
         return tuple(
             frozenset(self._trait(field, value) for value in self.values(draft, field))
             for field in self.fields
@@ -166,4 +170,4 @@ def _contents(fields: Iterable[str], mentioned: list[str]) -> list[str]:
         for path in fields
         if paths.parent(path) in mentioned and paths.parent(path) not in opened
     ]
-    return inside[: _MOST_FIELDS // 2]
+    return inside[: _MAX_FIELDS // 2]

@@ -5,7 +5,7 @@ from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
-from fixturesmith._search.rules.comparer import Comparer
+from fixturesmith._rules.comparer import Comparer
 from fixturesmith._shape.model import Shape
 
 # The path of an object, and a key that was asked of it.

@@ -7,14 +7,14 @@ from random import Random
 from typing import Any
 
 from fixturesmith._core.times import day_of
-from fixturesmith._generate.drafts import Draft, in_order
+from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.turns import Ledgers, in_turns, named_shares, sizes
 from fixturesmith._shape.fields import Field
 
-_MOST_CLASSES = 30
+_MAX_CLASSES = 30
 _ALL_PARTS_UP_TO = 12
-_MOST_CLASSES_STREAMED = 2_000
+_MAX_CLASSES_STREAMED = 2_000
 
 
 def single_rows(focus: Focus) -> Ledgers:
@@ -26,7 +26,7 @@ def pairs(focus: Focus) -> Ledgers:
     groups = _groups(focus)
     likely = in_turns(
         pairwise(focus.real),
-        _across_classes(focus.classes[:_MOST_CLASSES]),
+        _across_classes(focus.classes[:_MAX_CLASSES]),
         in_turns(*map(pairwise, focus.classes)),
         in_turns(*(_within_group(focus, rows) for rows in groups)),
     )
@@ -40,7 +40,7 @@ def pairs(focus: Focus) -> Ledgers:
 
 def parts(focus: Focus) -> Ledgers:
     """Longer ledgers: rules that tie on the whole ledger may differ on a part of it."""
-    classes = focus.classes[:_MOST_CLASSES]
+    classes = focus.classes[:_MAX_CLASSES]
     lengths = sizes(focus.numbers, len(focus.real))
     return in_turns(
         (rows[:length] for length in lengths for rows in classes if length <= len(rows)),
@@ -54,7 +54,7 @@ def parts(focus: Focus) -> Ledgers:
 def proportions(focus: Focus) -> Ledgers:
     """Rows of one class among others, in each proportion that a rule names."""
     for share in named_shares(focus.numbers):
-        for index, rows in enumerate(focus.classes[:_MOST_CLASSES]):
+        for index, rows in enumerate(focus.classes[:_MAX_CLASSES]):
             others = [draft for draft in focus.real if focus.class_of[draft] != index]
             part = [*rows[: share.numerator], *others[: share.denominator - share.numerator]]
             if len(part) == share.denominator:
@@ -64,11 +64,11 @@ def proportions(focus: Focus) -> Ledgers:
 def random_parts(focus: Focus, random: Random, longest: int) -> Ledgers:
     groups = _groups(focus)
     while len(focus.real) > _ALL_PARTS_UP_TO:
-        rows: Sequence[Draft] = focus.real
+        rows: Sequence[EditedRow] = focus.real
         if groups and random.random() < 0.3:
             rows = in_order({*random.choice(groups), *random.choice(groups)})
         elif random.random() < 0.6:
-            rows = in_order({*chain(*random.choices(focus.classes[:_MOST_CLASSES], k=2))})
+            rows = in_order({*chain(*random.choices(focus.classes[:_MAX_CLASSES], k=2))})
         size = min(len(rows), max(1, round(longest ** random.random())))
         if random.random() < 0.5:
             start = random.randrange(len(rows) - size + 1)
@@ -79,30 +79,30 @@ def random_parts(focus: Focus, random: Random, longest: int) -> Ledgers:
         yield from combinations(focus.real, size)
 
 
-def streamed(focus: Focus, stretches: Iterable[Sequence[Draft]]) -> Ledgers:
+def streamed(focus: Focus, stretches: Iterable[Sequence[EditedRow]]) -> Ledgers:
     """Each stretch of a long ledger, after its rows of a class that has not come up yet."""
     seen = {focus.signature_of(rows[0]) for rows in focus.classes}
     for stretch in stretches:
-        for draft in stretch if len(seen) < _MOST_CLASSES_STREAMED else ():
+        for draft in stretch if len(seen) < _MAX_CLASSES_STREAMED else ():
             if (signature := focus.signature_of(draft)) not in seen:
                 seen.add(signature)
                 yield [draft]
         yield stretch
 
 
-def _representatives(focus: Focus) -> list[Draft]:
+def _representatives(focus: Focus) -> list[EditedRow]:
     """Every row that looks different to the rules, and the last of each class for the order."""
     return list(dict.fromkeys([*(rows[-1] for rows in focus.classes), *focus.distinct]))
 
 
-def _across_classes(classes: list[list[Draft]]) -> Ledgers:
+def _across_classes(classes: list[list[EditedRow]]) -> Ledgers:
     for first, second in combinations(classes, 2):
         yield from ((first[0], second[-1]), (second[0], first[-1]))
 
 
-def _groups(focus: Focus) -> list[list[Draft]]:
+def _groups(focus: Focus) -> list[list[EditedRow]]:
     """Sets of rows that share a value, even between two fields, or nearly share one."""
-    groups: dict[Hashable, dict[Draft, None]] = {}
+    groups: dict[Hashable, dict[EditedRow, None]] = {}
     for field in focus.scalars:
         key = _grouping(field)
         for draft in focus.real:
@@ -119,14 +119,14 @@ def _grouping(field: Field) -> Callable[[Any], Hashable]:
     return lambda value: value.strip().casefold() if isinstance(value, str) else value
 
 
-def _within_group(focus: Focus, rows: list[Draft]) -> Ledgers:
+def _within_group(focus: Focus, rows: list[EditedRow]) -> Ledgers:
     yield rows[0], rows[-1]
     yield from islice(pairwise(rows), 20)
     one_of_each = {focus.class_of[draft]: draft for draft in rows}
     yield from islice(combinations(one_of_each.values(), 2), 30)
 
 
-def _windows(rows: Sequence[Draft], length: int) -> Ledgers:
+def _windows(rows: Sequence[EditedRow], length: int) -> Ledgers:
     stride = max(1, length // 2) if length > 4 else 1
     return (rows[at : at + length] for at in range(0, len(rows) - length + 1, stride))
 
@@ -136,7 +136,7 @@ def _extremes(focus: Focus, field: Field, lengths: list[int]) -> Ledgers:
     if field.minimum is None or field.is_time:
         return
 
-    def size(draft: Draft) -> Decimal:
+    def size(draft: EditedRow) -> Decimal:
         sizes = map(field.magnitude, focus.values(draft, field))
         return sum((abs(Decimal(each)) for each in sizes if each), Decimal(0))
 

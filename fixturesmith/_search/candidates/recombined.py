@@ -7,9 +7,9 @@ from decimal import Decimal
 from itertools import chain, islice, product
 from random import Random
 
-from fixturesmith._generate.drafts import Draft
-from fixturesmith._generate.times import DAY, MINUTE, day_edges, midnight_before
-from fixturesmith._generate.values import number_like, range_of, step_of
+from fixturesmith._edit.edited_row import EditedRow
+from fixturesmith._edit.times import DAY, MINUTE, day_edges, midnight_before
+from fixturesmith._edit.values import number_like, range_of, step_of
 from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.turns import (
     LONGEST_RUN,
@@ -24,11 +24,11 @@ from fixturesmith._shape.fields import Field
 # Every template gets the likeliest edits before any gets the rest.
 _TIERS = (slice(0, 4), slice(4, 16), slice(16, None))
 _LIKELIEST_TEMPLATES = 4
-_MOST_PAIRED_TEMPLATES = 12
+_MAX_PAIRED_TEMPLATES = 12
 _LONGEST_MIXED_RUN = 120
 
 
-def edited_rows(editor: Editor, *, outside: bool) -> Iterator[tuple[Draft, Draft]]:
+def edited_rows(editor: Editor, *, outside: bool) -> Iterator[tuple[EditedRow, EditedRow]]:
     """Each template with one field changed, beside the row as it was."""
     for tier in _TIERS:
         for template in editor.focus.templates:
@@ -72,14 +72,14 @@ def unsettled_pairs(editor: Editor, *, outside: bool) -> Ledgers:
     return in_turns(_related_pairs(editor), twins, _timed_pairs(editor))
 
 
-def _template_pairs(editor: Editor, most: int) -> list[tuple[Draft, Draft]]:
+def _template_pairs(editor: Editor, most: int) -> list[tuple[EditedRow, EditedRow]]:
     """Every ordered pair of the first templates, those of the likeliest first."""
     ranked = list(enumerate(editor.focus.templates[:most]))
     both = sorted(product(ranked, ranked), key=lambda pair: max(pair[0][0], pair[1][0]))
     return [(first, second) for (_, first), (_, second) in both]
 
 
-def _relations(editor: Editor, first: Draft, second: Draft) -> Iterator[list[Draft]]:
+def _relations(editor: Editor, first: EditedRow, second: EditedRow) -> Iterator[list[EditedRow]]:
     """Two rows that share every key, none, just one, or all but one; or join on two fields."""
     random = Random(0)
     alike, apart = second, [first, second]
@@ -96,7 +96,7 @@ def _relations(editor: Editor, first: Draft, second: Draft) -> Iterator[list[Dra
 
 
 def _related_pairs(editor: Editor) -> Ledgers:
-    for first, second in _template_pairs(editor, _MOST_PAIRED_TEMPLATES):
+    for first, second in _template_pairs(editor, _MAX_PAIRED_TEMPLATES):
         moment = editor.when(first.row) or editor.when(second.row)
         for pair in _relations(editor, first, second):
             yield pair
@@ -105,7 +105,7 @@ def _related_pairs(editor: Editor) -> Ledgers:
 
 
 def _timed_pairs(editor: Editor) -> Ledgers:
-    def timings(first: Draft, second: Draft) -> Ledgers:
+    def timings(first: EditedRow, second: EditedRow) -> Ledgers:
         moment = editor.when(first.row) or editor.when(second.row)
         both = list(islice(_relations(editor, first, second), 2 if editor.keys else 1))
         for anchor in anchors(editor, moment) if moment else ():
@@ -143,7 +143,7 @@ def runs(editor: Editor) -> Ledgers:
     alone = (
         ledger
         for length in sizes(numbers)
-        for template in editor.focus.templates[:_MOST_PAIRED_TEMPLATES]
+        for template in editor.focus.templates[:_MAX_PAIRED_TEMPLATES]
         for ledger in run_variations(editor, [template] * length)
     )
     mixed = (
@@ -167,12 +167,12 @@ def proportions(editor: Editor) -> Ledgers:
                 yield editor.settled([few] * share.numerator + [many] * rest)
 
 
-def _patterns(many: Draft, one: Draft, length: int) -> Iterator[list[Draft]]:
+def _patterns(many: EditedRow, one: EditedRow, length: int) -> Iterator[list[EditedRow]]:
     run = [many] * length
     yield from ([*run, one], [one, *run], [*run[1:], one, many], [many, one] * length)
 
 
-def run_variations(editor: Editor, rows: Sequence[Draft]) -> Ledgers:
+def run_variations(editor: Editor, rows: Sequence[EditedRow]) -> Ledgers:
     """The rows sharing every key, none, or all but one; at one time, or some gap apart."""
     random = Random(0)
     alike = list(rows)

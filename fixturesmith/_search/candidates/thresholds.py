@@ -11,19 +11,19 @@ from decimal import Decimal
 from itertools import pairwise, product
 from typing import Any
 
-from fixturesmith._generate.drafts import Address, Draft
-from fixturesmith._generate.times import DAY, SECOND, moment_of, time_like
-from fixturesmith._generate.values import number_like, range_of, step_of
+from fixturesmith._edit.edited_row import Address, EditedRow
+from fixturesmith._edit.times import DAY, SECOND, moment_of, time_like
+from fixturesmith._edit.values import number_like, range_of, step_of
+from fixturesmith._rules.comparer import Answer
 from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.turns import Ledgers
-from fixturesmith._search.rules.comparer import Answer
 from fixturesmith._shape.fields import Field
 
 # A field's values, numbered: the lowest, a row's own and the highest, and the value of any number.
 _Scale = tuple[list[int], Callable[[int], Any]]
 
-_MOST_TEMPLATES = 6
-_MOST_OTHER_ROWS = 12
+_MAX_TEMPLATES = 6
+_MAX_OTHER_ROWS = 12
 _TIME_STEP = SECOND / 1000
 _FARTHEST_TIME = 400 * DAY
 
@@ -35,7 +35,7 @@ def threshold_rows(
     focus, stock = editor.focus, editor.stock
     fields = [f for f in focus.scalars if not f.values and not stock.is_fixed(f.path)]
     # A ratio of whole numbers meets its threshold exactly only in some rows.
-    rows = [*focus.templates[:_MOST_TEMPLATES], *focus.distinct[:_MOST_OTHER_ROWS]]
+    rows = [*focus.templates[:_MAX_TEMPLATES], *focus.distinct[:_MAX_OTHER_ROWS]]
     for row, field in product(dict.fromkeys(rows), fields):
         found = stock.find(row.row, field.path)
         if not found or (scale := _scale(field, found[0][1])) is None:
@@ -65,8 +65,8 @@ def _scale(field: Field, like: Any) -> _Scale | None:
 class _Bisection:
     """Its generators yield the ledgers to try, and read the right rule's answer after each."""
 
-    before: list[Draft]
-    row: Draft
+    before: list[EditedRow]
+    row: EditedRow
     address: Address
     value_at: Callable[[int], Any]
     last_answer: Callable[[], Answer]
@@ -85,7 +85,7 @@ class _Bisection:
             else:
                 end = middle
 
-    def _answer(self, number: int) -> Generator[list[Draft], None, Answer]:
+    def _answer(self, number: int) -> Generator[list[EditedRow], None, Answer]:
         value = self.value_at(number)
         if value not in self.answers:
             yield [*self.before, self.row.changed([(self.address, value)])]

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from fixturesmith._core.times import ISO, parse_time
-from fixturesmith._generate.times import (
+from fixturesmith._edit.times import (
     DAY,
     HOUR,
     MINUTE,

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
-from fixturesmith._generate.drafts import Draft
+from fixturesmith._edit.edited_row import EditedRow
 
 T = TypeVar("T")
-Ledgers = Iterator[Sequence[Draft]]
+Ledgers = Iterator[Sequence[EditedRow]]
 
 LONGEST_RUN = 1_100
 

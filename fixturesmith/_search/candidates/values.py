@@ -7,14 +7,14 @@ from decimal import Decimal
 from typing import Any
 
 from fixturesmith._core.rows import same
-from fixturesmith._generate.times import moment_of
+from fixturesmith._edit.times import moment_of
+from fixturesmith._edit.values import number_like, range_of, step_of
 from fixturesmith._generate.unseen import unseen_values
-from fixturesmith._generate.values import number_like, range_of, step_of
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.times import times_to_try
 from fixturesmith._shape.fields import Field
 
-_MOST_SEEN = 8
+_MAX_SEEN = 8
 _LONGEST_TEXT = 10_000
 _LONGEST_ARRAY = 200
 
@@ -26,7 +26,7 @@ def values_to_try(focus: Focus, field: Field, like: Any) -> list[Any]:
     values = [
         *named,
         *_of_type(focus, field, like),
-        *seen[:_MOST_SEEN],
+        *seen[:_MAX_SEEN],
         *unseen_values(field, like),
         *_of_other_types(focus, like),
     ]

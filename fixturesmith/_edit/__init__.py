@@ -1,0 +1,1 @@
+"""Changing real rows, and making a ledger of them consistent again."""

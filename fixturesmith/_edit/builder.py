@@ -1,0 +1,209 @@
+"""Whole rows from a few wishes: `Shape.row` and `Shape.ledger`.
+
+A row starts as the example that fits best. The wishes are granted, and then the fields that no wish
+names are added or removed until it breaks nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error
+from fixturesmith._core.rows import TYPE_NAMES, Row, fresh, same, to_json
+from fixturesmith._edit.arrange import arrange
+from fixturesmith._edit.constraints import (
+    ABSENT,
+    PRESENT,
+    Presence,
+    RowConstraints,
+    checked_wishes,
+    values_inside,
+)
+from fixturesmith._edit.values_at import remove_field, set_value
+from fixturesmith._invariants.judge import Violation, row_violations
+from fixturesmith._shape.allow import parse_allow
+from fixturesmith._shape.model import Shape, field_path
+
+# A new value is the caller's business; fields that can't go together are ours.
+_ON_VALUES = ("field", "type", "values", "range")
+_STARTS_TRIED = 20
+
+
+def build_row(shape: Shape, wishes: RowConstraints) -> Row:
+    wishes = checked_wishes(shape, wishes)
+    inside = [each for path, wish in wishes.items() for each in values_inside(path, wish)]
+    for path, wish in (*wishes.items(), *inside):
+        if type(wish) not in TYPE_NAMES and not isinstance(wish, Presence):
+            kind = type(wish).__name__
+            raise Error(
+                "bad-argument", f"{path} takes a value as the ledger writes it, not a {kind}."
+            )
+    faults = []
+    for example in best_examples(shape, wishes)[:_STARTS_TRIED]:
+        row = fresh(example)
+        grant(shape, row, wishes)
+        broken_here = _mend(shape, row, wishes)
+        if not broken_here:
+            return dict(row)
+        faults += broken_here
+    # Blame what the caller asked for, rather than a field that mending added or removed.
+    fault = min(faults, key=lambda f: any(c.path not in wishes for c in f.invariant.conditions))
+    broken = fault.invariant
+    raise Error(
+        "impossible-row",
+        f"No real row of {shape.name} is like this: {broken} ({broken.support:,} of {broken.of:,} "
+        f"rows). If such a row is legal, add allow = [{to_json(fault.allow)}] under "
+        "[tool.fixturesmith].",
+    )
+
+
+def build_ledger(shape: Shape, wishes: Sequence[RowConstraints]) -> list[Row]:
+    checked = [checked_wishes(shape, each) for each in wishes]
+    rows = [build_row(shape, each) for each in checked]
+    given = [[path for path, wish in each.items() if wish is not PRESENT] for each in checked]
+    arrange(shape, rows, given)
+    return rows
+
+
+def allowed_rows(shape: Shape) -> list[Row]:
+    """One whole row for each line of `allow` that describes a row."""
+    rows = []
+    for allowance in parse_allow(shape):
+        wishes: dict[str, Any] = {}
+        for side in filter(None, (allowance.when, allowance.subject)):
+            wishes[side.path] = side.values[0] if side.values else PRESENT
+        if allowance.verb == "without":
+            wishes[allowance.subject.path] = ABSENT
+        if allowance.verb in ("with", "without", "is"):
+            try:
+                rows.append(build_row(shape, wishes))
+            except Error:
+                continue  # the line alone does not make a legal row
+    return rows
+
+
+def best_examples(shape: Shape, wishes: RowConstraints) -> list[Row]:
+    """The examples, those that already fit best first; among equals, the commonest variant."""
+    ranks = {variant.example: rank for rank, variant in enumerate(shape.variants)}
+
+    def order(index: int) -> tuple[int, int, int, int]:
+        row = shape.without_blanks(shape.examples[index])
+        fits = [_fit(shape, row, path, wish) for path, wish in wishes.items()]
+        kind, exact = sum(fit > 0 for fit in fits), sum(fit > 1 for fit in fits)
+        return -kind, -exact, ranks.get(index, len(ranks)), index
+
+    return [shape.examples[index] for index in sorted(range(len(shape.examples)), key=order)]
+
+
+def _fit(shape: Shape, row: Row, path: str, wish: Any) -> int:
+    """0 if granting the wish changes what kind of row this is, 2 if it changes nothing; else 1."""
+    field = shape.fields.get(field_path(shape, path))
+    values = paths.values_at(row, field.path) if field else []
+    if wish is ABSENT:
+        return int(not values)
+    if wish is PRESENT:
+        return int(any(value is not None for value in values))
+    if field and field.values and any(same(value, wish) for value in values):
+        return 1 if field.tag else 2
+    if field and field.tag and field.has_value(wish):
+        return 0
+    return int(any((value is None) == (wish is None) for value in values))
+
+
+def grant(shape: Shape, row: Row, wishes: RowConstraints) -> None:
+    """Change a row to meet checked wishes, whatever that breaks."""
+    for path, wish in wishes.items():
+        if wish is ABSENT:
+            _take_out(shape, row, path)
+        elif wish is PRESENT:
+            _fill_in(shape, row, path)
+        else:
+            if (holder := paths.parent(path)) and holder in shape.fields:
+                _fill_holder(shape, row, holder, path)
+            set_value(row, path, wish)
+
+
+def _fill_holder(shape: Shape, row: Row, holder: str, path: str) -> None:
+    if not any(isinstance(v, dict | list) and v for v in paths.values_at(row, holder)):
+        _fill_in(shape, row, path)
+
+
+def _take_out(shape: Shape, row: Row, path: str) -> None:
+    if shape.is_cell(path):
+        set_value(row, path, "")
+    else:
+        remove_field(row, path)
+
+
+def _fill_in(shape: Shape, row: Row, path: str) -> None:
+    """Make a field there and not null, with what it needs around it, from the nearest example."""
+    if _filled(shape, row, path):
+        return
+    field = field_path(shape, path)
+    donors = [example for example in shape.examples if _filled(shape, example, field)]
+    if not donors:
+        raise Error("impossible-row", f"No real row of {shape.name} has a value in {path}.")
+    own = shape.variant_of(row)
+    donor = min(donors, key=lambda example: len(own ^ shape.variant_of(example)))
+    for step_path in (*reversed(list(paths.ancestors(path))), path):
+        if not _filled(shape, row, step_path):
+            source = field_path(shape, step_path)
+            set_value(row, step_path, next(_holding(donor, source, field)))
+
+
+def _filled(shape: Shape, row: Row, path: str) -> bool:
+    return any(value is not None for value in paths.values_at(shape.without_blanks(row), path))
+
+
+def _holding(donor: Row, path: str, field: str) -> Iterator[Any]:
+    """The donor's values at `path` in which `field` is filled."""
+    inner = paths.join(("value", *paths.split(field)[len(paths.split(path)) :]))
+    for value in paths.values_at(donor, path):
+        if any(each is not None for each in paths.values_at({"value": value}, inner)):
+            yield value
+
+
+def _mend(shape: Shape, row: Row, wishes: RowConstraints) -> list[Violation]:
+    """Add and remove fields that no wish names until the row is whole. Return what stays broken."""
+    settled = set(wishes)
+    while True:
+        faults = [
+            fault
+            for fault in row_violations(shape, row)
+            if fault.invariant.kind not in _ON_VALUES and not _is_given(fault.path, wishes)
+        ]
+        if not any(_repair(shape, row, fault, settled) for fault in faults):
+            return faults
+
+
+def _is_given(path: str, wishes: RowConstraints) -> bool:
+    """Whether the field is inside a value that the caller wrote out."""
+    return any(isinstance(wishes.get(above), dict | list | str) for above in paths.ancestors(path))
+
+
+def _repair(shape: Shape, row: Row, fault: Violation, settled: set[str]) -> bool:
+    """Add what the row lacks, or else remove what asks for it. Each field changes only once."""
+
+    def is_free(path: str) -> bool:
+        return not any(paths.is_under(each, path) for each in settled)
+
+    is_lack = fault.invariant.kind in ("always", "implies", "brings")
+    has_holder = _filled(shape, row, paths.parent(fault.path))
+    may_add = has_holder or settled.isdisjoint(paths.ancestors(fault.path))
+    if is_lack and may_add and fault.path not in settled:
+        settled.add(fault.path)
+        if shape.fields[fault.path].types.keys() == {"null"}:
+            set_value(row, fault.path, None)
+        else:
+            _fill_in(shape, row, fault.path)
+        return True
+    sides = fault.invariant.conditions[:-1] if is_lack else fault.invariant.conditions
+    for side in sides:
+        if not side.values and is_free(side.path):
+            settled.add(side.path)
+            if side.not_null:
+                set_value(row, side.path, None)
+            else:
+                _take_out(shape, row, side.path)
+            return True
+    return False

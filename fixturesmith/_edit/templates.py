@@ -1,0 +1,133 @@
+"""The real rows that generated rows start from, and what may change in them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+from fixturesmith._edit.builder import allowed_rows
+from fixturesmith._edit.edited_row import Address, EditedRow, find, members
+from fixturesmith._invariants.judge import across_rows
+from fixturesmith._shape.fields import Field
+from fixturesmith._shape.model import Shape
+
+_MIN_TO_FOLLOW = 3
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A value that can change without changing what kind of row holds it."""
+
+    address: Address
+    field: Field
+    value: Any
+
+
+class TemplateIndex:
+    """A shape, indexed for making rows. A template is an unchanged EditedRow of one example."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+        self.real = [EditedRow.of(row, position) for position, row in enumerate(shape.examples)]
+        self.allowed = [EditedRow.of(row) for row in allowed_rows(shape)]
+        # The invariants that speak of these fields' values hold as long as the values stay.
+        self.pinned = {path for path, field in shape.fields.items() if field.tag} | {
+            condition.path
+            for invariant in shape.invariants
+            for condition in invariant.conditions
+            if condition.values
+        }
+        self.pinned |= set(self._following_a_tag())
+        # For each field that is unique, ascending or descending: which of the three.
+        self.across: dict[str, set[str]] = {}
+        for invariant in across_rows(shape):
+            self.across.setdefault(invariant.conditions[0].path, set()).add(invariant.kind)
+        self.repeating = [
+            each.conditions[0].path for each in shape.invariants if each.kind == "repeats"
+        ]
+        self._slots: WeakKeyDictionary[EditedRow, list[Slot]] = WeakKeyDictionary()
+        self._times: WeakKeyDictionary[EditedRow, list[Slot]] = WeakKeyDictionary()
+        self._seen: dict[str, list[Any]] = {}
+
+    def _following_a_tag(self) -> Iterator[str]:
+        """Fields with a value that comes exactly when a tag's does, as exit code 0 with "done"."""
+
+        def traces(field: Field) -> Iterator[tuple[int, tuple[bool, ...]]]:
+            """For each value, how many real rows have it, and which examples."""
+            found = [paths.values_at(row, field.path) for row in self.shape.examples]
+            for value, count in field.values:
+                trace = tuple(value in values for values in found)
+                if count >= _MIN_TO_FOLLOW and any(trace):
+                    yield count, trace
+
+        closed = [field for field in self.shape.fields.values() if len(field.values) > 1]
+        of_tags = {trace for field in closed if field.tag for trace in traces(field)}
+        for field in closed if of_tags else ():
+            if not of_tags.isdisjoint(traces(field)):
+                yield field.path
+
+    @cached_property
+    def templates(self) -> list[EditedRow]:
+        """Every example, the commonest variants first."""
+        first = [self.real[variant.example] for variant in self.shape.variants]
+        return list(dict.fromkeys([*first, *self.real, *self.allowed]))
+
+    def by_variant(self, templates: list[EditedRow]) -> list[list[EditedRow]]:
+        groups = defaultdict(list)
+        for template in templates:
+            groups[self.shape.variant_of(template.row)].append(template)
+        return list(groups.values())
+
+    def seen(self, path: str) -> list[Any]:
+        """The values that the examples have in a field, but null."""
+        if path not in self._seen:
+            found = (value for row in self.shape.examples for _, value in self.find(row, path))
+            self._seen[path] = [value for value in found if value is not None]
+        return self._seen[path]
+
+    def find(self, row: Row, path: str) -> list[tuple[Address, Any]]:
+        """Like `drafts.find`, but a blank CSV cell is not there."""
+        found = find(row, path)
+        if self.shape.kind == "csv":
+            return [(at, value) for at, value in found if not self.is_blank(at, value)]
+        return found
+
+    def is_blank(self, address: Address, value: Any) -> bool:
+        is_cell = self.shape.kind == "csv" and len(address) == 1
+        return is_cell and isinstance(value, str) and not value.strip()
+
+    def is_fixed(self, path: str) -> bool:
+        """Whether a field's value must stay: it is pinned, or lies in text that is a set value."""
+        holders = (self.shape.fields.get(above) for above in paths.ancestors(path))
+        return path in self.pinned or ("()" in path and any(f and f.values for f in holders))
+
+    def slots(self, template: EditedRow) -> list[Slot]:
+        """The free values of a row, with each array after what it holds."""
+        if template not in self._slots:
+            row = self.shape.without_blanks(template.row)
+            self._slots[template] = list(self._slots_in(row, paths.ROOT, ()))
+        return self._slots[template]
+
+    def times(self, template: EditedRow) -> list[Slot]:
+        """The slots that hold times, the ledger's clock first."""
+        if template not in self._times:
+            times = [s for s in self.slots(template) if s.field.is_time and not s.field.values]
+            clock = self.shape.clock
+            self._times[template] = sorted(times, key=lambda slot: slot.field.path != clock)
+        return self._times[template]
+
+    def _slots_in(self, holder: Any, path: str, address: Address) -> Iterator[Slot]:
+        inner = paths.children(holder, path, self.shape.maps)
+        for (inner_path, value), step in zip(inner, members(holder), strict=False):
+            field = self.shape.fields.get(inner_path)
+            if field is None or value is None or inner_path in self.pinned:
+                continue
+            holds_fields = next(paths.children(value, inner_path, ()), None) is not None
+            if holds_fields and not (field.values and isinstance(value, str)):
+                yield from self._slots_in(value, inner_path, (*address, step))
+            if isinstance(value, list) or not (holds_fields or isinstance(value, dict)):
+                yield Slot((*address, step), field, value)

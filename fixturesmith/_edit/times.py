@@ -1,0 +1,55 @@
+"""Reading and writing a field's times, and moving a row in time."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from fixturesmith._core.times import parse_time, write_time
+from fixturesmith._edit.edited_row import Change
+from fixturesmith._edit.templates import Slot
+from fixturesmith._shape.fields import Field
+
+SECOND, MINUTE, HOUR, DAY = (timedelta(seconds=count) for count in (1, 60, 3600, 86400))
+
+
+def moment_of(field: Field, value: Any) -> datetime | None:
+    """The moment that a value names, in its own zone; in UTC if it names none."""
+    moment = parse_time(value, field.layout) if field.is_time and field.layout else None
+    # The first and last years leave no room to move in.
+    if moment is None or not 100 < moment.year < 9900:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def time_like(field: Field, moment: datetime, like: Any) -> Any:
+    return write_time(moment, field.layout or "", like)
+
+
+def span_of(field: Field) -> tuple[datetime, datetime] | None:
+    first, last = moment_of(field, field.minimum), moment_of(field, field.maximum)
+    return (first, last) if first and last else None
+
+
+def midnight_before(moment: datetime) -> datetime:
+    return moment.replace(hour=0, minute=0, second=0, microsecond=0)
+
+
+def day_edges(moment: datetime) -> list[datetime]:
+    """Each side of the next midnight, where the ledger is written and in UTC."""
+    local, universal = (midnight_before(each) + DAY for each in (moment, moment.astimezone(UTC)))
+    universal = universal.astimezone(moment.tzinfo)
+    return list(dict.fromkeys([local - SECOND, local, universal - SECOND, universal]))
+
+
+def shifted(slots: Iterable[Slot], by: timedelta, *, within_range: bool) -> Iterator[Change]:
+    """Move all of a row's times alike, so that what began first still does."""
+    for slot in slots:
+        if moment := moment_of(slot.field, slot.value):
+            moment += by
+            span = span_of(slot.field) if within_range else None
+            if span:
+                moment = min(max(moment, span[0]), span[1])
+            value = time_like(slot.field, moment, slot.value)
+            # Writing a time can round it out of range.
+            if not (span and slot.field.is_outside_range(value)):
+                yield slot.address, value

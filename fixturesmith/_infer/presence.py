@@ -1,0 +1,123 @@
+"""Invariants on which fields are there together."""
+
+from collections.abc import Iterator
+
+from fixturesmith._core import paths
+from fixturesmith._infer.chance import chance_apart, chance_within, is_near, is_weak
+from fixturesmith._infer.cooccurrence import MAX_EXCEPTIONS
+from fixturesmith._infer.groups import Feature, Group, Groups
+from fixturesmith._infer.node import Node
+from fixturesmith._shape.invariants import MIN_ROWS, Condition, Invariant
+
+# With more groups than this, most pairs never meet, and saying so tells nothing.
+_FEW_GROUPS = 40
+
+
+def always(groups: Groups) -> Iterator[Invariant]:
+    for node in groups.members:
+        if isinstance(paths.split(node.path)[-1], str):
+            yield from _always(groups, node)
+
+
+def _always(groups: Groups, node: Node) -> Iterator[Invariant]:
+    holder = groups.nodes[paths.parent(node.path)]
+    could = holder.types["object"]
+    if node.count == could:
+        yield Invariant("always", could, could, then=Condition(node.path), weak=could < MIN_ROWS)
+    if could < holder.filled_count:
+        return  # the holder's company can't tell its objects from its other values
+    not_null = node.count == could
+    count, bit = (node.filled_count, node.filled) if not_null else (node.count, node.there)
+    if is_near(could - count, could):
+        lines = groups.lines(holder.when_filled.spots(bit, having=False))
+        yield Invariant("always", count, could, then=Condition(node.path, not_null), lines=lines)
+
+
+def together(groups: Groups) -> Iterator[Invariant]:
+    for group in groups.all:
+        if len(group.members) > 1:
+            members, rows = tuple(each.condition for each in group.members), group.leader.rows
+            population = groups.population(*(member.path for member in members))
+            weak = is_weak(rows, chance_within(rows, rows, population))
+            yield Invariant("together", rows, rows, members=members, weak=weak)
+
+
+def implies(groups: Groups) -> Iterator[Invariant]:
+    """Leaves out what follows from a chain of others, and fills in `Group.entails`."""
+    for group in groups.all:
+        leader, weakly_entails = group.leader, 0
+        for target in groups.among(leader.company.lacked.never & ~leader.bit):
+            if target.leader.bit & group.entails:
+                continue
+            goes_without_saying = target.bits & group.holders
+            weak = is_weak(leader.rows, _chance(groups, leader, target.leader))
+            if goes_without_saying or not weak:
+                group.entails |= target.leader.bit | target.entails
+            if not goes_without_saying and not (weak and target.leader.bit & weakly_entails):
+                sides = leader.condition, target.leader.condition
+                yield Invariant("implies", leader.rows, leader.rows, *sides, weak=weak)
+            weakly_entails |= target.leader.company.lacked.never
+
+
+def _chance(groups: Groups, when: Feature, then: Feature, exceptions: int = 0) -> float:
+    population = groups.population(when.condition.path, then.condition.path)
+    return chance_within(when.rows, then.rows, population, exceptions)
+
+
+def nearly_implies(groups: Groups) -> Iterator[Invariant]:
+    for group in groups.all:
+        leader, lacked = group.leader, group.leader.company.lacked
+        if not is_near(1, leader.rows):
+            continue
+        said = 0
+        for wider in groups.among(group.entails):
+            if is_near(MAX_EXCEPTIONS, wider.leader.rows):
+                said |= wider.leader.company.lacked.seldom
+        for target in groups.among(lacked.seldom):
+            then, exceptions = target.leader, lacked.count(target.leader.bit)
+            chance = _chance(groups, leader, then, exceptions)
+            if not then.bit & said and is_near(exceptions, leader.rows, chance):
+                said |= target.entails
+                lines = groups.lines(leader.company.spots(then.bit, having=False))
+                sides = leader.condition, then.condition
+                yield Invariant(
+                    "implies", leader.rows - exceptions, leader.rows, *sides, lines=lines
+                )
+
+
+def never_together(groups: Groups) -> Iterator[Invariant]:
+    """Each pair once, the rarer side first, leaving out pairs that follow from wider ones."""
+    are_few = len(groups.all) <= _FEW_GROUPS
+    commoner = 0
+    for group in groups.all:
+        leader, met = group.leader, group.leader.company.met
+        said = 0
+        for wider in groups.among(group.entails):
+            said |= wider.leader.company.met.never
+        for other in reversed(groups.among(met.counting & commoner & ~said)):
+            if other.entails & met.never or (not are_few and _tag_parts(group, other)):
+                continue
+            invariant = _apart(groups, leader, other.leader)
+            if invariant and (are_few or not invariant.weak):
+                yield invariant
+            elif invariant:
+                break  # the others are rarer still
+        commoner |= leader.bit
+
+
+def _apart(groups: Groups, rarer: Feature, other: Feature) -> Invariant | None:
+    rows, exceptions = rarer.rows, rarer.company.met.count(other.bit)
+    sides = rarer.condition, other.condition
+    population = groups.population(*(side.path for side in sides))
+    chance = chance_apart(rows, other.rows, population, exceptions)
+    if not exceptions:
+        return Invariant("never-together", rows, rows, *sides, weak=is_weak(rows, chance))
+    if not is_near(exceptions, rows, chance):
+        return None
+    lines = groups.lines(rarer.company.spots(other.bit, having=True))
+    return Invariant("never-together", rows - exceptions, rows, *sides, lines=lines)
+
+
+def _tag_parts(one: Group, other: Group) -> bool:
+    shared = one.bound_to.keys() & other.bound_to.keys()
+    return any(one.bound_to[tag].isdisjoint(other.bound_to[tag]) for tag in shared)

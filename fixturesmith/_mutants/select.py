@@ -1,0 +1,61 @@
+"""Which mutants a run is about."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fixturesmith._core.errors import Error
+from fixturesmith._core.words import listed
+from fixturesmith._mutants.catalogue import catalogue
+from fixturesmith._mutants.given import read_mutants, replacements
+from fixturesmith._mutants.mutant import Mutant
+from fixturesmith._mutants.source import PythonFile, parse
+from fixturesmith._shape.model import Shape
+
+
+@dataclass(frozen=True)
+class Selection:
+    replace: tuple[str, str] | None = None
+    file: Path | None = None
+    # Use the catalogue even though mutants are given.
+    catalogue: bool = False
+    only: Sequence[str] = ()
+
+
+def select_mutants(
+    sources: Sequence[PythonFile], shapes: Sequence[Shape], selection: Selection, root: Path
+) -> list[Mutant]:
+    """At least one mutant, in the order of the files and their lines."""
+    mutants = replacements(sources, *selection.replace) if selection.replace else []
+    if selection.file:
+        mutants += read_mutants(selection.file, sources, root)
+    if selection.catalogue or not (selection.replace or selection.file):
+        mutants += [mutant for source in sources for mutant in catalogue(source, shapes)]
+    mutants = sorted(_merged(mutants), key=lambda each: (sources.index(each.source), each.start))
+    if unknown := sorted(set(selection.only) - {mutant.id for mutant in mutants}):
+        problem = f"no mutant is named {listed(unknown)}; its code may have changed. See --list."
+        raise Error("no-mutants", problem)
+    if not mutants:
+        files = listed(source.shown for source in sources) or "a folder without code"
+        problem = f"can't judge: found nothing to mutate in {files}. Try --replace OLD NEW."
+        raise Error("no-mutants", problem)
+    return [mutant for mutant in mutants if not selection.only or mutant.id in selection.only]
+
+
+def _merged(mutants: Sequence[Mutant]) -> list[Mutant]:
+    """One mutant for each mutated program, however it was spelt, with any reason given for it."""
+    merged: dict[tuple[str, int], Mutant] = {}
+    for mutant in mutants:
+        key = (mutant.source.name, hash(_program(mutant)))
+        first = merged.setdefault(key, mutant)
+        if mutant.reason and not first.reason:
+            merged[key] = replace(first, reason=mutant.reason)
+    return list(merged.values())
+
+
+def _program(mutant: Mutant) -> str:
+    try:
+        return ast.dump(parse(mutant.text))
+    except (SyntaxError, ValueError):
+        return mutant.text
