@@ -19,7 +19,7 @@ import pytest
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT, Error, assert_separates
 from fixturesmith._api.shape import model_of
-from fixturesmith._edit.templates import Stock
+from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._rules.hints import hints_in_source, hints_of
 from fixturesmith._rules.snapshots import as_json, as_source, show, snapshot_of
 from fixturesmith._search.candidates.drawn import draw_ledgers
@@ -368,7 +368,7 @@ def test_an_error_in_a_rule_ends_hypothesis_search_too(posts):
         raise Error("rule-hangs", "It hangs.")
 
     with pytest.raises(Error, match="It hangs"):
-        draw_ledgers(Stock(model_of(posts)), 5, hangs)
+        draw_ledgers(TemplateIndex(model_of(posts)), 5, hangs)
 
 
 def test_rules_given_before_the_rows_are_named_as_the_mistake():
