@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from fixturesmith._api.separate import Realism, RuleLike, SourceLike, Takes, source_of
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
-from fixturesmith._generate.drawing import Drawing, StrategyError
+from fixturesmith._generate.drawing import ShapeStrategies, StrategyError
 from fixturesmith._rules.frames import to_frame
 from fixturesmith._rules.loading import rule_pair
 from fixturesmith._search.disagreements import disagreeing_ledgers
@@ -38,7 +38,7 @@ def rows(
 
     Examples shrink toward an unchanged row of the commonest variant.
     """
-    return _deferred(lambda: Drawing(source_of(source).shape, where, realism).rows())
+    return _deferred(lambda: ShapeStrategies(source_of(source).shape, where, realism).rows())
 
 
 def ledgers(
@@ -57,7 +57,7 @@ def ledgers(
     Examples shrink toward few, plain rows.
     """
     return _deferred(
-        lambda: Drawing(source_of(source).shape, where, realism).ledgers(min_size, max_size)
+        lambda: ShapeStrategies(source_of(source).shape, where, realism).ledgers(min_size, max_size)
     )
 
 
@@ -74,7 +74,7 @@ def frames(
     def build() -> st.SearchStrategy["pandas.DataFrame"]:
         shape = source_of(source).shape
         to_frame(shape, [])  # importing pandas in the first draw would fail a health check
-        drawn = Drawing(shape, where, realism).ledgers(min_size, max_size)
+        drawn = ShapeStrategies(shape, where, realism).ledgers(min_size, max_size)
         return drawn.map(lambda ledger: to_frame(shape, ledger))
 
     return _deferred(build)

@@ -48,10 +48,10 @@ def _records(batches):
 def skim(data: bytes) -> None:
     """After rows that make some texts familiar, skimming counts what parsing does."""
     counts = []
-    for may_skim in (False, True):
+    for may_scan in (False, True):
         ledger = open_bytes("a.jsonl", FAMILIAR * 12 + data, SETTINGS[1])
         summary = Summary(PLAN)
-        walk = Walk(Recorder(summary), may_skim)
+        walk = Walk(Recorder(summary), may_scan)
         for batch in ledger.batches():
             walk.add(batch)
         walk.finish()

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import fixturesmith
 from fixturesmith._api.shape import model_of
-from fixturesmith._infer.cooccurrence import MAX_EXCEPTIONS, SmallCounts
-from fixturesmith._infer.distinct import Distinct
+from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS, SmallCounts
+from fixturesmith._fields.distinct import Distinct
 from fixturesmith._infer.walk.columns import Column
 from fixturesmith._sample.candidates import FIELD, VALUE, Candidate, Need, Outline
 from fixturesmith._sample.cover import cover

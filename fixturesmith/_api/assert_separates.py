@@ -130,7 +130,7 @@ def _suggestion(source: Source, rules: RulePair, rows: list[Row]) -> str:
         return f"The search for rows to add failed: {error}"
     if (witness := found.witness) is None:
         return f"Nor did any of {counted(found.tried, 'ledger')} with rows added."
-    heading = f"Add {counted(len(witness.drafts), f'{witness.realism} row')}"
+    heading = f"Add {counted(len(witness.edited_rows), f'{witness.realism} row')}"
     if breaks := witness.label.breaks:
         heading += f", which breaks `{breaks[0]}`"
     heading += f", to get {witness.comparison.a} and {witness.comparison.b}:"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, final
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
 from fixturesmith._edit.builder import build_ledger, build_row
-from fixturesmith._edit.constraints import checked_wishes
+from fixturesmith._edit.constraints import checked_constraints
 from fixturesmith._shape import model
 from fixturesmith._shape.file import read_shape
 
@@ -43,8 +43,8 @@ class Shape:
 
     def row(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Row:
         """A whole real row with these values. Paths go in the mapping."""
-        wishes = checked_wishes(self._model, {} if values is None else values)
-        return build_row(self._model, wishes | named)
+        constraints = checked_constraints(self._model, {} if values is None else values)
+        return build_row(self._model, constraints | named)
 
     def ledger(self, *rows: Mapping[str, Any]) -> list[Row]:
         """One whole row for each mapping, with unique keys distinct and times in order."""

@@ -11,8 +11,8 @@ from fixturesmith._check.source import Place
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import Row
-from fixturesmith._invariants.judge import Violation, row_violations
-from fixturesmith._shape.invariants import Condition
+from fixturesmith._invariants.invariant import Condition
+from fixturesmith._judge.violations import Violation, row_violations
 from fixturesmith._shape.model import Shape
 
 

@@ -9,8 +9,8 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import TYPE_NAMES, to_json
 from fixturesmith._core.words import listed
-from fixturesmith._invariants.judge import Violation
-from fixturesmith._shape.invariants import show_value
+from fixturesmith._invariants.invariant import show_value
+from fixturesmith._judge.violations import Violation
 
 
 def describe(faults: Sequence[Fault], *, suggest_fix: bool) -> str:

@@ -13,7 +13,7 @@ from fixturesmith._check.recognise import FakeRow
 from fixturesmith._check.source import Edit, Place
 from fixturesmith._core import paths
 from fixturesmith._edit.keys import fresh_key
-from fixturesmith._invariants.judge import across_rows
+from fixturesmith._judge.violations import across_rows
 from fixturesmith._shape.model import Shape
 
 

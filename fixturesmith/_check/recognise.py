@@ -16,7 +16,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import Row
 from fixturesmith._core.times import parse_time
-from fixturesmith._shape.fields import Field
+from fixturesmith._fields.field import Field
 from fixturesmith._shape.model import Shape
 
 # The evidence that makes a row.

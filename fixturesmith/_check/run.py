@@ -12,7 +12,7 @@ from fixturesmith._check.selection import select_files
 from fixturesmith._check.source import Place
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.words import counted
-from fixturesmith._shape.invariants import MIN_ROWS
+from fixturesmith._invariants.invariant import MIN_ROWS
 from fixturesmith._shape.model import Shape
 
 

@@ -13,9 +13,9 @@ from fixturesmith._check.source import Place
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, same
 from fixturesmith._core.words import counted, listed
+from fixturesmith._invariants.invariant import MIN_ROWS
 from fixturesmith._sample.output import fixture_checksum
 from fixturesmith._shape.file import SUFFIX, read_document
-from fixturesmith._shape.invariants import MIN_ROWS
 from fixturesmith._shape.model import Shape
 
 

@@ -92,4 +92,4 @@ def separate(
         terminal.say_source(test_text or "")
     else:
         terminal.say(lines)
-    raise Exit(0 if witness and not (fixture and witness.drafts) else 1)
+    raise Exit(0 if witness and not (fixture and witness.edited_rows) else 1)

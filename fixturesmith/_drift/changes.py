@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fixturesmith._check.findings import Finding
+from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._ledger.ledger import Ledger
-from fixturesmith._shape.invariants import Invariant
 from fixturesmith._shape.model import Shape
 
 NEW_FIELD = "new-field"

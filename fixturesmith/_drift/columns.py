@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, Scalar, parse_inside
+from fixturesmith._fields.field import Field
+from fixturesmith._invariants.invariant import Condition
 from fixturesmith._shape.allow import parse_allow
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import Condition
 from fixturesmith._shape.model import Shape
 
 

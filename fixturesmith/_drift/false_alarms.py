@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fixturesmith._core import paths
 from fixturesmith._drift.scan import Breach
 from fixturesmith._drift.stretches import FALSE_ALARMS, Stretch
+from fixturesmith._invariants.invariant import Condition, Invariant
 from fixturesmith._sample.learn import Learned
-from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
 
 _NEEDS = ("implies", "brings", "only-with")

@@ -10,7 +10,7 @@ from fixturesmith._check.run import row_findings
 from fixturesmith._check.selection import select_files
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import listed
-from fixturesmith._shape.invariants import show_value
+from fixturesmith._invariants.invariant import show_value
 from fixturesmith._shape.model import Shape
 
 

@@ -16,11 +16,11 @@ from fixturesmith._core.settings import Settings
 from fixturesmith._drift.columns import Columns, Sign
 from fixturesmith._drift.stretches import Trace
 from fixturesmith._drift.watches import Watch, key_share, watches_for
-from fixturesmith._invariants.judge import Violation, row_violations
+from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._judge.violations import Violation, row_violations
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, runs_of_rows
-from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
 
 MAX_VALUES_SHOWN = 6

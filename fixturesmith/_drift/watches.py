@@ -8,8 +8,8 @@ from hashlib import blake2b
 from typing import Any, Self
 
 from fixturesmith._drift.columns import Column
-from fixturesmith._invariants.judge import across_rows
-from fixturesmith._shape.invariants import MIN_ROWS, Condition, Invariant
+from fixturesmith._invariants.invariant import MIN_ROWS, Condition, Invariant
+from fixturesmith._judge.violations import across_rows
 from fixturesmith._shape.model import Shape
 
 # How many values are remembered, of all the unique keys together.

@@ -12,10 +12,10 @@ from fixturesmith._drift.changes import Change
 from fixturesmith._drift.columns import Sign
 from fixturesmith._drift.scan import MAX_VALUES_SHOWN, Breach
 from fixturesmith._drift.stretches import Stretch
+from fixturesmith._invariants.invariant import show_value
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Record
 from fixturesmith._mask.masker import Masker
-from fixturesmith._shape.invariants import show_value
 from fixturesmith._shape.model import Shape
 
 

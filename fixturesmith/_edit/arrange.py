@@ -8,8 +8,8 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, to_json
 from fixturesmith._edit.keys import fresh_key, stepped
 from fixturesmith._edit.values_at import set_value
-from fixturesmith._invariants.judge import across_rows, cross_row_violations
-from fixturesmith._shape.fields import Field
+from fixturesmith._fields.field import Field
+from fixturesmith._judge.violations import across_rows, cross_row_violations
 from fixturesmith._shape.model import Shape
 
 

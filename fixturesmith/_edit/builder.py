@@ -1,7 +1,7 @@
-"""Whole rows from a few wishes: `Shape.row` and `Shape.ledger`.
+"""Whole rows from a few constraints: `Shape.row` and `Shape.ledger`.
 
-A row starts as the example that fits best. The wishes are granted, and then the fields that no wish
-names are added or removed until it breaks nothing.
+A row starts as the example that fits best. The constraints are applied, and then the other fields
+are added or removed until it breaks nothing.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,11 +16,11 @@ from fixturesmith._edit.constraints import (
     PRESENT,
     Presence,
     RowConstraints,
-    checked_wishes,
+    checked_constraints,
     values_inside,
 )
 from fixturesmith._edit.values_at import remove_field, set_value
-from fixturesmith._invariants.judge import Violation, row_violations
+from fixturesmith._judge.violations import Violation, row_violations
 from fixturesmith._shape.allow import parse_allow
 from fixturesmith._shape.model import Shape, field_path
 
@@ -29,25 +29,27 @@ _ON_VALUES = ("field", "type", "values", "range")
 _STARTS_TRIED = 20
 
 
-def build_row(shape: Shape, wishes: RowConstraints) -> Row:
-    wishes = checked_wishes(shape, wishes)
-    inside = [each for path, wish in wishes.items() for each in values_inside(path, wish)]
-    for path, wish in (*wishes.items(), *inside):
-        if type(wish) not in TYPE_NAMES and not isinstance(wish, Presence):
-            kind = type(wish).__name__
+def build_row(shape: Shape, constraints: RowConstraints) -> Row:
+    constraints = checked_constraints(shape, constraints)
+    inside = [each for path, wanted in constraints.items() for each in values_inside(path, wanted)]
+    for path, wanted in (*constraints.items(), *inside):
+        if type(wanted) not in TYPE_NAMES and not isinstance(wanted, Presence):
+            kind = type(wanted).__name__
             raise Error(
                 "bad-argument", f"{path} takes a value as the ledger writes it, not a {kind}."
             )
     faults = []
-    for example in best_examples(shape, wishes)[:_STARTS_TRIED]:
+    for example in best_examples(shape, constraints)[:_STARTS_TRIED]:
         row = fresh(example)
-        grant(shape, row, wishes)
-        broken_here = _mend(shape, row, wishes)
+        apply_constraints(shape, row, constraints)
+        broken_here = _mend(shape, row, constraints)
         if not broken_here:
             return dict(row)
         faults += broken_here
     # Blame what the caller asked for, rather than a field that mending added or removed.
-    fault = min(faults, key=lambda f: any(c.path not in wishes for c in f.invariant.conditions))
+    fault = min(
+        faults, key=lambda f: any(c.path not in constraints for c in f.invariant.conditions)
+    )
     broken = fault.invariant
     raise Error(
         "impossible-row",
@@ -57,10 +59,10 @@ def build_row(shape: Shape, wishes: RowConstraints) -> Row:
     )
 
 
-def build_ledger(shape: Shape, wishes: Sequence[RowConstraints]) -> list[Row]:
-    checked = [checked_wishes(shape, each) for each in wishes]
+def build_ledger(shape: Shape, constraints: Sequence[RowConstraints]) -> list[Row]:
+    checked = [checked_constraints(shape, each) for each in constraints]
     rows = [build_row(shape, each) for each in checked]
-    given = [[path for path, wish in each.items() if wish is not PRESENT] for each in checked]
+    given = [[path for path, wanted in each.items() if wanted is not PRESENT] for each in checked]
     arrange(shape, rows, given)
     return rows
 
@@ -69,58 +71,58 @@ def allowed_rows(shape: Shape) -> list[Row]:
     """One whole row for each line of `allow` that describes a row."""
     rows = []
     for allowance in parse_allow(shape):
-        wishes: dict[str, Any] = {}
+        constraints: dict[str, Any] = {}
         for side in filter(None, (allowance.when, allowance.subject)):
-            wishes[side.path] = side.values[0] if side.values else PRESENT
+            constraints[side.path] = side.values[0] if side.values else PRESENT
         if allowance.verb == "without":
-            wishes[allowance.subject.path] = ABSENT
+            constraints[allowance.subject.path] = ABSENT
         if allowance.verb in ("with", "without", "is"):
             try:
-                rows.append(build_row(shape, wishes))
+                rows.append(build_row(shape, constraints))
             except Error:
                 continue  # the line alone does not make a legal row
     return rows
 
 
-def best_examples(shape: Shape, wishes: RowConstraints) -> list[Row]:
+def best_examples(shape: Shape, constraints: RowConstraints) -> list[Row]:
     """The examples, those that already fit best first; among equals, the commonest variant."""
     ranks = {variant.example: rank for rank, variant in enumerate(shape.variants)}
 
     def order(index: int) -> tuple[int, int, int, int]:
         row = shape.without_blanks(shape.examples[index])
-        fits = [_fit(shape, row, path, wish) for path, wish in wishes.items()]
+        fits = [_fit(shape, row, path, wanted) for path, wanted in constraints.items()]
         kind, exact = sum(fit > 0 for fit in fits), sum(fit > 1 for fit in fits)
         return -kind, -exact, ranks.get(index, len(ranks)), index
 
     return [shape.examples[index] for index in sorted(range(len(shape.examples)), key=order)]
 
 
-def _fit(shape: Shape, row: Row, path: str, wish: Any) -> int:
-    """0 if granting the wish changes what kind of row this is, 2 if it changes nothing; else 1."""
+def _fit(shape: Shape, row: Row, path: str, wanted: Any) -> int:
+    """0 if the constraint changes what kind of row this is, 2 if it changes nothing; else 1."""
     field = shape.fields.get(field_path(shape, path))
     values = paths.values_at(row, field.path) if field else []
-    if wish is ABSENT:
+    if wanted is ABSENT:
         return int(not values)
-    if wish is PRESENT:
+    if wanted is PRESENT:
         return int(any(value is not None for value in values))
-    if field and field.values and any(same(value, wish) for value in values):
+    if field and field.values and any(same(value, wanted) for value in values):
         return 1 if field.tag else 2
-    if field and field.tag and field.has_value(wish):
+    if field and field.tag and field.has_value(wanted):
         return 0
-    return int(any((value is None) == (wish is None) for value in values))
+    return int(any((value is None) == (wanted is None) for value in values))
 
 
-def grant(shape: Shape, row: Row, wishes: RowConstraints) -> None:
-    """Change a row to meet checked wishes, whatever that breaks."""
-    for path, wish in wishes.items():
-        if wish is ABSENT:
+def apply_constraints(shape: Shape, row: Row, constraints: RowConstraints) -> None:
+    """Change a row to meet checked constraints, whatever that breaks."""
+    for path, wanted in constraints.items():
+        if wanted is ABSENT:
             _take_out(shape, row, path)
-        elif wish is PRESENT:
+        elif wanted is PRESENT:
             _fill_in(shape, row, path)
         else:
             if (holder := paths.parent(path)) and holder in shape.fields:
                 _fill_holder(shape, row, holder, path)
-            set_value(row, path, wish)
+            set_value(row, path, wanted)
 
 
 def _fill_holder(shape: Shape, row: Row, holder: str, path: str) -> None:
@@ -163,35 +165,37 @@ def _holding(donor: Row, path: str, field: str) -> Iterator[Any]:
             yield value
 
 
-def _mend(shape: Shape, row: Row, wishes: RowConstraints) -> list[Violation]:
-    """Add and remove fields that no wish names until the row is whole. Return what stays broken."""
-    settled = set(wishes)
+def _mend(shape: Shape, row: Row, constraints: RowConstraints) -> list[Violation]:
+    """Add and remove unconstrained fields until the row is whole. Return what stays broken."""
+    consistent = set(constraints)
     while True:
         faults = [
             fault
             for fault in row_violations(shape, row)
-            if fault.invariant.kind not in _ON_VALUES and not _is_given(fault.path, wishes)
+            if fault.invariant.kind not in _ON_VALUES and not _is_given(fault.path, constraints)
         ]
-        if not any(_repair(shape, row, fault, settled) for fault in faults):
+        if not any(_repair(shape, row, fault, consistent) for fault in faults):
             return faults
 
 
-def _is_given(path: str, wishes: RowConstraints) -> bool:
+def _is_given(path: str, constraints: RowConstraints) -> bool:
     """Whether the field is inside a value that the caller wrote out."""
-    return any(isinstance(wishes.get(above), dict | list | str) for above in paths.ancestors(path))
+    return any(
+        isinstance(constraints.get(above), dict | list | str) for above in paths.ancestors(path)
+    )
 
 
-def _repair(shape: Shape, row: Row, fault: Violation, settled: set[str]) -> bool:
+def _repair(shape: Shape, row: Row, fault: Violation, consistent: set[str]) -> bool:
     """Add what the row lacks, or else remove what asks for it. Each field changes only once."""
 
     def is_free(path: str) -> bool:
-        return not any(paths.is_under(each, path) for each in settled)
+        return not any(paths.is_under(each, path) for each in consistent)
 
     is_lack = fault.invariant.kind in ("always", "implies", "brings")
     has_holder = _filled(shape, row, paths.parent(fault.path))
-    may_add = has_holder or settled.isdisjoint(paths.ancestors(fault.path))
-    if is_lack and may_add and fault.path not in settled:
-        settled.add(fault.path)
+    may_add = has_holder or consistent.isdisjoint(paths.ancestors(fault.path))
+    if is_lack and may_add and fault.path not in consistent:
+        consistent.add(fault.path)
         if shape.fields[fault.path].types.keys() == {"null"}:
             set_value(row, fault.path, None)
         else:
@@ -200,7 +204,7 @@ def _repair(shape: Shape, row: Row, fault: Violation, settled: set[str]) -> bool
     sides = fault.invariant.conditions[:-1] if is_lack else fault.invariant.conditions
     for side in sides:
         if not side.values and is_free(side.path):
-            settled.add(side.path)
+            consistent.add(side.path)
             if side.not_null:
                 set_value(row, side.path, None)
             else:

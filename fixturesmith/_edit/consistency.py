@@ -11,7 +11,7 @@ from fixturesmith._edit.edited_row import Address, Change, EditedRow
 from fixturesmith._edit.keys import fresh_key
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._edit.values import vary
-from fixturesmith._shape.fields import Field
+from fixturesmith._fields.field import Field
 
 # A row's index, and the address and value of one occurrence of a field in it.
 Cell = tuple[int, Address, Any]
@@ -20,60 +20,62 @@ _DRAWS_IN_RANGE = 20
 
 
 def settle(
-    stock: TemplateIndex,
-    drafts: Sequence[EditedRow],
+    template_index: TemplateIndex,
+    edited_rows: Sequence[EditedRow],
     fields: Collection[str],
     beside: Sequence[Row] = (),
 ) -> list[EditedRow]:
     """Meet the invariants across rows of these fields. Keys also avoid those of `beside`."""
-    drafts = list(drafts)
-    if len(drafts) + len(beside) < 2:
-        return drafts
+    edited_rows = list(edited_rows)
+    if len(edited_rows) + len(beside) < 2:
+        return edited_rows
     # Text that holds JSON comes last, since a change inside it changes the text too.
     for is_inside in (True, False):
-        rows = [draft.row for draft in drafts]
+        rows = [edited_row.row for edited_row in edited_rows]
         cells: list[Cell] = []
         values: list[Any] = []
         for path in (path for path in fields if ("()" in path) == is_inside):
-            own = column(stock, rows, path)
+            own = column(template_index, rows, path)
             cells += own
-            values += _settled_values(stock, path, [value for _, _, value in own], beside)
-        drafts = with_column(drafts, cells, values)
-    return drafts
+            values += _settled_values(template_index, path, [value for _, _, value in own], beside)
+        edited_rows = with_column(edited_rows, cells, values)
+    return edited_rows
 
 
 def _settled_values(
-    stock: TemplateIndex, path: str, values: list[Any], beside: Sequence[Row]
+    template_index: TemplateIndex, path: str, values: list[Any], beside: Sequence[Row]
 ) -> list[Any]:
-    kinds, field = stock.across[path], stock.shape.fields[path]
+    kinds, field = template_index.across[path], template_index.shape.fields[path]
     if "unique" in kinds:
-        taken = {value for _, _, value in column(stock, beside, path)}
-        values = distinct(stock, field, values, taken)
-    if kinds != {"unique"} and not stock.is_fixed(path):
+        taken = {value for _, _, value in column(template_index, beside, path)}
+        values = distinct(template_index, field, values, taken)
+    if kinds != {"unique"} and not template_index.is_fixed(path):
         values = _in_order(field, values, descending="descending" in kinds)
     return values
 
 
-def column(stock: TemplateIndex, rows: Sequence[Row], path: str) -> list[Cell]:
+def column(template_index: TemplateIndex, rows: Sequence[Row], path: str) -> list[Cell]:
     return [
         (index, address, value)
         for index, row in enumerate(rows)
-        for address, value in stock.find(row, path)
+        for address, value in template_index.find(row, path)
         if isinstance(value, str | int | float) and value != ""
     ]
 
 
 def with_column(
-    drafts: Sequence[EditedRow], cells: list[Cell], values: list[Any]
+    edited_rows: Sequence[EditedRow], cells: list[Cell], values: list[Any]
 ) -> list[EditedRow]:
     changes: dict[int, list[Change]] = defaultdict(list)
     for (index, address, old), new in zip(cells, values, strict=True):
         if new is not old and new != old:
             changes[index].append((address, new))
-    return [d.changed(changes[n]) if n in changes else d for n, d in enumerate(drafts)]
+    return [d.changed(changes[n]) if n in changes else d for n, d in enumerate(edited_rows)]
 
 
-def distinct(stock: TemplateIndex, field: Field, values: list[Any], taken: set[Any]) -> list[Any]:
+def distinct(
+    template_index: TemplateIndex, field: Field, values: list[Any], taken: set[Any]
+) -> list[Any]:
     """`values`, with a new one in place of each that is taken or repeats."""
     used = taken | set(values)
     kept = set(taken)
@@ -82,22 +84,25 @@ def distinct(stock: TemplateIndex, field: Field, values: list[Any], taken: set[A
     for value in values:
         new = value
         if value in kept:
-            new = latest[value] = _unused(stock, field, latest.get(value, value), used)
+            new = latest[value] = _unused(template_index, field, latest.get(value, value), used)
         used.add(new)
         kept.add(new)
         result.append(new)
     return result
 
 
-def _unused(stock: TemplateIndex, field: Field, like: Any, used: set[Any]) -> Any:
+def _unused(template_index: TemplateIndex, field: Field, like: Any, used: set[Any]) -> Any:
     if isinstance(like, bool) or (isinstance(like, float) and like + 1 == like):
         return like
-    if isinstance(like, str) and paths.child(field.path, paths.Marker.INSIDE) in stock.shape.fields:
+    if (
+        isinstance(like, str)
+        and paths.child(field.path, paths.Marker.INSIDE) in template_index.shape.fields
+    ):
         return _respaced(like, used)
     following = fresh_key(field, like, used)
     if field.values or (not field.is_time and field.is_outside_range(following)):
         random = Random(len(used))
-        others = (vary(stock, field, like, random) for _ in range(_DRAWS_IN_RANGE))
+        others = (vary(template_index, field, like, random) for _ in range(_DRAWS_IN_RANGE))
         return next((other for other in others if other not in used), following)
     return following
 

@@ -26,31 +26,31 @@ PRESENT = Presence.PRESENT
 ABSENT = Presence.ABSENT
 
 
-def checked_wishes(shape: Shape, wishes: RowConstraints) -> dict[str, Any]:
-    """The wishes by path, outer fields first."""
-    if not isinstance(wishes, Mapping):
-        kind = type(wishes).__name__
+def checked_constraints(shape: Shape, constraints: RowConstraints) -> dict[str, Any]:
+    """The constraints by path, outer fields first."""
+    if not isinstance(constraints, Mapping):
+        kind = type(constraints).__name__
         raise Error("bad-argument", f"A row is described by a mapping of fields, not by a {kind}.")
     checked = {}
-    for name, wish in wishes.items():
-        path = _known_path(shape, name, wish)
+    for name, wanted in constraints.items():
+        path = _known_path(shape, name, wanted)
         is_cell = shape.is_cell(path)
-        if is_cell and not isinstance(wish, str | Presence):
+        if is_cell and not isinstance(wanted, str | Presence):
             raise Error(
                 "bad-argument",
-                f"{path} is a CSV cell, so it takes a string, PRESENT or ABSENT, not {wish!r}.",
+                f"{path} is a CSV cell, so it takes a string, PRESENT or ABSENT, not {wanted!r}.",
             )
-        for inner, value in values_inside(path, wish):
+        for inner, value in values_inside(path, wanted):
             if isinstance(value, Presence):
                 raise Error(
                     "bad-argument",
                     f"{value} can't stand inside a value that is written out. "
                     f"Name the field by its path: {{{to_json(inner)}: {value}}}.",
                 )
-        checked[path] = ABSENT if is_cell and wish == "" else wish
-    for path, wish in checked.items():
+        checked[path] = ABSENT if is_cell and wanted == "" else wanted
+    for path, wanted in checked.items():
         for above in paths.ancestors(path):
-            if wish is not ABSENT and above in checked and checked[above] in (ABSENT, None):
+            if wanted is not ABSENT and above in checked and checked[above] in (ABSENT, None):
                 raise Error("impossible-row", f"{path} can't be there without {above}.")
     return dict(sorted(checked.items(), key=lambda pair: len(paths.split(pair[0]))))
 
@@ -67,14 +67,14 @@ def values_inside(path: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield from values_inside(inner, each)
 
 
-def _known_path(shape: Shape, name: str, wish: Any) -> str:
+def _known_path(shape: Shape, name: str, wanted: Any) -> str:
     if not isinstance(name, str):
         raise Error("bad-argument", f"A field is named by a string, not by {name!r}.")
     # A top-level key needs no quotes unless it could also be read as a path.
     for path in (name, paths.child(paths.ROOT, name)):
         if path in shape.fields:
             return path
-    if name in shape.allow and wish is not PRESENT:
+    if name in shape.allow and wanted is not PRESENT:
         return name
     try:
         if field_path(shape, name) in shape.fields:

@@ -48,9 +48,9 @@ class EditedRow:
         return self.unchanged().changed(each for each in self.changes.items() if each[0] != address)
 
 
-def in_order(drafts: Iterable[EditedRow]) -> list[EditedRow]:
+def in_order(edited_rows: Iterable[EditedRow]) -> list[EditedRow]:
     """In the order in which their real rows stand in the ledger."""
-    return sorted(drafts, key=lambda draft: draft.position or 0)
+    return sorted(edited_rows, key=lambda edited_row: edited_row.position or 0)
 
 
 def _put(holder: Any, address: Address, value: Any) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.times import parse_time, write_time
-from fixturesmith._shape.fields import Field
+from fixturesmith._fields.field import Field
 
 _STEPS = (timedelta(seconds=1), timedelta(minutes=1), timedelta(days=1))
 

@@ -11,15 +11,15 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
 from fixturesmith._edit.builder import allowed_rows
 from fixturesmith._edit.edited_row import Address, EditedRow, find, members
-from fixturesmith._invariants.judge import across_rows
-from fixturesmith._shape.fields import Field
+from fixturesmith._fields.field import Field
+from fixturesmith._judge.violations import across_rows
 from fixturesmith._shape.model import Shape
 
 _MIN_TO_FOLLOW = 3
 
 
 @dataclass(frozen=True)
-class Slot:
+class FreeValue:
     """A value that can change without changing what kind of row holds it."""
 
     address: Address
@@ -49,8 +49,8 @@ class TemplateIndex:
         self.repeating = [
             each.conditions[0].path for each in shape.invariants if each.kind == "repeats"
         ]
-        self._slots: WeakKeyDictionary[EditedRow, list[Slot]] = WeakKeyDictionary()
-        self._times: WeakKeyDictionary[EditedRow, list[Slot]] = WeakKeyDictionary()
+        self._free_values: WeakKeyDictionary[EditedRow, list[FreeValue]] = WeakKeyDictionary()
+        self._times: WeakKeyDictionary[EditedRow, list[FreeValue]] = WeakKeyDictionary()
         self._seen: dict[str, list[Any]] = {}
 
     def _following_a_tag(self) -> Iterator[str]:
@@ -90,7 +90,7 @@ class TemplateIndex:
         return self._seen[path]
 
     def find(self, row: Row, path: str) -> list[tuple[Address, Any]]:
-        """Like `drafts.find`, but a blank CSV cell is not there."""
+        """Like `edited_rows.find`, but a blank CSV cell is not there."""
         found = find(row, path)
         if self.shape.kind == "csv":
             return [(at, value) for at, value in found if not self.is_blank(at, value)]
@@ -105,22 +105,24 @@ class TemplateIndex:
         holders = (self.shape.fields.get(above) for above in paths.ancestors(path))
         return path in self.pinned or ("()" in path and any(f and f.values for f in holders))
 
-    def slots(self, template: EditedRow) -> list[Slot]:
+    def free_values(self, template: EditedRow) -> list[FreeValue]:
         """The free values of a row, with each array after what it holds."""
-        if template not in self._slots:
+        if template not in self._free_values:
             row = self.shape.without_blanks(template.row)
-            self._slots[template] = list(self._slots_in(row, paths.ROOT, ()))
-        return self._slots[template]
+            self._free_values[template] = list(self._free_values_in(row, paths.ROOT, ()))
+        return self._free_values[template]
 
-    def times(self, template: EditedRow) -> list[Slot]:
+    def times(self, template: EditedRow) -> list[FreeValue]:
         """The slots that hold times, the ledger's clock first."""
         if template not in self._times:
-            times = [s for s in self.slots(template) if s.field.is_time and not s.field.values]
+            times = [
+                s for s in self.free_values(template) if s.field.is_time and not s.field.values
+            ]
             clock = self.shape.clock
-            self._times[template] = sorted(times, key=lambda slot: slot.field.path != clock)
+            self._times[template] = sorted(times, key=lambda free: free.field.path != clock)
         return self._times[template]
 
-    def _slots_in(self, holder: Any, path: str, address: Address) -> Iterator[Slot]:
+    def _free_values_in(self, holder: Any, path: str, address: Address) -> Iterator[FreeValue]:
         inner = paths.children(holder, path, self.shape.maps)
         for (inner_path, value), step in zip(inner, members(holder), strict=False):
             field = self.shape.fields.get(inner_path)
@@ -128,6 +130,6 @@ class TemplateIndex:
                 continue
             holds_fields = next(paths.children(value, inner_path, ()), None) is not None
             if holds_fields and not (field.values and isinstance(value, str)):
-                yield from self._slots_in(value, inner_path, (*address, step))
+                yield from self._free_values_in(value, inner_path, (*address, step))
             if isinstance(value, list) or not (holds_fields or isinstance(value, dict)):
-                yield Slot((*address, step), field, value)
+                yield FreeValue((*address, step), field, value)

@@ -6,8 +6,8 @@ from typing import Any
 
 from fixturesmith._core.times import parse_time, write_time
 from fixturesmith._edit.edited_row import Change
-from fixturesmith._edit.templates import Slot
-from fixturesmith._shape.fields import Field
+from fixturesmith._edit.templates import FreeValue
+from fixturesmith._fields.field import Field
 
 SECOND, MINUTE, HOUR, DAY = (timedelta(seconds=count) for count in (1, 60, 3600, 86400))
 
@@ -41,15 +41,17 @@ def day_edges(moment: datetime) -> list[datetime]:
     return list(dict.fromkeys([local - SECOND, local, universal - SECOND, universal]))
 
 
-def shifted(slots: Iterable[Slot], by: timedelta, *, within_range: bool) -> Iterator[Change]:
+def shifted(
+    free_values: Iterable[FreeValue], by: timedelta, *, within_range: bool
+) -> Iterator[Change]:
     """Move all of a row's times alike, so that what began first still does."""
-    for slot in slots:
-        if moment := moment_of(slot.field, slot.value):
+    for free in free_values:
+        if moment := moment_of(free.field, free.value):
             moment += by
-            span = span_of(slot.field) if within_range else None
+            span = span_of(free.field) if within_range else None
             if span:
                 moment = min(max(moment, span[0]), span[1])
-            value = time_like(slot.field, moment, slot.value)
+            value = time_like(free.field, moment, free.value)
             # Writing a time can round it out of range.
-            if not (span and slot.field.is_outside_range(value)):
-                yield slot.address, value
+            if not (span and free.field.is_outside_range(value)):
+                yield free.address, value

@@ -11,18 +11,18 @@ from random import Random
 from hypothesis import strategies as st
 
 from fixturesmith._edit.edited_row import EditedRow
-from fixturesmith._generate.plans import GAPS, MASK_BITS, Plan
+from fixturesmith._generate.plans import GAPS, MASK_BITS, RowPlan
 
 _LONGEST_RUN = 30
-_FARTHEST_ECHO = 3
+_FARTHEST_SHARED = 3
 # Hypothesis limits the time and the choices for one example, so more plans follow from one seed.
 _MAX_DRAWN = 25
 _USUAL_MOST = 50
 
 # Numbers past the end of a range mean the plain choice too, which makes it the usual one.
 _GAP_CHOICES = [*range(len(GAPS) + 1), 0, 0, 0, 0]
-_ECHO_CHOICES = [*range(_FARTHEST_ECHO + 1), 0, 0, 0]
-_LINKS = [(gap, echo) for echo in _ECHO_CHOICES for gap in _GAP_CHOICES]
+_SHARE_CHOICES = [*range(_FARTHEST_SHARED + 1), 0, 0, 0]
+_LINKS = [(gap, share_with) for share_with in _SHARE_CHOICES for gap in _GAP_CHOICES]
 
 seeds = st.integers(0, 2**16 - 1)
 # A seed and a mask.
@@ -37,10 +37,10 @@ def templates(variants: Sequence[Sequence[EditedRow]]) -> st.SearchStrategy[Edit
     return st.sampled_from([rows[turn % len(rows)] for turn in turns for rows in variants])
 
 
-def plan_of(template: EditedRow, variation: int, link: int = 0, run: int = 1) -> Plan:
+def plan_of(template: EditedRow, variation: int, link: int = 0, run: int = 1) -> RowPlan:
     seed, mask = divmod(variation, 2**MASK_BITS)
-    gap, echo = _LINKS[link]
-    return Plan(template, mask, seed, gap, echo, run if run <= _LONGEST_RUN else 1)
+    gap, share_with = _LINKS[link]
+    return RowPlan(template, mask, seed, gap, share_with, run if run <= _LONGEST_RUN else 1)
 
 
 def ledger_plans(
@@ -49,7 +49,7 @@ def ledger_plans(
     max_size: int | None,
     *,
     reuse: bool = True,
-) -> st.SearchStrategy[list[Plan]]:
+) -> st.SearchStrategy[list[RowPlan]]:
     """With `reuse`, a long ledger repeats the templates that were drawn for its first rows."""
     plan = st.tuples(template, variations, _links, _runs).map(lambda parts: plan_of(*parts))
     fewest = min(min_size, _MAX_DRAWN) if reuse else min_size
@@ -62,7 +62,7 @@ def ledger_plans(
     return st.tuples(plans, seeds).map(lambda pair: _lengthened(*pair, min_size))
 
 
-def _lengthened(plans: list[Plan], seed: int, size: int) -> list[Plan]:
+def _lengthened(plans: list[RowPlan], seed: int, size: int) -> list[RowPlan]:
     random = Random(seed)
     more = random.choices(plans, k=max(0, size - sum(plan.run for plan in plans)))
     return plans + [plan._replace(seed=random.getrandbits(16), run=1) for plan in more]

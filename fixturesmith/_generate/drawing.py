@@ -10,14 +10,14 @@ from hypothesis.errors import InvalidArgument
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._core.words import counted
-from fixturesmith._edit.constraints import ABSENT, PRESENT, checked_wishes
+from fixturesmith._edit.constraints import ABSENT, PRESENT, checked_constraints
 from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate import choices
 from fixturesmith._generate.plans import make_ledger, make_row
 from fixturesmith._generate.realism import REAL, UNSEEN, Labeller, checked_level
 from fixturesmith._generate.unseen import step_outside
-from fixturesmith._generate.where import Narrowing
+from fixturesmith._generate.where import TemplateFilter
 from fixturesmith._shape.model import Shape
 
 # Keeping keys distinct and in order takes time, so rows with hundreds of them make short ledgers.
@@ -28,46 +28,46 @@ class StrategyError(Error, InvalidArgument):
     """Both what fixturesmith raises and what Hypothesis' users expect."""
 
 
-class Drawing:
+class ShapeStrategies:
     """The strategies for one shape, `where` and realism."""
 
     def __init__(self, shape: Shape, where: Mapping[str, Any] | None, realism: str) -> None:
         self._realism = checked_level(realism)
-        self._stock = TemplateIndex(shape)
+        self._index = TemplateIndex(shape)
         self._labeller = Labeller(shape)
-        self._narrowing = Narrowing(self._stock, self._labeller, realism)
+        self._filter = TemplateFilter(self._index, self._labeller, realism)
         if not isinstance(where, Mapping | None):
             problem = f"where is a mapping of fields to values, not a {type(where).__name__}."
             raise Error("bad-argument", problem)
-        wishes = {}
+        constraints = {}
         # The part of `where` that is strategies, and the rest.
         self._drawn: dict[str, st.SearchStrategy[Any]] = {}
-        for name, wish in (where or {}).items():
-            if isinstance(wish, st.SearchStrategy):
-                (path,) = checked_wishes(shape, {name: PRESENT})
-                self._drawn[path] = wish
+        for name, wanted in (where or {}).items():
+            if isinstance(wanted, st.SearchStrategy):
+                (path,) = checked_constraints(shape, {name: PRESENT})
+                self._drawn[path] = wanted
             else:
-                wishes[name] = wish
-        self._wishes = checked_wishes(shape, wishes)
-        self._fixed = self._narrowing.fixed_fields(self._wishes | self._drawn)
+                constraints[name] = wanted
+        self._constraints = checked_constraints(shape, constraints)
+        self._fixed = self._filter.fixed_fields(self._constraints | self._drawn)
 
     def _templates(self) -> st.SearchStrategy[EditedRow]:
-        variants = self._narrowing.variants(self._wishes)
+        variants = self._filter.variants(self._constraints)
         if not self._drawn:
             return choices.templates(variants)
-        picks = st.integers(0, len(self._stock.templates) - 1)
+        picks = st.integers(0, len(self._index.templates) - 1)
         return st.tuples(st.fixed_dictionaries(self._drawn), picks, picks).map(self._template_with)
 
     def _template_with(self, parts: tuple[dict[str, Any], int, int]) -> EditedRow:
         values, variant, example = parts
-        return self._narrowing.template(self._wishes | values, variant, example)
+        return self._filter.template(self._constraints | values, variant, example)
 
     def rows(self) -> st.SearchStrategy[Row]:
         if self._realism == REAL:
             return self._templates().map(lambda template: fresh(template.row))
 
         def varied(parts: tuple[EditedRow, int]) -> EditedRow:
-            return make_row(self._stock, choices.plan_of(*parts), self._fixed)
+            return make_row(self._index, choices.plan_of(*parts), self._fixed)
 
         numbers = st.tuples(self._templates(), choices.variations)
         if self._realism == UNSEEN:
@@ -78,29 +78,31 @@ class Drawing:
         _check_sizes(min_size, max_size)
         if self._realism == REAL:
             return self._finished(self._real_ledgers(min_size, max_size))
-        keys = [path for path in self._fixed if "unique" in self._stock.across.get(path, ())]
+        keys = [path for path in self._fixed if "unique" in self._index.across.get(path, ())]
         for path in keys:
-            if self._wishes.get(path, ABSENT) not in (ABSENT, None) and min_size > 1:
+            if self._constraints.get(path, ABSENT) not in (ABSENT, None) and min_size > 1:
                 raise Error(
                     "impossible-ledger",
-                    f"{path} is unique in {self._stock.shape.name}, so {min_size} rows can't share "
+                    f"{path} is unique in {self._index.shape.name}, so {min_size} rows can't share "
                     "one value. Give it a strategy instead.",
                 )
         draws_keys = any(path in self._drawn for path in keys)
         plans = choices.ledger_plans(self._templates(), min_size, max_size, reuse=not draws_keys)
         if max_size is None:
-            max_size = max(min_size, _MAX_KEYS // max(1, len(self._stock.across)))
-        drafts = plans.map(lambda each: make_ledger(self._stock, each, max_size, self._fixed))
-        return self._finished(drafts.filter(lambda d: len(d) >= min_size) if keys else drafts)
+            max_size = max(min_size, _MAX_KEYS // max(1, len(self._index.across)))
+        edited_rows = plans.map(lambda each: make_ledger(self._index, each, max_size, self._fixed))
+        return self._finished(
+            edited_rows.filter(lambda d: len(d) >= min_size) if keys else edited_rows
+        )
 
     def _real_ledgers(
         self, min_size: int, max_size: int | None
     ) -> st.SearchStrategy[list[EditedRow]]:
-        examples = [each for group in self._narrowing.variants(self._wishes) for each in group]
+        examples = [each for group in self._filter.variants(self._constraints) for each in group]
         if min_size > (count := len(examples)):
             raise Error(
                 "impossible-ledger",
-                f"The shape of {self._stock.shape.name} has {counted(count, 'such example row')}, "
+                f"The shape of {self._index.shape.name} has {counted(count, 'such example row')}, "
                 f"and min_size is {min_size}. Drop realism='real' to get more.",
             )
         template = self._templates() if self._drawn else choices.templates([examples])
@@ -111,11 +113,13 @@ class Drawing:
         self, ledgers: st.SearchStrategy[list[EditedRow]]
     ) -> st.SearchStrategy[list[Row]]:
         if self._realism == UNSEEN:
-            wished = [*self._wishes, *self._drawn]
+            constrained = [*self._constraints, *self._drawn]
             ledgers = st.tuples(ledgers, choices.seeds).map(
-                lambda pair: step_outside(self._labeller, *pair, wished)
+                lambda pair: step_outside(self._labeller, *pair, constrained)
             )
-        return ledgers.map(lambda drafts: [fresh(draft.row) for draft in drafts])
+        return ledgers.map(
+            lambda edited_rows: [fresh(edited_row.row) for edited_row in edited_rows]
+        )
 
 
 def _check_sizes(min_size: int, max_size: int | None) -> None:

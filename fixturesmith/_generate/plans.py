@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from fixturesmith._edit.consistency import column, settle
 from fixturesmith._edit.edited_row import Change, EditedRow, find, in_order
-from fixturesmith._edit.templates import Slot, TemplateIndex
+from fixturesmith._edit.templates import FreeValue, TemplateIndex
 from fixturesmith._edit.times import (
     DAY,
     HOUR,
@@ -44,7 +44,7 @@ GAPS: tuple[Callable[[datetime], datetime], ...] = (
 )
 
 
-class Plan(NamedTuple):
+class RowPlan(NamedTuple):
     """One row, or a run of rows of one kind."""
 
     template: EditedRow
@@ -54,96 +54,110 @@ class Plan(NamedTuple):
     # 0 leaves the row its own time; otherwise one more than an index into GAPS.
     gap: int = 0
     # How many rows back stands the row whose repeating keys this one shares.
-    echo: int = 0
+    share_with: int = 0
     run: int = 1
 
 
 def make_row(
-    stock: TemplateIndex, plan: Plan, fixed: Collection[str] = (), most: int = _MAX_VARIED
+    template_index: TemplateIndex,
+    plan: RowPlan,
+    fixed: Collection[str] = (),
+    most: int = _MAX_VARIED,
 ) -> EditedRow:
     """The plan's template with up to `most` values varied. The `fixed` fields stay as they are."""
     if not plan.mask:
         return plan.template
-    slots = stock.slots(plan.template)
-    times = _free_times(stock, plan.template, fixed)
+    free_values = template_index.free_values(plan.template)
+    times = _free_times(template_index, plan.template, fixed)
     random = Random(plan.seed)
-    draft = plan.template
+    edited_row = plan.template
     changes: list[Change] = []
-    for index in _some(range(len(slots)), most, plan.seed):
-        slot = slots[index]
+    for index in _some(range(len(free_values)), most, plan.seed):
+        free = free_values[index]
         is_chosen = (plan.mask >> (index % MASK_BITS)) & 1
-        if not is_chosen or slot.field.path in fixed:
+        if not is_chosen or free.field.path in fixed:
             continue
         # Each value has its own seed, so that shrinking the mask leaves the others alone.
-        random.seed(plan.seed * len(slots) + index)
-        if isinstance(slot.value, list):
-            draft, changes = draft.changed(changes), []
-            items = dict(find(draft.row, slot.field.path)).get(slot.address, slot.value)
-            changes.append((slot.address, vary(stock, slot.field, items, random)))
-        elif not slot.field.is_time:
-            changes.append((slot.address, vary(stock, slot.field, slot.value, random)))
-        elif times and slot is times[0] and (span := span_of(slot.field)):
+        random.seed(plan.seed * len(free_values) + index)
+        if isinstance(free.value, list):
+            edited_row, changes = edited_row.changed(changes), []
+            items = dict(find(edited_row.row, free.field.path)).get(free.address, free.value)
+            changes.append((free.address, vary(template_index, free.field, items, random)))
+        elif not free.field.is_time:
+            changes.append((free.address, vary(template_index, free.field, free.value, random)))
+        elif times and free is times[0] and (span := span_of(free.field)):
             moment = span[0] + (span[1] - span[0]) * random.random()
             if random.random() < _DAY_EDGE_CHANCE:
                 moment = random.choice(day_edges(moment))
             changes += _moved(times, moment)
-    return draft.changed(changes)
+    return edited_row.changed(changes)
 
 
 def make_ledger(
-    stock: TemplateIndex, plans: Sequence[Plan], most: int | None, fixed: Collection[str] = ()
+    template_index: TemplateIndex,
+    plans: Sequence[RowPlan],
+    most: int | None,
+    fixed: Collection[str] = (),
 ) -> list[EditedRow]:
     """Up to `most` rows, each timed after the one before it and perhaps sharing its keys."""
-    drafts: list[EditedRow] = []
+    edited_rows: list[EditedRow] = []
     before: datetime | None = None
     length = sum(plan.run for plan in plans)
     varied = 1 + _MAX_VARIED // max(1, min(length, most or length))
     for plan in plans:
-        times = _free_times(stock, plan.template, fixed)
+        times = _free_times(template_index, plan.template, fixed)
         for turn in range(plan.run):
-            if len(drafts) == most:
+            if len(edited_rows) == most:
                 break
-            draft = make_row(stock, plan._replace(seed=plan.seed + turn), fixed, varied)
+            edited_row = make_row(
+                template_index, plan._replace(seed=plan.seed + turn), fixed, varied
+            )
             if times and before and (plan.gap or turn):
-                draft = draft.changed(_moved(times, GAPS[max(plan.gap - 1, 0)](before)))
-            if plan.echo and drafts:
-                earlier = drafts[-min(plan.echo, len(drafts))]
-                repeating = _some(stock.repeating, _MAX_SHARED, plan.seed)
+                edited_row = edited_row.changed(_moved(times, GAPS[max(plan.gap - 1, 0)](before)))
+            if plan.share_with and edited_rows:
+                earlier = edited_rows[-min(plan.share_with, len(edited_rows))]
+                repeating = _some(template_index.repeating, _MAX_SHARED, plan.seed)
                 keys = [path for path in repeating if path not in fixed]
-                draft = draft.changed(_shared_keys(stock, earlier, draft, keys))
-            before = (_when(draft, times[0]) if times else None) or before
-            drafts.append(draft)
-    return as_ledger(stock, drafts, fixed)
+                edited_row = edited_row.changed(
+                    _shared_keys(template_index, earlier, edited_row, keys)
+                )
+            before = (_when(edited_row, times[0]) if times else None) or before
+            edited_rows.append(edited_row)
+    return as_ledger(template_index, edited_rows, fixed)
 
 
 def as_ledger(
-    stock: TemplateIndex, drafts: list[EditedRow], fixed: Collection[str] = ()
+    template_index: TemplateIndex, edited_rows: list[EditedRow], fixed: Collection[str] = ()
 ) -> list[EditedRow]:
     """The drafts sorted and settled into a ledger that keeps the invariants across rows."""
-    ordered = [path for path, kinds in stock.across.items() if kinds != {"unique"}]
-    if any(map(stock.is_fixed, ordered)):
+    ordered = [path for path, kinds in template_index.across.items() if kinds != {"unique"}]
+    if any(map(template_index.is_fixed, ordered)):
         # Tags can't be dealt out again, but the real order suits them all.
-        drafts = in_order(drafts)
-    elif (clock := stock.shape.clock) in ordered:
-        field = stock.shape.fields[clock]
+        edited_rows = in_order(edited_rows)
+    elif (clock := template_index.shape.clock) in ordered:
+        field = template_index.shape.fields[clock]
 
-        def when(draft: EditedRow) -> float:
-            found = find(draft.row, field.path)
+        def when(edited_row: EditedRow) -> float:
+            found = find(edited_row.row, field.path)
             return float(field.magnitude(found[0][1]) or 0) if found else 0
 
-        drafts = sorted(drafts, key=when, reverse="descending" in stock.across[clock])
+        edited_rows = sorted(
+            edited_rows, key=when, reverse="descending" in template_index.across[clock]
+        )
     for path in fixed:
-        if "unique" in stock.across.get(path, ()):
-            drafts = _without_repeats(stock, drafts, path)
-    return settle(stock, drafts, stock.across)
+        if "unique" in template_index.across.get(path, ()):
+            edited_rows = _without_repeats(template_index, edited_rows, path)
+    return settle(template_index, edited_rows, template_index.across)
 
 
-def _without_repeats(stock: TemplateIndex, drafts: list[EditedRow], path: str) -> list[EditedRow]:
+def _without_repeats(
+    template_index: TemplateIndex, edited_rows: list[EditedRow], path: str
+) -> list[EditedRow]:
     """The caller chose these keys, so a row that repeats one has to go."""
-    cells = column(stock, [draft.row for draft in drafts], path)
+    cells = column(template_index, [edited_row.row for edited_row in edited_rows], path)
     firsts = {key: index for index, _, key in reversed(cells)}
     repeats = {index for index, _, key in cells if firsts[key] != index}
-    return [draft for index, draft in enumerate(drafts) if index not in repeats]
+    return [edited_row for index, edited_row in enumerate(edited_rows) if index not in repeats]
 
 
 def _some(items: Sequence[T], most: int, seed: int) -> Sequence[T]:
@@ -152,15 +166,17 @@ def _some(items: Sequence[T], most: int, seed: int) -> Sequence[T]:
     return items[seed % stride :: stride]
 
 
-def _free_times(stock: TemplateIndex, template: EditedRow, fixed: Collection[str]) -> list[Slot]:
-    return [slot for slot in stock.times(template) if slot.field.path not in fixed]
+def _free_times(
+    template_index: TemplateIndex, template: EditedRow, fixed: Collection[str]
+) -> list[FreeValue]:
+    return [free for free in template_index.times(template) if free.field.path not in fixed]
 
 
-def _when(draft: EditedRow, slot: Slot) -> datetime | None:
-    return moment_of(slot.field, draft.changes.get(slot.address, slot.value))
+def _when(edited_row: EditedRow, free: FreeValue) -> datetime | None:
+    return moment_of(free.field, edited_row.changes.get(free.address, free.value))
 
 
-def _moved(times: list[Slot], to: datetime) -> list[Change]:
+def _moved(times: list[FreeValue], to: datetime) -> list[Change]:
     own = moment_of(times[0].field, times[0].value)
     span = span_of(times[0].field)
     if own is None or span is None:
@@ -169,14 +185,16 @@ def _moved(times: list[Slot], to: datetime) -> list[Change]:
 
 
 def _shared_keys(
-    stock: TemplateIndex, earlier: EditedRow, draft: EditedRow, keys: list[str]
+    template_index: TemplateIndex, earlier: EditedRow, edited_row: EditedRow, keys: list[str]
 ) -> list[Change]:
     return [
         (address, key)
         for path in keys
-        if not stock.is_fixed(path)
+        if not template_index.is_fixed(path)
         for (_, key), (address, own) in zip(
-            stock.find(earlier.row, path), stock.find(draft.row, path), strict=False
+            template_index.find(earlier.row, path),
+            template_index.find(edited_row.row, path),
+            strict=False,
         )
         if type(key) is type(own) and isinstance(key, str | int)
     ]

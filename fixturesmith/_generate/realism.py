@@ -12,10 +12,10 @@ from fixturesmith._core.rows import Row
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._edit.times import moment_of
-from fixturesmith._infer.formats import PATTERNS
-from fixturesmith._invariants.judge import cross_row_violations, row_violations
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import Condition, Invariant
+from fixturesmith._fields.field import Field
+from fixturesmith._fields.formats import PATTERNS
+from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._judge.violations import cross_row_violations, row_violations
 from fixturesmith._shape.model import Shape
 
 REAL, RECOMBINED, UNSEEN = LEVELS = ("real", "recombined", "unseen")
@@ -40,38 +40,38 @@ class Labeller:
         self.shape = shape
         strict = tuple(replace(invariant, weak=False) for invariant in shape.invariants)
         # Its shape holds weak invariants as binding as the others.
-        self.stock = TemplateIndex(replace(shape, invariants=strict))
+        self.template_index = TemplateIndex(replace(shape, invariants=strict))
         self._originals = dict(zip(strict, shape.invariants, strict=True))
         self._real = real
         self._fixture = fixture
         self._breaks: WeakKeyDictionary[EditedRow, list[Invariant]] = WeakKeyDictionary()
         self._zones: dict[str, set[Any]] = {}
 
-    def label(self, drafts: Sequence[EditedRow], *, at_end: bool = False) -> Label:
+    def label(self, edited_rows: Sequence[EditedRow], *, at_end: bool = False) -> Label:
         """Label rows that are to be added to the fixture, whose own faults are not theirs."""
-        positions = [d.position for d in drafts if not d.changes and d.position is not None]
-        is_real = len(positions) == len(drafts) and positions == sorted(set(positions))
+        positions = [d.position for d in edited_rows if not d.changes and d.position is not None]
+        is_real = len(positions) == len(edited_rows) and positions == sorted(set(positions))
         if is_real and not self._fixture:
             return Label(REAL)
-        broken = [each for draft in drafts for each in self.row_breaks(draft)]
-        broken += self.across_breaks([draft.row for draft in drafts], at_end=at_end)
+        broken = [each for edited_row in edited_rows for each in self.row_breaks(edited_row)]
+        broken += self.across_breaks([edited_row.row for edited_row in edited_rows], at_end=at_end)
         if broken:
             return Label(UNSEEN, tuple(dict.fromkeys(broken)))
         return Label(REAL if is_real else RECOMBINED)
 
-    def row_breaks(self, draft: EditedRow) -> list[Invariant]:
-        if not draft.changes:
+    def row_breaks(self, edited_row: EditedRow) -> list[Invariant]:
+        if not edited_row.changes:
             return []
-        if draft not in self._breaks:
-            self._breaks[draft] = self.breaks_of(draft.row, draft.base)
-        return self._breaks[draft]
+        if edited_row not in self._breaks:
+            self._breaks[edited_row] = self.breaks_of(edited_row.row, edited_row.base)
+        return self._breaks[edited_row]
 
     def breaks_of(self, row: Row, base: Row) -> list[Invariant]:
         """What a row that was made from the real row `base` breaks."""
         shape = self.shape
         if violations := row_violations(shape, row):
             return [violation.invariant for violation in violations]
-        if violations := row_violations(self.stock.shape, row):
+        if violations := row_violations(self.template_index.shape, row):
             return [replace(violation.invariant, weak=True) for violation in violations]
         # The rest is legal, in that no finding rests on it, but it is new.
         old = {(path, repr(value)) for path, value in shape.walk(base)}
@@ -110,12 +110,15 @@ class Labeller:
             yield fact("range", field.minimum, field.maximum)
 
     def _is_allowed(self, field: Field, value: Any) -> bool:
-        found = (self.stock.find(draft.row, field.path) for draft in self.stock.allowed)
+        found = (
+            self.template_index.find(edited_row.row, field.path)
+            for edited_row in self.template_index.allowed
+        )
         return any(value == allowed for pairs in found for _, allowed in pairs)
 
     def _is_bounded(self, field: Field) -> bool:
         """Times and counters are expected to outgrow their range."""
-        return not field.is_time and field.path not in self.stock.across
+        return not field.is_time and field.path not in self.template_index.across
 
     def _is_in_format(self, field: Field, value: Any) -> bool:
         if field.is_time:
@@ -129,17 +132,19 @@ class Labeller:
     def _zones_of(self, field: Field) -> set[Any]:
         if field.path not in self._zones:
             rows = (*self.shape.examples, *self._real)
-            values = [value for row in rows for _, value in self.stock.find(row, field.path)]
+            values = [
+                value for row in rows for _, value in self.template_index.find(row, field.path)
+            ]
             moments = (moment_of(field, v) for v in (field.minimum, field.maximum, *values))
             self._zones[field.path] = {moment.utcoffset() for moment in moments if moment}
         return self._zones[field.path]
 
     @cached_property
     def _variants(self) -> set[frozenset[tuple[str, bool]]]:
-        return {self.shape.variant_of(template.row) for template in self.stock.templates}
+        return {self.shape.variant_of(template.row) for template in self.template_index.templates}
 
     def across_breaks(self, rows: list[Row], *, at_end: bool = False) -> list[Invariant]:
-        strict = self.stock.shape
+        strict = self.template_index.shape
         faults = cross_row_violations(strict, rows)
         if self._fixture:
             # Rows that are placed by time can clash with the fixture in their keys only.

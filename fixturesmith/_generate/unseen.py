@@ -11,17 +11,17 @@ from fixturesmith._edit.constraints import ABSENT
 from fixturesmith._edit.edited_row import Change, EditedRow
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._edit.values import number_like, range_of, step_of
+from fixturesmith._fields.field import Field
 from fixturesmith._generate.realism import Labeller
-from fixturesmith._shape.fields import Field
 
 
-def presence_changes(stock: TemplateIndex, row: Row, path: str) -> Iterator[Change]:
+def presence_changes(template_index: TemplateIndex, row: Row, path: str) -> Iterator[Change]:
     """Take a field out or make it null; or, where a row lacks it, fill it in."""
-    found = stock.find(row, path)
+    found = template_index.find(row, path)
     if all(value is None for _, value in found):
-        yield from _fillings(stock, row, path)
+        yield from _fillings(template_index, row, path)
     for address, value in found[:1]:
-        if stock.shape.is_cell(path):
+        if template_index.shape.is_cell(path):
             yield address, ""
         elif address[-1] is not paths.Marker.INSIDE:
             yield address, ABSENT
@@ -29,17 +29,19 @@ def presence_changes(stock: TemplateIndex, row: Row, path: str) -> Iterator[Chan
                 yield address, None
 
 
-def _fillings(stock: TemplateIndex, row: Row, path: str) -> Iterator[Change]:
+def _fillings(template_index: TemplateIndex, row: Row, path: str) -> Iterator[Change]:
     key, holder = paths.split(path)[-1], paths.parent(path)
-    holders = [(at, value) for at, value in stock.find(row, holder) if isinstance(value, dict)]
+    holders = [
+        (at, value) for at, value in template_index.find(row, holder) if isinstance(value, dict)
+    ]
     if not holders or not isinstance(key, str):
         return
     address = (*holders[0][0], key)
     # A field that was always null gives no clue to its type.
-    for value in stock.seen(path)[:1] or ["1", 1]:
-        if isinstance(value, str) or not stock.shape.is_cell(path):
+    for value in template_index.seen(path)[:1] or ["1", 1]:
+        if isinstance(value, str) or not template_index.shape.is_cell(path):
             yield address, value
-    if stock.shape.kind != "csv" and key not in holders[0][1]:
+    if template_index.shape.kind != "csv" and key not in holders[0][1]:
         yield address, None
 
 
@@ -64,36 +66,38 @@ _MAX_FIELDS_TRIED = 200
 
 
 def step_outside(
-    labeller: Labeller, drafts: list[EditedRow], seed: int, wished: Collection[str]
+    labeller: Labeller, edited_rows: list[EditedRow], seed: int, constrained: Collection[str]
 ) -> list[EditedRow]:
-    """The ledger with one invariant broken, and with the `wished` fields as they are."""
-    if not drafts:
-        return drafts
+    """The ledger with one invariant broken, and with the `constrained` fields as they are."""
+    if not edited_rows:
+        return edited_rows
     random = Random(seed)
-    at = random.randrange(len(drafts))
-    if len(drafts) > 1 and random.random() < _ACROSS_ROWS_CHANCE:
+    at = random.randrange(len(edited_rows))
+    if len(edited_rows) > 1 and random.random() < _ACROSS_ROWS_CHANCE:
         # One row in place of another repeats its keys, and may be out of order.
-        repeated = [*drafts[:at], drafts[at - 1], *drafts[at + 1 :]]
-        for ledger in random.sample([repeated, [*drafts[1:], drafts[0]]], 2):
-            if labeller.across_breaks([draft.row for draft in ledger]):
+        repeated = [*edited_rows[:at], edited_rows[at - 1], *edited_rows[at + 1 :]]
+        for ledger in random.sample([repeated, [*edited_rows[1:], edited_rows[0]]], 2):
+            if labeller.across_breaks([edited_row.row for edited_row in ledger]):
                 return ledger
-    draft = drafts[at]
-    if labeller.breaks_of(draft.row, draft.base):
-        return drafts
-    stepped = (draft.changed([change]) for change in _steps(labeller, draft, random, wished))
-    unseen = next((each for each in stepped if labeller.row_breaks(each)), draft)
-    return [*drafts[:at], unseen, *drafts[at + 1 :]]
+    edited_row = edited_rows[at]
+    if labeller.breaks_of(edited_row.row, edited_row.base):
+        return edited_rows
+    stepped = (
+        edited_row.changed([change]) for change in _steps(labeller, edited_row, random, constrained)
+    )
+    unseen = next((each for each in stepped if labeller.row_breaks(each)), edited_row)
+    return [*edited_rows[:at], unseen, *edited_rows[at + 1 :]]
 
 
 def _steps(
-    labeller: Labeller, draft: EditedRow, random: Random, wished: Collection[str]
+    labeller: Labeller, edited_row: EditedRow, random: Random, constrained: Collection[str]
 ) -> Iterator[Change]:
-    stock = labeller.stock
-    fields = list(stock.shape.fields.values())
+    template_index = labeller.template_index
+    fields = list(template_index.shape.fields.values())
     for field in random.sample(fields, min(len(fields), _MAX_FIELDS_TRIED)):
-        if any(paths.is_under(field.path, p) or paths.is_under(p, field.path) for p in wished):
+        if any(paths.is_under(field.path, p) or paths.is_under(p, field.path) for p in constrained):
             continue
-        changes = list(presence_changes(stock, draft.row, field.path))
-        for address, like in stock.find(draft.row, field.path)[:1]:
+        changes = list(presence_changes(template_index, edited_row.row, field.path))
+        for address, like in template_index.find(edited_row.row, field.path)[:1]:
             changes += [(address, value) for value in unseen_values(field, like)]
         yield from random.sample(changes, len(changes))

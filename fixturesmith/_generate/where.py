@@ -6,86 +6,90 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
-from fixturesmith._edit.builder import best_examples, build_row, grant
-from fixturesmith._edit.constraints import ABSENT, PRESENT, RowConstraints, checked_wishes
+from fixturesmith._edit.builder import apply_constraints, best_examples, build_row
+from fixturesmith._edit.constraints import ABSENT, PRESENT, RowConstraints, checked_constraints
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate.realism import REAL, UNSEEN, Labeller
-from fixturesmith._invariants.judge import row_violations
+from fixturesmith._judge.violations import row_violations
 from fixturesmith._shape.model import field_path
 
 # As in `Shape.row`, a new value is the caller's business.
 _ON_VALUES = ("field", "type", "values", "range")
 
 
-class Narrowing:
-    """Finds or makes templates that meet wishes, as `Shape.row` would."""
+class TemplateFilter:
+    """Finds or makes templates that meet constraints, as `Shape.row` would."""
 
-    def __init__(self, stock: TemplateIndex, labeller: Labeller, realism: str) -> None:
-        self._stock = stock
-        self._shape = stock.shape
-        self._strict = labeller.stock.shape
+    def __init__(self, template_index: TemplateIndex, labeller: Labeller, realism: str) -> None:
+        self._index = template_index
+        self._shape = template_index.shape
+        self._strict = labeller.template_index.shape
         self._realism = realism
         self._found: dict[str, list[list[EditedRow]]] = {}
 
-    def fixed_fields(self, wishes: RowConstraints) -> Collection[str]:
+    def fixed_fields(self, constraints: RowConstraints) -> Collection[str]:
         """The fields whose values the caller chooses."""
-        given = [field_path(self._shape, p) for p, wish in wishes.items() if wish is not PRESENT]
+        given = [
+            field_path(self._shape, p) for p, wanted in constraints.items() if wanted is not PRESENT
+        ]
         fixed = (f for f in self._shape.fields if any(paths.is_under(f, p) for p in given))
         return dict.fromkeys(fixed)
 
-    def variants(self, wishes: RowConstraints) -> list[list[EditedRow]]:
-        """The templates that meet the wishes, grouped by variant. There is at least one."""
-        if (key := repr(wishes)) not in self._found:
-            self._found[key] = self._stock.by_variant(self._templates(wishes))
+    def variants(self, constraints: RowConstraints) -> list[list[EditedRow]]:
+        """The templates that meet the constraints, grouped by variant. There is at least one."""
+        if (key := repr(constraints)) not in self._found:
+            self._found[key] = self._index.by_variant(self._templates(constraints))
         return self._found[key]
 
     def template(self, drawn: RowConstraints, variant: int, example: int) -> EditedRow:
-        """One template for wishes with drawn values, which are too many to keep a list for each."""
-        wishes = checked_wishes(self._shape, drawn)
-        free = {path: wish for path, wish in wishes.items() if self._is_free(path, wish)}
-        groups = self.variants({**wishes, **dict.fromkeys(free, PRESENT)})
+        """One template for drawn values, which are too many to keep a list for each."""
+        constraints = checked_constraints(self._shape, drawn)
+        free = {path: wanted for path, wanted in constraints.items() if self._is_free(path, wanted)}
+        groups = self.variants({**constraints, **dict.fromkeys(free, PRESENT)})
         group = groups[variant % len(groups)]
-        return self._granted(group[example % len(group)], free)
+        return self._constrained(group[example % len(group)], free)
 
-    def _is_free(self, path: str, wish: Any) -> bool:
+    def _is_free(self, path: str, wanted: Any) -> bool:
         field = self._shape.fields.get(path)
-        is_scalar = isinstance(wish, str | int | float)
-        is_plain = field is not None and field.format != "json" and not self._stock.is_fixed(path)
+        is_scalar = isinstance(wanted, str | int | float)
+        is_plain = field is not None and field.format != "json" and not self._index.is_fixed(path)
         return is_scalar and is_plain and self._realism != REAL
 
-    def _granted(self, template: EditedRow, wishes: RowConstraints) -> EditedRow:
+    def _constrained(self, template: EditedRow, constraints: RowConstraints) -> EditedRow:
         row = fresh(template.row)
-        grant(self._shape, row, wishes)
+        apply_constraints(self._shape, row, constraints)
         return template if row == template.row else EditedRow.of(row, template.position)
 
-    def _templates(self, wishes: RowConstraints) -> list[EditedRow]:
+    def _templates(self, constraints: RowConstraints) -> list[EditedRow]:
         shape = self._shape
         fitting = []
-        for template in self._stock.templates:
-            if self._has_the_fields(template, wishes):
-                granted = self._granted(template, wishes)
-                is_real = granted is template and template.position is not None
-                if is_real or (self._realism != REAL and self._is_whole(granted, template)):
-                    fitting.append(granted)
+        for template in self._index.templates:
+            if self._has_the_fields(template, constraints):
+                constrained = self._constrained(template, constraints)
+                is_real = constrained is template and template.position is not None
+                if is_real or (self._realism != REAL and self._is_whole(constrained, template)):
+                    fitting.append(constrained)
         if fitting:
             return fitting
         if self._realism == REAL:
-            message = f"No example row of {shape.name} has {dict(wishes)}. Drop realism='real'."
+            message = (
+                f"No example row of {shape.name} has {dict(constraints)}. Drop realism='real'."
+            )
             raise Error("impossible-row", message)
         try:
-            return [EditedRow.of(self._built(wishes))]
+            return [EditedRow.of(self._built(constraints))]
         except Error:
             if self._realism != UNSEEN:
                 raise
-        return [self._granted(EditedRow.of(best_examples(shape, wishes)[0]), wishes)]
+        return [self._constrained(EditedRow.of(best_examples(shape, constraints)[0]), constraints)]
 
-    def _built(self, wishes: RowConstraints) -> Row:
-        """A row for wishes that no template meets as it is, such as a whole object of one's own."""
-        row = build_row(self._shape, wishes)
+    def _built(self, constraints: RowConstraints) -> Row:
+        """A row for constraints that no template meets, such as a whole object of one's own."""
+        row = build_row(self._shape, constraints)
         faults = row_violations(self._strict, row)
         weak = [fault.invariant for fault in faults if fault.invariant.kind not in _ON_VALUES]
-        if weak and not any(isinstance(wish, dict | list) for wish in wishes.values()):
+        if weak and not any(isinstance(wanted, dict | list) for wanted in constraints.values()):
             raise Error(
                 "impossible-row",
                 f"No real row of {self._shape.name} is like this: {weak[0]} ({weak[0].support:,} "
@@ -93,19 +97,19 @@ class Narrowing:
             )
         return row
 
-    def _has_the_fields(self, template: EditedRow, wishes: RowConstraints) -> bool:
-        for path, wish in wishes.items():
-            if wish is ABSENT:
-                fits = not self._stock.find(template.row, path)
+    def _has_the_fields(self, template: EditedRow, constraints: RowConstraints) -> bool:
+        for path, wanted in constraints.items():
+            if wanted is ABSENT:
+                fits = not self._index.find(template.row, path)
             else:
-                found = self._stock.find(template.row, field_path(self._shape, path))
-                fits = any((value is None) == (wish is None) for _, value in found)
+                found = self._index.find(template.row, field_path(self._shape, path))
+                fits = any((value is None) == (wanted is None) for _, value in found)
             if not fits:
                 return False
         return True
 
-    def _is_whole(self, granted: EditedRow, template: EditedRow) -> bool:
-        if self._shape.variant_of(granted.row) != self._shape.variant_of(template.row):
+    def _is_whole(self, constrained: EditedRow, template: EditedRow) -> bool:
+        if self._shape.variant_of(constrained.row) != self._shape.variant_of(template.row):
             return False
-        faults = row_violations(self._strict, granted.row)
+        faults = row_violations(self._strict, constrained.row)
         return all(fault.invariant.kind in _ON_VALUES for fault in faults)

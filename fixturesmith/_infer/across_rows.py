@@ -5,14 +5,14 @@ from functools import partial
 from math import exp, perm
 
 from fixturesmith._core import paths
-from fixturesmith._infer.chance import is_near, is_weak
-from fixturesmith._infer.meaning import is_named_like_a_key
-from fixturesmith._infer.node import Node
-from fixturesmith._infer.span import Span
+from fixturesmith._fields.field import Field
+from fixturesmith._fields.meaning import is_named_like_a_key
+from fixturesmith._fields.node import Node
+from fixturesmith._fields.span import ValueRange
 from fixturesmith._infer.survey import Survey
-from fixturesmith._infer.tags import FEW_VALUES
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import Condition, Invariant
+from fixturesmith._invariants.chance import is_near, is_weak
+from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.tags import FEW_VALUES
 
 _KEY_FORMATS = ("uuid", "hex", "id", "email", "url")
 
@@ -61,7 +61,7 @@ def _chance_of_no_repeat(field: Field, values: int) -> float:
     return exp(-values / 4) if field.format in _KEY_FORMATS else 1
 
 
-def order_invariant(field: Field, span: Span, files: Sequence[str]) -> Invariant | None:
+def order_invariant(field: Field, span: ValueRange, files: Sequence[str]) -> Invariant | None:
     if not (field.is_time or is_named_like_a_key(field.path)) or field.values:
         return None
     is_ascending = len(span.rises) >= len(span.falls)
@@ -73,6 +73,6 @@ def order_invariant(field: Field, span: Span, files: Sequence[str]) -> Invariant
         chance = 2 / perm(rows, len(steps))
         return Invariant(kind, rows, rows, then=then, weak=is_weak(rows, chance))
     if len(steps) > len(slips) and is_near(len(slips), rows):
-        lines = tuple((files[spot.file], spot.line) for spot in slips)
+        lines = tuple((files[position.file], position.line) for position in slips)
         return Invariant(kind, rows - len(slips), rows, then=then, lines=lines)
     return None

@@ -8,16 +8,16 @@ from itertools import islice
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Scalar
 from fixturesmith._core.words import listed
-from fixturesmith._infer import presence
+from fixturesmith._fields.field import Field
+from fixturesmith._fields.meaning import Meaning, is_named_like_a_key, meaning_of
+from fixturesmith._fields.node import Node
 from fixturesmith._infer.across_rows import key_invariant, order_invariant
-from fixturesmith._infer.groups import Groups
-from fixturesmith._infer.meaning import Meaning, is_named_like_a_key, meaning_of
-from fixturesmith._infer.node import Node
 from fixturesmith._infer.summary import MAX_VARIANTS, Summary
 from fixturesmith._infer.survey import Survey
-from fixturesmith._infer.tags import FEW_VALUES, find_tags, share_new, values_of
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import Invariant
+from fixturesmith._invariants import presence
+from fixturesmith._invariants.groups import Groups
+from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._invariants.tags import FEW_VALUES, find_tags, share_new, values_of
 
 _MAX_WORDS = 4
 _MAX_WEAK = 300
@@ -157,7 +157,7 @@ def _notes(
             f"There are more than {MAX_VARIANTS:,} variants, so they are not counted. Field "
             "counts and invariants are still exact."
         )
-    if summary.plan.is_rough:
+    if summary.plan.is_approximate:
         yield (
             "With so many fields and variants, fields that are together in only a few rows are "
             "not looked for."

@@ -44,14 +44,14 @@ def summarise(plan: "Plan", batches: "Iterable[Batch]") -> "Summary":
 
     summary = Summary(plan)
     compiled = _compiled_walk() if is_compiled() else None
-    walk = (compiled or Walk)(Recorder(summary), may_skim=is_compiled())
+    walk = (compiled or Walk)(Recorder(summary), may_scan=is_compiled())
     try:
         for batch in batches:
             walk.add(batch)
         walk.finish()
     finally:
         # Siblings may point to each other, and nothing collects cycles between passes.
-        for slot in walk.slots:
-            slot.next_keys.clear()
+        for counter in walk.counters:
+            counter.next_keys.clear()
     summary.forget_spare_records()
     return summary

@@ -27,7 +27,7 @@ class Plan:
     max_depth: int
     max_fields: int
     # Whether fields are too many and varied to count how often each pair meets.
-    is_rough: bool = False
+    is_approximate: bool = False
 
     def key_limit(self, path: str) -> int:
         return self.key_limits.get(path, MIN_PER_KEY)

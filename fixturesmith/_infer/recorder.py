@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.times import EPOCH_UNITS, ISO, day_of
-from fixturesmith._infer.cooccurrence import CooccurrenceCounts, places_of
-from fixturesmith._infer.distinct import Distinct
-from fixturesmith._infer.node import Node
-from fixturesmith._infer.places import Spot
-from fixturesmith._infer.span import extended
+from fixturesmith._fields.cooccurrence import CooccurrenceCounts, places_of
+from fixturesmith._fields.distinct import Distinct
+from fixturesmith._fields.node import Node
+from fixturesmith._fields.positions import RowPosition
+from fixturesmith._fields.span import extended
+from fixturesmith._fields.values import ValueSet, kind_of
 from fixturesmith._infer.summary import Summary
-from fixturesmith._infer.values import ValueSet, kind_of
 from fixturesmith._ledger.records import Batch, Record
 
 if TYPE_CHECKING:
-    from fixturesmith._infer.walk.columns import Column
-    from fixturesmith._infer.walk.slots import Slot
+    pass
 
 _DAY = 86_400
 _EXACT_IN_A_FLOAT = 2**53
@@ -32,7 +31,7 @@ class Recorder:
         self.summary = summary
         self.layout = summary.plan.clock.layout if summary.plan.clock else ISO
         self._days: dict[Any, str | None] = {}
-        # By the place of its bit. Being null has no company.
+        # By the place of its bit. Being null has no co-occurrence counts.
         self._companies: list[CooccurrenceCounts | None] = []
         self._batch: Batch
         self._start = 0
@@ -67,16 +66,16 @@ class Recorder:
         self.summary.records[row] = self._record(row)
         return row
 
-    def spot(self, row: int) -> Spot:
+    def position(self, row: int) -> RowPosition:
         if row >= self._start:
-            return Spot(row, self._batch.file, self._batch.lines[row - self._start])
+            return RowPosition(row, self._batch.file, self._batch.lines[row - self._start])
         start, file, lines = self._places[bisect_right(self._places, row, key=itemgetter(0)) - 1]
-        return Spot(row, file, lines[row - start])
+        return RowPosition(row, file, lines[row - start])
 
     def admit(self, node: Node, value: Any, row: int) -> CooccurrenceCounts | None:
         kind = kind_of(value)
         if kind not in node.values:
-            node.values[kind] = ValueSet(kind, self.summary.plan.is_rough)
+            node.values[kind] = ValueSet(kind, self.summary.plan.is_approximate)
         self.keep(row)
         return node.values[kind].admit(value)
 
@@ -96,57 +95,74 @@ class Recorder:
         if day := self._days[key]:
             self.summary.days[day] = self.summary.days.get(day, 0) | signature
 
-    def teach_features(self, signature: int, spot: Spot) -> bool:
-        """Show a signature to the company of each of its features. Return whether any learned."""
-        companies = self._companies
-        if signature.bit_length() > len(companies):
-            for node in islice(self.summary.nodes.values(), len(companies) // 3, None):
-                companies += (node.when_there, node.when_filled, None)
+    def teach_features(self, signature: int, position: RowPosition) -> bool:
+        """Count a signature for each of its features. Return whether any count moved."""
+        cooccurrences = self._companies
+        if signature.bit_length() > len(cooccurrences):
+            for node in islice(self.summary.nodes.values(), len(cooccurrences) // 3, None):
+                cooccurrences += (node.when_there, node.when_filled, None)
         has_taught = False
         for place in places_of(signature):
-            if company := companies[place]:
-                has_taught |= company.learn(spot, signature)
+            if cooccurrence := cooccurrences[place]:
+                has_taught |= cooccurrence.learn(position, signature)
         return has_taught
 
-    def hand_over(self, slots: "Sequence[Slot]") -> None:
+    def hand_over(self, counters: "Sequence[FieldCounter]") -> None:
         """Take the values that are best looked at a column at a time."""
-        for slot in slots:
-            for column, add in ((slot.texts, self._add_texts), (slot.numbers, self._add_numbers)):
+        for counter in counters:
+            for column, add in (
+                (counter.texts, self._add_texts),
+                (counter.numbers, self._add_numbers),
+            ):
                 if column.values:
-                    add(slot, column)
+                    add(counter, column)
                     column.values, column.rows = [], []
         self._places.clear()
 
-    def _add_texts(self, slot: "Slot", column: "Column") -> None:
-        node, texts, rows = slot.node, column.values, column.rows
-        repeats_much = slot.string_values.are_few or len(set(texts[:32])) <= 8
+    def _add_texts(self, counter: "FieldCounter", column: "PendingValues") -> None:
+        node, texts, rows = counter.node, column.values, column.rows
+        repeats_much = counter.string_values.are_few or len(set(texts[:32])) <= 8
         distinct = list(set(texts)) if repeats_much else texts
-        node.formats.add(texts, distinct, lambda index: self.spot(rows[index]))
-        slot.wants_texts = self._add_keys(node, column) or node.formats.is_open
+        node.formats.add(texts, distinct, lambda index: self.position(rows[index]))
+        counter.wants_texts = self._add_keys(node, column) or node.formats.is_open
 
-    def _add_numbers(self, slot: "Slot", column: "Column") -> None:
-        node, numbers, rows = slot.node, column.values, column.rows
-        span = node.numbers = extended(node.numbers, numbers, numbers, lambda n: self.spot(rows[n]))
-        may_be_key = not slot.floats.count and self._add_keys(node, column)
+    def _add_numbers(self, counter: "FieldCounter", column: "PendingValues") -> None:
+        node, numbers, rows = counter.node, column.values, column.rows
+        span = node.numbers = extended(
+            node.numbers, numbers, numbers, lambda n: self.position(rows[n])
+        )
+        may_be_key = not counter.floats.count and self._add_keys(node, column)
         low, high = max(span.low[0], -_EXACT_IN_A_FLOAT), min(span.high[0], _EXACT_IN_A_FLOAT)
         if span.is_shuffled and not may_be_key and low <= high:
-            slot.low, slot.high = float(low), float(high)
-            slot.low_integer, slot.high_integer = ceil(low), floor(high)
+            counter.low, counter.high = float(low), float(high)
+            counter.low_integer, counter.high_integer = ceil(low), floor(high)
 
-    def note_counts(self, slot: "Slot") -> None:
-        node = slot.node
-        node.present, node.last_row = slot.present.rows, slot.present.last_row
-        node.null = slot.null.rows
-        node.empty = slot.empty_strings.count + slot.empty_arrays.count + slot.empty_objects.count
+    def note_counts(self, counter: "FieldCounter") -> None:
+        node = counter.node
+        node.present, node.last_row = counter.present.rows, counter.present.last_row
+        node.null = counter.null.rows
+        node.empty = (
+            counter.empty_strings.count + counter.empty_arrays.count + counter.empty_objects.count
+        )
         if node.numbers:
-            node.numbers.count = slot.integers.count + slot.floats.count - slot.non_finite.count
-        scalars = (slot.nulls, slot.booleans, slot.integers, slot.floats, slot.strings)
-        node.types.update({each.name: each.count for each in (*scalars, slot.arrays, slot.objects)})
-        for values in (slot.string_values, slot.number_values, slot.boolean_values):
+            node.numbers.count = (
+                counter.integers.count + counter.floats.count - counter.non_finite.count
+            )
+        scalars = (
+            counter.nulls,
+            counter.booleans,
+            counter.integers,
+            counter.floats,
+            counter.strings,
+        )
+        node.types.update(
+            {each.name: each.count for each in (*scalars, counter.arrays, counter.objects)}
+        )
+        for values in (counter.string_values, counter.number_values, counter.boolean_values):
             for key, value in values.known.items():
                 node.values[kind_of(key)].counts[key] = value.tally.count
 
-    def _add_keys(self, node: Node, column: "Column") -> bool:
+    def _add_keys(self, node: Node, column: "PendingValues") -> bool:
         limit = self.summary.plan.key_limit(node.path)
         if not limit or paths.scope(node.path):
             return False

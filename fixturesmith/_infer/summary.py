@@ -7,8 +7,8 @@ from operator import itemgetter
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
-from fixturesmith._infer.cooccurrence import places_of
-from fixturesmith._infer.node import Node
+from fixturesmith._fields.cooccurrence import places_of
+from fixturesmith._fields.node import Node
 from fixturesmith._infer.plan import Plan
 from fixturesmith._ledger.records import Record
 
@@ -31,7 +31,7 @@ class Summary:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.rows = 0
-        self.nodes = {paths.ROOT: Node(paths.ROOT, 0, 0, plan.is_rough)}
+        self.nodes = {paths.ROOT: Node(paths.ROOT, 0, 0, plan.is_approximate)}
         # Every CSV column, also those that have no value and so no node.
         self.headers: dict[str, None] = {}
         # By signature. Both are emptied for good once there are too many variants.
@@ -51,7 +51,7 @@ class Summary:
 
     def _node(self, path: str, depth: int) -> Node:
         if path not in self.nodes:
-            self.nodes[path] = Node(path, len(self.nodes), depth, self.plan.is_rough)
+            self.nodes[path] = Node(path, len(self.nodes), depth, self.plan.is_approximate)
             self._check_limits(depth)
             self._check_variety()
         return self.nodes[path]
@@ -63,7 +63,7 @@ class Summary:
     def _check_variety(self) -> None:
         # Both numbers only grow, so the outcome is the same however the ledger is split.
         variants = MAX_VARIANTS if self.too_many_variants else len(self.variant_rows)
-        if variants * len(self.nodes) > _MAX_VARIETY and not self.plan.is_rough:
+        if variants * len(self.nodes) > _MAX_VARIETY and not self.plan.is_approximate:
             raise TooVaried
 
     def _check_limits(self, depth: int) -> None:

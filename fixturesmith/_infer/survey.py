@@ -10,13 +10,13 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, parse_inside
 from fixturesmith._core.settings import Settings
-from fixturesmith._infer.formats import Formats
+from fixturesmith._fields.formats import Formats
+from fixturesmith._fields.meaning import Meaning, is_named_like_a_key, meaning_of
+from fixturesmith._fields.positions import RowPosition
+from fixturesmith._fields.span import extended
 from fixturesmith._infer.maps import find_maps
-from fixturesmith._infer.meaning import Meaning, is_named_like_a_key, meaning_of
 from fixturesmith._infer.passes import summarise
-from fixturesmith._infer.places import Spot
 from fixturesmith._infer.plan import KEY_BUDGET, MAX_PER_KEY, MIN_PER_KEY, Clock, Plan
-from fixturesmith._infer.span import extended
 from fixturesmith._infer.summary import Crowded, Summary, TooVaried
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
@@ -45,12 +45,12 @@ def survey(ledger: Ledger, settings: Settings, on_progress: Callable[[float], No
     records = frozenset(paths.join(paths.split(path)) for path in settings.record)
     maps = frozenset(paths.join(paths.split(path)) for path in settings.map)
     maps |= find_maps(rows, maps, records)
-    clock, rough_with = None, None
+    clock, approximate_with = None, None
     # The pass is repeated only if later rows prove the first ones misleading.
     while True:
         columns = _columns(rows, maps, is_csv=ledger.kind == "csv")
         plan = _plan(ledger, settings, columns, maps, records)
-        plan = replace(plan, clock=clock or plan.clock, is_rough=rough_with == maps)
+        plan = replace(plan, clock=clock or plan.clock, is_approximate=approximate_with == maps)
         try:
             summary = _summarise(ledger, plan, settings, on_progress)
         except Crowded as crowded:
@@ -58,7 +58,7 @@ def survey(ledger: Ledger, settings: Settings, on_progress: Callable[[float], No
             continue
         except TooVaried:
             # Only with these maps: another, once found, may leave few enough fields.
-            rough_with = maps
+            approximate_with = maps
             continue
         kept = dict(sorted((dict(enumerate(first)) | summary.records).items()))
         late_maps = _late_maps(summary, kept, len(first)) - maps
@@ -139,8 +139,8 @@ def _may_be_key(path: str, column: list[Any]) -> bool:
 
 
 def _early_meaning(path: str, column: list[Any]) -> Meaning:
-    def locate(index: int) -> Spot:
-        return Spot(index, 0, 0)
+    def locate(index: int) -> RowPosition:
+        return RowPosition(index, 0, 0)
 
     formats = Formats()
     if texts := [value for value in column if type(value) is str]:

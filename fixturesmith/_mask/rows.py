@@ -10,6 +10,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import Row, dump_like, parse_inside
 from fixturesmith._core.times import ISO
+from fixturesmith._fields.field import Field
 from fixturesmith._mask.policy.columns import VALUE_KEYS, Place, items, step, value_place
 from fixturesmith._mask.policy.policy import Policy
 from fixturesmith._mask.report import MaskReport
@@ -17,7 +18,6 @@ from fixturesmith._mask.stand_ins.issuer import Issuer
 from fixturesmith._mask.stand_ins.shift import choose_shift, shifted
 from fixturesmith._mask.text.quantities import is_empty, is_quantity, is_short_number, number_text
 from fixturesmith._mask.text.spans import Kind, Span, replace_spans
-from fixturesmith._shape.fields import Field
 
 # A longer float has no room for a serial number at its end.
 _FLOAT_DIGITS = 12

@@ -6,13 +6,13 @@ from typing import Any
 
 from fixturesmith._core.rows import Row, Scalar
 from fixturesmith._core.times import ISO
+from fixturesmith._fields.field import Field
+from fixturesmith._invariants.invariant import Condition, Invariant
 from fixturesmith._mask.policy.columns import Place
 from fixturesmith._mask.rows import RowMasker
 from fixturesmith._mask.stand_ins.shift import shifted
 from fixturesmith._mask.text.patterns import key_spans
 from fixturesmith._mask.text.spans import Kind, replace_spans
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
 
 

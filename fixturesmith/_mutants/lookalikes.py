@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from fixturesmith._core import paths
-from fixturesmith._shape.fields import Field
+from fixturesmith._fields.field import Field
 from fixturesmith._shape.model import Shape
 
 _MAX_PARTNERS = 2

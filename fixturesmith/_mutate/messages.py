@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fixturesmith._core.rows import Row
-from fixturesmith._shape.invariants import Invariant
+from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._shape.model import Shape
 
 # A file, named from the project's root, and a line in it.

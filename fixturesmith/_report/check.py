@@ -6,7 +6,7 @@ from typing import Any
 
 from fixturesmith._check.findings import Finding, Fix, Outcome
 from fixturesmith._core.words import counted, listed
-from fixturesmith._shape.invariants import MIN_ROWS
+from fixturesmith._invariants.invariant import MIN_ROWS
 
 
 def finding_line(finding: Finding) -> str:

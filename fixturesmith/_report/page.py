@@ -9,6 +9,8 @@ from string import Template
 from typing import Any
 
 from fixturesmith._core.errors import Error
+from fixturesmith._fields.field import Field
+from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._report.shape import (
     describe_types,
     describe_values,
@@ -18,8 +20,6 @@ from fixturesmith._report.shape import (
 )
 from fixturesmith._report.terminal import printable
 from fixturesmith._shape.allow import standing_invariants
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import Invariant
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.overview import FieldGroup, field_groups, ranked
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted, listed
+from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._mask.report import formula_columns
 from fixturesmith._report.masking import masking_json, masking_lines
 from fixturesmith._report.shape import headline
@@ -18,7 +19,6 @@ from fixturesmith._sample.fixture import Fixture
 from fixturesmith._sample.learn import Learned
 from fixturesmith._sample.output import Output
 from fixturesmith._sample.repeats import Repeat
-from fixturesmith._shape.invariants import Condition, show_value
 
 _MAX_REASONS = 20
 _REASON_WIDTH = 80

@@ -9,10 +9,10 @@ from fixturesmith._core.words import counted, listed
 from fixturesmith._report.terminal import table
 
 if TYPE_CHECKING:
+    from fixturesmith._invariants.invariant import Invariant
     from fixturesmith._rules.comparer import Comparison
     from fixturesmith._search.result import SearchResult
     from fixturesmith._search.witness import Witness
-    from fixturesmith._shape.invariants import Invariant
 
 _MAX_ROWS = 12
 _MAX_BREAKS = 4
@@ -117,7 +117,7 @@ def _abridged(row: Row, fields: Sequence[str]) -> str:
 def _values_table(result: "SearchResult", witness: "Witness", names: tuple[str, str]) -> list[str]:
     title = "witness"
     if result.on_fixture:
-        title = "with them" if witness.drafts else "fixture"
+        title = "with them" if witness.edited_rows else "fixture"
     compared = {title: witness.comparison}
     if whole := result.on_whole:
         compared[f"whole ledger ({counted(len(whole.ledger), 'row')})"] = whole

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from fixturesmith._core.words import counted, listed
+from fixturesmith._fields.field import Field
+from fixturesmith._invariants.invariant import Invariant, show_value
 from fixturesmith._report.terminal import table
 from fixturesmith._shape.allow import standing_invariants
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import Invariant, show_value
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.overview import FieldGroup, field_groups, ranked, telling
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from fixturesmith._core import paths
 from fixturesmith._core.rows import TYPE_NAMES, Row, same, to_json
 from fixturesmith._core.times import day_of
-from fixturesmith._shape.fields import Field
+from fixturesmith._fields.field import Field
 from fixturesmith._shape.model import Shape
 
 # When a fixture is too small for everything, the lowest rank is served first.

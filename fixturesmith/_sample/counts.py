@@ -10,8 +10,8 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 
 from fixturesmith._core import paths
+from fixturesmith._invariants.invariant import Condition
 from fixturesmith._sample.candidates import Candidate
-from fixturesmith._shape.invariants import Condition
 from fixturesmith._shape.model import Shape
 
 Unit = Literal["rows", "days"]

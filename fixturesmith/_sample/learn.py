@@ -6,6 +6,7 @@ from functools import cached_property
 
 from fixturesmith._core.collector import collector_paused
 from fixturesmith._core.settings import Settings
+from fixturesmith._fields.field import Variant, in_row_order
 from fixturesmith._infer.describe import describe
 from fixturesmith._infer.survey import Survey, survey
 from fixturesmith._ledger.ledger import Ledger
@@ -13,7 +14,6 @@ from fixturesmith._ledger.records import Record
 from fixturesmith._mask.masker import Masker
 from fixturesmith._sample.candidates import Candidate, candidates
 from fixturesmith._sample.choose import Choice, choose
-from fixturesmith._shape.fields import Variant, in_row_order
 from fixturesmith._shape.model import Shape
 
 Progress = Callable[[float], None]

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from fixturesmith._core import paths
+from fixturesmith._fields.field import Field
 from fixturesmith._sample.candidates import Candidate
 from fixturesmith._sample.counts import FixtureCounts
-from fixturesmith._shape.fields import Field
 from fixturesmith._shape.model import Shape
 
 # Fields that are no known key, but that someone may group by, get a bounded effort.

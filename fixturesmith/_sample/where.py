@@ -6,11 +6,11 @@ from typing import NamedTuple
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import Row
+from fixturesmith._invariants.invariant import Condition
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Batch, Grid, Record
 from fixturesmith._sample.learn import Learned
 from fixturesmith._shape.allow import holds, parse_condition
-from fixturesmith._shape.invariants import Condition
 from fixturesmith._shape.model import Shape
 
 

@@ -9,7 +9,7 @@ from fixturesmith._core.rows import Row, fresh
 from fixturesmith._core.words import counted
 from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._generate import choices
-from fixturesmith._generate.plans import Plan, as_ledger, make_ledger, make_row
+from fixturesmith._generate.plans import RowPlan, as_ledger, make_ledger, make_row
 from fixturesmith._generate.realism import REAL, UNSEEN, checked_level
 from fixturesmith._rules.calling import comparing
 from fixturesmith._rules.comparer import Comparer
@@ -25,32 +25,36 @@ def disagreeing_ledgers(
     shape: Shape, rules: RulePair, realism: str
 ) -> st.SearchStrategy[list[Row]]:
     search, witness = _first_witness(shape, rules, checked_level(realism))
-    stock, labeller = search.labeller.stock, search.labeller
+    template_index, labeller = search.labeller.template_index, search.labeller
     read = {field.path for field in search.focus.fields}
 
-    def candidates(plans: list[Plan], variation: int) -> list[Sequence[EditedRow]]:
+    def candidates(plans: list[RowPlan], variation: int) -> list[Sequence[EditedRow]]:
         """Ledgers that hold the witness, the least like it first."""
         if realism == REAL:
-            drafts = [*(plan.template for plan in plans), *witness.drafts]
-            return [in_order({draft.position: draft for draft in drafts}.values())]
-        own = (choices.plan_of(draft, variation) for draft in witness.drafts)
-        core = [make_row(stock, p._replace(seed=p.seed + n), read) for n, p in enumerate(own)]
-        others = make_ledger(stock, plans, _MAX_OTHER_ROWS)
-        mixed = [as_ledger(stock, [*core, *more]) for more in (others, others[:1], [])]
+            edited_rows = [*(plan.template for plan in plans), *witness.edited_rows]
+            return [
+                in_order({edited_row.position: edited_row for edited_row in edited_rows}.values())
+            ]
+        own = (choices.plan_of(edited_row, variation) for edited_row in witness.edited_rows)
+        core = [
+            make_row(template_index, p._replace(seed=p.seed + n), read) for n, p in enumerate(own)
+        ]
+        others = make_ledger(template_index, plans, _MAX_OTHER_ROWS)
+        mixed = [as_ledger(template_index, [*core, *more]) for more in (others, others[:1], [])]
         return [*mixed, core]
 
-    def is_usable(drafts: Sequence[EditedRow], comparer: Comparer) -> bool:
-        comparison = comparer.compare([draft.row for draft in drafts])
+    def is_usable(edited_rows: Sequence[EditedRow], comparer: Comparer) -> bool:
+        comparison = comparer.compare([edited_row.row for edited_row in edited_rows])
         if not comparison.differs or comparison.raised:
             return False
-        return realism == UNSEEN or labeller.label(drafts).realism in (REAL, realism)
+        return realism == UNSEEN or labeller.label(edited_rows).realism in (REAL, realism)
 
-    def ledger(parts: tuple[list[Plan], int]) -> list[Row]:
+    def ledger(parts: tuple[list[RowPlan], int]) -> list[Row]:
         with comparing(rules, shape) as comparer:
             usable = (each for each in candidates(*parts) if is_usable(each, comparer))
-            return [fresh(draft.row) for draft in next(usable, witness.drafts)]
+            return [fresh(edited_row.row) for edited_row in next(usable, witness.edited_rows)]
 
-    template = choices.templates(stock.by_variant(stock.templates))
+    template = choices.templates(template_index.by_variant(template_index.templates))
     plans = choices.ledger_plans(template, 0, _MAX_OTHER_ROWS)
     return st.tuples(plans, choices.variations).map(ledger)
 

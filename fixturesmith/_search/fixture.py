@@ -39,18 +39,22 @@ def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
 class GivenFixture:
     """The rows that a witness is added to. Without a fixture there are none."""
 
-    def __init__(self, stock: TemplateIndex, rows: Sequence[Row]) -> None:
+    def __init__(self, template_index: TemplateIndex, rows: Sequence[Row]) -> None:
         self.rows = rows
-        clock = stock.shape.clock or ""
-        orders = stock.across.get(clock, set()) - {"unique"}
-        self._clock = stock.shape.fields[clock] if orders and rows else None
+        clock = template_index.shape.clock or ""
+        orders = template_index.across.get(clock, set()) - {"unique"}
+        self._clock = template_index.shape.fields[clock] if orders and rows else None
         self._direction = 1 if "ascending" in orders else -1
         self._times = [self._time(row) for row in rows]
         self._held = set(map(repr, rows))
 
     def lacking(self, real: Sequence[EditedRow]) -> Sequence[EditedRow]:
         """Those of the rows that it does not hold, since a row is not real a second time."""
-        return [draft for draft in real if repr(draft.row) not in self._held] if self.rows else real
+        return (
+            [edited_row for edited_row in real if repr(edited_row.row) not in self._held]
+            if self.rows
+            else real
+        )
 
     def _time(self, row: Row) -> float | None:
         if self._clock is None:

@@ -34,7 +34,7 @@ def search_ledger(learned: Learned, comparer: Comparer, request: Request) -> Sea
     notes = list(result.notes)
     witness = result.witness
     is_smallest = (
-        witness and witness.realism == REAL and not witness.raised and len(witness.drafts) <= 1
+        witness and witness.realism == REAL and not witness.raised and len(witness.edited_rows) <= 1
     )
     if not rows.are_all_held and not is_smallest:
         notes.append(rows.note())
@@ -45,7 +45,7 @@ def search_ledger(learned: Learned, comparer: Comparer, request: Request) -> Sea
         )
         return replace(result, notes=notes)
     try:
-        on_whole = comparer.compare([draft.row for draft in rows.whole])
+        on_whole = comparer.compare([edited_row.row for edited_row in rows.whole])
     except Error:  # a rule that answered on every part is slow here, not hung
         notes.append("A rule is too slow on the whole ledger, so the values on it are left out.")
         return replace(result, notes=notes)

@@ -29,9 +29,9 @@ class _Withheld(str):
 def masked_result(learned: Learned, search: Search) -> SearchResult:
     found = search.result()
     witness = found.witness
-    if witness is None or not witness.drafts:
+    if witness is None or not witness.edited_rows:
         return found
-    rows = learned.masker.rows(draft.row for draft in witness.drafts)
+    rows = learned.masker.rows(edited_row.row for edited_row in witness.edited_rows)
     replayed = _replayed(learned, search, witness, rows)
     # A fixture holds masked rows, which only other masked rows can join or repeat.
     if replayed is None or search.request.fixture:
@@ -58,29 +58,31 @@ def _replayed(
     comparison = _still_differs(search, witness, rows)
     if comparison is None:
         return None
-    bases = learned.masker.rows(draft.base for draft in witness.drafts)
-    drafts = [
-        replace(draft, base=base, row=row)
-        for draft, base, row in zip(witness.drafts, bases, rows, strict=True)
+    bases = learned.masker.rows(edited_row.base for edited_row in witness.edited_rows)
+    edited_rows = [
+        replace(edited_row, base=base, row=row)
+        for edited_row, base, row in zip(witness.edited_rows, bases, rows, strict=True)
     ]
     label = Label(witness.realism)
     if label.realism == UNSEEN:
         # What it breaks can name real values, so ask the masked shape again.
         labeller = Labeller(learned.shape, fixture=search.request.fixture)
-        label = labeller.label(drafts, at_end=witness.at_end)
+        label = labeller.label(edited_rows, at_end=witness.at_end)
     is_as_real = label.realism == witness.realism
-    return Witness(drafts, comparison, label, witness.at_end) if is_as_real else None
+    return Witness(edited_rows, comparison, label, witness.at_end) if is_as_real else None
 
 
 def _search_masked(learned: Learned, search: Search, witness: Witness) -> Search:
     """A briefer search, among the masked forms of the likeliest real rows."""
     focus, request = search.focus, search.request
-    used = [draft.unchanged() for draft in witness.drafts]
+    used = [edited_row.unchanged() for edited_row in witness.edited_rows]
     likely = [*(rows[0] for rows in focus.classes), *focus.distinct, *focus.real]
-    by_position = {draft.position: draft for draft in (*used, *likely[:_MAX_MASKED])}
+    by_position = {edited_row.position: edited_row for edited_row in (*used, *likely[:_MAX_MASKED])}
     real = in_order(d for position, d in by_position.items() if position is not None)
-    rows = learned.masker.rows(draft.row for draft in real)
-    masked = [EditedRow.of(row, draft.position) for draft, row in zip(real, rows, strict=True)]
+    rows = learned.masker.rows(edited_row.row for edited_row in real)
+    masked = [
+        EditedRow.of(row, edited_row.position) for edited_row, row in zip(real, rows, strict=True)
+    ]
     last = request.realism if request.fixture else witness.realism
     briefer = replace(request, realism=last, tries=max(1, request.tries // 4))
     return Search(learned.shape, search.comparer, briefer, masked)
@@ -88,7 +90,7 @@ def _search_masked(learned: Learned, search: Search, witness: Witness) -> Search
 
 def _masked_away(learned: Learned, search: Search, witness: Witness, masked: list[Row]) -> Error:
     """Name the fewest fields whose real values bring the difference back."""
-    real = [draft.row for draft in witness.drafts]
+    real = [edited_row.row for edited_row in witness.edited_rows]
     pairs = list(zip(real, masked, strict=True))
 
     def is_enough(kept: list[str]) -> bool:

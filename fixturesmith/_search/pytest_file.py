@@ -11,7 +11,7 @@ from typing import Any
 
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._generate.realism import UNSEEN
-from fixturesmith._invariants.judge import ledger_violations
+from fixturesmith._judge.violations import ledger_violations
 from fixturesmith._rules.calling import Encode, comparing, file_name
 from fixturesmith._rules.comparer import Comparer
 from fixturesmith._rules.frames import columns_of, object_columns

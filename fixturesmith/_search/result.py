@@ -10,7 +10,7 @@ from fixturesmith._edit.edited_row import EditedRow, find
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate.realism import UNSEEN
 from fixturesmith._generate.unseen import presence_changes, unseen_values
-from fixturesmith._invariants.judge import ledger_violations
+from fixturesmith._judge.violations import ledger_violations
 from fixturesmith._rules.comparer import Comparer, Comparison
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.fixture import GivenFixture
@@ -39,7 +39,7 @@ def allow_lines(shape: Shape, witness: Witness) -> list[str]:
     if witness.realism != UNSEEN:
         return []
     ledger = witness.comparison.ledger
-    added = {id(draft.row) for draft in witness.drafts}
+    added = {id(edited_row.row) for edited_row in witness.edited_rows}
     lines = (
         fault.allow
         for fault in ledger_violations(shape, ledger)
@@ -54,40 +54,46 @@ def fields_that_matter(
     witness: Witness, focus: Focus, comparer: Comparer, fixture: GivenFixture
 ) -> list[str]:
     """The fields that a rule reads and whose loss or change alters what a rule gives."""
-    drafts, before = witness.drafts, witness.comparison
+    edited_rows, before = witness.edited_rows, witness.comparison
 
     def alters(other: Sequence[EditedRow]) -> bool:
-        ledger = fixture.with_rows([draft.row for draft in other], at_end=witness.at_end)
+        ledger = fixture.with_rows([edited_row.row for edited_row in other], at_end=witness.at_end)
         now = comparer.compare(ledger)
         return not (now.a.agrees_with(before.a) and now.b.agrees_with(before.b))
 
     def matters(path: str) -> bool:
         # A change to every row alike would leave equal values equal, so also change just one.
         return any(
-            alters(changed) or alters([*changed[:1], *drafts[1:]])
-            for changed in _with_field_changed(focus.stock, drafts, path)
+            alters(changed) or alters([*changed[:1], *edited_rows[1:]])
+            for changed in _with_field_changed(focus.template_index, edited_rows, path)
         )
 
     read = focus.mentioned or [field.path for field in focus.fields]
     found = [path for path in read if matters(path)]
     holders = {above for path in found for above in paths.ancestors(path)}
     unknown = (paths.child(holder, key) for holder, key in focus.unknown)
-    added = [path for path in unknown if any(paths.values_at(d.row, path) for d in drafts)]
+    added = [path for path in unknown if any(paths.values_at(d.row, path) for d in edited_rows)]
     return [path for path in found if path not in holders] + added
 
 
 def _with_field_changed(
-    stock: TemplateIndex, drafts: Sequence[EditedRow], path: str
+    template_index: TemplateIndex, edited_rows: Sequence[EditedRow], path: str
 ) -> Iterator[list[EditedRow]]:
     """The rows with the field taken out or put in, with other values, and with its real one."""
-    field = stock.shape.fields[path]
+    field = template_index.shape.fields[path]
 
     def replaced(new: Callable[[Any], Any]) -> list[EditedRow]:
-        return [d.changed((at, new(old)) for at, old in stock.find(d.row, path)) for d in drafts]
+        return [
+            d.changed((at, new(old)) for at, old in template_index.find(d.row, path))
+            for d in edited_rows
+        ]
 
-    yield [draft.changed(islice(presence_changes(stock, draft.row, path), 1)) for draft in drafts]
+    yield [
+        edited_row.changed(islice(presence_changes(template_index, edited_row.row, path), 1))
+        for edited_row in edited_rows
+    ]
     yield replaced(lambda old: next(unseen_values(field, old), old))
     for seen, _ in field.values:
         yield replaced(lambda _: seen)  # noqa: B023 - it is called at once
-    if any(draft.changes for draft in drafts):
-        yield [draft.changed(find(draft.base, path)) for draft in drafts]
+    if any(edited_row.changes for edited_row in edited_rows):
+        yield [edited_row.changed(find(edited_row.base, path)) for edited_row in edited_rows]

@@ -36,8 +36,8 @@ def _notes(found: SearchResult, rules: RulePair) -> Iterator[str]:
         tried = counted(found.tried, "ledger")
         yield f"The fixture does not tell the rules apart, and none of {tried} tried did."
         return
-    more = counted(len(witness.drafts), f"more {witness.realism} row")
-    added = f" with {more}" if witness.drafts else ""
+    more = counted(len(witness.edited_rows), f"more {witness.realism} row")
+    added = f" with {more}" if witness.edited_rows else ""
     values = f"{rules[0].name}: {witness.comparison.a}; {rules[1].name}: {witness.comparison.b}"
     yield f"The fixture tells the rules apart{added}. {values}."
     yield from (f"It breaks an invariant: {invariant}." for invariant in witness.label.breaks)

@@ -71,12 +71,14 @@ class Search:
         self.shape = shape
         self.comparer = comparer
         self.request = request
-        self.labeller = Labeller(shape, [draft.row for draft in rows], request.fixture)
-        stock = self.labeller.stock
-        self.fixture = GivenFixture(stock, request.fixture)
-        shown = [template.row for template in stock.templates[:_MAX_WATCHED]]
+        self.labeller = Labeller(shape, [edited_row.row for edited_row in rows], request.fixture)
+        template_index = self.labeller.template_index
+        self.fixture = GivenFixture(template_index, request.fixture)
+        shown = [template.row for template in template_index.templates[:_MAX_WATCHED]]
         asked = keys_asked(shape, comparer, [*([row] for row in shown), shown, request.fixture])
-        self.focus = Focus(stock, self.fixture.lacking(rows or stock.real), request.hints, asked)
+        self.focus = Focus(
+            template_index, self.fixture.lacking(rows or template_index.real), request.hints, asked
+        )
         self._stretches = map(self.fixture.lacking, stretches)
         self._editor = Editor(self.focus, self.labeller, request.fixture)
         self._at_random = RandomLedgers(self._editor)
@@ -106,7 +108,7 @@ class Search:
         if RECOMBINED in levels and not tracker.has(REAL):
             self._quick_recombined()
         best = tracker.best
-        if self.request.accepts_raise and best and best.raised == "b" and best.drafts:
+        if self.request.accepts_raise and best and best.raised == "b" and best.edited_rows:
             return
         if UNSEEN in levels and not tracker.has(RECOMBINED):
             self._quick_unseen()
@@ -114,7 +116,7 @@ class Search:
             if not tracker.has(UNSEEN):
                 self._at_length(level)
         best = tracker.best
-        if best and not best.raised and len(best.drafts) <= _LONGEST_IMPROVED:
+        if best and not best.raised and len(best.edited_rows) <= _LONGEST_IMPROVED:
             self._improve(best)
 
     def _try(self, level: str, share: float, ledgers: Ledgers) -> None:
@@ -167,10 +169,12 @@ class Search:
         self._try(level, 0.15, in_turns(recombined.pairs(editor), recombined.runs(editor)))
         self._try(level, 0.2, self._random(level))
         if not self._tracker.has(UNSEEN) and not self.comparer.is_out_of_time:
-            draw_ledgers(editor.stock, self.request.tries // _TRIES_PER_DRAW, self._ends_drawing)
+            draw_ledgers(
+                editor.template_index, self.request.tries // _TRIES_PER_DRAW, self._ends_drawing
+            )
 
-    def _ends_drawing(self, drafts: Sequence[EditedRow]) -> bool:
-        self._tracker.offer(drafts)
+    def _ends_drawing(self, edited_rows: Sequence[EditedRow]) -> bool:
+        self._tracker.offer(edited_rows)
         return self._tracker.has(RECOMBINED) or self.comparer.is_out_of_time
 
     def _random(self, level: str, longest: int | None = None) -> Ledgers:
@@ -184,7 +188,7 @@ class Search:
         tracker, editor, level = self._tracker, self._editor, first.realism
         tracker.at_end = level == UNSEEN
         if first.steps_outside > SMALL_STEP:
-            as_long = unseen.pairs if len(first.drafts) > 1 else unseen.single_rows
+            as_long = unseen.pairs if len(first.edited_rows) > 1 else unseen.single_rows
             tracker.run(as_long(editor), 0.01 * self.request.tries, until=RECOMBINED)
         if level == REAL:
             self._shorten(0.04, real.pairs(self.focus))
@@ -201,7 +205,7 @@ class Search:
         self._shorten(0.02, self._neighbours(level), restart=True)
 
     def _best_size(self) -> int:
-        return len(self._tracker.best.drafts) if self._tracker.best else 0
+        return len(self._tracker.best.edited_rows) if self._tracker.best else 0
 
     def _shorten(
         self, share: float, ledgers: Ledgers, *, down_to: int = 2, restart: bool = False
@@ -210,20 +214,20 @@ class Search:
         tracker, comparer = self._tracker, self.comparer
         limit = comparer.spent + share * self.request.tries
         while self._best_size() > down_to and comparer.spent < limit:
-            if comparer.is_out_of_time or (drafts := next(ledgers, None)) is None:
+            if comparer.is_out_of_time or (edited_rows := next(ledgers, None)) is None:
                 return
-            if restart or len(drafts) < self._best_size():
-                tracker.offer(drafts, restart=restart)
+            if restart or len(edited_rows) < self._best_size():
+                tracker.offer(edited_rows, restart=restart)
             if not (restart and tracker.has(REAL)):
-                comparer.spent += len(drafts) // 2  # for making and labelling it
+                comparer.spent += len(edited_rows) // 2  # for making and labelling it
 
     def _neighbours(self, level: str) -> Ledgers:
         """A random walk among the witnesses of the best grade and size."""
         while best := self._tracker.best:
             current = self._tracker.latest or best
-            if (current.grade, len(current.drafts)) != (best.grade, len(best.drafts)):
+            if (current.grade, len(current.edited_rows)) != (best.grade, len(best.edited_rows)):
                 current = best
-            yield self._at_random.neighbour(current.drafts, real=level == REAL)
+            yield self._at_random.neighbour(current.edited_rows, real=level == REAL)
 
     def result(self) -> SearchResult:
         """What `run` found."""
@@ -257,5 +261,5 @@ class Search:
                 yield f"{rule} raises on every ledger of real rows."
             elif best is not raising and raising.realism != UNSEEN:
                 error = type(raising.comparison.a.error or raising.comparison.b.error).__name__
-                rows = counted(len(raising.drafts), f"{raising.realism} row")
+                rows = counted(len(raising.edited_rows), f"{raising.realism} row")
                 yield f"{rule} also raises {error} on {rows} where the other returns."

@@ -42,64 +42,73 @@ class Shrinker:
         """Mend every invariant across rows whose breach the difference does not need."""
         breaks = self.witness.label.breaks
         broken = {each.conditions[0].path for each in breaks if each.conditions}
-        fields = [path for path in self._labeller.stock.across if path in broken]
+        fields = [path for path in self._labeller.template_index.across if path in broken]
         if fields and not self._settle(fields) and len(fields) > 1:
             for path in fields:
                 self._settle([path])
 
     def _settle(self, fields: list[str]) -> bool:
-        drafts = settle(self._labeller.stock, self.witness.drafts, fields, self._fixture.rows)
-        if comparison := self._still_differs(drafts, self.witness.comparison):
-            self.witness = self._labelled(drafts, comparison)
+        edited_rows = settle(
+            self._labeller.template_index, self.witness.edited_rows, fields, self._fixture.rows
+        )
+        if comparison := self._still_differs(edited_rows, self.witness.comparison):
+            self.witness = self._labelled(edited_rows, comparison)
         return comparison is not None
 
     def delete_rows(self) -> None:
         latest = self.witness.comparison
 
-        def separates(drafts: Sequence[EditedRow]) -> bool:
+        def separates(edited_rows: Sequence[EditedRow]) -> bool:
             nonlocal latest
-            comparison = self._still_differs(drafts, latest)
+            comparison = self._still_differs(edited_rows, latest)
             latest = comparison or latest
             return comparison is not None
 
         # Deleting rows can't make a ledger less real, so only the last one needs a label.
-        drafts = _fewest_rows(self.witness.drafts, separates)
-        self.witness = self._labelled(drafts, latest)
+        edited_rows = _fewest_rows(self.witness.edited_rows, separates)
+        self.witness = self._labelled(edited_rows, latest)
 
     def undo_changes(self) -> None:
         """Take back the changes that are not needed, which may let more rows go."""
         while self.witness.realism != REAL:
             before = self.witness
-            _try_undoing(before.drafts, self._take_if_no_worse)
+            _try_undoing(before.edited_rows, self._take_if_no_worse)
             if self.witness is before:
                 return
             self.delete_rows()
-            if len(self.witness.drafts) == len(before.drafts):
+            if len(self.witness.edited_rows) == len(before.edited_rows):
                 return
 
-    def _take_if_no_worse(self, drafts: Sequence[EditedRow]) -> bool:
-        comparison = self._still_differs(drafts, self.witness.comparison)
-        if comparison and (other := self._labelled(drafts, comparison)).rank <= self.witness.rank:
+    def _take_if_no_worse(self, edited_rows: Sequence[EditedRow]) -> bool:
+        comparison = self._still_differs(edited_rows, self.witness.comparison)
+        if (
+            comparison
+            and (other := self._labelled(edited_rows, comparison)).rank <= self.witness.rank
+        ):
             self.witness = other
             return True
         return False
 
-    def _still_differs(self, drafts: Sequence[EditedRow], before: Comparison) -> Comparison | None:
+    def _still_differs(
+        self, edited_rows: Sequence[EditedRow], before: Comparison
+    ) -> Comparison | None:
         """The comparison, if the rules differ, and not by a raise where they had two values."""
         if self._comparer.is_out_of_time or self.is_out_of_tries:
             return None
-        ledger = self._fixture.with_rows([d.row for d in drafts], at_end=self.witness.at_end)
+        ledger = self._fixture.with_rows([d.row for d in edited_rows], at_end=self.witness.at_end)
         now = self._comparer.compare(ledger)
         return now if now.differs and (before.raised or not now.raised) else None
 
-    def _labelled(self, drafts: Sequence[EditedRow], comparison: Comparison) -> Witness:
+    def _labelled(self, edited_rows: Sequence[EditedRow], comparison: Comparison) -> Witness:
         at_end = self.witness.at_end
-        return Witness(drafts, comparison, self._labeller.label(drafts, at_end=at_end), at_end)
+        return Witness(
+            edited_rows, comparison, self._labeller.label(edited_rows, at_end=at_end), at_end
+        )
 
 
-def _fewest_rows(drafts: Sequence[EditedRow], works: _Works) -> list[EditedRow]:
+def _fewest_rows(edited_rows: Sequence[EditedRow], works: _Works) -> list[EditedRow]:
     """A part of the ledger that works, and from which no row can go."""
-    rows = list(drafts)
+    rows = list(edited_rows)
     while True:
         size = len(rows)
         rows = _without_stretches(rows, works)
@@ -133,17 +142,25 @@ def _without_several(rows: list[EditedRow], works: _Works) -> list[EditedRow]:
     return rows
 
 
-def _try_undoing(drafts: Sequence[EditedRow], works: _Works) -> None:
+def _try_undoing(edited_rows: Sequence[EditedRow], works: _Works) -> None:
     """Undo all changes; failing that, each change in all rows; failing that, row by row."""
-    addresses = dict.fromkeys(address for draft in drafts for address in draft.changes)
-    if not addresses or works(in_order(draft.unchanged() for draft in drafts)):
+    addresses = dict.fromkeys(
+        address for edited_row in edited_rows for address in edited_row.changes
+    )
+    if not addresses or works(in_order(edited_row.unchanged() for edited_row in edited_rows)):
         return
     for address in addresses:
-        holders = [index for index, draft in enumerate(drafts) if address in draft.changes]
-        if works(undone := [draft.undoing(address) for draft in drafts]):
-            drafts = undone
+        holders = [
+            index for index, edited_row in enumerate(edited_rows) if address in edited_row.changes
+        ]
+        if works(undone := [edited_row.undoing(address) for edited_row in edited_rows]):
+            edited_rows = undone
         elif 1 < len(holders) <= _ROW_BY_ROW_UP_TO:
             for index in holders:
-                undone = [*drafts[:index], drafts[index].undoing(address), *drafts[index + 1 :]]
+                undone = [
+                    *edited_rows[:index],
+                    edited_rows[index].undoing(address),
+                    *edited_rows[index + 1 :],
+                ]
                 if works(undone):
-                    drafts = undone
+                    edited_rows = undone

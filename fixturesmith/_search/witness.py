@@ -23,7 +23,7 @@ class Grade(NamedTuple):
 @dataclass(frozen=True)
 class Witness:
     # Given a fixture, these are the rows to add to it.
-    drafts: Sequence[EditedRow]
+    edited_rows: Sequence[EditedRow]
     comparison: Comparison
     label: Label
     # Whether its rows follow the fixture's, rather than being placed among them by time.
@@ -31,7 +31,7 @@ class Witness:
 
     @property
     def rows(self) -> list[Row]:
-        return [fresh(draft.row) for draft in self.drafts]
+        return [fresh(edited_row.row) for edited_row in self.edited_rows]
 
     @property
     def ledger(self) -> list[Row]:
@@ -58,4 +58,4 @@ class Witness:
     @property
     def rank(self) -> tuple[Grade, int, int]:
         """Lower is better."""
-        return self.grade, len(self.drafts), self.steps_outside
+        return self.grade, len(self.edited_rows), self.steps_outside

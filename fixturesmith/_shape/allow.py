@@ -9,7 +9,7 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import Scalar, same, to_json
-from fixturesmith._shape.invariants import Condition, Invariant, show_value
+from fixturesmith._invariants.invariant import Condition, Invariant, show_value
 from fixturesmith._shape.model import Shape, field_path
 
 # `status=json:404` is the number, in a field that has only had strings.

@@ -10,9 +10,9 @@ from typing import Any
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.settings import load_settings
+from fixturesmith._fields.field import Field, Variant, in_row_order
+from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._ledger.records import Skip
-from fixturesmith._shape.fields import Field, Variant, in_row_order
-from fixturesmith._shape.invariants import Invariant
 from fixturesmith._shape.model import Shape
 
 FORMAT = "fixturesmith-shape"

@@ -7,9 +7,9 @@ from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
+from fixturesmith._fields.field import Field, Variant
+from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._ledger.records import Skip
-from fixturesmith._shape.fields import Field, Variant
-from fixturesmith._shape.invariants import Invariant
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Scalar
-from fixturesmith._shape.invariants import Condition, Invariant
+from fixturesmith._invariants.invariant import Condition, Invariant
 from fixturesmith._shape.model import Shape
 
 _INTEREST = (

@@ -6,9 +6,9 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import TYPE_NAMES, Scalar
+from fixturesmith._fields.field import Field
+from fixturesmith._invariants.invariant import Condition, Invariant
 from fixturesmith._shape.allow import holds, parse_allow
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import Condition, Invariant
 from fixturesmith._shape.model import Shape
 
 Schema = dict[str, Any]

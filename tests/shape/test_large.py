@@ -149,7 +149,7 @@ def test_long_rows_are_not_held_for_long(monkeypatch):
     monkeypatch.setattr(recorder, "_SPARE_CHARACTERS", 1_000)
     rows = [{"text": "x" * 200}] * 100
     held = summary.Summary(surveyed(rows).summary.plan)
-    walk = Walk(recorder.Recorder(held), may_skim=False)
+    walk = Walk(recorder.Recorder(held), may_scan=False)
     for line, row in enumerate(rows, 1):
         walk.add(RowsBatch(line, [row], "jsonl"))
     assert len(held.records) < 15

@@ -1,7 +1,7 @@
 """The one walk over every value of every row: the only code here whose speed matters.
 
-`rows` walks parsed rows. It counts in `slots`, gathers `columns`, and learns which fields come
-together through `patterns`. `skim` is its shortcut for JSON that holds nothing new: it counts
+`rows` walks parsed rows. It counts in `counters`, gathers `columns`, and learns which fields come
+together through `patterns`. `scanner` is its shortcut for JSON that holds nothing new: it counts
 straight from the `text`, and `cells` does so for CSV. All of this lives for one pass, and leaves
 its results in a Summary.
 

@@ -1,25 +1,25 @@
-"""The skim for a line of CSV: counts its cells straight from the text, or gives up."""
+"""The scanner for a line of CSV: counts its cells straight from the text, or gives up."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .counters import FieldCounter
 from .scanner import ByteScanner
-from .slots import Slot
 from .text import Unfamiliar, is_at
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-class CellSkim:
+class CellScanner:
     def __init__(
-        self, skim: ByteScanner, root: Slot, names: list[str], delimiter: str, mark: str
+        self, scanner: ByteScanner, root: FieldCounter, names: list[str], delimiter: str, mark: str
     ) -> None:
         """A line whose first cell is `mark` may be the header again, and is left to the parser."""
-        self.skim = skim
+        self.scanner = scanner
         self.root = root
-        self.slots: list[Slot | None] = [root.children.get(name) for name in names]
+        self.counters: list[FieldCounter | None] = [root.children.get(name) for name in names]
         self.delimiter: i64 = ord(delimiter)
         self.mark = mark
         self.encoded_mark = mark.encode()
@@ -30,20 +30,20 @@ class CellSkim:
 
     def count(self, line: bytes) -> Any:
         """Count one row and return its feature bits, or count nothing and return None."""
-        self.skim.begin()
+        self.scanner.begin()
         try:
             bits = self.read_row(line)
         except (ValueError, IndexError):
-            self.skim.undo()
+            self.scanner.undo()
             return None
-        self.skim.commit()
+        self.scanner.commit()
         return bits
 
     def read_row(self, line: bytes) -> Any:
-        self.skim.note(self.root.objects)
+        self.scanner.note(self.root.objects)
         bits = self.root.filled_bits
         at: i64 = -1
-        for slot in self.slots:
+        for counter in self.counters:
             is_first = at < 0
             if not is_first and line[at] != self.delimiter:
                 raise Unfamiliar
@@ -52,10 +52,10 @@ class CellSkim:
                 raise Unfamiliar
             if self.start == self.stop or (self.string is not None and self.string.isspace()):
                 continue
-            if slot is None:
+            if counter is None:
                 raise Unfamiliar
-            self.skim.note_string(slot, line, self.start, self.stop, self.string)
-            bits = slot.join(bits, self.skim.bits)
+            self.scanner.note_string(counter, line, self.start, self.stop, self.string)
+            bits = counter.join(bits, self.scanner.bits)
         if not is_line_end(line[at]) or bits is self.root.filled_bits:
             raise Unfamiliar
         return bits

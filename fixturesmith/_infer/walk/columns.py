@@ -9,7 +9,7 @@ _PRIME: Final = 4_294_967_291
 _SCATTER: Final = 1_013_904_223
 
 
-class Column:
+class PendingValues:
     """A field's strings or numbers since the last hand-over, with their rows."""
 
     def __init__(self) -> None:

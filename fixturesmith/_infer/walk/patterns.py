@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from fixturesmith._infer.recorder import Recorder
 
-from .slots import Current, Pattern, Value
+from .counters import Current, KnownValue, Pattern
 
 # In bytes, roughly. Past the limit, all is forgotten at the row's end, which costs only time.
 _MAX_REMEMBERED: Final = 4_000_000
@@ -18,10 +18,10 @@ class Patterns:
         self.current = current
         self.of_rows: dict[Any, Pattern] = {}
         self.of_items: dict[Any, Pattern] = {}
-        self.spenders: list[Value] = []
+        self.spenders: list[KnownValue] = []
         self.remembered = 0
 
-    def meet_item(self, signature: Any, earlier: Value | None) -> None:
+    def meet_item(self, signature: Any, earlier: KnownValue | None) -> None:
         """Learn from an item, whose values are those that came after `earlier`."""
         pattern = self.of_items.get(signature)
         if pattern is None:
@@ -42,16 +42,16 @@ class Patterns:
         self.teach(pattern, signature, None)
         return pattern
 
-    def teach(self, pattern: Pattern, signature: Any, earlier: Value | None) -> None:
-        """Tell the features and values of a row, or of an item, what company they were in."""
+    def teach(self, pattern: Pattern, signature: Any, earlier: KnownValue | None) -> None:
+        """Tell the features and values of a row, or of an item, what they came with."""
         if not pattern.is_spent:
-            pattern.is_spent = not self.recorder.teach_features(signature, self.spot())
+            pattern.is_spent = not self.recorder.teach_features(signature, self.position())
         while self.current.value is not earlier:
             value = self.current.pop()
-            if not value.has_spent(pattern) and not value.learn(self.spot(), signature):
+            if not value.has_spent(pattern) and not value.learn(self.position(), signature):
                 self.spend(value, pattern)
 
-    def spend(self, value: Value, pattern: Pattern) -> None:
+    def spend(self, value: KnownValue, pattern: Pattern) -> None:
         if self.is_full():
             return
         if not value.spent:
@@ -64,10 +64,10 @@ class Patterns:
     def is_full(self) -> bool:
         return self.remembered > _MAX_REMEMBERED
 
-    def spot(self) -> Any:
-        if self.current.spot is None:
-            self.current.spot = self.recorder.spot(self.current.row)
-        return self.current.spot
+    def position(self) -> Any:
+        if self.current.position is None:
+            self.current.position = self.recorder.position(self.current.row)
+        return self.current.position
 
     def new_pattern(self) -> Pattern:
         self.remembered += _PATTERN_SIZE

@@ -3,7 +3,7 @@
 After the first few thousand rows, nearly every row has only known keys, types and values. Parsing
 such a row into objects, and freeing them again, costs several times as much as counting it.
 
-The skim never explains and never learns. At anything new, odd or broken it gives up, having
+The scanner never explains and never learns. At anything new, odd or broken it gives up, having
 counted nothing, and the text goes to the parser and the walk. It pays only when compiled.
 """
 
@@ -11,11 +11,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, cast
 
-from fixturesmith._infer.node import EARLY_ROWS
+from fixturesmith._fields.node import EARLY_ROWS
 
-from .columns import Column
+from .columns import PendingValues
+from .counters import MAX_COMPARED, Current, FieldCounter, KnownValue, Tally, Values
 from .patterns import Patterns
-from .slots import MAX_COMPARED, Current, Slot, Tally, Value, Values
 from .text import (
     Unfamiliar,
     end_of_plain,
@@ -51,10 +51,10 @@ class ByteScanner:
         # What to count if the whole text turns out familiar, and what to take back if not.
         self.tallies: list[Tally] = []
         self.tally_count: i64 = 0
-        self.columns: list[Column] = []
+        self.columns: list[PendingValues] = []
         self.column_count: i64 = 0
         # What `undo` puts back.
-        self.value_before: Value | None = None
+        self.value_before: KnownValue | None = None
         self.item_bits_before: Any = None
         self.time_before: object = None
         # Numbers the objects, so that a key can tell that it was in this one already.
@@ -62,7 +62,7 @@ class ByteScanner:
         self.hits = self.misses = self.rest = self.last_rest = 0
 
     def start_batch(self) -> bool:
-        """Return whether to skim it. After a batch of many misses it rests, longer each time."""
+        """Return whether to scan it. After a batch of many misses it rests, longer each time."""
         if self.hits or self.misses:
             is_poor = 3 * self.misses > self.hits
             longer = min(2 * self.last_rest + 1, _LONGEST_REST)
@@ -71,11 +71,11 @@ class ByteScanner:
         self.rest -= 1
         return self.rest < 0
 
-    def count(self, slot: Slot, text: bytes) -> Any:
+    def count(self, counter: FieldCounter, text: bytes) -> Any:
         """Count one JSON value and return its feature bits, or count nothing and return None."""
         self.begin()
         try:
-            self.read_all(slot, text)
+            self.read_all(counter, text)
         except (ValueError, IndexError):
             self.undo()
             return None
@@ -106,52 +106,52 @@ class ByteScanner:
             index += 1
         self.hits += 1
 
-    def read_all(self, slot: Slot, text: bytes) -> None:
-        at = self.read(slot, text, 0)
+    def read_all(self, counter: FieldCounter, text: bytes) -> None:
+        at = self.read(counter, text, 0)
         while at < len(text):
             if not is_space(text[at]):
                 raise Unfamiliar
             at += 1
 
-    def read(self, slot: Slot, text: bytes, at: i64) -> i64:
+    def read(self, counter: FieldCounter, text: bytes, at: i64) -> i64:
         """Read the value that starts at `at`, and return where it ends."""
         at = skip_spaces(text, at)
         opening: i64 = text[at]
         if opening == ord('"'):
-            return self.read_string(slot, text, at)
+            return self.read_string(counter, text, at)
         if opening == ord("{"):
-            self.note(slot.objects)
-            if not slot.is_map:
-                return self.read_object(slot, text, at + 1)
-            at = self.read_items(slot.entry, slot.empty_objects, text, at + 1, ord("}"))
+            self.note(counter.objects)
+            if not counter.is_map:
+                return self.read_object(counter, text, at + 1)
+            at = self.read_items(counter.entry, counter.empty_objects, text, at + 1, ord("}"))
         elif opening == ord("["):
-            self.note(slot.arrays)
-            at = self.read_items(slot.item, slot.empty_arrays, text, at + 1, ord("]"))
+            self.note(counter.arrays)
+            at = self.read_items(counter.item, counter.empty_arrays, text, at + 1, ord("]"))
         elif opening == ord("n"):
-            self.note(slot.nulls)
-            self.bits = slot.null_bits
+            self.note(counter.nulls)
+            self.bits = counter.null_bits
             return expect(text, at, b"null")
         elif opening == ord("t") or opening == ord("f"):
             is_true = opening == ord("t")
-            self.note(slot.booleans)
-            self.note_value(find(slot.boolean_values, is_true))
+            self.note(counter.booleans)
+            self.note_value(find(counter.boolean_values, is_true))
             at = expect(text, at, b"true" if is_true else b"false")
         else:
-            at = self.read_number(slot, text, at)
-        self.bits = slot.filled_bits
+            at = self.read_number(counter, text, at)
+        self.bits = counter.filled_bits
         return at
 
-    def read_object(self, slot: Slot, text: bytes, at: i64) -> i64:
-        bits = slot.filled_bits
+    def read_object(self, counter: FieldCounter, text: bytes, at: i64) -> i64:
+        bits = counter.filled_bits
         at = skip_spaces(text, at)
         if text[at] == ord("}"):
-            self.note(slot.empty_objects)
+            self.note(counter.empty_objects)
         else:
             self.objects += 1
             this_object = self.objects
-            likely = slot.first_keys
+            likely = counter.first_keys
             while True:
-                child = find_child(slot, likely, text, at)
+                child = find_child(counter, likely, text, at)
                 if child.last_object == this_object:
                     raise Unfamiliar  # a repeated key
                 child.last_object = this_object
@@ -164,26 +164,28 @@ class ByteScanner:
         self.bits = bits
         return expect(text, at, b"}")
 
-    def read_items(self, slot: Slot | None, empty: Tally, text: bytes, at: i64, end: i64) -> i64:
+    def read_items(
+        self, counter: FieldCounter | None, empty: Tally, text: bytes, at: i64, end: i64
+    ) -> i64:
         """Read the rest of an array, or of a map."""
         at = skip_spaces(text, at)
         if text[at] == end:
             self.note(empty)
             return at + 1
-        if slot is None:
+        if counter is None:
             raise Unfamiliar
         keys: set[str] | None = set() if end == ord("}") else None
         while True:
             if keys is not None:
                 at = read_map_key(keys, text, at)
             earlier = self.current.value
-            at = skip_spaces(text, self.read(slot, text, at))
+            at = skip_spaces(text, self.read(counter, text, at))
             self.end_item(earlier)
             if text[at] == end:
                 return at + 1
             at = expect(text, at, b",")
 
-    def end_item(self, earlier: Value | None) -> None:
+    def end_item(self, earlier: KnownValue | None) -> None:
         pattern = self.patterns.of_items.get(self.bits)
         if pattern is None or not pattern.is_spent:
             raise Unfamiliar
@@ -192,48 +194,48 @@ class ByteScanner:
                 raise Unfamiliar
         self.current.add_item(self.bits)
 
-    def read_string(self, slot: Slot, text: bytes, at: i64) -> i64:
+    def read_string(self, counter: FieldCounter, text: bytes, at: i64) -> i64:
         stop = end_of_plain(text, at + 1)
         string: str | None = None
         if text[stop] != ord('"'):
             stop = end_of_string(text, stop)
             string = parse(text[at : stop + 1])
-        self.note_string(slot, text, at + 1, stop, string)
+        self.note_string(counter, text, at + 1, stop, string)
         return stop + 1
 
     def note_string(
-        self, slot: Slot, text: bytes, start: i64, stop: i64, string: str | None
+        self, counter: FieldCounter, text: bytes, start: i64, stop: i64, string: str | None
     ) -> None:
         """Without `string`, it is `text[start:stop]`, which is plain ASCII."""
-        self.note(slot.strings)
-        self.bits = slot.filled_bits
+        self.note(counter.strings)
+        self.bits = counter.filled_bits
         is_plain = string is None
-        if slot.string_values.are_few:
-            value = find_text(slot.string_values, text, start, stop) if is_plain else None
+        if counter.string_values.are_few:
+            value = find_text(counter.string_values, text, start, stop) if is_plain else None
             if value is None:
                 string = text[start:stop].decode("ascii") if string is None else string
-                value = find(slot.string_values, string)
+                value = find(counter.string_values, string)
             self.note_value(value)
             string = cast(str, value.value)
         if start == stop:
-            self.note(slot.empty_strings)
-        elif slot.wants_texts or slot.is_clock or not is_plain or is_opening(text[start]):
-            self.use_string(slot, text[start:stop].decode("ascii") if string is None else string)
+            self.note(counter.empty_strings)
+        elif counter.wants_texts or counter.is_clock or not is_plain or is_opening(text[start]):
+            self.use_string(counter, text[start:stop].decode("ascii") if string is None else string)
 
-    def use_string(self, slot: Slot, string: str) -> None:
-        if slot.is_clock:
+    def use_string(self, counter: FieldCounter, string: str) -> None:
+        if counter.is_clock:
             self.current.time = string
-        if slot.wants_texts:
-            self.append(slot.texts, string)
+        if counter.wants_texts:
+            self.append(counter.texts, string)
         if not may_hold_json(string):
             return
-        if slot.inside is not None:
-            self.read_all(slot.inside, string.encode())
-            self.bits = slot.filled_bits | self.bits
+        if counter.inside is not None:
+            self.read_all(counter.inside, string.encode())
+            self.bits = counter.filled_bits | self.bits
         elif json_inside(string) is not None:
             raise Unfamiliar
 
-    def read_number(self, slot: Slot, text: bytes, start: i64) -> i64:
+    def read_number(self, counter: FieldCounter, text: bytes, start: i64) -> i64:
         is_negative = text[start] == ord("-")
         at = first = start + 1 if is_negative else start
         digits: i64 = 0
@@ -250,44 +252,44 @@ class ByteScanner:
             at += 1
         starts_well = at > first and (text[first] != ord("0") or not is_digit(text[first + 1]))
         if not starts_well or scale == 1 or is_in_number(text[at]):
-            return self.read_long_number(slot, text, start)
+            return self.read_long_number(counter, text, start)
         if scale:
             size = float(digits) / float(scale)
-            self.note_float(slot, -size if is_negative else size)
+            self.note_float(counter, -size if is_negative else size)
         else:
-            self.note_integer(slot, -digits if is_negative else digits)
+            self.note_integer(counter, -digits if is_negative else digits)
         return at
 
-    def read_long_number(self, slot: Slot, text: bytes, start: i64) -> i64:
+    def read_long_number(self, counter: FieldCounter, text: bytes, start: i64) -> i64:
         at = start
         while is_in_number(text[at]):
             at += 1
         number = parse(text[start:at])
         if isinstance(number, int):
-            self.note_integer(slot, number)
+            self.note_integer(counter, number)
         else:
-            self.note_float(slot, number)
+            self.note_float(counter, number)
         return at
 
-    def note_integer(self, slot: Slot, number: int) -> None:
-        self.note(slot.integers)
-        is_in_range = slot.low_integer <= number <= slot.high_integer
-        if not is_in_range or slot.number_values.are_few or slot.is_clock:
-            self.use_number(slot, number, is_in_range)
+    def note_integer(self, counter: FieldCounter, number: int) -> None:
+        self.note(counter.integers)
+        is_in_range = counter.low_integer <= number <= counter.high_integer
+        if not is_in_range or counter.number_values.are_few or counter.is_clock:
+            self.use_number(counter, number, is_in_range)
 
-    def note_float(self, slot: Slot, number: float) -> None:
-        self.note(slot.floats)
-        is_in_range = slot.low <= number <= slot.high
-        if not is_in_range or slot.number_values.are_few or slot.is_clock:
-            self.use_number(slot, number, is_in_range)
+    def note_float(self, counter: FieldCounter, number: float) -> None:
+        self.note(counter.floats)
+        is_in_range = counter.low <= number <= counter.high
+        if not is_in_range or counter.number_values.are_few or counter.is_clock:
+            self.use_number(counter, number, is_in_range)
 
-    def use_number(self, slot: Slot, number: object, is_in_range: bool) -> None:
-        if slot.is_clock:
+    def use_number(self, counter: FieldCounter, number: object, is_in_range: bool) -> None:
+        if counter.is_clock:
             self.current.time = number
-        if slot.number_values.are_few:
-            self.note_value(find(slot.number_values, number))
+        if counter.number_values.are_few:
+            self.note_value(find(counter.number_values, number))
         if not is_in_range:
-            self.append(slot.numbers, number)
+            self.append(counter.numbers, number)
 
     def note(self, tally: Tally) -> None:
         # The first few rows of each kind are kept, and so are the walk's.
@@ -295,7 +297,7 @@ class ByteScanner:
             raise Unfamiliar
         self.defer(tally)
 
-    def note_value(self, value: Value) -> None:
+    def note_value(self, value: KnownValue) -> None:
         self.defer(value.tally)
         self.current.push(value)
 
@@ -307,7 +309,7 @@ class ByteScanner:
             self.tallies.append(tally)
         self.tally_count += 1
 
-    def append(self, column: Column, value: object) -> None:
+    def append(self, column: PendingValues, value: object) -> None:
         column.values.append(value)
         column.rows.append(self.current.boxed_row)
         if self.column_count < len(self.columns):
@@ -317,14 +319,14 @@ class ByteScanner:
         self.column_count += 1
 
 
-def find(values: Values, key: object) -> Value:
+def find(values: Values, key: object) -> KnownValue:
     value = values.known.get(key)
     if value is None:
         raise Unfamiliar
     return value
 
 
-def find_text(values: Values, text: bytes, start: i64, stop: i64) -> Value | None:
+def find_text(values: Values, text: bytes, start: i64, stop: i64) -> KnownValue | None:
     """Comparing with a field's first few strings is quicker than making one to look up."""
     value = values.first
     tries: i64 = MAX_COMPARED
@@ -336,13 +338,15 @@ def find_text(values: Values, text: bytes, start: i64, stop: i64) -> Value | Non
     return None
 
 
-def find_child(slot: Slot, likely: list[Slot], text: bytes, at: i64) -> Slot:
+def find_child(
+    counter: FieldCounter, likely: list[FieldCounter], text: bytes, at: i64
+) -> FieldCounter:
     """The field whose key stands at `at`. Its `label` is then the key as written there."""
     for each in likely:
         if is_at(text, at, each.label):
             return each
     key, stop = read_key(text, at)
-    child = slot.children.get(key)
+    child = counter.children.get(key)
     if child is None:
         raise Unfamiliar
     child.label = text[at:stop]

@@ -15,7 +15,7 @@ parse: Final[Any] = Decoder().decode
 
 
 class Unfamiliar(ValueError):
-    """The text has something that the skim leaves to the parser and the walk."""
+    """The text has something that the scanner leaves to the parser and the walk."""
 
 
 def may_hold_json(string: str) -> bool:

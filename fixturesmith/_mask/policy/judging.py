@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from fixturesmith._core import paths
+from fixturesmith._fields.field import Field
 from fixturesmith._mask.policy.columns import VALUE_KEYS, Column, Place
 from fixturesmith._mask.policy.treatment import Treatment
 from fixturesmith._mask.text import names, words
@@ -14,7 +15,6 @@ from fixturesmith._mask.text.hints import hint_of_key, hint_of_path, names_a_gro
 from fixturesmith._mask.text.patterns import is_card
 from fixturesmith._mask.text.quantities import TELLING_DIGITS, is_empty, is_quantity
 from fixturesmith._mask.text.spans import Kind
-from fixturesmith._shape.fields import Field
 
 # How many distinct texts, keys and ids a field is judged by.
 _TEXTS_JUDGED = 60

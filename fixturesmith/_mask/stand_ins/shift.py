@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from fixturesmith._core.times import EPOCH_UNITS, ISO, parse_time, write_time
+from fixturesmith._fields.field import Field
 from fixturesmith._mask.stand_ins.key import has_key, keyed_number
-from fixturesmith._shape.fields import Field
 
 # Without a key, every ledger starts in the week of this Monday, which says nothing about it.
 _FIRST_WEEK = date(2010, 1, 4)

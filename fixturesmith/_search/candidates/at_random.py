@@ -31,80 +31,88 @@ class RandomLedgers:
                 self._edited(random.choice(templates), random.choice((0, 1, 1, 2, 3)))
                 for _ in range(random.randint(1, min(size, 4)))
             ]
-            drafts = self._timed(self._related(random.choices(palette, k=size)))
-            yield self._stepped_outside(drafts, templates) if outside else editor.settled(drafts)
+            edited_rows = self._timed(self._related(random.choices(palette, k=size)))
+            yield (
+                self._stepped_outside(edited_rows, templates)
+                if outside
+                else editor.consistent(edited_rows)
+            )
 
-    def _edited(self, draft: EditedRow, count: int, *, outside: bool = False) -> EditedRow:
-        """Edits are worked out for the real row that a draft came from."""
-        template = self.editor.template_of(draft)
+    def _edited(self, edited_row: EditedRow, count: int, *, outside: bool = False) -> EditedRow:
+        """Edits are worked out for the real row that an edited one came from."""
+        template = self.editor.template_of(edited_row)
         for _ in range(count):
             field = self.random.choice(self.editor.focus.fields)
             if edits := self.editor.edits(template, field, outside=outside):
-                draft = draft.changed(self._likely(edits))
-        return draft
+                edited_row = edited_row.changed(self._likely(edits))
+        return edited_row
 
-    def _related(self, drafts: list[EditedRow]) -> list[EditedRow]:
+    def _related(self, edited_rows: list[EditedRow]) -> list[EditedRow]:
         random, editor = self.random, self.editor
-        for key in editor.keys if len(drafts) > 1 else ():
+        for key in editor.keys if len(edited_rows) > 1 else ():
             chance = random.random()
             if chance < 0.5:
-                drafts = editor.spread(drafts, key, random)
+                edited_rows = editor.spread(edited_rows, key, random)
             if 0.2 < chance < 0.8:
-                givers = random.choices(drafts, k=random.randint(1, 3))
-                drafts = [editor.sharing(random.choice(givers), each, key, key) for each in drafts]
+                givers = random.choices(edited_rows, k=random.randint(1, 3))
+                edited_rows = [
+                    editor.sharing(random.choice(givers), each, key, key) for each in edited_rows
+                ]
         while editor.joins and random.random() < 0.3:
-            giver, join = random.choice(drafts), random.choice(editor.joins)
-            drafts = [
+            giver, join = random.choice(edited_rows), random.choice(editor.joins)
+            edited_rows = [
                 editor.sharing(giver, each, *join) if random.random() < 0.6 else each
-                for each in drafts
+                for each in edited_rows
             ]
-        return drafts
+        return edited_rows
 
-    def _timed(self, drafts: list[EditedRow]) -> list[EditedRow]:
+    def _timed(self, edited_rows: list[EditedRow]) -> list[EditedRow]:
         random, editor = self.random, self.editor
-        own = editor.when(drafts[0].row)
+        own = editor.when(edited_rows[0].row)
         if own is None or random.random() < 0.1:
-            return drafts
+            return edited_rows
         is_usual = random.random() < 0.7
         firsts = (
             anchors(editor, own) if is_usual else list(moments(editor.focus, editor.times[0], own))
         )
         gaps = [self._likely(editor.gaps) for _ in range(random.randint(1, 3))]
-        return editor.timed(drafts, random.choice(firsts), random.choices(gaps, k=len(drafts)))
+        return editor.timed(
+            edited_rows, random.choice(firsts), random.choices(gaps, k=len(edited_rows))
+        )
 
     def _stepped_outside(
-        self, drafts: list[EditedRow], templates: list[EditedRow]
+        self, edited_rows: list[EditedRow], templates: list[EditedRow]
     ) -> list[EditedRow]:
         random, chance = self.random, self.random.random()
         if chance < 0.2:
-            return drafts  # unsettled, so a key may repeat
-        drafts = self.editor.settled(drafts)
-        at = random.randrange(len(drafts))
+            return edited_rows  # unrepaired, so a key may repeat
+        edited_rows = self.editor.consistent(edited_rows)
+        at = random.randrange(len(edited_rows))
         if chance < 0.4:
-            drafts.insert(random.randrange(len(drafts)), drafts.pop(at))
+            edited_rows.insert(random.randrange(len(edited_rows)), edited_rows.pop(at))
         elif chance < 0.5 and (edits := list(self.editor.new_keys(templates[0]))):
-            drafts[at] = drafts[at].changed(random.choice(edits))
+            edited_rows[at] = edited_rows[at].changed(random.choice(edits))
         else:
-            drafts[at] = self._edited(drafts[at], random.choice((1, 1, 2)), outside=True)
-        return drafts
+            edited_rows[at] = self._edited(edited_rows[at], random.choice((1, 1, 2)), outside=True)
+        return edited_rows
 
     def neighbour(self, witness: Sequence[EditedRow], *, real: bool) -> list[EditedRow]:
         """A witness with one row exchanged or changed. It may have a row to spare."""
         random, editor = self.random, self.editor
-        drafts, at = list(witness), random.randrange(len(witness))
+        edited_rows, at = list(witness), random.randrange(len(witness))
         if real:
-            place = editor.focus.index_of.get(drafts[at], 0)
+            place = editor.focus.index_of.get(edited_rows[at], 0)
             nearby = editor.focus.real[max(0, place - 10) : place + 10]
             rows = random.choice([nearby, editor.focus.real, self._likely(editor.focus.classes)])
-            drafts[at] = random.choice(rows)
-            return in_order(set(drafts))
+            edited_rows[at] = random.choice(rows)
+            return in_order(set(edited_rows))
         chance = random.random()
         if chance < 0.5:
-            drafts[at] = self._edited(drafts[at], 1)
+            edited_rows[at] = self._edited(edited_rows[at], 1)
         elif chance < 0.7:
-            drafts[at] = random.choice([*drafts, self._likely(editor.focus.templates)])
+            edited_rows[at] = random.choice([*edited_rows, self._likely(editor.focus.templates)])
         elif chance < 0.85:
-            drafts = self._related(drafts)
+            edited_rows = self._related(edited_rows)
         else:
-            drafts = self._timed(drafts)
-        return editor.settled(drafts)
+            edited_rows = self._timed(edited_rows)
+        return editor.consistent(edited_rows)

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from fixturesmith._core.errors import Error
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.templates import TemplateIndex
-from fixturesmith._generate.plans import Plan, make_ledger
+from fixturesmith._generate.plans import RowPlan, make_ledger
 
 _LONGEST = 40
 _STORAGE = "HYPOTHESIS_STORAGE_DIRECTORY"
@@ -28,7 +28,7 @@ def leaving_no_files() -> Iterator[None]:
 
 
 def draw_ledgers(
-    stock: TemplateIndex, examples: int, is_done: Callable[[Sequence[EditedRow]], bool]
+    template_index: TemplateIndex, examples: int, is_done: Callable[[Sequence[EditedRow]], bool]
 ) -> None:
     """Draw ledgers as `strategies.ledgers` does, until one is enough."""
     from hypothesis import HealthCheck, Phase, Verbosity, currently_in_test_context, find, settings
@@ -41,9 +41,9 @@ def draw_ledgers(
     # How the search ended, if it has. Hypothesis calls once more, and must not see an error.
     ends: list[Error | None] = []
 
-    def ends_search(plans: list[Plan]) -> bool:
+    def ends_search(plans: list[RowPlan]) -> bool:
         try:
-            if not ends and is_done(make_ledger(stock, plans, _LONGEST)):
+            if not ends and is_done(make_ledger(template_index, plans, _LONGEST)):
                 ends.append(None)
         except Error as error:
             ends.append(error)
@@ -58,7 +58,9 @@ def draw_ledgers(
         verbosity=Verbosity.quiet,
         backend="hypothesis",
     )
-    plans = ledger_plans(templates(stock.by_variant(stock.templates)), 1, _LONGEST)
+    plans = ledger_plans(
+        templates(template_index.by_variant(template_index.templates)), 1, _LONGEST
+    )
     with suppress(NoSuchExample, Flaky):
         find(plans, ends_search, settings=options, random=Random(0))
     for error in filter(None, ends):

@@ -10,15 +10,15 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
 from fixturesmith._edit.consistency import column, distinct, settle, with_column
 from fixturesmith._edit.edited_row import Address, Change, EditedRow, find, value_at
-from fixturesmith._edit.templates import Slot
+from fixturesmith._edit.templates import FreeValue
 from fixturesmith._edit.times import moment_of, shifted, time_like
 from fixturesmith._edit.values import vary
+from fixturesmith._fields.field import Field
 from fixturesmith._generate.realism import Labeller
 from fixturesmith._generate.unseen import presence_changes
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.times import gaps
 from fixturesmith._search.candidates.values import values_to_try
-from fixturesmith._shape.fields import Field
 
 # One step of the search, which may take several changes.
 Edit = Sequence[Change]
@@ -33,19 +33,21 @@ class Editor:
     def __init__(self, focus: Focus, labeller: Labeller, fixture: Sequence[Row]) -> None:
         self.focus = focus
         self.labeller = labeller
-        self.stock = stock = labeller.stock
+        self.template_index = template_index = labeller.template_index
         self.fixture = fixture
         self.gaps = gaps(focus)
         self.times = [field for field in focus.fields if field.is_time]
         # The fields that rows can share or differ in without becoming rows of another kind.
-        self.keys = [f for f in focus.scalars if not f.is_time and not stock.is_fixed(f.path)]
-        self._across = [field.path for field in focus.fields if field.path in stock.across]
+        self.keys = [
+            f for f in focus.scalars if not f.is_time and not template_index.is_fixed(f.path)
+        ]
+        self._across = [field.path for field in focus.fields if field.path in template_index.across]
         self._templates = {id(template.base): template for template in focus.templates}
         self._edits: dict[tuple[EditedRow, str], tuple[list[Edit], list[Edit]]] = {}
 
-    def template_of(self, draft: EditedRow) -> EditedRow:
-        """The unchanged row that a draft came from, always as the same object."""
-        return self._templates.setdefault(id(draft.base), draft.unchanged())
+    def template_of(self, edited_row: EditedRow) -> EditedRow:
+        """The unchanged row that an edited one came from, always as the same object."""
+        return self._templates.setdefault(id(edited_row.base), edited_row.unchanged())
 
     def edits(self, template: EditedRow, field: Field, *, outside: bool) -> list[Edit]:
         """Changes to one field of a row: those that keep it realistic, or the others."""
@@ -64,23 +66,25 @@ class Editor:
 
     def _all_edits(self, template: EditedRow, field: Field) -> Iterator[tuple[Edit, bool]]:
         """Each edit, and whether it changes a value only, which is quicker to judge."""
-        for change in presence_changes(self.stock, template.row, field.path):
+        for change in presence_changes(self.template_index, template.row, field.path):
             yield [change], False
-        found = self.stock.find(template.row, field.path)
+        found = self.template_index.find(template.row, field.path)
         if not found:
             yield from ((edit, False) for edit in self._additions(template, field))
             return
         address, like = found[-1]
-        is_free = not self.stock.is_fixed(field.path) and not self._holds_fields(field, like)
+        is_free = not self.template_index.is_fixed(field.path) and not self._holds_fields(
+            field, like
+        )
         for value in (*self._from_fixture(field), *self._values(template, field, like)):
-            if isinstance(value, str) or not self.stock.shape.is_cell(field.path):
-                is_blank = self.stock.is_blank(address, value)
+            if isinstance(value, str) or not self.template_index.shape.is_cell(field.path):
+                is_blank = self.template_index.is_blank(address, value)
                 is_value_only = is_free and type(value) is type(like) and not is_blank
                 yield from ((edit, is_value_only) for edit in _placed(template, found, value))
 
     def _holds_fields(self, field: Field, like: Any) -> bool:
         inside = paths.child(field.path, paths.Marker.INSIDE)
-        return isinstance(like, dict | list) or inside in self.stock.shape.fields
+        return isinstance(like, dict | list) or inside in self.template_index.shape.fields
 
     def _values(self, template: EditedRow, field: Field, like: Any) -> Iterator[Any]:
         yield from values_to_try(self.focus, field, like)
@@ -95,18 +99,20 @@ class Editor:
 
     def _additions(self, template: EditedRow, field: Field) -> Iterator[Edit]:
         """Give a row a field that it lacks, with each value that a rule names."""
-        for address, like in list(presence_changes(self.stock, template.row, field.path))[:1]:
+        for address, like in list(presence_changes(self.template_index, template.row, field.path))[
+            :1
+        ]:
             others = values_to_try(self.focus, field, like)[:4]
             yield from ([(address, value)] for value in others if type(value) is type(like))
 
     def _from_fixture(self, field: Field) -> list[Any]:
-        values = [value for _, _, value in column(self.stock, self.fixture, field.path)]
+        values = [value for _, _, value in column(self.template_index, self.fixture, field.path)]
         return list(dict.fromkeys([*values[:1], *reversed(values)]))[:_MAX_FROM_FIXTURE]
 
     def new_keys(self, template: EditedRow) -> Iterator[Edit]:
         """Give a row a key that the rules ask for and that no real row has."""
         values = (True, *self.focus.strings[:3], *self.focus.numbers[:3], 1, None)
-        for holder, key in self.focus.unknown if self.stock.shape.kind != "csv" else ():
+        for holder, key in self.focus.unknown if self.template_index.shape.kind != "csv" else ():
             for address, inner in find(template.row, holder)[:1]:
                 if isinstance(inner, dict):
                     yield from ([((*address, key), value)] for value in values)
@@ -126,58 +132,64 @@ class Editor:
     ) -> EditedRow:
         """The taker, with the giver's value of `source` in its own `target`."""
         given = [value for value in self.focus.values(giver, source) if value is not None]
-        for address, own in self.stock.find(taker.row, target.path)[:1] if given else ():
+        for address, own in self.template_index.find(taker.row, target.path)[:1] if given else ():
             if own is not None and own != given[0] and not isinstance(own, dict | list):
                 return taker.changed([(address, given[0])])
         return taker
 
-    def spread(self, drafts: Sequence[EditedRow], field: Field, random: Random) -> list[EditedRow]:
+    def spread(
+        self, edited_rows: Sequence[EditedRow], field: Field, random: Random
+    ) -> list[EditedRow]:
         """The rows, with as many different values in a field as it can have."""
-        cells = column(self.stock, [draft.row for draft in drafts], field.path)
+        cells = column(
+            self.template_index, [edited_row.row for edited_row in edited_rows], field.path
+        )
         values = [value for _, _, value in cells]
         if field.values:
             others = [value for value, _ in field.values]
             turn = random.randrange(len(others))
             cycle = (others[(turn + n) % len(others)] for n in range(len(values)))
             values = [b if type(a) is type(b) else a for a, b in zip(values, cycle, strict=True)]
-        elif field.minimum is not None and field.path not in self.stock.across:
-            values = [vary(self.stock, field, value, random) for value in values]
+        elif field.minimum is not None and field.path not in self.template_index.across:
+            values = [vary(self.template_index, field, value, random) for value in values]
         else:
-            taken = {value for _, _, value in column(self.stock, self.fixture, field.path)}
-            values = distinct(self.stock, field, values, taken)
-        return with_column(drafts, cells, values)
+            taken = {value for _, _, value in column(self.template_index, self.fixture, field.path)}
+            values = distinct(self.template_index, field, values, taken)
+        return with_column(edited_rows, cells, values)
 
     def when(self, row: Row) -> datetime | None:
         """The first of a row's times that the rules read."""
-        slots = self._time_slots(row)
-        return moment_of(slots[0].field, slots[0].value) if slots else None
+        free_values = self._times_in(row)
+        return moment_of(free_values[0].field, free_values[0].value) if free_values else None
 
     def timed(
-        self, drafts: Sequence[EditedRow], first: datetime, steps: Sequence[timedelta]
+        self, edited_rows: Sequence[EditedRow], first: datetime, steps: Sequence[timedelta]
     ) -> list[EditedRow]:
         """The rows at `first` and then these gaps apart, in the ledger's own direction."""
-        is_backward = "descending" in self.stock.across.get(self.times[0].path, ())
+        is_backward = "descending" in self.template_index.across.get(self.times[0].path, ())
         moved, moment = [], first
-        for index, draft in enumerate(reversed(drafts) if is_backward else drafts):
-            slots = self._time_slots(draft.row)
-            if slots and (own := moment_of(slots[0].field, slots[0].value)):
-                draft = draft.changed(shifted(slots, moment - own, within_range=False))
-            moved.append(draft)
+        for index, edited_row in enumerate(reversed(edited_rows) if is_backward else edited_rows):
+            free_values = self._times_in(edited_row.row)
+            if free_values and (own := moment_of(free_values[0].field, free_values[0].value)):
+                edited_row = edited_row.changed(
+                    shifted(free_values, moment - own, within_range=False)
+                )
+            moved.append(edited_row)
             if moment.year < first.year + 50:
                 moment += steps[index % len(steps)]
         return moved[::-1] if is_backward else moved
 
-    def _time_slots(self, row: Row) -> list[Slot]:
+    def _times_in(self, row: Row) -> list[FreeValue]:
         return [
-            Slot(address, field, value)
+            FreeValue(address, field, value)
             for field in self.times
-            for address, value in self.stock.find(row, field.path)
+            for address, value in self.template_index.find(row, field.path)
             if value is not None
         ]
 
-    def settled(self, drafts: Sequence[EditedRow]) -> list[EditedRow]:
+    def consistent(self, edited_rows: Sequence[EditedRow]) -> list[EditedRow]:
         """Settle only what the rules read. The rest can wait until a ledger separates them."""
-        return settle(self.stock, drafts, self._across, self.fixture)
+        return settle(self.template_index, edited_rows, self._across, self.fixture)
 
 
 def _placed(template: EditedRow, found: list[Change], value: Any) -> Iterator[Edit]:

@@ -8,9 +8,9 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.templates import TemplateIndex
+from fixturesmith._fields.field import Field
 from fixturesmith._rules.hints import Hints
 from fixturesmith._search.candidates.keys_asked import Question
-from fixturesmith._shape.fields import Field
 
 _MAX_FIELDS = 12
 _MAX_HINTS = 16
@@ -26,13 +26,13 @@ class Focus:
 
     def __init__(
         self,
-        stock: TemplateIndex,
+        template_index: TemplateIndex,
         real: Sequence[EditedRow],
         hints: Hints,
         asked: Sequence[Question],
     ) -> None:
-        shape = stock.shape
-        self.stock = stock
+        shape = template_index.shape
+        self.template_index = template_index
         self.real = real
         self.hints = hints = hints | Hints(tuple(key for _, key in asked))
         read = [paths.child(at, paths.Marker.ANY_KEY if at in shape.maps else k) for at, k in asked]
@@ -59,8 +59,8 @@ class Focus:
         self.numbers = sorted(hints.numbers, key=lambda number: abs(number) < 2)[:_MAX_HINTS]
         self._bounds = sorted({0, *self.numbers})
 
-    def values(self, draft: EditedRow, field: Field) -> list[Any]:
-        return [value for _, value in self.stock.find(draft.row, field.path)]
+    def values(self, edited_row: EditedRow, field: Field) -> list[Any]:
+        return [value for _, value in self.template_index.find(edited_row.row, field.path)]
 
     def is_named(self, field: Field, value: Any) -> bool:
         """Whether a rule spells out this value of the field."""
@@ -75,9 +75,9 @@ class Focus:
     def distinct(self) -> list[EditedRow]:
         """The real rows, but only the first of those that look the same to the rules."""
         firsts: dict[str, EditedRow] = {}
-        for draft in self.real:
-            seen = [self.values(draft, field) for field in self.fields]
-            firsts.setdefault(repr([list(map(_outline, values)) for values in seen]), draft)
+        for edited_row in self.real:
+            seen = [self.values(edited_row, field) for field in self.fields]
+            firsts.setdefault(repr([list(map(_outline, values)) for values in seen]), edited_row)
         return list(firsts.values())
 
     @cached_property
@@ -87,28 +87,32 @@ class Focus:
 
     @cached_property
     def class_of(self) -> dict[EditedRow, int]:
-        return {draft: index for index, rows in enumerate(self.classes) for draft in rows}
+        return {edited_row: index for index, rows in enumerate(self.classes) for edited_row in rows}
 
     @cached_property
     def index_of(self) -> dict[EditedRow, int]:
-        return {draft: index for index, draft in enumerate(self.real)}
+        return {edited_row: index for index, edited_row in enumerate(self.real)}
 
     @cached_property
     def templates(self) -> list[EditedRow]:
         """One row of each class, then rows that bring other tag values, to build ledgers from."""
-        more = self._classes_of([*self.stock.templates, *(rows[0] for rows in self.classes)])
+        more = self._classes_of(
+            [*self.template_index.templates, *(rows[0] for rows in self.classes)]
+        )
         real = {self.signature_of(rows[0]): rows[0] for rows in self.classes}
         templates = [real.get(self.signature_of(rows[0]), rows[0]) for rows in more]
         closed = [field for field in self.fields if field.values]
         firsts: dict[str, EditedRow] = {}
-        for draft in (*templates, *self.distinct):
-            firsts.setdefault(repr([self.values(draft, field) for field in closed]), draft)
+        for edited_row in (*templates, *self.distinct):
+            firsts.setdefault(
+                repr([self.values(edited_row, field) for field in closed]), edited_row
+            )
         return list(dict.fromkeys([*templates, *firsts.values()]))[:_MAX_TEMPLATES]
 
-    def _classes_of(self, drafts: Iterable[EditedRow]) -> list[list[EditedRow]]:
+    def _classes_of(self, edited_rows: Iterable[EditedRow]) -> list[list[EditedRow]]:
         groups: dict[tuple[frozenset[Any], ...], list[EditedRow]] = {}
-        for draft in drafts:
-            groups.setdefault(self.signature_of(draft), []).append(draft)
+        for edited_row in edited_rows:
+            groups.setdefault(self.signature_of(edited_row), []).append(edited_row)
 
         def promise(signature: tuple[frozenset[Any], ...]) -> int:
             traits = [trait for traits in signature for trait in traits]
@@ -117,9 +121,9 @@ class Focus:
 
         return [groups[signature] for signature in sorted(groups, key=promise, reverse=True)]
 
-    def signature_of(self, draft: EditedRow) -> tuple[frozenset[Any], ...]:
+    def signature_of(self, edited_row: EditedRow) -> tuple[frozenset[Any], ...]:
         return tuple(
-            frozenset(self._trait(field, value) for value in self.values(draft, field))
+            frozenset(self._trait(field, value) for value in self.values(edited_row, field))
             for field in self.fields
         )
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from fixturesmith._core.times import day_of
 from fixturesmith._edit.edited_row import EditedRow, in_order
+from fixturesmith._fields.field import Field
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.turns import Ledgers, in_turns, named_shares, sizes
-from fixturesmith._shape.fields import Field
 
 _MAX_CLASSES = 30
 _ALL_PARTS_UP_TO = 12
@@ -19,7 +19,7 @@ _MAX_CLASSES_STREAMED = 2_000
 
 def single_rows(focus: Focus) -> Ledgers:
     firsts = (rows[0] for rows in focus.classes)
-    return ([draft] for draft in dict.fromkeys(chain(firsts, focus.distinct, focus.real)))
+    return ([edited_row] for edited_row in dict.fromkeys(chain(firsts, focus.distinct, focus.real)))
 
 
 def pairs(focus: Focus) -> Ledgers:
@@ -55,7 +55,9 @@ def proportions(focus: Focus) -> Ledgers:
     """Rows of one class among others, in each proportion that a rule names."""
     for share in named_shares(focus.numbers):
         for index, rows in enumerate(focus.classes[:_MAX_CLASSES]):
-            others = [draft for draft in focus.real if focus.class_of[draft] != index]
+            others = [
+                edited_row for edited_row in focus.real if focus.class_of[edited_row] != index
+            ]
             part = [*rows[: share.numerator], *others[: share.denominator - share.numerator]]
             if len(part) == share.denominator:
                 yield in_order(part)
@@ -83,10 +85,10 @@ def streamed(focus: Focus, stretches: Iterable[Sequence[EditedRow]]) -> Ledgers:
     """Each stretch of a long ledger, after its rows of a class that has not come up yet."""
     seen = {focus.signature_of(rows[0]) for rows in focus.classes}
     for stretch in stretches:
-        for draft in stretch if len(seen) < _MAX_CLASSES_STREAMED else ():
-            if (signature := focus.signature_of(draft)) not in seen:
+        for edited_row in stretch if len(seen) < _MAX_CLASSES_STREAMED else ():
+            if (signature := focus.signature_of(edited_row)) not in seen:
                 seen.add(signature)
-                yield [draft]
+                yield [edited_row]
         yield stretch
 
 
@@ -105,10 +107,10 @@ def _groups(focus: Focus) -> list[list[EditedRow]]:
     groups: dict[Hashable, dict[EditedRow, None]] = {}
     for field in focus.scalars:
         key = _grouping(field)
-        for draft in focus.real:
-            for value in focus.values(draft, field):
+        for edited_row in focus.real:
+            for value in focus.values(edited_row, field):
                 if isinstance(value, str | int | float):
-                    groups.setdefault(key(value), {})[draft] = None
+                    groups.setdefault(key(value), {})[edited_row] = None
     shared = (in_order(rows) for rows in groups.values() if 1 < len(rows) < len(focus.real))
     return sorted(shared, key=len)
 
@@ -122,7 +124,7 @@ def _grouping(field: Field) -> Callable[[Any], Hashable]:
 def _within_group(focus: Focus, rows: list[EditedRow]) -> Ledgers:
     yield rows[0], rows[-1]
     yield from islice(pairwise(rows), 20)
-    one_of_each = {focus.class_of[draft]: draft for draft in rows}
+    one_of_each = {focus.class_of[edited_row]: edited_row for edited_row in rows}
     yield from islice(combinations(one_of_each.values(), 2), 30)
 
 
@@ -136,8 +138,8 @@ def _extremes(focus: Focus, field: Field, lengths: list[int]) -> Ledgers:
     if field.minimum is None or field.is_time:
         return
 
-    def size(draft: EditedRow) -> Decimal:
-        sizes = map(field.magnitude, focus.values(draft, field))
+    def size(edited_row: EditedRow) -> Decimal:
+        sizes = map(field.magnitude, focus.values(edited_row, field))
         return sum((abs(Decimal(each)) for each in sizes if each), Decimal(0))
 
     pools = [focus.real, *focus.classes[:4]]

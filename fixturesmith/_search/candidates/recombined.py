@@ -10,6 +10,7 @@ from random import Random
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.times import DAY, MINUTE, day_edges, midnight_before
 from fixturesmith._edit.values import number_like, range_of, step_of
+from fixturesmith._fields.field import Field
 from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.turns import (
     LONGEST_RUN,
@@ -19,7 +20,6 @@ from fixturesmith._search.candidates.turns import (
     named_shares,
     sizes,
 )
-from fixturesmith._shape.fields import Field
 
 # Every template gets the likeliest edits before any gets the rest.
 _TIERS = (slice(0, 4), slice(4, 16), slice(16, None))
@@ -28,7 +28,7 @@ _MAX_PAIRED_TEMPLATES = 12
 _LONGEST_MIXED_RUN = 120
 
 
-def edited_rows(editor: Editor, *, outside: bool) -> Iterator[tuple[EditedRow, EditedRow]]:
+def single_edits(editor: Editor, *, outside: bool) -> Iterator[tuple[EditedRow, EditedRow]]:
     """Each template with one field changed, beside the row as it was."""
     for tier in _TIERS:
         for template in editor.focus.templates:
@@ -42,8 +42,8 @@ def edited_rows(editor: Editor, *, outside: bool) -> Iterator[tuple[EditedRow, E
 
 
 def single_rows(editor: Editor) -> Ledgers:
-    yield from (editor.settled([template]) for template in editor.focus.templates)
-    yield from (editor.settled([edited]) for _, edited in edited_rows(editor, outside=False))
+    yield from (editor.consistent([template]) for template in editor.focus.templates)
+    yield from (editor.consistent([edited]) for _, edited in single_edits(editor, outside=False))
 
 
 def rows_of_constants(editor: Editor) -> Ledgers:
@@ -56,17 +56,17 @@ def rows_of_constants(editor: Editor) -> Ledgers:
             if named := [edit for edit in edits if focus.is_named(field, edit[-1][1])]:
                 choices.append([*named, ()])
         for chosen in product(*choices) if len(choices) > 1 else ():
-            yield editor.settled([template.changed(chain(*chosen))])
+            yield editor.consistent([template.changed(chain(*chosen))])
 
 
 def pairs(editor: Editor) -> Ledgers:
-    return map(editor.settled, unsettled_pairs(editor, outside=False))
+    return map(editor.consistent, unrepaired_pairs(editor, outside=False))
 
 
-def unsettled_pairs(editor: Editor, *, outside: bool) -> Ledgers:
+def unrepaired_pairs(editor: Editor, *, outside: bool) -> Ledgers:
     twins = (
         pair
-        for template, edited in edited_rows(editor, outside=outside)
+        for template, edited in single_edits(editor, outside=outside)
         for pair in ([template, edited], [edited, template])
     )
     return in_turns(_related_pairs(editor), twins, _timed_pairs(editor))
@@ -130,11 +130,11 @@ def plain_runs(editor: Editor) -> Ledgers:
     for template in editor.focus.templates[:_LIKELIEST_TEMPLATES]:
         for length in (size for most in named for size in (most - 1, most)):
             rows = [template] * length
-            yield editor.settled(rows)
+            yield editor.consistent(rows)
             for key in editor.keys:
                 rows = editor.spread(rows, key, Random(0))
             moment = editor.when(template.row)
-            yield editor.settled(editor.timed(rows, moment, [DAY]) if moment else rows)
+            yield editor.consistent(editor.timed(rows, moment, [DAY]) if moment else rows)
 
 
 def runs(editor: Editor) -> Ledgers:
@@ -155,7 +155,7 @@ def runs(editor: Editor) -> Ledgers:
         for ledger in run_variations(editor, rows)
     )
     totals = in_turns(*(_totals(editor, field) for field in editor.keys))
-    return map(editor.settled, in_turns(alone, mixed, totals))
+    return map(editor.consistent, in_turns(alone, mixed, totals))
 
 
 def proportions(editor: Editor) -> Ledgers:
@@ -164,7 +164,7 @@ def proportions(editor: Editor) -> Ledgers:
         for few, many in _template_pairs(editor, _LIKELIEST_TEMPLATES):
             if few is not many:
                 rest = share.denominator - share.numerator
-                yield editor.settled([few] * share.numerator + [many] * rest)
+                yield editor.consistent([few] * share.numerator + [many] * rest)
 
 
 def _patterns(many: EditedRow, one: EditedRow, length: int) -> Iterator[list[EditedRow]]:
@@ -177,7 +177,7 @@ def run_variations(editor: Editor, rows: Sequence[EditedRow]) -> Ledgers:
     random = Random(0)
     alike = list(rows)
     for key in editor.keys:
-        alike = [editor.sharing(rows[0], draft, key, key) for draft in alike]
+        alike = [editor.sharing(rows[0], edited_row, key, key) for edited_row in alike]
     apart = alike
     for key in editor.keys:
         apart = editor.spread(apart, key, random)
@@ -199,7 +199,7 @@ def _totals(editor: Editor, field: Field) -> Ledgers:
         return
     totals = [Decimal(str(abs(number))) for number in editor.focus.numbers]
     for template in editor.focus.templates[:_LIKELIEST_TEMPLATES]:
-        address, like = next(iter(editor.stock.find(template.row, field.path)), ((), None))
+        address, like = next(iter(editor.template_index.find(template.row, field.path)), ((), None))
         if field.magnitude(like) is None:
             continue
         step = step_of(field, like)

@@ -14,10 +14,10 @@ from typing import Any
 from fixturesmith._edit.edited_row import Address, EditedRow
 from fixturesmith._edit.times import DAY, SECOND, moment_of, time_like
 from fixturesmith._edit.values import number_like, range_of, step_of
+from fixturesmith._fields.field import Field
 from fixturesmith._rules.comparer import Answer
 from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.turns import Ledgers
-from fixturesmith._shape.fields import Field
 
 # A field's values, numbered: the lowest, a row's own and the highest, and the value of any number.
 _Scale = tuple[list[int], Callable[[int], Any]]
@@ -32,12 +32,12 @@ def threshold_rows(
     editor: Editor, last_answer: Callable[[], Answer], *, after_twin: bool = False
 ) -> Ledgers:
     """Single rows. `after_twin` puts the unchanged row first, for gaps and totals."""
-    focus, stock = editor.focus, editor.stock
-    fields = [f for f in focus.scalars if not f.values and not stock.is_fixed(f.path)]
+    focus, template_index = editor.focus, editor.template_index
+    fields = [f for f in focus.scalars if not f.values and not template_index.is_fixed(f.path)]
     # A ratio of whole numbers meets its threshold exactly only in some rows.
     rows = [*focus.templates[:_MAX_TEMPLATES], *focus.distinct[:_MAX_OTHER_ROWS]]
     for row, field in product(dict.fromkeys(rows), fields):
-        found = stock.find(row.row, field.path)
+        found = template_index.find(row.row, field.path)
         if not found or (scale := _scale(field, found[0][1])) is None:
             continue
         landmarks, value_at = scale

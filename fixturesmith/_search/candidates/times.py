@@ -17,8 +17,8 @@ from fixturesmith._edit.times import (
     moment_of,
     time_like,
 )
+from fixturesmith._fields.field import Field
 from fixturesmith._search.candidates.focus import Focus
-from fixturesmith._shape.fields import Field
 
 _UNITS = {
     "days": DAY,

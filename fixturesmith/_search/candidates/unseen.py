@@ -8,22 +8,22 @@ from fixturesmith._search.candidates.turns import Ledgers, in_turns, named_lengt
 def single_rows(editor: Editor) -> Ledgers:
     # Added to a fixture, a plain row may repeat a key or be out of order.
     yield from ([template] for template in editor.focus.templates if editor.fixture)
-    yield from ([edited] for _, edited in recombined.edited_rows(editor, outside=True))
+    yield from ([edited] for _, edited in recombined.single_edits(editor, outside=True))
     if editor.fixture:
-        yield from ([edited] for _, edited in recombined.edited_rows(editor, outside=False))
+        yield from ([edited] for _, edited in recombined.single_edits(editor, outside=False))
 
 
 def pairs(editor: Editor) -> Ledgers:
     """Pairs in which a key repeats, or times run backward, or one row is unseen."""
-    unsettled = recombined.unsettled_pairs(editor, outside=False)
-    both_ways = (ledger for pair in unsettled for ledger in (pair, pair[::-1]))
+    unrepaired = recombined.unrepaired_pairs(editor, outside=False)
+    both_ways = (ledger for pair in unrepaired for ledger in (pair, pair[::-1]))
     beside_others = (
         pair
-        for template, edited in recombined.edited_rows(editor, outside=True)
+        for template, edited in recombined.single_edits(editor, outside=True)
         for other in dict.fromkeys([template, *editor.focus.templates[:2]])
         for pair in ([other, edited], [edited, other])
     )
-    return in_turns(both_ways, map(editor.settled, beside_others))
+    return in_turns(both_ways, map(editor.consistent, beside_others))
 
 
 def runs(editor: Editor) -> Ledgers:
@@ -31,8 +31,8 @@ def runs(editor: Editor) -> Ledgers:
     lengths = [2, *named_lengths(editor.focus.numbers)]
 
     def repeated() -> Ledgers:
-        for _, edited in recombined.edited_rows(editor, outside=True):
+        for _, edited in recombined.single_edits(editor, outside=True):
             yield from ([edited] * length for length in lengths)
 
     varied = (ledger for rows in repeated() for ledger in recombined.run_variations(editor, rows))
-    return map(editor.settled, in_turns(repeated(), varied))
+    return map(editor.consistent, in_turns(repeated(), varied))

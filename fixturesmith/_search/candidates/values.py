@@ -9,10 +9,10 @@ from typing import Any
 from fixturesmith._core.rows import same
 from fixturesmith._edit.times import moment_of
 from fixturesmith._edit.values import number_like, range_of, step_of
+from fixturesmith._fields.field import Field
 from fixturesmith._generate.unseen import unseen_values
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.times import times_to_try
-from fixturesmith._shape.fields import Field
 
 _MAX_SEEN = 8
 _LONGEST_TEXT = 10_000
@@ -22,7 +22,7 @@ _LONGEST_ARRAY = 200
 def values_to_try(focus: Focus, field: Field, like: Any) -> list[Any]:
     """Values other than `like`, the most promising first."""
     named = [v for v, _ in field.values if v in focus.hints.strings or v in focus.numbers]
-    seen = [value for value, _ in field.values] or focus.stock.seen(field.path)[:3]
+    seen = [value for value, _ in field.values] or focus.template_index.seen(field.path)[:3]
     values = [
         *named,
         *_of_type(focus, field, like),
@@ -38,7 +38,7 @@ def _of_type(focus: Focus, field: Field, like: Any) -> Iterator[Any]:
     if isinstance(like, list):
         yield from _arrays(focus, field, like)
     elif isinstance(like, dict):
-        yield from _maps(focus, like) if field.path in focus.stock.shape.maps else ()
+        yield from _maps(focus, like) if field.path in focus.template_index.shape.maps else ()
     elif moment_of(field, like):
         yield from times_to_try(focus, field, like)
     elif (size := field.magnitude(like)) is not None:
@@ -95,7 +95,11 @@ def _texts(focus: Focus, like: str) -> Iterator[str]:
 
 
 def _arrays(focus: Focus, field: Field, like: list[Any]) -> Iterator[list[Any]]:
-    others = [value for value in focus.stock.seen(field.path) if isinstance(value, list) and value]
+    others = [
+        value
+        for value in focus.template_index.seen(field.path)
+        if isinstance(value, list) and value
+    ]
     items = like or next(iter(others), [])
     yield from (items[:1], items + items[-1:], items[::-1], items[-1:], [])
     yield from (items + other[:1] for other in others[:3])

@@ -6,23 +6,23 @@ from itertools import compress, count, islice
 from operator import gt, lt
 from typing import Any
 
-from fixturesmith._infer.cooccurrence import MAX_EXCEPTIONS
-from fixturesmith._infer.places import Locate, Spot
+from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS
+from fixturesmith._fields.positions import Locate, RowPosition
 
 _KEPT = MAX_EXCEPTIONS + 1
 
 
-class Span:
+class ValueRange:
     """Each end is a (sort key, value as written) pair."""
 
-    def __init__(self, key: Any, value: Any, start: Spot) -> None:
+    def __init__(self, key: Any, value: Any, start: RowPosition) -> None:
         self.low = self.high = (key, value)
         self.first = self.last = key
         self.start = start
         self.count = 0
         # The first few rows at which the column went up, and down.
-        self.rises: list[Spot] = []
-        self.falls: list[Spot] = []
+        self.rises: list[RowPosition] = []
+        self.falls: list[RowPosition] = []
 
     def add(self, keys: Sequence[Any], values: Sequence[Any], locate: Locate) -> None:
         # Sorting is the quickest way to tell that a column goes on rising.
@@ -32,14 +32,14 @@ class Span:
             self.low = (low, values[keys.index(low)])
         if high > self.high[0]:
             self.high = (high, values[bisect_left(keys, high) if in_order else keys.index(high)])
-        for spots, is_step in ((self.rises, lt), (self.falls, gt)):
-            if len(spots) < _KEPT and not in_order:
+        for positions, is_step in ((self.rises, lt), (self.falls, gt)):
+            if len(positions) < _KEPT and not in_order:
                 steps = compress(count(), map(is_step, [self.last, *keys], keys))
-                spots.extend(map(locate, islice(steps, _KEPT - len(spots))))
+                positions.extend(map(locate, islice(steps, _KEPT - len(positions))))
         self.last = keys[-1]
         self.count += len(keys)
 
-    def absorb(self, later: "Span") -> None:
+    def absorb(self, later: "ValueRange") -> None:
         if later.low[0] < self.low[0]:
             self.low = later.low
         if later.high[0] > self.high[0]:
@@ -51,8 +51,8 @@ class Span:
 
     def shift(self, rows: int) -> None:
         self.start = self.start.shifted(rows)
-        self.rises = [spot.shifted(rows) for spot in self.rises]
-        self.falls = [spot.shifted(rows) for spot in self.falls]
+        self.rises = [position.shifted(rows) for position in self.rises]
+        self.falls = [position.shifted(rows) for position in self.falls]
 
     @property
     def is_rising(self) -> bool:
@@ -69,13 +69,15 @@ class Span:
         return min(len(self.rises), len(self.falls))
 
 
-def extended(span: Span | None, keys: Sequence[Any], values: Sequence[Any], locate: Locate) -> Span:
-    span = span or Span(keys[0], values[0], locate(0))
+def extended(
+    span: ValueRange | None, keys: Sequence[Any], values: Sequence[Any], locate: Locate
+) -> ValueRange:
+    span = span or ValueRange(keys[0], values[0], locate(0))
     span.add(keys, values, locate)
     return span
 
 
-def joined(earlier: Span | None, later: Span | None, rows: int) -> Span | None:
+def joined(earlier: ValueRange | None, later: ValueRange | None, rows: int) -> ValueRange | None:
     if later is None:
         return earlier
     later.shift(rows)

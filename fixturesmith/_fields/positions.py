@@ -6,19 +6,19 @@ from typing import NamedTuple, TypeVar
 T = TypeVar("T")
 
 
-class Spot(NamedTuple):
+class RowPosition(NamedTuple):
     """A row's number among the rows summarised, from 0, and where it stands in the ledger."""
 
     row: int
     file: int
     line: int
 
-    def shifted(self, rows: int) -> "Spot":
-        return Spot(self.row + rows, self.file, self.line)
+    def shifted(self, rows: int) -> "RowPosition":
+        return RowPosition(self.row + rows, self.file, self.line)
 
 
-# From an index into a column to the spot of the row that holds the value.
-Locate = Callable[[int], Spot]
+# From an index into a column to the position of the row that holds the value.
+Locate = Callable[[int], RowPosition]
 
 
 def gather(values: Sequence[T], indexes: Iterable[int]) -> list[T]:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from fixturesmith._core import paths
-from fixturesmith._infer.cooccurrence import CooccurrenceCounts
-from fixturesmith._infer.distinct import Distinct
-from fixturesmith._infer.formats import Formats
-from fixturesmith._infer.span import Span, joined
-from fixturesmith._infer.values import ValueSet
+from fixturesmith._fields.cooccurrence import CooccurrenceCounts
+from fixturesmith._fields.distinct import Distinct
+from fixturesmith._fields.formats import Formats
+from fixturesmith._fields.span import ValueRange, joined
+from fixturesmith._fields.values import ValueSet
 
 # Enough rows to tell a rare field's count from its neighbours'.
 EARLY_ROWS = 4
@@ -17,7 +17,7 @@ RARE = 1_000
 
 
 class Node:
-    def __init__(self, path: str, number: int, depth: int, is_rough: bool) -> None:
+    def __init__(self, path: str, number: int, depth: int, is_approximate: bool) -> None:
         self.path = path
         self.depth = depth
         self.there, self.filled, self.nulled = (1 << (3 * number + place) for place in range(3))
@@ -30,10 +30,10 @@ class Node:
         self.firsts: dict[str, int] = {}
         self.early_rows: list[int] = []
         self.last_row = -1
-        self.when_there = CooccurrenceCounts(is_rough)
-        self.when_filled = CooccurrenceCounts(is_rough)
+        self.when_there = CooccurrenceCounts(is_approximate)
+        self.when_filled = CooccurrenceCounts(is_approximate)
         self.values: dict[type, ValueSet] = {}
-        self.numbers: Span | None = None
+        self.numbers: ValueRange | None = None
         self.formats = Formats()
         self.distinct: Distinct | None = None
 
@@ -70,7 +70,7 @@ class Node:
         self.when_there.absorb(later.when_there, rows, translate)
         self.when_filled.absorb(later.when_filled, rows, translate)
         for kind, values in later.values.items():
-            own = self.values.setdefault(kind, ValueSet(kind, values.is_rough))
+            own = self.values.setdefault(kind, ValueSet(kind, values.is_approximate))
             own.absorb(values, rows, translate)
         self.numbers = joined(self.numbers, later.numbers, rows)
         self.formats.absorb(later.formats, rows)

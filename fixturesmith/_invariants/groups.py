@@ -11,10 +11,10 @@ from operator import or_
 from typing import NamedTuple
 
 from fixturesmith._core import paths
-from fixturesmith._infer.cooccurrence import CooccurrenceCounts, places_of
-from fixturesmith._infer.node import Node
-from fixturesmith._infer.places import Spot
-from fixturesmith._shape.invariants import Condition
+from fixturesmith._fields.cooccurrence import CooccurrenceCounts, places_of
+from fixturesmith._fields.node import Node
+from fixturesmith._fields.positions import RowPosition
+from fixturesmith._invariants.invariant import Condition
 
 
 class Feature(NamedTuple):
@@ -23,7 +23,7 @@ class Feature(NamedTuple):
     condition: Condition
     bit: int
     rows: int
-    company: CooccurrenceCounts
+    cooccurrence: CooccurrenceCounts
 
 
 @dataclass(eq=False)
@@ -60,7 +60,7 @@ class Groups:
         every_bit = sum(feature.bit for feature in features)
         alike = defaultdict(list)
         for feature in features:
-            alike[feature.company.lacked.never & every_bit].append(feature)
+            alike[feature.cooccurrence.absent_with.never & every_bit].append(feature)
         groups = (Group(each, reduce(or_, map(self._holders, each))) for each in alike.values())
         # Commonest first, so that a group comes after all that it implies.
         self.all = sorted(groups, key=lambda group: -group.leader.rows)
@@ -89,19 +89,19 @@ class Groups:
     def may_depend_on(self, node: Node) -> bool:
         """Whether a value of the field brings some group, or some group needs the field. A tag
         does one or the other, and among thousands of fields this is far quicker to tell."""
-        company = node.when_filled
+        cooccurrence = node.when_filled
         linked = self._needing.get(node.filled.bit_length() - 1, 0)
         for values in node.values.values():
             for value, rows in values.counts.items():
-                linked |= values.companies[value].lacked.never if rows > 2 else 0
-        return bool(linked & self.leaders & ~company.lacked.never)
+                linked |= values.cooccurrences[value].absent_with.never if rows > 2 else 0
+        return bool(linked & self.leaders & ~cooccurrence.absent_with.never)
 
     @cached_property
     def _needing(self) -> Mapping[int, int]:
         """By the place of a feature's bit, the leaders that are never without it."""
         leaders: dict[int, int] = defaultdict(int)
         for group in self.all:
-            for place in places_of(group.leader.company.lacked.never):
+            for place in places_of(group.leader.cooccurrence.absent_with.never):
                 leaders[place] |= group.leader.bit
         return leaders
 
@@ -111,5 +111,5 @@ class Groups:
         shared = next(path for path in lines[0] if all(path in line for line in lines))
         return self.nodes[shared].filled_count
 
-    def lines(self, spots: Sequence[Spot]) -> tuple[tuple[str, int], ...]:
-        return tuple((self.files[spot.file], spot.line) for spot in spots)
+    def lines(self, positions: Sequence[RowPosition]) -> tuple[tuple[str, int], ...]:
+        return tuple((self.files[position.file], position.line) for position in positions)

@@ -13,8 +13,8 @@ from msgspec.json import Decoder
 
 from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number
 from fixturesmith._core.times import ISO, TEXT_LAYOUTS, parse_time, seconds_of
-from fixturesmith._infer.places import Locate, gather
-from fixturesmith._infer.span import Span, extended, joined
+from fixturesmith._fields.positions import Locate, gather
+from fixturesmith._fields.span import ValueRange, extended, joined
 
 # Real columns hold the odd "N/A". A format outlives this many.
 MAX_MISFITS = 20
@@ -69,7 +69,7 @@ class Formats:
     def __init__(self) -> None:
         self.total = 0
         self.fits: Counter[Reading] = Counter()
-        self.spans: dict[Reading, Span] = {}
+        self.spans: dict[Reading, ValueRange] = {}
 
     def add(self, texts: Sequence[str], distinct: Sequence[str], locate: Locate) -> None:
         """`texts` are not empty. `distinct` holds each at least once, and is quicker to scan."""

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from fixturesmith._core import paths
 from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.times import EPOCH_UNITS, has_clock, parse_time
-from fixturesmith._infer.formats import Formats
-from fixturesmith._infer.span import Span
+from fixturesmith._fields.formats import Formats
+from fixturesmith._fields.span import ValueRange
 
 _TIME_WORD = re.compile(
     r"t|ts|time|timestamp|datetime|date|day|at|when|created|updated|modified|epoch|datum"
@@ -30,7 +30,7 @@ class Meaning(NamedTuple):
     format: str | None = None
     layout: str | None = None
     misfits: int = 0
-    span: Span | None = None
+    span: ValueRange | None = None
     # Another layout that fits every value as well, and reads some of them otherwise.
     rival: str | None = None
     # Some epoch times are not set, so `misfits` and the span's low end come from a sample.
@@ -46,7 +46,7 @@ def is_named_like_a_key(path: str) -> bool:
 
 
 def meaning_of(
-    path: str, formats: Formats, numbers: Span | None, sample: Iterable[Any] = ()
+    path: str, formats: Formats, numbers: ValueRange | None, sample: Iterable[Any] = ()
 ) -> Meaning:
     """`sample` is some of the field's values. It is read only if the range leaves a doubt."""
     if numbers and numbers.count >= max(formats.fits.values(), default=0):
@@ -65,7 +65,7 @@ def meaning_of(
     return Meaning(best.format, best.layout, misfits, span)
 
 
-def _as_time(path: str, span: Span, sample: Iterable[Any]) -> Meaning | None:
+def _as_time(path: str, span: ValueRange, sample: Iterable[Any]) -> Meaning | None:
     """The meaning of a column of numbers, if they are times."""
     if not any(map(_TIME_WORD.fullmatch, _words(path))):
         return None
@@ -80,7 +80,7 @@ def _as_time(path: str, span: Span, sample: Iterable[Any]) -> Meaning | None:
     return None
 
 
-def _as_time_with_gaps(path: str, span: Span, sample: Iterable[Any]) -> Meaning | None:
+def _as_time_with_gaps(path: str, span: ValueRange, sample: Iterable[Any]) -> Meaning | None:
     """A range from 0 may be of durations, or of times with the odd one not set."""
     numbers = [(number, value) for value in sample if (number := _as_number(value)) is not None]
     times = [pair for pair in numbers if pair[0] not in _NOT_SET]

@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import TYPE_NAMES, Row
+from fixturesmith._fields.field import Field
+from fixturesmith._invariants.invariant import MIN_ROWS, Condition, Invariant
 from fixturesmith._shape.allow import holds, parse_allow, value_line
-from fixturesmith._shape.fields import Field
-from fixturesmith._shape.invariants import MIN_ROWS, Condition, Invariant
 from fixturesmith._shape.model import Shape
 
 # The values of one row, array item or map entry, by path.

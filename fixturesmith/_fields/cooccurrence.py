@@ -1,4 +1,4 @@
-"""The company that a feature keeps: which other features its rows have, and which they lack.
+"""Co-occurrence of a feature: which other features its rows have, and which they lack.
 
 Counting every pair of features would take memory and time in the square of their number. But an
 invariant, even a near one, only needs counts up to a few. So each count stops there, and all of a
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from operator import or_
 
-from fixturesmith._infer.places import Spot
+from fixturesmith._fields.positions import RowPosition
 
 _PLANES = 3
 MAX_EXCEPTIONS = (1 << _PLANES) - 1
@@ -61,7 +61,7 @@ class SmallCounts:
         return self.counting & reduce(or_, self.planes)
 
 
-class Sightings:
+class SeenFlags:
     """Counts that stop at one."""
 
     __slots__ = ("seen",)
@@ -85,53 +85,60 @@ class Sightings:
 
 
 class CooccurrenceCounts:
-    """A rough one knows which features it has met, but not how often, nor in which rows."""
+    """How often the rows with one feature had each other feature, and how often they lacked it.
 
-    __slots__ = ("_counts", "evidence", "is_rough")
+    An approximate one knows which features they had, but not how often, nor in which rows.
+    """
 
-    def __init__(self, is_rough: bool = False) -> None:
-        self.is_rough = is_rough
+    __slots__ = ("_counts", "evidence", "is_approximate")
+
+    def __init__(self, is_approximate: bool = False) -> None:
+        self.is_approximate = is_approximate
         # Made once needed: most values are seen a few times before their field has too many.
-        self._counts: tuple[SmallCounts, SmallCounts | Sightings] | None = None
-        # Each row that moved a counter, with its signature. Replaying these merges two companies.
-        self.evidence: list[tuple[Spot, int]] = []
+        self._counts: tuple[SmallCounts, SmallCounts | SeenFlags] | None = None
+        # Each row that moved a counter, with its signature. Replaying these merges two counts.
+        self.evidence: list[tuple[RowPosition, int]] = []
 
     @property
-    def lacked(self) -> SmallCounts:
+    def absent_with(self) -> SmallCounts:
         return self._counted()[0]
 
     @property
-    def met(self) -> SmallCounts | Sightings:
+    def present_with(self) -> SmallCounts | SeenFlags:
         return self._counted()[1]
 
-    def _counted(self) -> tuple[SmallCounts, SmallCounts | Sightings]:
+    def _counted(self) -> tuple[SmallCounts, SmallCounts | SeenFlags]:
         if self._counts is None:
-            self._counts = SmallCounts(), Sightings() if self.is_rough else SmallCounts()
+            self._counts = SmallCounts(), SeenFlags() if self.is_approximate else SmallCounts()
             for _, signature in self.evidence:
                 self._counts[0].add(~signature)
                 self._counts[1].add(signature)
         return self._counts
 
-    def learn(self, spot: Spot, signature: int) -> bool:
+    def learn(self, position: RowPosition, signature: int) -> bool:
         """Count a row. Return whether it moved a counter; once it does not, it never will."""
         if self._counts is None and len(self.evidence) <= MAX_EXCEPTIONS:
-            self.evidence.append((spot, signature))
+            self.evidence.append((position, signature))
             return True
-        lacked, met = self._counts or self._counted()
-        lacks = lacked.counting & signature != lacked.counting and lacked.add(~signature)
-        meets = met.add(signature)
-        if lacks or (meets and not self.is_rough):
-            self.evidence.append((spot, signature))
+        absent_with, present_with = self._counts or self._counted()
+        lacks = absent_with.counting & signature != absent_with.counting and absent_with.add(
+            ~signature
+        )
+        meets = present_with.add(signature)
+        if lacks or (meets and not self.is_approximate):
+            self.evidence.append((position, signature))
         return lacks or meets
 
     def absorb(
         self, later: "CooccurrenceCounts", rows: int, translate: Callable[[int], int]
     ) -> None:
-        for spot, foreign in later.evidence:
-            self.learn(spot.shifted(rows), translate(foreign))
-        if self.is_rough and later._counts:
-            self.met.add(translate(~later.met.never))
+        for position, foreign in later.evidence:
+            self.learn(position.shifted(rows), translate(foreign))
+        if self.is_approximate and later._counts:
+            self.present_with.add(translate(~later.present_with.never))
 
-    def spots(self, bit: int, *, having: bool) -> list[Spot]:
+    def positions(self, bit: int, *, having: bool) -> list[RowPosition]:
         """The rows that have, or lack, a feature. It is all of them if they are few."""
-        return [spot for spot, signature in self.evidence if bool(signature & bit) == having]
+        return [
+            position for position, signature in self.evidence if bool(signature & bit) == having
+        ]

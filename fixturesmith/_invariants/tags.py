@@ -6,27 +6,33 @@ from math import fsum
 from typing import NamedTuple
 
 from fixturesmith._core.rows import Scalar
-from fixturesmith._infer.chance import chance_apart, chance_within, is_near, is_weak, ways_to_choose
-from fixturesmith._infer.cooccurrence import CooccurrenceCounts
-from fixturesmith._infer.groups import Group, Groups
-from fixturesmith._infer.node import Node
-from fixturesmith._shape.invariants import MAX_CHANCE, Condition, Invariant
+from fixturesmith._fields.cooccurrence import CooccurrenceCounts
+from fixturesmith._fields.node import Node
+from fixturesmith._invariants.chance import (
+    chance_apart,
+    chance_within,
+    is_near,
+    is_weak,
+    ways_to_choose,
+)
+from fixturesmith._invariants.groups import Group, Groups
+from fixturesmith._invariants.invariant import MAX_CHANCE, Condition, Invariant
 
 FEW_VALUES = 12
 # A larger number is a size or an id that happens to recur.
 _LARGEST_CODE = 999
 
 
-class Value(NamedTuple):
+class ValueCount(NamedTuple):
     value: Scalar
     rows: int
-    company: CooccurrenceCounts
+    cooccurrence: CooccurrenceCounts
 
 
-def values_of(node: Node) -> list[Value]:
+def values_of(node: Node) -> list[ValueCount]:
     """Every value but null, the commonest first; or none, if they were too many or not scalars."""
     found = [
-        Value(value, rows, each.companies[value])
+        ValueCount(value, rows, each.cooccurrences[value])
         for each in node.values.values()
         for value, rows in each.counts.items()
     ]
@@ -43,13 +49,15 @@ class PossibleTag:
         self.groups = groups
         self.values = values_of(node)
         self.rows = node.filled_count
-        company = node.when_filled
+        cooccurrence = node.when_filled
         # The groups that some rows with this field have, and others lack.
-        self._undecided = groups.leaders & ~(company.lacked.never | company.met.never)
+        self._undecided = groups.leaders & ~(
+            cooccurrence.absent_with.never | cooccurrence.present_with.never
+        )
         # For each of those, the values that it comes with.
-        self._meeting: dict[Group, list[Value]] = defaultdict(list)
+        self._meeting: dict[Group, list[ValueCount]] = defaultdict(list)
         for value in self.values:
-            for group in groups.among(self._undecided & ~value.company.met.never):
+            for group in groups.among(self._undecided & ~value.cooccurrence.present_with.never):
                 self._meeting[group].append(value)
         self._overlaps = {group: self._overlap(group) for group in self._meeting}
         # For each group, the share of its rows that this field accounts for beyond doubt.
@@ -58,16 +66,20 @@ class PossibleTag:
     def _overlap(self, group: Group) -> int:
         """The most rows that can have both this field and the group."""
         bit = group.leader.bit
-        most = sum(value.rows - value.company.lacked.count(bit) for value in self._meeting[group])
+        most = sum(
+            value.rows - value.cooccurrence.absent_with.count(bit) for value in self._meeting[group]
+        )
         return min(most, group.leader.rows)
 
-    def _chance(self, value: Value, group: Group, exceptions: int = 0) -> float:
+    def _chance(self, value: ValueCount, group: Group, exceptions: int = 0) -> float:
         return chance_within(value.rows, self._overlaps[group], self.rows, exceptions)
 
     def _confinement(self, group: Group) -> float:
         """The chance that the group keeps to as few values as it does; 1 if it may lack the tag."""
         meeting, leader = self._meeting[group], group.leader
-        if not leader.company.lacked.never & self.node.filled or len(meeting) == len(self.values):
+        if not leader.cooccurrence.absent_with.never & self.node.filled or len(meeting) == len(
+            self.values
+        ):
             return 1
         chance = chance_within(leader.rows, sum(value.rows for value in meeting), self.rows)
         return chance * ways_to_choose(len(meeting), len(self.values))
@@ -77,7 +89,9 @@ class PossibleTag:
         # Of so many values and groups, some would fit by luck.
         doubt = MAX_CHANCE / (len(self.values) * len(self.groups.all))
         meeting = self._meeting[group]
-        bringing = [value for value in meeting if value.company.lacked.never & group.leader.bit]
+        bringing = [
+            value for value in meeting if value.cooccurrence.absent_with.never & group.leader.bit
+        ]
         is_confined = self._confinement(group) < doubt
         if is_confined and len(bringing) == len(meeting):
             return 1
@@ -95,15 +109,20 @@ class PossibleTag:
             if group in self._meeting and len(self._meeting[group]) < len(self.values):
                 yield from self._confines(group)
 
-    def _brings(self, value: Value) -> Iterator[Invariant]:
-        when, lacked = Condition(self.node.path, values=(value.value,)), value.company.lacked
+    def _brings(self, value: ValueCount) -> Iterator[Invariant]:
+        when, absent_with = (
+            Condition(self.node.path, values=(value.value,)),
+            value.cooccurrence.absent_with,
+        )
         said = 0
-        seldom_lacked = self._undecided & lacked.counting & ~value.company.met.never
+        seldom_lacked = (
+            self._undecided & absent_with.counting & ~value.cooccurrence.present_with.never
+        )
         for group in self.groups.among(seldom_lacked):
             leader = group.leader
             if leader.bit & said:
                 continue
-            exceptions = lacked.count(leader.bit)
+            exceptions = absent_with.count(leader.bit)
             chance = self._chance(value, group, exceptions)
             sides = when, leader.condition
             if not exceptions:
@@ -111,12 +130,12 @@ class PossibleTag:
                 said |= group.entails
                 yield Invariant("brings", value.rows, value.rows, *sides, weak=weak)
             elif is_near(exceptions, value.rows, chance):
-                lines = self.groups.lines(value.company.spots(leader.bit, having=False))
+                lines = self.groups.lines(value.cooccurrence.positions(leader.bit, having=False))
                 yield Invariant("brings", value.rows - exceptions, value.rows, *sides, lines=lines)
 
     def _confines(self, group: Group) -> Iterator[Invariant]:
         leader, meeting, tag = group.leader, self._meeting[group], self.node.path
-        if leader.company.lacked.never & self.node.filled:
+        if leader.cooccurrence.absent_with.never & self.node.filled:
             values = tuple(value.value for value in meeting)
             weak = is_weak(leader.rows, self._confinement(group))
             wider = self.groups.among(group.entails)
@@ -133,7 +152,7 @@ class PossibleTag:
         apart = [
             value
             for value in self.values
-            if value.company.met.never & leader.bit
+            if value.cooccurrence.present_with.never & leader.bit
             and not is_weak(min(value.rows, fewest), chance_apart(value.rows, fewest, self.rows))
         ]
         if apart:
@@ -142,11 +161,11 @@ class PossibleTag:
             yield Invariant("excludes", rows, rows, when, leader.condition)
 
 
-def _fewest_with(value: Value, bit: int) -> int:
-    company = value.company
-    if company.lacked.counting & bit:
-        return value.rows - company.lacked.count(bit)
-    return company.met.count(bit)
+def _fewest_with(value: ValueCount, bit: int) -> int:
+    cooccurrence = value.cooccurrence
+    if cooccurrence.absent_with.counting & bit:
+        return value.rows - cooccurrence.absent_with.count(bit)
+    return cooccurrence.present_with.count(bit)
 
 
 def find_tags(groups: Groups, never_tags: Container[str]) -> list[PossibleTag]:
@@ -192,6 +211,6 @@ def _follows_a_tag(candidate: PossibleTag, best: Mapping[Group, float]) -> bool:
     return decided > len(candidate.explains) / 2
 
 
-def share_new(values: Sequence[Value]) -> float:
+def share_new(values: Sequence[ValueCount]) -> float:
     """The share of values seen once, which estimates the chance that the next one is new."""
     return sum(value.rows == 1 for value in values) / sum(value.rows for value in values)

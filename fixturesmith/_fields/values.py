@@ -1,10 +1,10 @@
-"""The values of a field while they are few, each with the company that it keeps."""
+"""The values of a field while they are few, each with its co-occurrence counts."""
 
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from fixturesmith._infer.cooccurrence import CooccurrenceCounts
+from fixturesmith._fields.cooccurrence import CooccurrenceCounts
 
 _MAX_VALUES = {str: 256, int: 32, bool: 2}
 _LONGEST_VALUE = 120
@@ -18,34 +18,34 @@ def kind_of(value: Any) -> type:
 class ValueSet:
     """The values of one type. Once they are too many it stays empty."""
 
-    def __init__(self, kind: type, is_rough: bool) -> None:
-        self.is_rough = is_rough
+    def __init__(self, kind: type, is_approximate: bool) -> None:
+        self.is_approximate = is_approximate
         self.kind = kind
         self.overflowed = False
         self.counts: Counter[Any] = Counter()
-        self.companies: dict[Any, CooccurrenceCounts] = {}
+        self.cooccurrences: dict[Any, CooccurrenceCounts] = {}
 
     def admit(self, value: Any) -> CooccurrenceCounts | None:
-        """The company of a value, or None if this is one value too many."""
-        if value not in self.companies:
+        """The counts for a value, or None if this is one value too many."""
+        if value not in self.cooccurrences:
             too_long = self.kind is str and len(value) > _LONGEST_VALUE
-            if self.overflowed or too_long or len(self.companies) == _MAX_VALUES[self.kind]:
+            if self.overflowed or too_long or len(self.cooccurrences) == _MAX_VALUES[self.kind]:
                 self._overflow()
                 return None
-            self.companies[value] = CooccurrenceCounts(self.is_rough)
-        return self.companies[value]
+            self.cooccurrences[value] = CooccurrenceCounts(self.is_approximate)
+        return self.cooccurrences[value]
 
     def _overflow(self) -> None:
         self.overflowed = True
-        self.counts, self.companies = Counter(), {}
+        self.counts, self.cooccurrences = Counter(), {}
 
     def absorb(self, later: "ValueSet", rows: int, translate: Callable[[int], int]) -> None:
         if later.overflowed:
             self._overflow()
-        for value, theirs in later.companies.items():
-            if company := self.admit(value):
-                company.absorb(theirs, rows, translate)
+        for value, theirs in later.cooccurrences.items():
+            if cooccurrence := self.admit(value):
+                cooccurrence.absorb(theirs, rows, translate)
                 self.counts[value] += later.counts[value]
 
     def first_rows(self) -> list[int]:
-        return [company.evidence[0][0].row for company in self.companies.values()]
+        return [cooccurrence.evidence[0][0].row for cooccurrence in self.cooccurrences.values()]

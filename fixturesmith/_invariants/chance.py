@@ -2,8 +2,8 @@
 
 from math import exp, lgamma
 
-from fixturesmith._infer.cooccurrence import MAX_EXCEPTIONS
-from fixturesmith._shape.invariants import MAX_CHANCE, MIN_ROWS
+from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS
+from fixturesmith._invariants.invariant import MAX_CHANCE, MIN_ROWS
 
 
 def _log_choose(n: int, k: int) -> float:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from fixturesmith._core import paths
-from fixturesmith._infer.chance import chance_apart, chance_within, is_near, is_weak
-from fixturesmith._infer.cooccurrence import MAX_EXCEPTIONS
-from fixturesmith._infer.groups import Feature, Group, Groups
-from fixturesmith._infer.node import Node
-from fixturesmith._shape.invariants import MIN_ROWS, Condition, Invariant
+from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS
+from fixturesmith._fields.node import Node
+from fixturesmith._invariants.chance import chance_apart, chance_within, is_near, is_weak
+from fixturesmith._invariants.groups import Feature, Group, Groups
+from fixturesmith._invariants.invariant import MIN_ROWS, Condition, Invariant
 
 # With more groups than this, most pairs never meet, and saying so tells nothing.
 _FEW_GROUPS = 40
@@ -25,11 +25,11 @@ def _always(groups: Groups, node: Node) -> Iterator[Invariant]:
     if node.count == could:
         yield Invariant("always", could, could, then=Condition(node.path), weak=could < MIN_ROWS)
     if could < holder.filled_count:
-        return  # the holder's company can't tell its objects from its other values
+        return  # the holder's counts can't tell its objects from its other values
     not_null = node.count == could
     count, bit = (node.filled_count, node.filled) if not_null else (node.count, node.there)
     if is_near(could - count, could):
-        lines = groups.lines(holder.when_filled.spots(bit, having=False))
+        lines = groups.lines(holder.when_filled.positions(bit, having=False))
         yield Invariant("always", count, could, then=Condition(node.path, not_null), lines=lines)
 
 
@@ -46,7 +46,7 @@ def implies(groups: Groups) -> Iterator[Invariant]:
     """Leaves out what follows from a chain of others, and fills in `Group.entails`."""
     for group in groups.all:
         leader, weakly_entails = group.leader, 0
-        for target in groups.among(leader.company.lacked.never & ~leader.bit):
+        for target in groups.among(leader.cooccurrence.absent_with.never & ~leader.bit):
             if target.leader.bit & group.entails:
                 continue
             goes_without_saying = target.bits & group.holders
@@ -56,7 +56,7 @@ def implies(groups: Groups) -> Iterator[Invariant]:
             if not goes_without_saying and not (weak and target.leader.bit & weakly_entails):
                 sides = leader.condition, target.leader.condition
                 yield Invariant("implies", leader.rows, leader.rows, *sides, weak=weak)
-            weakly_entails |= target.leader.company.lacked.never
+            weakly_entails |= target.leader.cooccurrence.absent_with.never
 
 
 def _chance(groups: Groups, when: Feature, then: Feature, exceptions: int = 0) -> float:
@@ -66,19 +66,19 @@ def _chance(groups: Groups, when: Feature, then: Feature, exceptions: int = 0) -
 
 def nearly_implies(groups: Groups) -> Iterator[Invariant]:
     for group in groups.all:
-        leader, lacked = group.leader, group.leader.company.lacked
+        leader, absent_with = group.leader, group.leader.cooccurrence.absent_with
         if not is_near(1, leader.rows):
             continue
         said = 0
         for wider in groups.among(group.entails):
             if is_near(MAX_EXCEPTIONS, wider.leader.rows):
-                said |= wider.leader.company.lacked.seldom
-        for target in groups.among(lacked.seldom):
-            then, exceptions = target.leader, lacked.count(target.leader.bit)
+                said |= wider.leader.cooccurrence.absent_with.seldom
+        for target in groups.among(absent_with.seldom):
+            then, exceptions = target.leader, absent_with.count(target.leader.bit)
             chance = _chance(groups, leader, then, exceptions)
             if not then.bit & said and is_near(exceptions, leader.rows, chance):
                 said |= target.entails
-                lines = groups.lines(leader.company.spots(then.bit, having=False))
+                lines = groups.lines(leader.cooccurrence.positions(then.bit, having=False))
                 sides = leader.condition, then.condition
                 yield Invariant(
                     "implies", leader.rows - exceptions, leader.rows, *sides, lines=lines
@@ -90,12 +90,12 @@ def never_together(groups: Groups) -> Iterator[Invariant]:
     are_few = len(groups.all) <= _FEW_GROUPS
     commoner = 0
     for group in groups.all:
-        leader, met = group.leader, group.leader.company.met
+        leader, present_with = group.leader, group.leader.cooccurrence.present_with
         said = 0
         for wider in groups.among(group.entails):
-            said |= wider.leader.company.met.never
-        for other in reversed(groups.among(met.counting & commoner & ~said)):
-            if other.entails & met.never or (not are_few and _tag_parts(group, other)):
+            said |= wider.leader.cooccurrence.present_with.never
+        for other in reversed(groups.among(present_with.counting & commoner & ~said)):
+            if other.entails & present_with.never or (not are_few and _tag_parts(group, other)):
                 continue
             invariant = _apart(groups, leader, other.leader)
             if invariant and (are_few or not invariant.weak):
@@ -106,7 +106,7 @@ def never_together(groups: Groups) -> Iterator[Invariant]:
 
 
 def _apart(groups: Groups, rarer: Feature, other: Feature) -> Invariant | None:
-    rows, exceptions = rarer.rows, rarer.company.met.count(other.bit)
+    rows, exceptions = rarer.rows, rarer.cooccurrence.present_with.count(other.bit)
     sides = rarer.condition, other.condition
     population = groups.population(*(side.path for side in sides))
     chance = chance_apart(rows, other.rows, population, exceptions)
@@ -114,7 +114,7 @@ def _apart(groups: Groups, rarer: Feature, other: Feature) -> Invariant | None:
         return Invariant("never-together", rows, rows, *sides, weak=is_weak(rows, chance))
     if not is_near(exceptions, rows, chance):
         return None
-    lines = groups.lines(rarer.company.spots(other.bit, having=True))
+    lines = groups.lines(rarer.cooccurrence.positions(other.bit, having=True))
     return Invariant("never-together", rows - exceptions, rows, *sides, lines=lines)
 
 

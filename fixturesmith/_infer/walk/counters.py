@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from fixturesmith._infer.cooccurrence import CooccurrenceCounts
-from fixturesmith._infer.node import Node
+from fixturesmith._fields.cooccurrence import CooccurrenceCounts
+from fixturesmith._fields.node import Node
 
-from .columns import Column
+from .columns import PendingValues
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 MAX_COMPARED: Final = 12
 
 
-class Presence:
+class RowCount:
     """In how many rows something was seen."""
 
-    def __init__(self, implied: Presence | None = None) -> None:
+    def __init__(self, implied: RowCount | None = None) -> None:
         self.implied = implied
         self.rows: i64 = 0
         self.last_row: i64 = -1
@@ -34,7 +34,7 @@ class Presence:
 class Tally:
     """How often something was seen."""
 
-    def __init__(self, name: str, presence: Presence | None = None) -> None:
+    def __init__(self, name: str, presence: RowCount | None = None) -> None:
         self.name = name
         self.presence = presence
         self.count: i64 = 0
@@ -44,7 +44,7 @@ class Pattern:
     """One signature. Most of its rows teach nothing new, and this remembers that."""
 
     def __init__(self, number: int) -> None:
-        # Its place in `Value.spent`.
+        # Its place in `KnownValue.spent`.
         self.byte: i64 = number // 8
         self.bit: i64 = 1 << number % 8
         self.rows = 0
@@ -52,20 +52,20 @@ class Pattern:
         self.is_spent = False
 
 
-class Value:
+class KnownValue:
     """One value of a field that has few."""
 
-    def __init__(self, value: object, company: CooccurrenceCounts) -> None:
+    def __init__(self, value: object, cooccurrence: CooccurrenceCounts) -> None:
         self.value = value
         self.encoded = value.encode("utf-8", "surrogatepass") if isinstance(value, str) else b""
-        self.learn: Any = company.learn
+        self.learn: Any = cooccurrence.learn
         self.tally = Tally("value")
         # One bit for each pattern from which it has nothing more to learn.
         self.spent = b""
         # The field's next value of this type, in the order in which they were first seen.
-        self.next: Value | None = None
+        self.next: KnownValue | None = None
         # The one before it in the current row.
-        self.earlier: Value | None = None
+        self.earlier: KnownValue | None = None
 
     def has_spent(self, pattern: Pattern) -> bool:
         size: i64 = len(self.spent)
@@ -77,11 +77,11 @@ class Values:
 
     def __init__(self) -> None:
         self.are_few = True
-        self.first: Value | None = None
-        self.last: Value | None = None
-        self.known: dict[object, Value] = {}
+        self.first: KnownValue | None = None
+        self.last: KnownValue | None = None
+        self.known: dict[object, KnownValue] = {}
 
-    def add(self, value: Value) -> None:
+    def add(self, value: KnownValue) -> None:
         if self.last is None:
             self.first = value
         else:
@@ -92,7 +92,7 @@ class Values:
         self.are_few, self.first, self.last, self.known = False, None, None, {}
 
 
-class Slot:
+class FieldCounter:
     """The running counts of one field."""
 
     def __init__(self, node: Node, key: str, is_map: bool, is_clock: bool) -> None:
@@ -102,17 +102,17 @@ class Slot:
         self.is_clock = is_clock
         self.filled_bits: Any = node.there | node.filled
         self.null_bits: Any = node.there | node.nulled
-        self.children: dict[str, Slot] = {}
+        self.children: dict[str, FieldCounter] = {}
         # Keys mostly come in a few orders, which saves looking them up. These are the ones seen
         # first within this field, and straight after it.
-        self.first_keys: list[Slot] = []
-        self.next_keys: list[Slot] = []
+        self.first_keys: list[FieldCounter] = []
+        self.next_keys: list[FieldCounter] = []
         # For the items of an array, the entries of a map, and the JSON within a string.
-        self.item: Slot | None = None
-        self.entry: Slot | None = None
-        self.inside: Slot | None = None
-        self.present = present = Presence()
-        self.null = Presence(present)
+        self.item: FieldCounter | None = None
+        self.entry: FieldCounter | None = None
+        self.inside: FieldCounter | None = None
+        self.present = present = RowCount()
+        self.null = RowCount(present)
         self.nulls, self.booleans = Tally("null", self.null), Tally("boolean", present)
         self.integers, self.floats = Tally("integer", present), Tally("number", present)
         self.strings = Tally("string", present)
@@ -122,11 +122,11 @@ class Slot:
         # These are apart because True == 1.
         self.string_values, self.number_values, self.boolean_values = Values(), Values(), Values()
         self.wants_texts = True
-        self.texts, self.numbers = Column(), Column()
+        self.texts, self.numbers = PendingValues(), PendingValues()
         # Numbers in this range, which starts out empty, are only counted.
         self.low, self.high = 1.0, 0.0
         self.low_integer, self.high_integer = 1, 0
-        # For the skim: the key as last written, with its colon, and the last object that had it.
+        # For the scanner: the key as last written, with its colon, and the last object that had it.
         # No key starts with a line end.
         self.label = b"\n"
         self.last_object = 0
@@ -135,7 +135,7 @@ class Slot:
         self.last_own: Any = None
         self.last_joined: Any = None
 
-    def join_likely(self, likely: list[Slot]) -> None:
+    def join_likely(self, likely: list[FieldCounter]) -> None:
         if len(likely) < MAX_COMPARED and self not in likely:
             likely.append(self)
 
@@ -154,16 +154,16 @@ class Current:
         # The same number, boxed once for all the columns that it goes into.
         self.boxed_row: object = 0
         # The latest of its values from fields that have few. The others are linked from it.
-        self.value: Value | None = None
+        self.value: KnownValue | None = None
         self.item_bits: Any = None
         self.time: object = None
-        self.spot: object = None
+        self.position: object = None
 
-    def push(self, value: Value) -> None:
+    def push(self, value: KnownValue) -> None:
         value.earlier = self.value
         self.value = value
 
-    def pop(self) -> Value:
+    def pop(self) -> KnownValue:
         value = self.value
         assert value is not None
         # A link left behind could close a cycle, and nothing collects those during a pass.
@@ -174,6 +174,6 @@ class Current:
         self.item_bits = signature if self.item_bits is None else self.item_bits | signature
 
     def advance(self) -> None:
-        self.item_bits = self.time = self.spot = None
+        self.item_bits = self.time = self.position = None
         self.row += 1
         self.boxed_row = self.row
