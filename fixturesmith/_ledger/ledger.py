@@ -115,6 +115,16 @@ class FileLedger(Ledger):
             yield from read_span(Span(layout), log)
         self.log = log
 
+    @property
+    def encoding(self) -> str:
+        """That of the first file."""
+        return self.layouts[0].encoding.name
+
+    @property
+    def titles(self) -> list[str]:
+        """The text around the rows, which may be private too."""
+        return [title for layout in self.layouts for title in layout.titles]
+
     def reopened(self) -> "FileLedger":
         """The ledger as its files are now."""
         snapshots = [snapshot.retaken() for snapshot in self._snapshots]

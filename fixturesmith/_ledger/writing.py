@@ -1,7 +1,7 @@
 """Turns rows into the bytes of a fixture."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -47,10 +47,27 @@ def encode_rows(
     )
 
 
-def encode_plain(kind: str, rows: Sequence[Row]) -> bytes:
-    """Rows as UTF-8 JSONL, or as CSV with commas and a header."""
-    if kind == "csv" and rows:
-        names = list({name: None for row in rows for name in row})
+def encoder_like(
+    ledger: Ledger, mask_title: Callable[[str], str] = str
+) -> Callable[[Sequence[Row]], bytes]:
+    """Writes any rows as the ledger does. It is quick, since nothing is read back."""
+    if not isinstance(ledger, FileLedger):
+        return lambda rows: encode_plain(ledger.kind, rows)
+
+    def encode(rows: Sequence[Row]) -> bytes:
+        drafts = Drafts(ledger, [(None, row) for row in rows], mask_title)
+        try:
+            return drafts.encode()
+        except UnicodeEncodeError:
+            return drafts.encode([Departure.UTF8])
+
+    return encode
+
+
+def encode_plain(kind: str, rows: Sequence[Row], columns: Iterable[str] = ()) -> bytes:
+    """Rows in a format's plainest form. A table without rows has the header `columns`."""
+    names = list({name: None for row in rows for name in row} or columns)
+    if kind == "csv" and names:
         records = [names, *(as_cells(row, names) for row in rows)]
         lines = [write_record(cells, Dialect()) for cells in records]
     else:

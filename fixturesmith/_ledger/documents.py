@@ -1,0 +1,43 @@
+"""Small files and texts that are held whole, such as those that a test writes."""
+
+import gzip
+from collections.abc import Sequence
+from pathlib import Path
+
+from fixturesmith._core.rows import Row
+from fixturesmith._core.settings import Settings
+from fixturesmith._ledger.files.snapshot import take_snapshot
+from fixturesmith._ledger.guessing import guess_layout
+from fixturesmith._ledger.ledger import open_bytes
+from fixturesmith._ledger.writing import encoder_like
+
+
+class Document:
+    """The rows in a text or in a file's bytes, and the way to write others in their place."""
+
+    def __init__(self, content: str | bytes, kind: str) -> None:
+        """Raises Error if the content is not of this kind. Broken lines are passed over."""
+        self._is_text = isinstance(content, str)
+        data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+        self._ledger = open_bytes("rows", data, Settings(input_format=kind, skip_bad=True))
+        self.rows = list(self._ledger)
+        if self._ledger.log.first_broken and not self.rows:
+            raise self._ledger.no_rows()
+        self._encode = encoder_like(self._ledger)
+
+    def with_rows(self, rows: Sequence[Row]) -> str | bytes:
+        """The content with other rows, in the same type, compression, encoding and dialect."""
+        content = self._encode(rows)
+        if self._is_text:
+            return content.decode()
+        is_gzipped = self._ledger.layouts[0].snapshot.gzipped
+        return gzip.compress(content, mtime=0) if is_gzipped else content
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """Any file as text, gunzipped. Bytes that don't fit the encoding become U+FFFD.
+
+    Without an `encoding` it is detected, and a binary file raises Error("not-a-ledger").
+    """
+    settings = Settings(encoding=encoding, input_format="jsonl")
+    return b"".join(guess_layout(0, take_snapshot(path), settings).text()).decode(errors="replace")
