@@ -87,13 +87,14 @@ def disagreements(
     *,
     realism: Realism = "recombined",
     takes: Takes | None = None,
+    via: RuleLike | None = None,
 ) -> st.SearchStrategy[list[Row]]:
     """Only ledgers on which the two rules return different values.
 
     `realism` is the last level to search. Examples shrink toward the smallest witness.
     """
     return _deferred(
-        lambda: disagreeing_ledgers(source_of(source).shape, rule_pair(a, b, takes), realism)
+        lambda: disagreeing_ledgers(source_of(source).shape, rule_pair(a, b, takes, via), realism)
     )
 
 

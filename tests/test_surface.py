@@ -25,12 +25,13 @@ FUNCTIONS = {
     fixturesmith.Shape.row: "(self, values=None, /, **named)",
     fixturesmith.Shape.ledger: "(self, *rows)",
     fixturesmith.separate: "(source, a, b, *, fixture=None, realism='unseen', takes=None, "
-    "tries=None, seconds=None, no_mask=None)",
-    fixturesmith.assert_separates: "(fixture, a, b, *, reads=None, shape=None, takes=None)",
+    "via=None, tries=None, seconds=None, no_mask=None)",
+    fixturesmith.assert_separates: "(fixture, a, b, *, reads=None, shape=None, takes=None, "
+    "via=None)",
     strategies.rows: "(source, *, where=None, realism='recombined')",
     strategies.ledgers: "(source, *, min_size=0, max_size=None, where=None, realism='recombined')",
     strategies.frames: "(source, *, min_size=0, max_size=None, where=None, realism='recombined')",
-    strategies.disagreements: "(source, a, b, *, realism='recombined', takes=None)",
+    strategies.disagreements: "(source, a, b, *, realism='recombined', takes=None, via=None)",
 }
 
 READING = """
@@ -41,11 +42,12 @@ MASKING = "keep mask mask-all"
 SETTINGS = f"{READING} {MASKING} no-mask allow rows ignore"
 ON_A_LEDGER = f"{READING} {MASKING} no-header scheduler"
 FLAGS = {
-    "sample": f"o output rows where separate takes force no-mask {ON_A_LEDGER}",
+    "sample": f"o output rows where separate takes via force no-mask {ON_A_LEDGER}",
     "shape": f"all html {ON_A_LEDGER}",
     "schema": f"draft {ON_A_LEDGER}",
     "audit": f"against show {ON_A_LEDGER}",
-    "separate": f"fixture o output force test realism takes tries seconds no-mask {ON_A_LEDGER}",
+    "separate": f"fixture o output force test realism takes via tries seconds no-mask "
+    f"{ON_A_LEDGER}",
     "check": "shape strict fix diff format",
     "mutate": "shape replace mutants catalogue only list quick format jobs timeout tries",
     "drift": f"shape {ON_A_LEDGER}",
@@ -75,7 +77,7 @@ ERROR_CODES = """
     line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed
     no-shape damaged-shape newer-shape ambiguous-shape impossible-row impossible-ledger leak
     bad-rule import-failed same-rule rules-always-raise rule-hangs rule-unstable masked-away
-    no-difference-found cannot-audit bad-python
+    no-difference-found missing-extra cannot-audit bad-python
     bad-mutant no-mutants no-runner no-tests tests-red tests-hang not-loaded cannot-copy
 """
 VARIABLES = "DEBUG MASK_KEY NO_FORK PURE_PYTHON"

@@ -17,13 +17,16 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, to_json
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.words import counted
-from fixturesmith._rules.calling import comparing
-from fixturesmith._rules.comparer import Comparison
+from fixturesmith._ledger.ledger import RowsLedger, open_ledger
+from fixturesmith._rules.caller import Answer, calling
+from fixturesmith._rules.comparer import Comparison, comparing
 from fixturesmith._rules.loading import rule_pair
 from fixturesmith._rules.rule import FRAME, PATH, ROWS, Rule, RulePair
 from fixturesmith._rules.snapshots import as_source
+from fixturesmith._sample.learn import learn
 from fixturesmith._search.fixture import fixture_rows, is_frame
 from fixturesmith._search.run import search_source
+from fixturesmith._shape.model import Shape
 from fixturesmith._source import Source
 
 
@@ -35,6 +38,7 @@ def assert_separates(
     reads: Callable[[Any], object] | None = None,
     shape: SourceLike | None = None,
     takes: Takes | None = None,
+    via: RuleLike | None = None,
 ) -> None:
     """Assert that a test on this fixture would pass with the right rule `a` and fail with `b`.
 
@@ -44,7 +48,7 @@ def assert_separates(
     __tracebackhide__ = True
     if callable(fixture):
         raise Error("bad-argument", "The rows come first: assert_separates(rows, a, b).")
-    rules = right, wrong = rule_pair(a, b, takes or ("frame" if is_frame(fixture) else None))
+    rules = right, wrong = rule_pair(a, b, takes or ("frame" if is_frame(fixture) else None), via)
     source = None if shape is None else source_of(shape)
     rows = fixture_rows(fixture, source.settings if source else Settings())
     comparison = _comparison(fixture, rows, rules, source)
@@ -70,6 +74,8 @@ def _comparison(
 ) -> Comparison:
     def as_given(rule: Rule) -> Rule:
         """A rule that takes the fixture's own form gets the fixture itself."""
+        if rule.loader:
+            return replace(rule, loader=as_given(rule.loader))
         if rule.takes == FRAME and is_frame(fixture):
             return replace(rule, takes=ROWS, function=lambda _: rule.function(fixture.copy()))
         if rule.takes == PATH and isinstance(fixture, str | PathLike):
@@ -77,11 +83,34 @@ def _comparison(
             return replace(rule, takes=ROWS, function=lambda _: rule.function(path))
         return rule
 
-    a, b = map(as_given, rules)
-    with comparing((a, b), source.shape if source else None) as comparer:
+    shape = source.shape if source else _own_shape(fixture, rows, rules)
+    with comparing((as_given(rules[0]), as_given(rules[1])), shape) as comparer:
         comparison = comparer.compare(rows)
         comparer.confirm(comparison)
+    if comparison.raised == "b":
+        _require_a_value(rules[1], comparison.b, [*rows, *(shape.examples if shape else ())], shape)
     return comparison
+
+
+def _own_shape(fixture: Any, rows: list[Row], rules: RulePair) -> Shape | None:
+    """The fixture's own shape, for rules that need to know the fields' types or the format."""
+    if not rows or all(rule.takes in (ROWS, FRAME) for rule in rules):
+        return None
+    is_file = isinstance(fixture, str | PathLike)
+    ledger = open_ledger([fixture], Settings()) if is_file else RowsLedger(rows)
+    return learn(ledger, Settings()).raw
+
+
+def _require_a_value(wrong: Rule, answer: Answer, rows: list[Row], shape: Shape | None) -> None:
+    """A wrong rule that can never run, as with a typo, is told apart by any fixture at all."""
+    with calling(shape) as caller:
+        if any(caller.call(wrong, [row]).error is None for row in rows):
+            return
+    raise Error(
+        "rules-always-raise",
+        f"On this fixture the wrong rule, {wrong.name}, {answer}, and it raises on each row alone "
+        "too. Mend it, or add a row on which it returns.",
+    )
 
 
 def _acceptance(reads: Callable[[Any], object], comparison: Comparison) -> tuple[bool, bool]:

@@ -17,7 +17,7 @@ SourceLike = Shape | str | PathLike[str]
 RuleLike = Callable[[Any], Any] | str
 FixtureLike = Iterable[Any] | str | PathLike[str]
 Realism = Literal["real", "recombined", "unseen"]
-Takes = Literal["rows", "frame", "path"]
+Takes = Literal["rows", "frame", "path", "folder"]
 
 
 def separate(
@@ -28,6 +28,7 @@ def separate(
     fixture: FixtureLike | None = None,
     realism: Realism = "unseen",
     takes: Takes | None = None,
+    via: RuleLike | None = None,
     tries: int | None = None,
     seconds: float | None = None,
     no_mask: bool | None = None,
@@ -37,9 +38,10 @@ def separate(
     `source` is a Shape, or the path of a shape file or a ledger. With `fixture`, the result's
     `rows` are the fewest to add to it. `realism` is the last level to search. `tries` is the
     budget, so that a run repeats; `seconds` adds a clock. `takes` says what a rule without an
-    annotation is given. `no_mask=True` leaves a ledger's real values in the result.
+    annotation is given, and `via` is a loader that makes its argument from the ledger's file.
+    `no_mask=True` leaves a ledger's real values in the result.
     """
-    rules = rule_pair(a, b, takes)
+    rules = rule_pair(a, b, takes, via)
     opened = source_of(source, no_mask=no_mask)
     given = () if fixture is None else fixture_rows(fixture, opened.settings)
     return separation_of(search_source(opened, rules, given, realism, tries, seconds))

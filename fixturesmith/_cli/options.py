@@ -11,9 +11,14 @@ from fixturesmith._core.settings import Settings
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object instead of text.")]
 Takes = Annotated[
-    Literal["rows", "frame", "path"] | None,
-    Option(metavar="rows|frame|path", help="What a rule without an annotation takes."),
+    Literal["rows", "frame", "path", "folder"] | None,
+    Option(metavar="rows|frame|path|folder", help="What a rule without an annotation takes."),
 ]
+Via = Annotated[
+    str | None,
+    Option(metavar="LOADER", help="Give a rule what this module:function makes of the file."),
+]
+RULE_HELP = "module:function, path.py:function, an expression over `rows`, or `sql: QUERY`."
 Command = Callable[..., None]
 
 

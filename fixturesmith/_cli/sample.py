@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, with_flags
+from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, Via, with_flags
 from fixturesmith._cli.reading import review_learned
 from fixturesmith._cli.wildcards import expanded
 from fixturesmith._core.settings import Overrides, load_settings
@@ -39,6 +39,7 @@ def sample(
         Option(metavar="RULE RULE", help="Add the fewest rows that tell these two rules apart."),
     ] = None,
     takes: Takes = None,
+    via: Via = None,
     force: Annotated[
         bool, Option("--force", help="Replace files that someone wrote or edited.")
     ] = False,
@@ -72,7 +73,7 @@ def sample(
         from fixturesmith._rules.loading import rule_pair
         from fixturesmith._search.sample import separating_fixture
 
-        rules = rule_pair(*separate, takes)
+        rules = rule_pair(*separate, takes, via)
         fixture, content, is_as_asked = separating_fixture(learned, fixture, rules)
     else:
         content, notes = encode_fixture(learned, fixture)

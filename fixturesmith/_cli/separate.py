@@ -7,13 +7,21 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, with_flags
+from fixturesmith._cli.options import (
+    MASKING,
+    NO_MASK,
+    READING,
+    RULE_HELP,
+    AsJson,
+    Takes,
+    Via,
+    with_flags,
+)
 from fixturesmith._cli.reading import SourcePath, load_source
 from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import Overrides
 from fixturesmith._report import terminal
 
-_RULE = "module:function, path.py:function or an expression over `rows`."
 # `-len(rows)` or `-1`. No flag looks like either.
 _NEGATED_RULE = re.compile(r"-(\d|(?!-).*[(\[])")
 
@@ -28,7 +36,7 @@ def with_rules_marked(arguments: Sequence[str]) -> list[str]:
 @with_flags(NO_MASK, MASKING, READING)
 def separate(
     source: SourcePath,
-    right: Annotated[str, Argument(metavar="RULE", help=f"The right rule: {_RULE}")],
+    right: Annotated[str, Argument(metavar="RULE", help=f"The right rule: {RULE_HELP}")],
     wrong: Annotated[str, Argument(metavar="RULE", help="The wrong rule.")],
     fixture: Annotated[
         Path | None,
@@ -44,6 +52,7 @@ def separate(
         Option(metavar="real|recombined|unseen", help="The last level to search."),
     ] = "unseen",
     takes: Takes = None,
+    via: Via = None,
     tries: Annotated[
         int | None, Option(metavar="N", min=1, help="How many ledgers to try before giving up.")
     ] = None,
@@ -69,7 +78,7 @@ def separate(
 
     if output and output.exists() and source.exists() and output.samefile(source):
         raise Error("would-overwrite", f"{output} is the SOURCE itself. Use another -o FILE.")
-    rules = rule_pair(right, wrong, takes)
+    rules = rule_pair(right, wrong, takes, via)
     opened = load_source(source, overrides)
     if output:
         check_output_name(output, opened.shape.kind)

@@ -1,6 +1,12 @@
-"""The user's rules. Nothing here knows about the search.
+"""The one package that loads, feeds, calls and compares a user's rule.
 
-loading.py turns a function or a RULE into a `Rule` (rule.py), and hints.py reads its constants.
-calling.py gives each the form that it takes. The `Comparer` (comparer.py) calls the two under a
-watchdog (watchdog.py), and compares snapshots (snapshots.py) of what they return.
+Load     loading.py turns a function or the text of a RULE into a `Rule` (rule.py), and hints.py
+         reads the constants that it mentions.
+Feed     feeder.py gives it a ledger in the form that it takes: rows, a file, a DataFrame
+         (frames.py), objects (objects.py) or a SQL table (sql.py).
+Call     The `Caller` (caller.py) keeps a rule's output and folder to itself (isolation.py) and
+         stops one that hangs (watchdog.py).
+Compare  The `Comparer` (comparer.py) calls two rules, and compares snapshots (snapshots.py).
+
+pytest_file.py writes the same call as a test, with values as Python source (literals.py).
 """

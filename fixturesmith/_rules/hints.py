@@ -17,7 +17,7 @@ from typing import Any
 
 _MAX_ITEMS = 50
 _MAX_VISITS = 2_000
-_LONGEST_STRING = 200
+_MAX_STRING_LENGTH = 200
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 # The parts of a query such as "chars > 100 and event == 'post'", or of a pattern.
 _WORD = re.compile(r"""'([^']+)'|"([^"]+)"|`([^`]+)`|(\d+(?:\.\d+)?)|([^\W\d]\w+)""")
@@ -60,6 +60,16 @@ def hints_in_source(source: str) -> Hints:
     return _as_hints([*constants, *names])
 
 
+def hints_in_query(sql: str) -> Hints:
+    values: list[Any] = []
+    for *quoted, number, word in _WORD.findall(sql):
+        if number:
+            values.append(float(number) if "." in number else int(number))
+        else:
+            values.append(_Word(word) if word else "".join(quoted))
+    return _as_hints(values)
+
+
 def _distinct(items: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(items))
 
@@ -71,7 +81,7 @@ def _as_hints(values: Iterable[Any]) -> Hints:
     for value in values:
         if isinstance(value, _Word):
             words.append(str(value))
-        elif isinstance(value, str) and len(value) <= _LONGEST_STRING:
+        elif isinstance(value, str) and len(value) <= _MAX_STRING_LENGTH:
             strings.append(value)
             is_query = bool(re.search("[<>=|]", value))
             for *quoted, number, word in _WORD.findall(value):

@@ -2,27 +2,43 @@
 
 import ast
 import builtins
+import os
 import re
 import symtable
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module, invalidate_caches
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from fixturesmith._core.errors import Error, did_you_mean
-from fixturesmith._rules.rule import Rule, RulePair, as_rule
+from fixturesmith._rules.isolation import importing_quietly
+from fixturesmith._rules.rule import FOLDER, FORMS, PATH, ROWS, Rule, RulePair, as_rule
+from fixturesmith._rules.sql import sql_rule
 
 _NAME = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 _REFERENCE = re.compile(rf"(?P<home>{_NAME}|.+\.py):(?P<name>{_NAME})")
+_ADVICE = "A RULE is module:function, path.py:function, an expression over `rows`, or `sql: QUERY`."
 
 
-def rule_pair(a: object, b: object, takes: str | None) -> RulePair:
-    right, wrong = _load(a, takes), _load(b, takes)
+def load_rule(given: object, takes: str | None = None, via: object = None) -> Rule:
+    """The Rule for a function or a RULE. With `via`, it gets what that loader makes of the file."""
+    if takes is not None and takes not in FORMS:
+        raise Error("bad-argument", f"takes is rows, frame, path or folder, not {takes!r}.")
+    rule = _load(given, takes)
+    if via is None or rule.sql:
+        return rule
+    loader = _load(via, takes or PATH, "loader")
+    return replace(rule, takes=loader.takes, loader=loader)
+
+
+def rule_pair(a: object, b: object, takes: str | None, via: object = None) -> RulePair:
+    right, wrong = load_rule(a, takes, via), load_rule(b, takes, via)
     if right.function == wrong.function or (right.definition and _code(right) == _code(wrong)):
         message = f"Both rules are {right.name}. Name the right rule, then a wrong one."
         raise Error("same-rule", message)
@@ -33,33 +49,72 @@ def _code(rule: Rule) -> str:
     return ast.dump(ast.parse("\n".join([*rule.definition, rule.reference])))
 
 
-def _load(given: object, takes: str | None) -> Rule:
-    if not isinstance(given, str):
+def _load(given: object, takes: str | None, reference: str = "rule") -> Rule:
+    """`reference` is what a test calls it, if it has no name of its own."""
+    if not isinstance(given, str | PathLike):
         return as_rule(given, takes)
-    text = given.strip()
-    match = _REFERENCE.fullmatch(text)
-    return _imported(text, *match.groups(), takes=takes) if match else _expression(text, takes)
+    text = os.fspath(given).strip()
+    if text[:4].lower() == "sql:" and not _REFERENCE.fullmatch(text):
+        return sql_rule(text, text[4:].strip())
+    if text.lower().endswith(".sql"):
+        return sql_rule(text, _read_query(Path(text)))
+    if match := _REFERENCE.fullmatch(text):
+        return _imported(text, *match.groups(), takes=takes)
+    return _expression(text, takes, reference)
 
 
-def _expression(text: str, takes: str | None) -> Rule:
-    advice = "A RULE is module:function, path.py:function or an expression over `rows`."
+def _read_query(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig").strip()
+    except OSError as error:
+        raise Error("bad-rule", f"{path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Error("bad-rule", f"{path} is not UTF-8. Save it as that.") from None
+
+
+def _expression(text: str, takes: str | None, reference: str) -> Rule:
     try:
         tree = ast.parse(text, mode="eval")
-        source = f"def rule(rows):\n    return {text if text.isprintable() else ast.unparse(tree)}"
-        names = set(_global_names(symtable.symtable(source, "<rule>", "exec")))
+        body = text if text.isprintable() else ast.unparse(tree)
+        table = symtable.symtable(f"def rule():\n    return {body}", "<rule>", "exec")
     except (SyntaxError, ValueError) as error:
         cause = getattr(error, "msg", error)
-        raise Error("bad-rule", f"{text} is not Python: {cause}. {advice}") from None
-    modules = sorted(name for name in names if not hasattr(builtins, name))
-    for name in modules:
-        if name not in sys.stdlib_module_names:
-            raise Error("bad-rule", f"{text}: {name} is not defined. {advice}")
-    definition = (*(f"import {name}" for name in modules), source)
-    namespace: dict[str, Any] = {}
+        raise Error("bad-rule", f"{text} is not Python: {cause}. {_ADVICE}") from None
+    names = {name for name in _global_names(table) if not hasattr(builtins, name)}
+    if re.fullmatch(_NAME, text) and "." in text and not names & {*FORMS}:
+        module, _, name = text.rpartition(".")
+        raise Error("bad-rule", f"{text} does not read the ledger. Did you mean {module}:{name}?")
+    # The name that it gives the ledger says which form it takes.
+    parameter = next((form for form in FORMS if form in names), ROWS)
+    if parameter != ROWS or takes == FOLDER:
+        takes = parameter
     with _importing(text):
+        imports = [f"import {name}" for name in _modules(text, tree, names - {parameter})]
+        definition = (*imports, f"def {reference}({parameter}):\n    return {body}")
+        namespace: dict[str, Any] = {}
         exec(compile("\n".join(definition), "<rule>", "exec"), namespace)
-    rule = as_rule(namespace["rule"], takes)
-    return replace(rule, name=text, definition=definition, reference="rule")
+    rule = as_rule(namespace[reference], takes)
+    return replace(rule, name=text, definition=definition, reference=reference)
+
+
+def _modules(text: str, tree: ast.AST, names: set[str]) -> list[str]:
+    """What an expression must import: `shop.totals` for `shop.totals.net(rows)`."""
+    for name in sorted(names):
+        if not _is_module(name):
+            raise Error("bad-rule", f"{text}: {name} is not defined. {_ADVICE}")
+    modules = set(names)
+    for node in ast.walk(tree):
+        dotted = ast.unparse(node) if isinstance(node, ast.Attribute) else ""
+        if dotted.partition(".")[0] in names and _is_module(dotted):
+            modules.add(dotted)
+    return sorted(modules - {name.rpartition(".")[0] for name in modules})
+
+
+def _is_module(dotted: str) -> bool:
+    try:
+        return dotted in sys.modules or find_spec(dotted) is not None
+    except (ModuleNotFoundError, ValueError):
+        return False
 
 
 def _global_names(table: symtable.SymbolTable) -> Iterator[str]:
@@ -131,18 +186,17 @@ def _add_to_path(folder: Path) -> None:
 
 @contextmanager
 def _importing(text: str) -> Iterator[None]:
-    """Run the user's module, leaving no bytecode behind and standard output clean."""
+    """Run the user's modules, which are found in the current folder or in its `src`."""
+    if Path("src").is_dir() and not Path("src/__init__.py").exists():
+        _add_to_path(Path("src"))
     _add_to_path(Path())
-    earlier, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        with redirect_stdout(sys.stderr):
+        with importing_quietly():
             yield
-    except Error:
+    except (Error, KeyboardInterrupt):
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         cause = f"{type(error).__name__}: {error}."
         if isinstance(error, ImportError):
             cause += " Rules run in fixturesmith's own environment, from the current folder."
         raise Error("import-failed", f"{text} can't be imported: {cause}") from None
-    finally:
-        sys.dont_write_bytecode = earlier

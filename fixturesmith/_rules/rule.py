@@ -7,24 +7,56 @@ from dataclasses import dataclass
 from typing import Any
 
 from fixturesmith._core.errors import Error
-from fixturesmith._rules.hints import Hints, hints_of
+from fixturesmith._rules.hints import Hints, hints_in_query, hints_of
+from fixturesmith._rules.objects import item_class
 
-ROWS, FRAME, PATH = FORMS = ("rows", "frame", "path")
+# The forms that `--takes` can name.
+ROWS, FRAME, PATH, FOLDER = FORMS = ("rows", "frame", "path", "folder")
+# Those that follow from the rule itself.
+OBJECTS, TABLE = "objects", "table"
 
-# Building a frame or a file takes far longer than most rules do.
-DEFAULT_TRIES = {ROWS: 100_000, PATH: 20_000, FRAME: 5_000}
+# Building the argument takes far longer than most rules do.
+DEFAULT_TRIES = {
+    ROWS: 100_000,
+    OBJECTS: 20_000,
+    PATH: 20_000,
+    FOLDER: 20_000,
+    FRAME: 5_000,
+    TABLE: 2_000,
+}
+
+_PATH_ANNOTATION = re.compile(r"(?:typing\.)?(?:Union\[|Optional\[)?(?:[\w.]*Path(?:Like)?|str)\b")
+_ROWS_ANNOTATION = re.compile(r"(?:[\w.]+\.)?(?:list|List|Sequence|Iterable|Collection)\b")
 
 
 @dataclass(frozen=True)
 class Rule:
     name: str
     function: Callable[[Any], Any]
-    takes: str
-    # Whether a path is to be given as a `str`.
+    # The form of the ledger: what the loader is given if there is one, else the function.
+    takes: str = ROWS
+    # Whether a path or a folder is to be given as a `str`.
     wants_text: bool = False
+    # The class of the items, if it takes objects.
+    item_class: type | None = None
+    # The query, if it is SQL.
+    sql: str | None = None
+    # The project's own way from the ledger to the function's argument.
+    loader: "Rule | None" = None
     # The lines that define it in a test, and what it is called there.
     definition: tuple[str, ...] = ()
     reference: str = ""
+
+    @property
+    def hints(self) -> Hints:
+        own = hints_in_query(self.sql) if self.sql else hints_of(self.function)
+        return own | self.loader.hints if self.loader else own
+
+    @property
+    def default_tries(self) -> int:
+        if inspect.iscoroutinefunction(self.function):  # each call starts an event loop
+            return min(DEFAULT_TRIES[self.takes], DEFAULT_TRIES[PATH])
+        return DEFAULT_TRIES[self.takes]
 
 
 # The right rule, then the wrong one.
@@ -32,24 +64,26 @@ RulePair = tuple[Rule, Rule]
 
 
 def as_rule(function: object, takes: str | None) -> Rule:
-    if takes is not None and takes not in FORMS:
-        raise Error("bad-argument", f"takes is rows, frame or path, not {takes!r}.")
+    """A function as a Rule. Its annotation says what it takes; without one, `takes` does."""
     if not callable(function):
         raise Error("bad-rule", f"A rule is a function, not a {type(function).__name__}.")
     name = getattr(function, "__name__", None) or type(function).__name__
-    if inspect.iscoroutinefunction(function):
-        raise Error("bad-rule", f"{name} is async. Wrap it in a function that calls asyncio.run.")
     annotation = _first_annotation(function, name)
-    if re.search(r"\bDataFrame\b", annotation):
+    # As text, since evaluating it could fail or import a great deal.
+    text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    if re.search(r"\bDataFrame\b", text):
         return Rule(name, function, FRAME)
-    if re.match(r"(?:typing\.)?(?:Union\[|Optional\[)?(?:[\w.]*Path(?:Like)?|str)\b", annotation):
-        return Rule(name, function, PATH, wants_text="Path" not in annotation)
-    is_rows = re.match(r"(?:[\w.]+\.)?(?:list|List|Sequence|Iterable|Collection)\b", annotation)
-    return Rule(name, function, ROWS if is_rows else takes or ROWS)
+    if _PATH_ANNOTATION.match(text):
+        form = FOLDER if takes == FOLDER else PATH
+        return Rule(name, function, form, wants_text="Path" not in text)
+    if kind := item_class(annotation, function):
+        return Rule(name, function, OBJECTS, item_class=kind)
+    if _ROWS_ANNOTATION.match(text):
+        return Rule(name, function, ROWS)
+    return Rule(name, function, takes or ROWS)
 
 
-def _first_annotation(function: Callable[..., Any], name: str) -> str:
-    """As text, since evaluating it could fail or import a great deal."""
+def _first_annotation(function: Callable[..., Any], name: str) -> Any:
     try:
         signature = inspect.signature(function)
     except (ValueError, NameError):
@@ -57,15 +91,18 @@ def _first_annotation(function: Callable[..., Any], name: str) -> str:
     try:
         (parameter,) = signature.bind([]).arguments
     except TypeError as error:
-        message = f"{name} can't be called with just a ledger: {error}. Wrap it in one that can."
-        raise Error("bad-rule", message) from None
-    annotation = signature.parameters[parameter].annotation
-    return annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+        module = getattr(function, "__module__", "module")
+        raise Error(
+            "bad-rule",
+            f"{name} can't be called with just a ledger: {error}. Give the other arguments in an "
+            f'expression, as in "{module}.{name}(rows, ...)".',
+        ) from None
+    return signature.parameters[parameter].annotation
 
 
 def hints_for(a: Rule, b: Rule) -> Hints:
-    return hints_of(a.function) | hints_of(b.function)
+    return a.hints | b.hints
 
 
 def default_tries(a: Rule, b: Rule) -> int:
-    return min(DEFAULT_TRIES[a.takes], DEFAULT_TRIES[b.takes])
+    return min(a.default_tries, b.default_tries)

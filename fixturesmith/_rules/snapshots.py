@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterator, Mapping, Set, ValuesView
+from collections.abc import Callable, Iterator, Mapping, Set, ValuesView
 from dataclasses import dataclass, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -83,9 +83,20 @@ def _snapshot_array(value: Any) -> Any:
     return snapshot_of(value.tolist()) if hasattr(value, "tolist") else value
 
 
+def are_equal(a: Any, b: Any) -> bool:
+    """`==` for snapshots, in which a Decimal also equals the float that is nearest to it."""
+    if a == b:
+        return True
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(are_equal(a[key], b[key]) for key in a)
+    if isinstance(a, list | tuple) and type(a) is type(b):
+        return len(a) == len(b) and all(map(are_equal, a, b))
+    return {type(a), type(b)} == {Decimal, float} and float(a) == float(b)
+
+
 def show(value: Any) -> str:
     """Like `repr`, but the same in every run: sets are sorted."""
-    return _written(snapshot_of(value), repr)
+    return written(snapshot_of(value), repr)
 
 
 def as_source(value: Any) -> str | None:
@@ -97,18 +108,19 @@ def as_source(value: Any) -> str | None:
         raise TypeError
 
     try:
-        return _written(snapshot_of(value), literal)
+        return written(snapshot_of(value), literal)
     except TypeError:
         return None
 
 
-def _written(value: Any, leaf: Any) -> str:
+def written(value: Any, leaf: Callable[[Any], str]) -> str:
+    """Plain containers as Python source, with `leaf` writing all else."""
     if isinstance(value, dict):
-        pairs = (f"{_written(key, leaf)}: {_written(inner, leaf)}" for key, inner in value.items())
+        pairs = (f"{written(key, leaf)}: {written(inner, leaf)}" for key, inner in value.items())
         return f"{{{', '.join(pairs)}}}"
-    if not isinstance(value, list | tuple | set | frozenset):
-        return str(leaf(value))
-    items = [_written(item, leaf) for item in value]
+    if not isinstance(value, list | tuple | set | frozenset) or hasattr(value, "_fields"):
+        return leaf(value)
+    items = [written(item, leaf) for item in value]
     if isinstance(value, list):
         return f"[{', '.join(items)}]"
     if isinstance(value, tuple):
@@ -118,14 +130,21 @@ def _written(value: Any, leaf: Any) -> str:
 
 def as_json(value: Any) -> Any:
     """The value as JSON holds it, or None where JSON can't."""
+    try:
+        return _as_json(snapshot_of(value))
+    except TypeError:
+        return None
 
-    def holds(inner: Any) -> bool:
-        if isinstance(inner, dict):
-            return all(type(key) is str and holds(item) for key, item in inner.items())
-        if isinstance(inner, list | tuple):
-            return all(map(holds, inner))
-        is_finite = type(inner) is float and math.isfinite(inner)
-        return is_finite or type(inner) in (int, str, bool, type(None))
 
-    snapshot = snapshot_of(value)
-    return snapshot if holds(snapshot) else None
+def _as_json(value: Any) -> Any:
+    if isinstance(value, dict) and all(type(key) is str for key in value):
+        return {key: _as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_as_json, value))
+    if isinstance(value, Decimal) and value.is_finite():
+        value = int(value) if value == int(value) else float(value)
+    if type(value) in (int, str, bool, type(None)) or (
+        type(value) is float and math.isfinite(value)
+    ):
+        return value
+    raise TypeError

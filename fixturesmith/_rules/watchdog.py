@@ -15,14 +15,16 @@ class Hung(BaseException):
 
 
 class Watchdog:
-    def __init__(self, patience: float) -> None:
-        self.patience = patience
-        # When the running call began, by `time.monotonic`.
-        self.since: float | None = None
+    """Raises Hung in a call that is still running at its deadline."""
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+        # By `time.monotonic`; None between calls.
+        self.deadline: float | None = None
 
     def is_overdue(self) -> bool:
-        since = self.since
-        return since is not None and time.monotonic() - since > self.patience
+        deadline = self.deadline
+        return deadline is not None and time.monotonic() > deadline
 
     @contextmanager
     def watching(self) -> Iterator[None]:

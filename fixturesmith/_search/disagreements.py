@@ -11,8 +11,7 @@ from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._generate import choices
 from fixturesmith._generate.plans import RowPlan, as_ledger, make_ledger, make_row
 from fixturesmith._generate.realism import REAL, UNSEEN, checked_level
-from fixturesmith._rules.calling import comparing
-from fixturesmith._rules.comparer import Comparer
+from fixturesmith._rules.comparer import Comparer, comparing
 from fixturesmith._rules.rule import RulePair, default_tries, hints_for
 from fixturesmith._search.search import Request, Search
 from fixturesmith._search.witness import Witness

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
@@ -9,7 +10,8 @@ from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted, listed
 from fixturesmith._edit.edited_row import EditedRow, find, in_order
 from fixturesmith._generate.realism import UNSEEN, Label, Labeller
-from fixturesmith._rules.comparer import Answer, Comparison
+from fixturesmith._rules.caller import Answer
+from fixturesmith._rules.comparer import Comparison
 from fixturesmith._rules.snapshots import Parts, show
 from fixturesmith._sample.learn import Learned
 from fixturesmith._search.result import SearchResult, allow_lines
@@ -130,9 +132,9 @@ def without_private_values(learned: Learned, search: Search, comparison: Compari
         value = answer.snapshot
         if answer.error is not None:
             return Answer(snapshot=_Withheld(f"raises {type(answer.error).__name__}"))
-        is_count = isinstance(value, int) and not reads_hidden_numbers
+        is_total = isinstance(value, int | float | Decimal) and not reads_hidden_numbers
         is_open = not hidden and masker.message(show(value)) == show(value)
-        if value is None or isinstance(value, bool) or is_count or is_open:
+        if value is None or isinstance(value, bool) or is_total or is_open:
             return answer
         kind = value.kind if isinstance(value, Parts) else type(value).__name__
         size = f" of {len(value):,}" if isinstance(value, dict | list | set | tuple) else ""

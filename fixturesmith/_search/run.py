@@ -7,7 +7,8 @@ from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import UNSEEN, checked_level
 from fixturesmith._ledger.drafts import Departure, Drafts
 from fixturesmith._ledger.ledger import FileLedger
-from fixturesmith._rules.calling import Encode, comparing, plain_encoder
+from fixturesmith._rules.comparer import comparing
+from fixturesmith._rules.feeder import Encode, plain_encoder
 from fixturesmith._rules.rule import RulePair, default_tries, hints_for
 from fixturesmith._search.result import SearchResult
 from fixturesmith._search.search import Request, Search
@@ -36,6 +37,7 @@ def search_source(
             search = Search(source.shape, comparer, request)
             search.run()
             result = search.result()
+        comparer.require_values(source.shape.examples[0])
     if not result.witness and (own := result.on_fixture) and own.both_raised:
         raise Error(
             "rules-always-raise",

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.realism import LEVELS, Labeller
-from fixturesmith._rules.comparer import Answer, Comparer
+from fixturesmith._rules.caller import Answer
+from fixturesmith._rules.comparer import Comparer
 from fixturesmith._search.fixture import GivenFixture
 from fixturesmith._search.shrink import Shrinker
 from fixturesmith._search.witness import Grade, Witness

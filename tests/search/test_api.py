@@ -92,7 +92,6 @@ def test_a_raise_is_a_difference_but_values_are_preferred(posts):
     found = separate(posts, strict, "min(400, sum(r.get('chars', 0) for r in rows))", tries=8_000)
     assert (found.raised, found.b) == (None, 400)
     assert "also raises KeyError" in found.notes[0]
-    assert "raises on every ledger" in separate(posts, len, "[r['x'] for r in rows] or 0").notes[0]
 
 
 def test_rows_to_add_go_in_by_time(posts):
@@ -157,7 +156,7 @@ def spins(rows):
 
 
 def test_a_rule_that_hangs_is_stopped(posts):
-    with pytest.raises(Error, match="second rule did not return within 1 s"):
+    with pytest.raises(Error, match="spins did not return within 1 s"):
         separate(posts, cards, spins, seconds=1)
 
 
@@ -180,10 +179,6 @@ def test_the_clock_ends_a_search(posts):
     assert "clock ran out" in found.notes[0]
 
 
-async def waits(rows):
-    return 0
-
-
 @pytest.mark.parametrize(
     ("a", "b", "options", "code"),
     [
@@ -199,7 +194,7 @@ async def waits(rows):
             "rules-always-raise",
         ),
         (cards, 3, {}, "bad-rule"),
-        (cards, waits, {}, "bad-rule"),
+        (len, "[r['x'] for r in rows] or 0", {}, "rules-always-raise"),
         (cards, lambda rows, more: 0, {}, "bad-rule"),
         (cards, tries, {"takes": "table"}, "bad-argument"),
         (cards, tries, {"realism": "fake"}, "bad-argument"),
@@ -248,7 +243,9 @@ def test_assert_separates_says_when_it_has_no_rows_to_suggest(posts, few_tries):
 
 
 def test_assert_separates_with_rules_that_raise():
-    assert_separates(WHOLE, cards, "1 / 0", reads=lambda count: count == 1)
+    assert_separates(WHOLE, cards, "1 / (len(rows) - 2)", reads=lambda count: count == 1)
+    with pytest.raises(Error, match="the wrong rule, 1 / 0, raises ZeroDivisionError"):
+        assert_separates(WHOLE, cards, "1 / 0")
     with pytest.raises(AssertionError, match="the right rule, 1 / 0, raises ZeroDivisionError"):
         assert_separates(WHOLE, "1 / 0", cards)
     with pytest.raises(Error):

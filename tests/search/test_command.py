@@ -268,7 +268,7 @@ def test_wide_rows_and_long_values_are_cut_where_they_do_not_matter(project):
         (("judge:card_days", "judge:tried_day"), "bad-rule", "Did you mean tried_days?"),
         (("judge:card_days", "judge:__doc__"), "bad-rule", "not a function"),
         (("judge:card_days", "a/b.py:f"), "bad-rule", "no such file"),
-        (("judge:card_days", "judge.tried_days"), "bad-rule", "judge is not defined"),
+        (("judge:card_days", "judge.tried_days"), "bad-rule", "Did you mean judge:tried_days?"),
         ((*RULES, "--fixture", "empty.jsonl"), "no-rows", "empty.jsonl"),
         (("judge:card_days", "len(rows"), "bad-rule", "is not Python"),
         (("judge:card_days", "nowhere:f"), "import-failed", "ModuleNotFoundError"),

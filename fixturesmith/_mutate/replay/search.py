@@ -12,8 +12,9 @@ from fixturesmith._mutate.replay.compare import NOTHING, differences, differing,
 from fixturesmith._mutate.replay.guard import Refused
 from fixturesmith._mutate.replay.inputs import RowInput
 from fixturesmith._mutate.replay.version import Version
-from fixturesmith._rules.comparer import Comparer
+from fixturesmith._rules.comparer import comparing
 from fixturesmith._rules.hints import hints_in_source
+from fixturesmith._rules.rule import Rule
 from fixturesmith._search.result import allow_lines
 from fixturesmith._search.search import Request, Search
 from fixturesmith._search.witness import Witness
@@ -79,7 +80,7 @@ class RowSearch:
         request = Request(hints, fixture, realism, tries, accepts_raise=True)
         a, b = (partial(self._rule, row_input, each) for each in (self._original, self._mutated))
         try:
-            with Comparer(a, b).running() as comparer:
+            with comparing((Rule("The original", a), Rule("The mutant", b)), None) as comparer:
                 witness = Search(row_input.shape, comparer, request).run()
         except (Error, Refused) as error:
             self._into.doubt = _STOPS.get(getattr(error, "code", ""), str(error))

@@ -15,7 +15,7 @@ from fixturesmith._edit.edited_row import Address, EditedRow
 from fixturesmith._edit.times import DAY, SECOND, moment_of, time_like
 from fixturesmith._edit.values import number_like, range_of, step_of
 from fixturesmith._fields.field import Field
-from fixturesmith._rules.comparer import Answer
+from fixturesmith._rules.caller import Answer
 from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.turns import Ledgers
 
