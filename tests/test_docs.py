@@ -98,7 +98,7 @@ def test_every_command_and_flag_is_documented(name):
 
 
 def test_every_public_name_and_setting_is_documented():
-    keys = [each.name.replace("_", "-") for each in dataclasses.fields(Settings)]
+    keys = [e.name.replace("_", "-") for e in dataclasses.fields(Settings) if e.name != "mentioned"]
     names = [*fixturesmith.__all__, *strategies.__all__, *keys]
     assert [name for name in names if not re.search(rf"`(--)?{name}\b", MANUAL)] == []
 

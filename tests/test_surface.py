@@ -137,7 +137,7 @@ def test_flags():
 
 def test_settings():
     keys = {each.name.replace("_", "-") for each in dataclasses.fields(Settings)}
-    assert keys - {"scheduler"} == words(SETTINGS)
+    assert keys - {"scheduler", "mentioned"} == words(SETTINGS)
 
 
 @pytest.mark.parametrize("command", JSON_KEYS, ids=lambda command: command.split()[0])

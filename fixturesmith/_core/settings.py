@@ -40,6 +40,9 @@ class Settings:
     mask: tuple[str, ...] = ()
     mask_all: bool = False
     no_mask: bool = False
+    # The strings in the rules at hand, which masking spares as it does those of the source.
+    # Neither a key nor a flag.
+    mentioned: tuple[str, ...] = ()
     # The fixture.
     rows: int | None = None
     # Checking: for each glob, the findings to ignore there.
@@ -77,7 +80,17 @@ def load_settings(ledger: str | None = None, start: Path | None = None) -> Setti
     if any("ignore" in each for each in ledgers.values()):
         raise _bad(path, "ignore is about test files, so it belongs under [tool.fixturesmith].")
     own = {name: _checked(path, each) for name, each in ledgers.items()}
-    return Settings().overridden(_checked(path, table)).overridden(own.get(ledger, {}))
+    return Settings().overridden(_checked(path, table)).overridden(_own_table(path, own, ledger))
+
+
+def _own_table(path: Path, tables: Mapping[str, Overrides], ledger: str | None) -> Overrides:
+    """A ledger's table. Windows and macOS open Posts.jsonl as posts.jsonl, so case may differ."""
+    if ledger is None or ledger in tables:
+        return tables.get(ledger or "", {})
+    alike = [name for name in tables if name.casefold() == ledger.casefold()]
+    if len(alike) > 1:
+        raise _bad(path, f"ledgers {' and '.join(alike)} could both mean {ledger}. Rename one.")
+    return tables[alike[0]] if alike else {}
 
 
 def _table(path: Path) -> dict[str, Any]:
@@ -96,6 +109,7 @@ def _table(path: Path) -> dict[str, Any]:
 def _checked(path: Path, table: Mapping[str, Any]) -> Overrides:
     types = {each.name.replace("_", "-"): each.type for each in fields(Settings)}
     del types["scheduler"]  # only a flag may cause network use
+    del types["mentioned"]
     for key, value in table.items():
         if key not in types:
             raise _bad(path, f"{key} is not a fixturesmith setting.{did_you_mean(key, types)}")

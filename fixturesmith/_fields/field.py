@@ -35,6 +35,8 @@ class Field:
     map: bool = False
     # Its values in this shape are stand-ins.
     masked: bool = False
+    # Its name is a stand-in, since the real key is private. Real rows have it under another name.
+    renamed: bool = False
     # The numbers of the first and last rows that have it, from 1, and the days of those rows.
     first_row: int = 1
     last_row: int = 1

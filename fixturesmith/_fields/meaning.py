@@ -38,7 +38,9 @@ class Meaning(NamedTuple):
 
 
 def _words(path: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", paths.name(path))]
+    """The words of a field's name. A letter such as Đ is part of its word, and splits none."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", paths.name(path))
+    return re.findall(r"[^\W\d_]+", name.lower())
 
 
 def is_named_like_a_key(path: str) -> bool:
@@ -70,6 +72,8 @@ def _as_time(path: str, span: ValueRange, sample: Iterable[Any]) -> Meaning | No
     if not any(map(_TIME_WORD.fullmatch, _words(path))):
         return None
     (low, lowest), (high, highest) = span.low, span.high
+    if low > 0 and str(lowest).startswith("0"):
+        return None  # a phone number or a code: no program pads a time
     if low in _NOT_SET and high >= _EPOCH_RANGE[0]:
         return _as_time_with_gaps(path, span, sample)
     for layout, unit in EPOCH_UNITS.items():

@@ -101,6 +101,8 @@ class _Index:
         self.across_rows: list[Invariant] = []
         for invariant in (each for each in shape.invariants if each.binding):
             self._add(invariant)
+        # The objects in which an unknown key may be the real name of a renamed field.
+        self.open_objects = {paths.parent(p) for p, field in shape.fields.items() if field.renamed}
         # A counter is expected to outgrow its range.
         self.keys = {each.conditions[0].path for each in self.across_rows}
 
@@ -141,6 +143,8 @@ class _Index:
             field = shape.fields.get(inner)
             if field is None and not isinstance(values[path], dict):
                 continue  # the items of an always empty array, or text that happens to be JSON
+            if field is None and path in self.open_objects:
+                continue
             home = values
             if paths.scope(inner) == inner:
                 scopes.append(home := {})
