@@ -19,7 +19,8 @@ from fixturesmith._infer.summary import Summary
 from fixturesmith._ledger.records import Batch, Record
 
 if TYPE_CHECKING:
-    pass
+    from fixturesmith._infer.walk.columns import PendingValues
+    from fixturesmith._infer.walk.counters import FieldCounter
 
 _DAY = 86_400
 _EXACT_IN_A_FLOAT = 2**53
