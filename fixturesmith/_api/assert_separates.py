@@ -20,11 +20,12 @@ from fixturesmith._core.words import counted
 from fixturesmith._ledger.ledger import RowsLedger, open_ledger
 from fixturesmith._rules.caller import Answer, calling
 from fixturesmith._rules.comparer import Comparison, comparing
+from fixturesmith._rules.frames import is_frame
 from fixturesmith._rules.loading import rule_pair
 from fixturesmith._rules.rule import FRAME, PATH, ROWS, Rule, RulePair
 from fixturesmith._rules.snapshots import as_source
 from fixturesmith._sample.learn import learn
-from fixturesmith._search.fixture import fixture_rows, is_frame
+from fixturesmith._search.fixture import fixture_rows
 from fixturesmith._search.run import search_source
 from fixturesmith._shape.model import Shape
 from fixturesmith._source import Source

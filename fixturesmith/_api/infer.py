@@ -1,16 +1,15 @@
 """`fixturesmith.infer`."""
 
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from fixturesmith._api.read import Rows, ledger_of, warn_of_broken_lines
 from fixturesmith._api.shape import Shape, public_shape
 from fixturesmith._core.errors import Error
-from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import load_settings
 from fixturesmith._ledger.ledger import Ledger, RowsLedger
+from fixturesmith._rules.frames import is_frame, rows_of_frame
 from fixturesmith._sample.learn import learn
 from fixturesmith._source import open_source
 
@@ -37,18 +36,8 @@ def infer(source: "str | PathLike[str] | Iterable[Mapping[str, Any]] | DataFrame
         settings = ledger.settings
     else:
         settings = load_settings()
-        pandas = sys.modules.get("pandas")  # whoever made a frame has imported it
-        is_frame = pandas and isinstance(source, pandas.DataFrame)
-        ledger = RowsLedger(_rows_of(source) if is_frame else source, max_depth=settings.max_depth)
+        rows = rows_of_frame(source) if is_frame(source) else source
+        ledger = RowsLedger(rows, max_depth=settings.max_depth)
     shape = learn(ledger, settings).shape
     warn_of_broken_lines(ledger)
     return public_shape(shape)
-
-
-def _rows_of(frame: Any) -> Iterator[Row]:
-    if any(name is not None for name in frame.index.names):
-        frame = frame.reset_index(drop=frame.index.names[0] in frame.columns)
-    if not frame.columns.is_unique:
-        raise Error("bad-row", "two columns of the DataFrame have one name. Rename one of them.")
-    for row, gaps in zip(frame.to_dict("records"), frame.isna().to_numpy(), strict=True):
-        yield {key: value for (key, value), gap in zip(row.items(), gaps, strict=True) if not gap}

@@ -5,6 +5,7 @@ from typing import Any
 
 from fixturesmith._core.rows import Row
 from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._rules.differences import Difference
 from fixturesmith._shape.model import Shape
 
 # A file, named from the project's root, and a line in it.
@@ -124,20 +125,6 @@ class ReplayJob:
     shapes: tuple[Shape, ...]
     tries: int
     preload: tuple[str, ...] = ("fixturesmith._mutate.replay.run",)
-
-
-@dataclass(frozen=True)
-class Difference:
-    """One part of a result that the mutant changes."""
-
-    # Python that reads the part, with {} for the call. None if it is no part of what is returned.
-    template: str | None
-    where: str
-    a: str
-    b: str
-    # A literal for the original value.
-    literal: str | None
-    opaque: bool
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,11 @@ class Caller:
     _deadline: float | None
 
     @property
+    def timeout(self) -> float:
+        """How long one call may take."""
+        return self._watchdog.timeout
+
+    @property
     def is_out_of_time(self) -> bool:
         return self._deadline is not None and time.monotonic() > self._deadline
 
@@ -84,7 +89,7 @@ class Caller:
     ) -> Answer:
         """What the rule does with its own copy of the rows. Raises `rule-hangs` if it is slow."""
         rows = [fresh(row) for row in ledger] if copy else list(ledger)
-        timeout = timeout or self._watchdog.timeout
+        timeout = timeout or self.timeout
         try:
             with self._isolation:
                 return self._answer(rule, rows, timeout)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._rules.caller import Answer, Caller, always_raises, calling
 from fixturesmith._rules.feeder import Encode
@@ -73,10 +74,12 @@ class Comparer:
 
     def require_values(self, row: Row) -> None:
         """Refuse a rule that has never returned a value. `row` may be quoted in the error."""
-        for side, rule in self.rules.items():
-            answer = self.call(side, [row], copy=True)
-            if side not in self.returned:
-                raise always_raises(rule, answer)
+        for side in self.rules:
+            if side not in self.returned and self.call(side, [row], copy=True).error:
+                raise self.always_raises(side, row)
+
+    def always_raises(self, side: str, row: Row) -> Error:
+        return always_raises(self.rules[side], self.call(side, [row], copy=True))
 
 
 @contextmanager

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from fixturesmith._core.rows import Row
+from fixturesmith._ledger.formats import FORMATS
 from fixturesmith._ledger.writing import encode_plain
 from fixturesmith._rules.frames import to_frame
 from fixturesmith._rules.objects import ObjectBuilder
@@ -60,12 +61,6 @@ class Feeder:
 
 
 def plain_encoder(shape: Shape | None) -> Encode:
-    def encode(rows: Sequence[Row]) -> bytes:
-        if shape is None or shape.kind != "csv" or rows:
-            return encode_plain(shape.kind if shape else "jsonl", rows)
-        # A CSV ledger without rows still has its header.
-        blank = dict.fromkeys(shape.examples[0], "")
-        one, two = encode_plain("csv", [blank]), encode_plain("csv", [blank, blank])
-        return one[: 2 * len(one) - len(two)]
-
-    return encode
+    if shape is None:
+        return partial(encode_plain, FORMATS[0].name)
+    return partial(encode_plain, shape.kind, columns=shape.examples[0])

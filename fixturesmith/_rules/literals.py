@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from fixturesmith._rules.objects import attributes_of, is_row_class
-from fixturesmith._rules.snapshots import written
+from fixturesmith._rules.snapshots import Shown, written
 
 _PLAIN = (int, str, bool, type(None), bytes)
 
@@ -33,6 +33,9 @@ class SourceWriter:
             return repr(value)
         if kind is float:
             return repr(value) if math.isfinite(value) else f"float('{value}')"
+        if kind is Shown and value.module:
+            self.needs(f"from {value.module} import {value.text.partition('.')[0]}")
+            return repr(value)
         if isinstance(value, Enum):
             return f"{self.name_of(kind)}({self.source(value.value)})"
         if kind in (Decimal, Fraction, UUID):

@@ -18,6 +18,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.rows import Row
 from fixturesmith._core.times import ISO, parse_time
+from fixturesmith._ledger.formats import format_named
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._shape.model import Shape
 
@@ -148,7 +149,9 @@ class ObjectBuilder:
         members = _members(attribute.annotation)
         if NoneType in members or Any in members:
             return None
-        is_empty_cell = str in members and self._shape is not None and self._shape.kind == "csv"
+        is_empty_cell = (
+            str in members and self._shape is not None and format_named(self._shape.kind).is_tabular
+        )
         return "" if is_empty_cell else _ABSENT
 
     def _converted(self, value: Any, annotation: Any, path: str) -> Any:

@@ -11,14 +11,20 @@ from typing import Any
 _SIMPLE = (int, str, bool, type(None), bytes)
 
 
-class _NotANumber:
-    """Stands for NaN, NaT and pandas.NA. Unlike them, it equals itself."""
+@dataclass(frozen=True)
+class Shown:
+    """Stands for a value that can't be kept or compared itself."""
+
+    text: str
+    # Where a test would import its first name from, if `text` is Python for the value.
+    module: str | None = None
 
     def __repr__(self) -> str:
-        return "nan"
+        return self.text
 
 
-NAN = _NotANumber()
+# Stands for NaN, NaT and pandas.NA. Unlike them, it equals itself.
+NAN = Shown("nan")
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Parts:
 
 def snapshot_of(value: Any) -> Any:
     """A snapshot of a value that `==` compares as a person would."""
-    if type(value) in _SIMPLE or isinstance(value, Enum | Parts | _NotANumber):
+    if type(value) in _SIMPLE or isinstance(value, Enum | Parts | Shown):
         return value
     if type(value).__module__.partition(".")[0] in ("pandas", "numpy"):
         return _snapshot_array(value)

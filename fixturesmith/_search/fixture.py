@@ -11,11 +11,7 @@ from fixturesmith._core.settings import Settings
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._ledger.ledger import open_ledger
-from fixturesmith._rules.snapshots import NAN, snapshot_of
-
-
-def is_frame(fixture: object) -> bool:
-    return any(kind.__name__ == "DataFrame" for kind in type(fixture).__mro__)
+from fixturesmith._rules.frames import is_frame, rows_of_frame
 
 
 def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
@@ -25,10 +21,7 @@ def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
             return read
         raise ledger.no_rows()
     if is_frame(fixture):
-        records = fixture.to_dict("records")
-        return [
-            {k: cell for k, cell in row.items() if snapshot_of(cell) is not NAN} for row in records
-        ]
+        return list(rows_of_frame(fixture))
     is_collection = isinstance(fixture, Iterable) and not isinstance(fixture, Mapping)
     rows: list[Any] = list(fixture) if is_collection else [None]
     if not all(isinstance(row, Mapping) for row in rows):

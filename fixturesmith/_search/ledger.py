@@ -8,14 +8,15 @@ from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.realism import REAL
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._rules.comparer import Comparer
+from fixturesmith._rules.whole import TooLarge, compare_on_whole
 from fixturesmith._sample.learn import Learned
 from fixturesmith._search.masking import masked_result, without_private_values
 from fixturesmith._search.result import SearchResult
-from fixturesmith._search.search import Request, Search, always_raise_error
+from fixturesmith._search.search import Request, Search
 
-# The rules take a list, so these bound the memory that they are given.
-MAX_ROWS_WHOLE = 50_000
-_MAX_CHARACTERS_WHOLE = 10_000_000
+# Up to this size the search also tries the ledger in one piece, and shrinks it from there.
+MAX_ROWS_SEARCHED = 50_000
+_MAX_CHARACTERS_SEARCHED = 10_000_000
 _ROWS_IN_STRETCH = 2_000
 _CHARACTERS_IN_STRETCH = 2_000_000
 
@@ -28,7 +29,7 @@ def search_ledger(learned: Learned, comparer: Comparer, request: Request) -> Sea
         search.run()
     except Error as error:
         if error.code == "rules-always-raise" and is_masked:  # its message quotes a real row
-            raise always_raise_error(learned.shape, comparer) from None
+            raise comparer.always_raises("a", learned.shape.examples[0]) from None
         raise
     result = masked_result(learned, search) if is_masked else search.result()
     notes = list(result.notes)
@@ -38,17 +39,13 @@ def search_ledger(learned: Learned, comparer: Comparer, request: Request) -> Sea
     )
     if not rows.are_all_held and not is_smallest:
         notes.append(rows.note())
-    if rows.whole is None:
-        notes.append(
-            f"The ledger is too large to give the rules whole (over {MAX_ROWS_WHOLE:,} rows or "
-            f"{_MAX_CHARACTERS_WHOLE:,} characters), so their values on it are left out."
-        )
-        return replace(result, notes=notes)
     try:
-        on_whole = comparer.compare([edited_row.row for edited_row in rows.whole])
-    except Error:  # a rule that answered on every part is slow here, not hung
-        notes.append("A rule is too slow on the whole ledger, so the values on it are left out.")
+        on_whole = compare_on_whole(comparer, learned.ledger)
+    except TooLarge as reason:
+        notes.append(f"The values on the whole ledger are left out: {reason}.")
         return replace(result, notes=notes)
+    if on_whole.differs and not witness:
+        notes.append("The rules do differ on the whole ledger, but on no part that was tried.")
     if is_masked:
         on_whole = without_private_values(learned, search, on_whole)
     return replace(result, on_whole=on_whole, notes=notes)
@@ -67,9 +64,9 @@ class _RealRows:
         self.whole = self.held if self.are_all_held else self._read_whole()
 
     def _read_whole(self) -> list[EditedRow] | None:
-        if self._total > MAX_ROWS_WHOLE:
+        if self._total > MAX_ROWS_SEARCHED:
             return None
-        first = next(_read(self._ledger, self._total, _MAX_CHARACTERS_WHOLE), [])
+        first = next(_read(self._ledger, self._total, _MAX_CHARACTERS_SEARCHED), [])
         return first if len(first) == self._total else None
 
     def stretches(self) -> Iterator[Sequence[EditedRow]]:
@@ -92,14 +89,14 @@ class _RealRows:
         return f"Of {self._total:,} rows, {held} were combined freely; {others}."
 
 
-def _read(ledger: Ledger, most_rows: int, most_characters: int) -> Iterator[list[EditedRow]]:
+def _read(ledger: Ledger, max_rows: int, max_characters: int) -> Iterator[list[EditedRow]]:
     """Every row once, in runs of neighbours."""
     stretch: list[EditedRow] = []
     size = 0
     for position, record in enumerate(ledger.records()):
         stretch.append(EditedRow.of(record.row, position))
         size += len(record.text)
-        if len(stretch) >= most_rows or size >= most_characters:
+        if len(stretch) >= max_rows or size >= max_characters:
             yield stretch
             stretch, size = [], 0
     if stretch:

@@ -6,6 +6,7 @@ from pathlib import Path
 from fixturesmith._core.errors import Error
 from fixturesmith._core.files import write_atomically
 from fixturesmith._core.rows import Row
+from fixturesmith._ledger.formats import check_output_suffix
 from fixturesmith._ledger.writing import encode_rows
 from fixturesmith._search.run import encoder_of
 from fixturesmith._source import Source
@@ -14,10 +15,7 @@ from fixturesmith._source import Source
 def check_output_name(output: Path, kind: str) -> None:
     if output.is_dir():
         raise Error("usage", f"{output} is a folder. Give -o a file's name.")
-    others = (".csv", ".tsv") if kind == "jsonl" else (".jsonl", ".ndjson", ".json")
-    if output.name.lower().endswith((*others, ".gz", ".py", ".shape.json")):
-        message = f"{output}: the witness is plain {kind.upper()}. Give -o a .{kind} name."
-        raise Error("usage", message)
+    check_output_suffix(output, kind, "witness")
 
 
 def write_witness(source: Source, rows: list[Row], output: Path, *, force: bool) -> list[str]:

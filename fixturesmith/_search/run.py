@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import UNSEEN, checked_level
-from fixturesmith._ledger.drafts import Departure, Drafts
-from fixturesmith._ledger.ledger import FileLedger
+from fixturesmith._ledger.writing import encoder_like
 from fixturesmith._rules.comparer import comparing
 from fixturesmith._rules.feeder import Encode, plain_encoder
 from fixturesmith._rules.rule import RulePair, default_tries, hints_for
@@ -50,15 +49,6 @@ def search_source(
 def encoder_of(source: Source) -> Encode:
     """Writes rows as the ledger does, since a rule that takes a path knows only that form."""
     learned = source.learned
-    if learned is None or not isinstance(ledger := learned.ledger, FileLedger):
+    if learned is None:
         return plain_encoder(source.shape)
-    title = str if learned.settings.no_mask else learned.masker.title
-
-    def encode(rows: Sequence[Row]) -> bytes:
-        drafts = Drafts(ledger, [(None, row) for row in rows], title)
-        try:
-            return drafts.encode()
-        except UnicodeEncodeError:
-            return drafts.encode([Departure.UTF8])
-
-    return encode
+    return encoder_like(learned.ledger, str if learned.settings.no_mask else learned.masker.title)

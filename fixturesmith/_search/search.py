@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
 from fixturesmith._edit.edited_row import EditedRow
@@ -49,15 +48,6 @@ class Request:
     accepts_raise: bool = False
 
 
-def always_raise_error(shape: Shape, comparer: Comparer) -> Error:
-    comparison = comparer.compare(shape.examples[:1])
-    return Error(
-        "rules-always-raise",
-        f"Both rules raise on every ledger of real rows. On one row, the first {comparison.a} and "
-        f"the second {comparison.b}. If they take a DataFrame or a path, add --takes.",
-    )
-
-
 class Search:
     def __init__(
         self,
@@ -94,7 +84,7 @@ class Search:
             self._search()
         # A difference on the empty ledger alone says nothing of rules that can't read a row.
         if not comparer.returned:
-            raise always_raise_error(self.shape, comparer)
+            raise comparer.always_raises("a", self.shape.examples[0])
         if tracker.best:
             comparer.confirm(tracker.best.comparison)
         return tracker.best
@@ -257,9 +247,7 @@ class Search:
             yield "The witness is so long that not every row was tried for deletion; raise --tries."
         if raising and (side := raising.raised):
             rule = f"The {ORDINALS[side]} rule"
-            if side not in self.comparer.returned:
-                yield f"{rule} raises on every ledger of real rows."
-            elif best is not raising and raising.realism != UNSEEN:
+            if best is not raising and raising.realism != UNSEEN:
                 error = type(raising.comparison.a.error or raising.comparison.b.error).__name__
                 rows = counted(len(raising.edited_rows), f"{raising.realism} row")
                 yield f"{rule} also raises {error} on {rows} where the other returns."

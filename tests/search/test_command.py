@@ -201,14 +201,15 @@ def test_a_difference_that_masking_removes_names_the_field_to_keep(project):
 
 
 def test_a_long_ledger_is_streamed_and_says_so(project, monkeypatch):
-    monkeypatch.setattr("fixturesmith._search.ledger.MAX_ROWS_WHOLE", 5_100)
+    monkeypatch.setattr("fixturesmith._search.ledger.MAX_ROWS_SEARCHED", 5_100)
+    monkeypatch.setattr("fixturesmith._rules.whole.MAX_CHARACTERS", 50_000)
     rows = [{"a": n % 500, "b": 2 * (n % 500)} for n in range(5_200)]
     rows[5_150]["b"] = 7
     project.write("long.jsonl", rows)
     odd, ask = "sum(r['b'] != 2 * r['a'] for r in rows)", ("separate", "long.jsonl", "--json")
     found = project.run(*ask, odd, "0", "--tries", 100).json
     assert (found["realism"], found["rows"], found["whole"]) == ("real", [rows[5_150]], None)
-    assert ["too large" in note for note in found["notes"]] == [True]
+    assert ["over 50,000 characters" in note for note in found["notes"]] == [True]
     # Unlike one real row, a longer witness may not be the shortest.
     found = project.run(*ask, f"{odd} * len(rows)", odd, "--tries", 100).json
     assert len(found["rows"]) == 2

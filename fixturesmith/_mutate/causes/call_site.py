@@ -2,25 +2,20 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
 from fixturesmith._mutants.source import Function, PythonFile, read_source
-from fixturesmith._mutate.messages import AddedRows, Call, Difference
-from fixturesmith._mutate.record.outline import UNREAD
+from fixturesmith._mutate.messages import AddedRows, Call
+from fixturesmith._rules.differences import Difference
+from fixturesmith._rules.outline import UNREAD
 from fixturesmith._rules.snapshots import as_source
 
 _DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
 _CONSUMERS = ("list", "tuple", "sorted", "set", "sum", "next", "len", "dict")
-_IMPORTS = {
-    "Decimal": "from decimal import Decimal",
-    "Fraction": "from fractions import Fraction",
-    "datetime": "import datetime",
-    "json": "import json",
-}
 
 
 @dataclass(frozen=True)
@@ -46,13 +41,15 @@ class CallSite:
         part = re.search(r"\{\}(\['[^']*'\]|\.\w+)", difference.template or "")
         return any(not part or part[1] in each for each in self.decoders)
 
+    def lacking(self, imports: Iterable[str]) -> list[str]:
+        """The import lines for the names that the test's file does not have."""
+        return [line for line in imports if line.rpartition(" ")[2] not in self.imported]
+
     def exact_assertion(self, difference: Difference) -> str | None:
         if not (self.subject and difference.template and difference.literal):
             return None
         part = difference.template.replace("{}", self.subject, 1)
-        used = f"{difference.template} {difference.literal}"
-        missing = (name for name in _IMPORTS if name not in self.imported)
-        imports = [_IMPORTS[name] for name in missing if re.search(rf"\b{name}[.(]", used)]
+        imports = self.lacking(difference.imports)
         if {difference.literal, difference.b} == {"True", "False"}:
             test = part if difference.literal == "True" else f"not {part}"
         else:

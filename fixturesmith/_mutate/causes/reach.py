@@ -9,7 +9,7 @@ from fixturesmith._mutants.mutant import Mutant
 from fixturesmith._mutants.source import Function, parse, read_source
 from fixturesmith._mutate.causes.site import Site, body_lines, readers, site_of
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
-from fixturesmith._mutate.record.outline import UNREAD, WHOLE
+from fixturesmith._rules.outline import UNREAD, WHOLE
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from typing import Any
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
 from fixturesmith._mutate.record import defaults
 from fixturesmith._mutate.record.origins import Origins
-from fixturesmith._mutate.record.outline import EXIT_CODE, RAISED, Outliner, Shown, is_mock
 from fixturesmith._mutate.record.packing import Packer, ReadAhead, Unreplayable
 from fixturesmith._mutate.record.state import Change, State
 from fixturesmith._mutate.workspace import Workspace
+from fixturesmith._rules.outline import EXIT_CODE, RAISED, Outliner, is_mock
+from fixturesmith._rules.snapshots import Shown
 
 _LONGEST_CONSTANT = 40
 

@@ -20,10 +20,10 @@ from fixturesmith._core.rows import Row
 from fixturesmith._mutate.messages import Call, Slot
 from fixturesmith._mutate.record import defaults
 from fixturesmith._mutate.record.origins import Origins
-from fixturesmith._mutate.record.outline import is_mock
 from fixturesmith._mutate.record.slots import copied, kind_of
 from fixturesmith._mutate.record.wrappers import layers, look_up, unwatched
 from fixturesmith._mutate.workspace import Workspace
+from fixturesmith._rules.outline import is_mock
 
 _MAX_ITEMS = 100_000
 _MAX_BYTES = 50_000_000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fixturesmith._core.rows import fresh
-from fixturesmith._mutate.record.outline import is_a
+from fixturesmith._rules.frames import is_frame
 
 
 def kind_of(value: Any) -> str | None:
@@ -21,7 +21,7 @@ def kind_of(value: Any) -> str | None:
         return "text" if text.lstrip().startswith(("{", "[{")) or "\n" in text else None
     if type(value) is dict:
         return "row" if value and _is_json(value) else None
-    return "frame" if is_a(value, "pandas", "DataFrame") else None
+    return "frame" if is_frame(value) else None
 
 
 def _is_json(value: Any, depth: int = 0) -> bool:

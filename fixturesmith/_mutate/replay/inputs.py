@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._mutate.messages import Call, Slot
-from fixturesmith._mutate.record.outline import RAISED, WHOLE, Outline, raised
-from fixturesmith._mutate.replay.compare import differing
-from fixturesmith._mutate.replay.forms import Form
+from fixturesmith._mutate.replay.forms import Form, form_of
 from fixturesmith._mutate.replay.player import Player, Step
 from fixturesmith._mutate.replay.version import Version
+from fixturesmith._rules.differences import differing
+from fixturesmith._rules.outline import RAISED, WHOLE, Outline, raised
 from fixturesmith._shape.model import Shape
 
 Scene = Callable[[list[Row]], list[Step]]
@@ -131,10 +131,9 @@ def _forms(call: Call, shape: Shape) -> Iterator[tuple[int | str, Slot, Form]]:
     """Each slot, by its number, and each file, by its path, that holds rows."""
     places: dict[int | str, Slot] = dict(enumerate(call.slots))
     places |= {name: Slot("file", data) for name, data in call.files.items() if data is not None}
-    columns = list(shape.examples[0]) if shape.kind == "csv" else None
     for place, slot in places.items():
         try:
-            form = Form(slot.kind, slot.value, columns)
+            form = form_of(slot, shape)
         except Exception:
             continue  # it holds something other than rows
         yield place, slot, form

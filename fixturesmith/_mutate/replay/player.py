@@ -15,18 +15,18 @@ from typing import Any
 from fixturesmith._mutate.messages import Call, Recording
 from fixturesmith._mutate.record import state
 from fixturesmith._mutate.record.origins import EXTRA, RESULT, SELF
-from fixturesmith._mutate.record.outline import (
+from fixturesmith._mutate.record.packing import Unreplayable
+from fixturesmith._mutate.replay.guard import Guard
+from fixturesmith._mutate.replay.unpacking import Made, Unpacker
+from fixturesmith._mutate.replay.version import Version
+from fixturesmith._mutate.workspace import Workspace
+from fixturesmith._rules.outline import (
     EXIT_CODE,
     WHOLE,
     Outline,
     Outliner,
     as_literal,
 )
-from fixturesmith._mutate.record.packing import Unreplayable
-from fixturesmith._mutate.replay.guard import Guard
-from fixturesmith._mutate.replay.unpacking import Made, Unpacker
-from fixturesmith._mutate.replay.version import Version
-from fixturesmith._mutate.workspace import Workspace
 
 
 @dataclass(frozen=True)

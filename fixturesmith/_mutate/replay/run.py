@@ -4,8 +4,16 @@ import re
 import sys
 from dataclasses import dataclass, field
 
-from fixturesmith._mutate.messages import Difference, Replayed, ReplayJob
-from fixturesmith._mutate.record.outline import (
+from fixturesmith._mutate.messages import Replayed, ReplayJob
+from fixturesmith._mutate.record.packing import Unreplayable
+from fixturesmith._mutate.replay.guard import Refused
+from fixturesmith._mutate.replay.inputs import Tie, find_inputs
+from fixturesmith._mutate.replay.player import Player, Step
+from fixturesmith._mutate.replay.search import RowSearch
+from fixturesmith._mutate.replay.version import Version
+from fixturesmith._mutate.workspace import Workspace
+from fixturesmith._rules.differences import Difference, differences, differing, is_time
+from fixturesmith._rules.outline import (
     AS_LITERAL,
     FUNCTION,
     RAISED,
@@ -13,14 +21,6 @@ from fixturesmith._mutate.record.outline import (
     Outline,
     raised,
 )
-from fixturesmith._mutate.record.packing import Unreplayable
-from fixturesmith._mutate.replay.compare import differences, differing, is_time
-from fixturesmith._mutate.replay.guard import Refused
-from fixturesmith._mutate.replay.inputs import Tie, find_inputs
-from fixturesmith._mutate.replay.player import Player, Step
-from fixturesmith._mutate.replay.search import RowSearch
-from fixturesmith._mutate.replay.version import Version
-from fixturesmith._mutate.workspace import Workspace
 
 _IN_SELF = re.compile(r"(\w+\()*self\b")
 

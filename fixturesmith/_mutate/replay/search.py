@@ -6,14 +6,14 @@ from functools import partial
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN
-from fixturesmith._mutate.messages import AddedRows, Difference, Replayed, ReplayJob
-from fixturesmith._mutate.record.outline import AS_LITERAL, RAISED, Outline
-from fixturesmith._mutate.replay.compare import NOTHING, differences, differing, summary
+from fixturesmith._mutate.messages import AddedRows, Replayed, ReplayJob
 from fixturesmith._mutate.replay.guard import Refused
 from fixturesmith._mutate.replay.inputs import RowInput
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.comparer import comparing
+from fixturesmith._rules.differences import NOTHING, Difference, differences, differing, summary
 from fixturesmith._rules.hints import hints_in_source
+from fixturesmith._rules.outline import AS_LITERAL, RAISED, Outline
 from fixturesmith._rules.rule import Rule
 from fixturesmith._search.result import allow_lines
 from fixturesmith._search.search import Request, Search

@@ -10,10 +10,10 @@ from unittest import mock
 
 from fixturesmith._mutate.messages import Call
 from fixturesmith._mutate.record.origins import EXTRA
-from fixturesmith._mutate.record.outline import is_mock
 from fixturesmith._mutate.record.slots import copied
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
+from fixturesmith._rules.outline import is_mock
 
 # What the calls of a scene have made so far, by the call's number and a role of `origins.py`.
 Made = dict[tuple[int, int], Any]

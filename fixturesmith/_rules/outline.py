@@ -4,7 +4,6 @@
 part by part, and a part that differs comes with the assertion that would notice.
 """
 
-import dataclasses
 import json
 import re
 import sys
@@ -15,26 +14,16 @@ from pathlib import PurePath
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+from fixturesmith._rules.snapshots import NAN, Shown
+
 Outline = dict[str, Any]
 WHOLE, RAISED, EXIT_CODE = "{}", "the exception", "the exit code"
 # A short result as one literal. It is for showing, and adds nothing to the other parts.
 AS_LITERAL = "the whole as a literal"
 
 _MAX_ITEMS = 100_000
-_DEEPEST = 40
+_MAX_DEPTH = 40
 _SCALARS = (type(None), bool, int, float, str, bytes)
-
-
-@dataclasses.dataclass(frozen=True)
-class Shown:
-    """A value that has no literal."""
-
-    text: str
-    # Whether a test could write the value so, given the import.
-    is_source: bool = False
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 # An iterator that was left for the test to consume, and a function, which can't be compared.
@@ -80,7 +69,7 @@ class Outliner:
         self._open: set[int] = set()
 
     def outline(self, value: Any, at: str = WHOLE) -> Outline:
-        if is_scalar(value) or id(value) in self._open or len(self._open) > _DEEPEST:
+        if is_scalar(value) or id(value) in self._open or len(self._open) > _MAX_DEPTH:
             return {at: self._leaf(value)}
         self._open.add(id(value))
         try:
@@ -113,11 +102,11 @@ class Outliner:
 
     def _leaf(self, value: Any) -> Any:
         if isinstance(value, Enum):
-            return Shown(f"{type(value).__name__}.{value.name}", is_source=True)
+            return Shown(f"{type(value).__name__}.{value.name}", type(value).__module__)
         if isinstance(value, str):
             return str(value).replace(self._workspace, "...")
         if isinstance(value, float):
-            return float(value) if abs(value) < float("inf") else Shown(repr(float(value)))
+            return float(value) if value == value else NAN
         if type(value) in _SCALARS:
             return value
         if isinstance(value, Set):

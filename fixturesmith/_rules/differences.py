@@ -1,22 +1,37 @@
 """The parts in which two outlines differ."""
 
-import ast
 import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from datetime import date, datetime, timedelta
-from decimal import Decimal
-from fractions import Fraction
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from fixturesmith._core.rows import parse_inside
 from fixturesmith._core.times import ISO, parse_time
-from fixturesmith._mutate.messages import Difference
-from fixturesmith._mutate.record.outline import AS_LITERAL, RAISED, WHOLE, Outline, Outliner, Shown
+from fixturesmith._rules.literals import SourceWriter
+from fixturesmith._rules.outline import AS_LITERAL, RAISED, WHOLE, Outline, Outliner
+from fixturesmith._rules.snapshots import Shown, written
 
 NOTHING = Shown("nothing")
-_WIDEST = 120
+_MAX_WIDTH = 120
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One part in which two results differ."""
+
+    # Python that reads the part, with {} for the call. None if it is no part of what is returned.
+    template: str | None
+    where: str
+    a: str
+    b: str
+    # Python for the first value, and the imports that it needs.
+    literal: str | None
+    imports: tuple[str, ...] = ()
+    # Whether the part is a hash or other encoded data.
+    opaque: bool = False
 
 
 def differing(a: Outline, b: Outline) -> list[str]:
@@ -34,10 +49,7 @@ def differences(a: Outline, b: Outline, noise: Collection[str] = ()) -> tuple[Di
     ]
     is_plain = any(each.template and not each.opaque for each in found)
     if is_plain and AS_LITERAL in a and AS_LITERAL in b and not noise:
-        return (
-            Difference(WHOLE, "result", a[AS_LITERAL], b[AS_LITERAL], a[AS_LITERAL], opaque=False),
-            *found,
-        )
+        found.insert(0, Difference(WHOLE, "result", a[AS_LITERAL], b[AS_LITERAL], a[AS_LITERAL]))
     return tuple(found)
 
 
@@ -53,7 +65,13 @@ def _described(at: str, a: Any, b: Any, *, opaque: bool = False) -> Iterator[Dif
                 yield from _described(part, *pair, opaque=opaque)
             return
     where = at.replace(WHOLE, "result", 1)
-    yield Difference(at if WHOLE in at else None, where, show(a), show(b), _literal(a), opaque)
+    writer, literal = SourceWriter(), None
+    with suppress(TypeError):
+        literal = writer.source(a)
+    if "json.loads(" in at:
+        writer.needs("import json")
+    template = at if WHOLE in at else None
+    yield Difference(template, where, _brief(a), _brief(b), literal, tuple(writer.imports), opaque)
 
 
 def _decoded(value: Any) -> Any:
@@ -94,15 +112,9 @@ def is_time(value: Any) -> bool:
     return isinstance(value, datetime) or parse_time(value, ISO) is not None
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, set) and value:  # in one order on every run
-        return "{" + ", ".join(sorted(map(repr, value))) + "}"
-    return repr(value)
-
-
-def show(value: Any) -> str:
-    text = _text(value)
-    return text if len(text) <= _WIDEST else f"{text[: _WIDEST - 3]}..."
+def _brief(value: Any) -> str:
+    text = written(value, repr)
+    return text if len(text) <= _MAX_WIDTH else f"{text[: _MAX_WIDTH - 3]}..."
 
 
 def summary(outline: Outline) -> str:
@@ -111,14 +123,4 @@ def summary(outline: Outline) -> str:
     if at == RAISED:
         return f"raise {leaf}"
     is_single = len(outline) == 1 and WHOLE in at
-    return f"return {show(leaf) if is_single else outline.get(AS_LITERAL, 'the same')}"
-
-
-def _literal(value: Any) -> str | None:
-    is_source = isinstance(value, Shown) and value.is_source
-    if is_source or isinstance(value, Decimal | Fraction | date | timedelta):
-        return repr(value)
-    with suppress(ValueError, SyntaxError, TypeError):
-        if ast.literal_eval(text := _text(value)) == value:
-            return text
-    return None
+    return f"return {_brief(leaf) if is_single else outline.get(AS_LITERAL, 'the same')}"
