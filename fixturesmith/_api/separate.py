@@ -8,6 +8,7 @@ from fixturesmith._api.shape import Shape, model_of
 from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import Settings
 from fixturesmith._rules.loading import rule_pair
+from fixturesmith._rules.rule import hints_for
 from fixturesmith._search.fixture import fixture_rows
 from fixturesmith._search.run import search_source
 from fixturesmith._search.separation import Separation, separation_of
@@ -42,12 +43,15 @@ def separate(
     `no_mask=True` leaves a ledger's real values in the result.
     """
     rules = rule_pair(a, b, takes, via)
-    opened = source_of(source, no_mask=no_mask)
+    opened = source_of(source, no_mask=no_mask, mentioned=hints_for(*rules).strings)
     given = () if fixture is None else fixture_rows(fixture, opened.settings)
     return separation_of(search_source(opened, rules, given, realism, tries, seconds))
 
 
-def source_of(source: SourceLike, *, no_mask: bool | None = None) -> Source:
+def source_of(
+    source: SourceLike, *, no_mask: bool | None = None, mentioned: tuple[str, ...] = ()
+) -> Source:
+    """`mentioned` holds the values that rules name, which masking leaves as they are."""
     if isinstance(source, Shape):
         return Source(model_of(source), Settings())
     if not isinstance(source, str | PathLike):
@@ -56,4 +60,4 @@ def source_of(source: SourceLike, *, no_mask: bool | None = None) -> Source:
             f"Expected a Shape or the path of a shape file or ledger, not a "
             f"{type(source).__name__}. `fixturesmith.infer` makes a Shape from rows.",
         )
-    return open_source(source, {"no_mask": no_mask})
+    return open_source(source, {"no_mask": no_mask, "mentioned": mentioned})

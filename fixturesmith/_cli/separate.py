@@ -69,6 +69,7 @@ def separate(
     """
     from fixturesmith._report.separate import result_lines, written_lines
     from fixturesmith._rules.loading import rule_pair
+    from fixturesmith._rules.rule import hints_for
     from fixturesmith._search.candidates.drawn import leaving_no_files
     from fixturesmith._search.fixture import fixture_rows
     from fixturesmith._search.output import check_output_name, write_witness
@@ -79,7 +80,7 @@ def separate(
     if output and output.exists() and source.exists() and output.samefile(source):
         raise Error("would-overwrite", f"{output} is the SOURCE itself. Use another -o FILE.")
     rules = rule_pair(right, wrong, takes, via)
-    opened = load_source(source, overrides)
+    opened = load_source(source, {**overrides, "mentioned": hints_for(*rules).strings})
     if output:
         check_output_name(output, opened.shape.kind)
     given = fixture_rows(fixture, opened.settings) if fixture else []

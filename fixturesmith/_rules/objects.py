@@ -11,6 +11,7 @@ from decimal import Decimal
 from enum import Enum
 from functools import cache
 from importlib import import_module
+from numbers import Number
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
@@ -18,6 +19,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.rows import Row
 from fixturesmith._core.times import ISO, parse_time
+from fixturesmith._core.words import listed
 from fixturesmith._ledger.formats import format_named
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._shape.model import Shape
@@ -117,12 +119,8 @@ class ObjectBuilder:
             for each in attributes_of(kind):
                 if route := known.get(_plain(each.keyword)) or known.get(_plain(each.name)):
                     routes[each.name] = route
-            if known and not routes and holder == paths.ROOT:
-                raise UnusableRule(
-                    "bad-rule",
-                    f"No attribute of {kind.__name__} is named like a field of the ledger. "
-                    "Name the function that reads the file with --via module:loader.",
-                )
+            if known and holder == paths.ROOT:
+                _require_fields(kind, routes)
             self._routes[kind, holder] = routes
         return self._routes[kind, holder]
 
@@ -135,24 +133,24 @@ class ObjectBuilder:
             route = routes.get(each.name, (each.keyword,))
             value = _follow(row, route)
             if value is _ABSENT:
-                if each.is_required and (absent := self._blank(each)) is not _ABSENT:
-                    arguments[each.keyword] = absent
+                if each.is_required:
+                    arguments[each.keyword] = self._blank(each)
                 continue
             if is_model and len(route) == 1:
                 arguments.pop(route[0], None)
             path = paths.join([*paths.split(holder), *route])
-            arguments[each.keyword] = self._converted(value, each.annotation, path)
+            try:
+                arguments[each.keyword] = self._converted(value, each.annotation, path)
+            except ValueError:
+                if not is_model:
+                    raise
+                arguments[each.keyword] = value  # its validator may know how to read it
         return kind.model_validate(arguments) if is_model else kind(**arguments)
 
     def _blank(self, attribute: Attribute) -> Any:
         """What a required attribute holds when the row lacks its field."""
-        members = _members(attribute.annotation)
-        if NoneType in members or Any in members:
-            return None
-        is_empty_cell = (
-            str in members and self._shape is not None and format_named(self._shape.kind).is_tabular
-        )
-        return "" if is_empty_cell else _ABSENT
+        is_tabular = self._shape is not None and format_named(self._shape.kind).is_tabular
+        return "" if is_tabular and _members(attribute.annotation) == (str,) else None
 
     def _converted(self, value: Any, annotation: Any, path: str) -> Any:
         members = _members(annotation)
@@ -161,6 +159,9 @@ class ObjectBuilder:
         for member in members:
             with suppress(ValueError, KeyError, ArithmeticError):
                 return self._as_type(value, member, path)
+        # Text in place of an enum would equal none of its members, and be miscounted silently.
+        if isinstance(value, str) and all(map(_is_never_text, members)):
+            raise ValueError(f"{path} has a value that is no {members[0].__name__}")
         return value
 
     def _as_type(self, value: Any, kind: Any, path: str) -> Any:
@@ -176,8 +177,7 @@ class ObjectBuilder:
             container = origin if origin in (tuple, set, frozenset) else list
             return container(self._converted(item, items[0], inside) for item in value)
         if isinstance(kind, type) and issubclass(kind, Enum):
-            is_name = isinstance(value, str) and value in kind.__members__
-            return kind[value] if is_name else kind(value)
+            return _as_member(value, kind)
         field = self._shape.fields.get(path) if self._shape else None
         if kind in (datetime, date):
             layout = field.layout if field and field.is_time else None
@@ -190,6 +190,37 @@ class ObjectBuilder:
         if kind is bool and isinstance(value, str):
             return _BOOLEANS[value.lower()]
         raise ValueError
+
+
+def _require_fields(kind: type, routes: Mapping[str, object]) -> None:
+    """Refuse a class that was not made for this ledger."""
+    lacking = [
+        each.name
+        for each in attributes_of(kind)
+        if each.is_required
+        and each.name not in routes
+        and NoneType not in _members(each.annotation)
+    ]
+    # A model's validators may work a field out from others.
+    if not routes or (lacking and not hasattr(kind, "model_validate")):
+        raise UnusableRule(
+            "bad-rule",
+            f"The ledger has no field named like {listed(lacking) or 'any attribute'} of "
+            f"{kind.__name__}. Name the function that reads the file with --via module:loader.",
+        )
+
+
+def _is_never_text(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Enum | Number | date | NoneType)
+
+
+def _as_member(value: Any, kind: type[Enum]) -> Enum:
+    with suppress(ValueError):
+        return kind(value)
+    for name, member in kind.__members__.items():
+        if _plain(str(value)) in (_plain(name), _plain(str(member.value))):
+            return member
+    raise ValueError
 
 
 def _as_number(value: Any, kind: type, decimal_mark: str) -> Any:

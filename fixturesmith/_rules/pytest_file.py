@@ -104,10 +104,7 @@ class PytestFile:
         if rule.sql:
             return self._database(rule.sql, rows)
         if rule.item_class:
-            objects = self._feeder.argument(rule, fresh(list(rows)))
-            return self._table(
-                [self._object(*pair) for pair in zip(objects, rows, strict=True)], ignored
-            ), []
+            return self._table([self._object(rule, row) for row in rows], ignored), []
         if as_source(list(rows)) is None:
             self._writer.needs("from math import inf, nan")
         table = self._table([_pretty(row) for row in rows], ignored)
@@ -121,16 +118,17 @@ class PytestFile:
         self._tables.append("\n".join(lines) if items else f"{name} = []")
         return name
 
-    def _object(self, value: Any, row: Row) -> str:
+    def _object(self, rule: Rule, row: Row) -> str:
+        kind: Any = rule.item_class
+        with suppress(TypeError, ValueError):
+            return self._writer.source(self._feeder.argument(rule, [fresh(row)])[0])
         with suppress(TypeError):
-            return self._writer.source(value)
-        kind = type(value)
-        if hasattr(kind, "model_validate"):  # it holds a type of its own, such as a URL
-            return f"{self._writer.name_of(kind)}.model_validate({row!r})"
+            if hasattr(kind, "model_validate"):  # it holds a type of its own, such as a URL
+                return f"{self._writer.name_of(kind)}.model_validate({row!r})"
         raise Error(
             "bad-rule",
-            f"A test can't import {kind.__name__}, or write one of its values. Move the class to "
-            "a module, or name the function that makes them with --via module:loader.",
+            f"A test can't make a {kind.__name__} of these rows by calling the class. Name the "
+            "function that makes them with --via module:loader.",
         )
 
     def _frame(self, table: str, rows: Sequence[Row]) -> tuple[str, list[str]]:
