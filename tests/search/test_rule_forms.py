@@ -218,7 +218,7 @@ def strangers(rows: list[Stranger]):
     ("rule", "code", "words"),
     [
         (strangers, "bad-rule", "any attribute of Stranger.*--via"),
-        ("rules:spent", "bad-rule", "named like date, kind, note and settled of Payment"),
+        ("rules:spent", "bad-rule", "named like date, kind, note, settled of Payment"),
         ("rules:having", "bad-rule", r"rules.having\(rows, ...\)"),
         ("sql: SELEKT 1", "bad-rule", "is not SQL"),
         ("sql: DROP TABLE ledger", "bad-rule", "one SELECT"),
