@@ -12,7 +12,7 @@ from fixturesmith._infer.plan import Plan
 from fixturesmith._infer.recorder import Recorder
 from fixturesmith._infer.summary import Summary
 from fixturesmith._infer.walk.rows import Walk
-from fixturesmith._ledger.csv.rows import CutInsideRecord
+from fixturesmith._ledger.layout import CutInsideRecord
 from fixturesmith._ledger.ledger import open_bytes
 from fixturesmith._ledger.parallel import read_part
 from fixturesmith._ledger.splitting import split

@@ -19,7 +19,8 @@ SHAPE = "tests/fixtures/posts.shape.json"
 
 FUNCTIONS = {
     fixturesmith.read: "(path, *more_paths, input_format=None, encoding=None, delimiter=None, "
-    "header=None, title_lines=None, footer_lines=None, skip_bad=None)",
+    "header=None, title_lines=None, footer_lines=None, rows_at=None, one_table=None, "
+    "skip_bad=None)",
     fixturesmith.infer: "(source, /)",
     fixturesmith.load_shape: "(path)",
     fixturesmith.Shape.row: "(self, values=None, /, **named)",
@@ -36,6 +37,7 @@ FUNCTIONS = {
 
 READING = """
     input-format encoding delimiter header title-lines footer-lines skip-bad map record
+    rows-at one-table
     jobs max-line-mb max-depth max-fields max-expansion
 """
 MASKING = "keep mask mask-all"
@@ -74,6 +76,7 @@ ERROR_CODES = """
     bug usage bad-argument bad-settings bad-path unknown-field would-overwrite
     cannot-read cannot-write unreadable
     not-a-ledger bad-gzip bad-encoding broken-line bad-row mixed-formats no-rows ledger-changed
+    ambiguous-rows
     line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed
     no-shape damaged-shape newer-shape ambiguous-shape impossible-row impossible-ledger leak
     bad-rule import-failed same-rule rules-always-raise rule-hangs rule-unstable masked-away

@@ -64,9 +64,11 @@ def read(
     header: bool | None = None,
     title_lines: int | None = None,
     footer_lines: int | None = None,
+    rows_at: str | None = None,
+    one_table: bool | None = None,
     skip_bad: bool | None = None,
 ) -> Rows:
-    """Read JSONL or CSV files as one ledger. Values stay exact, and CSV cells stay strings.
+    """Read files or folders as one ledger. Values stay exact, and CSV cells stay strings.
 
     An option that is left out comes from `[tool.fixturesmith]`, or else is guessed. Iterating
     warns of a broken line that it skips, and raises `Error` for any other, or if there are no rows.
@@ -78,6 +80,8 @@ def read(
         "header": header,
         "title_lines": title_lines,
         "footer_lines": footer_lines,
+        "rows_at": rows_at,
+        "one_table": one_table,
         "skip_bad": skip_bad,
     }
     settings = load_settings(ledger_name(path)).overridden(options)

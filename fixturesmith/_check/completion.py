@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from fixturesmith._check.candidates import Route, is_unknown
 from fixturesmith._check.faults import faults_of
 from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
@@ -11,6 +10,7 @@ from fixturesmith._core.rows import Row, fresh
 from fixturesmith._edit.builder import best_examples
 from fixturesmith._edit.constraints import PRESENT
 from fixturesmith._judge.violations import Violation
+from fixturesmith._ledger.positions import Route, is_unknown
 from fixturesmith._shape.model import Shape
 
 _EXAMPLES_TRIED = 12

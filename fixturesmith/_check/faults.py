@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fixturesmith._check import findings
-from fixturesmith._check.candidates import UNKNOWN, Candidate, is_unknown
+from fixturesmith._check.candidates import Candidate
 from fixturesmith._check.recognise import FakeRow
-from fixturesmith._check.source import Place
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import Row
+from fixturesmith._core.source_text import Location
 from fixturesmith._invariants.invariant import Condition
 from fixturesmith._judge.violations import Violation, row_violations
+from fixturesmith._ledger.formats import format_named
+from fixturesmith._ledger.positions import UNKNOWN, is_unknown
 from fixturesmith._shape.model import Shape
 
 
@@ -27,9 +29,11 @@ class Fault:
     in_helper: bool = False
 
     @property
-    def place(self) -> Place:
+    def location(self) -> Location:
         candidate = self.fake.candidate
-        return candidate.helper.place if self.in_helper and candidate.helper else candidate.place
+        return (
+            candidate.helper.location if self.in_helper and candidate.helper else candidate.location
+        )
 
     @property
     def is_fixable(self) -> bool:
@@ -37,17 +41,19 @@ class Fault:
         if not self.violation.missing or paths.Marker.INSIDE in inside:
             return False
         candidate = self.fake.candidate
-        return candidate.spot(()) is not None if inside else candidate.takes(str(key))
+        return candidate.position(()) is not None if inside else candidate.takes(str(key))
 
 
 def find_faults(fakes: Sequence[FakeRow]) -> list[Fault]:
     """A helper's own fault is reported once, in the helper, not at each call."""
     own = {fake: list(faults_of(fake, fake.candidate.row)) for fake in fakes}
-    lacking: dict[Place, list[set[str]]] = defaultdict(list)
+    lacking: dict[Location, list[set[str]]] = defaultdict(list)
     for fake, faults in own.items():
         if helper := fake.candidate.helper:
-            lacking[helper.place].append({f.violation.path for f in faults if f.violation.missing})
-    always_lacking = {place: set.intersection(*calls) for place, calls in lacking.items()}
+            lacking[helper.location].append(
+                {f.violation.path for f in faults if f.violation.missing}
+            )
+    always_lacking = {location: set.intersection(*calls) for location, calls in lacking.items()}
     return [
         replace(fault, in_helper=True) if _is_in_helper(fault, always_lacking) else fault
         for faults in own.values()
@@ -55,7 +61,7 @@ def find_faults(fakes: Sequence[FakeRow]) -> list[Fault]:
     ]
 
 
-def _is_in_helper(fault: Fault, always_lacking: dict[Place, set[str]]) -> bool:
+def _is_in_helper(fault: Fault, always_lacking: dict[Location, set[str]]) -> bool:
     """`always_lacking` has, for each helper, the fields that no call of it has."""
     shape, helper, violation = fault.fake.shape, fault.fake.candidate.helper, fault.violation
     if helper is None:
@@ -64,7 +70,7 @@ def _is_in_helper(fault: Fault, always_lacking: dict[Place, set[str]]) -> bool:
     keys = {paths.split(path)[0] for path in involved}
     if not violation.missing:
         return keys.isdisjoint(helper.given_keys | helper.given_values)
-    lacking, field = always_lacking[helper.place], shape.fields.get(violation.path)
+    lacking, field = always_lacking[helper.location], shape.fields.get(violation.path)
     if violation.path in lacking and field and field.present == shape.rows:
         return paths.split(violation.path)[0] not in helper.given_keys
     # A helper that is whole for some call leaves the rest to its callers.
@@ -121,7 +127,7 @@ class _Doubts:
         value = self.unknown.get(condition.path)
         if value is None or condition.values:
             return value is not None
-        may_be_absent = self.shape.kind == "csv" or condition.not_null
+        may_be_absent = format_named(self.shape.kind).is_tabular or condition.not_null
         field = self.shape.fields[condition.path]
         return value == UNKNOWN and may_be_absent and field.present - field.null < self.shape.rows
 

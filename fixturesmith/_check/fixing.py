@@ -10,7 +10,7 @@ from fixturesmith._check.findings import FEW_ROWS, Fix
 from fixturesmith._check.patches import plan_edits
 from fixturesmith._check.python.layout import break_long_lines
 from fixturesmith._check.reading import FixtureFile
-from fixturesmith._check.source import Edit
+from fixturesmith._core.source_text import Edit
 
 _MAX_ROUNDS = 12
 
@@ -27,13 +27,13 @@ def fix(original: FixtureFile, *, is_written: bool) -> tuple[FixtureFile, list[F
         file = editor.file
         faults = [fault for fault in find_faults(file.fakes) if not file.ignores_fault(fault)]
         edits, patches = plan_edits(file.fakes, faults) if faults else ([], [])
-        offsets = [editor.offset_before(patch.place.offset) for patch in patches]
+        offsets = [editor.offset_before(patch.location.offset) for patch in patches]
         if not editor.apply(edits):
             break
         for offset, patch in zip(offsets, patches, strict=True):
             violations = (each.violation for each in patch.additions.values())
             added[offset] |= {each.path: each.invariant.support for each in violations}
-    if added and original.kind == "python":
+    if added and original.is_python:
         for _ in range(_MAX_ROUNDS):
             if not editor.apply(break_long_lines(editor.file.source, original.source)):
                 break

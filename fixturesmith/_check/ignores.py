@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from fixturesmith._check.candidates import Problem
 from fixturesmith._check.findings import CODES
-from fixturesmith._check.source import Place
 from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._core.source_text import Location
+from fixturesmith._ledger.positions import ParseProblem
 
 # A slip such as `ignore(thin-row)` or `ignore-file` must not pass for a bare `ignore`.
 _COMMENT = re.compile(
@@ -23,14 +23,14 @@ _EVERYTHING = "*"
 
 @dataclass(frozen=True)
 class IgnoreComment:
-    reach: Place
+    reach: Location
     codes: frozenset[str]
 
-    def covers(self, code: str, row: Place) -> bool:
+    def covers(self, code: str, row: Location) -> bool:
         return code in self.codes and row.first <= self.reach.last and self.reach.first <= row.last
 
 
-def ignore_comments(text: str, tree: ast.Module) -> Iterator[IgnoreComment | Problem]:
+def ignore_comments(text: str, tree: ast.Module) -> Iterator[IgnoreComment | ParseProblem]:
     """A comment covers the row that it is in, and whatever starts on its line.
 
     On a line of its own, it stands for the next line of code.
@@ -44,9 +44,11 @@ def ignore_comments(text: str, tree: ast.Module) -> Iterator[IgnoreComment | Pro
         line = token.start[0]
         codes = (match["codes"] or _EVERYTHING).replace(",", " ").split()
         if match["slip"]:
-            yield Problem(line, "write this comment as `# fixturesmith: ignore[FINDING] reason`")
+            yield ParseProblem(
+                line, "write this comment as `# fixturesmith: ignore[FINDING] reason`"
+            )
         elif problem := _unknown_code(codes):
-            yield Problem(line, problem.removesuffix("."))
+            yield ParseProblem(line, problem.removesuffix("."))
         else:
             if token.line.lstrip().startswith("#"):
                 later = (t for t in tokens[index:] if t.type not in (tokenize.COMMENT, tokenize.NL))
@@ -54,7 +56,7 @@ def ignore_comments(text: str, tree: ast.Module) -> Iterator[IgnoreComment | Pro
             yield IgnoreComment(_reach(tree, line), _expanded(codes))
 
 
-def _reach(tree: ast.Module, line: int) -> Place:
+def _reach(tree: ast.Module, line: int) -> Location:
     first = last = line
     for node in ast.walk(tree):
         if isinstance(node, ast.stmt | ast.expr):
@@ -64,7 +66,7 @@ def _reach(tree: ast.Module, line: int) -> Place:
             ends_text = end == line and isinstance(node, ast.Constant | ast.JoinedStr)
             if line in (start, node.lineno) or ends_text:
                 first, last = min(first, start), max(last, end)
-    return Place(first, last)
+    return Location(first, last)
 
 
 class IgnoreSetting:

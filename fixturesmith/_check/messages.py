@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from fixturesmith._check import findings
-from fixturesmith._check.candidates import HOLE
 from fixturesmith._check.faults import Fault
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
@@ -11,6 +10,7 @@ from fixturesmith._core.rows import TYPE_NAMES, to_json
 from fixturesmith._core.words import listed
 from fixturesmith._invariants.invariant import show_value
 from fixturesmith._judge.violations import Violation
+from fixturesmith._ledger.positions import HOLE
 
 
 def describe(faults: Sequence[Fault], *, suggest_fix: bool) -> str:

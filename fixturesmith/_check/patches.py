@@ -1,60 +1,53 @@
 """One round of fixes: which text gets the fields that thin rows lack."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fixturesmith._check.candidates import Spot
 from fixturesmith._check.completion import Addition, completion
-from fixturesmith._check.csv_text import CsvSpot, Table
 from fixturesmith._check.faults import Fault
 from fixturesmith._check.recognise import FakeRow
-from fixturesmith._check.source import Edit, Place
 from fixturesmith._core import paths
+from fixturesmith._core.source_text import Edit, Location
 from fixturesmith._edit.keys import fresh_key
 from fixturesmith._judge.violations import across_rows
+from fixturesmith._ledger.positions import Fields, RowPosition
 from fixturesmith._shape.model import Shape
 
 
 @dataclass
 class Patch:
-    """The fields to add at one spot, by key."""
+    """The fields to add at one position, by key."""
 
     # Of the row or helper that is being fixed.
-    place: Place
+    location: Location
     shape: Shape
     additions: dict[str, Addition] = field(default_factory=dict)
 
 
 def plan_edits(fakes: Sequence[FakeRow], faults: Sequence[Fault]) -> tuple[list[Edit], list[Patch]]:
     """The edits, and the patches that they carry out."""
-    patches = dict(sorted(_patches(fakes, faults).items(), key=lambda pair: pair[1].place))
+    patches = dict(sorted(_patches(fakes, faults).items(), key=lambda pair: pair[1].location))
     taken = _values_in_use(fakes)
     fields = {
-        spot: {key: _distinct(patch.shape, each, taken) for key, each in patch.additions.items()}
-        for spot, patch in patches.items()
+        position: {
+            key: _distinct(patch.shape, each, taken) for key, each in patch.additions.items()
+        }
+        for position, patch in patches.items()
     }
+    by_unit: dict[Hashable, dict[RowPosition, Fields]] = defaultdict(dict)
+    for position, own in fields.items():
+        by_unit[position.unit][position] = own
     edits, done = [], []
-    for spots, more in _edits(fields):
-        edits += more
-        done += [patches[spot] for spot in spots if more]
+    for unit in by_unit.values():
+        if more := next(iter(unit)).add_to_unit(unit):
+            edits += more
+            done += [patches[position] for position in unit]
     return edits, done
 
 
-def _edits(fields: Mapping[Spot, dict[str, Any]]) -> Iterator[tuple[Sequence[Spot], list[Edit]]]:
-    """A new column changes every record of a table, so its spots are edited together."""
-    tables: dict[Table, list[CsvSpot]] = defaultdict(list)
-    for spot in fields:
-        if isinstance(spot, CsvSpot):
-            tables[spot.table].append(spot)
-        else:
-            yield [spot], spot.add(fields[spot])
-    for table, spots in tables.items():
-        yield spots, table.add({spot.start: fields[spot] for spot in spots})
-
-
-def _patches(fakes: Sequence[FakeRow], faults: Sequence[Fault]) -> dict[Spot, Patch]:
+def _patches(fakes: Sequence[FakeRow], faults: Sequence[Fault]) -> dict[RowPosition, Patch]:
     lacks: dict[FakeRow, list[Fault]] = defaultdict(list)
     for fault in faults:
         if fault.violation.missing:
@@ -63,44 +56,48 @@ def _patches(fakes: Sequence[FakeRow], faults: Sequence[Fault]) -> dict[Spot, Pa
     patches = _agreed(fakes, wanted)
     # A row built on a row that this round changes waits for the next.
     waiting = {
-        spot
+        position
         for fake, own in wanted.items()
         if patches.keys() & (fake.candidate.bases - own.keys())
-        for spot in own
+        for position in own
     }
-    return {spot: patch for spot, patch in patches.items() if spot not in waiting}
+    return {position: patch for position, patch in patches.items() if position not in waiting}
 
 
-def _wanted(fake: FakeRow, lacks: Sequence[Fault]) -> dict[Spot, Patch]:
+def _wanted(fake: FakeRow, lacks: Sequence[Fault]) -> dict[RowPosition, Patch]:
     """What one row would add. Its helper goes first; what the call still lacks shows next round."""
     candidate = fake.candidate
     in_helper = {fault.violation.path for fault in lacks if fault.in_helper}
     helper = candidate.helper if in_helper else None
-    patches: dict[Spot, Patch] = {}
+    patches: dict[RowPosition, Patch] = {}
     for addition in completion(fake):
         route, key = addition.route, addition.key
         if helper and addition.violation.path not in in_helper:
             continue
-        spot = helper.spot if helper and not route else candidate.spot(route)
-        if spot and (route or candidate.takes(key)):
-            patch = patches.setdefault(spot, Patch((helper or candidate).place, fake.shape))
+        position = helper.position if helper and not route else candidate.position(route)
+        if position and (route or candidate.takes(key)):
+            patch = patches.setdefault(position, Patch((helper or candidate).location, fake.shape))
             patch.additions[key] = addition
     return patches
 
 
 def _agreed(
-    fakes: Sequence[FakeRow], wanted: Mapping[FakeRow, dict[Spot, Patch]]
-) -> dict[Spot, Patch]:
+    fakes: Sequence[FakeRow], wanted: Mapping[FakeRow, dict[RowPosition, Patch]]
+) -> dict[RowPosition, Patch]:
     """One piece of code can make several rows. It gets only what all of them lack."""
-    patches: dict[Spot, Patch] = {}
+    patches: dict[RowPosition, Patch] = {}
     for fake in fakes:
         candidate, own = fake.candidate, wanted.get(fake, {})
-        spots = [*own, candidate.spot(()), candidate.helper.spot if candidate.helper else None]
-        for spot in filter(None, spots):
-            patch = own.get(spot) or Patch(candidate.place, fake.shape)
-            first = patches.setdefault(spot, patch)
+        positions = [
+            *own,
+            candidate.position(()),
+            candidate.helper.position if candidate.helper else None,
+        ]
+        for position in filter(None, positions):
+            patch = own.get(position) or Patch(candidate.location, fake.shape)
+            first = patches.setdefault(position, patch)
             first.additions = {k: v for k, v in first.additions.items() if k in patch.additions}
-    return {spot: patch for spot, patch in patches.items() if patch.additions}
+    return {position: patch for position, patch in patches.items() if patch.additions}
 
 
 def _values_in_use(fakes: Sequence[FakeRow]) -> dict[str, set[Any]]:

@@ -1,30 +1,34 @@
 """Reading one file of any kind into its fake rows.
 
-The readers of CSV and Python are imported only when needed, which keeps the hook quick to start.
+Each kind's reader is imported only when needed, which keeps the hook quick to start.
 """
 
 import ast
 import symtable
+import tokenize
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from io import BytesIO
 from pathlib import Path
 
-from fixturesmith._check.candidates import Candidate, Problem
+from fixturesmith._check.candidates import Candidate
 from fixturesmith._check.faults import Fault
+from fixturesmith._check.findings import UNREADABLE
 from fixturesmith._check.ignores import IgnoreComment, IgnoreSetting, ignore_comments
-from fixturesmith._check.json_text import read_json, read_jsonl
 from fixturesmith._check.python.prefilter import may_hold_rows
 from fixturesmith._check.recognise import FakeRow, Recogniser
-from fixturesmith._check.selection import KINDS
-from fixturesmith._check.source import Place, Source
 from fixturesmith._core.collector import collector_paused
+from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.settings import load_settings, project_root
+from fixturesmith._core.source_text import Location, SourceText
+from fixturesmith._ledger.formats import format_of_file
+from fixturesmith._ledger.positions import ParseProblem, decode_fixture
 from fixturesmith._shape.model import Shape
 
-_Item = Candidate | IgnoreComment | Problem
+_Item = Candidate | IgnoreComment | ParseProblem
 
 
 @dataclass(frozen=True)
@@ -33,87 +37,104 @@ class FixtureFile:
     recogniser: Recogniser
     # The findings that the `ignore` setting covers here.
     ignored_codes: frozenset[str]
-    source: Source
+    source: SourceText
     fakes: Sequence[FakeRow] = ()
     comments: Sequence[IgnoreComment] = ()
-    problems: Sequence[Problem] = ()
+    problems: Sequence[ParseProblem] = ()
 
     @cached_property
     def name(self) -> str:
         return shown_path(self.path)
 
     @property
-    def kind(self) -> str:
-        return KINDS[self.path.suffix.lower()]
+    def is_python(self) -> bool:
+        return self.path.suffix.lower() == ".py"
 
     @property
     def rows(self) -> int:
         """A row that is written once counts once, however often the code makes it."""
-        return len({fake.candidate.place for fake in self.fakes})
+        return len({fake.candidate.location for fake in self.fakes})
 
-    def ignores(self, code: str, place: Place) -> bool:
-        return code in self.ignored_codes or any(each.covers(code, place) for each in self.comments)
+    def ignores(self, code: str, location: Location) -> bool:
+        return code in self.ignored_codes or any(
+            each.covers(code, location) for each in self.comments
+        )
 
     def ignores_fault(self, fault: Fault) -> bool:
         """A comment on a helper covers the rows that it makes."""
         candidate, helper = fault.fake.candidate, fault.fake.candidate.helper
-        places = [candidate.place, helper.place] if helper else [candidate.place]
-        return any(self.ignores(fault.code, place) for place in places)
+        places = [candidate.location, helper.location] if helper else [candidate.location]
+        return any(self.ignores(fault.code, location) for location in places)
 
-    def with_source(self, source: Source) -> "FixtureFile":
+    def with_source(self, source: SourceText) -> "FixtureFile":
         """The file as it would be read if it had this text."""
         try:
             with collector_paused():  # scanning a syntax tree for cycles doubles the time
-                items = list(_items(source, self.kind, self.recogniser))
+                items = list(_items(self, source))
         except RecursionError:
-            items = [Problem(1, "nested too deeply")]
+            items = [ParseProblem(1, "nested too deeply")]
         except ValueError:  # Python's limit on an integer's digits, or bytes that are not UTF-8
-            items = [Problem(1, "holds bytes or numbers that can't be decoded")]
-        return replace(
-            self,
-            source=source,
-            fakes=self.recogniser.rows_among([e for e in items if isinstance(e, Candidate)]),
-            comments=[each for each in items if isinstance(each, IgnoreComment)],
-            problems=[each for each in items if isinstance(each, Problem)],
-        )
+            items = [ParseProblem(1, "holds bytes or numbers that can't be decoded")]
+        fakes = self.recogniser.rows_among([each for each in items if isinstance(each, Candidate)])
+        problems = [each for each in items if isinstance(each, ParseProblem)]
+        # Some other table, which shares a column or two, is none of our business even if broken.
+        if problems and problems[0].columns and not fakes:
+            header = dict.fromkeys(problems[0].columns, "")
+            if not self.recogniser.rows_among(
+                [Candidate(header, Location(1, 1), lambda _: None, 0)]
+            ):
+                problems = []
+        comments = [each for each in items if isinstance(each, IgnoreComment)]
+        return replace(self, source=source, fakes=fakes, comments=comments, problems=problems)
 
 
 def read_files(paths: Iterable[Path], shapes: Sequence[Shape]) -> Iterator[FixtureFile]:
     recogniser = Recogniser(shapes)
-    setting = IgnoreSetting(load_settings().ignore, project_root())
+    here = project_root()
+    root_of = cache(project_root)
+
+    @cache
+    def ignore_setting(root: Path) -> IgnoreSetting:
+        return IgnoreSetting(load_settings(start=root).ignore, root)
+
     for path in paths:
-        yield _read(FixtureFile(path, recogniser, setting.codes_at(path), Source("")))
+        # A repository may hold several projects, and the hook runs at its root.
+        codes = ignore_setting(here).codes_at(path)
+        if UNREADABLE not in codes:  # a broken pyproject.toml may be a fixture too
+            codes |= ignore_setting(root_of(path.parent)).codes_at(path)
+        yield _read(FixtureFile(path, recogniser, codes, SourceText("")))
 
 
 def _read(file: FixtureFile) -> FixtureFile:
-    if file.kind == "csv" and not file.recogniser.csv_shapes:
+    data_format = format_of_file(file.path.name)
+    if data_format and data_format.is_tabular and not file.recogniser.known.tables:
         return file
     try:
         content = file.path.read_bytes()
-        if file.kind == "csv":
-            from fixturesmith._check.csv_text import decode_csv
-
-            source = decode_csv(content)
+        if file.is_python:
+            encoding, _ = tokenize.detect_encoding(BytesIO(content).readline)
+            source = SourceText(content.decode(encoding), encoding)
         else:
-            source = Source.decode(content)
+            source = decode_fixture(file.name, content, file.recogniser.encodings)
     except OSError as error:
-        return replace(file, problems=[Problem(1, f"can't be read ({error.strerror})")])
-    except (UnicodeError, LookupError):
-        return replace(file, problems=[Problem(1, "not text in the encoding that it declares")])
+        return replace(file, problems=[ParseProblem(1, f"can't be read ({error.strerror})")])
+    except (UnicodeError, LookupError, SyntaxError, Error):
+        return replace(
+            file, problems=[ParseProblem(1, "not text, or not in the encoding it names")]
+        )
     return file.with_source(source)
 
 
-def _items(source: Source, kind: str, recogniser: Recogniser) -> Iterable[_Item]:
-    if kind == "python":
-        return _python_items(source, recogniser)
-    if kind == "csv":
-        from fixturesmith._check.csv_text import read_csv
+def _items(file: FixtureFile, source: SourceText) -> Iterator[_Item]:
+    data_format = format_of_file(file.path.name)
+    if data_format is None:
+        yield from _python_items(source, file.recogniser)
+        return
+    for each in data_format.scanner.scan(source, file.path.suffix.lower(), file.recogniser.known):
+        yield each if isinstance(each, ParseProblem) else Candidate(**vars(each))
 
-        return read_csv(source, recogniser)
-    return (read_json if kind == "json" else read_jsonl)(source, recogniser)
 
-
-def _python_items(source: Source, recogniser: Recogniser) -> Iterator[_Item]:
+def _python_items(source: SourceText, recogniser: Recogniser) -> Iterator[_Item]:
     try:
         with warnings.catch_warnings(action="ignore"):  # such as the file's invalid escapes
             if not may_hold_rows(source.text, recogniser):
@@ -121,7 +142,7 @@ def _python_items(source: Source, recogniser: Recogniser) -> Iterator[_Item]:
                 return
             tree = ast.parse(source.text)
     except SyntaxError as error:
-        yield Problem(error.lineno or 1, f"not valid Python ({error.msg})")
+        yield ParseProblem(error.lineno or 1, f"not valid Python ({error.msg})")
         return
     from fixturesmith._check.python.rows import python_candidates
 

@@ -11,12 +11,15 @@ from functools import lru_cache
 from typing import Any
 
 from fixturesmith._check import common_words
-from fixturesmith._check.candidates import UNKNOWN, Candidate, is_unknown
+from fixturesmith._check.candidates import Candidate
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import Row
+from fixturesmith._core.settings import load_settings
 from fixturesmith._core.times import parse_time
 from fixturesmith._fields.field import Field
+from fixturesmith._ledger.formats import format_named
+from fixturesmith._ledger.positions import UNKNOWN, KnownFields, KnownTable, is_unknown
 from fixturesmith._shape.model import Shape
 
 # The evidence that makes a row.
@@ -54,13 +57,21 @@ class FakeRow:
 class Recogniser:
     def __init__(self, shapes: Iterable[Shape]) -> None:
         self._columns = {shape: top_fields(shape) for shape in shapes}
-        self.csv_shapes = [shape for shape in self._columns if shape.kind == "csv"]
         fields = [pair for columns in self._columns.values() for pair in columns.items()]
-        # The keys that rows have, and those of them that hold objects or arrays.
-        self.names = frozenset(key for key, _ in fields)
-        self.containers = frozenset(
-            key for key, field in fields if "object" in field.types or "array" in field.types
+        readings = {shape: load_settings(shape.name) for shape in self._columns}
+        tables = []
+        for shape, columns in self._columns.items():
+            if format_named(shape.kind).is_tabular:
+                layouts = {key: f.layout if f.is_time else None for key, f in columns.items()}
+                tables.append(KnownTable(layouts, readings[shape].delimiter))
+        self.known = KnownFields(
+            names=frozenset(key for key, _ in fields),
+            containers=frozenset(key for key, f in fields if f.types.keys() & {"object", "array"}),
+            tables=tables,
+            title_lines=max((each.title_lines or 0 for each in readings.values()), default=0),
+            footer_lines=max((each.footer_lines or 0 for each in readings.values()), default=0),
         )
+        self.encodings = [each.encoding for each in readings.values() if each.encoding]
 
     def rows_among(self, candidates: Sequence[Candidate]) -> list[FakeRow]:
         """The candidates that are rows, each with the shape that it fits best."""
@@ -79,12 +90,6 @@ class Recogniser:
                 rows.append(FakeRow(candidate, max(by_shape, key=by_shape.__getitem__)))
         return rows
 
-    def columns_among(self, cells: Iterable[str]) -> int:
-        """How many of the cells name columns of one CSV ledger; 0 unless most of them do."""
-        names = {cell.strip() for cell in cells} - {""}
-        most = max((len(names & self._columns[each].keys()) for each in self.csv_shapes), default=0)
-        return most if 2 * most > len(names) else 0
-
     def could_make_row(self, keys: set[str], text: str) -> bool:
         """Whether these keys, with the best values that `text` has, weigh enough."""
         for shape, columns in self._columns.items():
@@ -98,7 +103,7 @@ class Recogniser:
     def _weights(self, candidate: Candidate) -> Iterator[tuple[Shape, float]]:
         for shape, columns in self._columns.items():
             known = {key: columns[key] for key in candidate.row if key in columns}
-            if not known or (candidate.is_csv and shape.kind != "csv"):
+            if not known or (candidate.is_tabular and not format_named(shape.kind).is_tabular):
                 continue
             is_other = _is_other_record(shape, known, candidate.row)
             if not is_other and not _is_about_fields(shape, known, candidate):
@@ -154,7 +159,7 @@ def _weight(
         total += 0 if is_misspelt else _STRANGE_KEY
     wholeness = _wholeness(shape, columns, known)
     # A listed dict may be bare. A table with none of the usual columns is likelier a report.
-    may_be_bare = candidate.group is not None and not candidate.is_csv
+    may_be_bare = candidate.group is not None and not candidate.is_tabular
     return total + (max(wholeness, 0) if may_be_bare else wholeness)
 
 

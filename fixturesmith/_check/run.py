@@ -9,8 +9,8 @@ from fixturesmith._check.findings import UNREADABLE, UNSEEN_COMBINATION, Finding
 from fixturesmith._check.messages import describe
 from fixturesmith._check.reading import FixtureFile, read_files
 from fixturesmith._check.selection import select_files
-from fixturesmith._check.source import Place
 from fixturesmith._core.project_files import shown_path
+from fixturesmith._core.source_text import Location
 from fixturesmith._core.words import counted
 from fixturesmith._invariants.invariant import MIN_ROWS
 from fixturesmith._shape.model import Shape
@@ -40,32 +40,32 @@ def row_findings(
     file: FixtureFile, *, strict: bool = False, suggest_fix: bool = False
 ) -> Iterator[tuple[Finding, bool]]:
     """One finding for each row and code, and whether it is ignored."""
-    by_row: dict[tuple[Place, str], list[Fault]] = defaultdict(list)
+    by_row: dict[tuple[Location, str], list[Fault]] = defaultdict(list)
     for fault in find_faults(file.fakes):
         if strict or fault.code != UNSEEN_COMBINATION:
-            by_row[fault.place, fault.code].append(fault)
-    for (place, code), faults in by_row.items():
+            by_row[fault.location, fault.code].append(fault)
+    for (location, code), faults in by_row.items():
         standing = [fault for fault in faults if not file.ignores_fault(fault)]
         told = standing or faults
         message = describe(told, suggest_fix=suggest_fix)
         fields = tuple(dict.fromkeys(fault.violation.path for fault in told))
-        finding = Finding(file.name, place.first, code, message, told[0].fake.shape.name, fields)
+        finding = Finding(file.name, location.first, code, message, told[0].fake.shape.name, fields)
         yield finding, not standing
 
 
 def _fixture_findings(file: FixtureFile) -> Iterator[tuple[Finding, bool]]:
     from fixturesmith._check.strict import find_weaknesses
 
-    for shape, place, (code, message, paths) in find_weaknesses(file.path, file.fakes):
+    for shape, location, (code, message, paths) in find_weaknesses(file.path, file.fakes):
         fields = tuple(dict.fromkeys(paths))
-        finding = Finding(file.name, place.first, code, message, shape.name, fields)
-        yield finding, file.ignores(code, place)
+        finding = Finding(file.name, location.first, code, message, shape.name, fields)
+        yield finding, file.ignores(code, location)
 
 
 def _problem_findings(file: FixtureFile) -> Iterator[tuple[Finding, bool]]:
     """Only the first problem is told, with the number of others."""
     if file.problems:
-        (line, reason), *others = file.problems
+        (line, reason, _), *others = file.problems
         message = reason + (f", like {counted(len(others), 'more line')}" if others else "")
         message += "" if message.endswith("?") else "."
         yield Finding(file.name, line, UNREADABLE, message), UNREADABLE in file.ignored_codes

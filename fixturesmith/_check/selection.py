@@ -7,17 +7,10 @@ from pathlib import Path
 from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import project_files, shown_path
 from fixturesmith._core.settings import project_root
+from fixturesmith._ledger.formats import FORMATS
 from fixturesmith._shape.file import SUFFIX as SHAPE_SUFFIX
 
-KINDS = {
-    ".py": "python",
-    ".json": "json",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".csv": "csv",
-    ".tsv": "csv",
-}
-SUFFIXES = tuple(KINDS)
+SUFFIXES = (".py", *(suffix for each in FORMATS for suffix in each.suffixes))
 # .pre-commit-hooks.yaml has the same pattern, and a test keeps the two in step.
 TEST_PATH = re.compile(
     r"(^|/)(tests?|testing|fixtures?|test_?data)/|(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.\w+$"
@@ -43,7 +36,7 @@ def select_files(given: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     if is_whole:
         files += _test_files(root)
     files = list({path.resolve(): path for path in files if not _is_shape(path)}.values())
-    others = [path for path in files if path.suffix.lower() not in KINDS]
+    others = [path for path in files if path.suffix.lower() not in SUFFIXES]
     return [path for path in files if path not in others], others
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fixturesmith._check import findings
-from fixturesmith._check.candidates import Candidate, is_unknown
+from fixturesmith._check.candidates import Candidate
 from fixturesmith._check.recognise import FakeRow
-from fixturesmith._check.source import Place
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, same
+from fixturesmith._core.source_text import Location
 from fixturesmith._core.words import counted, listed
 from fixturesmith._invariants.invariant import MIN_ROWS
+from fixturesmith._ledger.positions import is_unknown
 from fixturesmith._sample.output import fixture_checksum
 from fixturesmith._shape.file import SUFFIX, read_document
 from fixturesmith._shape.model import Shape
@@ -27,7 +28,7 @@ class Weakness(NamedTuple):
 
 def find_weaknesses(
     file: Path, fakes: Sequence[FakeRow]
-) -> Iterator[tuple[Shape, Place, Weakness]]:
+) -> Iterator[tuple[Shape, Location, Weakness]]:
     """Coverage is judged for the file; the rest for each list or text of two rows or more."""
     by_shape: dict[Shape, list[Candidate]] = defaultdict(list)
     fixtures: dict[tuple[Shape, Hashable], list[Candidate]] = defaultdict(list)
@@ -37,12 +38,12 @@ def find_weaknesses(
             fixtures[fake.shape, fake.candidate.group].append(fake.candidate)
     for shape, members in by_shape.items():
         if weakness := _uncovered(shape, members):
-            yield shape, min(each.place for each in members), weakness
+            yield shape, min(each.location for each in members), weakness
     if fixtures and _is_as_sampled(file):  # it is not for editing, and `sample` did what it could
         return
     for (shape, _), members in fixtures.items():
         if len(members) > 1 and not any(each.unsure for each in members):
-            place = min(each.fixture or each.place for each in members)
+            place = min(each.fixture or each.location for each in members)
             for find in (_tied_counts, _equal_fields, _unrepeated_keys):
                 if weakness := find(shape, [each.row for each in members]):
                     yield shape, place, weakness

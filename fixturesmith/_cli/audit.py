@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, READING, AsJson, with_flags
 from fixturesmith._cli.wildcards import expanded
-from fixturesmith._core.settings import Overrides, load_settings
+from fixturesmith._core.settings import Overrides
 from fixturesmith._report import terminal
 
 
@@ -26,18 +26,16 @@ def audit(
 
     Example: fixturesmith audit tests/fixtures --against posts.jsonl
     """
-    from fixturesmith._ledger.ledger import ledger_name, open_ledger
     from fixturesmith._mask.audit import audit_files
     from fixturesmith._mask.haystack import Haystack
     from fixturesmith._report.audit import audit_json, audit_lines
-    from fixturesmith._sample.learn import learn
+    from fixturesmith._source import learn_ledger, open_with_settings
 
     files, against = expanded(files), expanded(against)
-    settings = load_settings(ledger_name(against[0])).overridden(overrides)
-    ledger = open_ledger(against, settings)
-    haystack = Haystack(files, ledger.layouts[0].encoding.name)
+    ledger = open_with_settings(against, overrides)
+    haystack = Haystack(files, ledger.encoding)
     with terminal.progress(f"Auditing against {ledger.name}") as advance:
-        masker = learn(ledger, settings, lambda share: advance(share / 3)).masker
+        masker = learn_ledger(ledger, overrides, lambda share: advance(share / 3)).masker
         found = audit_files(haystack, ledger, masker, lambda share: advance((1 + 2 * share) / 3))
     if as_json:
         terminal.say_json(audit_json(found, show=show))

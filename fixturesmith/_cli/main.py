@@ -1,9 +1,11 @@
 """The entry point: the commands, and how each way of ending becomes an exit code."""
 
+import errno
 import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, NoReturn
 
@@ -21,7 +23,7 @@ from fixturesmith._cli.separate import separate, with_rules_marked
 from fixturesmith._cli.shape import shape
 from fixturesmith._core.collector import collect_seldom
 from fixturesmith._core.errors import Error
-from fixturesmith._report.terminal import say, say_json, warn
+from fixturesmith._report.terminal import say, say_json, silence, warn
 
 CANT_JUDGE, BUG, INTERRUPTED = 2, 3, 130
 # Typer does not export the class of its usage errors, only this subclass.
@@ -89,6 +91,9 @@ def run(arguments: Sequence[str]) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except Exception as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:  # as when Typer prints help
+            silence(sys.stdout)
+            return _fail(CANT_JUDGE, "cannot-write", f"can't write the output: {error.strerror}.")
         if os.environ.get("FIXTURESMITH_DEBUG"):
             raise
         return _fail(BUG, "bug", _bug_message(error), as_json)
@@ -113,10 +118,11 @@ def _bug_message(error: Exception) -> str:
     )
 
 
-def _fail(exit_code: int, code: str, message: str, as_json: bool) -> int:
+def _fail(exit_code: int, code: str, message: str, as_json: bool = False) -> int:
     warn(f"fixturesmith: {message}")
     if as_json:
-        say_json({"error": {"code": code, "message": message}})
+        with suppress(Error):  # standard output may be full
+            say_json({"error": {"code": code, "message": message}})
     return exit_code
 
 

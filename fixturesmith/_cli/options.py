@@ -47,6 +47,8 @@ READING = (
     _reading(bool, "--header/--no-header", None, "Whether a CSV ledger has a header."),
     _reading(int, "--title-lines", "N", "How many lines stand above the header.", min=0),
     _reading(int, "--footer-lines", "N", "How many lines follow the last row.", min=0),
+    _reading(str, "--rows-at", "PATH", "The array that holds the rows in JSON; `.` for none."),
+    _reading(bool, "--one-table", None, "Look for no second table in a CSV file."),
     _reading(bool, "--skip-bad", None, "Set broken lines aside instead of stopping."),
     _reading(list[str], "--map", "PATH", "Treat this object's keys as data."),
     _reading(list[str], "--record", "PATH", "Treat this object's keys as fields."),

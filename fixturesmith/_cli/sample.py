@@ -6,17 +6,17 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, Via, with_flags
-from fixturesmith._cli.reading import review_learned
+from fixturesmith._cli.reading import load_ledger
 from fixturesmith._cli.wildcards import expanded
-from fixturesmith._core.settings import Overrides, load_settings
-from fixturesmith._report.terminal import progress, say, say_json
+from fixturesmith._core.settings import Overrides
+from fixturesmith._report.terminal import say, say_json
 
 
 @with_flags(NO_MASK, MASKING, READING)
 def sample(
     ledgers: Annotated[
         list[Path],
-        Argument(metavar="LEDGER", help="JSONL or CSV files, read as one; - is standard input."),
+        Argument(metavar="LEDGER", help="Files or folders, read as one; - is standard input."),
     ],
     output: Annotated[
         Path | None,
@@ -51,21 +51,17 @@ def sample(
 
     Example: fixturesmith sample posts.jsonl
     """
-    from fixturesmith._ledger.ledger import ledger_name, open_ledger
+    from fixturesmith._ledger.ledger import ledger_name
     from fixturesmith._report.sample import SampleReport
     from fixturesmith._sample.fixture import encode_fixture, make_fixture
-    from fixturesmith._sample.learn import learn
     from fixturesmith._sample.output import plan_output, write_output
+    from fixturesmith._source import open_with_settings
 
     ledgers = expanded(ledgers)
     name = ledger_name(output if output and ledgers[0] == Path("-") else ledgers[0])
-    settings = load_settings(name).overridden({**overrides, "rows": rows})
-    ledger = open_ledger(ledgers, settings)
-    ledger.name = name
+    ledger = open_with_settings(ledgers, {**overrides, "rows": rows}, name)
     paths = plan_output(ledger, output)
-    with progress(f"Reading {name}") as on_progress:
-        learned = learn(ledger, settings, on_progress)
-    review_learned(learned, overrides)
+    learned = load_ledger(ledger, overrides)
     fixture = make_fixture(learned, where or ())
     notes: list[str] = []
     is_as_asked = True

@@ -2,13 +2,36 @@
 
 import os
 import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
 
 
+@contextmanager
+def _termination_deferred() -> Iterator[None]:
+    """A request to end the process waits until the block is done."""
+    if threading.current_thread() is not threading.main_thread():  # it can't set handlers
+        yield
+        return
+    received: list[int] = []
+    handlers = {}
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        if number := getattr(signal, name, None):
+            handlers[number] = signal.signal(number, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, signal.SIG_DFL if handler is None else handler)
+        for number in received[:1]:
+            signal.raise_signal(number)
+
+
+@_termination_deferred()
 def write_atomically(contents: Mapping[Path, bytes]) -> None:
     """Write files that belong together. After any failure, all of them are as they were."""
     drafts = {path: _beside(path, "new") for path in contents}

@@ -1,4 +1,4 @@
-"""Numbers written as text: `-$1,259.59`, `1.234,56`, `11'373.94`, `(12.50)`.
+"""Numbers written as text: `-$1,259.59`, `1.234,56`, `11'373.94`, `(12.50)`, `8.1E+01`.
 
 The layout of such a number is its decimal mark, "." or ",".
 """
@@ -19,6 +19,8 @@ def _number_pattern(mark: str) -> str:
         r"(?![0-9]{1,3}(?:\.[0-9]{3}){3}\Z)"  # an IP address, more likely than billions
         rf"(?P<before>\(?[-+−]?(?:{_CURRENCY}{_SPACE}?-?)?)"
         rf"(?P<whole>{whole})(?:[{mark}](?P<fraction>[0-9]{{1,40}}))?"
+        # `12e45` is more likely an id, so an exponent needs a fraction or a sign.
+        r"(?P<exponent>[eE](?(fraction)[-+]?|[-+])[0-2]?[0-9]{1,2})?"
         rf"(?P<after>(?:{_SPACE}?(?:{_CURRENCY}|%))?[-)]?)"
     )
 
@@ -32,16 +34,23 @@ def parse_number(text: str, mark: str) -> Decimal | None:
         return None
     sign = "-" if re.search("[-−(]", match["before"] + match["after"]) else ""
     whole = re.sub(r"\D", "", match["whole"])
-    return Decimal(f"{sign}{whole}.{match['fraction'] or ''}")
+    return Decimal(f"{sign}{whole}.{match['fraction'] or ''}{match['exponent'] or ''}")
 
 
 def write_number(number: Decimal | float, mark: str, like: str) -> str:
-    """`number` with the decimals, grouping, zero padding and currency of `like`."""
+    """`number` with the decimals, grouping, padding, exponent and currency of `like`."""
     model = _PATTERNS[mark].fullmatch(like.strip())
     if not model:
         return str(number)
     places = len(model["fraction"] or "")
-    whole, _, fraction = f"{Decimal(str(number)).copy_abs():,.{places}f}".partition(".")
+    size = Decimal(str(number)).copy_abs()
+    digits, exponent = f"{size:,.{places}f}", ""
+    if written := model["exponent"]:
+        digits, _, power = f"{float(size):.{places}e}".partition("e")
+        plus = "+" if "+" in written or not places else ""
+        width = len(written[1:].lstrip("+-"))
+        exponent = written[0] + ("-" if int(power) < 0 else plus) + f"{abs(int(power)):0{width}}"
+    whole, _, fraction = digits.partition(".")
     whole = whole.replace(",", re.sub(r"\d", "", model["whole"])[:1])
     if model["whole"].startswith("0"):
         whole = whole.zfill(len(model["whole"]))
@@ -51,4 +60,5 @@ def write_number(number: Decimal | float, mark: str, like: str) -> str:
         before = "-" + before.lstrip("+")
     elif number >= 0 and was_negative:
         before, after = (re.sub("[-−()]", "", side) for side in (before, after))
-    return like.replace(model[0], before + whole + (mark + fraction if places else "") + after)
+    fraction = mark + fraction if places else ""
+    return like.replace(model[0], before + whole + fraction + exponent + after)

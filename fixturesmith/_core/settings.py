@@ -23,6 +23,8 @@ class Settings:
     header: bool | None = None
     title_lines: int | None = None
     footer_lines: int | None = None
+    rows_at: str | None = None
+    one_table: bool = False
     skip_bad: bool = False
     jobs: int | None = None
     scheduler: str | None = None

@@ -38,7 +38,7 @@ _MONTHS = tuple(name[:3] for name in _MONTH_NAMES)
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d"
-    r"(?:(?P<mark>[T ])\d\d:\d\d(?P<seconds>:\d\d(?P<fraction>[.,]\d{1,12})?)?"
+    r"(?:(?P<mark>[T ]|, )\d\d:\d\d(?P<seconds>:\d\d(?P<fraction>[.,]\d{1,12})?)?"
     r"(?P<zone>Z| ?[+-]\d\d(?::?\d\d)?(?P<named> [A-Z]{3,5})?| UTC)?)?",
     re.ASCII,
 )
@@ -74,7 +74,7 @@ def parse_time(value: Any, layout: str) -> datetime | None:
             if not (iso := _ISO.fullmatch(text)):
                 return None
             offset = (iso["zone"] or "").removesuffix(iso["named"] or "").strip()
-            local = text.removesuffix(iso["zone"] or "")
+            local = text.removesuffix(iso["zone"] or "").replace(", ", " ")
             return datetime.fromisoformat(local + offset.replace("UTC", "Z"))
         match = _pattern(layout).fullmatch(text)
         return _from_parts(match.groupdict()) if match else None

@@ -46,8 +46,8 @@ def _newly_thin(before: FixtureFile, now: FixtureFile) -> Iterator[Finding]:
 
 def _uncovered(file: FixtureFile, old: Shape, new: Shape, gained: set[str]) -> Iterator[Finding]:
     """A data file stands for the whole ledger, so it should show what is new in it."""
-    place = min(fake.candidate.place for fake in file.fakes)
-    if file.kind == "python" or file.ignores(UNCOVERED_FIELD, place):
+    place = min(fake.candidate.location for fake in file.fakes)
+    if file.is_python or file.ignores(UNCOVERED_FIELD, place):
         return
     shown = {name for fake in file.fakes for name in _news(old, new, fake.candidate.row)}
     news = {name: path for row in new.examples for name, path in _news(old, new, row).items()}

@@ -7,7 +7,8 @@ from pathlib import Path
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._ledger.files.snapshot import take_snapshot
-from fixturesmith._ledger.guessing import guess_layout
+from fixturesmith._ledger.files.text_file import TextFile
+from fixturesmith._ledger.formats import format_named
 from fixturesmith._ledger.ledger import open_bytes
 from fixturesmith._ledger.writing import encoder_like
 
@@ -15,11 +16,12 @@ from fixturesmith._ledger.writing import encoder_like
 class Document:
     """The rows in a text or in a file's bytes, and the way to write others in their place."""
 
-    def __init__(self, content: str | bytes, kind: str) -> None:
+    def __init__(self, content: str | bytes, kind: str, rows_at: str | None = None) -> None:
         """Raises Error if the content is not of this kind. Broken lines are passed over."""
         self._is_text = isinstance(content, str)
         data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-        self._ledger = open_bytes("rows", data, Settings(input_format=kind, skip_bad=True))
+        settings = Settings(input_format=kind, rows_at=rows_at, skip_bad=True)
+        self._ledger = open_bytes(f"rows{format_named(kind).suffixes[0]}", data, settings)
         self.rows = list(self._ledger)
         if self._ledger.log.first_broken and not self.rows:
             raise self._ledger.no_rows()
@@ -30,7 +32,7 @@ class Document:
         content = self._encode(rows)
         if self._is_text:
             return content.decode()
-        is_gzipped = self._ledger.layouts[0].snapshot.gzipped
+        is_gzipped = self._ledger.files[0].snapshot.gzipped
         return gzip.compress(content, mtime=0) if is_gzipped else content
 
 
@@ -39,5 +41,5 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
     Without an `encoding` it is detected, and a binary file raises Error("not-a-ledger").
     """
-    settings = Settings(encoding=encoding, input_format="jsonl")
-    return b"".join(guess_layout(0, take_snapshot(path), settings).text()).decode(errors="replace")
+    file = TextFile(0, take_snapshot(path), Settings(encoding=encoding))
+    return b"".join(file.text()).decode(errors="replace")

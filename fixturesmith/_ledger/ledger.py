@@ -1,7 +1,9 @@
 """A ledger: rows that can be read again and again, from files or from memory."""
 
 import os
+import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path, PurePath
@@ -11,29 +13,40 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.words import counted, listed
+from fixturesmith._ledger.files.encodings import UTF8
 from fixturesmith._ledger.files.lines import BATCH_ROWS
 from fixturesmith._ledger.files.snapshot import STDIN, Snapshot, take_snapshot
-from fixturesmith._ledger.guessing import guess_layout
-from fixturesmith._ledger.json.rows import JsonBatch
-from fixturesmith._ledger.json.values import DEEPEST
-from fixturesmith._ledger.layout import Layout
-from fixturesmith._ledger.log import Log
+from fixturesmith._ledger.files.text_file import TextFile
+from fixturesmith._ledger.folders import is_sampled, list_folder
+from fixturesmith._ledger.formats import FORMATS, Format, format_named, format_of_file
+from fixturesmith._ledger.json.parser import JsonBatch
+from fixturesmith._ledger.json.values import MAX_DEPTH
+from fixturesmith._ledger.layout import ByteRange
+from fixturesmith._ledger.log import ReadLog
 from fixturesmith._ledger.memory import RowsBatch, as_row
 from fixturesmith._ledger.records import Batch, Record, Skip
-from fixturesmith._ledger.spans import Span, read_span
 
 PathLike = str | os.PathLike[str]
 
+# Text that would otherwise pass for a table of one column.
+_OTHER_TEXT = {
+    rb"(?i)<(?:\?xml|!doctype|html|table)\b": "HTML or XML. Export it as CSV or JSONL.",
+    rb"%PDF-": "a PDF file. Export it as CSV or JSONL.",
+    rb"version https://git-lfs": "a Git LFS pointer. Run `git lfs pull`.",
+}
+
 
 class Ledger(ABC):
+    """Rows that are read in batches, as often as needed."""
+
     name: str
-    # "jsonl" or "csv".
+    # The name of its format.
     kind: str
     # As given; none for rows in memory.
     paths: tuple[Path, ...] = ()
     file_names: tuple[str, ...]
     # Of the last whole pass.
-    log: Log
+    log: ReadLog
 
     @abstractmethod
     def batches(self) -> Iterator[Batch]:
@@ -48,6 +61,11 @@ class Ledger(ABC):
     def skipped(self) -> list[Skip]:
         """The lines that the last whole pass set aside."""
         return self.log.skips()
+
+    @property
+    def reading(self) -> dict[str, str | int]:
+        """The settings that read its fixtures, unless they are the plain ones."""
+        return {}
 
     def __iter__(self) -> Iterator[Row]:
         for batch in self.batches():
@@ -82,53 +100,86 @@ class Ledger(ABC):
 
 
 class FileLedger(Ledger):
+    """Files of one format, as they were when the ledger was opened."""
+
     def __init__(
-        self, paths: Sequence[PathLike], snapshots: Sequence[Snapshot], settings: Settings
+        self,
+        paths: Sequence[PathLike],
+        snapshots: Sequence[Snapshot],
+        settings: Settings,
+        left_out: Sequence[Path] = (),
     ) -> None:
+        if min(settings.title_lines or 0, settings.footer_lines or 0) < 0:
+            raise Error("bad-settings", "--title-lines and --footer-lines can't be negative.")
         self.name = ledger_name(paths[0])
         self.paths = tuple(map(Path, paths))
         self.file_names = tuple(snapshot.name for snapshot in snapshots)
         self.settings = settings
-        self._snapshots = snapshots
-        self.log = Log()
-        layouts = [guess_layout(n, snapshot, settings) for n, snapshot in enumerate(snapshots)]
+        self.log = ReadLog()
+        self.files = [TextFile(n, snapshot, settings) for n, snapshot in enumerate(snapshots)]
+        self._left_out = left_out
         # An empty file, as rotation leaves, has no say in the ledger's form.
-        self.layouts = _with_shared_columns([e for e in layouts if not e.blank] or layouts[:1])
-        self._empty = [layout.snapshot.name for layout in layouts if layout.blank]
-        self.kind = _kind(self.layouts)
+        filled = [file for file in self.files if not file.is_blank] or self.files[:1]
+        self._format = _shared_format(filled)
+        self.kind = self._format.name
+        self.layouts = self._format.codec.guess_layouts(filled)
 
     @property
     def guesses(self) -> list[str]:
-        files: dict[str, list[str]] = {}
+        names_by_guess: dict[str, list[str]] = defaultdict(list)
         for layout in self.layouts:
-            for guess in layout.guesses:
-                files.setdefault(guess, []).append(layout.snapshot.name)
-        several = len(self.file_names) > 1
-        said = [f"{listed(names, 2)}: {text}" if several else text for text, names in files.items()]
-        if several and self._empty:
-            said.append(f"{listed(self._empty, 2)}: The file is empty.")
+            of_file = layout.file.guesses if layout.start_line == 1 else []
+            for guess in (*of_file, *layout.guesses):
+                names_by_guess[guess].append(layout.file.snapshot.name)
+        said = list(names_by_guess)
+        if len(self.files) > 1:
+            if empty := [file.snapshot.name for file in self.files if file.is_blank]:
+                names_by_guess["The file is empty."] = empty
+            said = [f"{listed(names, 2)}: {guess}" for guess, names in names_by_guess.items()]
+        if self._left_out:
+            names = listed((path.name for path in self._left_out), 3)
+            said.append(f"Left out of the folder's ledger: {names}. Name a file to read it too.")
         return said + self.log.remarks()
 
-    def batches(self) -> Iterator[Batch]:
-        log = Log()
-        for layout in self.layouts:
-            yield from read_span(Span(layout), log)
-        self.log = log
+    @property
+    def reading(self) -> dict[str, str | int]:
+        encoding = {} if self.encoding == UTF8 else {"encoding": self.encoding}
+        return encoding | self.layouts[0].reading
 
     @property
     def encoding(self) -> str:
         """That of the first file."""
-        return self.layouts[0].encoding.name
+        return self.layouts[0].file.encoding.name
+
+    @property
+    def suffix(self) -> str:
+        """How the name of its fixture ends."""
+        return self.layouts[0].suffix or self._format.suffixes[0]
 
     @property
     def titles(self) -> list[str]:
         """The text around the rows, which may be private too."""
-        return [title for layout in self.layouts for title in layout.titles]
+        return [text for layout in self.layouts for text in layout.other_text]
+
+    def batches(self) -> Iterator[Batch]:
+        log = ReadLog()
+        for layout in self.layouts:
+            yield from ByteRange(layout).batches(log)
+        self.log = log
+
+    def has_file(self, path: Path) -> bool:
+        """Whether writing there would overwrite the ledger."""
+        for file in self.files:
+            # The fixture of a tiny ledger may equal it.
+            is_piped = file.snapshot.looks_piped_from(path) and not is_sampled(path)
+            if is_piped or file.snapshot.is_file(path):
+                return True
+        return False
 
     def reopened(self) -> "FileLedger":
-        """The ledger as its files are now."""
-        snapshots = [snapshot.retaken() for snapshot in self._snapshots]
-        return FileLedger(self.paths, snapshots, self.settings)
+        """The ledger as its files and folders are now. A pipe can't be read again."""
+        pipes = {file.snapshot.path: file.snapshot for file in self.files if file.snapshot.spooled}
+        return _open(self.paths, self.settings, pipes)
 
 
 class RowsLedger(Ledger):
@@ -142,31 +193,45 @@ class RowsLedger(Ledger):
         self.name = "rows"
         self.kind = kind
         self.file_names = (self.name,)
-        self.log = Log()
+        self.log = ReadLog()
         # An iterator can be read only once.
         self._rows = list(rows) if isinstance(rows, Iterator) else rows
-        self._max_depth = min(max_depth, DEEPEST)
+        self._max_depth = min(max_depth, MAX_DEPTH)
 
     def batches(self) -> Iterator[Batch]:
-        log = Log()
+        log = ReadLog()
         numbered = enumerate(self._rows, 1)
         while run := list(islice(numbered, BATCH_ROWS)):
             rows = [as_row(row, line, log, self._max_depth) for line, row in run]
-            yield RowsBatch(run[0][0], rows, self.kind)
+            yield RowsBatch(run[0][0], rows, format_named(self.kind).is_tabular)
         self.log = log
 
 
 def open_ledger(paths: Sequence[PathLike], settings: Settings) -> FileLedger:
-    """Files as one ledger, as they are now. "-" is standard input."""
+    """Files and folders as one ledger, as they are now. "-" is standard input."""
     if not paths:
         raise Error("usage", "name at least one ledger.")
-    snapshots = [take_snapshot(path) for path in paths]
-    seen = set()
+    return _open(paths, settings, {})
+
+
+def _open(paths: Sequence[PathLike], settings: Settings, pipes: dict[Path, Snapshot]) -> FileLedger:
+    files: list[PathLike] = []
+    left_out: list[Path] = []
     for path in paths:
-        if (real := os.path.realpath(path)) in seen:
-            raise Error("usage", f"{path} is named twice, which would count its rows twice.")
+        if os.fspath(path) != STDIN and os.path.isdir(path):  # noqa: PTH112 (Path may raise)
+            listing = list_folder(Path(path), settings.input_format)
+            files += listing.files
+            left_out += listing.left_out
+        else:
+            files.append(path)
+    snapshots = [pipes.get(Path(file)) or take_snapshot(file) for file in files]
+    seen = set()
+    for file in files:
+        if (real := os.path.realpath(file)) in seen:
+            raise Error("usage", f"{file} is named twice, which would count its rows twice.")
         seen.add(real)
-    return FileLedger(paths, snapshots, settings)
+    left_out = [path for path in left_out if os.path.realpath(path) not in seen]
+    return FileLedger(paths, snapshots, settings, left_out)
 
 
 def open_bytes(name: str, content: bytes, settings: Settings) -> FileLedger:
@@ -175,43 +240,36 @@ def open_bytes(name: str, content: bytes, settings: Settings) -> FileLedger:
 
 
 def ledger_name(path: PathLike) -> str:
-    """The file's name without `.gz` and its extension."""
+    """A folder's name, or a file's without `.gz` and its extension."""
     if os.fspath(path) == STDIN:
         return "stdin"
+    if os.path.isdir(path):  # noqa: PTH112
+        return Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
     file = PurePath(path)
     return PurePath(file.stem).stem if file.suffix.lower() == ".gz" else file.stem
 
 
-def _kind(layouts: Sequence[Layout]) -> str:
-    labels = {"csv" if each.table else "jsonl": each.snapshot.label for each in reversed(layouts)}
+def _shared_format(files: Sequence[TextFile]) -> Format:
+    labels: dict[Format, str] = {}
+    for file in files:
+        labels.setdefault(_format_of(file), file.snapshot.label)
     if len(labels) > 1:
+        which = " and ".join(f"{label} is {each.name.upper()}" for each, label in labels.items())
         raise Error(
             "mixed-formats",
-            f"{labels['csv']} is CSV and {labels['jsonl']} is JSON, but the files of one ledger "
-            "have one format. Read them apart, or use --input-format.",
+            f"{which}, but the files of one ledger have one format. "
+            "Read them apart, or use --input-format.",
         )
     return next(iter(labels))
 
 
-def _continuing(first: Layout, later: Layout) -> Layout:
-    """A file without a header, as `split` makes, takes the names of the first if they fit."""
-    head, table = first.table, later.table
-    if not (head and table and head.header) or table.header or len(table.names) != len(head.names):
-        return later
-    guess = f"Its columns are taken to be those of {first.snapshot.name}."
-    return later._replace(table=table._replace(names=head.names), guesses=(*later.guesses, guess))
-
-
-def _with_shared_columns(layouts: list[Layout]) -> list[Layout]:
-    """Every row of a CSV ledger has every column, whichever file it is in."""
-    layouts = [_continuing(layouts[0], layout) for layout in layouts]
-    names = tuple({name: None for each in layouts if each.table for name in each.table.names})
-    shared = []
-    for layout in layouts:
-        if table := layout.table:
-            layout = layout._replace(table=table._replace(all_names=names))
-            if lacking := len(names) - len(table.names):
-                guess = f"It lacks {counted(lacking, 'column')} of other files, read as empty."
-                layout = layout._replace(guesses=(*layout.guesses, guess))
-        shared.append(layout)
-    return shared
+def _format_of(file: TextFile) -> Format:
+    if file.settings.input_format is not None:
+        return format_named(file.settings.input_format)
+    start, label = file.start(), file.snapshot.label
+    for pattern, what in _OTHER_TEXT.items():
+        if re.match(pattern, start):
+            raise Error("not-a-ledger", f"{label} is {what}")
+    promised = format_of_file(file.snapshot.name)
+    promised_name = promised.name if promised else None
+    return next(each for each in FORMATS if each.codec.recognises(start, promised_name))

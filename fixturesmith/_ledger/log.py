@@ -3,14 +3,15 @@
 from collections import Counter
 
 from fixturesmith._core.words import counted
+from fixturesmith._ledger.files.text_file import TextFile
 from fixturesmith._ledger.records import Skip
 
 MAX_LISTED = 1_000
 HALF_WRITTEN = "the last line is half-written"
 
 
-class Log:
-    """The logs of consecutive parts add up to the log of the whole."""
+class ReadLog:
+    """The lines set aside, and remarks on rows. The logs of consecutive parts add up."""
 
     def __init__(self) -> None:
         self.skip_count = 0
@@ -33,7 +34,7 @@ class Log:
         self._remark_counts[text] += 1
         self._remark_places.setdefault(text, (file, line, name))
 
-    def extend(self, later: "Log") -> None:
+    def extend(self, later: "ReadLog") -> None:
         self.skip_count += later.skip_count
         self.broken_count += later.broken_count
         self.first_broken = self.first_broken or later.first_broken
@@ -56,3 +57,27 @@ class Log:
             others = f" and {counted(later, 'later row')}" if later else ""
             sentences.append(f"{name}:{line}{others}: {text}")
         return sentences
+
+
+class Reporter:
+    """Takes what a parser finds in one file to the log, or stops the pass."""
+
+    def __init__(self, file: TextFile, log: ReadLog) -> None:
+        self._file = file
+        self._log = log
+
+    def skip(self, line: int, reason: str, *, broken: bool = False) -> None:
+        self._log.skip(Skip(self._file.snapshot.name, line, reason), broken=broken)
+
+    def remark(self, line: int, text: str) -> None:
+        self._log.remark(self._file.index, self._file.snapshot.name, line, text)
+
+    def broken(self, line: int, reason: str, advice: str = "", code: str = "broken-line") -> None:
+        if not self._file.settings.skip_bad:
+            advice = f"{advice} --skip-bad sets such lines aside.".lstrip()
+            raise self._file.error(code, line, f"{reason}. {advice}")
+        self.skip(line, reason, broken=True)
+
+    def undecodable(self, line: int) -> None:
+        reason = f"not valid {self._file.encoding.name}"
+        self.broken(line, reason, "Name the file's --encoding.", "bad-encoding")

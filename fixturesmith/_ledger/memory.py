@@ -6,25 +6,25 @@ from typing import Any
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, to_json
-from fixturesmith._ledger.log import Log
+from fixturesmith._ledger.log import ReadLog
 from fixturesmith._ledger.records import Grid, Record
 
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 
 
 class RowsBatch:
-    def __init__(self, line: int, rows: list[Row], kind: str) -> None:
+    def __init__(self, line: int, rows: list[Row], is_tabular: bool) -> None:
         self.file = 0
         self.lines = range(line, line + len(rows))
         self._rows = rows
-        self._kind = kind
+        self._is_tabular = is_tabular
         self.size = len(rows)
 
     def rows(self) -> list[Row]:
         return self._rows
 
     def grid(self) -> Grid | None:
-        if self._kind != "csv":
+        if not self._is_tabular:
             return None
         names = list({name: None for row in self._rows for name in row})
         return Grid(names, names, [[row.get(name, "") for name in names] for row in self._rows])
@@ -34,7 +34,7 @@ class RowsBatch:
         return Record(self.file, self.lines[index], row, to_json(row) + "\n")
 
 
-def as_row(value: Any, line: int, log: Log, max_depth: int) -> Row:
+def as_row(value: Any, line: int, log: ReadLog, max_depth: int) -> Row:
     """A copy made of JSON values. Each kind of conversion is remarked on in the log."""
     if not isinstance(value, Mapping):
         raise Error("bad-row", f"row {line} is a {type(value).__name__}, not a dict.")

@@ -10,12 +10,11 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.csv.rows import CutInsideRecord
 from fixturesmith._ledger.files.snapshot import OnBytes
+from fixturesmith._ledger.layout import ByteRange, CutInsideRecord
 from fixturesmith._ledger.ledger import FileLedger, Ledger
-from fixturesmith._ledger.log import Log
+from fixturesmith._ledger.log import ReadLog
 from fixturesmith._ledger.records import Batch
-from fixturesmith._ledger.spans import Span, read_span
 from fixturesmith._ledger.splitting import Part, can_cut, split, weight
 
 if TYPE_CHECKING:
@@ -27,8 +26,8 @@ Work = Callable[[Iterator[Batch]], T]
 Pool = AbstractContextManager[tuple["Executor", int]]
 
 # A smaller part would not repay starting a process and merging its result.
-_SMALLEST_PART = 16 << 20
-_LARGEST_PART = 192 << 20
+_MIN_PART = 16 << 20
+_MAX_PART = 192 << 20
 
 
 def map_parts(
@@ -47,8 +46,8 @@ def map_parts(
     if not isinstance(ledger, FileLedger):
         yield work(ledger.batches())
         return
-    rest = [Span(layout) for layout in ledger.layouts]
-    total, done = sum(span.size for span in rest), 0
+    rest = [ByteRange(layout) for layout in ledger.layouts]
+    total, done = sum(piece.size for piece in rest), 0
 
     def on_bytes(count: int) -> None:
         nonlocal done
@@ -56,7 +55,7 @@ def map_parts(
         if on_progress:
             on_progress(done / max(total, 1))
 
-    log = Log()
+    log = ReadLog()
     if pool := _pool(ledger, settings, part_size):
         with pool as (executor, jobs):
             parts = split(ledger.layouts, part_size or _part_size(sum(map(weight, rest)), jobs))
@@ -69,9 +68,9 @@ def map_parts(
     ledger.log = log
 
 
-def read_part(part: Part, work: Work[T], on_bytes: OnBytes = None) -> tuple[T, Log]:
-    log = Log()
-    batches = chain.from_iterable(read_span(span, log, on_bytes) for span in part)
+def read_part(part: Part, work: Work[T], on_bytes: OnBytes = None) -> tuple[T, ReadLog]:
+    log = ReadLog()
+    batches = chain.from_iterable(piece.batches(log, on_bytes) for piece in part)
     result = work(batches)
     # Even if `work` stopped early, the log and the check on the part's end need every line.
     deque(batches, maxlen=0)
@@ -83,48 +82,48 @@ def _map(
     jobs: int,
     parts: Iterable[Part],
     work: Work[T],
-    log: Log,
+    log: ReadLog,
     on_bytes: Callable[[int], None],
     files: Part,
 ) -> Generator[T, None, Part]:
     """Yields results, and returns whatever is left because it could not be split."""
     submitted = ((part, executor.submit(read_part, part, work)) for part in parts)
     # One part waits for each worker, so that none idles and few results are held at once.
-    flying = deque(islice(submitted, 2 * jobs))
-    while flying:
-        part, future = flying.popleft()
+    pending = deque(islice(submitted, 2 * jobs))
+    while pending:
+        part, future = pending.popleft()
         try:
             result, part_log = future.result()
         except CutInsideRecord:
             # The parts before ended between records, so this one starts at a record.
-            later = [span for span in files if span.layout.file > part[0].layout.file]
+            later = files[files.index(ByteRange(part[0].layout)) + 1 :]
             return [part[0]._replace(stop=None), *later]
-        flying.extend(islice(submitted, 1))
+        pending.extend(islice(submitted, 1))
         log.extend(part_log)
-        on_bytes(sum(span.size for span in part))
+        on_bytes(sum(piece.size for piece in part))
         yield result
     return []
 
 
 def _pool(ledger: FileLedger, settings: Settings, part_size: int | None) -> Pool | None:
     if settings.scheduler:
-        from fixturesmith._ledger.cluster import cluster
+        from fixturesmith._ledger.pools import dask_pool
 
-        return cluster(settings.scheduler, [layout.snapshot for layout in ledger.layouts])
-    total = sum(weight(Span(layout)) for layout in ledger.layouts)
-    jobs = min(settings.jobs or _cores(), total // (part_size or _SMALLEST_PART))
+        return dask_pool(settings.scheduler, [file.snapshot for file in ledger.files])
+    total = sum(weight(ByteRange(layout)) for layout in ledger.layouts)
+    jobs = min(settings.jobs or _cores(), total // (part_size or _MIN_PART))
     one_piece = len(ledger.layouts) == 1 and not can_cut(ledger.layouts[0])
     if jobs < 2 or one_piece or not sys.executable or getattr(sys, "frozen", False):
         return None
-    from fixturesmith._ledger.workers import workers
+    from fixturesmith._ledger.pools import local_pool
 
-    return workers(jobs)
+    return local_pool(jobs)
 
 
 def _part_size(total: int, jobs: int) -> int:
     """The largest size that gives every worker the same number of parts."""
-    rounds = math.ceil(total / (jobs * _LARGEST_PART))
-    return max(total // max(rounds * jobs, 1), _SMALLEST_PART)
+    rounds = math.ceil(total / (jobs * _MAX_PART))
+    return max(total // max(rounds * jobs, 1), _MIN_PART)
 
 
 def _cores() -> int:

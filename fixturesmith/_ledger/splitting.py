@@ -5,10 +5,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from fixturesmith._ledger.files.lines import count_line_ends
-from fixturesmith._ledger.layout import Layout
-from fixturesmith._ledger.spans import Span, ending_lines
+from fixturesmith._ledger.layout import ByteRange, Layout
 
-Part = list[Span]
+Part = list[ByteRange]
 
 # About how far a ledger shrinks under gzip.
 _GZIP_RATIO = 6
@@ -18,14 +17,14 @@ _LINE_END = re.compile(rb"\r\n|\n|\r(?=[^\n])")
 _MAX_LINES_TRIED = 1_000
 
 
-def weight(span: Span) -> int:
+def weight(piece: ByteRange) -> int:
     """About how many bytes there are to parse."""
-    return span.size * (_GZIP_RATIO if span.layout.snapshot.gzipped else 1)
+    return piece.size * (_GZIP_RATIO if piece.layout.file.snapshot.gzipped else 1)
 
 
 def can_cut(layout: Layout) -> bool:
-    by_line = layout.syntax != "json" and not layout.snapshot.gzipped
-    return by_line and bool(_SPLITTABLE.fullmatch(layout.encoding.name))
+    by_line = layout.is_splittable and not layout.file.snapshot.gzipped
+    return by_line and bool(_SPLITTABLE.fullmatch(layout.file.encoding.name))
 
 
 def split(layouts: Sequence[Layout], size: int) -> Iterator[Part]:
@@ -33,60 +32,61 @@ def split(layouts: Sequence[Layout], size: int) -> Iterator[Part]:
     part: Part = []
     total = 0
     for layout in layouts:
-        for span in _spans(layout, size):
-            if part and total + weight(span) / 2 > size:
+        for piece in _ranges(layout, size):
+            if part and total + weight(piece) / 2 > size:
                 yield part
                 part, total = [], 0
-            part.append(span)
-            total += weight(span)
-            if span.stop is not None:
+            part.append(piece)
+            total += weight(piece)
+            if piece.stop is not None:
                 yield part
                 part, total = [], 0
     if part:
         yield part
 
 
-def _spans(layout: Layout, size: int) -> Iterable[Span]:
-    snapshot = layout.snapshot
+def _ranges(layout: Layout, size: int) -> Iterable[ByteRange]:
+    snapshot = layout.file.snapshot
     count = round(snapshot.size / size)
     if count < 2 or not can_cut(layout):
-        return [Span(layout)]
+        return [ByteRange(layout)]
     return _cut(layout, snapshot.size // count + 1)
 
 
-def _cut(layout: Layout, size: int) -> Iterator[Span]:
+def _cut(layout: Layout, size: int) -> Iterator[ByteRange]:
     """Lines are counted on the way, which costs little beside parsing them."""
-    span = Span(layout)
-    cuts: deque[Span] = deque()
+    piece = ByteRange(layout)
+    cuts: deque[ByteRange] = deque()
     offset = quotes = 0
     line = 1
     target = size
     after_return = False
-    for chunk in layout.snapshot.chunks():
+    for chunk in layout.file.snapshot.chunks():
         line -= after_return and chunk.startswith(b"\n")
         while target < offset + len(chunk):
-            at = _line_start(chunk, max(target - offset, 0), quotes if layout.table else None)
+            quotes_before = quotes if layout.quotes_line_ends else None
+            at = _line_start(chunk, max(target - offset, 0), quotes_before)
             if at is None:
                 break
-            cut = Span(layout, offset + at, None, line + count_line_ends(chunk[:at]))
-            if cut.line >= layout.first_line:
+            cut = ByteRange(layout, offset + at, None, line + count_line_ends(chunk[:at]))
+            if cut.line >= layout.first_row_line:
                 cuts.append(cut)
             target = cut.start + size
         offset += len(chunk)
         line += count_line_ends(chunk)
-        quotes += chunk.count(b'"') if layout.table else 0
+        quotes += chunk.count(b'"') if layout.quotes_line_ends else 0
         after_return = chunk.endswith(b"\r")
-        # The last span has to hold all the lines in which a footer may be.
-        while cuts and cuts[0].line + ending_lines(layout) < line:
-            yield span._replace(stop=cuts[0].start)
-            span = cuts.popleft()
-        if not cuts and target >= layout.snapshot.size:
+        # The last piece has to hold all the lines in which a footer may be.
+        while cuts and cuts[0].line + layout.footer_window < line:
+            yield piece._replace(stop=cuts[0].start)
+            piece = cuts.popleft()
+        if not cuts and target >= layout.file.snapshot.size:
             break
-    yield span
+    yield piece
 
 
 def _line_start(chunk: bytes, start: int, quotes: int | None) -> int | None:
-    """Where a line starts after `start`; in CSV, after an even number of quotes if that is near.
+    """Where a line starts after `start`, after an even number of `quotes` if that is near.
 
     A stray quote can mislead this. The parser then finds that its part ends inside a record.
     """

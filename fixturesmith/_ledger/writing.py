@@ -1,18 +1,20 @@
-"""Turns rows into the bytes of a fixture."""
+"""Turns rows into the bytes of a fixture, or of the file that a rule is handed."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 from fixturesmith._core.errors import Error
-from fixturesmith._core.rows import Row, to_json
-from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.csv.syntax import Dialect
-from fixturesmith._ledger.csv.writing import as_cells, write_record
-from fixturesmith._ledger.drafts import Departure, Drafts, Pair
-from fixturesmith._ledger.layout import Layout
+from fixturesmith._core.rows import Row
+from fixturesmith._ledger.formats import format_named
 from fixturesmith._ledger.ledger import FileLedger, Ledger, open_bytes
+from fixturesmith._ledger.writer import IN_UTF8, NO_TITLES, Draft, Pair, Writer
+
+# Code pages that have two spellings for some characters, so that text alone can't give the bytes.
+_TWO_SPELLINGS = re.compile(r"cp9(32|50)|big5.*|euc_j.*|shift_jis.*")
 
 
 def encode_rows(
@@ -21,24 +23,29 @@ def encode_rows(
     mask_title: Callable[[str], str],
     on_note: Callable[[str], None] = lambda note: None,
 ) -> bytes:
-    """Rows in the form of the ledger's first file. Each comes with the record it is made from.
+    """A fixture in the form of the ledger's first file. A row comes with its record, if it has one.
 
     A few rows give less evidence than a ledger, and may be guessed differently. The form then
     changes as little as lets them read back, and `on_note` is told how.
     """
     if not isinstance(ledger, FileLedger):
         return encode_plain(ledger.kind, [row for _, row in pairs])
-    drafts = Drafts(ledger, pairs, mask_title)
-    for departures in _departures(drafts.layout):
-        if (content := _verified(drafts, departures, ledger.settings)) is not None:
-            if departures:
-                how = " and ".join(departure.value for departure in departures)
+    writer = _writer(ledger, Draft(pairs, mask_title, is_fixture=True))
+    for fallbacks in _subsets(writer.fallbacks()):
+        if (content := _verified(ledger, writer, fallbacks, {})) is not None:
+            if fallbacks:
+                how = " and ".join(fallbacks)
                 on_note(f"So that the fixture reads back as the same rows, {how}.")
             return content
-    for departures in _departures(drafts.layout):
-        settings = _without_guessing(drafts.layout, departures)
-        if (content := _verified(drafts, departures, settings)) is not None:
-            on_note(f"Read the fixture with {_flags(settings)}; a guess gives other rows.")
+    for fallbacks in _subsets(writer.fallbacks()):
+        settings = {
+            "encoding": writer.encoding(fallbacks).name,
+            "title_lines": 0 if NO_TITLES in fallbacks else len(writer.layout.titles),
+            **writer.exact_settings(fallbacks),
+        }
+        if (content := _verified(ledger, writer, fallbacks, settings)) is not None:
+            flags = " ".join(_flag(*each) for each in settings.items())
+            on_note(f"Read the fixture with {flags}; a guess gives other rows.")
             return content
     raise Error(
         "cannot-write",
@@ -55,69 +62,63 @@ def encoder_like(
         return lambda rows: encode_plain(ledger.kind, rows)
 
     def encode(rows: Sequence[Row]) -> bytes:
-        drafts = Drafts(ledger, [(None, row) for row in rows], mask_title)
+        draft = Draft([(None, row) for row in rows], mask_title, is_fixture=False)
         try:
-            return drafts.encode()
+            return _writer(ledger, draft).encode()
         except UnicodeEncodeError:
-            return drafts.encode([Departure.UTF8])
+            return _writer(ledger, draft).encode([IN_UTF8])
 
     return encode
 
 
 def encode_plain(kind: str, rows: Sequence[Row], columns: Iterable[str] = ()) -> bytes:
     """Rows in a format's plainest form. A table without rows has the header `columns`."""
-    names = list({name: None for row in rows for name in row} or columns)
-    if kind == "csv" and names:
-        records = [names, *(as_cells(row, names) for row in rows)]
-        lines = [write_record(cells, Dialect()) for cells in records]
-    else:
-        lines = [to_json(row) for row in rows]
+    lines = format_named(kind).codec.plain_lines(rows, columns)
     return "".join(f"{line}\n" for line in lines).encode("utf-8", "backslashreplace")
 
 
-def _departures(layout: Layout) -> Iterator[tuple[Departure, ...]]:
-    """Every set of departures that would change something, the smallest first."""
-    table, settings = layout.table, layout.settings
-    applies = {
-        Departure.PADDED: table,
-        Departure.UTF8: layout.encoding.name != "utf-8",
-        Departure.NO_TITLES: layout.titles and settings.title_lines is None,
-        Departure.HEADER: table and table.header is None,
-        Departure.COMMAS: table and table.dialect != Dialect() and settings.delimiter is None,
-    }
-    possible = [departure for departure in Departure if applies[departure]]
-    for size in range(len(possible) + 1):
-        yield from combinations(possible, size)
+def _writer(ledger: FileLedger, draft: Draft) -> Writer:
+    return format_named(ledger.kind).codec.make_writer(ledger.layouts, draft)
 
 
-def _verified(drafts: Drafts, departures: Sequence[Departure], settings: Settings) -> bytes | None:
-    name = "fixture.csv" if drafts.layout.table else "fixture.jsonl"
+def _subsets(fallbacks: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    for size in range(len(fallbacks) + 1):
+        yield from combinations(fallbacks, size)
+
+
+def _verified(
+    ledger: FileLedger, writer: Writer, fallbacks: Sequence[str], changes: dict[str, Any]
+) -> bytes | None:
+    """The bytes, if they read back as the same rows with these changes to the settings."""
+    settings = replace(ledger.settings, skip_bad=False, **changes)
     try:
-        content = drafts.encode(departures)
-        rows = list(open_bytes(name, content, replace(settings, skip_bad=False)))
+        content = writer.encode(fallbacks)
+        rows = list(open_bytes(f"fixture{ledger.suffix}", content, settings))
     except (UnicodeEncodeError, Error):
         return None
-    return content if json.dumps(rows) == json.dumps(drafts.rows) else None
+    if json.dumps(rows) != json.dumps(writer.rows):
+        return None
+    return content if IN_UTF8 in fallbacks else _with_stored_spellings(writer, content)
 
 
-def _without_guessing(layout: Layout, departures: Sequence[Departure]) -> Settings:
-    table = layout.table
-    dialect = table.dialect if table and Departure.COMMAS not in departures else Dialect()
-    return replace(
-        layout.settings,
-        input_format="csv" if table else "jsonl",
-        encoding="utf-8" if Departure.UTF8 in departures else layout.encoding.name,
-        delimiter=dialect.separator,
-        header=bool(layout.header_lines) or Departure.HEADER in departures,
-        title_lines=0 if Departure.NO_TITLES in departures else len(layout.titles),
-        footer_lines=layout.settings.footer_lines or 0,
-    )
+def _with_stored_spellings(writer: Writer, content: bytes) -> bytes:
+    """Each line that the first file has too, in the very bytes that it has there."""
+    file, name = writer.file, writer.file.encoding.name
+    if not _TWO_SPELLINGS.fullmatch(name):
+        return content
+    lines = content.splitlines(keepends=True)
+    stored = dict(zip(lines, lines, strict=True))
+    for block in file.blocks(file.stored()):
+        for line in block.lines:
+            respelt = line.decode(name, "ignore").encode(name, "ignore")
+            if respelt in stored and len(respelt) == len(line):
+                stored[respelt] = line
+    return b"".join(stored[line] for line in lines)
 
 
-def _flags(settings: Settings) -> str:
-    delimiter = "tab" if settings.delimiter == "\t" else f'"{settings.delimiter}"'
-    header = "--header" if settings.header else "--no-header"
-    return (
-        f"--encoding {settings.encoding} --delimiter {delimiter} {header} "
-        f"--title-lines {settings.title_lines} --footer-lines {settings.footer_lines}"
-    )
+def _flag(setting: str, value: Any) -> str:
+    name = setting.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    text = "tab" if value == "\t" else str(value)
+    return f"--{name} {text}" if re.fullmatch(r"[\w.-]+", text) else f'--{name} "{text}"'

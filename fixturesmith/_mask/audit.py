@@ -78,7 +78,7 @@ def audit_files(
     if len(sieve) > _LARGEST_SIEVE_SENT:
         settings = replace(settings, jobs=1, scheduler=None)
     whole = _Sifted()
-    for title in (title for layout in ledger.layouts for title in layout.titles):
+    for title in ledger.titles:
         whole.add(None, dict(values_in(title, title_spans(title))), sieve, policy)
     for part in map_parts(ledger, partial(_sift, policy, sieve), settings, on_progress):
         whole.private_fields |= part.private_fields

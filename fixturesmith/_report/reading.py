@@ -2,11 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from fixturesmith._ledger.ledger import Ledger
+    from fixturesmith._shape.model import Shape
+
+
+def source_lines(shape: "Shape", ledger: "Ledger | None") -> list[str]:
+    """What to tell the user on opening a SOURCE."""
+    from fixturesmith._shape.allow import misspelt_lines
+
+    return [*(reading_lines(ledger) if ledger else ()), *misspelt_lines(shape)]
 
 
 def reading_lines(ledger: "Ledger") -> Iterator[str]:
@@ -20,5 +27,10 @@ def reading_lines(ledger: "Ledger") -> Iterator[str]:
 
 def _runs(lines: Sequence[int]) -> str:
     """`1-24, 31`."""
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(lines), lambda p: p[1] - p[0]))
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    runs: list[list[int]] = []
+    for line in lines:
+        if runs and runs[-1][-1] == line - 1:
+            runs[-1][1:] = [line]
+        else:
+            runs.append([line])
+    return ", ".join("-".join(map(str, run)) for run in runs)

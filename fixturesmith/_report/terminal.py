@@ -66,9 +66,15 @@ def _quiet_if_closed(stream: TextIO) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the latter is how Windows says it
+        silence(stream)
+        is_closed = error.errno in (errno.EPIPE, errno.EINVAL)  # the latter is how Windows says it
+        if not is_closed and stream is sys.stdout:
             raise Error("cannot-write", f"can't write the output: {error.strerror}.") from None
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def silence(stream: TextIO) -> None:
+    """After a failed write, what is still buffered would fail again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.files import write_atomically
-from fixturesmith._ledger.ledger import Ledger
+from fixturesmith._ledger.formats import check_output_suffix
+from fixturesmith._ledger.ledger import FileLedger
 from fixturesmith._shape.file import SUFFIX, Document, encode_shape, is_untouched, read_document
 from fixturesmith._shape.model import Shape
 
 _DEFAULT_FOLDER = Path("tests", "fixtures")
-_EXTENSIONS = {"jsonl": (".jsonl", ".ndjson", ".json"), "csv": (".csv", ".tsv")}
 
 
 class Output(NamedTuple):
@@ -20,23 +20,17 @@ class Output(NamedTuple):
     shape: Path
 
 
-def plan_output(ledger: Ledger, given: Path | None) -> Output:
+def plan_output(ledger: FileLedger, given: Path | None) -> Output:
     """The two paths, checked before the long work starts."""
     fixture = given or _DEFAULT_FOLDER
     if given is None or given.is_dir():
         if ledger.paths[0] == Path("-"):
             raise Error("usage", "standard input has no name. Name the fixture with -o FILE.")
-        fixture /= f"{ledger.name}.{ledger.kind}"
-    other_kind = "csv" if ledger.kind == "jsonl" else "jsonl"
-    if fixture.suffix.lower() in (".gz", *_EXTENSIONS[other_kind]) or fixture.name.endswith(SUFFIX):
-        raise Error(
-            "usage",
-            f"{fixture}: the fixture is plain {ledger.kind.upper()}, like the ledger's rows. Give "
-            f"-o a name that ends in .{ledger.kind}.",
-        )
+        fixture /= ledger.name + ledger.suffix
+    check_output_suffix(fixture, ledger.kind, "fixture")
     output = Output(fixture, fixture.with_name(fixture.stem + SUFFIX))
     for path in output:
-        if path.exists() and any(each.exists() and path.samefile(each) for each in ledger.paths):
+        if ledger.has_file(path):
             raise Error("would-overwrite", f"{path} is the ledger itself. Use another -o FILE.")
     return output
 

@@ -306,7 +306,7 @@ def eventful():
 def test_workers_give_the_same_report(sampled, monkeypatch):
     alone = drift(sampled, eventful(), "--jobs", 1)
     assert len(alone["changes"]) >= 6
-    monkeypatch.setattr(parallel, "_SMALLEST_PART", 20_000)
+    monkeypatch.setattr(parallel, "_MIN_PART", 20_000)
     assert drift(sampled, eventful(), "--jobs", 2) == alone
 
 

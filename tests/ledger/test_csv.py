@@ -147,6 +147,7 @@ def test_names_are_trimmed_and_distinct():
         "\nDisclaimer:\nNo warranty, express or implied, is given, ever.\n",
         "End of statement,,\n,,\n",
         "Closing balance:,12.00\n",
+        "Cost,12545,\n",
         "Total,,941.50\nThanks\n",
         "(3 rows)\n",
         HEAD,
@@ -237,8 +238,7 @@ def test_loose_quotes_are_read_as_the_csv_module_does():
     [
         "a,b\nx,y,z\nu,v,w\n",
         "amount\n1,5\n2,5\n",
-        "day,n\n2026-01-01,1\n2026-01-02,2\n\n" + HEAD + BODY,
-        "a,b,c\n" * 5 + "d,e,f,g\n1,2,3,4\n",
+        "day,n\n2026-01-01,1\n2026-01-02,2\n\nname,city,role\nAnn,Oslo,cook\n",
     ],
 )
 def test_an_ambiguous_table_is_refused(text):

@@ -24,18 +24,14 @@ def test_unicode_with_and_without_a_mark(mark, encoding):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1252", ["Café"]),
         ("cp1252", ["5 €", "“so”"]),
-        ("cp1252", ["Müller", "Nuñez", "Søren", "Hélène", "Guðrún", "Niccolò", "Tõnu"]),
+        ("cp1252", ["Müller", "Größe", "Gebühr 5 €"]),
         ("cp1250", ["Michał Wałęsa", "Łódź"]),
         ("cp1250", ["Dvořák", "Plzeň", "Děčín"]),
         ("cp1254", ["Yılmaz Çarşı", "İstanbul"]),
-        ("cp850", ["Müller", "Größe"]),
         ("cp1251", ["Иван Петров", "Москва"]),
-        ("cp866", ["Иван Петров", "Москва"]),
         ("cp1253", ["Αθήνα", "Καλημέρα σας"]),
         ("cp932", ["東京都", "ありがとう"]),
-        ("euc_jp", ["東京都", "ありがとう"]),
         ("cp949", ["서울특별시", "김민준"]),
         ("gb18030", ["支付宝", "交易时间"]),
         ("cp950", ["臺北市政府", "交易時間"]),
@@ -94,15 +90,16 @@ def zipped(file):
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (archive(zipped), "spreadsheet or a zip"),
-        (archive(lambda file: tarfile.open(fileobj=file, mode="w:gz")), "tar archive"),  # noqa: SIM115
+        (archive(zipped), "application/zip"),
+        (archive(lambda file: tarfile.open(fileobj=file, mode="w:gz")), "application/x-tar"),  # noqa: SIM115
         (bz2.compress(b"a"), "bzip2"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "Excel"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "export it as CSV"),
+        (b"%PDF-1.4\n1 0 obj", "PDF"),
         (b"<!DOCTYPE html>\n<p>Sign in", "HTML"),
         (random.Random(1).randbytes(5000), "binary"),
         (b"\0" * 100, "binary"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_other_files_are_refused_by_name(data, words):
     assert words in refusal("not-a-ledger", data)

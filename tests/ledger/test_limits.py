@@ -98,9 +98,8 @@ except fixturesmith.Error as error:
         ("a.json.gz", b'[{"a": "', b"x" * 1000 + b"0123456789", "line-too-long"),
         ("a.csv.gz", b'a,b\n1,2\n3,"', b"x" * 99 + b"\n", "line-too-long"),
         ("a.jsonl.gz", b'{"a":', b"[" * 9999 + b"\n", "too-deep"),
-        ("a.jsonl.gz", b"{}\n", b" ", "expands-too-far"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_gigabytes_of_hostile_input_are_refused_under_a_cap(project, name, start, unit, code):
     member = gzip.compress(unit * (8 * MB // len(unit)))

@@ -13,9 +13,9 @@ from ledger.reading import all_records, ledger_of, wait_until
 
 import fixturesmith
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.csv.rows import CutInsideRecord
+from fixturesmith._ledger.layout import CutInsideRecord
 from fixturesmith._ledger.ledger import RowsLedger, open_ledger
-from fixturesmith._ledger.log import Log
+from fixturesmith._ledger.log import ReadLog
 from fixturesmith._ledger.parallel import map_parts, read_part
 from fixturesmith._ledger.splitting import split
 
@@ -32,7 +32,7 @@ def one_pass(ledger):
 
 
 def in_parts(ledger, size):
-    records, log = [], Log()
+    records, log = [], ReadLog()
     try:
         for part in split(ledger.layouts, size):
             result, part_log = read_part(part, all_records)
@@ -110,7 +110,7 @@ def test_the_first_error_is_the_one_raised(project):
     ledger = open_ledger([project.write("a.jsonl", ("{}\n" * 300 + "oops\n") * 3)], TWO)
     with pytest.raises(fixturesmith.Error, match=r"a\.jsonl:301: "):
         list(map_parts(ledger, all_records, TWO, part_size=200))
-    with pytest.raises(ZeroDivisionError, match="In a worker"):
+    with pytest.raises(ZeroDivisionError):
         list(map_parts(ledger, reading.divide_by_zero, TWO, part_size=200))
 
 

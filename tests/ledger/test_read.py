@@ -77,7 +77,6 @@ def test_paths_that_cannot_be_a_ledger(project):
     project.write("a.csv", "x,y\n1,2\n")
     read = fixturesmith.read
     assert error_of(lambda: read("post.jsonl")).endswith("Did you mean posts.jsonl?")
-    assert "is a folder" in error_of(lambda: read("."))
     assert error_of(lambda: read("a\0")).startswith("cannot-read")
     assert "named twice" in error_of(lambda: read("a.csv", "./a.csv"))
     assert error_of(lambda: read("a.csv", "posts.jsonl")).startswith("mixed-formats")
@@ -93,7 +92,7 @@ def test_reading_jsonl_imports_little(project):
     project.write("a.jsonl", [{"a": "é"}])
     code = "import fixturesmith, sys; list(fixturesmith.read('a.jsonl')); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"charset_normalizer", "gzip", "subprocess", "pandas", "csv"} & set(loaded)
+    assert not {"chardet", "gzip", "subprocess", "pandas", "csv"} & set(loaded)
 
 
 class Colour(enum.StrEnum):

@@ -104,7 +104,7 @@ def test_workers_find_what_one_process_finds(project, monkeypatch):
     content = f"y3@m.test\ny199@m.test {NAME}"
     alone = audit(project, content, "--json", "--show", "--jobs", 1, rows=rows).json
     assert [leak["value"] for leak in alone["leaks"]] == ["y3@m.test", NAME, "y199@m.test"]
-    monkeypatch.setattr(parallel, "_SMALLEST_PART", 2_000)
+    monkeypatch.setattr(parallel, "_MIN_PART", 2_000)
     assert audit(project, content, "--json", "--show", "--jobs", 2, rows=rows).json == alone
 
 

@@ -6,5 +6,5 @@ to `library`, which knows the common ones and takes `names` as hints for the res
 `heap` with `values` and `texts`, each marked with what the code does with it.
 
 `rows` then turns the values that stand alone into candidates, with `json_strings`, `csv_strings`
-and `csv_lists`. `spots` and `layout` write the fixes.
+and `csv_lists`. `positions` and `layout` write the fixes.
 """

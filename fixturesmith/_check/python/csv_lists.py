@@ -5,32 +5,29 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fixturesmith._check.candidates import UNKNOWN, Candidate, Route, Spot
-from fixturesmith._check.csv_text import without_footer
-from fixturesmith._check.python.spots import literal, place_of, quote_of, span_of
+from fixturesmith._check.candidates import Candidate
+from fixturesmith._check.python.positions import literal, location_of, quote_of, span_of
 from fixturesmith._check.python.values import List, Node, Value, is_scalar
-from fixturesmith._check.source import Edit, Source
-from fixturesmith._ledger.csv.cells import filled
-from fixturesmith._ledger.csv.syntax import Piece
-from fixturesmith._ledger.csv.table import distinct_names
+from fixturesmith._core.source_text import Edit, SourceText
+from fixturesmith._ledger.csv.scanner import table_of_cells
+from fixturesmith._ledger.positions import UNKNOWN, Route, RowPosition
 
 
-def list_candidates(source: Source, table: List) -> Iterator[Candidate]:
+def list_candidates(source: SourceText, table: List) -> Iterator[Candidate]:
     """The first item of `table` is its header."""
     header, *others = table.items
-    names = distinct_names(header.items)
     records = [each for each in others if _is_record(each, header)]
-    pieces = [Piece(n, n + 1, [str(_cell(c)) for c in r.items]) for n, r in enumerate(records)]
+    cells = [[str(_cell(value)) for value in record.items] for record in records]
+    names, indexes = table_of_cells(header.items, cells)
     is_whole = table.exact and len(set(records)) == len(others)
-    for piece in without_footer([each for each in pieces if filled(each.cells)]):
-        record = records[piece.start]
+    for record in map(records.__getitem__, indexes):
         yield Candidate(
             dict(zip(names, map(_cell, record.items), strict=True)),
-            place_of(source, record.node),
-            _CellsSpot(source, record.node, names).at,
+            location_of(source, record.node),
+            _CellsPosition(source, record.node, names).at,
             group=table,
-            fixture=place_of(source, table.node) if is_whole else None,
-            is_csv=True,
+            fixture=location_of(source, table.node) if is_whole else None,
+            is_tabular=True,
             is_converted=True,
         )
 
@@ -53,14 +50,14 @@ def _cell(value: Value) -> Any:
 
 
 @dataclass(frozen=True)
-class _CellsSpot(Spot):
+class _CellsPosition(RowPosition):
     """Only a cell that is written as "" or None is filled. No column is added."""
 
-    source: Source = field(compare=False, repr=False)
+    source: SourceText = field(compare=False, repr=False)
     node: Node
     names: tuple[str, ...]
 
-    def at(self, route: Route) -> Spot | None:
+    def at(self, route: Route) -> RowPosition | None:
         return None if route else self
 
     def takes(self, key: str, *, is_blank: bool) -> bool:

@@ -6,7 +6,6 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from fixturesmith._check.candidates import HOLE
 from fixturesmith._check.python import texts
 from fixturesmith._check.python.heap import Heap
 from fixturesmith._check.python.names import go_by_name, is_expected_on_the_right
@@ -27,6 +26,7 @@ from fixturesmith._check.python.values import (
     is_scalar,
     reachable,
 )
+from fixturesmith._ledger.positions import HOLE
 
 Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 # Loops over plain values tell little, so they give way long before the heap's own limit.

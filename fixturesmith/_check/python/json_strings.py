@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from fixturesmith._check.candidates import HOLE, Candidate, Route, Spot
-from fixturesmith._check.json_text import Document, JsonSpot, Span, objects_in
-from fixturesmith._check.python.spots import COMMENT_OR_STRING, place_of, span_of
+from fixturesmith._check.candidates import Candidate
+from fixturesmith._check.python.positions import COMMENT_OR_STRING, location_of, span_of
 from fixturesmith._check.python.values import Text
 from fixturesmith._check.recognise import Recogniser
-from fixturesmith._check.source import Edit, Place, Source
+from fixturesmith._core.source_text import Edit, Location, SourceText
+from fixturesmith._ledger.json.scanner import Braces, JsonPosition, PositionParser, objects_in
+from fixturesmith._ledger.positions import HOLE, Route, RowPosition
 
 _JSON_START = re.compile(r"^[ \t]*(?=\{\s*\"|\[\s*\{)", re.MULTILINE)
 _LINE_END = re.compile(rf"[ \t\r{HOLE}]*$", re.MULTILINE)
@@ -32,7 +33,7 @@ class _Brace:
 
 @dataclass(eq=False)
 class _String:
-    source: Source
+    source: SourceText
     made: Text
 
     @cached_property
@@ -54,26 +55,30 @@ class _String:
                 if brace[1]:  # and not a placeholder
                     yield _Brace(brace.start(), literal["quote"], prefix, is_doubled)
 
-    def place(self, span: Span) -> Place:
+    def location(self, span: Braces) -> Location:
         if self.braces:
-            return self.source.place(self.braces[span.open].offset, self.braces[span.close].offset)
-        whole = place_of(self.source, self.made.node)
+            return self.source.location(
+                self.braces[span.open].offset, self.braces[span.close].offset
+            )
+        whole = location_of(self.source, self.made.node)
         return whole._replace(offset=whole.offset + span.open)
 
-    def spot(self, spans: dict[Route, Span], base: Route, route: Route) -> Spot | None:
+    def position(self, spans: dict[Route, Braces], base: Route, route: Route) -> RowPosition | None:
         span = spans.get((*base, *route))
         if span is None or not self.braces:
             return None
         brace = self.braces[span.close]
-        return _StringSpot(self.source, brace, JsonSpot(self.made.text, span), self.made.template)
+        return _StringPosition(
+            self.source, brace, JsonPosition(self.made.text, span), self.made.template
+        )
 
 
 @dataclass(frozen=True)
-class _StringSpot(Spot):
-    source: Source = field(compare=False)
+class _StringPosition(RowPosition):
+    source: SourceText = field(compare=False)
     closing: _Brace
     # The same object in the string's value.
-    inner: JsonSpot = field(compare=False)
+    inner: JsonPosition = field(compare=False)
     template: str | None = field(compare=False)
 
     def add(self, fields: Mapping[str, Any]) -> list[Edit]:
@@ -98,13 +103,13 @@ class _StringSpot(Spot):
         return [Edit(at, at, new.replace("\\", "\\\\").replace(closing.quote, escaped_quote))]
 
 
-def json_candidates(source: Source, made: Text, recogniser: Recogniser) -> Iterator[Candidate]:
+def json_candidates(source: SourceText, made: Text, recogniser: Recogniser) -> Iterator[Candidate]:
     """The objects in each JSON value that starts a line of the string."""
     string, done = _String(source, made), 0
     for start in _JSON_START.finditer(made.text):
         if start.end() < done:
             continue
-        document = Document(made.text, start.end())
+        document = PositionParser(made.text, start.end())
         try:
             value = document.read()
         except json.JSONDecodeError:
@@ -112,16 +117,16 @@ def json_candidates(source: Source, made: Text, recogniser: Recogniser) -> Itera
         done = document.end
         if not _LINE_END.match(made.text, done):  # code or prose that quotes an object
             continue
-        for route, row in objects_in(value, recogniser.containers):
-            if not recogniser.names.isdisjoint(row) and not _has_unknown_key(row):
+        for route, row in objects_in(value, recogniser.known.containers):
+            if not recogniser.known.names.isdisjoint(row) and not _has_unknown_key(row):
                 is_listed = isinstance(route[-1], int) if route else "\n" in made.text
-                place = string.place(document.spans[route])
+                location = string.location(document.spans[route])
                 yield Candidate(
                     row,
-                    place,
-                    partial(string.spot, document.spans, route),
+                    location,
+                    partial(string.position, document.spans, route),
                     group=(made, route[:-1]) if is_listed else None,
-                    fixture=place if is_listed else None,
+                    fixture=location if is_listed else None,
                 )
 
 

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fixturesmith._check.brackets import end_of_item, start_of_item
-from fixturesmith._check.python.spots import COMMENT_OR_STRING, span_of
-from fixturesmith._check.source import LINE_END, Edit, Source, skip
+from fixturesmith._check.python.positions import COMMENT_OR_STRING, span_of
+from fixturesmith._core.brackets import end_of_item, start_of_item
+from fixturesmith._core.source_text import LINE_END, Edit, SourceText, skip
 
 _WIDEST = 100
 _COMMENT = re.compile(r"#[^\r\n]*")
@@ -24,7 +24,7 @@ class _Brackets(NamedTuple):
     entries: list[tuple[int, int]]
 
 
-def break_long_lines(source: Source, original: Source) -> list[Edit]:
+def break_long_lines(source: SourceText, original: SourceText) -> list[Edit]:
     """Open the widest brackets on each long line that is new. What is inside waits a round."""
     old = set(LINE_END.split(original.text))
     lines = enumerate(LINE_END.split(source.text), 1)
@@ -43,7 +43,7 @@ def break_long_lines(source: Source, original: Source) -> list[Edit]:
     return edits
 
 
-def _brackets_in(source: Source, tree: ast.Module, lines: set[int]) -> Iterator[_Brackets]:
+def _brackets_in(source: SourceText, tree: ast.Module, lines: set[int]) -> Iterator[_Brackets]:
     """The dicts, lists and calls with keywords that reach one of these lines."""
     text, pending = source.text, list(ast.iter_child_nodes(tree))
     while pending:
@@ -73,7 +73,7 @@ def _entries(node: ast.Dict | ast.List | ast.Call) -> list[ast.expr | ast.keywor
     return [*node.args, *node.keywords] if len(node.keywords) > 1 else []
 
 
-def _crowded_lines(source: Source, brackets: _Brackets) -> Iterator[int]:
+def _crowded_lines(source: SourceText, brackets: _Brackets) -> Iterator[int]:
     """The lines that an entry shares with the entry or bracket before it."""
     previous = brackets.open
     for start, end in brackets.entries:
@@ -82,7 +82,7 @@ def _crowded_lines(source: Source, brackets: _Brackets) -> Iterator[int]:
         previous = end
 
 
-def _opened(source: Source, brackets: _Brackets) -> Iterator[Edit]:
+def _opened(source: SourceText, brackets: _Brackets) -> Iterator[Edit]:
     text = source.text
     line_end = source.line_end
     outer = _indent_at(source, brackets.open)
@@ -111,7 +111,7 @@ def _comments(gap: str, new_line: str) -> str:
     )
 
 
-def _comment_after(source: Source, brackets: _Brackets) -> Edit | None:
+def _comment_after(source: SourceText, brackets: _Brackets) -> Edit | None:
     """The edit that removes the comment from the one line that the brackets are on."""
     text = source.text
     line_end = LINE_END.search(text, brackets.open)
@@ -125,6 +125,6 @@ def _comment_after(source: Source, brackets: _Brackets) -> Edit | None:
     return None
 
 
-def _indent_at(source: Source, offset: int) -> str:
+def _indent_at(source: SourceText, offset: int) -> str:
     start = source.line_starts[source.line_at(offset) - 1]
     return source.text[start : skip(_INDENT, source.text, start)]

@@ -3,8 +3,7 @@
 import re
 from functools import lru_cache
 
-from fixturesmith._check.recognise import Recogniser, top_fields
-from fixturesmith._shape.model import Shape
+from fixturesmith._check.recognise import Recogniser
 
 # "key": ..., row["key"], ("key", ...) as in setdefault, and KEY = "key".
 _QUOTED_KEY = re.compile(r"""["']([^"'\\\n]+)(?=\\*["'] *(?:[:\]\r\n#]|, *[\w{["']))""")
@@ -24,16 +23,17 @@ def may_hold_rows(source: str, recogniser: Recogniser) -> bool:
 
 
 def may_hold_csv(text: str, recogniser: Recogniser) -> bool:
-    return any(_header(shape).search(text) for shape in recogniser.csv_shapes)
+    tables = recogniser.known.tables
+    return any(_header(tuple(each.columns), each.delimiter).search(text) for each in tables)
 
 
 @lru_cache(maxsize=256)
-def _header(shape: Shape) -> re.Pattern[str]:
+def _header(columns: tuple[str, ...], given: str | None) -> re.Pattern[str]:
     """Matches a column's name beside a delimiter; or, with no header, as many delimiters."""
-    columns = top_fields(shape)
-    delimiter = r"(?:[,;|\t]|\\t)"
+    marks = ",;|\t" + re.escape((given or ",")[0])
+    delimiter = rf"(?:[{marks}]|\\t)"
     if all(re.fullmatch(r"column_\d+", name) for name in columns):
-        return re.compile(rf"\d(?:[^,;|\t\n]{{0,80}}+{delimiter}){{{len(columns) - 1}}}")
+        return re.compile(rf"\d(?:[^{marks}\n]{{0,80}}+{delimiter}){{{len(columns) - 1}}}")
     name = f"(?:{'|'.join(map(re.escape, columns))})"
     gap = r"""[\\"'\s]*"""
     return re.compile(f"{name}{gap}{delimiter}{gap}{name}")

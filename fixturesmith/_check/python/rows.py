@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from fixturesmith._check.candidates import HOLE, UNKNOWN, Candidate, Helper, Route, Spot
+from fixturesmith._check.candidates import Candidate, Helper
 from fixturesmith._check.python.json_strings import json_candidates
+from fixturesmith._check.python.positions import CodePosition, location_of
 from fixturesmith._check.python.prefilter import may_hold_csv
 from fixturesmith._check.python.runner import follow_module
-from fixturesmith._check.python.spots import CodeSpot, place_of
 from fixturesmith._check.python.values import (
     Dict,
     List,
@@ -24,31 +24,32 @@ from fixturesmith._check.python.values import (
     reachable,
 )
 from fixturesmith._check.recognise import Recogniser
-from fixturesmith._check.source import Place, Source
 from fixturesmith._core import paths
+from fixturesmith._core.source_text import Location, SourceText
+from fixturesmith._ledger.positions import HOLE, UNKNOWN, Route, RowPosition
 
 _DEEPEST = 30
 
 
 def python_candidates(
-    source: Source, tree: ast.Module, recogniser: Recogniser
+    source: SourceText, tree: ast.Module, recogniser: Recogniser
 ) -> Iterator[Candidate]:
     made = follow_module(tree)
     _set_fields_aside(made, recogniser)
     lists = _lists_of(made)
-    fixture_place = cache(partial(_fixture_place, source))
+    fixture_location = cache(partial(_fixture_location, source))
     for value in (each for each in made if each.stands_alone):
         found = _candidates(source, value, recogniser)
         if len(found) == 1 and value in lists:
             for holder in lists[value]:
-                yield replace(found[0], group=holder, fixture=fixture_place(holder))
+                yield replace(found[0], group=holder, fixture=fixture_location(holder))
         else:
             yield from found
 
 
-def _candidates(source: Source, value: Tracked, recogniser: Recogniser) -> list[Candidate]:
+def _candidates(source: SourceText, value: Tracked, recogniser: Recogniser) -> list[Candidate]:
     if isinstance(value, Dict):
-        may_be_row = not value.is_open and not recogniser.names.isdisjoint(value.items)
+        may_be_row = not value.is_open and not recogniser.known.names.isdisjoint(value.items)
         return [_dict_candidate(source, value)] if may_be_row else []
     if isinstance(value, Text):
         return _text_candidates(source, value, recogniser)
@@ -63,10 +64,10 @@ def _candidates(source: Source, value: Tracked, recogniser: Recogniser) -> list[
 
 def _has_header(table: List, recogniser: Recogniser) -> bool:
     header = table.items[0] if table.items and not table.is_arguments else None
-    return is_strings(header) and header.exact and recogniser.columns_among(header.items) > 1
+    return is_strings(header) and header.exact and recogniser.known.columns_among(header.items) > 1
 
 
-def _text_candidates(source: Source, made: Text, recogniser: Recogniser) -> list[Candidate]:
+def _text_candidates(source: SourceText, made: Text, recogniser: Recogniser) -> list[Candidate]:
     found = list(json_candidates(source, made, recogniser))
     if not found and may_hold_csv(made.text, recogniser):
         from fixturesmith._check.python.csv_strings import csv_candidates
@@ -78,9 +79,11 @@ def _text_candidates(source: Source, made: Text, recogniser: Recogniser) -> list
 def _set_fields_aside(made: list[Tracked], recogniser: Recogniser) -> None:
     """What a row holds in one of its fields is judged with the row, not as another row."""
     for each in made:
-        if isinstance(each, Dict) and not recogniser.containers.isdisjoint(each.items):
-            is_row_like = len(recogniser.names.intersection(each.items)) * 2 >= len(each.items)
-            for key in recogniser.containers.intersection(each.items) if is_row_like else ():
+        if isinstance(each, Dict) and not recogniser.known.containers.isdisjoint(each.items):
+            is_row_like = len(recogniser.known.names.intersection(each.items)) * 2 >= len(
+                each.items
+            )
+            for key in recogniser.known.containers.intersection(each.items) if is_row_like else ():
                 for inner in reachable(each.items[key]):
                     inner.roles.add(Role.NEVER)
 
@@ -95,15 +98,15 @@ def _lists_of(made: list[Tracked]) -> dict[Tracked, list[List]]:
     return lists
 
 
-def _fixture_place(source: Source, holder: List) -> Place | None:
+def _fixture_location(source: SourceText, holder: List) -> Location | None:
     """Where the list stands, if it is all rows that will be judged, each once."""
     items = holder.items
     is_plain = all(isinstance(i, Text) or (isinstance(i, Dict) and not i.is_open) for i in items)
     is_fixture = holder.exact and is_plain and len(set(items)) == len(items)
-    return place_of(source, holder.node) if is_fixture else None
+    return location_of(source, holder.node) if is_fixture else None
 
 
-def _dict_candidate(source: Source, made: Dict) -> Candidate:
+def _dict_candidate(source: SourceText, made: Dict) -> Candidate:
     unsure: set[str] = set()
     row = _as_json(made, paths.ROOT, unsure)
     if made.is_converted:  # there, None is how a row lacks a field
@@ -111,19 +114,19 @@ def _dict_candidate(source: Source, made: Dict) -> Candidate:
         row = {key: value for key, value in row.items() if value is not None}
     return Candidate(
         row,
-        place_of(source, (made.caller or made).node),
-        partial(_spot, source, made),
+        location_of(source, (made.caller or made).node),
+        partial(_position, source, made),
         is_converted=made.is_converted,
         unsure=frozenset(unsure),
         helper=_helper(source, made) if made.caller else None,
-        bases=frozenset(CodeSpot.of(source, base.caller or base) for base in made.bases),
+        bases=frozenset(CodePosition.of(source, base.caller or base) for base in made.bases),
     )
 
 
-def _helper(source: Source, made: Dict) -> Helper:
+def _helper(source: SourceText, made: Dict) -> Helper:
     literal = _helpers_literal(made)
-    place, spot = place_of(source, literal.node), CodeSpot.of(source, literal)
-    return Helper(place, spot, frozenset(made.given_keys), frozenset(made.given_values))
+    location, position = location_of(source, literal.node), CodePosition.of(source, literal)
+    return Helper(location, position, frozenset(made.given_keys), frozenset(made.given_values))
 
 
 def _helpers_literal(made: Dict) -> Dict:
@@ -137,10 +140,10 @@ def _helpers_literal(made: Dict) -> Dict:
     return next((base for base in local if own <= base.items.keys()), made)
 
 
-def _spot(source: Source, value: Value, route: Route) -> Spot | None:
+def _position(source: SourceText, value: Value, route: Route) -> RowPosition | None:
     for step in route:
         value = value.items[step]
-    return CodeSpot.of(source, value.caller or value)
+    return CodePosition.of(source, value.caller or value)
 
 
 def _as_json(value: Value, path: str, unsure: set[str], within: tuple[Value, ...] = ()) -> Any:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from fixturesmith._check.candidates import HOLE
 from fixturesmith._check.python.heap import Heap
 from fixturesmith._check.python.values import Node, Role, Text, Value
+from fixturesmith._ledger.positions import HOLE
 
 _PLACEHOLDERS = {
     "%": re.compile(r"(%)%|%(?:\(\w+\))?[-#0 +\d.]*[a-zA-Z]"),

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, TypeGuard
 
-from fixturesmith._check.candidates import HOLE
+from fixturesmith._ledger.positions import HOLE
 
 Value = Any
 Scope = ChainMap[str, Value]

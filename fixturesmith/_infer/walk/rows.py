@@ -8,7 +8,7 @@ from fixturesmith._core.times import ISO
 from fixturesmith._fields.node import EARLY_ROWS, RARE
 from fixturesmith._infer.recorder import Recorder
 from fixturesmith._ledger.csv.batches import CsvBatch, CsvLines
-from fixturesmith._ledger.json.rows import JsonBatch
+from fixturesmith._ledger.json.parser import JsonBatch
 from fixturesmith._ledger.records import Batch
 
 from .cells import CellScanner

@@ -1,5 +1,6 @@
-"""CSV to `batches` (`rows`), and back (`writing`).
+"""CSV: one table or several, in any `dialect`, with the lines that people put around them.
 
-`table` works out a file's form from its first lines: the `dialect`, and the titles and header at
-its `top`. Like the search for a `footer`, that goes by what the `cells` look like.
+Start at `codec`. `guessing` finds each `table` and its `layout`, with the help of `titles`,
+`sections` and `footer`, which all go by the patterns of `cells`. The `parser` cuts lines into
+records (`syntax`) and `batches`. The `writer` goes back, and the `scanner` reads fixtures.
 """

@@ -11,7 +11,7 @@ from fixturesmith._ledger.records import Grid, Record
 
 
 @dataclass
-class Orders:
+class ParserOptions:
     """What the user of a batch asks of the parser for the next ones."""
 
     wants_lines: bool = False
@@ -21,7 +21,7 @@ class Orders:
 class CsvBatch:
     file: int
     table: Table
-    orders: Orders
+    orders: ParserOptions
     lines: Sequence[int]
     cells: list[list[str]]
     # Row `n` is written as `texts[starts[n] : stops[n]]`.
@@ -49,7 +49,7 @@ class CsvLines:
     """Unparsed lines. Their user vouches that each is a whole row, or else calls `parse_at`."""
 
     def __init__(
-        self, file: int, table: Table, orders: Orders, line: int, texts: list[bytes]
+        self, file: int, table: Table, orders: ParserOptions, line: int, texts: list[bytes]
     ) -> None:
         self.file, self.table, self.orders = file, table, orders
         self.lines: Sequence[int] = range(line, line + len(texts))

@@ -23,38 +23,38 @@ _VALUE = re.compile(
     r'|(?P<json>\[?\{".*)'
 )
 _MISSING = frozenset(("", "-", "--", "/", "?", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"))
-_LONGEST = 100
+_MAX_CHARACTERS = 100
 NUMBER = "<number>"
 
 
-def look(cell: str) -> str:
+def pattern_of(cell: str) -> str:
     """`<number>`, `<time>` and so on; "" if missing; else the text with 9 for its digits."""
-    text = cell.strip()[:_LONGEST]
+    text = cell.strip()[:_MAX_CHARACTERS]
     if text.lower() in _MISSING:
         return ""
     match = _VALUE.fullmatch(text)
     return f"<{match.lastgroup}>" if match else "=" + re.sub(r"\d+", "9", text)
 
 
-def is_value(cell_look: str) -> bool:
-    return cell_look.startswith("<")
+def is_value(pattern: str) -> bool:
+    return pattern.startswith("<")
 
 
-def is_words(cell_look: str) -> bool:
-    return cell_look.startswith("=")
+def is_words(pattern: str) -> bool:
+    return pattern.startswith("=")
 
 
 def filled(cells: Cells) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 
-def reach(cells: Cells) -> int:
+def used_width(cells: Cells) -> int:
     """How many cells there are without the empty ones at the end."""
     return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
 
 
 class Column(NamedTuple):
-    looks: frozenset[str]
+    patterns: frozenset[str]
     # Whether nearly all cells are numbers, times or the like.
     typed: bool
     # Whether every cell is a value or has a digit, as ids do.
@@ -62,11 +62,11 @@ class Column(NamedTuple):
     # Whether it has several cells, and none is empty.
     full: bool
 
-    def is_foreign(self, cell_look: str) -> bool:
+    def is_misfit(self, pattern: str) -> bool:
         """Whether a cell stands out as not of this column."""
-        if not cell_look or cell_look in self.looks:
+        if not pattern or pattern in self.patterns:
             return False
-        return self.typed or (self.coded and is_words(cell_look) and "9" not in cell_look)
+        return self.typed or (self.coded and is_words(pattern) and "9" not in pattern)
 
 
 def profile(rows: Iterable[Cells]) -> list[Column]:
@@ -74,40 +74,40 @@ def profile(rows: Iterable[Cells]) -> list[Column]:
 
 
 def _column(cells: Cells) -> Column:
-    looks = Counter(filter(None, map(look, cells)))
-    values = sum(count for each, count in looks.items() if is_value(each))
+    patterns = Counter(filter(None, map(pattern_of, cells)))
+    values = sum(count for each, count in patterns.items() if is_value(each))
     return Column(
-        looks=frozenset(looks),
-        typed=values > 0 and values >= 0.6 * looks.total(),
-        coded=bool(looks) and all(is_value(each) or "9" in each for each in looks),
+        patterns=frozenset(patterns),
+        typed=values > 0 and values >= 0.6 * patterns.total(),
+        coded=bool(patterns) and all(is_value(each) or "9" in each for each in patterns),
         full=len(cells) > 2 and all(map(str.strip, cells)),
     )
 
 
-class Votes(NamedTuple):
+class Evidence(NamedTuple):
     """How many cells of a record stand out from the columns below it, and how many fit in."""
 
-    foreign: int
+    misfits: int
     fitting: int
 
     @property
     def surely_names(self) -> bool:
-        return self.foreign > 0 and not self.fitting
+        return self.misfits > 0 and not self.fitting
 
     @property
     def surely_row(self) -> bool:
-        return self.fitting > 0 and not self.foreign
+        return self.fitting > 0 and not self.misfits
 
 
-def compare(cells: Cells, below: Sequence[Cells]) -> Votes:
+def compare(cells: Cells, below: Sequence[Cells]) -> Evidence:
     numbered = _numbered_columns(cells, below)
-    foreign, fitting = len(numbered), 0
+    misfits, fitting = len(numbered), 0
     for place, (cell, column) in enumerate(zip(cells, profile(below), strict=False)):
         if place not in numbered:
-            cell_look = look(cell)
-            foreign += column.is_foreign(cell_look)
-            fitting += cell_look in column.looks
-    return Votes(foreign, fitting)
+            pattern = pattern_of(cell)
+            misfits += column.is_misfit(pattern)
+            fitting += pattern in column.patterns
+    return Evidence(misfits, fitting)
 
 
 def _numbered_columns(cells: Cells, below: Sequence[Cells]) -> set[int]:

@@ -1,19 +1,16 @@
 """Finds a CSV file's delimiter."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.csv.cells import NUMBER, Cells, filled, look
-from fixturesmith._ledger.csv.syntax import Dialect, split_records
+from fixturesmith._ledger.csv.cells import Cells
+from fixturesmith._ledger.csv.syntax import Dialect
 
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
 _NAMED = {name: mark for mark, name in DELIMITERS.items()} | {"\\t": "\t", "space": " "}
 # The first line by which a file tells Excel its delimiter.
 SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
-# What is left in a cell when its line was cut at the wrong character.
-_DEBRIS = re.compile(r'[;|]|\t\S|,\S|"$|^"')
 
 
 def given_dialect(given: str) -> Dialect:
@@ -27,36 +24,16 @@ def given_dialect(given: str) -> Dialect:
 
 
 def guess_delimiter(lines: Sequence[str]) -> str:
-    """The one that cuts the most lines into the same number of clean cells."""
+    """What the file says, or the only one in it, or else the one that CleverCSV finds."""
     if lines and (told := SEP_LINE.fullmatch(lines[0])):
         return told[1]
     present = [mark for mark in DELIMITERS if any(mark in line for line in lines)]
     if len(present) < 2:
         return present[0] if present else ","
-    return max(present, key=lambda mark: _score(lines, mark))
+    import clevercsv
 
-
-def _score(lines: Sequence[str], delimiter: str) -> tuple[float, int]:
-    pieces = split_records(lines, Dialect(delimiter, spaced=True), final=True)
-    cut = [piece for piece in pieces if len(piece.cells) > 1]
-    if not cut:
-        return 0, 0
-    [(width, _)] = Counter(len(piece.cells) for piece in cut).most_common(1)
-    score = sum(
-        (stop - start) * (1 if len(cells) == width else 0.6) * (0.5 + _clean_share(cells))
-        for start, stop, cells, _ in cut
-    )
-    return score, width
-
-
-def _clean_share(cells: Cells) -> float:
-    cells = filled(cells)[:50]
-    dirty = [cell for cell in cells if _DEBRIS.search(cell) and not _is_number(cell)]
-    return 1 - len(dirty) / max(len(cells), 1)
-
-
-def _is_number(cell: str) -> bool:
-    return look(cell) == NUMBER and "\t" not in cell and cell.count(",") <= 1 + ("." in cell)
+    found = clevercsv.Detector().detect("".join(lines), delimiters=present)
+    return found.delimiter if found and found.delimiter else present[0]
 
 
 def is_spaced(table: Sequence[Cells]) -> bool:

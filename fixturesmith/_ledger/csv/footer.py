@@ -3,27 +3,27 @@
 import re
 from collections.abc import Sequence
 
-from fixturesmith._ledger.csv.cells import NUMBER, Cells, Column, filled, is_words, look
-from fixturesmith._ledger.csv.syntax import Piece
+from fixturesmith._ledger.csv.cells import NUMBER, Cells, Column, filled, is_words, pattern_of
+from fixturesmith._ledger.csv.syntax import CsvRecord
 
 _TOTAL = re.compile(
     r"\b(?:(?:sub)?totals?|sum|summe|gesamt\w*|totaal|totale|totalt|totaux|summa|suma|razem|celkem"
-    r"|toplam|итого|всего|(?:closing|ending) balance)\b|[合总總小][计計]|합계",
+    r"|toplam|итого|всего|(?:(?:closing|ending) )?balance)\b|[合总總小][计計]|합계",
     re.IGNORECASE,
 )
 _RULE = re.compile(r"```|-{3}|={3}|\*{3}|\x1a|\(\d+ rows?\b")
 
 
-def count_footers(pieces: Sequence[Piece], columns: Sequence[Column]) -> int:
+def count_footers(records: Sequence[CsvRecord], columns: Sequence[Column]) -> int:
     """How many of a file's last records, none of them blank, follow the table."""
     count = 0
-    for index in reversed(range(len(pieces))):
-        sure = _is_footer(pieces[index].cells, columns)
-        if not sure and not _is_note(pieces[index].cells, columns):
+    for index in reversed(range(len(records))):
+        sure = _is_footer(records[index].cells, columns)
+        if not sure and not _is_note(records[index].cells, columns):
             break
         # Notes count only below a blank line or a sure footer.
-        if sure or (index > 0 and pieces[index].start > pieces[index - 1].stop):
-            count = len(pieces) - index
+        if sure or (index > 0 and records[index].start > records[index - 1].stop):
+            count = len(records) - index
     return count
 
 
@@ -31,9 +31,9 @@ def may_be_total(cells: Cells, columns: Sequence[Column]) -> bool:
     """Whether it is a word such as Total, new to its column, and then only numbers."""
     place = _first_filled(cells)
     label, *others = filled(cells)
-    if place >= len(columns) or look(label) in columns[place].looks:
+    if place >= len(columns) or pattern_of(label) in columns[place].patterns:
         return False
-    numbers = [look(cell) == NUMBER for cell in others if look(cell)]
+    numbers = [pattern_of(cell) == NUMBER for cell in others if pattern_of(cell)]
     return bool(_TOTAL.search(label[:100])) and bool(numbers) and all(numbers)
 
 
@@ -42,28 +42,34 @@ def _is_footer(cells: Cells, columns: Sequence[Column]) -> bool:
         return False
     place = _first_filled(cells)
     label = cells[place].strip()
-    foreign = place < len(columns) and columns[place].is_foreign(look(label))
+    is_misfit = place < len(columns) and columns[place].is_misfit(pattern_of(label))
     if may_be_total(cells, columns):
         texts = [cell.strip() for cell in cells] + [""] * len(columns)
         has_gap = any(c.full and not text for c, text in zip(columns, texts, strict=False))
         # Among names, "Total Energies" may well be one.
         is_bare = not _TOTAL.sub("", label.lower()).removeprefix("grand").strip(" :：")
-        return foreign or (has_gap and is_bare)
+        return is_misfit or (has_gap and is_bare)
     if len(columns) < 2:
         return label == "```"
     if len(filled(cells)) == 1 and place == 0:
-        return bool(_RULE.match(label)) or (foreign and " " in label and is_words(look(label)))
-    return foreign and len(filled(cells)) == 2 < len(columns) and label.endswith((":", "："))
+        return bool(_RULE.match(label)) or (
+            is_misfit and " " in label and is_words(pattern_of(label))
+        )
+    if not is_misfit or not len(filled(cells)) == 2 < len(columns):
+        return False
+    # A label and its amount, which may stand under a column of words.
+    is_misplaced = len(cells) > 1 and pattern_of(cells[1]) == NUMBER and not columns[1].coded
+    return label.endswith((":", "：")) or (is_misplaced and NUMBER not in columns[1].patterns)
 
 
 def _is_note(cells: Cells, columns: Sequence[Column]) -> bool:
     """Whether it starts with words that are new to the first column, and is unlike a row."""
-    if not cells or len(columns) < 2 or not is_words(first := look(cells[0])):
+    if not cells or len(columns) < 2 or not is_words(first := pattern_of(cells[0])):
         return False
     if len(cells) == 1:
-        return first not in columns[0].looks and (columns[0].is_foreign(first) or columns[1].full)
+        return first not in columns[0].patterns and (columns[0].is_misfit(first) or columns[1].full)
     sparse = len(cells) != len(columns) or len(filled(cells)) <= len(columns) / 2
-    return sparse and (columns[0].is_foreign(first) or cells[0].rstrip().endswith(":"))
+    return sparse and (columns[0].is_misfit(first) or cells[0].rstrip().endswith(":"))
 
 
 def _first_filled(cells: Cells) -> int:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
+from fixturesmith._ledger.files.lines import line_end
+
 if TYPE_CHECKING:
     from _csv import Reader
 
@@ -52,7 +54,7 @@ class Quoting(Enum):
     OPEN = auto()
 
 
-class Piece(NamedTuple):
+class CsvRecord(NamedTuple):
     """One record: `lines[start:stop]` and its cells."""
 
     start: int
@@ -61,9 +63,9 @@ class Piece(NamedTuple):
     quoting: Quoting = Quoting.SOUND
 
 
-def split_records(lines: Sequence[str], dialect: Dialect, *, final: bool) -> list[Piece]:
-    """Every line is in one piece. Only the last piece is OPEN, and only unless `final`."""
-    pieces: list[Piece] = []
+def split_records(lines: Sequence[str], dialect: Dialect, *, final: bool) -> list[CsvRecord]:
+    """Every line is in one record. Only the last record is OPEN, and only unless `final`."""
+    records: list[CsvRecord] = []
     start = 0
     with _long_cells():
         while start < len(lines):
@@ -71,24 +73,24 @@ def split_records(lines: Sequence[str], dialect: Dialect, *, final: bool) -> lis
             reader = dialect.reader(map(lines.__getitem__, range(offset, len(lines))))
             try:
                 for cells in reader:
-                    pieces.append(Piece(start, offset + reader.line_num, cells))
+                    records.append(CsvRecord(start, offset + reader.line_num, cells))
                     start = offset + reader.line_num
             except csv.Error as error:
                 if "end of data" in str(error) and not final:
-                    return [*pieces, Piece(start, len(lines), [], Quoting.OPEN)]
-                pieces.append(_misquoted(lines, start, offset + reader.line_num, dialect))
-                start = pieces[-1].stop
-    return pieces
+                    return [*records, CsvRecord(start, len(lines), [], Quoting.OPEN)]
+                records.append(_misquoted(lines, start, offset + reader.line_num, dialect))
+                start = records[-1].stop
+    return records
 
 
-def _misquoted(lines: Sequence[str], start: int, stop: int, dialect: Dialect) -> Piece:
+def _misquoted(lines: Sequence[str], start: int, stop: int, dialect: Dialect) -> CsvRecord:
     # A lenient reader takes in the second line only if the first leaves a quote open.
     records = dialect.parse([lines[start], "\n"], strict=False)
     if len(records) == 2:
-        return Piece(start, start + 1, records[0], Quoting.LOOSE)
+        return CsvRecord(start, start + 1, records[0], Quoting.LOOSE)
     if sum('"' in line for line in lines[start:stop]) <= _MAX_QUOTED_LINES_REREAD:
         stop = start + 1
-    return Piece(start, stop, [], Quoting.BROKEN)
+    return CsvRecord(start, stop, [], Quoting.BROKEN)
 
 
 @contextmanager
@@ -101,7 +103,7 @@ def _long_cells() -> Iterator[None]:
         csv.field_size_limit(before)
 
 
-def written_cells(text: str, dialect: Dialect) -> list[str]:
+def _written_cells(text: str, dialect: Dialect) -> list[str]:
     """The cells of one record as written, quotes and all. `text` has no line end."""
     delimiter = re.escape(dialect.delimiter)
     spaces = " *+" if dialect.spaced else ""
@@ -109,8 +111,39 @@ def written_cells(text: str, dialect: Dialect) -> list[str]:
     return re.findall(cell, text + dialect.delimiter)
 
 
-def write_cell(value: str, dialect: Dialect, *, quoted: bool = False) -> str:
+def _write_cell(value: str, dialect: Dialect, *, quoted: bool = False) -> str:
     special = any(mark in value for mark in (dialect.delimiter, '"', "\r", "\n"))
     if quoted or special or value.startswith((" ", "\ufeff") if dialect.spaced else "\ufeff"):
         return '"' + value.replace('"', '""') + '"'
     return value
+
+
+def write_record(cells: Sequence[str], dialect: Dialect, *, quoted: bool = False) -> str:
+    """One record, without a line end."""
+    # Unquoted, a row with nothing in it would be taken for a blank line.
+    quoted = quoted or not "".join(cells).strip()
+    return dialect.separator.join(_write_cell(cell, dialect, quoted=quoted) for cell in cells)
+
+
+def quotes_all(text: str, dialect: Dialect) -> bool:
+    return all(map(_is_quoted, _written_cells(text.removesuffix(line_end(text)), dialect)))
+
+
+def rewrite_record(
+    text: str, before: Sequence[str], after: Sequence[str], dialect: Dialect, *, padded: bool
+) -> str:
+    """The record `text` with other values. Each cell keeps its quoting; a short row stays short."""
+    end = line_end(text)
+    written = _written_cells(text.removesuffix(end), dialect)
+    for place, (old, new) in enumerate(zip(before, after, strict=True)):
+        if new != old or (padded and place >= len(written)):
+            written += [" " * dialect.spaced] * (place + 1 - len(written))
+            space = " " * (dialect.spaced and place > 0)
+            written[place] = space + _write_cell(new, dialect, quoted=_is_quoted(written[place]))
+    if before != after and not "".join(after).strip():
+        return write_record(after, dialect) + end
+    return dialect.delimiter.join(written) + end
+
+
+def _is_quoted(written: str) -> bool:
+    return written.lstrip(" ").startswith('"')

@@ -1,1 +1,4 @@
-"""From a path to lines of UTF-8: `snapshot`, then `unpacking`, `encodings` and `lines`."""
+"""From a path to `lines` of UTF-8: a `snapshot`, its `unpacking`, and its `encodings`.
+
+`text_file` puts these together.
+"""

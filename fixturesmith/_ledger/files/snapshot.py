@@ -7,7 +7,7 @@ import sys
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -32,7 +32,10 @@ class Snapshot:
         self.label = label
         self.name = Path(label).name
         self.source = source
+        # Whether it is the copy of a pipe or of standard input.
         self.spooled = False
+        # As it was named: "-" for standard input.
+        self.path = Path(label)
         with self._opened() as file:
             self.size, self._modified = self._status(file)
             self._edges = self._read_edges(file)
@@ -57,8 +60,19 @@ class Snapshot:
                 if on_bytes:
                     on_bytes(len(chunk))
 
-    def retaken(self) -> "Snapshot":
-        return self if self.spooled else Snapshot(self.label, self.source)
+    def is_file(self, path: Path) -> bool:
+        """Whether it was taken of this file, by any name or through `< FILE`."""
+        with suppress(OSError):
+            if self.path == Path(STDIN):
+                return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+            return isinstance(self.source, Path) and path.samefile(self.source)
+        return False
+
+    def looks_piped_from(self, path: Path) -> bool:
+        """Whether it came through a pipe, with the size and the two ends of this file."""
+        if not self.spooled or not path.is_file() or path.stat().st_size != self.size:
+            return False
+        return Snapshot(str(path), path)._edges == self._edges
 
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:
@@ -109,12 +123,12 @@ def take_snapshot(path: str | os.PathLike[str]) -> Snapshot:
     if label == STDIN:
         if not hasattr(sys.stdin, "buffer") or sys.stdin.isatty():
             raise Error("cannot-read", "nothing is piped to standard input. Name a ledger instead.")
-        return _spool("stdin", sys.stdin.buffer)
+        snapshot = _spool("stdin", sys.stdin.buffer)
+        snapshot.path = Path(STDIN)
+        return snapshot
     path = Path(label)
     try:
         mode = path.stat().st_mode
-        if stat.S_ISDIR(mode):
-            raise Error("cannot-read", f"{label} is a folder. Name the ledger's files.")
         if stat.S_ISREG(mode):
             return Snapshot(label, path.absolute())
         with path.open("rb") as pipe:

@@ -1,1 +1,5 @@
-"""JSON to batches (`rows`). `stream` first cuts out rows that are not one to a line."""
+"""JSON: one row on each line, an array of rows, or such an array inside a `wrapper` object.
+
+Start at `codec`. The `parser` turns texts into batches, with exact `values`; a `stream` first cuts
+out the rows that are not one to a line. The `writer` goes back, and the `scanner` reads fixtures.
+"""

@@ -1,4 +1,4 @@
-"""Rows from a JSON array, or from objects of several lines each, without holding the file."""
+"""Steps through JSON that is not one row to a line, without holding the file."""
 
 import codecs
 import json
@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from fixturesmith._core.errors import Error
-from fixturesmith._ledger.files.lines import BATCH_ROWS, too_long
-from fixturesmith._ledger.files.snapshot import CHUNK
-from fixturesmith._ledger.json.rows import JsonBatch, JsonParser
+from fixturesmith._ledger.files.lines import too_long
+from fixturesmith._ledger.files.snapshot import OnBytes
+from fixturesmith._ledger.files.text_file import TextFile
+from fixturesmith._ledger.json.parser import too_deep
 from fixturesmith._ledger.json.values import describe, is_cut_short
-from fixturesmith._ledger.layout import Layout, Reporter
 
 _SPACE = re.compile("[ \t\r\n\ufeff]*")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")
@@ -18,85 +18,84 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")
 _scan = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 
 
-class _CutShort(Exception):
-    """The file ends within a value or an array."""
+class CutShort(Exception):
+    """The file ends within a value."""
 
 
 class JsonStream:
-    def __init__(self, layout: Layout, reporter: Reporter, text: Iterator[bytes]) -> None:
-        self._layout = layout
-        self._reporter = reporter
-        self._parser = JsonParser(layout, reporter)
-        self._chunks = codecs.iterdecode(text, "utf-8", "surrogateescape")
+    """A position in a file, under its --title-lines. It only moves forward."""
+
+    def __init__(self, file: TextFile, on_bytes: OnBytes = None) -> None:
+        self.line = 1
+        self._file = file
+        self._chunks = codecs.iterdecode(file.text(on_bytes=on_bytes), "utf-8", "surrogateescape")
         self._text = ""
         self._at = 0
-        self._line = 1
-
-    def batches(self) -> Iterator[JsonBatch]:
-        numbers: list[int] = []
-        texts: list[bytes] = []
-        size = 0
-        cut_short = False
-        try:
-            for line, text in self._values():
-                numbers.append(line)
-                texts.append(text.encode("utf-8", "surrogateescape"))
-                size += len(text)
-                if len(texts) == BATCH_ROWS or size > CHUNK:
-                    yield from self._parser.batch(numbers, texts)
-                    numbers, texts, size = [], [], 0
-        except _CutShort:
-            cut_short = True
-        yield from self._parser.batch(numbers, texts)
-        if cut_short:
-            self._reporter.skip(self._line, "the end of the file is half-written", broken=True)
-
-    def _values(self) -> Iterator[tuple[int, str]]:
         self._read_more()
-        for _ in self._layout.titles:
+        for _ in range(file.settings.title_lines or 0):
             self._take(_LINE)
-        while first := self._peek():
-            if first == "[":
-                yield from self._items()
-            else:
-                yield self._line, self._value()
 
-    def _items(self) -> Iterator[tuple[int, str]]:
+    def items(self, closing: str = "]") -> Iterator[None]:
+        """Stops before each item of the array that starts here, for the caller to read it."""
         self._at += 1
-        while self._peek() != "]":
-            yield self._line, self._value()
-            after = self._peek()
-            if after == ",":
-                self._at += 1
-            elif after not in ("]", ""):
-                raise self._broken(self._line, "not valid JSON (expecting ',' or ']')")
+        while self.peek() != closing:
+            yield
+            if self.peek() != closing:
+                self._expect(",", f"',' or '{closing}'")
         self._at += 1
 
-    def _value(self) -> str:
-        max_mb = self._layout.settings.max_line_mb
+    def keys(self) -> Iterator[str]:
+        """Stops before each value of the object that starts here, and gives its key."""
+        for _ in self.items("}"):
+            key = self.value()
+            if not key.startswith('"'):
+                raise self._broken(self.line, "not valid JSON (expecting a key)")
+            self._expect(":", "':'")
+            yield json.loads(key)
+
+    def skip(self) -> None:
+        """Pass the next value. An array may be longer than a row can be."""
+        if self.peek() == "[":
+            for _ in self.items():
+                self.value()
+        else:
+            self.value()
+
+    def _expect(self, mark: str, wanted: str) -> None:
+        found = self.peek()
+        if not found:
+            raise CutShort
+        if found != mark:
+            raise self._broken(self.line, f"not valid JSON (expecting {wanted})")
+        self._at += 1
+
+    def value(self) -> str:
+        """The text of the next value."""
+        self.peek()
+        max_mb = self._file.settings.max_line_mb
         while True:
             end = self._end_of_value()
             if (end or len(self._text)) - self._at > max_mb << 20:
-                raise too_long(self._layout.snapshot.label, self._line, max_mb, "the row is")
+                raise too_long(self._file.snapshot.label, self.line, max_mb, "the row is")
             # A number may go on in the next chunk.
-            settled = end is not None and end + 2 < len(self._text)
-            if settled or not self._read_more():
+            is_whole = end is not None and end + 2 < len(self._text)
+            if is_whole or not self._read_more():
                 if end is None:
-                    raise _CutShort
+                    raise CutShort
                 return self._advance(end)
 
     def _end_of_value(self) -> int | None:
         try:
             return _scan(self._text, self._at)[1]
         except RecursionError:
-            raise self._parser.too_deep(self._line) from None
+            raise too_deep(self._file, self.line) from None
         except json.JSONDecodeError as error:
             if is_cut_short(error):
                 return None
             self._advance(error.pos)
-            raise self._broken(self._line, re.sub(r" at column \d+", "", describe(error))) from None
+            raise self._broken(self.line, re.sub(r" at column \d+", "", describe(error))) from None
 
-    def _peek(self) -> str:
+    def peek(self) -> str:
         """The next character that is not white space, or nothing at the end."""
         self._take(_SPACE)
         while self._at == len(self._text) and self._read_more():
@@ -109,7 +108,7 @@ class JsonStream:
 
     def _advance(self, end: int) -> str:
         text = self._text[self._at : end]
-        self._line += text.count("\r" if self._layout.newline == "\r" else "\n")
+        self.line += text.count("\r" if self._file.newline == "\r" else "\n")
         self._at = end
         return text
 
@@ -129,4 +128,4 @@ class JsonStream:
 
     def _broken(self, line: int, reason: str) -> Error:
         advice = "Mend the file: --skip-bad needs one row on each line."
-        return self._reporter.error("broken-line", line, f"{reason}. {advice}")
+        return self._file.error("broken-line", line, f"{reason}. {advice}")

@@ -10,7 +10,7 @@ from msgspec.json import Decoder, Encoder
 from fixturesmith._core.rows import Row, nests_deeper
 
 # Later steps walk rows recursively, and Python's stack holds about a thousand calls.
-DEEPEST = 250
+MAX_DEPTH = 250
 REPEATED_KEY = "a key is repeated in one object; its last value counts, as in json.loads."
 OVERFLOW = "a number is too large for a float; it is read as infinity, as in json.loads."
 
@@ -27,7 +27,7 @@ _CUT_TOKEN = re.compile(
 )
 
 
-class Outline:
+class TextCounts:
     """What is quick to count in the texts of some rows, and shows whether parsing lost anything."""
 
     def __init__(self, texts: list[bytes]) -> None:

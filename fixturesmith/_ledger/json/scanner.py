@@ -8,66 +8,85 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from fixturesmith._check.brackets import append_items
-from fixturesmith._check.candidates import HOLE, UNKNOWN, Candidate, Problem, Route, Spot
-from fixturesmith._check.recognise import Recogniser
-from fixturesmith._check.source import Edit, Place, Source, skip
+from fixturesmith._core.brackets import append_items
 from fixturesmith._core.rows import Row, dump_like
+from fixturesmith._core.source_text import Edit, Location, SourceText, skip
+from fixturesmith._ledger.positions import (
+    HOLE,
+    UNKNOWN,
+    KnownFields,
+    ParseProblem,
+    Route,
+    RowPosition,
+    WrittenRow,
+)
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[ \t\r\n]*")
 _BARE_HOLE = re.compile(rf"[-.\d]*{HOLE}[-.\d{HOLE}]*")
 
 
-def read_json(source: Source, recogniser: Recogniser) -> Iterator[Candidate | Problem]:
+def scan(
+    source: SourceText, suffix: str, known: KnownFields
+) -> Iterator[WrittenRow | ParseProblem]:
+    if suffix == ".json":
+        return _scan_values(source, known)
+    return _scan_lines(source, known)
+
+
+def _scan_values(source: SourceText, known: KnownFields) -> Iterator[WrittenRow | ParseProblem]:
     """Read one JSON value, or several in a row."""
     text, at = source.text, 0
     while (at := skip(_SPACE, text, at)) < len(text):
         try:
             value, end = _DECODER.raw_decode(text, at)
         except json.JSONDecodeError as error:
-            yield Problem(error.lineno, f"not valid JSON ({error.msg})")
+            yield ParseProblem(error.lineno, f"not valid JSON ({error.msg})")
             return
-        yield from _candidates(source, value, source.place(at, end - 1), recogniser)
+        yield from _rows_in(source, value, source.location(at, end - 1), known)
         at = end
 
 
-def read_jsonl(source: Source, recogniser: Recogniser) -> Iterator[Candidate | Problem]:
+def _scan_lines(source: SourceText, known: KnownFields) -> Iterator[WrittenRow | ParseProblem]:
     """Read line by line, so that one broken line does not hide the others."""
     text = source.text
+    last_line = source.line_at(len(text.rstrip()))
     for number, (start, end) in enumerate(pairwise([*source.line_starts, len(text)]), 1):
         if line := text[start:end].strip(" \t\r\n"):
             try:
                 value = json.loads(line)
             except json.JSONDecodeError as error:
-                yield Problem(number, f"not valid JSON ({error.msg})")
+                if known.title_lines < number <= last_line - known.footer_lines:
+                    yield ParseProblem(number, f"not valid JSON ({error.msg})")
             else:
-                yield from _candidates(source, value, Place(number, number, start), recogniser)
+                yield from _rows_in(source, value, Location(number, number, start), known)
 
 
-def _candidates(
-    source: Source, value: object, whole: Place, recogniser: Recogniser
-) -> Iterator[Candidate]:
-    document = Document(source.text, whole.offset)
+def _rows_in(
+    source: SourceText, value: object, whole: Location, known: KnownFields
+) -> Iterator[WrittenRow]:
+    document = PositionParser(source.text, whole.offset)
 
-    def span_at(route: Route) -> Span:
+    def span_at(route: Route) -> Braces:
         if not document.spans:  # positions are slow to find, and a sound JSONL row needs none
             document.read()
         return document.spans[route]
 
-    def spot(base: Route, route: Route) -> Spot:
-        return JsonSpot(source.text, span_at((*base, *route)))
+    def position(base: Route, route: Route) -> RowPosition:
+        return JsonPosition(source.text, span_at((*base, *route)))
 
-    for route, row in objects_in(value, recogniser.containers):
-        if not recogniser.names.isdisjoint(row):
-            place = source.place(*span_at(route)[:2]) if route else whole
+    for route, row in objects_in(value, known.containers):
+        if not known.names.isdisjoint(row):
+            location = source.location(*span_at(route)[:2]) if route else whole
             if not route or isinstance(route[-1], int):
-                yield Candidate(row, place, partial(spot, route), group=route[:-1], fixture=place)
+                yield WrittenRow(
+                    row, location, partial(position, route), group=route[:-1], fixture=location
+                )
             else:
-                yield Candidate(row, place, partial(spot, route))
+                yield WrittenRow(row, location, partial(position, route))
 
 
-class Span(NamedTuple):
+class Braces(NamedTuple):
     """The offsets of an object's braces, and of its last member."""
 
     open: int
@@ -76,12 +95,12 @@ class Span(NamedTuple):
 
 
 @dataclass
-class Document:
+class PositionParser:
     """One JSON value, read from `text` at `end`, which then moves past it. It may have holes."""
 
     text: str
     end: int = 0
-    spans: dict[Route, Span] = field(default_factory=dict)
+    spans: dict[Route, Braces] = field(default_factory=dict)
 
     def read(self, route: Route = ()) -> Any:
         """Raises JSONDecodeError."""
@@ -107,7 +126,7 @@ class Document:
             self._expect(":")
             members[key] = self.read((*route, key))
             last = (start, self.end)
-        self.spans[route] = Span(opening, self.end - 1, last)
+        self.spans[route] = Braces(opening, self.end - 1, last)
         return members
 
     def _array(self, route: Route) -> list[Any]:
@@ -144,9 +163,9 @@ def objects_in(
 
 
 @dataclass(frozen=True)
-class JsonSpot(Spot):
+class JsonPosition(RowPosition):
     text: str = field(compare=False, repr=False)
-    span: Span
+    span: Braces
 
     def add(self, fields: Mapping[str, Any]) -> list[Edit]:
         model = self.text[self.span.open : self.span.close] if self.span.last else '": '

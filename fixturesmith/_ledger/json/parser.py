@@ -9,9 +9,9 @@ from itertools import repeat
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row, nests_deeper
 from fixturesmith._ledger.files.lines import LINE_ENDS, Block, decoded
+from fixturesmith._ledger.files.text_file import TextFile
 from fixturesmith._ledger.json import values
-from fixturesmith._ledger.layout import Layout, Reporter
-from fixturesmith._ledger.log import HALF_WRITTEN
+from fixturesmith._ledger.log import HALF_WRITTEN, Reporter
 from fixturesmith._ledger.records import Record
 
 # Files joined end to end leave their byte order marks at the start of a line.
@@ -31,27 +31,27 @@ class JsonBatch:
         # One for each text, once it is known which are rows; None if it is not parsed yet.
         self._rows: list[Row | None] | None = None
         # Set while the search for repeated keys is still due.
-        self._outline: values.Outline | None = None
+        self._counts: values.TextCounts | None = None
         self._strings: int | None = None
 
     @property
     def size(self) -> int:
-        return len(self._settled())
+        return len(self._parsed())
 
     @property
     def lines(self) -> Sequence[int]:
-        self._settled()
+        self._parsed()
         return self._numbers
 
     def rows(self) -> list[Row]:
-        pairs = zip(self._settled(), self._texts, strict=True)
+        pairs = zip(self._parsed(), self._texts, strict=True)
         return [values.parse_exactly(text) if row is None else row for row, text in pairs]
 
-    def _settled(self) -> list[Row | None]:
+    def _parsed(self) -> list[Row | None]:
         if self._rows is None:
-            outline = self._parser.outline(self._texts)
-            if rows := self._parser.quick_rows(self._texts, outline):
-                self._rows, self._outline = list(rows), outline
+            counts = self._parser.counts(self._texts)
+            if rows := self._parser.quick_rows(self._texts, counts):
+                self._rows, self._counts = list(rows), counts
             else:
                 self._rows = list(self.rows_left_by(_skim_nothing))
         return self._rows
@@ -90,24 +90,27 @@ class JsonBatch:
         return None
 
     def record(self, index: int) -> Record:
-        row, line, text = self._settled()[index], self._numbers[index], self._texts[index]
+        row, line, text = self._parsed()[index], self._numbers[index], self._texts[index]
         if row is None:
             row = values.parse_exactly(text)
         return Record(self.file, line, row, text.removeprefix(_MARK).decode())
 
     def finish(self) -> None:
         """Report whatever is still unreported about these texts."""
-        self._settled()
+        self._parsed()
         # A repeated key changes no row, so the search for one could wait for `note_strings`.
-        if self._outline and not self._outline.has_every_key(self.rows(), self._strings):
+        if self._counts and not self._counts.has_every_key(self.rows(), self._strings):
             deque(map(self._parser.row, self._numbers, self._texts), maxlen=0)
 
 
 class JsonParser:
-    def __init__(self, layout: Layout, reporter: Reporter) -> None:
-        self._layout = layout
+    """Parses texts that should each hold one row: whole lines, or else values of any length."""
+
+    def __init__(self, file: TextFile, reporter: Reporter, *, by_line: bool) -> None:
+        self._file = file
+        self._by_line = by_line
         self._reporter = reporter
-        self._max_depth = min(layout.settings.max_depth, values.DEEPEST)
+        self._max_depth = min(file.settings.max_depth, values.MAX_DEPTH)
 
     def batches(self, blocks: Iterable[Block]) -> Iterator[JsonBatch]:
         for line, lines, _ in blocks:
@@ -115,37 +118,37 @@ class JsonParser:
 
     def batch(self, numbers: Sequence[int], texts: list[bytes]) -> Iterator[JsonBatch]:
         """The batch of these texts, each starting on the line with its number, if any is a row."""
-        batch = JsonBatch(self, self._layout.file, numbers, texts)
+        batch = JsonBatch(self, self._file.index, numbers, texts)
         if (texts and _is_object(texts[0])) or batch.size:
             yield batch
         batch.finish()
 
-    def outline(self, texts: list[bytes]) -> values.Outline:
-        if self._layout.syntax == "json":
+    def counts(self, texts: list[bytes]) -> values.TextCounts:
+        if not self._by_line:
             texts = [text.translate(None, b"\r\n") + b"\n" for text in texts]
-        return values.Outline(texts)
+        return values.TextCounts(texts)
 
-    def quick_rows(self, texts: list[bytes], outline: values.Outline) -> list[Row] | None:
+    def quick_rows(self, texts: list[bytes], counts: values.TextCounts) -> list[Row] | None:
         """The rows, if every text is an ordinary one. No Python code runs for each."""
         try:
             rows = list(map(values.parse_quickly, texts))
         except (ValueError, RecursionError):
             return None
-        return rows if outline.is_shallow(rows, self._max_depth) else None
+        return rows if counts.is_shallow(rows, self._max_depth) else None
 
     def row(self, line: int, text: bytes) -> Row | None:
         text = text.removeprefix(_MARK)
         if not text.strip():
             return None
-        outline = self.outline([text])
-        rows = self.quick_rows([text], outline)
-        return rows[0] if rows and outline.has_every_key(rows) else self._odd_row(line, text)
+        counts = self.counts([text])
+        rows = self.quick_rows([text], counts)
+        return rows[0] if rows and counts.has_every_key(rows) else self._odd_row(line, text)
 
     def _odd_row(self, line: int, text: bytes) -> Row | None:
         try:
             value, remarks = values.parse_slowly(text.decode().rstrip("\r\n"))
         except RecursionError:
-            raise self.too_deep(line) from None
+            raise too_deep(self._file, line) from None
         except ValueError as error:
             self._set_aside(line, text, error)
             return None
@@ -154,25 +157,26 @@ class JsonParser:
             self._reporter.broken(line, reason)
             return None
         if nests_deeper([value], self._max_depth):
-            raise self.too_deep(line)
+            raise too_deep(self._file, line)
         for remark in remarks:
             self._reporter.remark(line, remark)
         return value
 
     def _set_aside(self, line: int, text: bytes, error: ValueError) -> None:
-        if self._layout.syntax == "jsonl" and _is_half_written(text):
+        if self._by_line and _is_half_written(text):
             self._reporter.skip(line, HALF_WRITTEN, broken=True)
         elif isinstance(error, UnicodeDecodeError):
             self._reporter.undecodable(line)
         else:
             self._reporter.broken(line, values.describe(error), _advice(line, text))
 
-    def too_deep(self, line: int) -> Error:
-        message = (
-            f"the row nests more than {self._max_depth} levels deep. "
-            f"--max-depth raises the limit as far as {values.DEEPEST}."
-        )
-        return self._reporter.error("too-deep", line, message)
+
+def too_deep(file: TextFile, line: int) -> Error:
+    message = (
+        f"the row nests more than {min(file.settings.max_depth, values.MAX_DEPTH)} levels deep. "
+        f"--max-depth raises the limit as far as {values.MAX_DEPTH}."
+    )
+    return file.error("too-deep", line, message)
 
 
 def _skim_nothing(texts: list[bytes], start: int) -> int:

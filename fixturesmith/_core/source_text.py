@@ -1,6 +1,5 @@
-"""A fixture file's text, with places and edits in it. It is written back byte for byte."""
+"""A file's text, with locations and edits in it. It is written back byte for byte."""
 
-import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,15 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 LINE_END = re.compile(r"\r\n|\r|\n")
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-_DECLARED = re.compile(rb"(?:[^\r\n]*\r?\n)??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """The first and last line of something, and the offset at which it starts."""
 
     first: int
@@ -34,20 +27,12 @@ class Edit(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class SourceText:
+    """A file's text. Bytes that don't fit the encoding are carried along as lone surrogates."""
+
     text: str
     encoding: str = "utf-8"
     mark: bytes = b""
-
-    @classmethod
-    def decode(cls, content: bytes, encoding: str | None = None) -> "Source":
-        """Bytes that don't fit the encoding are carried along as lone surrogates."""
-        for mark, marked in _BYTE_ORDER_MARKS.items():
-            if content.startswith(mark):
-                return cls(content[len(mark) :].decode(marked, "surrogateescape"), marked, mark)
-        declared = _DECLARED.match(content[:300])
-        encoding = encoding or (declared[1].decode() if declared else "utf-8")
-        return cls(content.decode(encoding, "surrogateescape"), encoding)
 
     def encode(self) -> bytes:
         return self.mark + self.text.encode(self.encoding, "surrogateescape")
@@ -60,13 +45,13 @@ class Source:
             return False
         return True
 
-    def edited(self, edits: Sequence[Edit]) -> "Source":
+    def edited(self, edits: Sequence[Edit]) -> "SourceText":
         """The edits are in order, and don't overlap."""
         pieces, done = [], 0
         for start, end, new in edits:
             pieces += [self.text[done:start], new]
             done = end
-        return Source("".join(pieces) + self.text[done:], self.encoding, self.mark)
+        return SourceText("".join(pieces) + self.text[done:], self.encoding, self.mark)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -80,8 +65,8 @@ class Source:
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 
-    def place(self, start: int, end: int) -> Place:
-        return Place(self.line_at(start), self.line_at(end), start)
+    def location(self, start: int, end: int) -> Location:
+        return Location(self.line_at(start), self.line_at(end), start)
 
     def offset_of(self, line: int, byte_column: int) -> int:
         """The offset of a position as `ast` gives it, in bytes of UTF-8."""

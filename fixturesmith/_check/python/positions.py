@@ -8,16 +8,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fixturesmith._check.brackets import (
+from fixturesmith._check.python.values import Dict, Node
+from fixturesmith._core.brackets import (
     append_items,
     end_of_item,
     insert_items,
     insert_statements,
     start_of_item,
 )
-from fixturesmith._check.candidates import Spot
-from fixturesmith._check.python.values import Dict, Node
-from fixturesmith._check.source import Edit, Place, Source
+from fixturesmith._core.source_text import Edit, Location, SourceText
+from fixturesmith._ledger.positions import RowPosition
 
 COMMENT_OR_STRING = re.compile(
     r"#[^\r\n]*|(?P<prefix>\w{0,2})(?P<quote>\"\"\"|'''|\"|')(?P<body>(?:\\.|[^\\])*?)(?P=quote)",
@@ -26,13 +26,13 @@ COMMENT_OR_STRING = re.compile(
 
 
 @dataclass(frozen=True)
-class CodeSpot(Spot):
-    source: Source = field(compare=False, repr=False)
+class CodePosition(RowPosition):
+    source: SourceText = field(compare=False, repr=False)
     node: Node
     takes_keywords: bool = False
 
     @classmethod
-    def of(cls, source: Source, made: Dict) -> "CodeSpot":
+    def of(cls, source: SourceText, made: Dict) -> "CodePosition":
         node = made.node
         if isinstance(node, ast.BinOp) and isinstance(node.right, ast.Dict):
             node = node.right
@@ -72,17 +72,17 @@ class CodeSpot(Spot):
         return append_items(text, last, close, pairs)
 
 
-def span_of(source: Source, node: Node | ast.keyword) -> tuple[int, int]:
+def span_of(source: SourceText, node: Node | ast.keyword) -> tuple[int, int]:
     end = source.offset_of(node.end_lineno or node.lineno, node.end_col_offset or 0)
     return source.offset_of(node.lineno, node.col_offset), end
 
 
-def place_of(source: Source, node: Node) -> Place:
+def location_of(source: SourceText, node: Node) -> Location:
     start = source.offset_of(node.lineno, node.col_offset)
-    return Place(node.lineno, node.end_lineno or node.lineno, start)
+    return Location(node.lineno, node.end_lineno or node.lineno, start)
 
 
-def quote_of(source: Source, node: Node) -> str:
+def quote_of(source: SourceText, node: Node) -> str:
     """The first quotation mark from the node on."""
     found = re.compile("[\"']").search(source.text, span_of(source, node)[0])
     return found[0] if found else '"'

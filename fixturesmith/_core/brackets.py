@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from fixturesmith._check.source import LINE_END, Edit, skip
+from fixturesmith._core.source_text import LINE_END, Edit, skip
 
 # After the last item of a display or call there can only be these, and white space.
 _TAIL = re.compile(r"#[^\r\n]*|[),]")

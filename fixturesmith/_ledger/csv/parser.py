@@ -2,33 +2,30 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from fixturesmith._core.words import counted
-from fixturesmith._ledger.csv.batches import CsvBatch, CsvLines, Orders
-from fixturesmith._ledger.csv.cells import filled, reach
+from fixturesmith._ledger.csv.batches import CsvBatch, CsvLines, ParserOptions
+from fixturesmith._ledger.csv.cells import filled, used_width
 from fixturesmith._ledger.csv.footer import count_footers, may_be_total
-from fixturesmith._ledger.csv.syntax import Piece, Quoting, split_records
-from fixturesmith._ledger.csv.table import table_of
+from fixturesmith._ledger.csv.syntax import CsvRecord, Quoting, split_records
+from fixturesmith._ledger.csv.table import Table
 from fixturesmith._ledger.files.lines import Block, decoded, line_end, too_long
-from fixturesmith._ledger.layout import Layout, Reporter
-from fixturesmith._ledger.log import HALF_WRITTEN
+from fixturesmith._ledger.files.text_file import TextFile
+from fixturesmith._ledger.layout import CutInsideRecord
+from fixturesmith._ledger.log import HALF_WRITTEN, Reporter
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
-
-
-class CutInsideRecord(Exception):
-    """A part of a file ends within a quoted cell, so the file can't be split there."""
 
 
 class _OpenRecord:
     """The lines of a record whose quoted cell goes on past the end of a block."""
 
-    def __init__(self, layout: Layout, line: int, lines: list[bytes]) -> None:
+    def __init__(self, file: TextFile, line: int, lines: list[bytes]) -> None:
         self.line = line
         self.lines = lines
-        self._layout = layout
-        self._limit = layout.settings.max_line_mb << 20
+        self._file = file
+        self._limit = file.settings.max_line_mb << 20
         self._size = self._parsed_size = sum(map(len, lines))
         self._surely_open = True
         self._check_size()
@@ -48,17 +45,23 @@ class _OpenRecord:
     def _check_size(self) -> None:
         if self._size > self._limit:
             what = "a quote is not closed, or its row is"
-            raise too_long(self._layout.snapshot.label, self.line, self._limit >> 20, what)
+            raise too_long(self._file.snapshot.label, self.line, self._limit >> 20, what)
 
 
 class CsvParser:
-    def __init__(self, layout: Layout, reporter: Reporter) -> None:
-        self._layout = layout
+    """Parses the lines of one table. A block of plain rows is quick; others go record by record."""
+
+    def __init__(
+        self, file: TextFile, table: Table, header_lines: Sequence[str], reporter: Reporter
+    ) -> None:
+        self._file = file
         self._reporter = reporter
-        self._table = table_of(layout)
+        self._table = table
+        # Files joined end to end leave a byte order mark before each header.
+        self._marked_header = "\ufeff" + "".join(header_lines[:1]).rstrip("\r\n")
         self._width = len(self._table.names)
         self._empty = [""] * self._width
-        self._orders = Orders()
+        self._orders = ParserOptions()
         delimiter, is_spaced = self._table.dialect
         self._is_simple = delimiter.isascii() and delimiter != " " and not is_spaced
 
@@ -71,22 +74,22 @@ class CsvParser:
                     continue
                 line, lines, held = held.line, held.lines, None
             elif self._orders.wants_lines and self._is_simple and lines and not last:
-                offered = CsvLines(self._layout.file, self._table, self._orders, line, lines)
+                offered = CsvLines(self._file.index, self._table, self._orders, line, lines)
                 yield offered
                 if not offered.returned:
                     continue
                 line, lines = line + len(lines) - offered.returned, lines[-offered.returned :]
-            if last or not (batch := self._plain(line, lines)):
+            if last or not (batch := self._all_at_once(line, lines)):
                 ending = len(block.lines) if last else None
-                batch, used = self._sifted(line, list(map(decoded, lines)), ending)
+                batch, used = self._record_by_record(line, list(map(decoded, lines)), ending)
                 if used < len(lines):
-                    held = _OpenRecord(self._layout, line + used, lines[used:])
+                    held = _OpenRecord(self._file, line + used, lines[used:])
             if batch.size:
                 yield batch
         if held:
             raise CutInsideRecord
 
-    def _plain(self, line: int, lines: list[bytes]) -> CsvBatch | None:
+    def _all_at_once(self, line: int, lines: list[bytes]) -> CsvBatch | None:
         """The batch, if every record is a whole row."""
         try:
             texts = list(map(bytes.decode, lines))
@@ -108,53 +111,53 @@ class CsvParser:
         is_one_line_each = len(texts) == len(cells)
         lines = range(line, line + len(texts)) if is_one_line_each else [line + n for n in starts]
         return CsvBatch(
-            self._layout.file, self._table, self._orders, lines, cells, texts, starts, stops
+            self._file.index, self._table, self._orders, lines, cells, texts, starts, stops
         )
 
-    def _sifted(self, line: int, texts: list[str], ending: int | None) -> tuple[CsvBatch, int]:
+    def _record_by_record(
+        self, line: int, texts: list[str], ending: int | None
+    ) -> tuple[CsvBatch, int]:
         """The batch, and how many lines it used. The last `ending` lines end the file."""
-        # Files joined end to end leave a byte order mark before each header.
-        first_line = "\ufeff" + "".join(self._layout.header_lines[:1]).rstrip("\r\n")
-        texts = [text[1:] if text.rstrip("\r\n") == first_line else text for text in texts]
-        pieces = split_records(texts, self._table.dialect, final=False)
+        texts = [t[1:] if t.rstrip("\r\n") == self._marked_header else t for t in texts]
+        records = split_records(texts, self._table.dialect, final=False)
         used, cut = len(texts), None
-        if pieces and pieces[-1].quoting is Quoting.OPEN:
+        if records and records[-1].quoting is Quoting.OPEN:
             if ending is None:
-                used = pieces.pop().start
-            elif self._is_cut_in_quotes(texts[pieces[-1].start :]):
-                cut = pieces.pop()
+                used = records.pop().start
+            elif self._is_cut_in_quotes(texts[records[-1].start :]):
+                cut = records.pop()
             else:
-                pieces = split_records(texts, self._table.dialect, final=True)
-        pieces = [p for p in pieces if p.stop > p.start + 1 or not texts[p.start].isspace()]
-        footers = self._footers(pieces, len(texts) - ending) if ending else []
-        del pieces[len(pieces) - len(footers) :]
-        kept = [piece for piece in pieces if self._admit(line + piece.start, piece, texts)]
+                records = split_records(texts, self._table.dialect, final=True)
+        records = [p for p in records if p.stop > p.start + 1 or not texts[p.start].isspace()]
+        footers = self._footers(records, len(texts) - ending) if ending else []
+        del records[len(records) - len(footers) :]
+        kept = [record for record in records if self._admit(line + record.start, record, texts)]
         for footer in footers:
             self._set_aside(line, footer, "a footer (--footer-lines)")
         if cut:
             self._set_aside(line, cut, HALF_WRITTEN, broken=True)
         elif ending and kept and not footers and kept[-1].start >= len(texts) - ending:
             self._doubt_last_row(line, kept[-1])
-        starts, stops = [piece.start for piece in kept], [piece.stop for piece in kept]
-        cells = [piece.cells for piece in kept]
+        starts, stops = [record.start for record in kept], [record.stop for record in kept]
+        cells = [record.cells for record in kept]
         return self._batch(line, texts, cells, starts, stops), used
 
-    def _footers(self, pieces: list[Piece], earliest: int) -> list[Piece]:
-        if self._layout.settings.footer_lines is not None:
+    def _footers(self, records: list[CsvRecord], earliest: int) -> list[CsvRecord]:
+        if self._file.settings.footer_lines is not None:
             return []
         last = [
-            piece
-            for piece in pieces
-            if piece.start >= earliest and (filled(piece.cells) or not piece.cells)
+            record
+            for record in records
+            if record.start >= earliest and (filled(record.cells) or not record.cells)
         ]
         count = count_footers(last, self._table.columns)
-        return pieces[pieces.index(last[-count]) :] if count else []
+        return records[records.index(last[-count]) :] if count else []
 
-    def _doubt_last_row(self, line: int, piece: Piece) -> None:
-        guessing = self._layout.settings.footer_lines is None
-        if guessing and filled(piece.cells) and may_be_total(piece.cells, self._table.columns):
+    def _doubt_last_row(self, line: int, record: CsvRecord) -> None:
+        guessing = self._file.settings.footer_lines is None
+        if guessing and filled(record.cells) and may_be_total(record.cells, self._table.columns):
             doubt = "this may be a total, but is kept as a row (--footer-lines)."
-            self._reporter.remark(line + piece.start, doubt)
+            self._reporter.remark(line + record.start, doubt)
 
     def _is_cut_in_quotes(self, texts: list[str]) -> bool:
         """Whether an open record is half-written, rather than a stray quote that took in rows."""
@@ -162,13 +165,13 @@ class CsvParser:
         rows = [text for text in texts[1:] if text.count(delimiter) >= self._width - 1]
         return not line_end(texts[-1]) and not rows
 
-    def _admit(self, line: int, piece: Piece, texts: list[str]) -> bool:
+    def _admit(self, line: int, record: CsvRecord, texts: list[str]) -> bool:
         """Whether the record is a row, whose cells are then fitted to the columns."""
-        cells, reporter = piece.cells, self._reporter
-        text = "".join(texts[piece.start : piece.stop])
-        loose = piece.quoting is Quoting.LOOSE
-        if piece.quoting is Quoting.BROKEN or (loose and len(cells) != self._width):
-            for number in range(line, line + piece.stop - piece.start):
+        cells, reporter = record.cells, self._reporter
+        text = "".join(texts[record.start : record.stop])
+        loose = record.quoting is Quoting.LOOSE
+        if record.quoting is Quoting.BROKEN or (loose and len(cells) != self._width):
+            for number in range(line, line + record.stop - record.start):
                 reporter.broken(number, "a quote is not closed, or not doubled inside a cell")
         elif self._is_half_written(cells, text):
             reporter.skip(line, HALF_WRITTEN, broken=True)
@@ -178,7 +181,7 @@ class CsvParser:
             reporter.skip(line, "the header again")
         elif not any(cells) and '"' not in text:
             reporter.skip(line, "only delimiters")
-        elif len(cells) > self._width and reach(cells) > self._width:
+        elif len(cells) > self._width and used_width(cells) > self._width:
             self._too_wide(line, len(cells))
         else:
             if loose:
@@ -200,6 +203,8 @@ class CsvParser:
         advice = "Quote cells that hold the delimiter, or check --delimiter and --title-lines."
         self._reporter.broken(line, reason, advice)
 
-    def _set_aside(self, line: int, piece: Piece, reason: str, *, broken: bool = False) -> None:
-        for number in range(line + piece.start, line + piece.stop):
+    def _set_aside(
+        self, line: int, record: CsvRecord, reason: str, *, broken: bool = False
+    ) -> None:
+        for number in range(line + record.start, line + record.stop):
             self._reporter.skip(number, reason, broken=broken)
