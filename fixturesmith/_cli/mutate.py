@@ -27,7 +27,7 @@ def mutate(
     context: typer.Context,
     files: Annotated[
         list[Path],
-        Argument(metavar="FILE", help="Python files or folders to mutate."),
+        Argument(metavar="FILE", help="Python files or folders to mutate, or FILE::function."),
     ],
     shape: Annotated[
         list[Path] | None, _option("--shape", "FILE", "A shape file (default: the project's).")
@@ -82,9 +82,9 @@ def mutate(
     if not files:
         raise Error("usage", "name a FILE to mutate before `--`. See `fixturesmith mutate --help`.")
     root = project_root().resolve()
-    sources = read_sources(files, root)
+    sources, functions = read_sources(files, root)
     shapes = list(find_shapes(shape or ()).values())
-    selection = Selection(replace, mutants, catalogue, only or ())
+    selection = Selection(replace, mutants, catalogue, only or (), functions)
     chosen = select_mutants(sources, shapes, selection, root)
 
     flags = [word for path in shape or () for word in ("--shape", str(path))]

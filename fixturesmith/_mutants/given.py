@@ -8,7 +8,7 @@ from typing import Any
 
 from fixturesmith._core.errors import Error, did_you_mean, near_match
 from fixturesmith._core.words import listed
-from fixturesmith._mutants.mutant import Mutant
+from fixturesmith._mutants.mutant import GIVEN, Mutant
 from fixturesmith._mutants.source import PythonFile
 
 _KEYS = {"original": str, "replacement": str, "file": str, "line": int, "reason": str}
@@ -21,7 +21,7 @@ def replacements(
     if not old.strip() or old == new:
         raise Error("bad-mutant", "a mutant needs an original text and a different replacement.")
     found = [
-        Mutant(source, start, end, _with_line_ends_of(source, new), "given", reason)
+        Mutant(source, start, end, _with_line_ends_of(source, new), GIVEN, reason)
         for source in sources
         for start, end in _places(source, old)
     ]

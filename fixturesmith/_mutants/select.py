@@ -1,8 +1,8 @@
 """Which mutants a run is about."""
 
 import ast
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
@@ -16,11 +16,15 @@ from fixturesmith._shape.model import Shape
 
 @dataclass(frozen=True)
 class Selection:
+    """What the command line says about the mutants."""
+
     replace: tuple[str, str] | None = None
     file: Path | None = None
     # Use the catalogue even though mutants are given.
     catalogue: bool = False
     only: Sequence[str] = ()
+    # For the files named as FILE::function, those functions.
+    functions: Mapping[PythonFile, Sequence[ast.stmt]] = field(default_factory=dict)
 
 
 def select_mutants(
@@ -31,7 +35,9 @@ def select_mutants(
     if selection.file:
         mutants += read_mutants(selection.file, sources, root)
     if selection.catalogue or not (selection.replace or selection.file):
-        mutants += [mutant for source in sources for mutant in catalogue(source, shapes)]
+        for source in sources:
+            mutants += catalogue(source, shapes, selection.functions.get(source, ()))
+    mutants = [each for each in mutants if _is_inside(each, selection.functions.get(each.source))]
     mutants = sorted(_merged(mutants), key=lambda each: (sources.index(each.source), each.start))
     if unknown := sorted(set(selection.only) - {mutant.id for mutant in mutants}):
         problem = f"no mutant is named {listed(unknown)}; its code may have changed. See --list."
@@ -43,19 +49,25 @@ def select_mutants(
     return [mutant for mutant in mutants if not selection.only or mutant.id in selection.only]
 
 
+def _is_inside(mutant: Mutant, functions: Sequence[ast.stmt] | None) -> bool:
+    spans = map(mutant.source.span, functions or ())
+    return functions is None or any(start <= mutant.start < end for start, end in spans)
+
+
 def _merged(mutants: Sequence[Mutant]) -> list[Mutant]:
     """One mutant for each mutated program, however it was spelt, with any reason given for it."""
-    merged: dict[tuple[str, int], Mutant] = {}
+    merged: dict[tuple[str, int, int], Mutant] = {}
     for mutant in mutants:
-        key = (mutant.source.name, hash(_program(mutant)))
+        start, text = mutant.unit
+        key = (mutant.source.name, start, hash(_program(text)))
         first = merged.setdefault(key, mutant)
         if mutant.reason and not first.reason:
             merged[key] = replace(first, reason=mutant.reason)
     return list(merged.values())
 
 
-def _program(mutant: Mutant) -> str:
+def _program(text: str) -> str:
     try:
-        return ast.dump(parse(mutant.text))
+        return ast.dump(parse(text))
     except (SyntaxError, ValueError):
-        return mutant.text
+        return text

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from fixturesmith._core.errors import Error
+from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.project_files import project_files, shown_path
 
 Located = ast.expr | ast.stmt
@@ -35,6 +35,46 @@ class PythonFile:
     @cached_property
     def _parents(self) -> dict[ast.AST, ast.AST]:
         return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+
+    @cached_property
+    def imported(self) -> frozenset[str]:
+        """The names that its imports define."""
+        aliases = (node for node in ast.walk(self.tree) if isinstance(node, ast.alias))
+        return frozenset(each.asname or each.name.partition(".")[0] for each in aliases)
+
+    @cached_property
+    def _units(self) -> list[tuple[int, int]]:
+        """The spans, in whole lines, of the top-level statements and of the classes' members."""
+        spans: list[tuple[int, int]] = []
+        starts = [*self._line_starts, len(self.text)]
+        for top in self.tree.body:
+            members = [top]
+            if isinstance(top, ast.ClassDef) and any(isinstance(n, Function) for n in top.body):
+                members = top.body
+            for node in members:
+                first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+                spans.append((starts[first - 1], starts[node.end_lineno or first]))
+        return spans
+
+    def unit_around(self, start: int, end: int) -> tuple[int, int]:
+        """A part of the file that holds this span and can be compiled alone."""
+        index = bisect_right(self._units, (start, len(self.text))) - 1
+        if index >= 0 and end <= self._units[index][1]:
+            return self._units[index]
+        return 0, len(self.text)
+
+    def definitions(self, name: str) -> list[ast.stmt]:
+        """The functions and classes called `count` or `Judge.count`. Raises if there is none."""
+        known: dict[str, list[ast.stmt]] = {}
+        for node in ast.walk(self.tree):
+            if isinstance(node, Function | ast.ClassDef):
+                outer = [each.name for each in self.ancestors(node) if hasattr(each, "name")]
+                known.setdefault(".".join([*outer[::-1], node.name]), []).append(node)
+        members = [node for full in known if full.endswith(f".{name}") for node in known[full]]
+        if found := known.get(name) or members:
+            return found
+        hint = did_you_mean(name, known)
+        raise Error("no-mutants", f"{self.shown} has no function or class {name}.{hint}")
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -105,14 +145,29 @@ def read_source(path: Path, root: Path) -> PythonFile:
     return PythonFile(path.resolve().relative_to(root).as_posix(), shown, text, encoding, tree)
 
 
-def read_sources(given: Sequence[Path], root: Path) -> list[PythonFile]:
-    """Each file once. A folder stands for its Python files, without the tests."""
+def read_sources(
+    given: Sequence[Path], root: Path
+) -> tuple[list[PythonFile], dict[PythonFile, list[ast.stmt]]]:
+    """Each file once, and the functions to which `FILE::function` narrows some of them.
+
+    A folder stands for its Python files, without the tests.
+    """
     sources: dict[str, PythonFile] = {}
-    for path in given:
-        for file in _code_in(path) if path.is_dir() else [path]:
+    functions: dict[PythonFile, list[ast.stmt]] = {}
+    whole = set()
+    for argument in given:
+        name, _, function = str(argument).partition("::")
+        path = Path(name)
+        for file in _code_in(path) if path.is_dir() and not function else [path]:
             source = read_source(file, root)
-            sources.setdefault(source.name, source)
-    return list(sources.values())
+            source = sources.setdefault(source.name, source)
+            if function:
+                found = source.definitions(function.replace("::", "."))
+                functions.setdefault(source, []).extend(found)
+            else:
+                whole.add(source)
+    narrowed = {source: found for source, found in functions.items() if source not in whole}
+    return list(sources.values()), narrowed
 
 
 def _code_in(folder: Path) -> list[Path]:

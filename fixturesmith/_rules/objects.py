@@ -117,7 +117,7 @@ class ObjectBuilder:
             known = _routes_by_name(self._shape, holder) if self._shape else {}
             routes = {}
             for each in attributes_of(kind):
-                if route := known.get(_plain(each.keyword)) or known.get(_plain(each.name)):
+                if route := known.get(plain_name(each.keyword)) or known.get(plain_name(each.name)):
                     routes[each.name] = route
             if known and holder == paths.ROOT:
                 _require_fields(kind, routes)
@@ -218,7 +218,7 @@ def _as_member(value: Any, kind: type[Enum]) -> Enum:
     with suppress(ValueError):
         return kind(value)
     for name, member in kind.__members__.items():
-        if _plain(str(value)) in (_plain(name), _plain(str(member.value))):
+        if plain_name(str(value)) in (plain_name(name), plain_name(str(member.value))):
             return member
     raise ValueError
 
@@ -242,7 +242,7 @@ def _members(annotation: Any) -> tuple[Any, ...]:
     return (annotation,)
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     """`Paid out`, `paidOut` and `paid_out` are one name."""
     return re.sub(r"[\W_]", "", name).casefold()
 
@@ -256,8 +256,8 @@ def _routes_by_name(shape: Shape, holder: str) -> dict[str, tuple[str, ...]]:
         steps = paths.split(path)[depth:]
         keys = tuple(step for step in steps if isinstance(step, str))
         if keys and keys == steps and (not holder or paths.is_under(path, holder)):
-            whole.setdefault(_plain("".join(keys)), keys)
-            by_last_key.setdefault(_plain(keys[-1]), []).append(keys)
+            whole.setdefault(plain_name("".join(keys)), keys)
+            by_last_key.setdefault(plain_name(keys[-1]), []).append(keys)
     unambiguous = {name: found[0] for name, found in by_last_key.items() if len(found) == 1}
     return unambiguous | whole
 

@@ -22,8 +22,12 @@ CASES = {
     "field-swapped": {
         "'link_card' in r": ["'comment_kind' in r"],
         "f.link_card.notna() > 0": ["f.comment_kind.notna() > 0"],
-        'r["metrics"]["likes"]': ['r["link_card"]["likes"]', 'r["metrics"]["views"]'],
-        "f\"{r['link_card']}\"": ["f\"{r['comment_kind']}\""],
+        'r["metrics"]["likes"]': ['r["metrics"]["views"]'],
+        "f\"{r['likes']}\"": ["f\"{r['views']}\""],
+        "r.metrics.likes > 0": ["r.metrics.views > 0"],
+        # Nobody takes one of these for another.
+        'r["link_card"]["title"], r["chars"], r["channel"] > 0': [],
+        'f == "likes" or f in ("views", "link_card")': [],
         'r = {"link_card": r > 0}, r >= 1': [],
     },
     "presence-confused": {
@@ -73,6 +77,49 @@ CASES = {
         "f.tail(1)": ["f.head(1)"],
         "f.drop_duplicates(keep='last')": ["f.drop_duplicates(keep='first')"],
     },
+    "first-wins": {
+        "for x in rows: f[x.a, x.b] = x": ["for x in rows: f.setdefault((x.a, x.b), x)"],
+        "for x in rows: f.setdefault(x.a, x)": ["for x in rows: f[x.a] = x"],
+        "{x.a: x for x in rows}": ["{x.a: x for x in reversed(list(rows))}"],
+        "for x in rows[0]: f[x] = f.get(x, 0) + 1": [],
+    },
+    "sort-dropped": {
+        "sorted(rows, key=f)": ["list(rows)"],
+        "sorted(x for x in rows)": ["list(x for x in rows)"],
+        "rows.sort(key=f)": ["pass"],
+        "f.sort_values('ts').a": ["f.a"],
+    },
+    "folding-dropped": {
+        "r.strip().lower()": ["r.strip()", "r.lower()"],
+        "f.a.str.casefold()": ["f.a"],
+        "1 if r.strip() else 2": [],
+    },
+    "term-dropped": {
+        "r.likes + r['views'] - r.chars": [
+            "r.likes + r['views']",
+            "r.likes - r.chars",
+            "r['views'] - r.chars",
+        ],
+        "f += r.likes; f += r.views": ["pass; f += r.views", "f += r.likes; pass"],
+        "r['channel'] + f > 0": [],
+    },
+    "nulls-confused": {
+        "f.groupby('a', dropna=False)": ["f.groupby('a', dropna=True)"],
+        "f.a.value_counts()": ["f.a.value_counts(dropna=False)"],
+        "f.fillna(0).mean()": ["f.mean()"],
+    },
+    "sql-changed": {
+        "f('SELECT count(DISTINCT a) FROM t')": [
+            "f('SELECT count(a) FROM t')",
+            "f('SELECT count(*) FROM t')",
+        ],
+        "f(f'select count(*), sum(views) from {r} left join u')": [
+            "f(f'select count(views), sum(views) from {r} left join u')",
+            "f(f'select count(*), sum(DISTINCT views) from {r} left join u')",
+            "f(f'select count(*), sum(views) from {r} join u')",
+        ],
+        "f('a distinct count(*)') > 0": [],
+    },
     "day-cut": {
         "r[:10]": ["r[:7]", "r[:13]"],
         "r.split('T')[0]": ["r"],
@@ -96,6 +143,30 @@ def test_each_kind_of_mistake(lab, kind):
 def test_fields_of_the_ledger_that_the_code_is_about(lab):
     lab.sample("bank.csv")
     assert mutated(lab, 'r["Paid out"]', "field-swapped") == ['r["Paid in"]']
+    assert mutated(lab, "r.paid_out", "field-swapped") == ["r.paid_in"]
+
+
+def test_a_function_narrows_the_mutants(lab):
+    lab.write(
+        judge="""
+        def count(rows): return max(rows)
+        class Judge:
+            @staticmethod
+            def count(rows): return max(rows)
+            def total(self): return max(self)
+        """
+    )
+
+    def lines(*files):
+        found = lab.project.run("mutate", *files, "--list", "--json").json["mutants"]
+        return [each["line"] for each in found]
+
+    assert lines("judge.py::count") == [1]
+    assert lines("judge.py::Judge::count") == lines("judge.py::Judge.count") == [4]
+    assert lines("judge.py::Judge", "--replace", "max", "len") == [4, 5]
+    assert lines("judge.py::total", "judge.py::count") == [1, 5]
+    assert lines("judge.py::total", "judge.py") == [1, 4, 5]
+    assert "Did you mean count?" in lab.error("judge.py::cuont")["message"]
 
 
 def test_only_logic_is_mutated(lab):
