@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from fixturesmith._sample.repeats import Repeat, known_repeats
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +14,6 @@ from fixturesmith._fields.distinct import Distinct
 from fixturesmith._infer.walk.columns import Column
 from fixturesmith._sample.candidates import FIELD, VALUE, Candidate, Need, Outline
 from fixturesmith._sample.cover import cover
-from fixturesmith._sample.repeats import Repeat, known_repeats
 
 
 @given(st.lists(st.integers(0, 7), max_size=30))

@@ -2,23 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted, listed
-from fixturesmith._invariants.invariant import Condition, show_value
+from fixturesmith._invariants.invariant import show_value
 from fixturesmith._mask.report import formula_columns
 from fixturesmith._report.masking import masking_json, masking_lines
 from fixturesmith._report.shape import headline
 from fixturesmith._report.terminal import table
 from fixturesmith._sample.candidates import Need
 from fixturesmith._sample.choose import Why
-from fixturesmith._sample.counts import Tie
 from fixturesmith._sample.fixture import Fixture
 from fixturesmith._sample.learn import Learned
 from fixturesmith._sample.output import Output
-from fixturesmith._sample.repeats import Repeat
+from fixturesmith._traits.kinds.field_counts import RowCounts
+from fixturesmith._traits.trait import NOTABLE
 
 _MAX_REASONS = 20
 _REASON_WIDTH = 80
@@ -35,7 +35,7 @@ class SampleReport:
         self.path = learned.masker.path
 
     def json(self) -> dict[str, Any]:
-        learned, choice = self.learned, self.fixture.choice
+        learned = self.learned
         return {
             "fixture": self.output.fixture.as_posix(),
             "shape": self.output.shape.as_posix(),
@@ -46,7 +46,7 @@ class SampleReport:
                 for file, line, why in self._chosen()
             ],
             "lacks": self._lacks(),
-            "tied": [self._tie_json(tie) for tie in choice.tied],
+            "tied": [_tie_json(tie) for tie in self._ties()],
             "masking": None if learned.settings.no_mask else masking_json(learned.masker.report),
             "notes": self.notes,
         }
@@ -68,9 +68,11 @@ class SampleReport:
             yield f"  ... and {more:,} more; --json gives the reason for each."
         yield ""
         if lacks := self._lacks():
-            yield f"At this size the fixture lacks: {listed(lacks, 8)}. Leave out --rows for all."
-        if tied := self.fixture.choice.tied:
-            pairs = listed(map(self._tie, tied), 3)
+            advice = "Leave out --rows for all" if learned.settings.rows else "--rows gets more"
+            shown = listed(lacks, 8, 2 * _REASON_WIDTH)
+            yield f"At this size the fixture lacks: {shown}. {advice}."
+        if ties := self._ties():
+            pairs = listed((f"{' vs '.join(map(str, t.sides))} in {t.unit}" for t in ties), 3)
             yield f"Counts that differ in the ledger but are equal in the fixture: {pairs}."
         yield from self.notes
         if learned.settings.no_mask:
@@ -87,18 +89,30 @@ class SampleReport:
             yield names[record.file], record.line, why
 
     def _why(self, why: Why, *, in_full: bool = False) -> str:
+        reasons = [str(self.learned.trait_masker.trait(why.trait))] if why.trait else []
         if why.shows:
             needs = list(map(self._need, why.shows))
-            return f"shows {listed(needs, 1_000) if in_full else listed(needs, 3, _REASON_WIDTH)}"
-        if why.repeats:
-            return f"gives {self._repeat(why.repeats[0])}"
-        if why.unties:
-            return f"keeps counts apart: {self._tie(why.unties[0])}"
+            width = max(1, _REASON_WIDTH - len("".join(reasons)))
+            reasons.append(f"shows {listed(needs, 1_000) if in_full else listed(needs, 3, width)}")
+        if why.named_by:
+            reasons.append(f"is named by the {self.path(why.named_by)} of another row")
+        if reasons:
+            return "; ".join(reasons)
         return "fills the size asked for" if self.learned.settings.rows else "is a first row"
 
     def _lacks(self) -> list[str]:
-        choice = self.fixture.choice
-        return [*map(self._need, choice.unmet), *map(self._repeat, choice.unrepeated)]
+        choice, mask = self.fixture.choice, self.learned.trait_masker.trait
+        traits = [t for t in choice.unshown if t.evidence >= NOTABLE and t.is_stored]
+        return [*map(self._need, choice.unmet), *(str(mask(trait)) for trait in traits)]
+
+    def _ties(self) -> list[RowCounts]:
+        """Each pair of fields whose counts stay tied."""
+        return [
+            self.learned.trait_masker.trait(trait.narrowed(pair))
+            for trait in self.fixture.choice.unshown
+            if isinstance(trait, RowCounts)
+            for pair in trait.tied_pairs(self.fixture.table)
+        ]
 
     def _need(self, need: Need) -> str:
         path = self.path(need.path)
@@ -118,23 +132,13 @@ class SampleReport:
             return None
         return f"={show_value(field.values[real.index(need.value)][0])}"
 
-    def _repeat(self, repeat: Repeat) -> str:
-        return f"two rows with the same {self.path(repeat.path) if repeat.path else 'day'}"
 
-    def _sides(self, tie: Tie) -> list[Condition]:
-        return [replace(count.subject, path=self.path(count.subject.path)) for count in tie]
-
-    def _tie(self, tie: Tie) -> str:
-        one, other = self._sides(tie)
-        return f"{one} vs {other}" + (" in days" if tie.one.unit == "days" else "")
-
-    def _tie_json(self, tie: Tie) -> dict[str, Any]:
-        sides = self._sides(tie)
-        return {
-            "fields": [side.path for side in sides],
-            "not_null": [side.path for side in sides if side.not_null],
-            "in": tie.one.unit,
-        }
+def _tie_json(tie: RowCounts) -> dict[str, Any]:
+    return {
+        "fields": list(tie.paths),
+        "not_null": [side.path for side in tie.sides if side.not_null],
+        "in": tie.unit,
+    }
 
 
 def _label(places: list[str], has_files: bool) -> str:

@@ -10,8 +10,6 @@ from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import TYPE_NAMES, Row, same, to_json
-from fixturesmith._core.times import day_of
-from fixturesmith._fields.field import Field
 from fixturesmith._shape.model import Shape
 
 # When a fixture is too small for everything, the lowest rank is served first.
@@ -46,13 +44,10 @@ class Outline:
 class Candidate:
     # In the ledger, from 0.
     number: int
-    row: Row
     outline: Outline
-    day: str | None
 
 
 def candidates(shape: Shape, rows: Mapping[int, Row]) -> list[Candidate]:
-    clock = shape.fields.get(shape.clock or "")
     outlines: dict[frozenset[Mark], Outline] = {}
     needs_of = cache(lambda *mark: tuple(_needs(shape, *mark)))
     found = []
@@ -62,7 +57,7 @@ def candidates(shape: Shape, rows: Mapping[int, Row]) -> list[Candidate]:
             shows = frozenset(chain.from_iterable(starmap(needs_of, marks)))
             variant = frozenset((p, kind is NoneType) for p, kind, v in marks if v is not _BLANK)
             outlines[marks] = Outline(shows, variant)
-        found.append(Candidate(number, row, outlines[marks], _day(clock, row)))
+        found.append(Candidate(number, outlines[marks]))
     return found
 
 
@@ -100,8 +95,3 @@ def _needs(shape: Shape, path: str, kind: type, value: Any) -> Iterator[Need]:
         yield Need(TYPE, path, f" {value} {TYPE_NAMES[kind]}" if is_mixed else f" {value}")
     elif len(field.types) > 1 or field.empty:
         yield Need(TYPE, path, " null" if kind is NoneType else f" as {TYPE_NAMES[kind]}")
-
-
-def _day(clock: Field | None, row: Row) -> str | None:
-    values = paths.values_at(row, clock.path) if clock else []
-    return day_of(values[0], clock.layout) if values and clock and clock.layout else None

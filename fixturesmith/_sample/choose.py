@@ -3,14 +3,21 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from fixturesmith._sample.candidates import Candidate, Need
-from fixturesmith._sample.counts import FixtureCounts, Tie
 from fixturesmith._sample.cover import cover
-from fixturesmith._sample.repeats import Repeat, known_repeats, likely_repeats
-from fixturesmith._sample.ties import MAX_ADDED, break_ties, pad
-from fixturesmith._shape.model import Shape
+from fixturesmith._sample.selection import Selection
+from fixturesmith._traits.catalogue import Findings
+from fixturesmith._traits.kinds.categories import CategoryValue
+from fixturesmith._traits.kinds.references import Reference, named_rows
+from fixturesmith._traits.trait import NOTABLE, Trait
+
+# A fixture may always have this many rows. A wide ledger's may have more: see `_row_limit`.
+_NARROW_LIMIT = 30
+_NARROW_FIELDS = 20
+_MAX_ADDED = 60
+_MAX_NAMED_ROWS = 3
+_MAX_SPARES_TRIED = 50
 
 
 @dataclass(frozen=True)
@@ -19,8 +26,10 @@ class Why:
 
     # What no other row of the fixture shows.
     shows: Sequence[Need] = ()
-    repeats: Sequence[Repeat] = ()
-    unties: Sequence[Tie] = ()
+    # A trait that the fixture would lack without it.
+    trait: Trait | None = None
+    # The field by which another row of the fixture names it.
+    named_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -29,62 +38,85 @@ class Choice:
     rows: dict[int, Why]
     # What the ledger has and these rows lack.
     unmet: list[Need]
-    unrepeated: list[Repeat]
-    tied: list[Tie]
+    unshown: list[Trait]
 
 
-def choose(shape: Shape, pool: Sequence[Candidate], size: int | None = None) -> Choice:
-    """The fewest rows that do everything or, given a size, the best rows of that many."""
-    most = len(pool) if size is None else size
-    chosen = _covering_rows(pool, most)
-
-    repeats = [repeat for repeat in known_repeats(shape) if repeat.is_in(pool)]
-    for repeat in repeats:
-        added = [] if repeat.is_in(chosen) else repeat.rows_to_add(chosen, pool)
-        if len(chosen) + len(added) <= most:
-            chosen |= dict.fromkeys(added, Why(repeats=[repeat]))
-
-    # Each step from here on adds its rows to `counts`, so that no later one brings a tie back.
-    counts = FixtureCounts(shape, pool, chosen)
-    for row in break_ties(counts, chosen, min(MAX_ADDED, most - len(chosen))):
-        chosen[row] = Why(unties=counts.ties_without(row))
-    for row, given in islice(likely_repeats(shape, chosen, pool, counts), most - len(chosen)):
-        chosen[row] = Why(repeats=given)
+def choose(found: Findings, pool: Sequence[Candidate], size: int | None = None) -> Choice:
+    """Few rows that show every field and trait or, given a size, the best rows of that many."""
+    covering = cover(pool)
+    limit = size or _row_limit(len(found.table.shape.fields), len(covering))
+    if len(covering) > limit:
+        covering = cover(pool, limit)
+    selection = Selection(found, pool, [row.number for row in covering])
+    selection.show_traits(limit)
+    named = _add_named_rows(selection, limit)
+    reasons = {number: _why(selection, number) for number in selection.rows}
+    reasons |= {number: Why(named_by=path) for number, path in named.items()}
     if size is not None:
-        chosen |= dict.fromkeys(pad(counts, _spare_rows(pool, chosen), size - len(chosen)), Why())
-
+        _pad(selection, _spare_rows(pool, selection.rows), size)
+    needs = {need for outline in {row.outline for row in pool} for need in outline.shows}
     return Choice(
-        rows={row.number: chosen[row] for row in pool if row in chosen},
-        unmet=sorted(_shown_by(pool) - _shown_by(chosen)),
-        unrepeated=[repeat for repeat in repeats if not repeat.is_in(chosen)],
-        tied=list(counts.ties()),
+        rows={number: reasons.get(number, Why()) for number in sorted(selection.rows)},
+        unmet=sorted(needs - (+selection.times_shown).keys()),
+        unshown=selection.unshown(),
     )
 
 
-def _covering_rows(pool: Sequence[Candidate], most: int) -> dict[Candidate, Why]:
-    rows = cover(pool)
-    if len(rows) > most:
-        rows = cover(pool, most)
-    times_shown = Counter(need for row in rows for need in row.outline.shows)
-
-    def shown_only_by(row: Candidate) -> list[Need]:
-        own = (need for need in row.outline.shows if times_shown[need] == 1)
-        return sorted(own, key=lambda need: (need.rank, len(need.path), need))
-
-    return {row: Why(shows=shown_only_by(row)) for row in rows}
+def _row_limit(fields: int, covering: int) -> int:
+    """Traits get about two rows for each field, beside the rows that show the fields."""
+    if fields <= _NARROW_FIELDS and covering < _NARROW_FIELDS:
+        return _NARROW_LIMIT
+    return covering + min(_MAX_ADDED, max(_NARROW_FIELDS, min(fields, 3 * covering)))
 
 
-def _shown_by(rows: Collection[Candidate]) -> set[Need]:
-    return {need for outline in {row.outline for row in rows} for need in outline.shows}
+def _add_named_rows(selection: Selection, limit: int) -> dict[int, str]:
+    """Add the rows that the chosen ones name, where a few rows leave no reference dangling."""
+    added = {}
+    for trait in selection.found.traits:
+        if isinstance(trait, Reference):
+            links = named_rows(selection.found.table, *trait.paths)
+            wanted = {links[number] for number in selection.rows if number in links}
+            wanted.difference_update(selection.rows)
+            is_cheap = len(wanted) <= min(_MAX_NAMED_ROWS, limit - len(selection.rows))
+            if is_cheap and wanted.isdisjoint(links):
+                for number in sorted(wanted):
+                    if selection.add_if_harmless(number):
+                        added[number] = trait.paths[0]
+    return added
 
 
-def _spare_rows(pool: Sequence[Candidate], chosen: Collection[Candidate]) -> list[Candidate]:
+def _why(selection: Selection, number: int) -> Why:
+    own = (need for need in selection.needs[number] if selection.times_shown[need] == 1)
+    shows = sorted(own, key=lambda need: (need.rank, len(need.path), need))
+    if not shows:
+        return Why(trait=next(selection.relying_on(number), None))
+    # Beside what it shows, only a trait that teaches something is worth the words.
+    traits = [
+        trait
+        for trait in selection.found.traits
+        if trait.evidence >= NOTABLE and trait.importance > CategoryValue.importance
+    ]
+    return Why(shows, next(selection.relying_on(number, traits), None))
+
+
+def _pad(selection: Selection, spare: list[int], size: int) -> None:
+    """Add rows to reach a size, passing over those that would make two tallies tie again."""
+    while spare and len(selection.rows) < size:
+        # Among many rows a tie is rare, and looking for one is slow.
+        tried = spare[:_MAX_SPARES_TRIED] if size - len(selection.rows) <= 5 else []
+        number = next(filter(selection.add_if_harmless, tried), None)
+        if number is None:
+            selection.add([number := spare[0]])
+        spare.remove(number)
+
+
+def _spare_rows(pool: Sequence[Candidate], chosen: Collection[int]) -> list[int]:
     """The other rows: one of each variant that is not shown yet, then the rest in order."""
-    variants = {row.outline.variant for row in chosen}
-    novel: list[Candidate] = []
-    rest: list[Candidate] = []
+    variants = Counter(row.outline.variant for row in pool if row.number in chosen)
+    novel: list[int] = []
+    rest: list[int] = []
     for row in pool:
-        if row not in chosen:
-            (rest if row.outline.variant in variants else novel).append(row)
-            variants.add(row.outline.variant)
+        if row.number not in chosen:
+            (rest if variants[row.outline.variant] else novel).append(row.number)
+            variants[row.outline.variant] += 1
     return novel + rest

@@ -1,14 +1,18 @@
 """A fixture: the chosen rows, masked unless the user says otherwise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fixturesmith._core.rows import Row
+from fixturesmith._core.words import listed
 from fixturesmith._ledger.records import Record
 from fixturesmith._ledger.writing import encode_rows
 from fixturesmith._sample.choose import Choice, choose
 from fixturesmith._sample.learn import Learned, learn
 from fixturesmith._sample.where import Narrowed
+from fixturesmith._traits.catalogue import Findings
+from fixturesmith._traits.table import Table
+from fixturesmith._traits.trait import NOTABLE, groups_of
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,8 @@ class Fixture:
     records: Sequence[Record]
     rows: Sequence[Row]
     notes: Sequence[str]
+    # The real rows again, as the traits see them.
+    table: Table
 
 
 def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
@@ -29,7 +35,7 @@ def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
         alike = replace(settings, map=tuple(raw.maps), record=objects)
         source = learn(Narrowed(learned, where), alike)
     size = settings.rows
-    choice = source.choice if size is None else choose(source.raw, source.pool, size)
+    choice = source.choice if size is None else choose(source.found, source.pool, size)
     records = [source.numbered[number] for number in choice.rows]
     rows = [record.row for record in records]
     notes = []
@@ -37,7 +43,24 @@ def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
         is_all = len(rows) == source.raw.rows
         cause = "there are no more" if is_all else "it is chosen from the first and the rare rows"
         notes.append(f"The fixture has {len(rows):,} rows, not {size:,}: {cause}.")
-    return Fixture(choice, records, rows if settings.no_mask else learned.masker.rows(rows), notes)
+    table = source.found.table.only(choice.rows)
+    if not settings.no_mask:
+        rows = learned.masker.rows(rows)
+        notes += _masked_away(learned, source.found, table, Table(learned.shape, rows))
+    return Fixture(choice, records, rows, notes, table)
+
+
+def _masked_away(learned: Learned, found: Findings, real: Table, masked: Table) -> Iterator[str]:
+    """A note on the traits that the real rows show and the masked ones don't."""
+    lost = []
+    for trait in found.traits:
+        if trait.evidence >= NOTABLE and trait.is_stored and groups_of(real, trait):
+            as_masked = learned.trait_masker.trait(trait)
+            if not groups_of(masked, as_masked):
+                lost.append(as_masked)
+    if lost:
+        keep = lost[0].paths[0]
+        yield f"Masking hides that {listed(map(str, lost), 2)}. --keep {keep} would show it."
 
 
 def encode_fixture(learned: Learned, fixture: Fixture) -> tuple[bytes, list[str]]:

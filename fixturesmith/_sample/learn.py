@@ -15,6 +15,10 @@ from fixturesmith._mask.masker import Masker
 from fixturesmith._sample.candidates import Candidate, candidates
 from fixturesmith._sample.choose import Choice, choose
 from fixturesmith._shape.model import Shape
+from fixturesmith._traits.catalogue import Findings, find_traits
+from fixturesmith._traits.stored import TraitMasker, store
+from fixturesmith._traits.table import Table
+from fixturesmith._traits.trait import Group, Trait, groups_of
 
 Progress = Callable[[float], None]
 
@@ -33,6 +37,7 @@ class Learned:
     # The first rows and every rare one, by row number from 0, in order.
     numbered: Mapping[int, Record]
     pool: Sequence[Candidate]
+    found: Findings
     choice: Choice
 
     @cached_property
@@ -45,7 +50,14 @@ class Learned:
 
     @cached_property
     def shape(self) -> Shape:
-        return self._masked[1]
+        mask = self.trait_masker.side
+        traits = (replace(each, sides=tuple(map(mask, each.sides))) for each in self.raw.traits)
+        return replace(self._masked[1], traits=tuple(traits))
+
+    @cached_property
+    def trait_masker(self) -> TraitMasker:
+        real, masked = (Table(shape, shape.examples) for shape in (self.raw, self._masked[1]))
+        return TraitMasker(real, masked, self.masker.path)
 
     @cached_property
     def _masked(self) -> tuple[Masker, Shape]:
@@ -79,12 +91,15 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
         allow=settings.allow,
     )
     pool = candidates(bare, rows)
-    choice = choose(bare, pool)
-    raw = _with_examples(bare, found, pool, choice)
-    return Learned(ledger, settings, raw, found.records, pool, choice)
+    traits = find_traits(Table(bare, rows))
+    choice = choose(traits, pool)
+    raw = _with_examples(bare, found, pool, choice, traits)
+    return Learned(ledger, settings, raw, found.records, pool, traits, choice)
 
 
-def _with_examples(shape: Shape, found: Survey, pool: Sequence[Candidate], choice: Choice) -> Shape:
+def _with_examples(
+    shape: Shape, found: Survey, pool: Sequence[Candidate], choice: Choice, traits: Findings
+) -> Shape:
     """The fixture's rows, and one row of each other variant for as long as there is room."""
     summary = found.summary
     variant_of = {candidate.number: candidate.outline.variant for candidate in pool}
@@ -106,10 +121,30 @@ def _with_examples(shape: Shape, found: Survey, pool: Sequence[Candidate], choic
         notes += (
             f"Of {len(counts):,} variants, {len(shown_by):,} are kept, to keep the shape small.",
         )
-    numbers = sorted({*choice.rows, *shown_by.values()})
+    groups = _groups_to_store(traits, choice)
+    numbers = sorted({*choice.rows, *shown_by.values()}.union(*groups.values()))
     places = {number: place for place, number in enumerate(numbers)}
     variants = (Variant(places[shown_by[v]], counts.get(v)) for v in ranked if v in shown_by)
     examples = tuple(found.records[number].row for number in numbers)
     # A shape file has only the examples to order its fields by, and should show the same.
     fields = in_row_order(shape.fields.values(), examples)
-    return replace(shape, fields=fields, variants=tuple(variants), examples=examples, notes=notes)
+    stored = (store(t, traits.table, [places[n] for n in group]) for t, group in groups.items())
+    return replace(
+        shape,
+        fields=fields,
+        variants=tuple(variants),
+        examples=examples,
+        notes=notes,
+        traits=tuple(stored),
+    )
+
+
+def _groups_to_store(found: Findings, choice: Choice) -> dict[Trait, Group]:
+    """For each trait, rows that show it: the fixture's if it has them."""
+    stored = {}
+    for trait in found.traits:
+        if trait.is_stored:
+            groups = groups_of(found.table, trait)
+            in_fixture = (group for group in groups if all(n in choice.rows for n in group))
+            stored[trait] = next(in_fixture, groups[0])
+    return stored

@@ -14,6 +14,7 @@ from fixturesmith._fields.field import Field, Variant, in_row_order
 from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._ledger.records import Skip
 from fixturesmith._shape.model import Shape
+from fixturesmith._shape.traits import StoredTrait
 
 FORMAT = "fixturesmith-shape"
 VERSION = 1
@@ -111,6 +112,7 @@ def encode_shape(shape: Shape, fixtures: dict[str, str]) -> bytes:
         "skipped": [dataclasses.asdict(skip) for skip in shape.skipped],
         "fields": [_sparse(shape.fields[path]) for path in sorted(shape.fields)],
         "invariants": [invariant.to_json() for invariant in shape.invariants],
+        "traits": [trait.to_json() for trait in shape.traits],
         "variants": [dataclasses.asdict(variant) for variant in shape.variants],
         "examples": list(shape.examples),
     }
@@ -142,6 +144,7 @@ def _from_document(document: Document) -> Shape:
         invariants=tuple(map(Invariant.from_json, document["invariants"])),
         variants=tuple(Variant(**each) for each in document["variants"]),
         examples=tuple(document["examples"]),
+        traits=tuple(map(StoredTrait.from_json, document.get("traits", ()))),
         clock=document["clock"],
         skipped=tuple(Skip(**each) for each in document["skipped"]),
         notes=tuple(document["notes"]),

@@ -10,6 +10,7 @@ from fixturesmith._core.rows import Row
 from fixturesmith._fields.field import Field, Variant
 from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._ledger.records import Skip
+from fixturesmith._shape.traits import StoredTrait
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +34,8 @@ class Shape:
     skipped: tuple[Skip, ...] = ()
     # One sentence for each thing that was capped, estimated or ambiguous.
     notes: tuple[str, ...] = ()
+    # What can trip a count, the likeliest first.
+    traits: tuple[StoredTrait, ...] = ()
     # The `allow` setting. It comes from pyproject.toml and is not stored in the shape file.
     allow: tuple[str, ...] = ()
 

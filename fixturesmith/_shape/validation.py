@@ -24,11 +24,14 @@ def first_fault(document: dict[str, Any]) -> str | None:
 def check_references(shape: Shape) -> None:
     """What a schema can't say: that the parts of the file refer to each other."""
     named = [condition.path for each in shape.invariants for condition in each.conditions]
+    named += [side.path for trait in shape.traits for side in trait.sides]
     named += [above for path in shape.fields for above in paths.ancestors(path)]
     if unknown := [path for path in named if path not in shape.fields]:
         raise Error("damaged-shape", f"{unknown[0]} is named, but is not among its fields")
     if any(variant.example >= len(shape.examples) for variant in shape.variants):
         raise Error("damaged-shape", "a variant's example is missing")
+    if any(place >= len(shape.examples) for trait in shape.traits for place in trait.examples):
+        raise Error("damaged-shape", "a trait's example is missing")
     for field in shape.fields.values():
         layouts = (*TEXT_LAYOUTS, *EPOCH_UNITS) if field.is_time else NUMBER_LAYOUTS
         if (field.is_time or field.format == "number") and field.layout not in layouts:

@@ -1,0 +1,49 @@
+"""Wrong counts for the benchmarks: each module has `ledger(random)`, `right` and `wrong`.
+
+The ledgers are invented. Where a module names a public report, its mistake is modelled on that
+report. Which rule is right is model-labelled.
+"""
+
+import csv
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from random import Random
+from types import ModuleType
+
+
+def cases(only: str = "") -> dict[str, ModuleType]:
+    names = [module.name for module in iter_modules(__path__) if only in module.name]
+    return {name: import_module(f"{__name__}.{name}") for name in names}
+
+
+def write_ledger(case: ModuleType, seed: int, folder: Path) -> Path:
+    rows = list(case.ledger(Random(seed)))
+    path = folder / f"ledger{getattr(case, 'SUFFIX', '.jsonl')}"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        if path.suffix == ".csv":
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+        else:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+    return path
+
+
+def moments(random: Random, count: int, minutes: int = 240) -> Iterator[datetime]:
+    """Rising times, up to so many minutes apart."""
+    moment = datetime(2026, 2, 9, tzinfo=UTC)
+    for _ in range(count):
+        moment += timedelta(seconds=random.randint(20, 60 * minutes))
+        yield moment
+
+
+def stamp(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def new_id(random: Random, prefix: str) -> str:
+    return f"{prefix}_{random.getrandbits(40):010x}"

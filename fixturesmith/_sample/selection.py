@@ -1,0 +1,140 @@
+"""The rows chosen so far, and adding to them until every trait's tallies part."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from fixturesmith._sample.candidates import Candidate, Need
+from fixturesmith._traits.catalogue import Findings
+from fixturesmith._traits.table import Table
+from fixturesmith._traits.trait import Group, Trait, count_ties, groups_of
+
+_MAX_ROUNDS = 6
+# Of the groups that might help a trait: how many are ranked, and how many of the best are tried.
+_MAX_RANKED = 150
+_MAX_TRIED = 40
+
+
+class Selection:
+    def __init__(self, found: Findings, pool: Sequence[Candidate], rows: Iterable[int]) -> None:
+        self.found = found
+        self.needs = {row.number: row.outline.shows for row in pool}
+        self.times_shown: Counter[Need] = Counter()
+        # In the order in which they were added, each with the trait that it was added for.
+        self.rows: dict[int, Trait | None] = {}
+        self.table = found.table.only(())
+        # For each trait, the ledger's rows that it was found in, and its tallies there.
+        self._sources = found.with_narrowed()
+        self._targets = {t: t.ledger_tallies(rows) for t, rows in self._sources.items()}
+        self.add(rows)
+
+    def add(self, numbers: Iterable[int], trait: Trait | None = None) -> None:
+        for number in numbers:
+            self.rows[number] = trait
+            self.times_shown.update(self.needs[number])
+        self.table = self.found.table.only(self.rows)
+
+    def _remove(self, number: int) -> None:
+        del self.rows[number]
+        self.times_shown.subtract(self.needs[number])
+        self.table = self.found.table.only(self.rows)
+
+    def add_if_harmless(self, number: int) -> bool:
+        """Add a row, unless that would make tallies tie."""
+        larger = self.found.table.only([*self.rows, number])
+        is_harmless = not any(self._is_worse(trait, larger) for trait in self._sources)
+        if is_harmless:
+            self.add([number])
+        return is_harmless
+
+    def ties(self, trait: Trait, table: Table | None = None) -> int:
+        """How many of a trait's tallies fail to part in the chosen rows, or in others."""
+        table = self.table if table is None else table
+        key = "ties", trait
+        if key not in table.memo:
+            here = trait.tallies(table.where(trait.when))
+            table.memo[key] = count_ties(here, self._targets[trait])
+        return int(table.memo[key])
+
+    def _is_worse(self, trait: Trait, table: Table) -> bool:
+        ties = self.ties(trait, table)
+        return ties > 0 and ties > self.ties(trait)
+
+    def unshown(self) -> list[Trait]:
+        return list(filter(self.ties, self._sources))
+
+    def relying_on(self, number: int, traits: Iterable[Trait] | None = None) -> Iterator[Trait]:
+        """The traits that would be shown less well without a row."""
+        smaller = self.table.without([number])
+        if traits is None:
+            traits = chain(filter(None, [self.rows[number]]), self._sources)
+        return (trait for trait in traits if self._is_worse(trait, smaller))
+
+    def show_traits(self, limit: int) -> None:
+        """Serve the traits in order, in rounds: rows for one can make another's tallies tie."""
+        # The first round leaves some room to mend what its last rows undo.
+        self._serve(list(self._sources), limit - (limit - len(self.rows)) // 6)
+        self._drop_needless()
+        for _ in range(_MAX_ROUNDS):
+            before = list(self.rows)
+            self._serve(list(self._sources), limit)
+            if list(self.rows) == before:
+                break
+            self._drop_needless()
+
+    def _serve(self, traits: Sequence[Trait], limit: int) -> None:
+        # The rows that could be of use to each trait that is still waiting.
+        waiting = {
+            trait: set(chain.from_iterable(groups_of(self._sources[trait], trait)))
+            for trait in filter(self.ties, traits)
+        }
+        for trait in traits:
+            waiting.pop(trait, None)
+            while len(self.rows) < limit and self.ties(trait):
+                group = self._best_addition(trait, limit - len(self.rows), waiting.values())
+                if not group:
+                    break
+                self.add(group, trait)
+                waiting = {t: rows for t, rows in waiting.items() if not rows.issuperset(group)}
+
+    def _best_addition(self, trait: Trait, room: int, wanted: Iterable[set[int]]) -> Group:
+        """The rows that undo most of a trait's ties for their number, and serve most others."""
+        options = self._options(trait, room)
+
+        def rank(group: Group) -> tuple[int, int]:
+            served = sum(rows.issuperset(group) for rows in wanted)
+            return len(group), -served
+
+        before = self.ties(trait)
+        best: Group = ()
+        best_gain = 0.0
+        for group in sorted(options, key=rank)[:_MAX_TRIED]:
+            ties = self.ties(trait, self.found.table.only([*self.rows, *group]))
+            if (gain := (before - ties) / len(group)) > best_gain:
+                best, best_gain = group, gain
+            if not ties:
+                break
+        return best
+
+    def _options(self, trait: Trait, room: int) -> list[Group]:
+        """The new rows of some additions: those that build on a chosen row, then the earliest."""
+        groups = list(trait.additions(self._sources[trait], self.rows.keys()))
+        building = (group for group in groups if not self.rows.keys().isdisjoint(group))
+        # Rows of one outline are much alike, so a few of each leave room for the rare ones.
+        alike: Counter[object] = Counter()
+        options: dict[Group, None] = {}
+        for group in chain(islice(building, _MAX_TRIED // 2), groups):
+            new = tuple(number for number in group if number not in self.rows)
+            outlines = tuple(self.needs[number] for number in group), len(new)
+            if 0 < len(new) <= room and new not in options and alike[outlines] < 12:
+                alike[outlines] += 1
+                options[new] = None
+                if len(options) == _MAX_RANKED:
+                    break
+        return list(options)
+
+    def _drop_needless(self) -> None:
+        for number in reversed(list(self.rows)):
+            is_spare = all(self.times_shown[need] > 1 for need in self.needs[number])
+            if is_spare and len(self.rows) > 1 and not any(self.relying_on(number)):
+                self._remove(number)

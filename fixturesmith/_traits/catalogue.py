@@ -1,0 +1,136 @@
+"""Every kind of trait, and finding them in a table. A new kind is one class and one line here."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from fixturesmith._core import paths
+from fixturesmith._invariants.invariant import Condition
+from fixturesmith._traits.kinds import (
+    categories,
+    counters,
+    days,
+    field_counts,
+    items,
+    joins,
+    like_fields,
+    missing,
+    order,
+    references,
+    repeats,
+    signs,
+    spellings,
+    twins,
+)
+from fixturesmith._traits.roles import Roles, find_roles, values_by_count
+from fixturesmith._traits.table import Table
+from fixturesmith._traits.trait import NOTABLE, Trait, groups_of
+
+_CLASSES: tuple[type[Trait], ...] = (
+    repeats.RepeatWithOtherAmount,
+    repeats.RepeatWithEqualAmount,
+    repeats.RepeatWithOtherStatus,
+    twins.Twins,
+    references.Reference,
+    joins.TwoChildren,
+    joins.Orphan,
+    joins.Childless,
+    spellings.OtherCase,
+    spellings.OuterSpaces,
+    counters.RunningTotal,
+    counters.CounterReset,
+    order.OutOfOrder,
+    order.EqualTimes,
+    days.TwoOffsets,
+    days.Midnight,
+    signs.Zero,
+    signs.Negative,
+    missing.Null,
+    missing.Absent,
+    like_fields.Part,
+    like_fields.LikeAmounts,
+    like_fields.LikeTimes,
+    like_fields.LikeKeys,
+    items.SeveralItems,
+    items.Quantity,
+    categories.CategoryValue,
+    repeats.Repeat,
+    days.SameDay,
+    field_counts.RowCounts,
+    field_counts.DayCounts,
+)
+KINDS = {each.kind: each for each in _CLASSES}
+
+# Traits are shown again for the values of this many categories. All but the first must be small.
+_MAX_CATEGORIES = 3
+_MAX_MINOR_VALUES = 4
+_MAX_OPTIONAL_FIELDS = 2
+_MAX_NARROWED_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The traits of a table, the likeliest to trip a count first."""
+
+    table: Table
+    roles: Roles
+    traits: Sequence[Trait]
+
+    def with_narrowed(self) -> dict[Trait, Table]:
+        """The traits, and again for each kind of row that has them, each with the rows it is in.
+
+        The notable come first, then those for the main kinds of row, and the doubtful last.
+        """
+        notable = [trait for trait in self.traits if trait.evidence >= NOTABLE]
+        found = dict.fromkeys(notable, self.table)
+        early = self.table.only(islice(self.table.rows, _MAX_NARROWED_ROWS))
+        for when in _kinds_of_row(early, self.roles):
+            rows, narrowed_by = early.where(when), {condition.path for condition in when}
+            for trait in notable:
+                if trait.per_kind and trait.paths[0] not in narrowed_by and groups_of(rows, trait):
+                    found[replace(trait, when=when)] = rows
+        return found | dict.fromkeys(self.traits, self.table)
+
+
+def find_traits(table: Table, first: Collection[str] = ()) -> Findings:
+    """Search a table. The fields in `first` are searched even if it is too wide for all."""
+    roles = find_roles(table, first)
+    found: list[Trait] = []
+    for kind in _CLASSES:
+        proposed = sorted(dict.fromkeys(kind.propose(table, roles)), key=lambda t: -t.evidence)
+        if first:
+            proposed.sort(key=lambda trait: sum(path not in first for path in trait.paths[:2]))
+        shown = (trait for trait in proposed if groups_of(table, trait))
+        found += islice(shown, kind.limit)
+    found.sort(key=lambda trait: -trait.importance * trait.evidence)
+    return Findings(table, roles, found)
+
+
+def _kinds_of_row(table: Table, roles: Roles) -> Iterator[tuple[Condition, ...]]:
+    """The most typical rows, each value of each category, and rows with and without a field."""
+    values = [values_by_count(table, path) for path in roles.row_categories[:_MAX_CATEGORIES]]
+    values = values[:1] + [each for each in values[1:] if len(each) <= _MAX_MINOR_VALUES]
+    typical: tuple[Condition, ...] = ()
+    for each in filter(None, values):
+        typical += tuple(values_by_count(table.where(typical), each[0].path)[:1])
+    if len(typical) > 1:
+        yield typical
+    for each in values:
+        yield from ((condition,) for condition in each)
+    for path in islice(_optional_fields(table, roles), _MAX_OPTIONAL_FIELDS):
+        yield (Condition(path, not_null=True),)
+        yield (Condition(path, values=(None,)),)
+
+
+def _optional_fields(table: Table, roles: Roles) -> Iterator[str]:
+    """Top-level fields that divide the rows otherwise than their kinds, or each other, do."""
+    kinds = table.filled(roles.row_categories[0]) if roles.row_categories else {}
+    seen = []
+    for path, field in table.shape.fields.items():
+        if paths.parent(path) or field.present - field.null in (0, table.shape.rows):
+            continue
+        having = table.where((Condition(path, not_null=True),)).rows.keys()
+        kinds_with = {kinds.get(number) for number in having}
+        if having not in seen and any(kinds.get(n) in kinds_with for n in table.rows.keys() - having):
+            seen.append(having)
+            yield path

@@ -1,0 +1,135 @@
+"""A value of a category. A rare one tells `== "a"` from `!= "b"`, and may need leaving out."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, Self
+
+from fixturesmith._invariants.invariant import Condition, show_value
+from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
+from fixturesmith._traits.roles import Roles, values_by_count, words_of
+from fixturesmith._traits.table import Table, row_of
+from fixturesmith._traits.trait import Group, Tallies, Trait
+
+_RARE = 0.15
+# These words only rank questions. Every value gets its rows and its readings without them.
+_NOT_FOR_REAL = re.compile(
+    "void|cancel|fail|declin|reject|denied|error|pending|draft|test|sandbox|delet|dup|revers|"
+    "refund|transfer|internal|bot|synthetic|retry|skip|dry",
+    re.IGNORECASE,
+)
+_GOES_THE_OTHER_WAY = re.compile("refund|return|revers|chargeback|credit|debit|withdraw", re.I)
+
+
+def _relabelled(path: str, old: Sequence[Any], new: Any, table: Table) -> Table:
+    cells = table.cells_by_value(path)
+    return table.with_values(path, {cell: new for value in old for cell in cells.get(value, ())})
+
+
+def _unseen_value(like: Any) -> Any:
+    return "?" if isinstance(like, str) else -1
+
+
+class CategoryValue(Trait):
+    """Sides: the category with its value, and then perhaps an amount that must not be zero."""
+
+    kind = "rare-value"
+    importance = 0.8
+    limit = 60
+    per_kind = True
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        for path in roles.categories:
+            if path in roles.amounts and table.numbers(path).keys() and _is_measure(table, path):
+                continue
+            cells, rows = table.cells_by_value(path), len(table.filled(path))
+            amounts = [Condition(amount) for amount in roles.row_amounts[:1] if amount != path]
+            for side in values_by_count(table, path):
+                is_rare = len(cells[side.values[0]]) <= _RARE * rows
+                yield cls((side, *amounts), evidence=0.6 if is_rare else 0.3)
+
+    @property
+    def _value(self) -> Any:
+        return self.sides[0].values[0]
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        cells = table.cells_by_value(self.paths[0]).get(self._value, ())
+        return [(row_of(cell),) for cell in cells]
+
+    def tallies(self, table: Table) -> Tallies:
+        numbers = [number for (number,) in self.groups(table)]
+        found = {"rows": (0, len(numbers))}
+        for amounts in (table.numbers(side.path) for side in self.sides[1:]):
+            found["with an amount"] = (0, sum(bool(amounts.get(number)) for number in numbers))
+        return found
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} is {'seldom ' * (self.evidence >= 0.5)}{show_value(self._value)}"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        if self.paths[0] in rule.reads:
+            yield from self._as_another_value(table, rule)
+        else:
+            yield from self._set_apart(table, rule)
+
+    def _as_another_value(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        """A value that the rule does not name goes with the others that it does not name."""
+        path, value = self.paths[0], self._value
+        values = [side.values[0] for side in values_by_count(table, path)]
+        if len(values) < 3:
+            return
+        unseen = _unseen_value(value)
+        named = [v for v in values if rule.is_changed_by(partial(_relabelled, path, [v], unseen))]
+        unnamed = [each for each in values if each not in named]
+        if value in named:
+            return
+        for other in named[:3]:
+            likelihood = 0.1 + 0.7 * self.evidence
+            if words_of(str(value)) & words_of(str(other)):
+                likelihood = 0.75
+            elif value == unnamed[0]:
+                likelihood = 0.1  # the commonest is what the rule's author had in mind
+            shown = show_value(other)
+            question = f"Your rule does not name it. Should it be treated like {shown}?"
+            recount = edited(partial(_relabelled, path, [value], other))
+            yield Reading("treat-as", f"{self.sides[0]},{shown}", question, likelihood, recount)
+            if len(unnamed) > 2 and value == unnamed[1]:
+                usual = show_value(unnamed[0])
+                question = f"Should all values but {usual} be treated like {shown}?"
+                recount = edited(partial(_relabelled, path, unnamed[1:], other))
+                yield Reading("others-as", f"{path},{shown}", question, 1.1 * likelihood, recount)
+
+    def _set_apart(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        """The rule does not look at the category, and perhaps it should."""
+        path, side = self.paths[0], self.sides[0]
+        is_flag = isinstance(self._value, bool)
+        is_commonest = side == values_by_count(table, path)[0]
+        text = path if is_flag else str(self._value)
+        likelihood = (0.6 if is_flag else 0.4) * self.evidence
+        if _NOT_FOR_REAL.search(text) and not is_commonest:
+            likelihood = 0.4 + 0.4 * self.evidence
+
+        def without(rows: Table) -> Table:
+            return rows.without(rows.where((side,)).rows)
+
+        def net(count: Count, rows: Table) -> object:
+            return combined([count(without(rows)), count(rows.where((side,)))], sign=-1)
+
+        question = f"Your rule does not look at {path}. Should such rows be left out?"
+        yield Reading("leave-out", str(side), question, likelihood, edited(without))
+        if is_commonest and len(table.cells_by_value(path)) > 2:
+            share = len(table.where((side,))) / len(table)
+            question = f"Your rule does not look at {path}. Should only such rows count?"
+            recount = edited(lambda rows: rows.where((side,)))
+            yield Reading("only", str(side), question, 0.45 if share > 0.7 else 0.15, recount)
+        if rule.is_additive and _GOES_THE_OTHER_WAY.search(text) and rule.is_lowered_by(without):
+            question = "Your rule adds such rows. Should they be taken off?"
+            yield Reading("take-off", str(side), question, 0.7, net)
+
+
+def _is_measure(table: Table, path: str) -> bool:
+    """Whether a field's few numbers are sizes, as 1 to 5 are, and not codes such as 200 and 404."""
+    numbers = table.numbers(path).values()
+    is_flag = set(numbers) == {0, 1}
+    return not is_flag and (min(numbers) < 100 or any(n != int(n) for n in numbers))

@@ -1,0 +1,109 @@
+"""A row stands for several things: it has several items, or a quantity."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Self
+
+from fixturesmith._core import paths
+from fixturesmith._traits.reading import Reading, RuleProbe, edited
+from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.table import Table, row_of
+from fixturesmith._traits.trait import Group, Trait
+
+_MAX_ARRAYS = 20
+_MAX_QUANTITY = 100
+
+
+class SeveralItems(Trait):
+    kind = "several-items"
+    per_kind = True
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        fields = table.shape.fields.values()
+        arrays = [f.path for f in fields if "array" in f.types and not paths.scope(f.path)]
+        for path in arrays[:_MAX_ARRAYS]:
+            has_amounts = any(paths.is_under(amount, path) for amount in roles.amounts)
+            yield cls.of(path, evidence=1 if has_amounts else 0.5)
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        arrays = table.values(self.paths[0]).items()
+        return [(number,) for number, items in arrays if type(items) is list and len(items) > 1]
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} has several items"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        path = self.paths[0]
+        if not any(paths.is_under(read, path) for read in rule.reads):
+            return
+        if not all(rule.is_changed_by(partial(self._one_item, end)) for end in (0, -1)):
+            question = "Your rule reads only one of them. Should all count?"
+            yield Reading("every-item", path, question, 0.9, edited(self._one_row_per_item))
+        else:
+            # An amount of the row itself may be added once for each item.
+            beside = [p for p in rule.reads if not paths.scope(p) and table.numbers(p)]
+            question = "Your rule counts more for each item. Should the row count only once?"
+            recount = edited(partial(self._one_item, 0))
+            yield Reading("one-item", path, question, 0.8 if beside else 0.2, recount)
+
+    def _one_item(self, end: int, table: Table) -> Table:
+        arrays = table.values(self.paths[0])
+        return table.with_values(
+            self.paths[0], {n: [arrays[n][end]] for (n,) in self.groups(table)}
+        )
+
+    def _one_row_per_item(self, table: Table) -> Table:
+        path = self.paths[0]
+        rows, arrays = [], {}
+        for number, row in table.rows.items():
+            items = table.values(path).get(number)
+            if not (type(items) is list and items):
+                rows.append(row)
+                continue
+            for item in items:
+                arrays[len(rows)] = [item]
+                rows.append(row)
+        return table.like(rows).with_values(path, arrays)
+
+
+class Quantity(Trait):
+    """A small whole number that is 1 more often than anything else."""
+
+    kind = "quantity"
+    importance = 0.8
+    limit = 2
+    per_kind = True
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        for path in roles.amounts:
+            numbers = list(table.numbers(path).values())
+            are_counts = all(1 <= n <= _MAX_QUANTITY and n == int(n) for n in numbers)
+            if are_counts and numbers.count(1) >= max(3, 0.15 * len(numbers)):
+                yield cls.of(path, evidence=0.8 if numbers.count(1) >= len(numbers) / 2 else 0.6)
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        return [(row_of(cell),) for cell, n in table.numbers(self.paths[0]).items() if n > 1]
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} is more than 1"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        path = self.paths[0]
+        if path not in rule.reads and rule.is_additive:
+            question = "Your rule counts that once. Should it count so many times?"
+            likelihood = 0.7 * self.evidence
+            yield Reading("times-quantity", path, question, likelihood, edited(self._repeated))
+
+    def _repeated(self, table: Table) -> Table:
+        """The table with each row, or each item of an array, as often as its quantity says."""
+        path, times = self.paths[0], table.numbers(self.paths[0])
+        item = paths.scope(path)
+        if not item:
+            return table.like(r for n, r in table.rows.items() for _ in range(int(times.get(n, 1))))
+        arrays: dict[object, list[object]] = {}
+        for cell, value in table.values(item).items():
+            holder = cell[:-1] if len(cell) > 2 else cell[0]
+            arrays.setdefault(holder, []).extend([value] * int(times.get(cell, 1)))
+        return table.with_values(paths.parent(item), arrays)

@@ -1,0 +1,149 @@
+"""Two kinds of row share a key. A join repeats a parent for each child, and drops the unmatched."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import pairwise, permutations
+from typing import Self
+
+from fixturesmith._invariants.invariant import Condition
+from fixturesmith._traits.kinds.repeats import FIRST, LAST
+from fixturesmith._traits.reading import Reading, RuleProbe, edited
+from fixturesmith._traits.roles import Roles, values_by_count
+from fixturesmith._traits.table import Table
+from fixturesmith._traits.trait import Group, Tallies, Trait
+
+_MAX_KINDS = 6
+_MIN_MATCHES = 3
+
+RowsByKey = Mapping[Hashable, Sequence[int]]
+
+
+class Join(Trait):
+    """Sides: the children's key, their kind, the parents' key, and their kind."""
+
+    limit = 2
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        for category in roles.row_categories[:1]:
+            for child, parent in permutations(values_by_count(table, category)[:_MAX_KINDS], 2):
+                children, parents = table.where((child,)), table.where((parent,))
+                for parent_key in roles.keys:
+                    owners = parents.cells_by_value(parent_key)
+                    if len(owners) < max(_MIN_MATCHES, 0.95 * len(parents)):
+                        continue
+                    for child_key in roles.keys:
+                        named = children.cells_by_value(child_key).keys()
+                        matches = len(named & owners.keys())
+                        if matches >= max(_MIN_MATCHES, 0.5 * len(named), 0.4 * len(owners)):
+                            yield cls((Condition(child_key), child, Condition(parent_key), parent))
+
+    def _children(self, table: Table) -> RowsByKey:
+        return table.where((self.sides[1],)).cells_by_value(self.paths[0])
+
+    def _parents(self, table: Table) -> RowsByKey:
+        return table.where((self.sides[3],)).cells_by_value(self.paths[2])
+
+
+class TwoChildren(Join):
+    kind = "two-children"
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        parents = self._parents(table)
+        for key, children in self._children(table).items():
+            if key in parents:
+                yield from (tuple(sorted((parents[key][0], *pair))) for pair in pairwise(children))
+
+    def sentence(self) -> str:
+        key, child, _, parent = self.sides
+        return f"two rows with {child} share the {key} of one with {parent}"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        key, child, _, parent = self.sides
+        children, parents = table.where((child,)), table.where((parent,))
+        amounts = [path for path in rule.reads if parents.numbers(path)]
+        if key.path not in rule.reads:
+            return
+        # The parent's own amount is what a join multiplies.
+        reads_parents = any(not children.filled(path) for path in amounts)
+        question = f"Your rule counts more for each. Should the row with {parent} count only once?"
+        recount = edited(partial(self._keep_one_child, FIRST))
+        yield Reading("one-child", key.path, question, 0.95 if reads_parents else 0.5, recount)
+        question = f"Should only the last with {child} count?"
+        yield Reading(
+            "last-child", key.path, question, 0.2, edited(partial(self._keep_one_child, LAST))
+        )
+
+    def _keep_one_child(self, end: int, table: Table) -> Table:
+        runs = self._children(table).values()
+        return table.without(number for run in runs for number in run if number != run[end])
+
+
+class Orphan(Join):
+    """A child whose parent is not in the ledger. `Childless` is the same the other way round."""
+
+    kind = "orphan"
+
+    def _ends(self) -> tuple[Condition, ...]:
+        """The key and the kind of the unmatched rows, then those of the rows that they lack."""
+        return self.sides
+
+    def _split(self, table: Table) -> tuple[list[int], list[Group]]:
+        """The rows without a match, and the others, each with its match."""
+        key, kind, other_key, other_kind = self._ends()
+        others = table.where((other_kind,)).cells_by_value(other_key.path)
+        unmatched: list[int] = []
+        matched: list[Group] = []
+        for number, value in table.where((kind,)).filled(key.path).items():
+            if value in others:
+                matched.append(tuple(sorted((number, others[value][0]))))
+            else:
+                unmatched.append(number)
+        return unmatched, matched
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        return [(number,) for number in self._split(table)[0]]
+
+    def tallies(self, table: Table) -> Tallies:
+        unmatched, matched = self._split(table)
+        return {"unmatched": (0, len(unmatched)), "matched": (0, len(matched))}
+
+    def additions(self, table: Table, chosen: Collection[int]) -> Iterable[Group]:
+        return [*self.groups(table), *self._split(table)[1]]
+
+    def sentence(self) -> str:
+        key, kind, _, other_kind = self._ends()
+        return f"a row with {kind} has a {key} that no row with {other_kind} has"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        key, kind, other_key, other_kind = self._ends()
+        subject = f"{key},{kind}"
+        question = "Should such rows be left out?"
+        drop = edited(lambda rows: rows.without(self._split(rows)[0]))
+        yield Reading("drop-unmatched", subject, question, 0.3, drop)
+        models = table.where((other_kind,))
+        if key.path not in rule.reads or not models:
+            return
+        # The match that is made up must add nothing of its own.
+        model = models.only([min(models.rows)])
+        for path in set(rule.reads) - set(self.paths):
+            model = model.with_numbers(path, dict.fromkeys(model.numbers(path), 0))
+
+        def match_all(rows: Table) -> Table:
+            keys = rows.filled(key.path)
+            lacking = dict.fromkeys(keys[number] for number in self._split(rows)[0])
+            made = rows.like([*model.rows.values()] * len(lacking))
+            made = made.with_values(other_key.path, dict(enumerate(lacking)))
+            return rows.like([*made.rows.values(), *rows.rows.values()])
+
+        if not rule.is_changed_by(lambda rows: rows.without(self._split(rows)[0])):
+            question = "Your rule leaves such rows out. Should they count?"
+            yield Reading("keep-unmatched", subject, question, 0.8, edited(match_all))
+
+
+class Childless(Orphan):
+    kind = "childless"
+    importance = 0.7
+
+    def _ends(self) -> tuple[Condition, ...]:
+        return self.sides[2:] + self.sides[:2]

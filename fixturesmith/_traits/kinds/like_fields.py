@@ -1,0 +1,227 @@
+"""Two fields that are easily taken for each other, or of which one is a part of the other."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import combinations, islice, permutations
+from statistics import median
+from typing import Any, Self
+
+from fixturesmith._core import paths
+from fixturesmith._core.times import write_time
+from fixturesmith._traits.kinds.days import days_of
+from fixturesmith._traits.kinds.repeats import key_evidence, pairs_of
+from fixturesmith._traits.reading import Reading, RuleProbe, edited
+from fixturesmith._traits.roles import Roles, words_of
+from fixturesmith._traits.table import CellId, Table, row_of
+from fixturesmith._traits.trait import Group, Tallies, Trait
+
+_MIN_ROWS = 5
+# So many rows are enough to tell how two fields relate.
+_ROWS_COMPARED = 1_000
+
+
+def _side_by_side(one: Mapping[CellId, Any], other: Mapping[CellId, Any]) -> list[tuple[Any, Any]]:
+    shared = (cell for cell in one if cell in other)
+    return [(one[cell], other[cell]) for cell in islice(shared, _ROWS_COMPARED)]
+
+
+def _name_likeness(one: str, other: str) -> float:
+    """1 if one name is the other with more words, a half if they share a word, or else 0."""
+    ours, theirs = words_of(paths.name(one)), words_of(paths.name(other))
+    if not ours & theirs:
+        return 0
+    return 1 if ours <= theirs or theirs <= ours else 0.5
+
+
+def _plus(field: str, other: str, sign: int, table: Table) -> Table:
+    ours, theirs = table.numbers(field), table.numbers(other)
+    sums = {cell: ours[cell] + sign * theirs[cell] for cell in ours if cell in theirs}
+    return table.with_numbers(field, sums)
+
+
+class LikeAmounts(Trait):
+    kind = "like-amounts"
+    importance = 0.9
+    limit = 8
+    per_kind = True
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        for one, other in combinations(roles.amounts, 2):
+            pairs = _side_by_side(table.numbers(one), table.numbers(other))
+            if len(pairs) < _MIN_ROWS or paths.scope(one) != paths.scope(other):
+                continue
+            evidence = 0.2 + 0.3 * _name_likeness(one, other)
+            ratios = [b / a for a, b in pairs if a and b]
+            is_varied = not table.shape.fields[one].values
+            if ratios and is_varied and ratios.count(1) >= 0.2 * len(ratios):
+                evidence += 0.5
+            elif ratios and median(abs(ratio - 1) for ratio in ratios) < 0.3:
+                evidence += 0.3
+            yield cls.of(one, other, evidence=evidence)
+
+    def _columns(self, table: Table) -> list[Mapping[CellId, Any]]:
+        return [table.numbers(path) for path in self.paths]
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        one, other = self._columns(table)
+        return [(row_of(cell),) for cell, value in one.items() if other.get(cell, value) != value]
+
+    def tallies(self, table: Table) -> Tallies:
+        sums = [round(sum(column.values()), 6) for column in self._columns(table)]
+        return {**super().tallies(table), "sums": sums}
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} and {self.paths[1]} differ"
+
+    def _swapped(self, field: str, other: str, table: Table) -> Table:
+        return table.with_numbers(field, _shared(table, field, table.numbers(other)))
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        for field, other in permutations(self.paths):
+            if field in rule.reads:
+                likelihood = self.evidence * (0.4 if other in rule.reads else 0.8)
+                question = f"Your rule reads {field}. Should it read {other} there?"
+                recount = edited(partial(self._swapped, field, other))
+                yield Reading("swap", f"{field},{other}", question, likelihood, recount)
+                yield from self._left_out(table, rule, field, other)
+
+    def _left_out(self, table: Table, rule: RuleProbe, field: str, other: str) -> Iterator[Reading]:
+        """A rule that adds up some fields of a family may have missed one."""
+        if other in rule.reads or not table.numbers(other):
+            return
+        family = [path for path in rule.reads if _name_likeness(path, other)]
+        if field == min(family, default=field):
+            question = f"Your rule leaves {other} out. Should it be added to {field}?"
+            likelihood = (0.15, 0.22, 0.4)[min(2, len(family))]
+            yield Reading(
+                "add", other, question, likelihood, edited(partial(_plus, field, other, 1))
+            )
+
+
+def _shared(table: Table, field: str, values: Mapping[CellId, Any]) -> dict[CellId, Any]:
+    """Those of the values that stand where a row has the field."""
+    cells = table.values(field)
+    return {cell: value for cell, value in values.items() if cell in cells}
+
+
+class LikeTimes(LikeAmounts):
+    kind = "like-times"
+    per_kind = False
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        return (cls.of(*pair, evidence=0.8) for pair in combinations(roles.times, 2))
+
+    def _differing(self, table: Table) -> list[list[int]]:
+        """The rows in which the two are in different months, on different days, and not equal."""
+        one, other = (days_of(table, path, 0) for path in self.paths)
+        first, second = map(table.seconds, self.paths)
+        shared = [number for number in one if number in other]
+        return [
+            [n for n in shared if one[n].replace(day=1) != other[n].replace(day=1)],
+            [n for n in shared if one[n] != other[n]],
+            [n for n in shared if first[n] != second[n]],
+        ]
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        return [(number,) for numbers in self._differing(table) for number in numbers]
+
+    def tallies(self, table: Table) -> Tallies:
+        return {unit: (0, len(numbers)) for unit, numbers in enumerate(self._differing(table))}
+
+    def _swapped(self, field: str, other: str, table: Table) -> Table:
+        layout, texts = table.shape.fields[field].layout or "", table.filled(field)
+        moments = {n: moment for n, moment in table.moments(other).items() if n in texts}
+        if layout == table.shape.fields[other].layout:
+            return table.with_values(field, {n: table.filled(other)[n] for n in moments})
+        return table.with_values(
+            field, {n: write_time(m, layout, texts[n]) for n, m in moments.items()}
+        )
+
+    def _left_out(self, table: Table, rule: RuleProbe, field: str, other: str) -> Iterator[Reading]:
+        yield from ()
+
+
+class LikeKeys(LikeTimes):
+    """Two ids of which the first is the finer, as a device is to its user."""
+
+    kind = "like-keys"
+    importance = 0.6
+    limit = 3
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        keys = [key for key in roles.keys if key_evidence(table, key)]
+        for fine, coarse in permutations(keys, 2):
+            values, pairs = table.filled(coarse), pairs_of(table, fine, coarse)
+            agreeing = sum(values[a] == values[b] for a, b in pairs)
+            if agreeing >= max(_MIN_ROWS, 0.9 * len(pairs)):
+                yield cls.of(fine, coarse, evidence=0.5 + 0.2 * _name_likeness(fine, coarse))
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        fine, coarse = self.paths
+        values = table.filled(fine)
+        return [(a, b) for a, b in pairs_of(table, coarse, fine) if values[a] != values[b]]
+
+    def tallies(self, table: Table) -> Tallies:
+        return {"distinct": [len(table.cells_by_value(path)) for path in self.paths]}
+
+    def sentence(self) -> str:
+        return f"one {self.paths[1]} has two values of {self.paths[0]}"
+
+    def _swapped(self, field: str, other: str, table: Table) -> Table:
+        return table.with_values(field, _shared(table, field, table.filled(other)))
+
+
+class Part(Trait):
+    """Sides: an amount, and one that it never exceeds."""
+
+    kind = "part"
+    per_kind = True
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        for part, whole in permutations(roles.amounts, 2):
+            pairs = _side_by_side(table.numbers(part), table.numbers(whole))
+            if len(pairs) < _MIN_ROWS or paths.scope(part) != paths.scope(whole):
+                continue
+            if not all(abs(a) <= abs(b) for a, b in pairs):
+                continue
+            # If the two were unrelated, the part would often exceed the whole of another row.
+            parts, wholes = ([abs(n) for n in side] for side in zip(*pairs, strict=True))
+            others = wholes[len(wholes) // 2 :] + wholes[: len(wholes) // 2]
+            is_beyond_chance = sum(a > b for a, b in zip(parts, others, strict=True)) >= 2
+            likeness = _name_likeness(part, whole)
+            if is_beyond_chance or likeness == 1:
+                yield cls.of(part, whole, evidence=0.4 + 0.2 * is_beyond_chance + 0.4 * likeness)
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        parts, wholes = map(table.numbers, self.paths)
+        return [(row_of(cell),) for cell, n in parts.items() if n and wholes.get(cell, n) != n]
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} looks like a part of {self.paths[1]}"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        part, whole = self.paths
+        subject, less_part = f"{part},{whole}", partial(_plus, whole, part, -1)
+
+        def without_part(rows: Table) -> Table:
+            return rows.with_numbers(part, dict.fromkeys(rows.numbers(part), 0))
+
+        if whole not in rule.reads:
+            return
+        if part not in rule.reads:
+            question = f"Should it be taken off {whole}?"
+            # What is mostly zero is a refund or a discount, not a share of every row.
+            amounts = list(table.numbers(part).values())
+            likelihood = 0.65 if amounts.count(0) > len(amounts) / 2 else 0.3
+            yield Reading(
+                "subtract", subject, question, likelihood * self.evidence, edited(less_part)
+            )
+        elif rule.is_lowered_by(without_part):
+            question = f"Your rule adds both. Is {part} counted twice?"
+            yield Reading("part-once", subject, question, self.evidence, edited(without_part))
+            question = f"Your rule adds both. Should {part} be taken off {whole} first?"
+            yield Reading("subtract", subject, question, 0.8 * self.evidence, edited(less_part))

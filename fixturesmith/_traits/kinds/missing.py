@@ -1,0 +1,114 @@
+"""A field is null, empty or absent in some rows that could have a value."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, Self
+
+from fixturesmith._core import paths
+from fixturesmith._traits.reading import Reading, RuleProbe, edited
+from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.table import CellId, Table, row_of
+from fixturesmith._traits.trait import Group, Tallies, Trait
+
+_KEY, _AMOUNT, _OTHER = range(3)
+
+
+class Null(Trait):
+    """Sides: the field, and perhaps the one that gives a row's kind. `detail` is its role."""
+
+    kind = "null"
+    limit = 6
+    per_kind = True
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        by_role = (roles.keys, roles.amounts, [*roles.categories, *roles.times])
+        seen = set()
+        for role, fields in enumerate(by_role):
+            for path in (path for path in fields if path not in seen):
+                seen.add(path)
+                kinds = [kind for kind in roles.row_categories[:1] if kind != path]
+                yield cls.of(path, *kinds, detail=role, evidence=0.7 if role == _OTHER else 1)
+
+    def _cells(self, table: Table) -> list[CellId]:
+        values = table.values(self.paths[0]).items()
+        return [cell for cell, value in values if value is None or value == ""]
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        return [(row_of(cell),) for cell in self._cells(table)]
+
+    def tallies(self, table: Table) -> Tallies:
+        missing = len(self._cells(table))
+        found = {"missing": (0, missing), "filled": (0, len(table.filled(self.paths[0])))}
+        if self.detail == _KEY and not self.when:
+            # It takes two rows without a key to see whether they are taken for one.
+            found["merged"] = (0, max(0, missing - 1))
+        return found
+
+    def additions(self, table: Table, chosen: Collection[int]) -> Iterable[Group]:
+        missing = [row_of(cell) for cell in self._cells(table)]
+        filled = [row_of(cell) for cell in table.filled(self.paths[0])]
+        lacks_filled = filled and not any(number in chosen for number in filled)
+        return [(number,) for number in (filled if lacks_filled else missing)]
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} is null or empty"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        path, cells = self.paths[0], table.cells_by_value(self.paths[0])
+        if path not in rule.reads or not cells:
+            return
+        usual = max(cells, key=lambda value: len(cells[value]))
+        are_left_out = not rule.is_changed_by(self._without_them)
+        if not are_left_out:
+            question = "Your rule counts such rows. Should they be left out?"
+            likelihood = 0.6 if self.detail == _AMOUNT else 0.45
+            yield Reading("drop-missing", path, question, likelihood, edited(self._without_them))
+        if self.detail == _AMOUNT:
+            question = "Should that count as 0?"
+            recount = edited(
+                lambda rows: rows.with_numbers(path, dict.fromkeys(self._cells(rows), 0))
+            )
+            yield Reading("missing-is-zero", path, question, 0.4, recount)
+            return
+
+        def fill(rows: Table) -> Table:
+            values = dict.fromkeys(self._cells(rows), usual)
+            if self.detail == _KEY:
+                values = {cell: _other_key(usual, n) for n, cell in enumerate(values, 1)}
+            return rows.with_values(path, values)
+
+        if are_left_out:
+            question = "Your rule leaves such rows out. Should they count like the others?"
+        else:
+            question = "Should each such row count as if it had a value of its own?"
+        likelihood = 0.7 if self.detail == _KEY or are_left_out else 0.3
+        yield Reading("fill-missing", path, question, likelihood, edited(fill))
+
+    def _without_them(self, table: Table) -> Table:
+        return table.without(map(row_of, self._cells(table)))
+
+
+def _other_key(like: Any, number: int) -> Any:
+    return f"{like}{number:06}" if isinstance(like, str) else -number
+
+
+class Absent(Null):
+    kind = "absent"
+    importance = 0.8
+
+    def _cells(self, table: Table) -> list[CellId]:
+        """Where the field could be: its holder is there, and rows of that kind have it too."""
+        path = self.paths[0]
+        if not isinstance(paths.split(path)[-1], str):
+            return []
+        present = table.values(path)
+        kinds = table.filled(self.sides[1].path) if self.sides[1:] else {}
+        having = {kinds.get(row_of(cell)) for cell in present}
+        return [
+            cell
+            for cell, holder in table.values(paths.parent(path)).items()
+            if cell not in present and type(holder) is dict and kinds.get(row_of(cell)) in having
+        ]
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} is missing"

@@ -1,0 +1,75 @@
+"""One value is spelt in two ways, which differ only in letter case or in outer spaces."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Self
+
+from fixturesmith._traits.reading import Reading, RuleProbe, edited
+from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.table import Table, per_table, row_of
+from fixturesmith._traits.trait import Group, Trait
+
+
+def _folded(text: str) -> str:
+    return text.strip().casefold()
+
+
+@per_table
+def _spellings(table: Table, path: str) -> Mapping[str, Sequence[str]]:
+    """For each value that has several spellings, those, the commonest first."""
+    cells = table.cells_by_value(path)
+    found: dict[str, list[str]] = {}
+    for value in cells:
+        if type(value) is str:
+            found.setdefault(_folded(value), []).append(value)
+    return {
+        folded: sorted(texts, key=lambda text: (-len(cells[text]), len(text)))
+        for folded, texts in found.items()
+        if len(texts) > 1
+    }
+
+
+class OtherCase(Trait):
+    kind = "letter-case"
+    per_kind = True
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        return map(cls.of, (*roles.keys, *roles.categories))
+
+    def _differ_so(self, one: str, other: str) -> bool:
+        return one.strip() != other.strip()
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        cells = table.cells_by_value(self.paths[0])
+        for usual, *others in _spellings(table, self.paths[0]).values():
+            for other in (text for text in others if self._differ_so(usual, text)):
+                for cell in cells[other]:
+                    yield tuple(sorted({row_of(cells[usual][0]), row_of(cell)}))
+
+    def sentence(self) -> str:
+        return f"two values of {self.paths[0]} differ only in letter case"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        path = self.paths[0]
+        usual = {folded: texts[0] for folded, texts in _spellings(table, path).items()}
+
+        def fold(rows: Table) -> Table:
+            # The rows may be masked, and then have other values than the ledger.
+            known = {folded: texts[0] for folded, texts in _spellings(rows, path).items()} | usual
+            texts = {cell: text for cell, text in rows.filled(path).items() if type(text) is str}
+            folded = {cell: known.get(_folded(text), text) for cell, text in texts.items()}
+            return rows.with_values(path, {c: new for c, new in folded.items() if new != texts[c]})
+
+        if path in rule.reads:
+            question = "Your rule takes them for two. Are they one?"
+            yield Reading("fold", path, question, 0.95, edited(fold))
+
+
+class OuterSpaces(OtherCase):
+    kind = "outer-spaces"
+
+    def _differ_so(self, one: str, other: str) -> bool:
+        return one.casefold() != other.casefold()
+
+    def sentence(self) -> str:
+        return f"two values of {self.paths[0]} differ only in outer spaces"

@@ -1,0 +1,116 @@
+"""Rows that are alike in all but an id, a time or a balance: duplicates, or two real events."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Self
+
+from fixturesmith._core.words import listed
+from fixturesmith._traits.kinds.repeats import count_apart
+from fixturesmith._traits.reading import Count, Reading, RuleProbe, edited
+from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.table import Table, per_table
+from fixturesmith._traits.trait import Group, Trait
+
+# Where more of the rows than this have a twin, rows are alike because they say little.
+_MAX_SHARE = 0.45
+_NEAR = 5
+
+
+@per_table
+def _runs(table: Table, anchor: str, alike: tuple[str, ...]) -> list[list[int]]:
+    """The sets of rows that have the anchor and agree in it and in the other fields."""
+    columns = [table.filled(path) for path in alike]
+    runs: dict[Hashable, list[int]] = {}
+    for value, numbers in table.cells_by_value(anchor).items():
+        for number in numbers if len(numbers) > 1 else ():
+            signature = value, *(column.get(number) for column in columns)
+            runs.setdefault(signature, []).append(number)
+    return [run for run in runs.values() if len(run) > 1]
+
+
+class Twins(Trait):
+    """Sides: the `detail` fields in which the rows differ, then those in which they agree.
+
+    The first of the latter is the anchor: a varied field without which rows are no twins.
+    """
+
+    kind = "twins"
+    limit = 3
+    per_kind = True
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        fields = [*roles.row_amounts, *roles.keys, *roles.row_categories, *roles.times]
+        fields = [path for path in dict.fromkeys(fields) if table.filled(path)]
+        variety = {p: len(table.cells_by_value(p)) / len(table.filled(p)) for p in fields}
+        incidental = {*roles.times, *(key for key in roles.keys if variety[key] > 0.99)}
+        # An amount that never repeats, beside one that does, is a balance.
+        balances = [path for path in roles.row_amounts if variety.get(path, 0) > 0.97][-1:]
+        for ignored in (incidental, incidental.union(balances)):
+            alike = [path for path in fields if path not in ignored]
+            anchors = [path for path in alike if not table.shape.fields[path].values]
+            if anchors:
+                yield from cls._by_difference(table, fields, anchors[0], tuple(alike))
+
+    @classmethod
+    def _by_difference(
+        cls, table: Table, fields: Sequence[str], anchor: str, alike: tuple[str, ...]
+    ) -> Iterator[Self]:
+        """One trait for each set of fields in which twins differ."""
+        pairs = [pair for run in _runs(table, anchor, alike) for pair in pairwise(run)]
+        rows = len(table.filled(anchor))
+        columns = {path: table.filled(path) for path in fields if path not in alike}
+        counts: Counter[tuple[str, ...]] = Counter()
+        near: Counter[tuple[str, ...]] = Counter()
+        for a, b in pairs:
+            differing = tuple(p for p, column in columns.items() if column.get(a) != column.get(b))
+            counts[differing] += 1
+            near[differing] += b - a <= _NEAR
+        for differing, count in counts.most_common(cls.limit):
+            agrees_in_time = any(
+                table.shape.fields[path].is_time for path in columns if path not in differing
+            )
+            if agrees_in_time or not differing or near[differing] >= max(2, 0.5 * count):
+                evidence = 1.0
+            elif count <= _MAX_SHARE * rows:
+                evidence = 0.3
+            else:
+                continue
+            agreeing = [anchor, *(p for p in fields if p != anchor and p not in differing)]
+            yield cls.of(*differing, *agreeing, evidence=evidence, detail=len(differing))
+
+    def _runs(self, table: Table) -> list[list[int]]:
+        return _runs(table, self.paths[self.detail], self.paths[self.detail + 1 :])
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        columns = [table.filled(path) for path in self.paths[: self.detail]]
+        anchor = table.filled(self.paths[self.detail])
+        found = []
+        for a, b in (pair for run in self._runs(table) for pair in pairwise(run)):
+            # Twins with an amount of zero add up alike, whether or not one is dropped.
+            if anchor[a] and all(column.get(a) != column.get(b) for column in columns):
+                found.append((a, b))
+        return sorted(found, key=lambda pair: (pair[1] - pair[0] > _NEAR, pair[1]))
+
+    def sentence(self) -> str:
+        if not self.detail:
+            return "two rows are alike"
+        return f"two rows are alike in all but {listed(self.paths[: self.detail], 3)}"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        subject = ",".join(self.paths[: self.detail]) or "rows"
+        if rule.is_changed_by(self._drop_twins):
+            question = "Is the second a duplicate that should not count?"
+            likelihood = 0.8 * self.evidence
+            yield Reading("drop-twins", subject, question, likelihood, edited(self._drop_twins))
+        if rule.is_additive:
+            question = "Your rule takes them for one. Should both count?"
+            likelihood = 0.7 if self.detail else 0.5
+            yield Reading("keep-twins", subject, question, likelihood, self._count_both)
+
+    def _drop_twins(self, table: Table) -> Table:
+        return table.without(number for run in self._runs(table) for number in run[1:])
+
+    def _count_both(self, count: Count, table: Table) -> object:
+        return count_apart(self._runs(table), count, table)

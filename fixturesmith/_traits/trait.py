@@ -1,0 +1,113 @@
+"""What every kind of trait can do."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+
+from fixturesmith._invariants.invariant import Condition
+from fixturesmith._traits.reading import Reading, RuleProbe
+from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.table import Table, per_table
+
+# The numbers of one to four rows, in order.
+Group = tuple[int, ...]
+# For each thing that can be counted, the result of each way of counting it.
+Tallies = Mapping[Any, Sequence[Hashable]]
+
+# With less evidence than this, a trait may be an accident: it gets rows, but is not pointed out.
+NOTABLE = 0.5
+
+
+@dataclass(frozen=True)
+class Trait(ABC):
+    """Something in a ledger on which two reasonable ways of counting part.
+
+    Every method that takes a table works on any rows: the ledger's, a fixture's or a witness's.
+    """
+
+    # Its name in the shape file.
+    kind: ClassVar[str]
+    # How often this kind trips a count, from 0 to 1.
+    importance: ClassVar[float] = 1.0
+    # How many of this kind one ledger may have. Those with the most evidence are kept.
+    limit: ClassVar[int] = 4
+    # Whether a fixture should show it for each kind of row, since rules filter before they count.
+    per_kind: ClassVar[bool] = False
+    # False for a kind that follows from the fields of a shape.
+    is_stored: ClassVar[bool] = True
+
+    # The fields that it is about, some of them with one value.
+    sides: tuple[Condition, ...]
+    # From 0 to 1, in coarse steps, so that a few more rows seldom change it.
+    evidence: float = field(default=1.0, compare=False)
+    detail: int = 0
+    # The kind of row that it is narrowed to. Callers pass `table.where(trait.when)`.
+    when: tuple[Condition, ...] = ()
+
+    @classmethod
+    def of(cls, *paths: str, evidence: float = 1.0, detail: int = 0) -> Self:
+        return cls(tuple(map(Condition, paths)), evidence, detail)
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(side.path for side in self.sides)
+
+    @classmethod
+    @abstractmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        """The traits of this kind that a ledger may have. Those without a group are dropped."""
+
+    @abstractmethod
+    def groups(self, table: Table) -> Iterable[Group]:
+        """The smallest groups of rows that show it, the clearest first."""
+
+    @abstractmethod
+    def sentence(self) -> str:
+        """What it is, in the ledger's words: "message.id repeats with another output_tokens"."""
+
+    def count(self, table: Table) -> int:
+        """How often it occurs."""
+        return len(groups_of(table, self))
+
+    def tallies(self, table: Table) -> Tallies:
+        """Ways of counting. Those that differ in the ledger have to differ in a fixture."""
+        return {"groups": (0, self.count(table))}
+
+    def ledger_tallies(self, table: Table) -> Tallies:
+        """The tallies of the whole ledger, of which the table may be a part."""
+        return self.tallies(table)
+
+    def additions(self, table: Table, chosen: Collection[int]) -> Iterable[Group]:
+        """Rows that may make the tallies part, if they are added to the chosen ones."""
+        return groups_of(table, self)
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        """The other ways of reading the ledger that this trait suggests for a rule."""
+        yield from ()
+
+    def __str__(self) -> str:
+        where = f" where {' and '.join(map(str, self.when))}" if self.when else ""
+        return self.sentence() + where
+
+
+@per_table
+def groups_of(table: Table, trait: Trait) -> list[Group]:
+    return list(dict.fromkeys(trait.groups(table)))
+
+
+def count_ties(here: Tallies, in_ledger: Tallies) -> int:
+    """How many pairs of tallies are equal here, but not in the ledger."""
+    ties = 0
+    for name, real in in_ledger.items():
+        ours = here.get(name) or [0] * len(real)
+        if len(real) == 2:
+            ties += ours[0] == ours[1] and real[0] != real[1]
+        else:
+            ties += _equal_pairs(ours) - _equal_pairs(zip(ours, real, strict=True))
+    return ties
+
+
+def _equal_pairs(values: Iterable[Hashable]) -> int:
+    return sum(count * (count - 1) // 2 for count in Counter(values).values())
