@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from math import inf
 
 from fixturesmith._sample.candidates import Candidate, Need
 from fixturesmith._traits.catalogue import Findings
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Group, Trait, count_ties, groups_of
 
-_MAX_ROUNDS = 6
+_MAX_ROUNDS = 4
+# Rows that undo one of a trait's ties may make another. So many such steps are taken.
+_MAX_DETOURS = 3
 # Of the groups that might help a trait: how many are ranked, and how many of the best are tried.
 _MAX_RANKED = 150
 _MAX_TRIED = 40
@@ -20,7 +23,7 @@ class Selection:
         self.found = found
         self.needs = {row.number: row.outline.shows for row in pool}
         self.times_shown: Counter[Need] = Counter()
-        # In the order in which they were added, each with the trait that it was added for.
+        # In the order in which they were added, each with a trait that needs it.
         self.rows: dict[int, Trait | None] = {}
         self.table = found.table.only(())
         # For each trait, the ledger's rows that it was found in, and its tallies there.
@@ -47,18 +50,19 @@ class Selection:
             self.add([number])
         return is_harmless
 
-    def ties(self, trait: Trait, table: Table | None = None) -> int:
-        """How many of a trait's tallies fail to part in the chosen rows, or in others."""
+    def ties(self, trait: Trait, table: Table | None = None) -> Counter[object]:
+        """A trait's tallies that fail to part in the chosen rows, or in others."""
         table = self.table if table is None else table
         key = "ties", trait
         if key not in table.memo:
             here = trait.tallies(table.where(trait.when))
             table.memo[key] = count_ties(here, self._targets[trait])
-        return int(table.memo[key])
+        ties: Counter[object] = table.memo[key]
+        return ties
 
     def _is_worse(self, trait: Trait, table: Table) -> bool:
         ties = self.ties(trait, table)
-        return ties > 0 and ties > self.ties(trait)
+        return bool(ties) and ties.total() > self.ties(trait).total()
 
     def unshown(self) -> list[Trait]:
         return list(filter(self.ties, self._sources))
@@ -68,7 +72,9 @@ class Selection:
         smaller = self.table.without([number])
         if traits is None:
             traits = chain(filter(None, [self.rows[number]]), self._sources)
-        return (trait for trait in traits if self._is_worse(trait, smaller))
+        for trait in traits:
+            if number in self.table.where(trait.when).rows and self._is_worse(trait, smaller):
+                yield trait
 
     def show_traits(self, limit: int) -> None:
         """Serve the traits in order, in rounds: rows for one can make another's tallies tie."""
@@ -90,11 +96,15 @@ class Selection:
         }
         for trait in traits:
             waiting.pop(trait, None)
-            while len(self.rows) < limit and self.ties(trait):
+            detours = 0
+            while (
+                len(self.rows) < limit and (before := self.ties(trait)) and detours < _MAX_DETOURS
+            ):
                 group = self._best_addition(trait, limit - len(self.rows), waiting.values())
                 if not group:
                     break
                 self.add(group, trait)
+                detours += self.ties(trait).total() >= before.total()
                 waiting = {t: rows for t, rows in waiting.items() if not rows.issuperset(group)}
 
     def _best_addition(self, trait: Trait, room: int, wanted: Iterable[set[int]]) -> Group:
@@ -107,10 +117,11 @@ class Selection:
 
         before = self.ties(trait)
         best: Group = ()
-        best_gain = 0.0
+        best_gain = -inf
         for group in sorted(options, key=rank)[:_MAX_TRIED]:
             ties = self.ties(trait, self.found.table.only([*self.rows, *group]))
-            if (gain := (before - ties) / len(group)) > best_gain:
+            gain = (before.total() - ties.total()) / len(group)
+            if before - ties and gain > best_gain:
                 best, best_gain = group, gain
             if not ties:
                 break
@@ -136,5 +147,7 @@ class Selection:
     def _drop_needless(self) -> None:
         for number in reversed(list(self.rows)):
             is_spare = all(self.times_shown[need] > 1 for need in self.needs[number])
-            if is_spare and len(self.rows) > 1 and not any(self.relying_on(number)):
-                self._remove(number)
+            if is_spare and len(self.rows) > 1:
+                self.rows[number] = next(self.relying_on(number), None)
+                if self.rows[number] is None:
+                    self._remove(number)

@@ -65,6 +65,8 @@ KINDS = {each.kind: each for each in _CLASSES}
 _MAX_CATEGORIES = 3
 _MAX_MINOR_VALUES = 4
 _MAX_OPTIONAL_FIELDS = 2
+# These bound the work on a ledger that is wide or long.
+_MAX_NARROWED = 100
 _MAX_NARROWED_ROWS = 2_000
 
 
@@ -83,13 +85,16 @@ class Findings:
         """
         notable = [trait for trait in self.traits if trait.evidence >= NOTABLE]
         found = dict.fromkeys(notable, self.table)
+        found |= islice(self._narrowed(notable), _MAX_NARROWED)
+        return found | dict.fromkeys(self.traits, self.table)
+
+    def _narrowed(self, traits: Sequence[Trait]) -> Iterator[tuple[Trait, Table]]:
         early = self.table.only(islice(self.table.rows, _MAX_NARROWED_ROWS))
         for when in _kinds_of_row(early, self.roles):
             rows, narrowed_by = early.where(when), {condition.path for condition in when}
-            for trait in notable:
+            for trait in traits:
                 if trait.per_kind and trait.paths[0] not in narrowed_by and groups_of(rows, trait):
-                    found[replace(trait, when=when)] = rows
-        return found | dict.fromkeys(self.traits, self.table)
+                    yield replace(trait, when=when), rows
 
 
 def find_traits(table: Table, first: Collection[str] = ()) -> Findings:
@@ -131,6 +136,8 @@ def _optional_fields(table: Table, roles: Roles) -> Iterator[str]:
             continue
         having = table.where((Condition(path, not_null=True),)).rows.keys()
         kinds_with = {kinds.get(number) for number in having}
-        if having not in seen and any(kinds.get(n) in kinds_with for n in table.rows.keys() - having):
+        if having not in seen and any(
+            kinds.get(n) in kinds_with for n in table.rows.keys() - having
+        ):
             seen.append(having)
             yield path

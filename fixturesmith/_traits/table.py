@@ -23,6 +23,7 @@ CellId = Any
 
 # Larger numbers would overflow when they are added to a float.
 _MAX_NUMBER = 1e100
+_SCALARS = frozenset({str, int, float, bool})
 
 
 def row_of(cell: CellId) -> int:
@@ -37,10 +38,9 @@ def per_table(
 
     @wraps(function)
     def remembering(table: "Table", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        key = function, args
-        if key not in table.memo:
-            table.memo[key] = function(table, *args, **kwargs)
-        result: T = table.memo[key]
+        result: T | None = table.memo.get((function, args))
+        if result is None:
+            result = table.memo[function, args] = function(table, *args, **kwargs)
         return result
 
     return remembering
@@ -71,16 +71,19 @@ class Table:
     def without(self, numbers: Iterable[int]) -> "Table":
         return self.only(self.rows.keys() - numbers)
 
-    @per_table
     def where(self, conditions: tuple[Condition, ...]) -> "Table":
         """The rows that meet each condition. One for the value None is met by having no value."""
-        if not conditions:
-            return self
+        return self._narrowed(conditions) if conditions else self
+
+    @per_table
+    def _narrowed(self, conditions: tuple[Condition, ...]) -> "Table":
         table, last = self.where(conditions[:-1]), conditions[-1]
         if last.values and last.values[0] is not None:
             cells = table.cells_by_value(last.path).get(last.values[0], ())
             return self.only({row_of(cell) for cell in cells})
-        having = {row_of(c) for c, v in table.values(last.path).items() if v is not None and v != ""}
+        having = {
+            row_of(c) for c, v in table.values(last.path).items() if v is not None and v != ""
+        }
         return table.without(having) if last.values else table.only(having)
 
     @per_table
@@ -99,11 +102,14 @@ class Table:
     @per_table
     def filled(self, path: str) -> Mapping[CellId, Any]:
         """A field's strings, numbers and booleans, but for the empty string."""
-        return {
+        values = self.values(path)
+        found = {
             cell: value
-            for cell, value in self.values(path).items()
-            if isinstance(value, str | int | float) and value != "" and value == value
+            for cell, value in values.items()
+            if type(value) in _SCALARS and value != "" and value == value
         }
+        # Most fields are always filled, and then one copy will do.
+        return values if len(found) == len(values) else found
 
     @per_table
     def cells_by_value(self, path: str) -> Mapping[Any, Sequence[CellId]]:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from fixturesmith._invariants.invariant import Condition
@@ -50,7 +51,7 @@ class Trait(ABC):
     def of(cls, *paths: str, evidence: float = 1.0, detail: int = 0) -> Self:
         return cls(tuple(map(Condition, paths)), evidence, detail)
 
-    @property
+    @cached_property
     def paths(self) -> tuple[str, ...]:
         return tuple(side.path for side in self.sides)
 
@@ -97,16 +98,14 @@ def groups_of(table: Table, trait: Trait) -> list[Group]:
     return list(dict.fromkeys(trait.groups(table)))
 
 
-def count_ties(here: Tallies, in_ledger: Tallies) -> int:
-    """How many pairs of tallies are equal here, but not in the ledger."""
-    ties = 0
+def count_ties(here: Tallies, in_ledger: Tallies) -> Counter[Any]:
+    """For each thing counted, how many pairs of its tallies are equal here but not in the ledger."""
+    ties: Counter[Any] = Counter()
     for name, real in in_ledger.items():
         ours = here.get(name) or [0] * len(real)
-        if len(real) == 2:
-            ties += ours[0] == ours[1] and real[0] != real[1]
-        else:
-            ties += _equal_pairs(ours) - _equal_pairs(zip(ours, real, strict=True))
-    return ties
+        if len(set(ours)) < len(ours):
+            ties[name] = _equal_pairs(ours) - _equal_pairs(zip(ours, real, strict=True))
+    return +ties
 
 
 def _equal_pairs(values: Iterable[Hashable]) -> int:

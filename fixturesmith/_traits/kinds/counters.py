@@ -1,7 +1,7 @@
 """An amount is a running total, which must not be summed, and which may start again."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Self
 
 from fixturesmith._traits.kinds.repeats import pairs_of, runs_of
@@ -11,6 +11,7 @@ from fixturesmith._traits.table import CellId, Table
 from fixturesmith._traits.trait import Group, Trait
 
 _MIN_RISES = 12
+_ROWS_JUDGED = 600
 
 
 def _steps(table: Table, amount: str, key: str = "") -> list[tuple[int, int, float]]:
@@ -28,15 +29,13 @@ class RunningTotal(Trait):
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        early = table.only(islice(table.rows, _ROWS_JUDGED))
         for amount in roles.row_amounts:
             if table.shape.fields[amount].values:
                 continue
             options = []
             for key in ("", *roles.keys, *roles.row_categories):
-                # The first rows of a long ledger are enough to tell.
-                pairs = pairs_of(table, key, amount)[:500] if key != amount else []
-                amounts = table.numbers(amount)
-                changes = [amounts.get(b, 0) - amounts.get(a, 0) for a, b in pairs]
+                changes = [rise for _, _, rise in _steps(early, amount, key) if key != amount]
                 rises, falls = sum(c > 0 for c in changes), sum(c < 0 for c in changes)
                 if rises >= max(_MIN_RISES, 6 * falls):
                     options.append((falls / rises, -rises, key))

@@ -58,7 +58,7 @@ class OutOfOrder(Trait):
         if not self._key:
             return super().tallies(table)
         times = dict(table.seconds(self.paths[0]))
-        runs = [run for run in runs_of(table, self._key, self.paths[0]) if len(run) > 1]
+        runs = runs_of(table, self._key, self.paths[0])
         runs = [run for run in runs if all(number in times for number in run)]
         lasts, latest = [run[-1] for run in runs], [self._latest(run, times) for run in runs]
         found: dict[Hashable, Sequence[Hashable]] = dict(super().tallies(table))

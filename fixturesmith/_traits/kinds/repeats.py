@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
+from operator import itemgetter
 from statistics import median
 from typing import Self
 
-from fixturesmith._core import paths
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table
@@ -21,22 +21,27 @@ _NEAR = 3
 
 @per_table
 def runs_of(table: Table, key: str, having: str) -> list[list[int]]:
-    """For each value of a key, its rows that have another field. No key is one run of all."""
+    """For each value of a key, its rows that have another field, if they are several.
+
+    Without a key, all the rows that have the field are one run.
+    """
     wanted = table.filled(having)
     if not key:
         return [list(wanted)] if wanted else []
-    runs: dict[Hashable, list[int]] = {}
-    for number, value in table.filled(key).items():
-        if number in wanted:
-            runs.setdefault(value, []).append(number)
-    return list(runs.values())
+    runs = ([number for number in run if number in wanted] for run in _repeats(table, key))
+    return [run for run in runs if len(run) > 1]
+
+
+@per_table
+def _repeats(table: Table, key: str) -> list[Sequence[int]]:
+    return [run for run in table.cells_by_value(key).values() if len(run) > 1]
 
 
 @per_table
 def pairs_of(table: Table, key: str, having: str) -> list[tuple[int, int]]:
     """Each row with the one before it that has the same key, in the order of the later."""
-    pairs = (pair for run in runs_of(table, key, having) if len(run) > 1 for pair in pairwise(run))
-    return sorted(pairs, key=lambda pair: pair[1])
+    pairs = (pair for run in runs_of(table, key, having) for pair in pairwise(run))
+    return sorted(pairs, key=itemgetter(1))
 
 
 def keep_one(key: str, having: str, end: int, table: Table) -> Table:
@@ -71,7 +76,7 @@ def compared(table: Table, path: str, one: Iterable[int], other: Iterable[int]) 
 @per_table
 def key_evidence(table: Table, key: str) -> float:
     """How much the rows that share a key look like records of one event."""
-    runs, pairs = runs_of(table, key, key), pairs_of(table, key, key)
+    runs, pairs = table.cells_by_value(key).values(), pairs_of(table, key, key)
     if not pairs:
         return 0
     are_near = median(later - earlier for earlier, later in pairs) <= _NEAR
@@ -80,7 +85,8 @@ def key_evidence(table: Table, key: str) -> float:
     if are_near:
         return 0.9
     is_mostly_single = sum(len(run) == 1 for run in runs) >= 0.75 * len(runs)
-    return 0.6 if is_mostly_single else 0.3
+    # Among thousands of ids, a few meet by chance.
+    return 0.6 if is_mostly_single and len(pairs) >= 0.02 * len(runs) else 0.3
 
 
 class Repeat(Trait):
@@ -151,7 +157,10 @@ class RepeatWithEqualAmount(Repeat):
                     continue
                 commonest = max(map(len, table.cells_by_value(amount).values()))
                 is_beyond_chance = equal / len(pairs) > 1.3 * commonest / len(values)
-                yield cls.of(key, amount, evidence=key_evidence(table, key) + is_beyond_chance / 10)
+                evidence = key_evidence(table, key)
+                if is_beyond_chance and evidence > 0.2:
+                    evidence = max(0.7, evidence + 0.1)
+                yield cls.of(key, amount, evidence=evidence)
 
     def groups(self, table: Table) -> Iterable[Group]:
         amounts = table.numbers(self.paths[1])
@@ -186,7 +195,7 @@ class RepeatWithOtherAmount(Repeat):
     def tallies(self, table: Table) -> Tallies:
         runs, amounts = runs_of(table, *self.paths), table.numbers(self.paths[1])
         sums = [0.0] * 4
-        for run in (run for run in runs if len(run) > 1):
+        for run in runs:
             values = [amounts.get(number, 0) for number in run]
             for way, value in enumerate((sum(values), values[0], values[-1], max(values))):
                 sums[way] += value
@@ -236,7 +245,7 @@ class RepeatWithOtherStatus(Repeat):
 
     def tallies(self, table: Table) -> Tallies:
         status, values = self.paths[1], table.filled(self.paths[1])
-        runs = [run for run in runs_of(table, *self.paths) if len(run) > 1]
+        runs = runs_of(table, *self.paths)
         ever = [number for run in runs for number in {values[n]: n for n in run}.values()]
         lasts = [run[LAST] for run in runs]
         ways = {"ever": ever, "first": [run[FIRST] for run in runs]}
@@ -271,8 +280,6 @@ class RepeatWithOtherStatus(Repeat):
 def _moves_one_way(table: Table, key: str, status: str) -> bool:
     """Whether a category changes as a status does: seldom back to what it was."""
     values = table.filled(status)
-    if paths.scope(status):
-        return False
     moves = Counter((values[a], values[b]) for a, b in pairs_of(table, key, status))
     changes = {move: count for move, count in moves.items() if move[0] != move[1]}
     backward = sum(min(count, moves[new, old]) for (old, new), count in changes.items())
