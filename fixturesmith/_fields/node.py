@@ -7,6 +7,7 @@ from fixturesmith._core import paths
 from fixturesmith._fields.cooccurrence import CooccurrenceCounts
 from fixturesmith._fields.distinct import Distinct
 from fixturesmith._fields.formats import Formats
+from fixturesmith._fields.landmarks import Landmarks
 from fixturesmith._fields.span import ValueRange, joined
 from fixturesmith._fields.values import ValueSet
 
@@ -36,6 +37,7 @@ class Node:
         self.numbers: ValueRange | None = None
         self.formats = Formats()
         self.distinct: Distinct | None = None
+        self.landmarks = Landmarks()
 
     @property
     def count(self) -> int:
@@ -49,6 +51,21 @@ class Node:
         """The rows of a key's earliest repeat."""
         # A float shows that it is no key, and how much was noted by then depends on the split.
         return self.distinct.first_pair() if self.distinct and not self.types["number"] else ()
+
+    def odd_rows(self, *, is_clock: bool) -> set[int]:
+        """The first rows with an odd value. For the clock, also its first steps the wrong way."""
+        # Text without a format, and times in no order, are looked at only until that is clear. How
+        # long that takes depends on how the ledger was split.
+        spans = [*self.formats.spans.values(), *filter(None, [self.numbers])]
+        is_shuffled = any(span.is_shuffled for span in spans)
+        if (self.types["string"] and not self.formats.fits) or (is_clock and is_shuffled):
+            return set()
+        rows = set(self.landmarks.rows.values())
+        if is_clock:
+            for span in spans:
+                rows.update(position.row for position in min(span.rises, span.falls, key=len))
+            rows.update([row - 1 for row in rows if row])
+        return rows
 
     def rows_to_keep(self) -> Iterator[int]:
         yield from (*self.firsts.values(), *self.early_rows)
@@ -74,6 +91,7 @@ class Node:
             own.absorb(values, rows, translate)
         self.numbers = joined(self.numbers, later.numbers, rows)
         self.formats.absorb(later.formats, rows)
+        self.landmarks.absorb(later.landmarks, rows)
         if later.distinct:
             self.distinct = self.distinct or Distinct(later.distinct.limit)
             self.distinct.absorb(later.distinct, rows)

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import islice
-from math import ceil, floor
+from math import ceil, floor, ulp
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.times import EPOCH_UNITS, ISO, day_of
 from fixturesmith._fields.cooccurrence import CooccurrenceCounts, places_of
 from fixturesmith._fields.distinct import Distinct
+from fixturesmith._fields.meaning import is_named_like_a_key
 from fixturesmith._fields.node import Node
 from fixturesmith._fields.positions import RowPosition
 from fixturesmith._fields.span import extended
@@ -125,6 +126,10 @@ class Recorder:
         repeats_much = counter.string_values.are_few or len(set(texts[:32])) <= 8
         distinct = list(set(texts)) if repeats_much else texts
         node.formats.add(texts, distinct, lambda index: self.position(rows[index]))
+        if counter.is_clock:
+            node.landmarks.add_times(texts, rows)
+        elif not is_named_like_a_key(node.path) or not self.summary.plan.key_limit(node.path):
+            node.landmarks.add_texts(texts, distinct, rows)
         counter.wants_texts = self._add_keys(node, column) or node.formats.is_open
 
     def _add_numbers(self, counter: "FieldCounter", column: "PendingValues") -> None:
@@ -134,6 +139,13 @@ class Recorder:
         )
         may_be_key = not counter.floats.count and self._add_keys(node, column)
         low, high = max(span.low[0], -_EXACT_IN_A_FLOAT), min(span.high[0], _EXACT_IN_A_FLOAT)
+        if counter.is_clock:
+            node.landmarks.add_times(numbers, rows)
+        elif not is_named_like_a_key(node.path):
+            node.landmarks.add_numbers(numbers, rows)
+            # Numbers in the range are not handed over, so it leaves out a zero not yet seen.
+            if low < 0 < high and "zero" not in node.landmarks.rows:
+                low, high = (ulp(0), high) if high >= -low else (low, -ulp(0))
         if span.is_shuffled and not may_be_key and low <= high:
             counter.low, counter.high = float(low), float(high)
             counter.low_integer, counter.high_integer = ceil(low), floor(high)

@@ -66,7 +66,7 @@ def survey(ledger: Ledger, settings: Settings, on_progress: Callable[[float], No
         if not late_maps and not clock:
             break
         maps |= late_maps
-    kept = dict(sorted((kept | _late_repeats(ledger, summary, kept)).items()))
+    kept = dict(sorted((kept | _late_rows(ledger, summary, kept)).items()))
     repeats = {path: (len(v) - len(set(v)), len(v)) for path, v in columns.items()}
     return Survey(summary, kept, {p: r for p, r in repeats.items() if r[0]}, len(first))
 
@@ -181,9 +181,10 @@ def _corrected_clock(summary: Summary) -> Clock | None:
     return None
 
 
-def _late_repeats(
-    ledger: Ledger, summary: Summary, kept: Mapping[int, Record]
-) -> dict[int, Record]:
-    """The rows of each key's first repeat. When the first went by, nothing marked it out."""
-    pairs = (node.first_repeat() for node in summary.nodes.values())
-    return ledger.records_at({row for pair in pairs for row in pair} - kept.keys())
+def _late_rows(ledger: Ledger, summary: Summary, kept: Mapping[int, Record]) -> dict[int, Record]:
+    """Each key's first repeat and each field's odd rows. Nothing marked them as they went by."""
+    clock = summary.plan.clock and summary.plan.clock.path
+    wanted: set[int] = set()
+    for node in summary.nodes.values():
+        wanted.update(node.first_repeat(), node.odd_rows(is_clock=node.path == clock))
+    return ledger.records_at(wanted - kept.keys())

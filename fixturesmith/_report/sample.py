@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
+from json import loads
 from typing import Any
 
-from fixturesmith._core.rows import to_json
 from fixturesmith._core.words import counted, listed
-from fixturesmith._invariants.invariant import show_value
+from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._mask.report import formula_columns
 from fixturesmith._report.masking import masking_json, masking_lines
 from fixturesmith._report.shape import headline
@@ -123,14 +123,11 @@ class SampleReport:
 
     def _value_detail(self, need: Need) -> str | None:
         """`=value` as the fixture has it, or None if that can't be said without a real value."""
-        # The masked shape lists the stand-ins in the order of the real values.
-        real = [to_json(value) for value, _ in self.learned.raw.fields[need.path].values]
-        field = self.learned.shape.fields.get(self.path(need.path))
-        if field is None or len(field.values) != len(real):
+        side = self.learned.trait_masker.side(Condition(need.path, values=(loads(need.value),)))
+        field = self.learned.shape.fields.get(side.path)
+        if field is None or (field.masked and self.learned.settings.no_mask):
             return None
-        if field.masked and self.learned.settings.no_mask:
-            return None
-        return f"={show_value(field.values[real.index(need.value)][0])}"
+        return f"={show_value(side.values[0])}"
 
 
 def _tie_json(tie: RowCounts) -> dict[str, Any]:

@@ -11,8 +11,12 @@ from fixturesmith._report.terminal import table
 from fixturesmith._shape.allow import standing_invariants
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.overview import FieldGroup, field_groups, ranked, telling
+from fixturesmith._shape.traits import StoredTrait
+from fixturesmith._traits.stored import notable_traits
+from fixturesmith._traits.trait import Trait
 
 _WIDTH = 100
+_TRAITS = 6
 _GROUPS, _TAGS, _INVARIANTS, _NEAR = 12, 3, 9, 3
 
 
@@ -24,6 +28,7 @@ def shape_json(shape: Shape) -> dict[str, Any]:
         "skipped": [asdict(skip) for skip in shape.skipped],
         "notes": list(shape.notes),
         "fields": [_field_json(field) for field in shape.fields.values()],
+        "traits": [_trait_json(shape, *pair) for pair in notable_traits(shape).items()],
         "variants": [
             {"rows": variant.rows, "example": shape.examples[variant.example]}
             for variant in shape.variants
@@ -35,6 +40,25 @@ def shape_json(shape: Shape) -> dict[str, Any]:
 def _field_json(field: Field) -> dict[str, Any]:
     values = [{"value": value, "count": count} for value, count in field.values]
     return asdict(field) | {"values": values}
+
+
+def _trait_json(shape: Shape, trait: Trait, stored: StoredTrait) -> dict[str, Any]:
+    return {
+        "kind": trait.kind,
+        "fields": list(dict.fromkeys(trait.paths)),
+        "sentence": str(trait),
+        "count": stored.count,
+        "of": stored.of,
+        "rows": [shape.examples[place] for place in stored.examples],
+    }
+
+
+def _trait_section(shape: Shape) -> tuple[str, list[list[str]], int]:
+    traits = notable_traits(shape)
+    title = "What can trip a count"
+    if shape.traits and (rows := shape.traits[0].of) < shape.rows:
+        title += f", in {rows:,} of the rows"
+    return title, [[f"{each.count:,}", str(trait)] for trait, each in traits.items()], _TRAITS
 
 
 def headline(shape: Shape) -> str:
@@ -57,6 +81,7 @@ def shape_lines(shape: Shape, *, everything: bool) -> Iterator[str]:
         ("Fields that come together", [_group_row(g, everything) for g in groups], _GROUPS),
         ("Tags", [[f"{tag.present:,}", f"{tag.path}: {_values(tag)}"] for tag in tags], _TAGS),
         ("Invariants", [_invariant_row(each) for each in exact], _INVARIANTS),
+        _trait_section(shape),
         ("Nearly always", [_invariant_row(each) for each in near], _NEAR),
     ]
     yield headline(shape)

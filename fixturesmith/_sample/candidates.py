@@ -21,6 +21,10 @@ Mark = tuple[str, type, Any]
 _BLANK = object()
 
 
+class _Kind:
+    """The type in the mark of a text that says what kind of row this is."""
+
+
 class Need(NamedTuple):
     """Something that the ledger has, and so some row of the fixture has to show."""
 
@@ -47,12 +51,13 @@ class Candidate:
     outline: Outline
 
 
-def candidates(shape: Shape, rows: Mapping[int, Row]) -> list[Candidate]:
+def candidates(shape: Shape, rows: Mapping[int, Row], kind: str | None) -> list[Candidate]:
+    """`kind` names a field whose values must all be shown, though they are no closed set."""
     outlines: dict[frozenset[Mark], Outline] = {}
     needs_of = cache(lambda *mark: tuple(_needs(shape, *mark)))
     found = []
     for number, row in rows.items():
-        marks = frozenset(_marks(shape, row))
+        marks = frozenset(_marks(shape, row, kind))
         if marks not in outlines:
             shows = frozenset(chain.from_iterable(starmap(needs_of, marks)))
             variant = frozenset((p, kind is NoneType) for p, kind, v in marks if v is not _BLANK)
@@ -61,12 +66,14 @@ def candidates(shape: Shape, rows: Mapping[int, Row]) -> list[Candidate]:
     return found
 
 
-def _marks(shape: Shape, row: Row) -> Iterator[Mark]:
+def _marks(shape: Shape, row: Row, kind_field: str | None) -> Iterator[Mark]:
     fields = shape.fields
     for path, value in shape.walk(row):
         kind = type(value)
         if fields[path].values:
             yield path, kind, value
+        elif path == kind_field and value:
+            yield path, _Kind, value
         elif kind is float:
             yield path, kind, None if isfinite(value) else "not finite"
         else:
@@ -83,7 +90,9 @@ def _needs(shape: Shape, path: str, kind: type, value: Any) -> Iterator[Need]:
             yield Need(TYPE, path, " empty")
         return
     yield Need(FIELD, path)
-    if field.values and kind is not NoneType:
+    if kind is _Kind:
+        yield Need(TAG_VALUE, path, value=to_json(value))
+    elif field.values and kind is not NoneType:
         if kind in (int, float):
             # 1 and 1.0 are one value, of two types.
             value = next((each for each, _ in field.values if same(each, value)), value)

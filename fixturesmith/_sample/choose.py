@@ -89,7 +89,8 @@ def _why(selection: Selection, number: int) -> Why:
     own = (need for need in selection.needs[number] if selection.times_shown[need] == 1)
     shows = sorted(own, key=lambda need: (need.rank, len(need.path), need))
     if not shows:
-        return Why(trait=next(selection.relying_on(number), None))
+        trait = next(selection.relying_on(number), None)
+        return Why(trait=trait and trait.most_telling(selection.table.without([number])))
     # Beside what it shows, only a trait that teaches something is worth the words.
     traits = [
         trait

@@ -44,10 +44,22 @@ def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
         cause = "there are no more" if is_all else "it is chosen from the first and the rare rows"
         notes.append(f"The fixture has {len(rows):,} rows, not {size:,}: {cause}.")
     table = source.found.table.only(choice.rows)
+    notes += _cuts(learned, source.found, table)
+    if left_out := source.found.roles.left_out:
+        names = listed(map(learned.masker.path, left_out), 3)
+        notes.append(f"The ledger is wide, so traits were not looked for in {names}.")
     if not settings.no_mask:
         rows = learned.masker.rows(rows)
         notes += _masked_away(learned, source.found, table, Table(learned.shape, rows))
     return Fixture(choice, records, rows, notes, table)
+
+
+def _cuts(learned: Learned, found: Findings, table: Table) -> Iterator[str]:
+    """A note on what links the ledger's rows, but no longer those of the fixture."""
+    cut = [trait.paths[0] for trait in found.traits if trait.is_cut(found.table, table)]
+    if cut:
+        names = listed(dict.fromkeys(map(learned.masker.path, cut)), 4)
+        yield f"The fixture lacks some rows that {names} follows from or refers to."
 
 
 def _masked_away(learned: Learned, found: Findings, real: Table, masked: Table) -> Iterator[str]:

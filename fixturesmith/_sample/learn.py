@@ -90,8 +90,8 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
         notes=tuple(notes),
         allow=settings.allow,
     )
-    pool = candidates(bare, rows)
     traits = find_traits(Table(bare, rows))
+    pool = candidates(bare, rows, traits.roles.open_kind)
     choice = choose(traits, pool)
     raw = _with_examples(bare, found, pool, choice, traits)
     return Learned(ledger, settings, raw, found.records, pool, traits, choice)

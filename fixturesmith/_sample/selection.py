@@ -11,7 +11,7 @@ from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Group, Trait, count_ties, groups_of
 
 _MAX_ROUNDS = 4
-# Rows that undo one of a trait's ties may make another. So many such steps are taken.
+_ROOM_TO_MEND = 3
 _MAX_DETOURS = 3
 # Of the groups that might help a trait: how many are ranked, and how many of the best are tried.
 _MAX_RANKED = 150
@@ -29,6 +29,7 @@ class Selection:
         # For each trait, the ledger's rows that it was found in, and its tallies there.
         self._sources = found.with_narrowed()
         self._targets = {t: t.ledger_tallies(rows) for t, rows in self._sources.items()}
+        self._served = list(self._sources)
         self.add(rows)
 
     def add(self, numbers: Iterable[int], trait: Trait | None = None) -> None:
@@ -71,7 +72,8 @@ class Selection:
         """The traits that would be shown less well without a row."""
         smaller = self.table.without([number])
         if traits is None:
-            traits = chain(filter(None, [self.rows[number]]), self._sources)
+            # The one that needed it last time is the likeliest.
+            traits = sorted(self._served, key=lambda trait: trait is not self.rows[number])
         for trait in traits:
             if number in self.table.where(trait.when).rows and self._is_worse(trait, smaller):
                 yield trait
@@ -79,33 +81,54 @@ class Selection:
     def show_traits(self, limit: int) -> None:
         """Serve the traits in order, in rounds: rows for one can make another's tallies tie."""
         # The first round leaves some room to mend what its last rows undo.
-        self._serve(list(self._sources), limit - (limit - len(self.rows)) // 6)
-        self._drop_needless()
+        self._serve_all(limit - (limit - len(self.rows)) // 6)
         for _ in range(_MAX_ROUNDS):
             before = list(self.rows)
-            self._serve(list(self._sources), limit)
+            self._make_room(limit)
+            self._serve_all(limit)
             if list(self.rows) == before:
                 break
-            self._drop_needless()
 
-    def _serve(self, traits: Sequence[Trait], limit: int) -> None:
+    def _make_room(self, limit: int) -> None:
+        """Give up the last traits that have rows of their own, if earlier ones lack room."""
+        waiting = next(filter(self.ties, self._served), None)
+        if waiting is None:
+            return
+        later = self._served[self._served.index(waiting) + 1 :]
+        while later and len(self.rows) > limit - _ROOM_TO_MEND:
+            self._served.remove(given_up := later.pop())
+            self._drop_needless([n for n, trait in self.rows.items() if trait == given_up])
+
+    def _serve_all(self, limit: int) -> None:
         # The rows that could be of use to each trait that is still waiting.
         waiting = {
             trait: set(chain.from_iterable(groups_of(self._sources[trait], trait)))
-            for trait in filter(self.ties, traits)
+            for trait in filter(self.ties, self._served)
         }
-        for trait in traits:
+        for trait in self._served:
             waiting.pop(trait, None)
-            detours = 0
-            while (
-                len(self.rows) < limit and (before := self.ties(trait)) and detours < _MAX_DETOURS
-            ):
-                group = self._best_addition(trait, limit - len(self.rows), waiting.values())
-                if not group:
-                    break
-                self.add(group, trait)
-                detours += self.ties(trait).total() >= before.total()
-                waiting = {t: rows for t, rows in waiting.items() if not rows.issuperset(group)}
+            if added := self._serve(trait, limit, waiting.values()):
+                waiting = {t: rows for t, rows in waiting.items() if not rows.issuperset(added)}
+        self._drop_needless(list(self.rows))
+
+    def _serve(self, trait: Trait, limit: int, wanted: Iterable[set[int]]) -> list[int]:
+        """Add rows for a trait. Those that undo one tie may make another, and are then on trial."""
+        kept: list[int] = []
+        on_trial: list[int] = []
+        fewest, detours = self.ties(trait).total(), 0
+        while fewest and detours <= _MAX_DETOURS and len(self.rows) < limit:
+            group = self._best_addition(trait, limit - len(self.rows), wanted)
+            if not group:
+                break
+            self.add(group, trait)
+            on_trial += group
+            detours += 1
+            if self.ties(trait).total() < fewest:
+                fewest, detours = self.ties(trait).total(), 0
+                kept, on_trial = kept + on_trial, []
+        for number in on_trial:
+            self._remove(number)
+        return kept
 
     def _best_addition(self, trait: Trait, room: int, wanted: Iterable[set[int]]) -> Group:
         """The rows that undo most of a trait's ties for their number, and serve most others."""
@@ -144,8 +167,8 @@ class Selection:
                     break
         return list(options)
 
-    def _drop_needless(self) -> None:
-        for number in reversed(list(self.rows)):
+    def _drop_needless(self, numbers: Sequence[int]) -> None:
+        for number in reversed(numbers):
             is_spare = all(self.times_shown[need] > 1 for need in self.needs[number])
             if is_spare and len(self.rows) > 1:
                 self.rows[number] = next(self.relying_on(number), None)

@@ -24,7 +24,7 @@ from fixturesmith._traits.kinds import (
 )
 from fixturesmith._traits.roles import Roles, find_roles, values_by_count
 from fixturesmith._traits.table import Table
-from fixturesmith._traits.trait import NOTABLE, Trait, groups_of
+from fixturesmith._traits.trait import ALL_KINDS, MAIN_KINDS, NOTABLE, Trait, groups_of
 
 _CLASSES: tuple[type[Trait], ...] = (
     repeats.RepeatWithOtherAmount,
@@ -61,6 +61,7 @@ _CLASSES: tuple[type[Trait], ...] = (
 )
 KINDS = {each.kind: each for each in _CLASSES}
 
+_DISCOUNT = 0.8
 # Traits are shown again for the values of this many categories. All but the first must be small.
 _MAX_CATEGORIES = 3
 _MAX_MINOR_VALUES = 4
@@ -90,41 +91,44 @@ class Findings:
 
     def _narrowed(self, traits: Sequence[Trait]) -> Iterator[tuple[Trait, Table]]:
         early = self.table.only(islice(self.table.rows, _MAX_NARROWED_ROWS))
-        for when in _kinds_of_row(early, self.roles):
+        for when, level in _kinds_of_row(early, self.roles):
             rows, narrowed_by = early.where(when), {condition.path for condition in when}
             for trait in traits:
-                if trait.per_kind and trait.paths[0] not in narrowed_by and groups_of(rows, trait):
+                applies = trait.per_kind >= level and trait.paths[0] not in narrowed_by
+                if applies and groups_of(rows, trait):
                     yield replace(trait, when=when), rows
 
 
 def find_traits(table: Table, first: Collection[str] = ()) -> Findings:
     """Search a table. The fields in `first` are searched even if it is too wide for all."""
     roles = find_roles(table, first)
-    found: list[Trait] = []
+    weights: dict[Trait, float] = {}
     for kind in _CLASSES:
         proposed = sorted(dict.fromkeys(kind.propose(table, roles)), key=lambda t: -t.evidence)
         if first:
             proposed.sort(key=lambda trait: sum(path not in first for path in trait.paths[:2]))
         shown = (trait for trait in proposed if groups_of(table, trait))
-        found += islice(shown, kind.limit)
-    found.sort(key=lambda trait: -trait.importance * trait.evidence)
-    return Findings(table, roles, found)
+        # Each of a kind weighs less than the one before, so that the first few are varied.
+        for place, trait in enumerate(islice(shown, kind.limit)):
+            weights[trait] = kind.importance * trait.evidence * _DISCOUNT**place
+    return Findings(table, roles, sorted(weights, key=lambda trait: -weights[trait]))
 
 
-def _kinds_of_row(table: Table, roles: Roles) -> Iterator[tuple[Condition, ...]]:
+def _kinds_of_row(table: Table, roles: Roles) -> Iterator[tuple[tuple[Condition, ...], int]]:
     """The most typical rows, each value of each category, and rows with and without a field."""
-    values = [values_by_count(table, path) for path in roles.row_categories[:_MAX_CATEGORIES]]
+    names = [path for path in roles.row_categories if path not in roles.keys]
+    values = [values_by_count(table, path) for path in names[:_MAX_CATEGORIES]]
     values = values[:1] + [each for each in values[1:] if len(each) <= _MAX_MINOR_VALUES]
     typical: tuple[Condition, ...] = ()
     for each in filter(None, values):
         typical += tuple(values_by_count(table.where(typical), each[0].path)[:1])
     if len(typical) > 1:
-        yield typical
-    for each in values:
-        yield from ((condition,) for condition in each)
+        yield typical, ALL_KINDS
+    for place, each in enumerate(values):
+        yield from (((condition,), ALL_KINDS if place else MAIN_KINDS) for condition in each)
     for path in islice(_optional_fields(table, roles), _MAX_OPTIONAL_FIELDS):
-        yield (Condition(path, not_null=True),)
-        yield (Condition(path, values=(None,)),)
+        yield (Condition(path, not_null=True),), ALL_KINDS
+        yield (Condition(path, values=(None,)),), ALL_KINDS
 
 
 def _optional_fields(table: Table, roles: Roles) -> Iterator[str]:

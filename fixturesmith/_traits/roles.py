@@ -4,16 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from fixturesmith._core import paths
 from fixturesmith._fields.field import Field
 from fixturesmith._fields.meaning import is_named_like_a_key
 from fixturesmith._invariants.invariant import Condition
-from fixturesmith._traits.table import Table
+from fixturesmith._traits.table import Table, per_table
 
 # How many fields of each role are searched for traits. This keeps the work linear in the width.
-_LIMITS = {"categories": 5, "keys": 8, "amounts": 12, "times": 3}
+_LIMITS = {"categories": 8, "keys": 8, "amounts": 12, "times": 3}
 _MAX_FIELDS = 150
 MAX_KINDS = 40
 _KIND_WORDS = frozenset({"type", "kind", "action", "event", "status", "state", "outcome", "result"})
@@ -30,6 +30,8 @@ class Roles:
     amounts: Sequence[str]
     # None is inside an array or a map.
     times: Sequence[str]
+    # The category that says what kind of row this is, if the shape has no closed set for it.
+    open_kind: str | None
     # The fields that there was no room for.
     left_out: Sequence[str]
 
@@ -66,12 +68,19 @@ def find_roles(table: Table, first: Collection[str] = ()) -> Roles:
         if roles and not with_room:
             left_out.append(field.path)
     found["categories"].sort(key=lambda path: _unlikeness_to_a_kind(shape.fields[path], open_kind))
-    return Roles(**found, left_out=left_out)
+    return Roles(**found, open_kind=open_kind, left_out=left_out)
 
 
 def words_of(text: str) -> set[str]:
     """The words of a name or a value: `amountPaid` and `amount_paid` have the same."""
     return {word.lower() for word in re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])", text)}
+
+
+@per_table
+def is_prose(table: Table, path: str) -> bool:
+    """Whether a field holds sentences, which nobody takes for a key."""
+    texts = [str(value) for value in islice(table.filled(path).values(), 50)]
+    return sum(len(text.split()) > 4 or "\n" in text for text in texts) > len(texts) / 2
 
 
 def values_by_count(table: Table, path: str) -> list[Condition]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import comb
 from typing import Any, ClassVar, Self
 
 from fixturesmith._invariants.invariant import Condition
@@ -19,6 +20,8 @@ Tallies = Mapping[Any, Sequence[Hashable]]
 
 # With less evidence than this, a trait may be an accident: it gets rows, but is not pointed out.
 NOTABLE = 0.5
+# The main kinds of row are those of the first category. The rest go by any other field.
+NO_KINDS, MAIN_KINDS, ALL_KINDS = range(3)
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,8 @@ class Trait(ABC):
     importance: ClassVar[float] = 1.0
     # How many of this kind one ledger may have. Those with the most evidence are kept.
     limit: ClassVar[int] = 4
-    # Whether a fixture should show it for each kind of row, since rules filter before they count.
-    per_kind: ClassVar[bool] = False
+    # For which kinds of row a fixture shows it again, since rules filter before they count.
+    per_kind: ClassVar[int] = NO_KINDS
     # False for a kind that follows from the fields of a shape.
     is_stored: ClassVar[bool] = True
 
@@ -84,13 +87,30 @@ class Trait(ABC):
         """Rows that may make the tallies part, if they are added to the chosen ones."""
         return groups_of(table, self)
 
+    def is_cut(self, ledger: Table, fixture: Table) -> bool:
+        """Whether some of the fixture's rows depend on rows that it leaves out."""
+        return False
+
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         """The other ways of reading the ledger that this trait suggests for a rule."""
         yield from ()
 
+    def most_telling(self, table: Table) -> Self:
+        """The part of the trait that some rows fail to show, if it has parts."""
+        return self
+
     def __str__(self) -> str:
-        where = f" where {' and '.join(map(str, self.when))}" if self.when else ""
-        return self.sentence() + where
+        return self.sentence() + (f" (in rows {_describe(self.when)})" if self.when else "")
+
+
+def _describe(conditions: Iterable[Condition]) -> str:
+    parts = []
+    for condition in conditions:
+        if condition.values == (None,):
+            parts.append(f"without {condition.path}")
+        else:
+            parts.append(f"with {condition if condition.values else condition.path}")
+    return " and ".join(parts)
 
 
 @per_table
@@ -99,14 +119,16 @@ def groups_of(table: Table, trait: Trait) -> list[Group]:
 
 
 def count_ties(here: Tallies, in_ledger: Tallies) -> Counter[Any]:
-    """For each thing counted, how many pairs of its tallies are equal here but not in the ledger."""
+    """The sets of tallies that are equal here, each with its pairs that differ in the ledger."""
     ties: Counter[Any] = Counter()
     for name, real in in_ledger.items():
         ours = here.get(name) or [0] * len(real)
-        if len(set(ours)) < len(ours):
-            ties[name] = _equal_pairs(ours) - _equal_pairs(zip(ours, real, strict=True))
+        if len(set(ours)) == len(ours):
+            continue
+        places: dict[Hashable, list[int]] = {}
+        for place, value in enumerate(ours):
+            places.setdefault(value, []).append(place)
+        for tied in places.values():
+            rightly = sum(comb(n, 2) for n in Counter(real[place] for place in tied).values())
+            ties[name, *tied] = comb(len(tied), 2) - rightly
     return +ties
-
-
-def _equal_pairs(values: Iterable[Hashable]) -> int:
-    return sum(count * (count - 1) // 2 for count in Counter(values).values())

@@ -9,7 +9,13 @@ from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
 from fixturesmith._traits.roles import Roles, values_by_count, words_of
 from fixturesmith._traits.table import Table, row_of
-from fixturesmith._traits.trait import Group, Tallies, Trait
+from fixturesmith._traits.trait import (
+    MAIN_KINDS,
+    NOTABLE,
+    Group,
+    Tallies,
+    Trait,
+)
 
 _RARE = 0.15
 # These words only rank questions. Every value gets its rows and its readings without them.
@@ -36,7 +42,7 @@ class CategoryValue(Trait):
     kind = "rare-value"
     importance = 0.8
     limit = 60
-    per_kind = True
+    per_kind = MAIN_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -44,9 +50,10 @@ class CategoryValue(Trait):
             if path in roles.amounts and table.numbers(path).keys() and _is_measure(table, path):
                 continue
             cells, rows = table.cells_by_value(path), len(table.filled(path))
+            commonest = max(map(len, cells.values()), default=0)
             amounts = [Condition(amount) for amount in roles.row_amounts[:1] if amount != path]
             for side in values_by_count(table, path):
-                is_rare = len(cells[side.values[0]]) <= _RARE * rows
+                is_rare = len(cells[side.values[0]]) <= min(_RARE * rows, commonest / 2)
                 yield cls((side, *amounts), evidence=0.6 if is_rare else 0.3)
 
     @property
@@ -65,7 +72,8 @@ class CategoryValue(Trait):
         return found
 
     def sentence(self) -> str:
-        return f"{self.paths[0]} is {'seldom ' * (self.evidence >= 0.5)}{show_value(self._value)}"
+        verb = "has the rare value" if self.evidence >= NOTABLE else "is"
+        return f"{self.paths[0]} {verb} {show_value(self._value)}"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         if self.paths[0] in rule.reads:

@@ -54,6 +54,10 @@ class RunningTotal(Trait):
         within = f" within one {self._key}" if self._key else ""
         return f"{self.paths[0]} keeps rising{within}"
 
+    def is_cut(self, ledger: Table, fixture: Table) -> bool:
+        steps = pairs_of(ledger, self._key, self.paths[0])
+        return any(a not in fixture.rows and b in fixture.rows for a, b in steps)
+
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         if self.paths[0] in rule.reads and rule.is_additive and self._key not in rule.reads:
             question = (

@@ -12,7 +12,13 @@ from fixturesmith._core.times import write_time
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table
-from fixturesmith._traits.trait import Group, Tallies, Trait
+from fixturesmith._traits.trait import (
+    MAIN_KINDS,
+    NOTABLE,
+    Group,
+    Tallies,
+    Trait,
+)
 
 _HOUR = 60
 _DAY = 24 * _HOUR
@@ -86,7 +92,7 @@ class SameDay(Trait):
     kind = "same-day"
     importance = 0.5
     limit = 1
-    per_kind = True
+    per_kind = MAIN_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -108,7 +114,7 @@ class Midnight(Trait):
 
     kind = "midnight"
     limit = 2
-    per_kind = True
+    per_kind = MAIN_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -142,7 +148,7 @@ class Midnight(Trait):
         return {**super().tallies(table), **({} if self.when else {"days": days})}
 
     def sentence(self) -> str:
-        return f"rows that are close in {self.paths[0]} lie on either side of midnight"
+        return f"close values of {self.paths[0]} lie on either side of midnight"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path = self.paths[0]
@@ -150,7 +156,7 @@ class Midnight(Trait):
             yield from _utc_readings(path, rule, 0.6)
         elif _counts_by_time(path, rule):
             zone = _zone_name(self.detail)
-            if self.evidence >= 0.5:
+            if self.evidence >= NOTABLE:
                 question = f"The quiet hours suggest {zone}. Should the day end at midnight there?"
             else:
                 question = f"Should the day end at midnight in another zone, such as {zone}?"

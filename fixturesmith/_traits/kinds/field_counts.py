@@ -106,11 +106,14 @@ class RowCounts(Trait):
         return sorted(rows_with(table, one).difference(rows_with(table, other), chosen))
 
     def sentence(self) -> str:
-        names = " and ".join(map(str, self.sides)) if len(self.sides) == 2 else "fields"
+        names = " and ".join(map(str, self.sides)) if len(self.sides) == 2 else "sibling fields"
         return f"{names} are in different numbers of {self.unit}"
 
     def narrowed(self, pair: tuple[Condition, Condition]) -> Self:
         return replace(self, sides=pair)
+
+    def most_telling(self, table: Table) -> Self:
+        return next(map(self.narrowed, self.tied_pairs(table)), self)
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         optional = [

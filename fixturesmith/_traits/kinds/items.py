@@ -8,7 +8,7 @@ from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, row_of
-from fixturesmith._traits.trait import Group, Trait
+from fixturesmith._traits.trait import MAIN_KINDS, Group, Trait
 
 _MAX_ARRAYS = 20
 _MAX_QUANTITY = 100
@@ -16,7 +16,7 @@ _MAX_QUANTITY = 100
 
 class SeveralItems(Trait):
     kind = "several-items"
-    per_kind = True
+    per_kind = MAIN_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -73,7 +73,7 @@ class Quantity(Trait):
     kind = "quantity"
     importance = 0.8
     limit = 2
-    per_kind = True
+    per_kind = MAIN_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:

@@ -13,7 +13,7 @@ from fixturesmith._traits.kinds.repeats import key_evidence, pairs_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles, words_of
 from fixturesmith._traits.table import CellId, Table, row_of
-from fixturesmith._traits.trait import Group, Tallies, Trait
+from fixturesmith._traits.trait import ALL_KINDS, NO_KINDS, Group, Tallies, Trait
 
 _MIN_ROWS = 5
 # So many rows are enough to tell how two fields relate.
@@ -43,7 +43,7 @@ class LikeAmounts(Trait):
     kind = "like-amounts"
     importance = 0.9
     limit = 8
-    per_kind = True
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -107,7 +107,7 @@ def _shared(table: Table, field: str, values: Mapping[CellId, Any]) -> dict[Cell
 
 class LikeTimes(LikeAmounts):
     kind = "like-times"
-    per_kind = False
+    per_kind = NO_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -178,7 +178,7 @@ class Part(Trait):
     """Sides: an amount, and one that it never exceeds."""
 
     kind = "part"
-    per_kind = True
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:

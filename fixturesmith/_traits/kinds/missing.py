@@ -1,13 +1,14 @@
 """A field is null, empty or absent in some rows that could have a value."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
-from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.roles import Roles, is_prose
 from fixturesmith._traits.table import CellId, Table, row_of
-from fixturesmith._traits.trait import Group, Tallies, Trait
+from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
 
 _KEY, _AMOUNT, _OTHER = range(3)
 
@@ -17,7 +18,7 @@ class Null(Trait):
 
     kind = "null"
     limit = 6
-    per_kind = True
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -27,7 +28,10 @@ class Null(Trait):
             for path in (path for path in fields if path not in seen):
                 seen.add(path)
                 kinds = [kind for kind in roles.row_categories[:1] if kind != path]
-                yield cls.of(path, *kinds, detail=role, evidence=0.7 if role == _OTHER else 1)
+                trait = cls.of(path, *kinds, detail=role, evidence=0.7 if role == _OTHER else 1)
+                # Nobody forgets a field that is missing more often than not.
+                is_obvious = len(trait._cells(table)) > 2 * len(table.filled(path))
+                yield replace(trait, evidence=0.4) if is_obvious or is_prose(table, path) else trait
 
     def _cells(self, table: Table) -> list[CellId]:
         values = table.values(self.paths[0]).items()

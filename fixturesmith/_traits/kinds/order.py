@@ -8,13 +8,25 @@ from fixturesmith._traits.kinds.repeats import compared, key_evidence, pairs_of,
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table
-from fixturesmith._traits.trait import Group, Tallies, Trait
+from fixturesmith._traits.trait import (
+    NOTABLE,
+    Group,
+    Tallies,
+    Trait,
+)
+
+_MAX_STATUSES = 6
 
 
 def _reordered(table: Table, numbers: Sequence[int]) -> Table:
     """The table with these rows in this order, in the places that they had between them."""
     moved = dict(zip(sorted(numbers), numbers, strict=True))
     return table.like({place: table.rows[moved.get(place, place)] for place in table.rows})
+
+
+def _is_plain(table: Table, roles: Roles, path: str) -> bool:
+    """Whether a field has few enough tallies for a fixture to keep them all apart."""
+    return path in roles.amounts or len(table.cells_by_value(path)) <= _MAX_STATUSES
 
 
 class OutOfOrder(Trait):
@@ -30,8 +42,12 @@ class OutOfOrder(Trait):
             yield cls.of(time, evidence=0.6 if is_clock else 0.3)
             for key in dict.fromkeys((*roles.keys, *roles.row_categories)):
                 taken = [*roles.row_amounts[:2], *roles.row_categories[:2]]
-                taken = [path for path in dict.fromkeys(taken) if path != key]
-                if key_evidence(table, key) and taken:
+                taken = [
+                    path
+                    for path in dict.fromkeys(taken)
+                    if path != key and _is_plain(table, roles, path)
+                ]
+                if key_evidence(table, key) > 0.1 and taken:
                     evidence = (0.9 if key in roles.keys else 0.4) - 0.2 * (not is_clock)
                     yield cls.of(time, key, *taken, evidence=evidence)
 
@@ -62,7 +78,7 @@ class OutOfOrder(Trait):
         runs = [run for run in runs if all(number in times for number in run)]
         lasts, latest = [run[-1] for run in runs], [self._latest(run, times) for run in runs]
         found: dict[Hashable, Sequence[Hashable]] = dict(super().tallies(table))
-        for path in self.paths[2:] if self.evidence >= 0.5 else ():
+        for path in self.paths[2:] if self.evidence >= NOTABLE else ():
             found |= compared(table, path, lasts, latest)
         return found
 

@@ -8,10 +8,18 @@ from operator import itemgetter
 from statistics import median
 from typing import Self
 
+from fixturesmith._fields.meaning import is_named_like_a_key
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
-from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.roles import Roles, is_prose
 from fixturesmith._traits.table import Table, per_table
-from fixturesmith._traits.trait import Group, Tallies, Trait
+from fixturesmith._traits.trait import (
+    ALL_KINDS,
+    NO_KINDS,
+    NOTABLE,
+    Group,
+    Tallies,
+    Trait,
+)
 
 FIRST, LAST = 0, -1
 # A key with more rows than this for each value names a customer or a session, not one event.
@@ -79,6 +87,8 @@ def key_evidence(table: Table, key: str) -> float:
     runs, pairs = table.cells_by_value(key).values(), pairs_of(table, key, key)
     if not pairs:
         return 0
+    if is_prose(table, key):
+        return 0.1
     are_near = median(later - earlier for earlier, later in pairs) <= _NEAR
     if len(pairs) > (_MAX_ROWS_PER_EVENT - 1) * len(runs):
         return 0.4 if are_near else 0.2
@@ -95,7 +105,7 @@ class Repeat(Trait):
     kind = "repeat"
     importance = 0.6
     limit = 8
-    per_kind = True
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -224,7 +234,7 @@ class RepeatWithOtherStatus(Repeat):
     kind = "repeat-status"
     importance = 1.0
     limit = 3
-    per_kind = False
+    per_kind = NO_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -232,8 +242,10 @@ class RepeatWithOtherStatus(Repeat):
             for status in roles.row_categories:
                 if status != key and status not in roles.amounts:
                     evidence = key_evidence(table, key)
-                    if _moves_one_way(table, key, status):
+                    if evidence > 0.1 and _moves_one_way(table, key, status):
                         evidence = max(0.7, evidence + 0.1)
+                    if is_named_like_a_key(key) and status == roles.row_categories[0]:
+                        evidence = min(1, evidence * 1.3)
                     yield cls.of(key, status, evidence=evidence)
 
     def groups(self, table: Table) -> Iterable[Group]:
@@ -249,7 +261,7 @@ class RepeatWithOtherStatus(Repeat):
         ever = [number for run in runs for number in {values[n]: n for n in run}.values()]
         lasts = [run[LAST] for run in runs]
         ways = {"ever": ever, "first": [run[FIRST] for run in runs]}
-        if self.evidence < 0.5:
+        if self.evidence < NOTABLE:
             return {"ever": (len(ever), len(lasts))}
         return {
             (way, name): pair

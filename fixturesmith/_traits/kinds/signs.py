@@ -6,7 +6,7 @@ from typing import Self
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import CellId, Table, row_of
-from fixturesmith._traits.trait import Group, Tallies, Trait
+from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
 
 # Too small to show in a total, but true in an `if`, and more than zero.
 _NEARLY_ZERO = 1e-30
@@ -15,7 +15,7 @@ _NEARLY_ZERO = 1e-30
 class Zero(Trait):
     kind = "zero"
     limit = 6
-    per_kind = True
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:

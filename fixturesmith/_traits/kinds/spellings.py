@@ -6,7 +6,7 @@ from typing import Self
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table, row_of
-from fixturesmith._traits.trait import Group, Trait
+from fixturesmith._traits.trait import ALL_KINDS, Group, Trait
 
 
 def _folded(text: str) -> str:
@@ -30,7 +30,7 @@ def _spellings(table: Table, path: str) -> Mapping[str, Sequence[str]]:
 
 class OtherCase(Trait):
     kind = "letter-case"
-    per_kind = True
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:

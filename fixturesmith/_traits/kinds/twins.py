@@ -10,7 +10,7 @@ from fixturesmith._traits.kinds.repeats import count_apart
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table
-from fixturesmith._traits.trait import Group, Trait
+from fixturesmith._traits.trait import ALL_KINDS, Group, Trait
 
 # Where more of the rows than this have a twin, rows are alike because they say little.
 _MAX_SHARE = 0.45
@@ -37,7 +37,7 @@ class Twins(Trait):
 
     kind = "twins"
     limit = 3
-    per_kind = True
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:

@@ -1,0 +1,50 @@
+"""The traits of a ledger that a hand-written fixture lacks."""
+
+from collections.abc import Sequence
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row, to_json
+from fixturesmith._core.words import counted
+from fixturesmith._shape.model import Shape
+from fixturesmith._traits.stored import notable_traits
+from fixturesmith._traits.table import Table
+from fixturesmith._traits.trait import groups_of
+
+_MAX_NAMED = 3
+_MAX_FIELDS_SHOWN = 4
+
+
+def missing_traits(shape: Shape, rows: Sequence[Row]) -> tuple[str, list[str]] | None:
+    """A message that names them, with real rows to add, and the fields that they are about."""
+    table = Table(shape, rows)
+    lacking = [
+        (trait, stored)
+        for trait, stored in notable_traits(shape).items()
+        # A field that no row has is a finding of its own.
+        if table.values(trait.paths[0]) and not groups_of(table, trait)
+    ]
+    if not lacking:
+        return None
+    parts = []
+    for trait, stored in lacking[:_MAX_NAMED]:
+        shown = list(dict.fromkeys(trait.paths))[:_MAX_FIELDS_SHOWN]
+        examples = " and ".join(_cut(shape.examples[place], shown) for place in stored.examples)
+        parts.append(f"{trait} ({counted(stored.count, 'time')}): add {examples}")
+    if more := len(lacking[_MAX_NAMED:]):
+        parts.append(f"`fixturesmith shape` lists {more:,} more")
+    message = f"real rows can trip a count where these can't. {'; '.join(parts)}."
+    return message, list(dict.fromkeys(trait.paths[0] for trait, _ in lacking))
+
+
+def _cut(row: Row, fields: Sequence[str]) -> str:
+    """A row by the fields that matter: `{amount: 0}`."""
+    cells = []
+    for path in fields:
+        values = paths.values_at(row, path)
+        if values and isinstance(values[0], list):
+            cells.append(f"{path}: {counted(len(values[0]), 'item')}")
+        else:
+            cells.append(
+                f"{path}: {', '.join(map(to_json, values[:3]))}" if values else f"no {path}"
+            )
+    return "{" + ", ".join(cells) + "}"
