@@ -3,7 +3,6 @@
 from collections import Counter
 
 import pytest
-from fixturesmith._sample.repeats import Repeat, known_repeats
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -72,12 +71,11 @@ def test_only_long_keys_are_shortened():
     assert {row: type(key) for key, row in kept.items()} == {0: str, 1: bytes}
 
 
-def candidates(*shown, days=None):
+def candidates(*shown):
     """Rows that each show some needs: a small letter is a field, a capital a value."""
     needs = [{Need(FIELD if name.islower() else VALUE, name) for name in each} for each in shown]
     outlines = {frozenset(each): Outline(frozenset(each), frozenset()) for each in needs}
-    days = days or [None] * len(shown)
-    return [Candidate(n, {}, outlines[frozenset(each)], days[n]) for n, each in enumerate(needs)]
+    return [Candidate(n, outlines[frozenset(each)]) for n, each in enumerate(needs)]
 
 
 def numbers(chosen):
@@ -100,22 +98,6 @@ def test_a_cover_shows_everything_with_no_row_to_spare(shown):
 
 def test_a_row_that_later_ones_make_needless_is_dropped():
     assert numbers(cover(candidates("abcd", "abe", "cdf"))) == [1, 2]
-
-
-def test_rows_without_a_key_repeat_nothing():
-    by_day = Repeat(None, lambda candidate: candidate.day)
-    pool = candidates(*"aaaaaaa", days=[None, None, "1", "2", "2", "3", "3"])
-    assert not by_day.is_in(pool[:4])
-    assert by_day.is_in(pool[:5])
-    assert numbers(by_day.rows_to_add(pool[:3], pool)) == [3, 4]
-    assert numbers(by_day.rows_to_add([pool[5]], pool)) == [6]
-
-
-def test_a_null_or_blank_key_is_no_repeat():
-    rows = [{"order_id": f"order-{number % 40:04}"} for number in range(60)]
-    (repeat,) = known_repeats(model_of(fixturesmith.infer(rows)))
-    rows = [{}, {"order_id": None}, {"order_id": " "}, {"order_id": "a"}]
-    assert [repeat.key(Candidate(0, row, None, None)) for row in rows] == [None, None, None, "a"]
 
 
 def always(rows):

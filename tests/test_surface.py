@@ -60,7 +60,7 @@ SEPARATION = """
 """
 JSON_KEYS = {
     "sample few.jsonl": "fixture shape rows skipped chosen lacks tied masking notes",
-    f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants",
+    f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants traits",
     "audit judge.py --against few.jsonl": "checked skipped leaks",
     f"separate {SHAPE} len(rows) 0": f"{SEPARATION} output test",
     "check": "checked findings ignored skipped_files unreadable fixes notes",
@@ -69,7 +69,7 @@ JSON_KEYS = {
 }
 SHAPE_FILE_KEYS = """
     format version name input_format rows clock fixtures notes skipped
-    fields invariants variants examples checksum
+    fields invariants traits variants examples checksum
 """
 
 ERROR_CODES = """

@@ -3,8 +3,8 @@
 `learn` is the whole pipeline: it surveys the ledger, chooses rows, and keeps them as the shape's
 examples. `source` opens a ledger or a shape file alike, and `public` is `fixturesmith.infer`.
 
-`choose` picks among `candidates` in three steps: `cover` shows every field and value, `repeats`
-repeats keys and days, and `ties` keeps apart the `counts` of sibling fields.
+`choose` picks among `candidates`: `cover` shows every field and value, and a `selection` adds rows
+until every trait shows.
 
 For the `sample` command, `fixture` applies `where`, the size and the masker, and `output` writes.
 """

@@ -18,6 +18,8 @@ _NARROW_FIELDS = 20
 _MAX_ADDED = 60
 _MAX_NAMED_ROWS = 3
 _MAX_SPARES_TRIED = 50
+# Among more rows than this a tie is rare, and looking for one is slow.
+_MAX_PADDED_WITH_CARE = 150
 
 
 @dataclass(frozen=True)
@@ -102,13 +104,13 @@ def _why(selection: Selection, number: int) -> Why:
 
 def _pad(selection: Selection, spare: list[int], size: int) -> None:
     """Add rows to reach a size, passing over those that would make two tallies tie again."""
-    while spare and len(selection.rows) < size:
-        # Among many rows a tie is rare, and looking for one is slow.
-        tried = spare[:_MAX_SPARES_TRIED] if size - len(selection.rows) <= 5 else []
-        number = next(filter(selection.add_if_harmless, tried), None)
+    while spare and len(selection.rows) < min(size, _MAX_PADDED_WITH_CARE):
+        number = next(filter(selection.add_if_harmless, spare[:_MAX_SPARES_TRIED]), None)
         if number is None:
-            selection.add([number := spare[0]])
+            number = spare[0]
+            selection.add([number])
         spare.remove(number)
+    selection.add(spare[: size - len(selection.rows)])
 
 
 def _spare_rows(pool: Sequence[Candidate], chosen: Collection[int]) -> list[int]:

@@ -96,6 +96,8 @@ def _holds_scalars(field: Field) -> bool:
 
 def _roles_of(table: Table, field: Field) -> list[str]:
     in_row = not paths.scope(field.path)
+    if not table.filled(field.path):
+        return []
     if field.is_time:
         return ["times"] * in_row
     roles = ["categories"] * (len(field.values) > 1)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from fixturesmith._invariants.invariant import Condition
+from fixturesmith._shape.file import SUFFIX, damaged
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.traits import StoredTrait
 from fixturesmith._traits.catalogue import KINDS
 from fixturesmith._traits.table import Table
-from fixturesmith._traits.trait import NOTABLE, Trait
+from fixturesmith._traits.trait import NOTABLE, Trait, groups_of
 
 AnyTrait = TypeVar("AnyTrait", bound=Trait)
 
@@ -24,11 +25,18 @@ def store(trait: Trait, table: Table, examples: Sequence[int]) -> StoredTrait:
 
 def restore(shape: Shape) -> dict[Trait, StoredTrait]:
     """A shape's traits, in order. A kind that only a later release knows is passed over."""
-    return {
-        KINDS[each.kind](each.sides, each.evidence, each.detail): each
-        for each in shape.traits
-        if each.kind in KINDS
-    }
+    traits = {}
+    for stored in shape.traits:
+        if stored.kind in KINDS:
+            trait = KINDS[stored.kind](stored.sides, stored.evidence, stored.detail)
+            try:
+                # Only the kind knows how many sides it has, and of what sort.
+                str(trait), groups_of(Table(shape, ()), trait)
+            except (LookupError, ValueError, TypeError):
+                cause = f"a {stored.kind} trait has the wrong fields"
+                raise damaged(shape.name + SUFFIX, cause) from None
+            traits[trait] = stored
+    return traits
 
 
 def notable_traits(shape: Shape) -> dict[Trait, StoredTrait]:

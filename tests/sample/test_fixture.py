@@ -32,7 +32,7 @@ def days(rows, key):
 
 def test_counts_that_differ_in_the_ledger_differ_in_the_fixture(sampled):
     rows, report = sampled(REAL)
-    assert len(rows) <= 20
+    assert len(rows) <= 25
     assert report["tied"] == []
     for a, b in combinations({key for row in REAL for key in row}, 2):
         for measure in (count, days):
@@ -60,8 +60,8 @@ def test_a_rare_field_and_a_rare_repeat_long_after_the_first_rows(sampled):
     rows, report = sampled(ledger)
     assert rows == [{"id": "e7000"}, {"id": "e8000", "legacy": 1}, {"id": "e7000"}]
     assert [(each["line"], each["why"]) for each in report["chosen"]][1:] == [
-        (8001, "shows id, legacy"),
-        (8501, "gives two rows with the same id"),
+        (8001, "shows legacy"),
+        (8501, "id repeats"),
     ]
 
 

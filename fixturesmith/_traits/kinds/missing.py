@@ -1,6 +1,6 @@
 """A field is null, empty or absent in some rows that could have a value."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -105,14 +105,26 @@ class Absent(Null):
         path = self.paths[0]
         if not isinstance(paths.split(path)[-1], str):
             return []
-        present = table.values(path)
-        kinds = table.filled(self.sides[1].path) if self.sides[1:] else {}
-        having = {kinds.get(row_of(cell)) for cell in present}
+        present, kinds, having = table.values(path), self._kinds(table), self._having(table)
         return [
             cell
             for cell, holder in table.values(paths.parent(path)).items()
             if cell not in present and type(holder) is dict and kinds.get(row_of(cell)) in having
         ]
+
+    def _kinds(self, table: Table) -> Mapping[int, Any]:
+        return table.filled(self.sides[1].path) if self.sides[1:] else {}
+
+    def _having(self, table: Table) -> dict[Any, int]:
+        """For each kind of row that can have the field, the first row that does."""
+        kinds = self._kinds(table)
+        numbers = [row_of(cell) for cell in table.values(self.paths[0])]
+        return {kinds.get(number): number for number in reversed(numbers)}
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        kinds, having = self._kinds(table), self._having(table)
+        numbers = map(row_of, self._cells(table))
+        return [tuple(sorted({number, having[kinds.get(number)]})) for number in numbers]
 
     def sentence(self) -> str:
         return f"{self.paths[0]} is missing"
