@@ -51,7 +51,7 @@ FLAGS = {
     "separate": f"fixture o output force test realism takes via tries seconds no-mask "
     f"{ON_A_LEDGER}",
     "check": "shape strict fix diff format",
-    "mutate": "shape replace mutants catalogue only list quick format jobs timeout tries",
+    "mutate": "shape replace mutants catalogue only list quick format jobs timeout seconds tries",
     "drift": f"shape {ON_A_LEDGER}",
 }
 

@@ -1,6 +1,7 @@
 """`fixturesmith mutate`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -15,6 +16,7 @@ from fixturesmith._report.terminal import progress, say, say_json, warn
 if TYPE_CHECKING:
     from fixturesmith._mutants.mutant import Mutant
     from fixturesmith._mutants.select import Selection
+    from fixturesmith._mutate.results import Verdict
 
 _TRIES = 10_000
 
@@ -56,6 +58,9 @@ def mutate(
     timeout: Annotated[
         float | None, _option("--timeout", "SECONDS", "Stop a test run after this long.", min=0.1)
     ] = None,
+    seconds: Annotated[
+        float | None, _option("--seconds", "N", "End the whole run after this long.", min=0.1)
+    ] = None,
     tries: Annotated[
         int, _option("--tries", "N", f"Ledgers to try per survivor (default: {_TRIES}).", min=1)
     ] = _TRIES,
@@ -96,23 +101,20 @@ def mutate(
     def rerun(mutant: "Mutant") -> list[str]:
         return ["mutate", *_selecting(mutant, files, selection), *flags]
 
+    text = report.LineReport(rerun) if layout == "line" else report.TextReport(rerun, quick=quick)
     if list_only or all(mutant.fault for mutant in chosen):
         run = not_run(chosen)
     else:
-        options = Options(root, shapes, for_pytest, quick, jobs, timeout, tries)
-        with progress("Running mutants") as advance:
-            run = run_mutants(chosen, options, advance)
+        options = Options(root, shapes, for_pytest, quick, jobs, timeout, tries, seconds)
+        with _printing(len(chosen), None if as_json else text.entry) as on_verdict:
+            run = run_mutants(chosen, options, on_verdict)
     document = report.as_json(run, rerun)
-    if not list_only and not run.tests_run:
-        _give_up(chosen[0], document if as_json else None)
+    if not list_only and (problem := report.why_not_judged(run)):
+        _give_up(problem, document if as_json else None)
     if as_json:
         say_json(document)
-    elif list_only:
-        say(report.listing(chosen))
-    elif layout == "line":
-        say(report.survivor_lines(run, rerun))
     else:
-        say(report.full_report(run, rerun, quick=quick))
+        say(report.listing(chosen) if list_only else text.ending(run))
     raise typer.Exit(int(any(verdict.needs_action for verdict in run.verdicts)))
 
 
@@ -126,12 +128,30 @@ def _selecting(mutant: "Mutant", files: Sequence[Path], selection: "Selection") 
     return [*map(str, files), *given, "--mutants", str(selection.file), "--only", mutant.id]
 
 
-def _give_up(mutant: "Mutant", document: dict[str, Any] | None) -> None:
-    """No mutant compiles. They are still all listed, unlike after any other error."""
-    message = (
-        f"can't judge: every mutant is invalid. The one at {mutant.source.shown}:{mutant.line} "
-        f"does not compile: {mutant.fault}."
-    )
+@contextmanager
+def _printing(
+    total: int, entry: "Callable[[Verdict], Iterable[str]] | None"
+) -> "Iterator[Callable[[Verdict], None]]":
+    """Print each verdict's entry above a progress bar."""
+    done = 0
+    with ExitStack() as bar:
+        advance = bar.enter_context(progress("Running mutants"))
+
+        def on_verdict(verdict: "Verdict") -> None:
+            nonlocal done, advance
+            done += 1
+            if lines := list(entry(verdict) if entry else ()):
+                bar.close()
+                say(lines)
+                advance = bar.enter_context(progress("Running mutants"))
+            advance(done / total)
+
+        yield on_verdict
+
+
+def _give_up(problem: str, document: dict[str, Any] | None) -> None:
+    """No mutant was judged. They are still all listed, unlike after any other error."""
+    message = f"can't judge: {problem}"
     warn(f"fixturesmith: {message}")
     if document:
         say_json(document | {"error": {"code": "no-mutants", "message": message}})

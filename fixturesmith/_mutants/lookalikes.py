@@ -1,7 +1,7 @@
 """What the shapes say could be written by mistake for a field or a value."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from fixturesmith._core import paths
@@ -9,7 +9,7 @@ from fixturesmith._fields.field import Field
 from fixturesmith._rules.objects import plain_name
 from fixturesmith._shape.model import Shape
 
-_MAX_PARTNERS = 2
+_MAX_COMPANIONS = 2
 # Among more numbers than this, two are confused only if their names are alike.
 _MAX_SIBLING_AMOUNTS = 4
 # One field comes with another only if the commoner is less than this many times as common.
@@ -62,12 +62,13 @@ class Lookalikes:
         type will do if the two come together.
         """
         if (key, by_presence) not in self._partners:
-            ranked: list[tuple[int, float, str]] = []
-            for shape, field in self._by_key.get(key, ()):
-                ranked += _ranked_siblings(shape, field, by_presence)
-            best = min((rank for rank, _, _ in ranked), default=None)
-            names = dict.fromkeys(name for rank, _, name in sorted(ranked) if rank == best)
-            self._partners[key, by_presence] = list(names)[:_MAX_PARTNERS]
+            # A rare namesake deep in a row is seldom the field that is meant.
+            named = self._by_key.get(key, ())
+            shape, field = max(named, key=lambda each: each[1].present, default=(None, None))
+            found: list[Field] = []
+            if shape and field:
+                found = (by_presence and _companions(shape, field)) or _look_alike(shape, field)
+            self._partners[key, by_presence] = [paths.name(each.path) for each in found]
         return self._partners[key, by_presence]
 
     def attribute_partners(self, name: str, *, by_presence: bool) -> list[str]:
@@ -88,30 +89,46 @@ class Lookalikes:
         return None
 
 
-def _ranked_siblings(
-    shape: Shape, field: Field, by_presence: bool
-) -> Iterator[tuple[int, float, str]]:
-    """For each field beside this one that is like it: the kind of likeness, a distance, its key."""
+def _siblings(shape: Shape, field: Field) -> list[Field]:
     holder = paths.parent(field.path)
-    siblings = [other for path, other in shape.fields.items() if paths.parent(path) == holder]
-    has_few_amounts = sum(map(_is_amount, siblings)) <= _MAX_SIBLING_AMOUNTS
-    own_words = set(_words(paths.name(field.path)))
-    for other in siblings:
-        key = paths.split(other.path)[-1]
-        if other is field or not isinstance(key, str):
-            continue
-        words = set(_words(key))
-        gap = abs(field.present - other.present)
-        if by_presence and _come_together(shape, field, other):
-            yield 0, gap, key
-        elif _kind(field) != _kind(other):
-            continue
-        elif own_words & words:
-            yield 1, len(own_words ^ words), key
-        elif field.is_time or (
-            _is_amount(field) and has_few_amounts and _meet(shape, field, other)
-        ):
-            yield 2, gap, key
+    return [
+        other
+        for path, other in shape.fields.items()
+        if other is not field and path == paths.child(holder, paths.name(path))
+    ]
+
+
+def _companions(shape: Shape, field: Field) -> list[Field]:
+    """The few fields that come with this one. If many do, they only mark a kind of row."""
+    found = [other for other in _siblings(shape, field) if _come_together(shape, field, other)]
+    if len(found) > _MAX_COMPANIONS:
+        found = [other for other in found if _words_of(field) & _words_of(other)]
+    return sorted(found, key=lambda other: abs(field.present - other.present))[:_MAX_COMPANIONS]
+
+
+def _look_alike(shape: Shape, field: Field) -> list[Field]:
+    """The one field of the same type whose value is likeliest to be taken for this one's."""
+    siblings = _siblings(shape, field)
+    has_few_amounts = sum(map(_is_amount, siblings)) < _MAX_SIBLING_AMOUNTS
+    own = _words_of(field)
+
+    def is_confusable(other: Field) -> bool:
+        if _kind(field) != _kind(other):
+            return False
+        if field.tag and not any(other.has_value(value) for value, _ in field.values):
+            return False
+        is_rival_amount = _is_amount(field) and has_few_amounts and _meet(shape, field, other)
+        return bool(own & _words_of(other)) or field.is_time or is_rival_amount
+
+    def distance(other: Field) -> tuple[bool, int, int]:
+        words = _words_of(other)
+        return not own & words, len(own ^ words), abs(field.present - other.present)
+
+    return sorted(filter(is_confusable, siblings), key=distance)[:1]
+
+
+def _words_of(field: Field) -> set[str]:
+    return set(_words(paths.name(field.path)))
 
 
 def _come_together(shape: Shape, field: Field, other: Field) -> bool:

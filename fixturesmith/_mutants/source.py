@@ -63,6 +63,23 @@ class PythonFile:
             return self._units[index]
         return 0, len(self.text)
 
+    @cached_property
+    def _outermost_functions(self) -> list[Function]:
+        functions = (node for node in ast.walk(self.tree) if isinstance(node, Function))
+        outermost = (
+            node
+            for node in functions
+            if not any(isinstance(outer, Function) for outer in self.ancestors(node))
+        )
+        return sorted(outermost, key=lambda node: node.lineno)
+
+    def function_at(self, offset: int) -> Function | None:
+        """The outermost function that holds this place."""
+        functions, line = self._outermost_functions, self.line_of(offset)
+        index = bisect_right(functions, line, key=lambda node: node.lineno) - 1
+        is_inside = index >= 0 and line <= (functions[index].end_lineno or 0)
+        return functions[index] if is_inside else None
+
     def definitions(self, name: str) -> list[ast.stmt]:
         """The functions and classes called `count` or `Judge.count`. Raises if there is none."""
         known: dict[str, list[ast.stmt]] = {}

@@ -1,5 +1,6 @@
 """What the command and its child processes tell each other."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,10 +20,12 @@ class TestJob:
     """Run pytest."""
 
     arguments: tuple[str, ...]
+    # The tests to leave out, and the files that hold no others.
     deselect: frozenset[str] = frozenset()
+    ignore: frozenset[str] = frozenset()
     stop_early: bool = False
     # Record the calls into the project's code, and the lines that run in these files.
-    record: tuple[str, ...] = ()
+    record: Mapping[str, bytes] = field(default_factory=dict)
     # Libraries that the tests are known to import.
     preload: tuple[str, ...] = ()
 
@@ -92,7 +95,18 @@ class Recording:
     loose: set[Place] = field(default_factory=set)
     # By test: how it ran code that can't be watched.
     unwatched: dict[str, str] = field(default_factory=dict)
+    # The tests of those for which `elsewhere` says nothing, so that they may run any code.
+    untraced: set[str] = field(default_factory=set)
+    # By test: the first lines of the functions that ran there.
+    elsewhere: dict[str, set[Place]] = field(default_factory=dict)
     calls: list[Call] = field(default_factory=list)
+
+    def for_replay(self, numbers: Collection[int]) -> "Recording":
+        """Just what it takes to make these calls again. A whole recording can be very large."""
+        needed = {*numbers, *(each for number in numbers for each in self.calls[number].needs)}
+        blank = Call(SHARED, "", ("", 0), folder=self.workspace)
+        calls = [call if number in needed else blank for number, call in enumerate(self.calls)]
+        return Recording(self.workspace, self.search_path, self.modules, calls=calls)
 
 
 @dataclass

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from fixturesmith._mutants.mutant import Mutant
 from fixturesmith._mutate.messages import AddedRows
 
+OUT_OF_TIME = "the time ran out"
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -29,11 +31,13 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Verdict:
+    """What became of one mutant."""
+
     mutant: Mutant
     # "killed", "survived", "timeout", "invalid" or "not-run".
     result: str
     explanation: Explanation | None = None
-    # The test that killed it, or why it is invalid.
+    # The test that killed it, or why it is invalid or was not run.
     detail: str | None = None
 
     @property
@@ -44,5 +48,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class MutationRun:
+    """The verdicts, in the order of the files and their lines."""
+
     tests_run: int
     verdicts: tuple[Verdict, ...]

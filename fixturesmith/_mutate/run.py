@@ -1,25 +1,31 @@
 """A whole run: the tests unchanged, the control, each mutant, and the tests unchanged again."""
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from math import inf
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
-from fixturesmith._mutants.mutant import Mutant
+from fixturesmith._mutants.mistakes import MISTAKES
+from fixturesmith._mutants.mutant import GIVEN, Mutant
 from fixturesmith._mutate.causes.explain import Explainer
 from fixturesmith._mutate.causes.reach import Reach
-from fixturesmith._mutate.results import Explanation, MutationRun, Verdict
+from fixturesmith._mutate.results import OUT_OF_TIME, Explanation, MutationRun, Verdict
 from fixturesmith._mutate.runner.suite import Suite, is_green
-from fixturesmith._mutate.runner.workers import JobResult, open_workers
+from fixturesmith._mutate.runner.workers import OutOfTime, Workers, open_workers
 from fixturesmith._shape.model import Shape
 
 _UNRECORDED = "the tests fail while their calls are being recorded, so none can be replayed"
+_UNEXPLAINED = "the time ran out before its cause was found. Rerun it alone"
 
 
 @dataclass(frozen=True)
 class Options:
+    """What the command line says about the run."""
+
     root: Path
     shapes: Sequence[Shape]
     pytest_arguments: Sequence[str]
@@ -27,6 +33,7 @@ class Options:
     jobs: int | None
     timeout: float | None
     tries: int
+    seconds: float | None
 
 
 def not_run(mutants: Sequence[Mutant]) -> MutationRun:
@@ -36,60 +43,93 @@ def not_run(mutants: Sequence[Mutant]) -> MutationRun:
 
 
 def run_mutants(
-    mutants: Sequence[Mutant], options: Options, on_progress: Callable[[float], None]
+    mutants: Sequence[Mutant], options: Options, on_verdict: Callable[[Verdict], None]
 ) -> MutationRun:
+    """`on_verdict` gets each verdict as soon as it is known, the likeliest mistakes first."""
     if not find_spec("pytest"):
         problem = "pytest is not installed beside fixturesmith. Install both where the tests run."
         raise Error("no-runner", f"can't judge: {problem}")
     sources = list(dict.fromkeys(mutant.source for mutant in mutants))
     jobs = min(options.jobs or os.cpu_count() or 1, len(mutants))
     with open_workers(options.root, sources, jobs) as workers:
-        suite = Suite(workers, sources, options.pytest_arguments, options.timeout)
-        explainer = Explainer(suite, workers, options.shapes, options.tries, options.quick)
-        tester = _Tester(options, suite, explainer, suite.unused_files(quick=options.quick))
-        verdicts = []
-        for verdict in workers.map(tester.verdict, mutants):
-            verdicts.append(verdict)
-            on_progress(len(verdicts) / len(mutants))
+        workers.deadline = time.monotonic() + (options.seconds or inf)
+        try:
+            tester = _Tester(mutants, options, workers)
+        except OutOfTime:
+            problem = f"the unchanged tests take over {options.seconds:g} s"
+            advice = "Raise --seconds, or name fewer tests after `--`."
+            raise Error("tests-hang", f"can't judge: {problem}. {advice}") from None
+        verdicts = {}
+        for verdict in workers.map(tester.verdict, sorted(mutants, key=tester.priority)):
+            verdicts[verdict.mutant] = verdict
+            on_verdict(verdict)
+        workers.deadline = inf
         if not options.quick:
-            suite.confirm_green()
-    return MutationRun(len(suite.tests), tuple(verdicts))
+            # With little time, only the tests that verdicts rest on are run again.
+            tester.suite.confirm_green(tester.killers if options.seconds else None)
+        return MutationRun(len(tester.suite.tests), tuple(map(verdicts.__getitem__, mutants)))
 
 
-@dataclass(frozen=True)
 class _Tester:
-    options: Options
-    suite: Suite
-    explainer: Explainer
-    unused_files: set[str]
+    """Gets each mutant's verdict. It may be asked from several threads."""
+
+    def __init__(self, mutants: Sequence[Mutant], options: Options, workers: Workers) -> None:
+        self._options = options
+        self.suite = suite = Suite(workers, mutants, options.pytest_arguments, options.timeout)
+        self._unused_files = suite.unused_files(quick=options.quick)
+        self._explainer = Explainer(suite, workers, options.shapes, options.tries, options.quick)
+        self._reaches: dict[Mutant, Reach] = {}
+        if suite.recording:
+            self._reaches = {each: Reach(each, suite.recording, options.root) for each in mutants}
+        # The tests that verdicts rest on, with "" where the test is not known.
+        self.killers: set[str] = set()
+
+    def priority(self, mutant: Mutant) -> tuple[int, int]:
+        """Likely mistakes come first, and of one kind those that few tests reach."""
+        rank = [GIVEN, *MISTAKES].index(mutant.kind)
+        return rank, 0 if mutant.fault else -len(self._unaffected(mutant))
+
+    def _unaffected(self, mutant: Mutant) -> frozenset[str]:
+        reach = self._reaches.get(mutant)
+        return reach.unaffected(self.suite.tests) if reach else frozenset()
 
     def verdict(self, mutant: Mutant) -> Verdict:
         if fault := mutant.fault:
             return Verdict(mutant, "invalid", detail=fault)
-        result = "not-run" if self.options.quick else "survived"
-        if mutant.source.name in self.unused_files:
+        result = "not-run" if self._options.quick else "survived"
+        if mutant.source.name in self._unused_files:
             why = Explanation("unreached", f"no test imports {mutant.source.shown}")
             return Verdict(mutant, result, why)
-        recording = self.suite.recording
-        reach = Reach(mutant, recording, self.options.root) if recording else None
-        skipping = reach.unaffected(self.suite.tests) if reach else frozenset()
-        if not self.options.quick and len(skipping) < len(set(self.suite.tests)):
-            ran = self.suite.judge({mutant.source.name: mutant.content}, skipping)
-            if ran.timed_out:
-                return Verdict(mutant, "timeout", detail=f"stopped after {self.suite.limit:.0f} s")
-            if killer := _killer(ran):
-                return Verdict(mutant, "killed", detail=killer)
-            if not is_green(ran):
-                return Verdict(mutant, result, Explanation("unknown", "its tests are all skipped"))
-        if not reach:
+        try:
+            if not self._options.quick and (ended := self._tested(mutant)):
+                return ended
+        except OutOfTime:
+            return Verdict(mutant, "not-run", detail=OUT_OF_TIME)
+        if not (reach := self._reaches.get(mutant)):
             return Verdict(mutant, result, Explanation("unknown", _UNRECORDED))
-        return Verdict(mutant, result, self.explainer.explain(reach))
+        try:
+            return Verdict(mutant, result, self._explainer.explain(reach))
+        except OutOfTime:
+            if self._options.quick:
+                return Verdict(mutant, "not-run", detail=OUT_OF_TIME)
+            return Verdict(mutant, result, Explanation("unknown", _UNEXPLAINED))
 
-
-def _killer(result: JobResult) -> str | None:
-    report = result.answer
-    if report is None:
-        return "pytest ends without a result"
-    if report.failed:
-        return f"{next(iter(report.failed))} fails"
-    return f"pytest exits with {report.code}" if report.code else None
+    def _tested(self, mutant: Mutant) -> Verdict | None:
+        """The verdict of the tests, or None if they pass."""
+        skipping = self._unaffected(mutant)
+        if skipping.issuperset(self.suite.tests):
+            return None
+        ran = self.suite.judge({mutant.source.name: mutant.content}, skipping)
+        if is_green(ran):
+            return None
+        report = ran.answer
+        if report and not report.failed and not report.code:
+            return Verdict(mutant, "survived", Explanation("unknown", "its tests are all skipped"))
+        killer = next(iter(report.failed), "") if report else ""
+        self.killers.add(killer)
+        if ran.timed_out:
+            return Verdict(mutant, "timeout", detail=f"stopped after {self.suite.limit:.0f} s")
+        if report is None:
+            return Verdict(mutant, "killed", detail="pytest ends without a result")
+        detail = f"{killer} fails" if report.failed else f"pytest exits with {report.code}"
+        return Verdict(mutant, "killed", detail=detail)

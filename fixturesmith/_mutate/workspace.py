@@ -1,5 +1,6 @@
 """One worker's folder: a copy of the project, its temporary files and its messages."""
 
+import filecmp
 import os
 import shutil
 import stat
@@ -11,12 +12,16 @@ from types import ModuleType
 
 
 class Workspace:
+    """The paths inside one worker's folder."""
+
     def __init__(self, path: Path, project_name: str | None = None) -> None:
         self.path = path
         # The copy keeps the project's name, which some code relies on.
         outer = path / "copy"
         self.project = outer / project_name if project_name else next(outer.iterdir())
         self.temporary = path / "tmp"
+        # Shared by all workers: only the first test run uses it.
+        self.markers = path.parent / "markers"
         self.job = path / "job.pickle"
         self.answer = path / "answer.pickle"
         self.output = path / "output.txt"
@@ -32,13 +37,24 @@ class Workspace:
             return None
         return os.path.normpath(path).removeprefix(self._inside_project).replace(os.sep, "/")
 
+    def original_of(self, path: Path) -> str | None:
+        """The project's file of which a test has made this copy among its temporary files."""
+        if not path.is_relative_to(self.temporary):
+            return None
+        parts = path.relative_to(self.temporary).parts
+        for name in ("/".join(parts[start:]) for start in range(len(parts))):
+            if (self.project / name).is_file() and filecmp.cmp(self.project / name, path, False):
+                return name
+        return None
+
     @contextmanager
     def importing(self, load: Callable[[ModuleType, str], bool]) -> Iterator[None]:
         """Offer each module of the copy to `load`, with its file. It says whether it ran it."""
         usual = SourceFileLoader.exec_module
 
         def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
-            file = self.name_of(str(Path(loader.path).absolute()))
+            path = Path(loader.path).absolute()
+            file = self.name_of(str(path)) or self.original_of(path)
             if not (file and load(module, file)):
                 usual(loader, module)
 

@@ -1,19 +1,16 @@
 """What `mutate` prints."""
 
-import os
-import shlex
-import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
 from typing import Any
 
 from fixturesmith._core.rows import to_json
-from fixturesmith._core.words import counted
+from fixturesmith._core.words import counted, listed
 from fixturesmith._mutants.mutant import Mutant
 from fixturesmith._mutate.messages import AddedRows
-from fixturesmith._mutate.results import Explanation, MutationRun, Verdict
+from fixturesmith._mutate.results import OUT_OF_TIME, Explanation, MutationRun, Verdict
+from fixturesmith._report.shell import command_line
 from fixturesmith._report.terminal import table
 
 # Gives the arguments that run one mutant again.
@@ -34,7 +31,7 @@ _ADVICE = {
 _MAX_SHARED_WORDS = 7
 _MAX_LINES = 20
 # A row that is too wide to paste from a terminal is only begun.
-_WIDEST_LINE, _CUT_LINE = 500, 120
+_MAX_WIDTH, _CUT_WIDTH = 500, 120
 
 
 def as_json(run: MutationRun, rerun: Rerun) -> dict[str, Any]:
@@ -66,8 +63,20 @@ def _verdict_json(verdict: Verdict, rerun: Rerun) -> dict[str, Any]:
         "breaks": [each.to_json() for each in witness.breaks] if witness else [],
         "allow": list(witness.allow) if witness else [],
         "tried": why.tried,
-        "rerun": _command(rerun(mutant)),
+        "rerun": command_line(rerun(mutant)),
     }
+
+
+def why_not_judged(run: MutationRun) -> str | None:
+    valid = [each for each in run.verdicts if each.result != "invalid"]
+    if not valid:
+        first = run.verdicts[0].mutant
+        return (
+            f"every mutant is invalid. The one at {_place(first)} does not compile: {first.fault}."
+        )
+    if all(each.detail == OUT_OF_TIME for each in valid):
+        return "the time ran out before any mutant was run. Raise --seconds."
+    return None
 
 
 def listing(mutants: Sequence[Mutant]) -> list[str]:
@@ -75,39 +84,70 @@ def listing(mutants: Sequence[Mutant]) -> list[str]:
     return [counted(len(mutants), "mutant"), *table(rows)]
 
 
-def survivor_lines(run: MutationRun, rerun: Rerun) -> Iterator[str]:
-    for verdict in run.verdicts:
-        if verdict.needs_action and (why := verdict.explanation):
-            mutant = verdict.mutant
-            facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
-            if why.witness and why.witness.rows and not why.is_complete:
-                facts.append(f"{_rows_title(why.witness)} {to_json(why.witness.rows)}.")
-            if why.assertion:
-                facts.append(f"{_assertion_title(why)}: `{_on_one_line(why.assertion)}`.")
-            facts += _realism(why)
-            yield " ".join([*facts, f"Rerun: {_command(rerun(mutant))}"])
+class LineReport:
+    """`--format line`: one line for each survivor that has no reason."""
+
+    def __init__(self, rerun: Rerun) -> None:
+        self._rerun = rerun
+
+    def entry(self, verdict: Verdict) -> Iterator[str]:
+        if not verdict.needs_action or not (why := verdict.explanation):
+            return
+        mutant = verdict.mutant
+        facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
+        if why.witness and why.witness.rows and not why.is_complete:
+            facts.append(f"{_rows_title(why.witness)} {to_json(why.witness.rows)}.")
+        if why.assertion:
+            facts.append(f"{_assertion_title(why)}: `{_on_one_line(why.assertion)}`.")
+        facts += _realism(why)
+        yield " ".join([*facts, f"Rerun: {command_line(self._rerun(mutant))}"])
+
+    def ending(self, run: MutationRun) -> Iterator[str]:
+        return _not_run(run)
 
 
-def full_report(run: MutationRun, rerun: Rerun, *, quick: bool) -> Iterator[str]:
-    advised: dict[tuple[str, ...], Mutant] = {}
-    for _, group in groupby(run.verdicts, _subject):
-        verdict, *others = group
-        if others and (why := verdict.explanation):
-            count = counted(1 + len(others), "mutant")
-            yield from (f"{_place(verdict.mutant)}: {why.cause}: {count}", f"  {why.message}", "")
-        elif lines := [*_entry(verdict, advised)]:
+class TextReport:
+    """The report for people. Each entry is printed as soon as its verdict is known."""
+
+    def __init__(self, rerun: Rerun, *, quick: bool) -> None:
+        self._rerun, self._quick = rerun, quick
+        self._advised: dict[tuple[str, ...], Mutant] = {}
+
+    def entry(self, verdict: Verdict) -> Iterator[str]:
+        if not _is_unreached(verdict) and (lines := [*_entry(verdict, self._advised)]):
             yield from (*lines, "")
-    yield _totals(run, quick)
-    if first := next((each for each in run.verdicts if each.needs_action), None):
-        yield f"Rerun one with: {_command(rerun(first.mutant))}"
+
+    def ending(self, run: MutationRun) -> Iterator[str]:
+        # The mutants of a function that no test calls are reported together.
+        groups: dict[tuple[str, str], list[Verdict]] = {}
+        for verdict in filter(_is_unreached, run.verdicts):
+            message = verdict.explanation.message if verdict.explanation else ""
+            groups.setdefault((verdict.mutant.source.name, message), []).append(verdict)
+        for (_, message), group in groups.items():
+            if len(group) == 1:
+                yield from (*_entry(group[0], self._advised), "")
+            else:
+                count = counted(len(group), "mutant")
+                yield from (f"{_place(group[0].mutant)}: unreached: {count}", f"  {message}", "")
+        yield _totals(run, self._quick)
+        yield from _not_run(run)
+        if first := next((each for each in run.verdicts if each.needs_action), None):
+            yield f"Rerun one with: {command_line(self._rerun(first.mutant))}"
 
 
-def _subject(verdict: Verdict) -> object:
-    """The mutants of a function that no test calls are reported together."""
+def _is_unreached(verdict: Verdict) -> bool:
     why = verdict.explanation
-    if why and why.cause == "unreached" and verdict.needs_action:
-        return verdict.mutant.source, why.message
-    return verdict.mutant
+    return why is not None and why.cause == "unreached" and verdict.needs_action
+
+
+def _not_run(run: MutationRun) -> Iterator[str]:
+    if left := [each.mutant for each in run.verdicts if each.detail == OUT_OF_TIME]:
+        kinds = Counter(mutant.kind for mutant in left)
+        what = listed(f"{count:,} {kind}" for kind, count in kinds.most_common())
+        yield (
+            f"The time ran out with {counted(len(left), 'mutant')} not run: {what}. "
+            "Raise --seconds, or narrow it with FILE::function."
+        )
 
 
 def _entry(verdict: Verdict, advised: dict[tuple[str, ...], Mutant]) -> Iterator[str]:
@@ -152,8 +192,8 @@ def _advice(why: Explanation) -> Iterator[str]:
 def _block(lines: list[str]) -> list[str]:
     if len(lines) > _MAX_LINES:
         lines = [*lines[:4], f"... {len(lines) - 5:,} more lines, which --json has ...", lines[-1]]
-    if any(len(line) > _WIDEST_LINE for line in lines):
-        lines = [line if len(line) <= _WIDEST_LINE else f"{line[:_CUT_LINE]}..." for line in lines]
+    if any(len(line) > _MAX_WIDTH for line in lines):
+        lines = [line if len(line) <= _MAX_WIDTH else f"{line[:_CUT_WIDTH]}..." for line in lines]
         lines.append("(long rows are cut here; --json and --format line give them in full)")
     return [f"  {line}" for line in lines]
 
@@ -184,9 +224,11 @@ def _totals(run: MutationRun, quick: bool) -> str:
     verdicts = run.verdicts
     counts = Counter(each.result for each in verdicts)
     parts = [f"{counts[result]:,} {word}" for result, word in _RESULTS.items() if counts[result]]
+    out_of_time = sum(each.detail == OUT_OF_TIME for each in verdicts)
+    parts += [f"{out_of_time:,} not run"] if out_of_time else []
     if quick:
         causes = [each.explanation.cause for each in verdicts if each.explanation]
-        exposed, unknown = counts["not-run"] - len(causes), causes.count("unknown")
+        exposed, unknown = counts["not-run"] - len(causes) - out_of_time, causes.count("unknown")
         parts[:0] = [
             f"the fixtures can expose {exposed:,}",
             f"can't expose {len(causes) - unknown:,}",
@@ -213,16 +255,3 @@ def _brief_change(mutant: Mutant) -> str:
         if size > _MAX_SHARED_WORDS:
             old[a + 1 : a + size - 1] = new[b + 1 : b + size - 1] = ["..."]
     return f"{' '.join(old)} -> {' '.join(new) or '(nothing)'}"
-
-
-def _command(arguments: Sequence[str]) -> str:
-    words = ["fixturesmith", *arguments]
-    return subprocess.list2cmdline(words) if os.name == "nt" else " ".join(map(_quoted, words))
-
-
-def _quoted(word: str) -> str:
-    if word.isprintable():
-        return shlex.quote(word)
-    # The command must stay on one line.
-    escaped = (c if c.isprintable() and c not in "'\\" else f"\\x{ord(c):02x}" for c in word)
-    return f"$'{''.join(escaped)}'"

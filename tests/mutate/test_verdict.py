@@ -204,7 +204,7 @@ def test_a_judge_that_runs_as_a_script(lab):
     )
     table = [("1 +", "2 +", "killed"), ('"a"', '"b"', "unknown"), ("2", "3", "unreached")]
     assert "in another process" in lab.expect(table)['"a"']["message"]
-    lab.expect([("2", "3", "unknown")], "--quick")
+    lab.expect([("2", "3", "unreached")], "--quick")
 
 
 @pytest.mark.usefixtures("untraced")

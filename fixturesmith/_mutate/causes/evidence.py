@@ -46,7 +46,7 @@ def explain_added_rows(reach: Reach, replayed: Replayed, witness: AddedRows) -> 
     )
     if replayed.problems:
         message += f" ({counted(len(replayed.problems), 'other call')} can't be replayed)"
-    if not reach.line_ran and not reach.recording.unwatched:
+    if not reach.line_ran and not reach.unwatched:
         message += f" (no test reaches line {reach.site.line})"
     whole = call_with_rows(call, witness, reach.root)
     if whole or witness.alone:

@@ -17,6 +17,7 @@ from fixturesmith._mutate.messages import (
     Replayed,
     ReplayJob,
 )
+from fixturesmith._mutate.record.markers import with_markers
 from fixturesmith._mutate.results import Explanation
 from fixturesmith._mutate.runner.suite import Suite
 from fixturesmith._mutate.runner.workers import Workers
@@ -26,6 +27,8 @@ _SEARCH_SECONDS = 300
 
 
 class Explainer:
+    """Finds the cause for a mutant that no test kills."""
+
     def __init__(
         self, suite: Suite, workers: Workers, shapes: Sequence[Shape], tries: int, quick: bool
     ) -> None:
@@ -58,7 +61,7 @@ class Explainer:
         mutant = reach.mutant
         words = words_in(mutant.source.tree)
         job = ReplayJob(
-            recording=reach.recording,
+            recording=reach.recording.for_replay(reach.observed),
             observed=reach.observed,
             direct=reach.direct,
             file=mutant.source.name,
@@ -76,10 +79,10 @@ class Explainer:
 
     def _without_calls(self, reach: Reach) -> Explanation:
         site = reach.site
-        if how := next(iter(reach.recording.unwatched.values()), None):
-            if self._quick or not site.function:
+        if how := next(iter(reach.unwatched.values()), None):
+            if not site.function or site.on_import:
                 return _unknown(f"the tests run code {how}, where calls can't be recorded")
-            if self._function_runs(reach):
+            if reach.is_seen_elsewhere or self._quick or self._function_runs(reach):
                 return _unknown(f"the tests run {site.function} {how}, where it can't be recorded")
         if site.constant and reach.named_in(site.constant, reach.test_files):
             return _unknown(f"no code that reads {site.constant} runs, but a test names it")
@@ -91,11 +94,12 @@ class Explainer:
 
     def _function_runs(self, reach: Reach) -> bool:
         """Whether the tests run the mutant's function, in whatever process."""
+        source = reach.mutant.source
+        function = source.function_at(reach.mutant.start)
         with tempfile.TemporaryDirectory() as folder:
-            marker = Path(folder, "reached")
-            files = {reach.mutant.source.name: reach.with_marker(marker)}
-            self._suite.run(files, reach.unaffected(self._suite.tests))
-            return marker.exists()
+            marked = with_markers(source, filter(None, [function]), Path(folder, "ran"))
+            self._suite.run({source.name: marked}, reach.unaffected(self._suite.tests))
+            return any(Path(folder).iterdir())
 
     def _with_differences(self, reach: Reach, replayed: Replayed) -> Explanation:
         name = reach.site.constant
@@ -135,7 +139,7 @@ def _unknown(reason: str) -> Explanation:
 
 
 def _nothing_found(reach: Reach, replayed: Replayed) -> Explanation:
-    if not reach.line_ran and not reach.recording.unwatched:
+    if not reach.line_ran and not reach.unwatched:
         site = reach.site
         return Explanation("unreached", f"no test reaches line {site.line} of {site.function}")
     for number, problem in replayed.problems.items():

@@ -1,12 +1,11 @@
 """Which tests and which recorded calls reach a mutant."""
 
-import ast
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from fixturesmith._mutants.mutant import Mutant
-from fixturesmith._mutants.source import Function, parse, read_source
+from fixturesmith._mutants.mutant import GIVEN, Mutant
+from fixturesmith._mutants.source import read_source
 from fixturesmith._mutate.causes.site import Site, body_lines, readers, site_of
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
 from fixturesmith._rules.outline import UNREAD, WHOLE
@@ -14,6 +13,8 @@ from fixturesmith._rules.outline import UNREAD, WHOLE
 
 @dataclass(frozen=True)
 class Reach:
+    """What a recording says about one mutant."""
+
     mutant: Mutant
     recording: Recording
     root: Path
@@ -57,18 +58,43 @@ class Reach:
         return any(map(self._touches, self.recording.lines.values()))
 
     @property
+    def is_seen_elsewhere(self) -> bool:
+        return any(map(self._touches, self.recording.elsewhere.values()))
+
+    @property
     def line_ran(self) -> bool:
         place = (self.mutant.source.name, self.site.line)
         return self.site.on_import or any(place in ran for ran in self.recording.lines.values())
 
+    @cached_property
+    def unwatched(self) -> dict[str, str]:
+        """The tests that may run the changed code where calls can't be recorded, and how."""
+        seen = self.recording
+        found = {}
+        for test in {**seen.unwatched, **seen.elsewhere}:
+            is_traced = test not in seen.untraced and not self.site.on_import
+            if not is_traced or self._touches(seen.elsewhere.get(test, set())):
+                found[test] = seen.unwatched.get(test, "from another copy of its file")
+        return found
+
     def unaffected(self, tests: list[str]) -> frozenset[str]:
         """The tests that the mutant can't affect."""
         seen = self.recording
-        is_shared = self._touches(seen.lines[SHARED] | seen.remembered) or SHARED in seen.unwatched
-        if self.site.on_import or is_shared:
+        is_shared = self._touches(seen.lines[SHARED] | seen.remembered) or SHARED in self.unwatched
+        # A process that a shared fixture started may answer later tests from a cache.
+        is_served = SHARED in seen.unwatched and self.is_seen_elsewhere
+        if self.site.on_import or is_shared or is_served:
             return frozenset()
-        watched = (test for test in tests if test not in seen.unwatched)
-        return frozenset(test for test in watched if not self._touches(seen.lines.get(test, set())))
+        return frozenset(test for test in tests if not self._is_reached_by(test))
+
+    def _is_reached_by(self, test: str) -> bool:
+        ran = self.recording.lines.get(test, set())
+        if test in self.unwatched:
+            return True
+        # The catalogue changes nothing beyond one statement. A given mutant may.
+        if self.mutant.kind == GIVEN:
+            return self._touches(ran)
+        return (self.mutant.source.name, self.site.line) in ran
 
     @cached_property
     def direct(self) -> frozenset[int]:
@@ -97,15 +123,6 @@ class Reach:
         # The lines of a generator may run during any later call of the test.
         is_lazy = call.result and UNREAD in call.result.values()
         return self._touches(self.recording.lines[call.test] if is_lazy else call.lines)
-
-    def with_marker(self, marker: Path) -> bytes:
-        """The original file, changed to create `marker` when the mutant's function runs."""
-        tree = parse(self.mutant.source.text)
-        touch = parse(f"__import__('io').open({str(marker)!r}, 'a').close()").body[0]
-        for node in ast.walk(tree):
-            if isinstance(node, Function) and body_lines(node) == self.site.body:
-                node.body.insert(0, touch)
-        return ast.unparse(tree).encode()
 
 
 def _only_prepares(call: Call) -> bool:

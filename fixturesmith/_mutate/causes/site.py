@@ -4,12 +4,14 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fixturesmith._mutants.mutant import Mutant
+from fixturesmith._mutants.mutant import GIVEN, Mutant
 from fixturesmith._mutants.source import Function, PythonFile, parse
 
 
 @dataclass(frozen=True)
 class Site:
+    """The code around a mutant."""
+
     # The first line of the innermost statement that holds the whole change.
     line: int
     # The outermost function around the change, as `Judge.count`, and the lines of its body.
@@ -25,20 +27,32 @@ class Site:
 def site_of(mutant: Mutant) -> Site:
     source = mutant.source
     start, end = _changed_span(mutant)
-    around = [
-        node
-        for node in ast.walk(source.tree)
-        if isinstance(node, ast.stmt) and _holds(source, node, start, end)
-    ]
+    around = _statements_around(source, start, end)
     line = around[-1].lineno if around else mutant.line
     if function := next((node for node in around if isinstance(node, Function)), None):
         names = [node.name for node in around[: around.index(function)] if hasattr(node, "name")]
-        on_import = _without_bodies(source.text) != _without_bodies(mutant.text)
+        on_import = start < source.span(function.body[0])[0]
+        if mutant.kind == GIVEN:  # its text may end the function, and go on outside it
+            on_import = _without_bodies(source.text) != _without_bodies(mutant.text)
         return Site(line, ".".join([*names, function.name]), body_lines(function), on_import)
     match around[-1] if around else None:
         case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
             return Site(line, constant=name, key=_key_around(source, value, start, end))
     return Site(line)
+
+
+def _statements_around(source: PythonFile, start: int, end: int) -> list[ast.stmt]:
+    """Outermost first."""
+    around: list[ast.stmt] = []
+    pending: list[ast.AST] = [source.tree]
+    while pending:
+        for child in ast.iter_child_nodes(pending.pop()):
+            if isinstance(child, ast.ExceptHandler | ast.match_case):
+                pending.append(child)
+            elif isinstance(child, ast.stmt) and _holds(source, child, start, end):
+                around.append(child)
+                pending.append(child)
+    return around
 
 
 def body_lines(function: Function) -> frozenset[int]:

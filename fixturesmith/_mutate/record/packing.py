@@ -150,8 +150,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
 
     def _code(self, value: Any) -> Any:
         if isinstance(value, ModuleType):
-            file = self._workspace.name_of(vars(value).get("__file__") or "")
-            return ("code", file, None, None) if file in self._modules else None
+            file = next((name for name, each in self._modules.items() if each is value), None)
+            return ("code", file, None, None) if file else None
         if isinstance(value, type):
             return self._class(value)
         function = unwatched(value)

@@ -5,7 +5,7 @@ import inspect
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import wraps
 from multiprocessing.process import BaseProcess
@@ -17,6 +17,7 @@ from fixturesmith._mutants.source import is_test_code
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
 from fixturesmith._mutate.record import defaults, instrument, packing
 from fixturesmith._mutate.record.calls import CallWriter, Invocation
+from fixturesmith._mutate.record.markers import take_markers
 from fixturesmith._mutate.workspace import Workspace
 
 _MAX_CALLS = 500
@@ -25,7 +26,10 @@ _STARTS_A_PROCESS = frozenset({"subprocess.Popen", "os.system", "os.fork", "os.p
 
 
 class Recorder:
-    def __init__(self, workspace: Workspace, mutated: Sequence[str]) -> None:
+    """Fills in a Recording as the tests run."""
+
+    def __init__(self, workspace: Workspace, mutated: Mapping[str, bytes]) -> None:
+        """`mutated` has each such file as it is without markers."""
         self._workspace, self._mutated = workspace, mutated
         self._recording = Recording(workspace=str(workspace.path))
         self._writer = CallWriter(workspace, self._recording)
@@ -65,10 +69,17 @@ class Recorder:
             self._writer.origins.forget_test()
 
     def _switch(self, test: str) -> None:
-        self._test, self._call, self._calls_in_test = test, None, 0
+        self._call = None
+        self._note_markers()
+        self._test, self._calls_in_test = test, 0
         self._lines = self._recording.lines.setdefault(test, set())
 
+    def _note_markers(self) -> None:
+        for place in take_markers(self._workspace.markers, [*self._mutated]):
+            self._recording.elsewhere.setdefault(self._test, set()).add(place)
+
     def finish(self) -> Recording:
+        self._note_markers()
         missing = {Path(name).name for name in self._mutated if name not in self._writer.modules}
         for module in [*sys.modules.values()]:
             file = inspect.getattr_static(module, "__file__", None)
@@ -88,7 +99,8 @@ class Recorder:
         every_line = name in self._mutated
         if not every_line and is_test_code(name):
             return False
-        code = instrument.instrumented(path.read_bytes(), str(path), name, every_line=every_line)
+        content = self._mutated[name] if every_line else path.read_bytes()
+        code = instrument.instrumented(content, str(path), name, every_line=every_line)
         # By the end of the run, pytest has taken its own entries out again.
         entries = (str(Path(entry).absolute()) for entry in sys.path)
         self._recording.search_path = [*dict.fromkeys([*entries, *self._recording.search_path])]
@@ -135,6 +147,8 @@ class Recorder:
     def _audit(self, event: str, details: tuple[Any, ...]) -> None:
         if event in _STARTS_A_PROCESS:
             self._recording.unwatched[self._test] = "in another process"
+            if event == "os.fork":  # the child runs the code in memory, which has no markers
+                self._recording.untraced.add(self._test)
         elif event == "exec" and sys._getframe(1).f_code is not self._load.__code__:
             file = getattr(details[0], "co_filename", "")
             if self._workspace.name_of(str(Path(file).absolute())) in self._mutated:

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Generator
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -67,6 +68,11 @@ class _Plugin:
             config.option.maxfail, config.option.tbstyle = 1, "no"
         config.option.basetemp = None
         return (yield)
+
+    def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
+        # Importing every test module can take longer than the few tests that are to run.
+        name = os.path.relpath(collection_path, config.rootpath).replace(os.sep, "/")
+        return True if name in self._job.ignore else None
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

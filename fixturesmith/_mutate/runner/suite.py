@@ -1,14 +1,15 @@
 """The user's tests: proving that their verdict can be trusted, and getting it for a mutant."""
 
-import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.words import listed
+from fixturesmith._mutants.mutant import Mutant
 from fixturesmith._mutants.source import PythonFile
 from fixturesmith._mutate.messages import Recording, TestJob, TestReport
+from fixturesmith._mutate.record.markers import with_markers
 from fixturesmith._mutate.runner.workers import JobResult, Workers
 
 _CONTROL = b'raise RuntimeError("this is the control mutant")\n'
@@ -16,34 +17,51 @@ _NO_TESTS_COLLECTED = 5
 
 
 class Suite:
+    """The user's tests, known to be green."""
+
     def __init__(
         self,
         workers: Workers,
-        sources: Sequence[PythonFile],
+        mutants: Sequence[Mutant],
         arguments: Sequence[str],
         limit: float | None,
     ) -> None:
         """Run the tests unchanged, and raise unless they are green."""
-        self._workers, self._sources = workers, sources
+        self._workers = workers
+        self._sources = list(dict.fromkeys(mutant.source for mutant in mutants))
+        self._originals = {each.name: each.text.encode(each.encoding) for each in self._sources}
         self._green_without: dict[frozenset[str], bool] = {frozenset(): True}
-        self._checking = threading.Lock()
         self._as_given = TestJob(tuple(arguments))
         # Rewriting asserts is slow, and only serves messages that are not shown.
-        plain = TestJob(("--assert=plain", *arguments))
-        first = workers.run(replace(plain, record=self._names), limit or inf)
-        if not is_green(first):
-            # Recording rewrites the code in memory, which a rare test notices.
-            plain = self._as_given
-            first = first if first.timed_out else workers.run(plain, limit or inf)
-            _require_green(first, "before any change")
+        self._job = TestJob(("--assert=plain", *arguments))
+        first = self._first_run(self._marked(mutants), limit or inf)
         self.tests: list[str] = first.answer.passed
         self.recording: Recording | None = first.answer.recording
         self.limit = limit or 10 + 5 * first.seconds
-        self._job = replace(plain, preload=first.answer.libraries)
+        self._job = replace(self._job, preload=first.answer.libraries)
 
-    @property
-    def _names(self) -> tuple[str, ...]:
-        return tuple(source.name for source in self._sources)
+    def _marked(self, mutants: Sequence[Mutant]) -> dict[str, bytes]:
+        files = {}
+        for index, source in enumerate(self._sources):
+            around = {source.function_at(each.start) for each in mutants if each.source is source}
+            prefix = self._workers.markers / str(index)
+            files[source.name] = with_markers(source, filter(None, around), prefix)
+        return files
+
+    def _first_run(self, marked: Mapping[str, bytes], limit: float) -> JobResult:
+        """The most telling run that is green. A rare test notices that its code is rewritten."""
+        recording_job = replace(self._job, record=self._originals)
+        result = self._workers.run(recording_job, limit, marked)
+        if is_green(result):
+            return result
+        plain = result if result.timed_out else self._workers.run(self._as_given, limit)
+        _require_green(plain, "before any change")
+        result = self._workers.run(recording_job, limit)
+        if not is_green(result):
+            self._job = self._as_given
+            return plain
+        result.answer.recording.untraced.update(result.answer.recording.unwatched)
+        return result
 
     def unused_files(self, *, quick: bool) -> set[str]:
         """The mutated files that no test loads. Raises if the tests may load another copy."""
@@ -62,28 +80,51 @@ class Suite:
         return {source.name for source in unused}
 
     def _control(self, source: PythonFile) -> JobResult:
-        return self.run({source.name: _CONTROL})
+        """Run, without the file, the tests that are likeliest to need it."""
+        ran = self.recording.lines if self.recording else {}
+        users = [test for test in self.tests if any(f == source.name for f, _ in ran.get(test, ()))]
+        files = {source.name: _CONTROL}
+        if users and not is_green(result := self.judge(files, frozenset(self.tests) - {users[0]})):
+            return result
+        return self.run(files)
 
     def run(self, files: Mapping[str, bytes], skipping: frozenset[str] = frozenset()) -> JobResult:
-        job = replace(self._job, deselect=skipping, stop_early=True)
+        job = replace(self._without(self._job, skipping), stop_early=True)
         return self._workers.run(job, self.limit, files)
 
+    def _without(self, job: TestJob, skipping: frozenset[str]) -> TestJob:
+        needed = {_file_of(test) for test in self.tests if test not in skipping}
+        return replace(job, deselect=skipping, ignore=frozenset(map(_file_of, skipping)) - needed)
+
     def record(self, files: Mapping[str, bytes]) -> Recording | None:
-        result = self._workers.run(replace(self._job, record=self._names), self.limit, files)
+        job = replace(self._job, record={**self._originals, **files})
+        result = self._workers.run(job, self.limit, files)
         return result.answer.recording if result.answer else None
 
     def judge(self, files: Mapping[str, bytes], skipping: frozenset[str]) -> JobResult:
         """Run a mutant without the tests that don't reach it, unless the others rely on those."""
         result = self.run(files, skipping)
-        if is_green(result):
+        if is_green(result) or not skipping:
             return result
-        with self._checking:
-            if skipping not in self._green_without:
-                self._green_without[skipping] = is_green(self.run({}, skipping))
+        report: TestReport | None = result.answer
+        if report and report.failed and report.failed.keys() <= set(self.tests):
+            # The tests after the one that failed have no bearing on it.
+            skipping = frozenset(self.tests) - {*report.passed, *report.failed}
+        if skipping not in self._green_without:
+            self._green_without[skipping] = is_green(self.run({}, skipping))
         return result if self._green_without[skipping] else self.run(files)
 
-    def confirm_green(self) -> None:
+    def confirm_green(self, killers: Collection[str] | None) -> None:
+        """Raise if the tests have gone red by themselves, as one that passes only once does."""
+        if killers is not None and set(killers) <= set(self.tests):
+            job = self._without(self._as_given, frozenset(self.tests) - set(killers))
+            if not killers or is_green(self._workers.run(job, self.limit)):
+                return
         _require_green(self._workers.run(self._as_given, self.limit), "when run again at the end")
+
+
+def _file_of(test: str) -> str:
+    return test.partition("::")[0]
 
 
 def is_green(result: JobResult) -> bool:

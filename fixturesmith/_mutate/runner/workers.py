@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
 from queue import LifoQueue
 from typing import Any, TypeVar
@@ -26,8 +27,14 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+class OutOfTime(Exception):
+    """The time for the whole run has passed."""
+
+
 @dataclass(frozen=True)
 class JobResult:
+    """How a job ended."""
+
     # A TestReport or a Replayed, or None if the process ended without an answer.
     answer: Any
     timed_out: bool
@@ -36,6 +43,8 @@ class JobResult:
 
 
 class _Worker:
+    """One copy of the project, and the server process that runs jobs in it."""
+
     def __init__(self, root: Path, folder: Path, sources: Sequence[PythonFile]) -> None:
         self._workspace = Workspace(folder, root.name or "project")
         self._root = root
@@ -108,6 +117,10 @@ class Workers:
         self._idle: LifoQueue[_Worker | None] = LifoQueue()
         self._starting = threading.Lock()
         self._closed = False
+        # When jobs stop, by `time.monotonic`.
+        self.deadline = inf
+        self.markers = scratch / "markers"
+        self.markers.mkdir()
         for _ in range(count):
             self._idle.put(None)
 
@@ -117,8 +130,14 @@ class Workers:
         """Run a job for at most `limit` seconds, with these files in place of the project's."""
         worker = self._idle.get()
         try:
+            if time.monotonic() >= self.deadline:
+                raise OutOfTime
             worker = worker or self._start()
-            return worker.run(job, files or {}, limit)
+            left = self.deadline - time.monotonic()
+            result = worker.run(job, files or {}, min(limit, left))
+            if result.timed_out and left < limit:
+                raise OutOfTime
+            return result
         finally:
             self._idle.put(worker)
 
