@@ -80,6 +80,7 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
     bare = Shape(
         name=ledger.name,
         kind=ledger.kind,
+        reading=ledger.reading,
         rows=found.summary.rows,
         fields=description.fields,
         invariants=description.invariants,

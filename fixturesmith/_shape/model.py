@@ -1,7 +1,7 @@
 """The Shape: all that was learned from a ledger."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
 from fixturesmith._fields.field import Field, Variant
 from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._ledger.formats import format_named
 from fixturesmith._ledger.records import Skip
 from fixturesmith._shape.traits import StoredTrait
 
@@ -19,7 +20,7 @@ class Shape:
 
     # The ledger's NAME, which selects its table in the settings.
     name: str
-    # "jsonl" or "csv". In a CSV ledger every row has every column, and "" means absent.
+    # The name of its format.
     kind: str
     rows: int
     # By path: top-level fields in the order in which rows write them, each before its children.
@@ -36,8 +37,15 @@ class Shape:
     notes: tuple[str, ...] = ()
     # What can trip a count, the likeliest first.
     traits: tuple[StoredTrait, ...] = ()
+    # The settings that read its fixture, unless they are the plain ones.
+    reading: Mapping[str, str | int] = field(default_factory=dict)
     # The `allow` setting. It comes from pyproject.toml and is not stored in the shape file.
     allow: tuple[str, ...] = ()
+
+    @cached_property
+    def is_tabular(self) -> bool:
+        """Whether every row has every column as a string, and a blank one means absent."""
+        return format_named(self.kind).is_tabular
 
     @cached_property
     def maps(self) -> frozenset[str]:
@@ -49,11 +57,11 @@ class Shape:
 
     def is_cell(self, path: str) -> bool:
         """Whether a field is a column of a CSV ledger, and so always a string, empty if absent."""
-        return self.kind == "csv" and not paths.parent(path)
+        return self.is_tabular and not paths.parent(path)
 
     def without_blanks(self, row: Row) -> Row:
         """The row without the cells that, in a CSV ledger, mean "not there"."""
-        if self.kind != "csv":
+        if not self.is_tabular:
             return row
         return {k: cell for k, cell in row.items() if not isinstance(cell, str) or cell.strip()}
 
@@ -68,8 +76,8 @@ class Shape:
 
 def field_path(shape: Shape, path: str) -> str:
     """The field that a path falls in: `labels.*` for `labels.red`, if `labels` is a map."""
-    field = paths.ROOT
+    found = paths.ROOT
     for step in paths.split(path):
-        is_entry = field in shape.maps and isinstance(step, str)
-        field = paths.child(field, paths.Marker.ANY_KEY if is_entry else step)
-    return field
+        is_entry = found in shape.maps and isinstance(step, str)
+        found = paths.child(found, paths.Marker.ANY_KEY if is_entry else step)
+    return found
