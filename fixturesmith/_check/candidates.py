@@ -20,12 +20,18 @@ class Helper:
 
 @dataclass(frozen=True, eq=False)
 class Candidate(WrittenRow):
-    """A written row. One from a data file has none of these attributes set."""
+    """A written row, with what the code around it says."""
 
     # On its way into a DataFrame or a CSV writer, so that the types of its values say nothing.
     is_converted: bool = False
     # Fields that it may or may not have.
     unsure: frozenset[str] = frozenset()
+    # Handed alone to a function that writes it to a log, which may complete it.
+    is_logged: bool = False
+    # The words in which its author names it: those of its test, helper or data file.
+    purpose: str = ""
+    # An expected value in the same file has its keys and values.
+    is_echoed: bool = False
     helper: Helper | None = None
     # The rows that it is built on.
     bases: frozenset[RowPosition] = frozenset()

@@ -1,5 +1,9 @@
 """Keys and values that turn up in every program, and so say little about which ledger is meant."""
 
+import re
+
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
+
 KEYS = frozenset(
     """
     account action active address age agent alias amount api app args attempt attributes author
@@ -38,3 +42,13 @@ VALUES = frozenset(
 
 # Keys under which those values say nothing at all.
 TAGS = frozenset({"level", "method", "result", "role", "state", "status", "type"})
+
+# Keys under which a test may keep a ledger's rows.
+HOLDERS = frozenset(
+    {"data", "entries", "events", "input", "items", "ledger", "lines", "log", "records", "rows"}
+)
+
+
+def words_of(name: str) -> str:
+    """`link card` for `link_card` or `linkCard`."""
+    return " ".join(WORD.findall(name)).lower()

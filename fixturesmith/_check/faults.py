@@ -5,21 +5,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fixturesmith._check import findings
-from fixturesmith._check.candidates import Candidate
+from fixturesmith._check.false_alarms import (
+    FalseAlarms,
+    has_open_keys,
+    has_open_values,
+    is_dump,
+    is_new_kind,
+)
 from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import Row
 from fixturesmith._core.source_text import Location
-from fixturesmith._invariants.invariant import Condition
 from fixturesmith._judge.violations import Violation, row_violations
-from fixturesmith._ledger.formats import format_named
-from fixturesmith._ledger.positions import UNKNOWN, is_unknown
 from fixturesmith._shape.model import Shape
 
 
 @dataclass(frozen=True, eq=False)
 class Fault:
+    """One violation by one fake row."""
+
     fake: FakeRow
     code: str
     violation: Violation
@@ -36,6 +41,18 @@ class Fault:
         )
 
     @property
+    def is_sure(self) -> bool:
+        """Whether it is reported without --strict. What a ledger has not had yet may be legal."""
+        shape, violation = self.fake.shape, self.violation
+        if self.code == findings.UNKNOWN_FIELD:
+            return bool(self.meant) or not has_open_keys(shape, paths.parent(violation.path))
+        if self.code == findings.UNSEEN_VALUE:
+            return not is_new_kind(shape, violation.path, violation.value) or not has_open_values(
+                shape, violation.path
+            )
+        return self.code != findings.UNSEEN_COMBINATION
+
+    @property
     def is_fixable(self) -> bool:
         key, *inside = paths.split(self.violation.path)
         if not self.violation.missing or paths.Marker.INSIDE in inside:
@@ -46,7 +63,14 @@ class Fault:
 
 def find_faults(fakes: Sequence[FakeRow]) -> list[Fault]:
     """A helper's own fault is reported once, in the helper, not at each call."""
-    own = {fake: list(faults_of(fake, fake.candidate.row)) for fake in fakes}
+    violations = {fake: row_violations(fake.shape, fake.candidate.row) for fake in fakes}
+    dumps = {fake for fake in fakes if is_dump(violations[fake])}
+    if len(dumps) > 2 and 3 * len(dumps) > len(fakes):  # a cache, whose other rows are dumps too
+        return []
+    own = {}
+    for fake in fakes:
+        if fake not in dumps:
+            own[fake] = list(_faults(fake, fake.candidate.row, violations[fake]))
     lacking: dict[Location, list[set[str]]] = defaultdict(list)
     for fake, faults in own.items():
         if helper := fake.candidate.helper:
@@ -79,67 +103,45 @@ def _is_in_helper(fault: Fault, always_lacking: dict[Location, set[str]]) -> boo
 
 def faults_of(fake: FakeRow, row: Row) -> Iterator[Fault]:
     """The faults of `row`, which is the fake row as written or as partly fixed."""
+    return _faults(fake, row, row_violations(fake.shape, row))
+
+
+def _faults(fake: FakeRow, row: Row, violations: list[Violation]) -> Iterator[Fault]:
     shape = fake.shape
-    violations = row_violations(shape, row)
     if not violations:
         return
     values = list(shape.walk(row))
-    doubts = _Doubts(shape, fake.candidate, {p: v for p, v in values if is_unknown(v)})
-    violations = [each for each in violations if not doubts.cover(each)]
+    present = {path for path, _ in values}
+    lacking = {each.path for each in violations if each.missing}
+    unknown = [each.path for each in violations if each.invariant.kind == "field"]
+    meant = {path: _meant(shape, path, present, lacking) for path in unknown}
+    strange = {path for path in unknown if not meant[path]}
+    false_alarms = FalseAlarms(shape, fake.candidate, values, strange)
+    violations = [each for each in violations if not false_alarms.cover(each)]
     # Among equally telling ones, follow the order in which real rows write their fields.
     places = {path: place for place, path in enumerate(shape.fields)}
     violations.sort(
         key=lambda v: (v.invariant.kind == "always", v.invariant.support, places.get(v.path, 0))
     )
-    present = {path for path, _ in values}
-    meant = {
-        each.path: _meant(shape, each.path, present)
-        for each in violations
-        if each.invariant.kind == "field"
-    }
     for violation in violations:
         is_misspelt = violation.missing and violation.path in meant.values()
         if (code := _code(shape, violation)) and not is_misspelt:
             yield Fault(fake, code, violation, meant.get(violation.path))
 
 
-@dataclass(frozen=True)
-class _Doubts:
-    """What only running the code would tell about a row."""
-
-    shape: Shape
-    candidate: Candidate
-    # The values that are not wholly known, by path.
-    unknown: dict[str, str]
-
-    def cover(self, violation: Violation) -> bool:
-        path, invariant = violation.path, violation.invariant
-        above = list(paths.ancestors(path))
-        if not self.candidate.unsure.isdisjoint([path, *above]) or self.unknown.keys() & above:
-            return True
-        if invariant.kind == "type":
-            return self.candidate.is_converted or bool(violation.value == UNKNOWN)
-        if invariant.kind == "values":
-            return is_unknown(violation.value)
-        return invariant.kind != "field" and any(map(self._may_fail, invariant.conditions))
-
-    def _may_fail(self, condition: Condition) -> bool:
-        value = self.unknown.get(condition.path)
-        if value is None or condition.values:
-            return value is not None
-        may_be_absent = format_named(self.shape.kind).is_tabular or condition.not_null
-        field = self.shape.fields[condition.path]
-        return value == UNKNOWN and may_be_absent and field.present - field.null < self.shape.rows
-
-
-def _meant(shape: Shape, path: str, present: set[str]) -> str | None:
+def _meant(shape: Shape, path: str, present: set[str], lacking: set[str]) -> str | None:
+    """The field that an unknown one misspells."""
     holder = paths.parent(path)
     siblings = {
         paths.name(each): each
         for each in shape.fields
         if paths.parent(each) == holder and each not in present
     }
-    return siblings.get(near_match(paths.name(path), siblings) or "")
+    meant = siblings.get(near_match(paths.name(path), siblings) or "")
+    if meant is None or meant in lacking or not has_open_keys(shape, holder):
+        return meant
+    # Among the many fields of an open object, something is always near.
+    return meant if not holder and abs(len(meant) - len(path)) <= 1 else None
 
 
 def _code(shape: Shape, violation: Violation) -> str | None:

@@ -13,6 +13,7 @@ UNCOVERED_FIELD = "uncovered-field"
 TIED_COUNTS = "tied-counts"
 EQUAL_FIELDS = "equal-fields"
 UNREPEATED_KEY = "unrepeated-key"
+MISSING_TRAIT = "missing-trait"
 # Not a finding about rows: the file could not be judged.
 UNREADABLE = "unreadable"
 
@@ -26,6 +27,7 @@ CODES = (
     TIED_COUNTS,
     EQUAL_FIELDS,
     UNREPEATED_KEY,
+    MISSING_TRAIT,
     UNREADABLE,
 )
 # A fact that rests on fewer rows than this may be an accident of history.
@@ -34,6 +36,8 @@ FEW_ROWS = 20
 
 @dataclass(frozen=True, order=True)
 class Finding:
+    """One line of the report."""
+
     file: str
     line: int
     code: str
@@ -54,8 +58,21 @@ class Fix:
     rare: Mapping[str, int]
 
 
+@dataclass(frozen=True)
+class Reverted:
+    """A fix that `--verify` took back, since the tests depend on the row being thin."""
+
+    file: str
+    line: int
+    fields: tuple[str, ...]
+    # Those that failed with it, as far as the command's output names them.
+    tests: tuple[str, ...]
+
+
 @dataclass
 class Outcome:
+    """All that one run of `check` found and did."""
+
     # Whether fixes are written, or only worked out.
     is_written: bool
     files: int = 0
@@ -63,11 +80,15 @@ class Outcome:
     findings: list[Finding] = field(default_factory=list)
     # How many findings a comment or the `ignore` setting covered.
     ignored: int = 0
+    # How many findings the baseline covered, and the baseline files that were written.
+    in_baseline: int = 0
+    baselines: list[str] = field(default_factory=list)
     unreadable: list[Finding] = field(default_factory=list)
     # Named files of a type that holds no fixtures.
     skipped_files: list[str] = field(default_factory=list)
     # The ledgers that had fake rows but too few real ones to judge them by, each with how many.
     too_short: dict[str, int] = field(default_factory=dict)
     fixes: list[Fix] = field(default_factory=list)
+    reverted: list[Reverted] = field(default_factory=list)
     # For each file that `--fix` changes: its text before and after.
     fixed_texts: dict[str, tuple[str, str]] = field(default_factory=dict)

@@ -1,16 +1,14 @@
-"""Rows that are odd on purpose: `# fixturesmith: ignore[...]` comments and the `ignore` setting."""
+"""Rows that are odd on purpose: `# fixturesmith: ignore[...]` comments."""
 
 import ast
 import io
 import re
 import tokenize
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from pathlib import Path
 
 from fixturesmith._check.findings import CODES
-from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._core.errors import did_you_mean
 from fixturesmith._core.source_text import Location
 from fixturesmith._ledger.positions import ParseProblem
 
@@ -47,13 +45,13 @@ def ignore_comments(text: str, tree: ast.Module) -> Iterator[IgnoreComment | Par
             yield ParseProblem(
                 line, "write this comment as `# fixturesmith: ignore[FINDING] reason`"
             )
-        elif problem := _unknown_code(codes):
+        elif problem := unknown_code(codes):
             yield ParseProblem(line, problem.removesuffix("."))
         else:
             if token.line.lstrip().startswith("#"):
                 later = (t for t in tokens[index:] if t.type not in (tokenize.COMMENT, tokenize.NL))
                 line = next(later).start[0]
-            yield IgnoreComment(_reach(tree, line), _expanded(codes))
+            yield IgnoreComment(_reach(tree, line), expanded_codes(codes))
 
 
 def _reach(tree: ast.Module, line: int) -> Location:
@@ -69,39 +67,12 @@ def _reach(tree: ast.Module, line: int) -> Location:
     return Location(first, last)
 
 
-class IgnoreSetting:
-    def __init__(self, codes_by_glob: Mapping[str, Iterable[str]], root: Path) -> None:
-        self._root = root
-        self._patterns: list[tuple[str, frozenset[str]]] = []
-        for glob, codes in codes_by_glob.items():
-            if problem := _unknown_code(codes):
-                raise Error("bad-settings", f'pyproject.toml: ignore."{glob}": {problem}')
-            plain = glob.removeprefix("./").rstrip("/")
-            # `**/` also stands for no folder at all.
-            self._patterns += [(p, _expanded(codes)) for p in (plain, plain.replace("**/", ""))]
-
-    def codes_at(self, file: Path) -> frozenset[str]:
-        """A glob matches a file's name, its path from the root, or a folder above it."""
-        if not self._patterns:
-            return frozenset()
-        path = file.parent.resolve() / file.name
-        if path.is_relative_to(self._root):
-            path = path.relative_to(self._root)
-        names = [path.name, *(each.as_posix() for each in (path, *path.parents))]
-        return frozenset(
-            code
-            for pattern, codes in self._patterns
-            if any(fnmatchcase(name, pattern) for name in names)
-            for code in codes
-        )
-
-
-def _expanded(codes: Iterable[str]) -> frozenset[str]:
+def expanded_codes(codes: Iterable[str]) -> frozenset[str]:
     named = frozenset(codes)
     return frozenset(CODES) if _EVERYTHING in named else named
 
 
-def _unknown_code(codes: Iterable[str]) -> str | None:
+def unknown_code(codes: Iterable[str]) -> str | None:
     for code in codes:
         if code not in (*CODES, _EVERYTHING):
             return f"no finding is named {code}.{did_you_mean(code, CODES)}"

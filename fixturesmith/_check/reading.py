@@ -7,22 +7,24 @@ import ast
 import symtable
 import tokenize
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from io import BytesIO
 from pathlib import Path
 
 from fixturesmith._check.candidates import Candidate
+from fixturesmith._check.common_words import words_of
 from fixturesmith._check.faults import Fault
-from fixturesmith._check.findings import UNREADABLE
-from fixturesmith._check.ignores import IgnoreComment, IgnoreSetting, ignore_comments
+from fixturesmith._check.findings import CODES
+from fixturesmith._check.ignores import IgnoreComment, ignore_comments
 from fixturesmith._check.python.prefilter import may_hold_rows
 from fixturesmith._check.recognise import FakeRow, Recogniser
+from fixturesmith._check.scope import ProjectScope
 from fixturesmith._core.collector import collector_paused
 from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import shown_path
-from fixturesmith._core.settings import load_settings, project_root
+from fixturesmith._core.settings import project_root
 from fixturesmith._core.source_text import Location, SourceText
 from fixturesmith._ledger.formats import format_of_file
 from fixturesmith._ledger.positions import ParseProblem, decode_fixture
@@ -31,9 +33,13 @@ from fixturesmith._shape.model import Shape
 _Item = Candidate | IgnoreComment | ParseProblem
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FixtureFile:
+    """A file with the fake rows in it."""
+
     path: Path
+    # Of the nearest project.
+    root: Path
     recogniser: Recogniser
     # The findings that the `ignore` setting covers here.
     ignored_codes: frozenset[str]
@@ -41,6 +47,8 @@ class FixtureFile:
     fakes: Sequence[FakeRow] = ()
     comments: Sequence[IgnoreComment] = ()
     problems: Sequence[ParseProblem] = ()
+    # Why `--fix` left a thin row as it is, by the row's offset.
+    not_fixed: Mapping[int, str] = field(default_factory=dict)
 
     @cached_property
     def name(self) -> str:
@@ -89,20 +97,19 @@ class FixtureFile:
 
 
 def read_files(paths: Iterable[Path], shapes: Sequence[Shape]) -> Iterator[FixtureFile]:
-    recogniser = Recogniser(shapes)
-    here = project_root()
+    """A repository may hold several projects, and the hook runs at its root. Both count."""
     root_of = cache(project_root)
-
-    @cache
-    def ignore_setting(root: Path) -> IgnoreSetting:
-        return IgnoreSetting(load_settings(start=root).ignore, root)
-
+    scope_of = cache(partial(ProjectScope, shapes=shapes))
+    here = scope_of(project_root())
     for path in paths:
-        # A repository may hold several projects, and the hook runs at its root.
-        codes = ignore_setting(here).codes_at(path)
-        if UNREADABLE not in codes:  # a broken pyproject.toml may be a fixture too
-            codes |= ignore_setting(root_of(path.parent)).codes_at(path)
-        yield _read(FixtureFile(path, recogniser, codes, SourceText("")))
+        codes = here.ignored_codes(path)
+        # A pyproject.toml in a folder that is ignored altogether may be a broken fixture itself.
+        nearest = here if codes == set(CODES) else scope_of(root_of(path.parent))
+        judges = tuple(s for s in shapes if here.judges(s, path) and nearest.judges(s, path))
+        codes |= nearest.ignored_codes(path)
+        yield _read(
+            FixtureFile(path, nearest.root, nearest.recogniser(judges), codes, SourceText(""))
+        )
 
 
 def _read(file: FixtureFile) -> FixtureFile:
@@ -130,8 +137,9 @@ def _items(file: FixtureFile, source: SourceText) -> Iterator[_Item]:
     if data_format is None:
         yield from _python_items(source, file.recogniser)
         return
+    purpose = words_of(file.path.stem)
     for each in data_format.scanner.scan(source, file.path.suffix.lower(), file.recogniser.known):
-        yield each if isinstance(each, ParseProblem) else Candidate(**vars(each))
+        yield each if isinstance(each, ParseProblem) else Candidate(**vars(each), purpose=purpose)
 
 
 def _python_items(source: SourceText, recogniser: Recogniser) -> Iterator[_Item]:

@@ -3,9 +3,8 @@
 A false alarm gets a hook uninstalled, so a few common keys are never enough on their own.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -15,10 +14,9 @@ from fixturesmith._check.candidates import Candidate
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import Row
-from fixturesmith._core.settings import load_settings
+from fixturesmith._core.settings import Settings
 from fixturesmith._core.times import parse_time
 from fixturesmith._fields.field import Field
-from fixturesmith._ledger.formats import format_named
 from fixturesmith._ledger.positions import UNKNOWN, KnownFields, KnownTable, is_unknown
 from fixturesmith._shape.model import Shape
 
@@ -45,8 +43,6 @@ _AMONG_ROWS = 1.5  # its list has a sure row of the same ledger
 _NEARLY_WHOLE = 1.0  # it has most of the fields that nearly all rows have
 _NOTHING_USUAL = -1.0  # it has none of them
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
-
 
 @dataclass(frozen=True, eq=False)
 class FakeRow:
@@ -55,13 +51,14 @@ class FakeRow:
 
 
 class Recogniser:
-    def __init__(self, shapes: Iterable[Shape]) -> None:
-        self._columns = {shape: top_fields(shape) for shape in shapes}
+    """Tells the rows of some shapes. Each comes with the settings that read its fixtures."""
+
+    def __init__(self, readings: Mapping[Shape, Settings]) -> None:
+        self._columns = {shape: top_fields(shape) for shape in readings}
         fields = [pair for columns in self._columns.values() for pair in columns.items()]
-        readings = {shape: load_settings(shape.name) for shape in self._columns}
         tables = []
         for shape, columns in self._columns.items():
-            if format_named(shape.kind).is_tabular:
+            if shape.is_tabular:
                 layouts = {key: f.layout if f.is_time else None for key, f in columns.items()}
                 tables.append(KnownTable(layouts, readings[shape].delimiter))
         self.known = KnownFields(
@@ -103,9 +100,10 @@ class Recogniser:
     def _weights(self, candidate: Candidate) -> Iterator[tuple[Shape, float]]:
         for shape, columns in self._columns.items():
             known = {key: columns[key] for key in candidate.row if key in columns}
-            if not known or (candidate.is_tabular and not format_named(shape.kind).is_tabular):
+            if not known or (candidate.is_tabular and not shape.is_tabular):
                 continue
             is_other = _is_other_record(shape, known, candidate.row)
+            is_other |= _is_other_source(shape, columns, candidate)
             if not is_other and not _is_about_fields(shape, known, candidate):
                 yield shape, _weight(shape, columns, known, candidate)
 
@@ -142,8 +140,25 @@ def _is_other_record(shape: Shape, known: dict[str, Field], row: Row) -> bool:
     )
 
 
+def _is_other_source(shape: Shape, columns: dict[str, Field], candidate: Candidate) -> bool:
+    """Whether it is from a similar export or list, which shares some of the ledger's fields."""
+    row = candidate.row
+    usual = {key for key, field in columns.items() if field.present == shape.rows}
+    holder = candidate.listed_under
+    if holder and usual and usual.isdisjoint(row):
+        return common_words.HOLDERS.isdisjoint(common_words.words_of(holder).split())
+    if not shape.is_tabular:
+        return False
+    # A later version of an export has more columns. Another export has some in place of others.
+    strange = [key for key in row if key not in columns and not key.startswith("column_")]
+    lacking = columns.keys() - row.keys() if candidate.is_tabular else usual - row.keys()
+    if len(strange) == 1 and near_match(strange[0], lacking):
+        return False
+    return bool(strange and lacking) or (len(strange) > 1 and not candidate.is_tabular)
+
+
 def _letters(text: str) -> str:
-    return "".join(_WORD.findall(text)).lower()
+    return "".join(common_words.WORD.findall(text)).lower()
 
 
 def _weight(
@@ -178,7 +193,7 @@ def _key_weight(key: str) -> float:
     if plain in common_words.KEYS or len(plain) < 3:
         # Capitals are how one particular program spelt the word.
         return _COMMON_KEY * (1.5 if key != key.lower() else 1)
-    return _COINED_KEY if len(_WORD.findall(key)) > 1 else _RARE_WORD
+    return _COINED_KEY if len(common_words.WORD.findall(key)) > 1 else _RARE_WORD
 
 
 def _value_weight(shape: Shape, field: Field, value: Any) -> float:
@@ -208,7 +223,11 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
 def _seen_value_weight(field: Field, value: Any) -> float:
     text = str(value).lower()
     if text not in common_words.VALUES and len(text) > 1 and not text.replace(".", "").isdigit():
-        return _COINED_VALUE if field.tag and len(_WORD.findall(str(value))) > 1 else _RARE_VALUE
+        return (
+            _COINED_VALUE
+            if field.tag and len(common_words.WORD.findall(str(value))) > 1
+            else _RARE_VALUE
+        )
     is_telling = field.tag and paths.name(field.path).lower() not in common_words.TAGS
     return _COMMON_TAG_VALUE if is_telling and isinstance(value, str) else _COMMON_VALUE
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from fixturesmith._check.baseline import FILE_NAME as BASELINE
 from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import project_files, shown_path
 from fixturesmith._core.settings import project_root
@@ -20,8 +21,8 @@ TEST_PATH = re.compile(
 def select_files(given: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     """The files to check, and those that were named but are of another type.
 
-    The project as a whole means its tests. So does a shape file or pyproject.toml: pre-commit
-    passes only the files that changed, and a change to one of these can make any fixture thin.
+    The project as a whole means its tests. So does a shape file, a baseline or pyproject.toml:
+    pre-commit passes only the files that changed, and one of these can make any fixture fail.
     """
     root = project_root()
     files: list[Path] = []
@@ -29,7 +30,7 @@ def select_files(given: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     for path in given:
         if not path.exists():
             raise Error("cannot-read", f"{shown_path(path)}: no such file or folder.")
-        if _is_shape(path) or path.name == "pyproject.toml" or path.resolve() == root:
+        if _is_shape(path) or path.name in ("pyproject.toml", BASELINE) or path.resolve() == root:
             is_whole = True
         else:
             files += project_files(path, SUFFIXES) if path.is_dir() else [path]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from typer import Argument, Exit, Option
 
 from fixturesmith._cli.options import AsJson
 from fixturesmith._cli.wildcards import expanded
+from fixturesmith._core.errors import Error
 from fixturesmith._report import terminal
 
 
@@ -29,6 +31,20 @@ def check(
     strict: Annotated[bool, Option("--strict", help="Also judge each fixture as a whole.")] = False,
     fix: Annotated[bool, Option("--fix", help="Fill in the fields that rows lack.")] = False,
     diff: Annotated[bool, Option("--diff", help="Show what --fix would change.")] = False,
+    verify: Annotated[
+        str | None,
+        Option(metavar="COMMAND", help="With --fix, take back the fixes that make this fail."),
+    ] = None,
+    write_baseline: Annotated[
+        bool,
+        Option("--write-baseline", help="Accept today's findings, so that only new ones fail."),
+    ] = False,
+    no_baseline: Annotated[
+        bool, Option("--no-baseline", help="Report and fix the accepted findings too.")
+    ] = False,
+    show_all: Annotated[
+        bool, Option("--all", help="List every finding, instead of grouping many by cause.")
+    ] = False,
     style: Annotated[
         Format,
         Option(
@@ -45,10 +61,23 @@ def check(
     from fixturesmith._report import check as report
     from fixturesmith._shape.discovery import find_shapes
 
+    if verify is not None and (diff or not fix or not verify.strip()):
+        raise Error("usage", "--verify takes a command, and needs --fix without --diff.")
+    if write_baseline and (fix or diff or no_baseline):
+        raise Error("usage", "--write-baseline does not go with --fix, --diff or --no-baseline.")
+    options = run.CheckOptions(
+        strict=strict,
+        fix=fix or diff,
+        write=fix and not diff,
+        verify=verify,
+        use_baseline=not no_baseline,
+        write_baseline=write_baseline,
+    )
     shapes = list(find_shapes(shape or []).values())
-    paths = expanded(paths or [])
-    outcome = run.check(paths, shapes, strict=strict, fix=fix or diff, write=fix and not diff)
-    lines = report.github_lines if style is Format.GITHUB else report.text_lines
+    outcome = run.check(expanded(paths or []), shapes, options, terminal.warn)
+    lines = partial(report.text_lines, show_all=show_all)
+    if style is Format.GITHUB:
+        lines = partial(report.github_lines)
     if as_json:
         terminal.say_json(report.as_json(outcome))
     elif diff:  # standard output is the patch alone, so that it can be piped

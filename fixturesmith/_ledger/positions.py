@@ -26,6 +26,15 @@ def is_unknown(value: Any) -> bool:
 class RowPosition(ABC):
     """An object as a file writes it, to which fields can be added. Equal ones are one text."""
 
+    @property
+    def is_repeated(self) -> bool:
+        """Whether it is code that may run more than once, as in a helper or a loop."""
+        return False
+
+    def would_override(self, key: str) -> bool:
+        """Whether it is merged over another object that may have this key."""
+        return False
+
     def takes(self, key: str, *, is_blank: bool) -> bool:
         """Whether it can be given a key that it lacks, or has with a blank value."""
         return not is_blank
@@ -58,6 +67,8 @@ class WrittenRow:
     fixture: Location | None = None
     # Written as cells, so that it can only be from a tabular ledger.
     is_tabular: bool = False
+    # The key of another object under which it is listed, if any.
+    listed_under: str | None = None
 
 
 class ParseProblem(NamedTuple):

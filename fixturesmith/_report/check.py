@@ -1,35 +1,73 @@
 """What `check` found: as text, as JSON, as GitHub annotations and as a diff."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from fixturesmith._check.findings import Finding, Fix, Outcome
+from fixturesmith._check.findings import Finding, Fix, Outcome, Reverted
 from fixturesmith._core.words import counted, listed
 from fixturesmith._invariants.invariant import MIN_ROWS
+
+# More findings than this are grouped by cause.
+_MAX_UNGROUPED = 10
+_MAX_CAUSES = 10
 
 
 def finding_line(finding: Finding) -> str:
     return f"{finding.file}:{finding.line}: {finding.code}: {finding.message}"
 
 
-def text_lines(outcome: Outcome) -> Iterator[str]:
+def text_lines(outcome: Outcome, *, show_all: bool) -> Iterator[str]:
     for fix in outcome.fixes:
         yield f"{fix.file}:{fix.line}: {_added(fix, outcome)}"
     if any(fix.rare for fix in outcome.fixes):
         yield "A field with few real rows to go by can change what a test counts: read it again."
-    yield from map(finding_line, sorted(outcome.findings + outcome.unreadable))
+    if show_all or len(outcome.findings) <= _MAX_UNGROUPED:
+        yield from map(finding_line, sorted(outcome.findings + outcome.unreadable))
+    else:
+        yield from _by_cause(outcome)
+        yield from map(finding_line, outcome.unreadable)
+    if outcome.reverted:
+        yield "These tests depend on a thin row, so its fix was taken back. Read them again:"
+    for each in outcome.reverted:
+        yield f"  {each.file}:{each.line}: {_taken_back(each)}"
     yield from _too_short(outcome)
     yield _summary(outcome)
 
 
+def _by_cause(outcome: Outcome) -> Iterator[str]:
+    """The commonest causes, each with its first finding in full and a few other places."""
+    by_cause = defaultdict(list)
+    for finding in outcome.findings:
+        by_cause[finding.code, finding.ledger, finding.fields[:1]].append(finding)
+    groups = sorted(by_cause.values(), key=len, reverse=True)
+    for first, *others in groups[:_MAX_CAUSES]:
+        files = counted(len({each.file for each in (first, *others)}), "file")
+        cause = " ".join([first.code, *first.fields[:1]])
+        yield f"{cause} ({first.ledger}): {counted(len(others) + 1, 'finding')} in {files}"
+        yield f"  {first.file}:{first.line}: {first.message}"
+        if others:
+            yield f"  also {listed((f'{each.file}:{each.line}' for each in others), most=2)}"
+    if rest := groups[_MAX_CAUSES:]:
+        findings = counted(sum(map(len, rest)), "finding")
+        yield f"... and {findings} with {counted(len(rest), 'other cause')}."
+    yield "--all lists every finding. --write-baseline accepts them, so that only new ones fail."
+
+
 def github_lines(outcome: Outcome) -> Iterator[str]:
-    for each in outcome.fixes:
-        yield _annotation("notice", each.file, each.line, "fix", _added(each, outcome))
+    for fix in outcome.fixes:
+        yield _annotation("notice", fix.file, fix.line, "fix", _added(fix, outcome))
+    for each in outcome.reverted:
+        yield _annotation("warning", each.file, each.line, "fix taken back", _taken_back(each))
     for finding in sorted(outcome.findings + outcome.unreadable):
         yield _annotation("error", finding.file, finding.line, finding.code, finding.message)
     yield from _too_short(outcome)
     yield _summary(outcome)
+
+
+def _taken_back(fix: Reverted) -> str:
+    return f"with {listed(fix.fields, 3)}, {listed(fix.tests, 3) or 'the command'} failed."
 
 
 def _annotation(level: str, file: str, line: int, title: str, message: str) -> str:
@@ -67,6 +105,14 @@ def _summary(outcome: Outcome) -> str:
     if outcome.fixed_texts:
         files = counted(len(outcome.fixed_texts), "file")
         results.append(f"{files} fixed" if outcome.is_written else f"{files} to fix")
+    if outcome.reverted:
+        results.append(f"{counted(len(outcome.reverted), 'fix', 'fixes')} taken back")
+    if outcome.baselines:
+        results = [
+            f"{counted(outcome.in_baseline, 'finding')} accepted in {listed(outcome.baselines)}"
+        ]
+    elif outcome.in_baseline:
+        results.append(f"{outcome.in_baseline:,} in the baseline")
     if outcome.ignored:
         results.append(f"{outcome.ignored:,} ignored")
     if outcome.unreadable:
@@ -103,12 +149,14 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
         "checked": {"files": outcome.files, "rows": outcome.rows},
         "findings": [asdict(each) for each in outcome.findings],
         "ignored": outcome.ignored,
+        "in_baseline": outcome.in_baseline,
         "skipped_files": outcome.skipped_files,
         "unreadable": [
             {"file": each.file, "line": each.line, "message": each.message}
             for each in outcome.unreadable
         ],
         "fixes": [asdict(each) for each in outcome.fixes],
+        "reverted": [asdict(each) for each in outcome.reverted],
         "notes": list(_too_short(outcome)),
     }
     if outcome.fixed_texts and not outcome.is_written:

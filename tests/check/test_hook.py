@@ -1,5 +1,6 @@
 """The hook, run by the real pre-commit."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -64,8 +65,24 @@ def test_a_thin_fixture_blocks_the_commit_until_it_is_fixed(shaped, tmp_path_fac
     assert blocked.returncode == 1
 
 
+def test_the_second_hook_runs_the_projects_own_install(shaped, tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("pre-commit")
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(home))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    source = tmp_path_factory.mktemp("hook")
+    shutil.copy(ROOT / ".pre-commit-hooks.yaml", source)  # no package, so nothing can be installed
+    git("init", cwd=source)
+    commit(source)
+    git("init")
+    shaped.write("tests/test_it.py", THIN)
+    git("add", ".")
+    command = [sys.executable, "-m", "pre_commit", "try-repo", source, "fixturesmith-check-system"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert "tests/test_it.py:1: thin-row" in done.stdout
+
+
 def test_the_hook_passes_the_files_that_check_would_find():
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text("utf-8"))
+    hook, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text("utf-8"))
     folders = ("", "src/", "tests/", "a/test/b/", "testing/", "fixtures/", "testdata/", "latest/")
     stems = ("test_a", "a_test", "tests", "conftest", "app", "contest")
     for path in (f + s + e for f in folders for s in stems for e in (*SUFFIXES, ".md")):

@@ -71,7 +71,7 @@ def rows_of(source):
         'x = {"ts": "2026" \\\n , "comment_kind": "book"}',
         'x = dict({"ts": "2026"}, comment_kind="book")',
         f"x = [{{{THIN}}}, {{{THIN}}}]",
-        f"x = [{{{THIN}}} for a, b in [(1, 2)]]",
+        f"x = [{{'id': str(a), 'post_url': str(b), {THIN}}} for a, b in [(1, 2)]]",
         "x = json.loads(f\"{json.dumps(dict(ts='2026', comment_kind='book'))}\")",
     ],
 )

@@ -141,6 +141,11 @@ class Heap:
             self.make_unsure(target, ANYTHING)
             return
         source.roles.add(Role.PART)
+        if isinstance(target, Dict):
+            source.overridden.update(target.items.keys() - source.items.keys(), target.unsure)
+            source.overrides_caller |= any(
+                b.is_argument and b.depth < source.depth for b in target.bases
+            )
         for key, value in list(source.items.items()):
             self.put(target, key, value, where)
         for key in source.unsure.difference(getattr(target, "items", ())):

@@ -98,6 +98,10 @@ def _hand_over(heap: Heap, call: Call) -> None:
         role = Role.PART
     if call.name in _ROW_WRITERS:
         _mark_converted(call.first)
+    if names.LOGS.match(call.name):
+        for value in call.positional.items:
+            if isinstance(value, Dict):
+                value.is_logged = True
     takes_parts = _takes_parts(call)
     for value in call.positional.items:
         give_role(value, Role.PART if takes_parts and not _is_ledger(value) else role)

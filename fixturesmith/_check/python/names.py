@@ -50,6 +50,9 @@ FILLS = re.compile(
 # Calls that put rows into a file.
 WRITES = re.compile(r"write|dump$")
 
+# Calls that add one row to a ledger, and may stamp it with a time or an id.
+LOGS = re.compile(r"_*(?:append|log|record|emit|add|insert|save|track|publish)(?:_|$)")
+
 # Context managers inside which a row is meant to be rejected.
 REJECTS = re.compile(r"raises$|assertRaises")
 

@@ -2,12 +2,13 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from fixturesmith._check.candidates import Candidate, Helper
+from fixturesmith._check.python.context import Module
 from fixturesmith._check.python.json_strings import json_candidates
 from fixturesmith._check.python.positions import CodePosition, location_of
 from fixturesmith._check.python.prefilter import may_hold_csv
@@ -34,23 +35,31 @@ _DEEPEST = 30
 def python_candidates(
     source: SourceText, tree: ast.Module, recogniser: Recogniser
 ) -> Iterator[Candidate]:
-    made = follow_module(tree)
+    module, made = Module(source, tree), follow_module(tree)
     _set_fields_aside(made, recogniser)
-    lists = _lists_of(made)
+    lists, keys_above = _lists_of(made), _keys_above_lists(made)
+    expected = _expected_items(made)
     fixture_location = cache(partial(_fixture_location, source))
     for value in (each for each in made if each.stands_alone):
-        found = _candidates(source, value, recogniser)
+        found = []
+        for candidate in _candidates(module, value, recogniser):
+            lines = {each.location.first for each in (candidate, candidate.helper) if each}
+            purpose = ". ".join(filter(None, map(module.purpose_at, sorted(lines))))
+            is_echoed = _scalar_items(candidate.row) in expected
+            found.append(replace(candidate, purpose=purpose, is_echoed=is_echoed))
         if len(found) == 1 and value in lists:
             for holder in lists[value]:
-                yield replace(found[0], group=holder, fixture=fixture_location(holder))
+                fixture, key = fixture_location(holder), keys_above.get(holder)
+                yield replace(found[0], group=holder, fixture=fixture, listed_under=key)
         else:
             yield from found
 
 
-def _candidates(source: SourceText, value: Tracked, recogniser: Recogniser) -> list[Candidate]:
+def _candidates(module: Module, value: Tracked, recogniser: Recogniser) -> list[Candidate]:
+    source = module.source
     if isinstance(value, Dict):
         may_be_row = not value.is_open and not recogniser.known.names.isdisjoint(value.items)
-        return [_dict_candidate(source, value)] if may_be_row else []
+        return [_dict_candidate(module, value)] if may_be_row else []
     if isinstance(value, Text):
         return _text_candidates(source, value, recogniser)
     if is_strings(value) and len(value.items) > 1:  # `csv.reader` takes a list of lines
@@ -98,6 +107,30 @@ def _lists_of(made: list[Tracked]) -> dict[Tracked, list[List]]:
     return lists
 
 
+def _keys_above_lists(made: list[Tracked]) -> dict[List, str]:
+    """The lists that are values of a dict, each with its key. Keywords of a call don't count."""
+    keys: dict[List, str] = {}
+    for each in made:
+        if isinstance(each, Dict) and isinstance(each.node, ast.Dict):
+            keys |= {value: key for key, value in each.items.items() if isinstance(value, List)}
+    return keys
+
+
+def _expected_items(made: list[Tracked]) -> set[frozenset[Any]]:
+    """The plain items of each dict that the file compares with a result."""
+    expected = set()
+    for each in made:
+        is_expected = not each.stands_alone and each.roles & {Role.ASIDE, Role.NEVER}
+        is_literal = isinstance(each.node, ast.Dict)
+        if isinstance(each, Dict) and is_expected and is_literal:
+            expected.add(_scalar_items(each.items))
+    return expected - {frozenset()}
+
+
+def _scalar_items(items: Mapping[str, Value]) -> frozenset[Any]:
+    return frozenset((key, value) for key, value in items.items() if is_scalar(value))
+
+
 def _fixture_location(source: SourceText, holder: List) -> Location | None:
     """Where the list stands, if it is all rows that will be judged, each once."""
     items = holder.items
@@ -106,7 +139,7 @@ def _fixture_location(source: SourceText, holder: List) -> Location | None:
     return location_of(source, holder.node) if is_fixture else None
 
 
-def _dict_candidate(source: SourceText, made: Dict) -> Candidate:
+def _dict_candidate(module: Module, made: Dict) -> Candidate:
     unsure: set[str] = set()
     row = _as_json(made, paths.ROOT, unsure)
     if made.is_converted:  # there, None is how a row lacks a field
@@ -114,18 +147,19 @@ def _dict_candidate(source: SourceText, made: Dict) -> Candidate:
         row = {key: value for key, value in row.items() if value is not None}
     return Candidate(
         row,
-        location_of(source, (made.caller or made).node),
-        partial(_position, source, made),
+        location_of(module.source, (made.caller or made).node),
+        partial(_position, module, made),
         is_converted=made.is_converted,
+        is_logged=made.is_logged,
         unsure=frozenset(unsure),
-        helper=_helper(source, made) if made.caller else None,
-        bases=frozenset(CodePosition.of(source, base.caller or base) for base in made.bases),
+        helper=_helper(module, made) if made.caller else None,
+        bases=frozenset(CodePosition.of(module, base.caller or base) for base in made.bases),
     )
 
 
-def _helper(source: SourceText, made: Dict) -> Helper:
+def _helper(module: Module, made: Dict) -> Helper:
     literal = _helpers_literal(made)
-    location, position = location_of(source, literal.node), CodePosition.of(source, literal)
+    location, position = location_of(module.source, literal.node), CodePosition.of(module, literal)
     return Helper(location, position, frozenset(made.given_keys), frozenset(made.given_values))
 
 
@@ -135,15 +169,16 @@ def _helpers_literal(made: Dict) -> Dict:
     local = (
         base
         for base in made.bases
-        if base.depth == made.depth and not (base.is_argument or base.is_returned)
+        if base.depth == made.depth
+        and not (base.is_argument or base.is_returned or base.overrides_caller)
     )
     return next((base for base in local if own <= base.items.keys()), made)
 
 
-def _position(source: SourceText, value: Value, route: Route) -> RowPosition | None:
+def _position(module: Module, value: Value, route: Route) -> RowPosition | None:
     for step in route:
         value = value.items[step]
-    return CodePosition.of(source, value.caller or value)
+    return CodePosition.of(module, value.caller or value)
 
 
 def _as_json(value: Value, path: str, unsure: set[str], within: tuple[Value, ...] = ()) -> Any:

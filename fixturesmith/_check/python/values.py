@@ -64,6 +64,12 @@ class Dict(Tracked):
     takes_keywords: bool = False
     # Whether it goes into a DataFrame or a CSV writer.
     is_converted: bool = False
+    # Whether it is handed alone to what looks like a logger.
+    is_logged: bool = False
+    # The keys of the dicts that it is merged over.
+    overridden: set[str] = field(default_factory=set)
+    # Whether it is merged over what a caller passed, which may have any key.
+    overrides_caller: bool = False
 
 
 @dataclass(eq=False)

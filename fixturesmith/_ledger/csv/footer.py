@@ -27,6 +27,15 @@ def count_footers(records: Sequence[CsvRecord], columns: Sequence[Column]) -> in
     return count
 
 
+def typical_rows(rows: list[list[str]]) -> list[list[str]]:
+    """The rows up to the last one that is as complete as the first few, and never the very last."""
+    rows = rows[:-1] or rows
+    usual = min((len(filled(row)) for row in rows[: (len(rows) + 1) // 2]), default=0)
+    while len(rows) > 1 and len(filled(rows[-1])) < usual:
+        rows.pop()
+    return rows
+
+
 def may_be_total(cells: Cells, columns: Sequence[Column]) -> bool:
     """Whether it is a word such as Total, new to its column, and then only numbers."""
     place = _first_filled(cells)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from fixturesmith._core.words import counted, listed
 from fixturesmith._ledger.csv.cells import Cells, filled, profile
 from fixturesmith._ledger.csv.dialect import DELIMITERS, given_dialect, guess_delimiter, is_spaced
+from fixturesmith._ledger.csv.footer import typical_rows
 from fixturesmith._ledger.csv.layout import CsvLayout
 from fixturesmith._ledger.csv.sections import Section, later_sections, marked_sections
 from fixturesmith._ledger.csv.syntax import CsvRecord, Dialect, Quoting, split_records
@@ -100,7 +101,7 @@ def _layout(
         header, header_lines, records = first.cells, head[: first.stop], records[1:]
     rows = [record.cells for record in records if record.cells]
     # The end of a short table may be a footer, which must not pass for a typical row.
-    typical = _without_ending(rows) if is_whole else rows
+    typical = typical_rows(rows) if is_whole else rows
     width = _width(rows, typical) if header is None else len(header)
     if width > file.settings.max_fields:
         limit = file.settings.max_fields
@@ -119,15 +120,6 @@ def _layout(
     return CsvLayout(
         file, titles, tuple(header_lines), section.titles + 1, guesses=tuple(guesses), table=table
     )
-
-
-def _without_ending(rows: list[list[str]]) -> list[list[str]]:
-    """The rows up to the last one that is as complete as the first few, and never the very last."""
-    rows = rows[:-1] or rows
-    usual = min((len(filled(row)) for row in rows[: (len(rows) + 1) // 2]), default=0)
-    while len(rows) > 1 and len(filled(rows[-1])) < usual:
-        rows.pop()
-    return rows
 
 
 def _width(rows: Sequence[Cells], typical: Sequence[Cells]) -> int:

@@ -9,7 +9,7 @@ from fixturesmith._core.source_text import Edit, Location, SourceText
 from fixturesmith._core.times import parse_time
 from fixturesmith._ledger.csv.cells import filled, profile
 from fixturesmith._ledger.csv.dialect import DELIMITERS, given_dialect, is_spaced
-from fixturesmith._ledger.csv.footer import count_footers
+from fixturesmith._ledger.csv.footer import count_footers, typical_rows
 from fixturesmith._ledger.csv.syntax import (
     CsvRecord,
     Dialect,
@@ -181,8 +181,7 @@ def table_of_cells(header: list[str], cells: list[list[str]]) -> tuple[tuple[str
 
 
 def _without_footer(records: list[CsvRecord]) -> list[CsvRecord]:
-    width = len(records[0].cells) if records else 0
-    typical = [each.cells for each in records[:-1][:100] if len(each.cells) == width]
+    typical = typical_rows([each.cells for each in records])[:100]
     return records[: len(records) - count_footers(records, profile(typical))]
 
 

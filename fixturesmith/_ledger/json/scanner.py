@@ -79,8 +79,14 @@ def _rows_in(
         if not known.names.isdisjoint(row):
             location = source.location(*span_at(route)[:2]) if route else whole
             if not route or isinstance(route[-1], int):
+                key = next((step for step in reversed(route) if isinstance(step, str)), None)
                 yield WrittenRow(
-                    row, location, partial(position, route), group=route[:-1], fixture=location
+                    row,
+                    location,
+                    partial(position, route),
+                    group=route[:-1],
+                    fixture=location,
+                    listed_under=key,
                 )
             else:
                 yield WrittenRow(row, location, partial(position, route))

@@ -1,0 +1,105 @@
+"""The findings that a project has accepted for now, so that only new ones fail."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from fixturesmith._check.findings import Finding
+from fixturesmith._core.errors import Error
+from fixturesmith._core.rows import to_json
+from fixturesmith._core.source_text import Location, SourceText
+
+FILE_NAME = ".fixturesmith-baseline.json"
+_VERSION = 1
+
+
+class Entry(NamedTuple):
+    """One accepted finding. It has no line number, so it outlasts edits around its row."""
+
+    # From the project's root.
+    file: str
+    code: str
+    fields: Sequence[str]
+    # A checksum of the row's text.
+    row: str
+
+
+class Baseline:
+    """The baseline file of one project."""
+
+    def __init__(self, root: Path, *, is_read: bool) -> None:
+        self.path = root / FILE_NAME
+        self._by_file: dict[str, list[Entry]] = {}
+        for entry in _read(self.path) if is_read else ():
+            self._by_file.setdefault(entry.file, []).append(entry)
+
+    def entries(
+        self, file: Path, source: SourceText, found: Iterable[tuple[Finding, Location]]
+    ) -> list[Entry]:
+        """An entry for each of a file's findings."""
+        name = self._name(file)
+        checksums: dict[tuple[int, int], str] = {}
+        entries = []
+        for finding, (first, last, _) in found:
+            if (first, last) not in checksums:
+                checksums[first, last] = _checksum(source, first, last)
+            entries.append(Entry(name, finding.code, finding.fields, checksums[first, last]))
+        return entries
+
+    def covers(self, file: Path, entries: Sequence[Entry]) -> list[bool]:
+        """Which of a file's findings are accepted. A copy of an accepted row is a new one."""
+        unused: dict[tuple[str, str], list[set[str]]] = {}
+        for old in self._by_file.get(self._name(file), ()):
+            unused.setdefault((old.code, old.row), []).append(set(old.fields))
+        covered = []
+        for entry in entries:
+            alike = unused.get((entry.code, entry.row), [])
+            match = next((fields for fields in alike if fields.issuperset(entry.fields)), None)
+            covered.append(match is not None)
+            if match is not None:
+                alike.remove(match)
+        return covered
+
+    def record(self, file: Path, entries: Sequence[Entry]) -> None:
+        self._by_file[self._name(file)] = list(entries)
+
+    def encode(self) -> bytes:
+        """One entry on each line, so that branches merge. Files that are gone are forgotten."""
+        lines = []
+        for file, entries in self._by_file.items():
+            if (self.path.parent / file).exists():
+                lines += [f"    {to_json(entry._asdict())}" for entry in entries]
+        body = ",\n".join(sorted(lines))
+        return f'{{\n  "version": {_VERSION},\n  "findings": [\n{body}\n  ]\n}}\n'.encode()
+
+    def _name(self, file: Path) -> str:
+        path, root = file.parent.resolve() / file.name, self.path.parent
+        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
+def _checksum(source: SourceText, first: int, last: int) -> str:
+    """Only letters and digits count, since a formatter changes spaces, quotes and commas."""
+    starts = source.line_starts
+    text = source.text[starts[first - 1] : starts[last] if last < len(starts) else None]
+    return hashlib.sha256("".join(re.findall(r"\w+", text)).encode()).hexdigest()[:12]
+
+
+def _read(path: Path) -> list[Entry]:
+    try:
+        document = json.loads(path.read_bytes())
+        entries = [Entry(**each) for each in document["findings"]]
+        texts = (text for e in entries for text in (e.file, e.code, e.row, *e.fields))
+        if document["version"] == _VERSION and all(isinstance(text, str) for text in texts):
+            return entries
+    except FileNotFoundError:
+        return []
+    except (OSError, ValueError, LookupError, TypeError):
+        pass
+    raise Error(
+        "bad-baseline",
+        f"{path} is not a baseline that this fixturesmith reads. Restore it from git, or make it "
+        "again with `fixturesmith check --write-baseline`.",
+    )

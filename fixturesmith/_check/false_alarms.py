@@ -1,0 +1,155 @@
+"""Why a row may break an invariant and still be no fault. A false alarm gets a hook uninstalled."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from fixturesmith._check.candidates import Candidate
+from fixturesmith._check.common_words import words_of
+from fixturesmith._check.findings import FEW_ROWS
+from fixturesmith._check.identifiers import is_identifier
+from fixturesmith._core import paths
+from fixturesmith._core.errors import near_match
+from fixturesmith._invariants.invariant import Condition
+from fixturesmith._judge.violations import Violation
+from fixturesmith._ledger.positions import UNKNOWN, is_unknown
+from fixturesmith._shape.model import Shape
+
+# In the name of a test, a helper or a data file: its rows are odd on purpose.
+_ODD = re.compile(r"\b(?:minimal|malformed|invalid|corrupt\w*|incomplete|legacy|edge cases?)\b")
+# Before or after the name of a field: it is left out on purpose.
+_ABSENT = "(?:no|without|missing|blank|empty|null|none|absent|lacks|lacking|omit\\w*)"
+# The last word in the name of a field that says what kind of row this is.
+_KIND_WORDS = frozenset({"action", "category", "event", "kind", "op", "operation", "type"})
+# A shorter ledger gives too little evidence to tell its tags from its other recurring values.
+_ROWS_TO_TELL_TAGS = 50
+_RARE_COUNT = 2
+
+
+class FalseAlarms:
+    """What is doubtful, of another kind or on purpose in one row."""
+
+    def __init__(
+        self,
+        shape: Shape,
+        candidate: Candidate,
+        values: Sequence[tuple[str, Any]],
+        strange: set[str],
+    ) -> None:
+        """`values` are the row's. `strange` has its unknown fields that are no misspellings."""
+        self._shape, self._candidate = shape, candidate
+        self._unknown = {path: value for path, value in values if is_unknown(value)}
+        self._new_kinds = [
+            shape.fields[path] for path, value in values if is_new_kind(shape, path, value)
+        ]
+        holders = {paths.parent(path) for path in strange}
+        self._new_objects = {path for path in holders if has_open_keys(shape, path)}
+
+    def cover(self, violation: Violation) -> bool:
+        return (
+            self._needs_running(violation)
+            or self._is_of_another_kind(violation)
+            or self._is_on_purpose(violation)
+        )
+
+    def _needs_running(self, violation: Violation) -> bool:
+        """Whether only running the code would tell."""
+        path, invariant, candidate = violation.path, violation.invariant, self._candidate
+        above = list(paths.ancestors(path))
+        if not candidate.unsure.isdisjoint([path, *above]) or self._unknown.keys() & above:
+            return True
+        if invariant.kind == "type":
+            return candidate.is_converted or bool(violation.value == UNKNOWN)
+        if invariant.kind == "values":
+            return is_unknown(violation.value)
+        # A logger stamps each row with what they all have.
+        if candidate.is_logged and violation.missing and self._is_in_every_row(path):
+            return True
+        return invariant.kind != "field" and any(map(self._may_fail, invariant.conditions))
+
+    def _is_in_every_row(self, path: str) -> bool:
+        return self._shape.fields[path].present == self._shape.rows
+
+    def _may_fail(self, condition: Condition) -> bool:
+        value = self._unknown.get(condition.path)
+        if value is None or condition.values:
+            return value is not None
+        may_be_absent = self._shape.is_tabular or condition.not_null
+        field = self._shape.fields[condition.path]
+        return value == UNKNOWN and may_be_absent and field.present - field.null < self._shape.rows
+
+    def _is_of_another_kind(self, violation: Violation) -> bool:
+        """The ledger says nothing about a kind of row or object that it never had."""
+        path, invariant = violation.path, violation.invariant
+        if invariant.kind == "values":
+            return False
+        for kind in self._new_kinds:
+            # A tag that few rows have can't say that a row lacks what they all have.
+            is_minor = invariant.kind == "always" and kind.present < self._shape.rows / 2
+            is_told = invariant.kind == "field" and paths.parent(path) == paths.parent(kind.path)
+            if paths.is_under(path, paths.parent(kind.path)) and not (is_minor or is_told):
+                return True
+        is_inside = any(paths.is_under(path, holder) for holder in self._new_objects)
+        return is_inside and invariant.kind != "field"
+
+    def _is_on_purpose(self, violation: Violation) -> bool:
+        field = self._shape.fields.get(violation.path)
+        # The first row of a test has no row before it to refer to.
+        is_null = violation.value is None and not violation.missing
+        if is_null and field and field.null and is_identifier(self._shape, field.path):
+            return True
+        purpose = self._candidate.purpose
+        name = words_of(paths.name(violation.path)).replace(" ", " ?")
+        left_out = rf"\b{_ABSENT} (?:\w+ )?{name}s?\b|\b{name} (?:is )?{_ABSENT}\b"
+        return bool(purpose and (_ODD.search(purpose) or (name and re.search(left_out, purpose))))
+
+
+def is_dump(violations: Sequence[Violation]) -> bool:
+    """Whether a row has null for several fields that it lacks, as a saved model object does."""
+    impossible = (each for each in violations if each.invariant.kind in ("type", "field"))
+    return sum(each.value is None for each in impossible) > 1
+
+
+def has_open_values(shape: Shape, path: str) -> bool:
+    """Whether a longer ledger would likely have shown more values."""
+    return _is_open(shape, (count for _, count in shape.fields[path].values))
+
+
+@lru_cache(maxsize=1 << 12)
+def has_open_keys(shape: Shape, path: str) -> bool:
+    """Whether a longer ledger would likely have shown more fields in this object."""
+    return _is_open(shape, (f.count for p, f in shape.fields.items() if paths.parent(p) == path))
+
+
+def _is_open(shape: Shape, counts: Iterator[int]) -> bool:
+    # Where several things turned up only once or twice, others have not turned up yet.
+    return shape.rows < FEW_ROWS or sum(0 < count <= _RARE_COUNT for count in counts) > 1
+
+
+def is_new_kind(shape: Shape, path: str, value: Any) -> bool:
+    """Whether a value names a kind of row that the ledger never had, and is no misspelling."""
+    if not isinstance(value, str) or is_unknown(value):
+        return False
+    seen = kinds_at(shape, path)
+    if not seen or value in seen:
+        return False
+    meant = near_match(value, seen)
+    # Among many kinds, `TaskOutput` is near `BashOutput`. A slip rarely changes the start.
+    return not meant or (has_open_values(shape, path) and meant[:3].lower() != value[:3].lower())
+
+
+@lru_cache(maxsize=1 << 12)
+def kinds_at(shape: Shape, path: str) -> frozenset[str]:
+    """The values of a field that says what kind of row this is; none for any other field."""
+    field = shape.fields.get(path)
+    if field is None or field.masked or field.format:
+        return frozenset()
+    values = [value for value, _ in field.values]
+    if not field.tag:
+        is_named = words_of(paths.name(path)).rpartition(" ")[2] in _KIND_WORDS
+        may_be_tag = is_named or (len(values) > 1 and shape.rows < _ROWS_TO_TELL_TAGS)
+        if paths.parent(path) or field.present < shape.rows / 2 or not may_be_tag:
+            return frozenset()
+        values += [value for row in shape.examples for value in paths.values_at(row, path)]
+    return frozenset(value for value in values if isinstance(value, str) and value)

@@ -1,0 +1,81 @@
+"""Rows that break an invariant and are still no finding, each beside one that is."""
+
+import json
+
+BROKER = "Date,Action,Ticker,Price,Amount\n" + "".join(
+    f"2024-03-1{n},{'Buy' if n < 6 else 'Sell'},AAA,1{n}.50,-10{n}.00\n" for n in range(10)
+)
+
+
+def lines_found(project, *arguments):
+    done = project.run("check", *arguments, "--json", exits=1)
+    return [(each["file"], each["line"], each["code"]) for each in done.json["findings"]]
+
+
+def test_a_kind_that_the_ledger_never_had_is_not_thin(shaped):
+    shaped.expect("""
+        count([
+            {"id": "p", "ts": "2026", "event": "boost", "post_url": "u"},  #! unseen-value
+            {"id": "p", "ts": "2026", "event": "posted", "post_url": "u"},  #! unseen-value thin-row
+        ])
+    """)
+
+
+def test_a_short_ledger_has_not_shown_all_its_kinds_or_columns(project):
+    project.run("sample", project.write("broker.csv", BROKER))
+    project.write(
+        "tests/a.csv",
+        "Date,Action,Ticker,Price,Amount,Levy\n"
+        "2024-05-01,Spinoff,AAA,,40.00,\n2024-05-02,Buy,AAA,,40.00,\n2024-05-03,Buy,AAA,1,4,0.50\n",
+    )
+    assert lines_found(project) == [("tests/a.csv", 3, "thin-row")]
+    assert ("tests/a.csv", 4, "unknown-field") in lines_found(project, "--strict")
+
+
+def test_another_export_is_not_this_ledger(project):
+    project.run("sample", project.write("broker.csv", BROKER))
+    project.write("tests/a.csv", "Date,Action,Ticker,Vested,Amount\n2024-05-01,Buy,AAA,3,4.00\n")
+    project.write("tests/b.csv", "Date,Action,Ticker,Amount\n2024-05-01,Buy,AAA,4.00\n")
+    assert lines_found(project) == [("tests/b.csv", 2, "thin-row")]
+
+
+def test_the_author_may_say_that_a_row_is_thin_on_purpose(shaped):
+    shaped.expect('''
+        def test_a_minimal_post():
+            count([{"ts": "2026", "link_card": CARD}])
+        def test_it():
+            """A card with no comment kind is counted."""
+            count([{**POST, "link_card": CARD}])
+        def test_without_a_channel():
+            count([{**POST, "link_card": CARD}])  #! thin-row
+    ''')
+    shaped.write("tests/malformed.jsonl", [{"ts": "2026", "comment_kind": "book"}])
+    shaped.run("check", "tests/malformed.jsonl")
+
+
+def test_a_logger_may_add_what_every_row_has(shaped):
+    shaped.expect("""
+        ledger.append({"event": "skip", "reason": "daily_cap"})
+        ledger.append({"event": "skip", "channel": "threads"})  #! thin-row
+        count({"event": "skip", "reason": "daily_cap"})  #! thin-row
+    """)
+
+
+def test_a_list_of_something_else(shaped):
+    shaped.expect("""
+        save({"drafts": [{"link_card": CARD, "chars": 5}]})
+        save({"rows": [{"link_card": CARD, "chars": 5}]})  #! thin-row
+    """)
+
+
+def test_saved_objects_are_not_rows(shaped):
+    row = {"ts": "2026", "event": "post", "comment_kind": "book"}
+    shaped.write("tests/cache.json", json.dumps([row | {"code": None, "reason": None}] * 3 + [row]))
+    shaped.run("check", "tests/cache.json")
+
+
+def test_paths_tie_a_shape_to_its_files(shaped):
+    for folder in ("social", "other"):
+        shaped.write(f"tests/{folder}/a.jsonl", [{"ts": "2026", "comment_kind": "book"}])
+    shaped.write("pyproject.toml", '[tool.fixturesmith.ledgers.posts]\npaths = ["tests/social"]\n')
+    assert lines_found(shaped) == [("tests/social/a.jsonl", 1, "thin-row")]

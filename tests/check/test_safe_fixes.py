@@ -1,0 +1,116 @@
+"""`--fix` keeps passing tests green: by leaving a row, or by running them with `--verify`."""
+
+import subprocess
+import sys
+from textwrap import dedent
+
+import pytest
+
+THIN = '{"ts": "2026-03-02", "event": "post", "comment_kind": "book"}'
+RUN_TESTS = subprocess.list2cmdline([sys.executable, "-m", "unittest", "-q", "test_it"])
+
+
+def values_of(source):
+    names = {"POST": {"id": "p1"}, "CARD": {}}
+    exec(source, names)
+    return names
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'return {**extra, "id": "p", "ts": "t", "comment_kind": "book"}',
+        'return dict(id="p", ts="t", comment_kind="book", **extra)',
+        'return dict(extra, id="p", ts="t", comment_kind="book")',
+        'return extra | {"id": "p", "ts": "t", "comment_kind": "book"}',
+    ],
+)
+def test_what_a_caller_passes_still_wins(shaped, body):
+    make = values_of(shaped.fixed(f"def make(**extra):\n    {body}\nrows = [make()]"))["make"]
+    assert make()["chars"] > 5
+    assert make(chars=5)["chars"] == 5
+
+
+def test_each_call_of_a_helper_gets_its_own_id(shaped):
+    after = shaped.fixed(f"def make():\n    return {THIN}\nrows = [make(), make()]")
+    assert len({row["id"] for row in values_of(after)["rows"]}) == 2
+    assert after.count('"channel"') == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        (f"rows = [{THIN} for _ in range(3)]", "would get the same id"),
+        (
+            'def test_it(kind):\n    count([{**POST, "event": kind(), "code": 429}])',
+            "its kind is computed",
+        ),
+        (
+            f"rows = [{THIN}]\ndef test_it():\n    assert rows[0].get('chars') is None",
+            "may read chars",
+        ),
+        (f"def test_it():\n    assert total([{THIN}]) == 0", "app.py may read chars"),
+        (f"def test_it():\n    assert load([{THIN}])", "app.py may refuse or compare every key"),
+        (f"def test_it(f):\n    DictWriter(f, NAMES).writerow({THIN})", "may refuse"),
+        (f"def test_it():\n    assert copy([{THIN}]) == [{THIN}]", "an expected value"),
+    ],
+    ids=range(7),
+)
+def test_a_row_is_left_where_a_fix_could_turn_a_test_red(shaped, source, reason):
+    app = """
+        def size(row): return row.get("chars", 0)
+        def total(rows): return sum(map(size, rows))
+        def load(rows): return [Post(**row) for row in rows]
+    """
+    shaped.write("app.py", dedent(app))
+    post = 'POST = {"id": "p", "ts": "t", "channel": "threads"}\n' if "POST" in source else ""
+    shaped.write("test_it.py", post + source)
+    out = shaped.run("check", "test_it.py", "--fix", exits=1).out
+    assert reason in out.partition("Not fixed: ")[2]
+    assert shaped.read("test_it.py") == post + source
+
+
+def test_only_the_code_that_gets_the_row_counts(shaped):
+    shaped.write("app.py", 'def total(rows): return sum(row["chars"] for row in rows)')
+    shaped.write("conftest.py", f"@fixture\ndef rows():\n    return [{THIN}]")
+    shaped.write("tests/rows.jsonl", THIN)
+    shaped.write("test_it.py", f"def test_a(rows): total(rows)\ndef test_b(): len([{THIN}])")
+    done = shaped.run("check", "--fix", "--json", exits=1).json
+    assert [each["file"] for each in done["fixes"]] == ["test_it.py"]
+    assert [each["file"] for each in done["findings"]] == ["conftest.py", "tests/rows.jsonl"]
+
+
+def test_verify_takes_back_just_the_fixes_that_fail(shaped):
+    tests = [f"    def test_{n}(self): self.check({THIN}, {n})\n" for n in range(5)]
+    check = "    def check(self, row, n): assert len(str(row)) < 99 or n not in (1, 4)\n"
+    shaped.write(
+        "test_it.py", "import unittest\nclass T(unittest.TestCase):\n" + check + "".join(tests)
+    )
+    done = shaped.run("check", "test_it.py", "--fix", "--verify", RUN_TESTS, "--json", exits=1).json
+    assert [each["tests"] for each in done["reverted"]] == [["test_1"], ["test_4"]]
+    assert len(done["fixes"]) == 3
+    assert [each["line"] for each in done["reverted"]] == [
+        each["line"] for each in done["findings"]
+    ]
+    assert subprocess.run(RUN_TESTS, shell=True, capture_output=True).returncode == 0
+    out = shaped.run("check", "test_it.py", "--fix", "--verify", RUN_TESTS, exits=1).out
+    assert "These tests depend on a thin row" in out
+    assert "test_4 failed." in out
+
+
+def test_verify_needs_a_command_that_passes(shaped):
+    shaped.write("test_it.py", source := f"rows = [{THIN}]\n1 / 0")
+    assert "before any fix" in shaped.run("check", "--fix", "--verify", RUN_TESTS, exits=2).err
+    assert shaped.read("test_it.py") == source
+    assert "needs --fix" in shaped.run("check", "--verify", RUN_TESTS, exits=2).err
+
+
+def test_a_fix_that_makes_the_command_hang_is_taken_back(shaped, monkeypatch):
+    monkeypatch.setattr("fixturesmith._check.verifying._MORE_SECONDS", 0.5)
+    monkeypatch.setattr("fixturesmith._check.verifying._PATIENCE", 0)
+    shaped.write(
+        "test_it.py", source := f"import time\nrows = [{THIN}]\ntime.sleep(99 * (len(rows[0]) > 3))"
+    )
+    command = subprocess.list2cmdline([sys.executable, "test_it.py"])
+    assert "the command failed" in shaped.run("check", "--fix", "--verify", command, exits=1).out
+    assert shaped.read("test_it.py") == source
