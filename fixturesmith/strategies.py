@@ -15,6 +15,7 @@ from fixturesmith._core.rows import Row
 from fixturesmith._generate.drawing import ShapeStrategies, StrategyError
 from fixturesmith._rules.frames import to_frame
 from fixturesmith._rules.loading import rule_pair
+from fixturesmith._rules.rule import hints_for
 from fixturesmith._search.disagreements import disagreeing_ledgers
 
 if TYPE_CHECKING:
@@ -93,9 +94,13 @@ def disagreements(
 
     `realism` is the last level to search. Examples shrink toward the smallest witness.
     """
-    return _deferred(
-        lambda: disagreeing_ledgers(source_of(source).shape, rule_pair(a, b, takes, via), realism)
-    )
+
+    def build() -> st.SearchStrategy[list[Row]]:
+        rules = rule_pair(a, b, takes, via)
+        shape = source_of(source, mentioned=hints_for(*rules).strings).shape
+        return disagreeing_ledgers(shape, rules, realism)
+
+    return _deferred(build)
 
 
 def _deferred(build: Callable[[], st.SearchStrategy[_T]]) -> st.SearchStrategy[_T]:

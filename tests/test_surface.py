@@ -41,13 +41,13 @@ READING = """
     jobs max-line-mb max-depth max-fields max-expansion
 """
 MASKING = "keep mask mask-all"
-SETTINGS = f"{READING} {MASKING} no-mask allow rows ignore"
+SETTINGS = f"{READING} {MASKING} no-mask allow rows verify ignore"
 ON_A_LEDGER = f"{READING} {MASKING} no-header scheduler"
 FLAGS = {
-    "sample": f"o output rows where separate takes via force no-mask {ON_A_LEDGER}",
+    "sample": f"o output rows where separate verify takes via force no-mask {ON_A_LEDGER}",
     "shape": f"all html {ON_A_LEDGER}",
     "schema": f"draft {ON_A_LEDGER}",
-    "audit": f"against show {ON_A_LEDGER}",
+    "audit": f"against show strict {ON_A_LEDGER}",
     "separate": f"fixture o output force test realism takes via tries seconds no-mask "
     f"{ON_A_LEDGER}",
     "check": "shape strict fix diff format",
@@ -61,7 +61,7 @@ SEPARATION = """
 JSON_KEYS = {
     "sample few.jsonl": "fixture shape rows skipped chosen lacks tied masking notes",
     f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants traits",
-    "audit judge.py --against few.jsonl": "checked skipped leaks",
+    "audit judge.py --against few.jsonl": "checked skipped leaks suspects",
     f"separate {SHAPE} len(rows) 0": f"{SEPARATION} output test",
     "check": "checked findings ignored skipped_files unreadable fixes notes",
     "mutate judge.py --list": "tests_run mutants",
@@ -80,7 +80,7 @@ ERROR_CODES = """
     line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed
     no-shape damaged-shape newer-shape ambiguous-shape impossible-row impossible-ledger leak
     bad-rule import-failed same-rule rules-always-raise rule-hangs rule-unstable masked-away
-    no-difference-found missing-extra cannot-audit bad-python
+    no-difference-found missing-extra parser-refuses cannot-audit bad-python
     bad-mutant no-mutants no-runner no-tests tests-red tests-hang not-loaded cannot-copy
 """
 VARIABLES = "DEBUG MASK_KEY NO_FORK PURE_PYTHON"

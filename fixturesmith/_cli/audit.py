@@ -18,6 +18,9 @@ def audit(
         list[str], Option(metavar="LEDGER", help="The real ledger. Repeat for each of its files.")
     ],
     show: Annotated[bool, Option("--show", help="Print the private values whole.")] = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Also fail on rare or identifying values that masking keeps.")
+    ] = False,
     as_json: AsJson = False,
     *,
     overrides: Overrides,
@@ -41,4 +44,4 @@ def audit(
         terminal.say_json(audit_json(found, show=show))
     else:
         terminal.say(audit_lines(found, show=show))
-    raise Exit(1 if found.leaks else 0)
+    raise Exit(1 if found.leaks or (strict and found.suspects) else 0)

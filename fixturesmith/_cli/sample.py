@@ -38,6 +38,12 @@ def sample(
         tuple[str, str] | None,
         Option(metavar="RULE RULE", help="Add the fewest rows that tell these two rules apart."),
     ] = None,
+    verify: Annotated[
+        str | None,
+        Option(
+            metavar="MODULE:PARSER", help="Write nothing unless this accepts the fixture's path."
+        ),
+    ] = None,
     takes: Takes = None,
     via: Via = None,
     force: Annotated[
@@ -54,25 +60,37 @@ def sample(
     from fixturesmith._ledger.ledger import ledger_name
     from fixturesmith._report.sample import SampleReport
     from fixturesmith._sample.fixture import encode_fixture, make_fixture
-    from fixturesmith._sample.output import plan_output, write_output
+    from fixturesmith._sample.output import join_warning, plan_output, write_output
     from fixturesmith._source import open_with_settings
 
     ledgers = expanded(ledgers)
     name = ledger_name(output if output and ledgers[0] == Path("-") else ledgers[0])
-    ledger = open_with_settings(ledgers, {**overrides, "rows": rows}, name)
+    ledger = open_with_settings(ledgers, {**overrides, "rows": rows, "verify": verify}, name)
     paths = plan_output(ledger, output)
+    rules = parser = None
+    if separate or ledger.settings.verify:
+        from fixturesmith._rules.loading import load_rule, rule_pair
+
+        rules = rule_pair(*separate, takes, via) if separate else None
+        parser = load_rule(ledger.settings.verify, "path") if ledger.settings.verify else None
+        for rule in (*(rules or ()), *filter(None, [parser])):
+            ledger.settings = ledger.settings.overridden({"mentioned": rule.hints.strings})
     learned = load_ledger(ledger, overrides)
     fixture = make_fixture(learned, where or ())
     notes: list[str] = []
     is_as_asked = True
-    if separate:
-        from fixturesmith._rules.loading import rule_pair
+    if rules:
         from fixturesmith._search.sample import separating_fixture
 
-        rules = rule_pair(*separate, takes, via)
         fixture, content, is_as_asked = separating_fixture(learned, fixture, rules)
     else:
         content, notes = encode_fixture(learned, fixture)
+    if parser:
+        from fixturesmith._sample.verify import verify_fixture
+
+        verify_fixture(learned, fixture, content, parser)
+        notes.append(f"{parser.name} accepts the fixture.")
+    notes += join_warning(paths, learned.masker.report)
     write_output(paths, content, learned.shape, force=force)
     report = SampleReport(learned, fixture, paths, notes)
     if as_json:

@@ -51,6 +51,8 @@ class Settings:
     settled: tuple[str, ...] = ()
     # Checking: the globs of the files that a shape judges; for each glob, the findings to ignore.
     paths: tuple[str, ...] = ()
+    verify: str | None = None
+    # Checking: for each glob, the findings to ignore there.
     ignore: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def overridden(self, overrides: Overrides) -> "Settings":

@@ -1,7 +1,8 @@
-"""Finding a ledger's private values in other files."""
+"""Finding a ledger's values in other files: those that are masked, and others that may matter."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -10,25 +11,32 @@ from fixturesmith._core.collector import collector_paused
 from fixturesmith._ledger.ledger import FileLedger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, Skip, runs_of_rows
-from fixturesmith._mask.haystack import Haystack, Sieve
+from fixturesmith._mask.haystack import Haystack, WordIndex
 from fixturesmith._mask.masker import Masker
+from fixturesmith._mask.policy.columns import Column
 from fixturesmith._mask.policy.policy import Policy
+from fixturesmith._mask.second_opinion import MIN_SUSPECT_NUMBER, doubt_about, is_distinctive
+from fixturesmith._mask.text.field_words import Holds
+from fixturesmith._mask.text.patterns import find_private
+from fixturesmith._mask.text.quantities import number_text
 from fixturesmith._mask.text.spans import Kind, values_in
-from fixturesmith._mask.text.words import WORD
-from fixturesmith._mask.titles import title_spans
+from fixturesmith._mask.text.words import WORD, is_plain
+from fixturesmith._mask.titles import private_title_values
 
 # Rows are looked at by the thousand, so that a value which recurs is judged seldom.
 _ROWS_AT_ONCE = 2_000
-# Each worker gets a copy of the sieve, so a larger one is used in this process only.
-_LARGEST_SIEVE_SENT = 500_000
+# Each worker gets a copy of the files' words, so more are used in this process only.
+_MAX_WORDS_SENT = 500_000
+_NAME_PART = re.compile(r"(?<![\w@.-])[A-ZÀ-ÞА-Я][^\W\d_]{3,}(?![\w@])")
 
 
 @dataclass(frozen=True)
-class Leak:
+class Finding:
     file: str
     # The first line of the file that holds the value.
     line: int
-    kind: Kind
+    # A `Kind` for a leak; for a suspect, "rare" or "identifying".
+    kind: str
     # The ledger's field that holds it; None for the lines around a CSV table.
     field: str | None
     value: str
@@ -42,12 +50,14 @@ class Audit:
     # How many fields of the ledger hold private values.
     private_fields: int
     skipped: Sequence[Skip]
-    leaks: Sequence[Leak]
+    # The values that masking replaces; and those that it keeps, but which may identify someone.
+    leaks: Sequence[Finding]
+    suspects: Sequence[Finding]
 
 
-class _Suspect(NamedTuple):
-    value: str
-    kind: Kind
+class _Value(NamedTuple):
+    text: str
+    kind: str
     field: str | None
 
 
@@ -55,69 +65,131 @@ class _Suspect(NamedTuple):
 class _Sifted:
     """What is left of a part of the ledger once the files' words have ruled out the rest."""
 
-    private_fields: set[str | None] = field(default_factory=set)
-    # The private values that may be in the files, with their kinds and fields.
-    suspects: set[_Suspect] = field(default_factory=set)
-
-    def add(
-        self, path: str | None, values: Mapping[str, Kind], sieve: Sieve, policy: Policy
-    ) -> None:
-        if values:
-            self.private_fields.add(path)
-        for value in sieve.passing(values):
-            if policy.vocabulary.is_telling(value, values[value]):
-                self.suspects.add(_Suspect(value, values[value], path))
+    private: set[_Value] = field(default_factory=set)
+    # How often each of the other values occurs, by field and value.
+    others: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 
 def audit_files(
     haystack: Haystack, ledger: FileLedger, masker: Masker, on_progress: Callable[[float], None]
 ) -> Audit:
-    """Sift the private values as the ledger streams by, so that memory follows the files."""
-    policy, sieve = masker.policy, haystack.sieve
-    settings = ledger.settings
-    if len(sieve) > _LARGEST_SIEVE_SENT:
+    """Sift the values as the ledger streams by, so that memory follows the files."""
+    policy, settings = masker.policy, ledger.settings
+    if len(haystack.words) > _MAX_WORDS_SENT:
         settings = replace(settings, jobs=1, scheduler=None)
-    whole = _Sifted()
-    for title in ledger.titles:
-        whole.add(None, dict(values_in(title, title_spans(title))), sieve, policy)
-    for part in map_parts(ledger, partial(_sift, policy, sieve), settings, on_progress):
-        whole.private_fields |= part.private_fields
-        whole.suspects |= part.suspects
-    # A value is reported once, as its surest kind, however the ledger was split.
-    by_value = {each.value: each for each in sorted(whole.suspects, key=_doubt, reverse=True)}
-    leaks = (
-        Leak(file, line, kind, path and masker.path(path), value)
-        for value, kind, path in by_value.values()
-        for file, line in haystack.lines_with(value, kind).items()
-    )
+    in_titles = [pair for title in ledger.titles for pair in private_title_values(title)]
+    whole = _Sifted({_Value(text, kind, None) for text, kind in in_titles})
+    for part in map_parts(ledger, partial(_sift, policy, haystack.words), settings, on_progress):
+        whole.private |= part.private
+        whole.others += part.others
+
+    def findings(values: Iterable[_Value]) -> list[Finding]:
+        # A value is reported once, as its surest kind, however the ledger was split.
+        by_text = {each.text: each for each in sorted(values, key=_doubt, reverse=True)}
+        found = [
+            Finding(file, line, kind, path and masker.path(path), text)
+            for text, kind, path in by_text.values()
+            # A stand-in may by chance be a value from far down a long ledger.
+            if not masker.is_stand_in(text)
+            for file, line in haystack.lines_with(text).items()
+        ]
+        return sorted(_without_parts(found), key=lambda each: (each.file, each.line, each.value))
+
+    leaked = {each.text for each in whole.private}
+    suspects = [
+        _Value(text, doubt, path)
+        for (path, text), count in whole.others.items()
+        if text not in leaked and (doubt := doubt_about(text, count, path))
+    ]
+    private_fields = {*masker.report.masked, *(each.field for each in whole.private)}
     return Audit(
         ledger=ledger.name,
         files=len(haystack),
         rows=policy.shape.rows,
-        private_fields=len(whole.private_fields),
+        private_fields=len({path and masker.path(path) for path in private_fields}),
         skipped=ledger.skipped,
-        leaks=sorted(_without_parts(leaks), key=lambda leak: (leak.file, leak.line, leak.value)),
+        leaks=findings(each for each in whole.private if is_distinctive(*each[:2], policy)),
+        suspects=findings(suspects),
     )
 
 
 @collector_paused()
-def _sift(policy: Policy, sieve: Sieve, batches: Iterator[Batch]) -> _Sifted:
+def _sift(policy: Policy, words: WordIndex, batches: Iterator[Batch]) -> _Sifted:
     sifted = _Sifted()
     for rows in runs_of_rows(batches, _ROWS_AT_ONCE):
         for column in policy.columns(rows):
-            sifted.add(column.place.path, policy.private_values(column), sieve, policy)
+            if not policy.treatment(column.place).kept:
+                _sift_keys(column, policy, words, sifted)
+                _sift_numbers(column, policy, words, sifted)
+                _sift_texts(column, policy, words, sifted)
     return sifted
 
 
-def _doubt(suspect: _Suspect) -> tuple[bool, str, Kind]:
-    return suspect.kind in (Kind.NAME, Kind.TEXT, Kind.CHOSEN), suspect.field or "", suspect.kind
+def _sift_keys(column: Column, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+    place = column.place
+    for key in () if place.path in policy.shape.maps else words.possible(column.keys):
+        if spans := policy.key_pieces(place, key).spans:
+            sifted.private.add(_Value(key, spans[0].kind, place.path))
 
 
-def _without_parts(leaks: Iterable[Leak]) -> Iterator[Leak]:
+def _sift_numbers(column: Column, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+    place, treatment = column.place, policy.treatment(column.place)
+    is_amount = treatment.hint is Holds.QUANTITIES and not treatment.chosen
+    if not column.numbers or treatment.time_layout or is_amount:
+        return
+    are_small = max(map(abs, column.numbers)) < MIN_SUSPECT_NUMBER
+    if are_small and type(column.numbers[-1]) is int:  # the floats come last
+        return
+    counts = Counter(filter(None, column.numbers))
+    numbers = {number_text(number): number for number in counts if abs(number) < 1e40}
+    for text in words.possible(list(numbers)):
+        if kind := policy.number_kind(place, numbers[text]):
+            sifted.private.add(_Value(text, kind, place.path))
+        else:
+            sifted.others[place.path, text] += counts[numbers[text]]
+
+
+def _sift_texts(column: Column, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+    place, treatment = column.place, policy.treatment(column.place)
+    known = policy.shape.fields.get(place.path)
+    has_only_timestamps = known and known.format == "timestamp" and not known.misfits
+    if not column.texts or (treatment.time_layout and has_only_timestamps):
+        return
+    counts = Counter(column.texts)
+    for written in words.possible(list(counts)):
+        text = written.strip()
+        spans = policy.pieces(place, text).spans
+        # A person's name in the source is a leak of its own.
+        is_person = treatment.text_kind is Kind.PERSON and text in policy.mentions
+        if spans or (is_person and not is_plain(text)):
+            kind = spans[0].kind if spans else Kind.PERSON
+            sifted.private.add(_Value(text, kind, place.path))
+        else:
+            sifted.others[place.path, text] += counts[written]
+    if treatment.time_layout or treatment.is_numeric:
+        return
+    # The address in a note and the surname of a name are private alone.
+    joined = "\n".join(counts)
+    parts = dict(values_in(joined, find_private(joined)))
+    if treatment.text_kind in (Kind.PERSON, Kind.NAME):
+        parts.update(dict.fromkeys(_NAME_PART.findall(joined), treatment.text_kind))
+    for text in words.possible(list(parts)):
+        is_spared = parts[text] is not Kind.EMAIL and (
+            text in policy.mentions or text.lower() in policy.mentions.words
+        )
+        if not is_spared and not treatment.is_measure(text):
+            sifted.private.add(_Value(text, parts[text], place.path))
+
+
+def _doubt(value: _Value) -> tuple[bool, str, str]:
+    return value.kind in (Kind.NAME, Kind.TEXT, Kind.CHOSEN), value.field or "", value.kind
+
+
+def _without_parts(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Leave out a surname, say, where the full name is reported on the same line."""
     by_line = defaultdict(list)
-    for leak in leaks:
-        by_line[leak.file, leak.line, leak.field].append(leak)
+    for each in findings:
+        by_line[each.file, each.line, each.field].append(each)
     for group in by_line.values():
-        parts = {word for leak in group if " " in leak.value for word in WORD.findall(leak.value)}
-        yield from (leak for leak in group if leak.value not in parts)
+        parts = {word for each in group if " " in each.value for word in WORD.findall(each.value)}
+        yield from (each for each in group if each.value not in parts)

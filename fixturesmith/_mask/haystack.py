@@ -1,56 +1,51 @@
 """The files of an audit, as text to search, however they are encoded and escaped."""
 
-import codecs
-import gzip
 import html
 import json
 import re
-import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+import string
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, compress, pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import project_files, shown_path
 from fixturesmith._core.words import listed
-from fixturesmith._mask.text.spans import Kind
+from fixturesmith._ledger.documents import read_text
 from fixturesmith._mask.text.words import WORD, fold, stands_alone, words_of
 
-# A wrong guess would hide a leak, so bytes that are not UTF-8 are searched in all of these.
-_ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949")
-_WIDE_ENCODINGS = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
-_ARCHIVES = (
-    b"PK\x03\x04",
-    b"PAR1",
-    b"%PDF",
-    b"\xfd7zXZ",
-    b"\x28\xb5\x2f\xfd",
-    b"BZh91AY",
-    b"7z\xbc",
-)
+# How zip, Parquet, PDF, xz, Zstandard, bzip2 and 7z files start, read as Latin-1.
+_ARCHIVES = ("PK\x03\x04", "PAR1", "%PDF", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "BZh91AY", "7z\xbc")
 _MAX_BYTES = 1 << 29
 _ESCAPE = re.compile(r"""(?:\\u[\da-fA-F]{4})+|\\x[\da-fA-F]{2}|\\["'\\/bfnrt]""")
-_DEEPEST_ESCAPING = 4
+_MAX_ESCAPE_DEPTH = 4
+_PUNCTUATION_AS_SPACES = str.maketrans(dict.fromkeys(string.punctuation, " "))
 _SPACE = re.compile(r"[^\S ]")
+# A card or a phone number, which a file may have without its spaces and dashes.
+_GROUPED = re.compile(r"\d{3}[ ).-] ?\d{3,4}[ .-]?\d\d")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[ ().-]{1,2}(?=\d)")
 
 
-class Sieve(set[str | tuple[str, str]]):
+class WordIndex(set[str | tuple[str, str]]):
     """The folded words of some text, and its pairs of neighbouring words."""
 
-    def passes(self, value: str) -> bool:
+    def may_hold(self, value: str) -> bool:
         """False if the text can't hold this value. This rules out most values without a search."""
-        words = words_of(value)
-        return self.issuperset(words) and self.issuperset(pairwise(words))
+        for spelling in _spellings(value):
+            words = words_of(spelling)
+            if words and self.issuperset(words) and self.issuperset(pairwise(words)):
+                return True
+        return False
 
-    def passing(self, values: Mapping[str, Kind]) -> Iterator[str]:
-        for value, kind in values.items():
-            if value.isalnum() and value.isascii():  # one word, as ids are
-                if value.lower() in self:
-                    yield value
-            elif any(map(self.passes, _spellings(value, kind))):
-                yield value
+    def possible(self, values: Sequence[str]) -> Iterator[str]:
+        """The values that the text may hold. Most of a large ledger's pass through here."""
+        joined = "\0".join(values)
+        lines = joined.lower().translate(_PUNCTUATION_AS_SPACES).split("\0")
+        if joined.isascii() and len(lines) == len(values) and not _GROUPED.search(joined):
+            values = list(compress(values, map(self.issuperset, map(str.split, lines))))
+        return filter(self.may_hold, values)
 
 
 class Haystack:
@@ -61,16 +56,16 @@ class Haystack:
         if not found:
             raise Error("cannot-audit", f"no files in {listed(map(shown_path, paths))}.")
         self._files = [_File(path, encoding) for path in dict.fromkeys(found)]
-        self.sieve = Sieve(chain.from_iterable(file.sieve for file in self._files))
+        self.words = WordIndex(chain.from_iterable(file.words for file in self._files))
 
     def __len__(self) -> int:
         return len(self._files)
 
-    def lines_with(self, value: str, kind: Kind) -> dict[str, int]:
+    def lines_with(self, value: str) -> dict[str, int]:
         """For each file that holds a value as whole words, in any case, the first such line."""
         return {
             file.name: line
-            for spelling in reversed(_spellings(value, kind))
+            for spelling in reversed(_spellings(value))
             for file in self._files
             if (line := file.line_of(spelling))
         }
@@ -79,17 +74,17 @@ class Haystack:
 class _File:
     def __init__(self, path: Path, encoding: str) -> None:
         self.name = shown_path(path)
-        decoded = _decodings(_read(path), encoding)
+        decoded = _decodings(path, encoding)
         texts = dict.fromkeys(fold(view) for text in decoded for view in _views(text))
         # Each text with its line ends, and with a space in place of each.
         self._texts = [(text, _SPACE.sub(" ", text)) for text in texts]
-        self.sieve = Sieve()
-        for words in map(WORD.findall, texts):
-            self.sieve.update(words, pairwise(words))
+        self.words = WordIndex()
+        for found in map(WORD.findall, texts):
+            self.words.update(found, pairwise(found))
 
     def line_of(self, value: str) -> int | None:
         needle = _SPACE.sub(" ", fold(value))
-        for lined, flat in self._texts if self.sieve.passes(value) else ():
+        for lined, flat in self._texts if self.words.may_hold(value) else ():
             at = flat.find(needle)
             while at >= 0 and not stands_alone(flat, at, at + len(needle)):
                 at = flat.find(needle, at + 1)
@@ -103,8 +98,8 @@ def _files_at(path: Path) -> Iterable[Path]:
     return project_files(path) if path.is_dir() else [path]
 
 
-def _spellings(value: str, kind: Kind) -> list[str]:
-    is_grouped = kind in (Kind.PHONE, Kind.ACCOUNT) and not value.isalnum()
+def _spellings(value: str) -> list[str]:
+    is_grouped = _GROUPED.search(value) and not re.search(r"[^\W\d]", value[4:])
     return [value, _ungrouped(value).lstrip("+(")] if is_grouped else [value]
 
 
@@ -113,37 +108,31 @@ def _ungrouped(text: str) -> str:
     return _BETWEEN_DIGITS.sub("", text)
 
 
-def _read(path: Path) -> bytes:
+def _decodings(path: Path, ledger_encoding: str) -> list[str]:
+    """A file as text, in the likeliest encodings: one wrong guess would hide a leak."""
     name = shown_path(path)
-    try:
-        with path.open("rb") as file:
-            is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-            content = (gzip.GzipFile(fileobj=file) if is_gzip else file).read(_MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or "its gzip data is broken"
-        raise Error("cannot-read", f"{name}: can't read: {cause}.") from None
-    if len(content) > _MAX_BYTES:
+    if path.is_file() and path.stat().st_size > _MAX_BYTES:
         raise Error("cannot-audit", f"{name} is over {_MAX_BYTES >> 20} MB. Split it first.")
-    if content.startswith(_ARCHIVES):
+    try:
+        latin = read_text(path, "latin-1")
+    except Error as error:
+        raise Error("cannot-read", error.message) from None
+    if latin.startswith(_ARCHIVES):
         raise Error(
             "cannot-audit", f"{name} is compressed, so its text is hidden. Unpack it first."
         )
-    return content
-
-
-def _decodings(content: bytes, encoding: str) -> list[str]:
-    if b"\0" in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return [content.decode(each, "replace") for each in (*_WIDE_ENCODINGS, "utf-8")]
-    try:
-        return [content.decode("utf-8")]
-    except UnicodeDecodeError:
-        return [content.decode(each, "replace") for each in (encoding, *_ENCODINGS)]
+    if latin.isascii() and "\0" not in latin:
+        return [latin]
+    texts = [read_text(path, "utf-8"), read_text(path, ledger_encoding), latin]
+    with suppress(Error):  # a binary file, such as an image, is in no encoding
+        texts.append(read_text(path))
+    return texts
 
 
 def _views(text: str) -> Iterator[str]:
     """A text as written, and with each kind of escape undone. Line numbers stay the same."""
     layers = [text, text.replace('""', '"')]
-    for _ in range(_DEEPEST_ESCAPING):
+    for _ in range(_MAX_ESCAPE_DEPTH):
         layers += [_ESCAPE.sub(_unescaped, layer) for layer in layers[-2:]]
     for layer in dict.fromkeys(layers):
         yield layer

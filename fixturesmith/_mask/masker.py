@@ -6,13 +6,14 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
+from fixturesmith._ledger.formats import format_named
 from fixturesmith._mask.messages import MessageMasker
 from fixturesmith._mask.policy.columns import Place
 from fixturesmith._mask.policy.policy import Policy
 from fixturesmith._mask.report import formula_columns
 from fixturesmith._mask.rows import RowMasker
 from fixturesmith._mask.shapes import mask_shape
-from fixturesmith._mask.text.spans import values_in
+from fixturesmith._mask.text.spans import Kind
 from fixturesmith._mask.titles import mask_title
 from fixturesmith._shape.model import Shape
 
@@ -26,19 +27,17 @@ class Masker:
     def __init__(self, raw: Shape, rows: Sequence[Row], settings: Settings) -> None:
         self.policy = Policy(raw, rows, settings)
         self._rows = RowMasker(self.policy)
-        self._messages = MessageMasker(self._rows)
+        self._messages = MessageMasker(self._rows, rows)
         self.report = self._rows.report
+        self.is_stand_in = self._rows.issuer.is_stand_in
 
     def rows(self, rows: Iterable[Row]) -> list[Row]:
         """Masked copies, in which no value that was masked in one place survives in another."""
         real = list(rows)
-        known = len(self.policy.known.kinds)
-        self.policy.meet(real)
-        if len(self.policy.known.kinds) > known:
-            self._rows.forget_texts()
+        self.policy.meet(list(self.policy.columns(real)))
         masked = [self._rows.mask(row, Place(paths.ROOT)) for row in real]
         self.prove(masked)
-        if self.policy.shape.kind == "csv":
+        if format_named(self.policy.shape.kind).is_tabular:
             self.report.formulas.update(dict.fromkeys(formula_columns(masked)))
         return masked
 
@@ -62,19 +61,15 @@ class Masker:
 
     def prove(self, masked: Sequence[Row]) -> None:
         """Search the finished rows afresh, so that a slip in masking stops the run."""
-        issued = self._rows.issuer.issued
         for column in self.policy.columns(masked):
             treatment = self.policy.treatment(column.place)
-            if treatment.kept:
-                continue
-            for text in {*map(str.strip, column.texts), *column.keys} - issued:
-                found = values_in(text, self.policy.known.find(text))
-                if any(value not in issued for value, _ in found) and not treatment.is_measure(
-                    text
-                ):
+            for text in () if treatment.kept else map(str.strip, set(column.texts)):
+                is_known = self.policy.values.private_kind(text) in (Kind.PERSON, Kind.SECRET)
+                may_stay = text in self.policy.mentions or treatment.is_measure(text)
+                if is_known and not may_stay and not self.is_stand_in(text):
                     raise Error(
                         "leak",
                         f"{self.policy.shape.name}: a value that is masked elsewhere survives in "
-                        f"{column.place.path or 'a key'}, so nothing was written. "
+                        f"{self.path(column.place.path)}, so nothing was written. "
                         "Decide with --mask or --keep.",
                     )

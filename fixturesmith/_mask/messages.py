@@ -2,72 +2,82 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import cached_property
 
+from fixturesmith._core.rows import Row
 from fixturesmith._core.times import ISO
+from fixturesmith._mask.policy.columns import Place
+from fixturesmith._mask.policy.pieces import all_pieces
 from fixturesmith._mask.rows import RowMasker
 from fixturesmith._mask.stand_ins.shift import shifted
-from fixturesmith._mask.text.patterns import find_spans
-from fixturesmith._mask.text.spans import Kind, Span, replace_spans
-from fixturesmith._mask.text.words import UNSPACED, WORD, fold, words_of
+from fixturesmith._mask.text.patterns import private_spans
+from fixturesmith._mask.text.quantities import number_text
+from fixturesmith._mask.text.spans import Kind
+from fixturesmith._mask.text.words import fold, is_everyday
 
-_ESCAPE = re.compile(r"\\[nrt]")
-_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+# A quoted value, an escape, or what lies between them. In a repr, `\n` would join the next word.
+_PART = re.compile(r"""(['"])((?:(?!\1)[^\\])*)\1|\\[nrt]|([^'"\\]+)""")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
+# Shorter fragments of a word, and of a number, turn up by chance.
+_MIN_LETTERS = 3
+_MIN_DIGITS = 5
 
 
 class MessageMasker:
-    def __init__(self, rows: RowMasker) -> None:
+    """Masks the values of `real` rows in a message. Its other words are Python's or the rule's."""
+
+    def __init__(self, rows: RowMasker, real: Sequence[Row]) -> None:
         self._rows = rows
         self._policy = rows.policy
-        # The words of the private values in order, and how many values were known then.
-        self._words: list[str] = []
-        self._values_counted = 0
+        self._real = real
 
     def mask(self, text: str) -> str:
-        issuer = self._rows.issuer
-        spans = [
-            each for each in self._spans(text) if text[each.start : each.end] not in issuer.issued
-        ]
-        masked = replace_spans(text, spans, issuer.stand_in)
+        masked = _PART.sub(self._masked_part, text)
         if not self._policy.mask_all:
             return masked
         return _DAY.sub(lambda day: shifted(day[0], ISO, self._rows.shift), masked)
 
-    def _spans(self, text: str) -> list[Span]:
-        # In a repr, `\n` would join the word after it.
-        spaced = _ESCAPE.sub("  ", text)
-        return [
-            *self._quoted(text),
-            *find_spans(spaced),
-            *self._policy.known.find(spaced),
-            *self._fragments(spaced),
-        ]
+    def _masked_part(self, match: re.Match[str]) -> str:
+        quote, text = match[1] or "", match[2] or match[3]
+        issuer = self._rows.issuer
+        if not text or issuer.is_stand_in(text):
+            return match[0]
+        places, _ = self._private
+        if quote and text in places:
+            return f"{quote}{self._rows.mask(text, places[text])}{quote}"
+        spans = []
+        for span in all_pieces(text, Kind.TEXT, private_spans(text)).spans:
+            piece = text[span.start : span.end]
+            is_private = span.kind is not Kind.TEXT or self._starts_a_private_piece(fold(piece))
+            if is_private and not issuer.is_stand_in(piece):
+                spans.append(span)
+        return f"{quote}{issuer.stand_in(text, spans)}{quote}" if spans else match[0]
 
-    def _quoted(self, text: str) -> Iterator[Span]:
-        """Whole values that are too short or too common to be searched for: a PIN, say."""
-        for match in _QUOTED.finditer(text):
-            value = match[0][1:-1]
-            kind = self._policy.known.kinds.get(value)
-            if kind and kind is not Kind.TIME and not self._policy.vocabulary.is_term(value):
-                yield Span(match.start() + 1, match.end() - 1, kind)
+    def _starts_a_private_piece(self, word: str) -> bool:
+        """A rule may slice and split a value."""
+        shortest = _MIN_DIGITS if word.isdigit() else _MIN_LETTERS
+        if (len(word) < shortest and word.isascii()) or is_everyday(word):
+            return False
+        if word in self._policy.values.open or word in self._policy.mentions.words:
+            return False
+        _, pieces = self._private
+        at = bisect_left(pieces, word)
+        return at < len(pieces) and pieces[at].startswith(word)
 
-    def _fragments(self, text: str) -> Iterator[Span]:
-        """A rule may slice and split a value, so the start of any of its words is masked too."""
-        words = self._private_words()
-        for match in WORD.finditer(fold(text)):
-            word = match[0]
-            least = 1 if UNSPACED.match(word) else 5 if word.isdigit() else 3
-            if len(word) < least or self._policy.vocabulary.has_word(word):
-                continue
-            at = bisect_left(words, word)
-            if at < len(words) and words[at].startswith(word):
-                yield Span(*match.span(), Kind.TEXT)
-
-    def _private_words(self) -> list[str]:
-        values = self._policy.known.kinds
-        if len(values) != self._values_counted:
-            private = (value for value, kind in values.items() if kind is not Kind.TIME)
-            self._words = sorted(set(words_of(" ".join(private))))
-            self._values_counted = len(values)
-        return self._words
+    @cached_property
+    def _private(self) -> tuple[dict[str, Place], list[str]]:
+        """The masked values with a place of each, and their folded pieces in order."""
+        places: dict[str, Place] = {}
+        pieces: set[str] = set()
+        for column in self._policy.columns(self._real):
+            place = column.place
+            numbers = (n for n in set(column.numbers) if self._policy.number_kind(place, n))
+            pieces.update(map(number_text, numbers))
+            for text in map(str.strip, set(column.texts)):
+                for start, end, kind in self._policy.pieces(place, text).spans:
+                    if kind is not Kind.TIME:
+                        places[text] = place
+                        pieces.update(re.split(r"[\W_]", fold(text[start:end])))
+                        pieces.add(fold(text[start:end]))
+        return places, sorted(pieces - self._policy.field_words)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
+from fixturesmith._mask.policy.treatment import Reason
 from fixturesmith._mask.text.quantities import is_formula
 from fixturesmith._mask.text.spans import Kind
 
@@ -14,8 +15,8 @@ class MaskReport:
     """Paths are as the masked shape writes them."""
 
     masked: dict[str, set[Kind]] = field(default_factory=dict)
-    # Fields of which some text was written as it is, times and amounts aside.
-    real_text: dict[str, None] = field(default_factory=dict)
+    # Fields of which some text was written as it is, times and amounts aside, and why.
+    real_text: dict[str, set[Reason]] = field(default_factory=dict)
     # Fields that the user keeps although they hold values that are masked elsewhere.
     exposed: dict[str, None] = field(default_factory=dict)
     # CSV columns with a real cell that a spreadsheet would run.

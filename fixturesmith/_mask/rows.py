@@ -3,7 +3,6 @@
 import json
 from datetime import timedelta
 from functools import cached_property
-from math import copysign
 from typing import Any
 
 from fixturesmith._core import paths
@@ -11,38 +10,43 @@ from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import Row, dump_like, parse_inside
 from fixturesmith._core.times import ISO
 from fixturesmith._fields.field import Field
+from fixturesmith._ledger.formats import format_named
 from fixturesmith._mask.policy.columns import VALUE_KEYS, Place, items, step, value_place
+from fixturesmith._mask.policy.pieces import Pieces
 from fixturesmith._mask.policy.policy import Policy
+from fixturesmith._mask.policy.treatment import Reason
 from fixturesmith._mask.report import MaskReport
 from fixturesmith._mask.stand_ins.issuer import Issuer
+from fixturesmith._mask.stand_ins.key import has_key
 from fixturesmith._mask.stand_ins.shift import choose_shift, shifted
-from fixturesmith._mask.text.quantities import is_empty, is_quantity, is_short_number, number_text
-from fixturesmith._mask.text.spans import Kind, Span, replace_spans
+from fixturesmith._mask.text.quantities import is_quantity, number_text
+from fixturesmith._mask.text.spans import Kind, Span
 
-# A longer float has no room for a serial number at its end.
+# A longer number gets a stand-in of a usual length.
 _FLOAT_DIGITS = 12
+_INTEGER_DIGITS = 40
 _ID_KINDS = (Kind.PERSON, Kind.NAME, Kind.ACCOUNT)
 # Ids are dense if they take more than one in this many numbers of their range.
 _DENSE = 10_000
 # A smaller number is a code that many share.
-_LEAST_ID = 1_000
+_MIN_ID = 1_000
 
 
 class RowMasker:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
-        self.issuer = Issuer(policy.seen, for_csv=policy.shape.kind == "csv")
+        # With a key, a stand-in must not depend on which other values this ledger has.
+        avoided = policy.values.open if has_key() else policy.values.seen
+        # The first row's keys tell ledgers apart, and stay as one grows or its file is renamed.
+        salt = " ".join(next(iter(policy.shape.examples), ()))
+        is_tabular = format_named(policy.shape.kind).is_tabular
+        self.issuer = Issuer(avoided, policy.mentions.words, salt, for_csv=is_tabular)
         self.report = MaskReport(keyed=self.issuer.keyed)
         self._texts: dict[tuple[Place, str], str] = {}
         # For a key of the object at a place: the key masked, and the place of its value.
         self._members: dict[tuple[Place, str], tuple[str, Place]] = {}
         self._paths = {paths.ROOT: paths.ROOT}
         self._wider_ids: dict[str, str | None] = {}
-
-    def forget_texts(self) -> None:
-        """Judge them afresh, since more private values are known now. Stand-ins stay."""
-        self._texts.clear()
-        self._members.clear()
 
     def mask(self, value: Any, place: Place) -> Any:
         if isinstance(value, str):
@@ -89,10 +93,11 @@ class RowMasker:
         if (place, key) not in self._members:
             is_map = place.path in self.policy.shape.maps
             inner = self.policy.entry(place, key) if is_map else step(place, key)
-            spans = self.policy.key_spans(place, key)
-            self._members[place, key] = (self._replaced(key, spans) if spans else key), inner
-            for span in spans:
-                self._report_masked(place if is_map else inner, span.kind)
+            text = key.strip()
+            pieces = self.policy.key_pieces(place, text)
+            masked = self.issuer.stand_in(text, pieces.spans) if pieces.spans else text
+            self._members[place, key] = key.replace(text, masked, 1), inner
+            self._report(place if is_map else inner, pieces)
         return self._members[place, key]
 
     def _string(self, value: str, place: Place) -> str:
@@ -101,37 +106,34 @@ class RowMasker:
             is_same = repr(masked) == repr(inside) and not _repeats_a_key(value)
             return value if is_same else dump_like(masked, value)
         text = value.strip()
-        if spans := self.policy.text_spans(place, text):
-            return value.replace(text, self._text(text, place, spans), 1)
-        self._report_kept(place, text)
-        return value
+        pieces = self.policy.pieces(place, text)
+        if Reason.ASKED in pieces.reasons and is_quantity(text):
+            return value
+        self._report(place, pieces)
+        if Reason.ASKED in pieces.reasons and self.policy.is_masked_elsewhere(text):
+            self.report.exposed[self.path(place.path)] = None
+        if not pieces.spans:
+            return value
+        return value.replace(text, self._text(text, place, pieces.spans), 1)
 
     def _text(self, text: str, place: Place, spans: list[Span]) -> str:
-        for span in spans:
-            self._report_masked(place, span.kind)
-        kind, treatment = spans[0].kind, self.policy.treatment(place)
+        kind = spans[0].kind
         if kind is Kind.TIME:
-            return str(shifted(text, treatment.time_layout or ISO, self.shift))
-        if text.isdecimal():
-            like = self._wider_id(place, kind)
-            if like or (treatment.text_kind and is_short_number(text)):
-                return self.issuer.stand_in(text, kind, like)
-        return self._replaced(text, spans)
-
-    def _replaced(self, text: str, spans: list[Span]) -> str:
-        masked = replace_spans(text, spans, self.issuer.stand_in)
-        # Two values would become one if the ledger already had this text.
-        return self.issuer.stand_in(text, Kind.TEXT) if masked in self.policy.seen else masked
+            return str(shifted(text, self.policy.treatment(place).time_layout or ISO, self.shift))
+        like = self._wider_id(place, kind) if text.isdecimal() else None
+        return self.issuer.stand_in(text, spans, like)
 
     def _number(self, number: float, place: Place, kind: Kind) -> Any:
-        self._report_masked(place, kind)
+        text = number_text(number)
+        spans = [Span(0, len(text), kind)]
+        self._report(place, Pieces(spans))
         if kind is Kind.TIME:
             return shifted(number, self.policy.treatment(place).time_layout or ISO, self.shift)
-        text = number_text(number)
-        is_long = isinstance(number, float) and len(text) > _FLOAT_DIGITS
-        like = f"{copysign(1, number):.6f}" if is_long else self._wider_id(place, kind)
-        stand_in = self.issuer.stand_in(text, kind, like)
-        return float(stand_in) if isinstance(number, float) else int(stand_in.replace(".", ""))
+        like = self._wider_id(place, kind)
+        if len(text) > (_FLOAT_DIGITS if isinstance(number, float) else _INTEGER_DIGITS):
+            like = "-" * (number < 0) + ("1.0000001" if isinstance(number, float) else "1" * 20)
+        stand_in = self.issuer.stand_in(text, spans, like)
+        return float(stand_in) if isinstance(number, float) else int(stand_in)
 
     def _wider_id(self, place: Place, kind: Kind) -> str | None:
         """A model for the stand-ins of ids so dense that any of their width may be a real one."""
@@ -142,25 +144,19 @@ class RowMasker:
             self._wider_ids[place.path] = _wider_if_dense(field) if field else None
         return self._wider_ids[place.path]
 
-    def _report_masked(self, place: Place, kind: Kind) -> None:
-        self.report.masked.setdefault(self.path(place.path), set()).add(kind)
-
-    def _report_kept(self, place: Place, text: str) -> None:
-        path, treatment = self.path(place.path), self.policy.treatment(place)
-        if path in self.report.real_text and not treatment.kept:
-            return
-        if is_empty(text) or is_quantity(text) or treatment.is_measure(text):
-            return
-        self.report.real_text[path] = None
-        if treatment.kept and self.policy.known.find(text):
-            self.report.exposed[path] = None
+    def _report(self, place: Place, pieces: Pieces) -> None:
+        path = self.path(place.path)
+        if pieces.spans:
+            self.report.masked.setdefault(path, set()).update(span.kind for span in pieces.spans)
+        if pieces.reasons:
+            self.report.real_text.setdefault(path, set()).update(pieces.reasons)
 
 
 def _wider_if_dense(field: Field) -> str | None:
     low, high = field.magnitude(field.minimum), field.magnitude(field.maximum)
     if low is None or high is None or low < 0:
         return None
-    if not _LEAST_ID <= high < int(low) + _DENSE * field.count:
+    if not _MIN_ID <= high < int(low) + _DENSE * field.count:
         return None
     return "1" * (max(len(str(int(high))), len(str(field.maximum))) + 1)
 

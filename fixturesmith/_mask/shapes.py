@@ -1,6 +1,6 @@
 """Masking a shape: its examples, value sets, ranges, paths and invariants."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +11,7 @@ from fixturesmith._invariants.invariant import Condition, Invariant
 from fixturesmith._mask.policy.columns import Place
 from fixturesmith._mask.rows import RowMasker
 from fixturesmith._mask.stand_ins.shift import shifted
-from fixturesmith._mask.text.patterns import key_spans
-from fixturesmith._mask.text.spans import Kind, replace_spans
+from fixturesmith._mask.text.spans import Kind
 from fixturesmith._shape.model import Shape
 
 
@@ -20,14 +19,8 @@ def mask_shape(masker: RowMasker, examples: Sequence[Row]) -> Shape:
     """The masked shape, given its masked examples."""
     raw = masker.policy.shape
     fields = {path: _field(masker, field) for path, field in raw.fields.items()}
-    # Stand-ins are in no order, so an order that held for the real values is no longer a fact.
-    unordered = {
-        path for path, field in fields.items() if field.masked and not masker.is_shifted(path)
-    }
     invariants = [
-        _invariant(masker, each)
-        for each in raw.invariants
-        if each.kind not in ("ascending", "descending") or each.conditions[0].path not in unordered
+        _invariant(masker, each) for each in raw.invariants if _survives(masker, each, fields)
     ]
     return replace(
         raw,
@@ -37,6 +30,16 @@ def mask_shape(masker: RowMasker, examples: Sequence[Row]) -> Shape:
         clock=raw.clock and masker.path(raw.clock),
         notes=tuple(_note(masker, note) for note in raw.notes),
     )
+
+
+def _survives(masker: RowMasker, invariant: Invariant, fields: Mapping[str, Field]) -> bool:
+    """Whether an invariant is true both of the masked rows and of the real ones."""
+    about = [fields[condition.path] for condition in invariant.conditions]
+    if any(field.renamed for field in about):
+        return False
+    # Stand-ins are in no order.
+    is_order = invariant.kind in ("ascending", "descending")
+    return not (is_order and about[0].masked and not masker.is_shifted(about[0].path))
 
 
 def _field(masker: RowMasker, field: Field) -> Field:
@@ -51,6 +54,7 @@ def _field(masker: RowMasker, field: Field) -> Field:
         maximum=maximum,
         first_day=_day(masker, field.first_day),
         last_day=_day(masker, field.last_day),
+        renamed=path != field.path,
         masked=path in masker.report.masked and not field.map,
     )
 
@@ -60,8 +64,7 @@ def _range(masker: RowMasker, field: Field) -> tuple[Scalar, Scalar]:
     if masker.is_shifted(field.path):
         return masker.mask(field.minimum, place), masker.mask(field.maximum, place)
     is_masked = masker.path(field.path) in masker.report.masked
-    has_stand_ins = is_masked and masker.policy.treatment(place).number_kind
-    if has_stand_ins or any(masker.policy.is_private(field.path, end) for end in ends):
+    if is_masked or any(masker.policy.is_private(field.path, end) for end in ends):
         return None, None
     return ends
 
@@ -69,17 +72,19 @@ def _range(masker: RowMasker, field: Field) -> tuple[Scalar, Scalar]:
 def _day(masker: RowMasker, day: str | None) -> str | None:
     """A day of the ledger's clock, which may be moved, or private as dates of birth are."""
     clock = masker.policy.shape.clock
-    kind = masker.policy.treatment(Place(clock)).text_kind if clock else None
+    kind = masker.policy.treatment(Place(clock)).number_kind if clock else None
     if kind is Kind.TIME:
         moved: str | None = shifted(day, ISO, masker.shift)
         return moved
-    return day if kind in (None, Kind.TEXT) else None
+    return None if kind else day
 
 
 def _note(masker: RowMasker, note: str) -> str:
     """Notes name fields, and a field's name may be private."""
-    spans = [*key_spans(note), *masker.policy.known.find(note)]
-    return replace_spans(note, spans, masker.issuer.stand_in)
+    for path in sorted(masker.policy.shape.fields, key=len, reverse=True):
+        if masker.path(path) != path:
+            note = note.replace(path, masker.path(path))
+    return note
 
 
 def _listed(masker: RowMasker, path: str, value: Any) -> Any:

@@ -1,18 +1,19 @@
 """The private values that an audit found."""
 
+from collections import defaultdict
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from fixturesmith._core.words import counted
+from fixturesmith._core.words import counted, listed
 
 if TYPE_CHECKING:
-    from fixturesmith._mask.audit import Audit, Leak
+    from fixturesmith._mask.audit import Audit, Finding
 
 _MAX_LINES = 30
 
 
 def audit_lines(audit: "Audit", *, show: bool) -> list[str]:
-    lines = _findings(audit, show)
+    lines = [*_findings(audit, show), *_second_opinion(audit, show)]
     if audit.skipped:
         unread = counted(len(audit.skipped), "line")
         lines.append(f"Not looked at: {unread} of the ledger, set aside in reading.")
@@ -38,6 +39,27 @@ def _findings(audit: "Audit", show: bool) -> list[str]:
     return [*lines, summary if show else f"{summary} --show prints all of them whole."]
 
 
+def _second_opinion(audit: "Audit", show: bool) -> list[str]:
+    if not audit.suspects:
+        return []
+    by_field = defaultdict(list)
+    for suspect in audit.suspects:
+        by_field[_source(suspect)].append(suspect)
+    lines = ["", "Masking keeps these, but they are rare or may identify someone:"]
+    for field, found in list(by_field.items())[: None if show else _MAX_LINES]:
+        values = list(dict.fromkeys(each.value for each in found))
+        kinds = " or ".join(sorted({each.kind for each in found}))
+        first = found[0]
+        line = (
+            f"  {field}: {counted(len(values), f'{kinds} value')}, from {first.file}:{first.line}"
+        )
+        lines.append(f"{line}: {listed(values, len(values))}" if show else line)
+    if not show and len(by_field) > _MAX_LINES:
+        lines.append(f"  ... and {len(by_field) - _MAX_LINES:,} more fields.")
+    advice = "Decide with --mask PATH or --keep PATH. With --strict they fail the audit."
+    return [*lines, advice if show else f"--show prints them. {advice}"]
+
+
 def audit_json(audit: "Audit", *, show: bool) -> dict[str, Any]:
     return {
         "checked": {
@@ -46,25 +68,21 @@ def audit_json(audit: "Audit", *, show: bool) -> dict[str, Any]:
             "private_fields": audit.private_fields,
         },
         "skipped": list(map(asdict, audit.skipped)),
-        "leaks": [
-            {
-                "file": leak.file,
-                "line": leak.line,
-                "kind": leak.kind,
-                "field": leak.field,
-                "length": len(leak.value),
-                "value": leak.value if show else None,
-            }
-            for leak in audit.leaks
-        ],
+        "leaks": [_finding_json(each, show) for each in audit.leaks],
+        "suspects": [_finding_json(each, show) for each in audit.suspects],
     }
 
 
-def _source(leak: "Leak") -> str:
+def _finding_json(finding: "Finding", show: bool) -> dict[str, Any]:
+    length = len(finding.value)
+    return asdict(finding) | {"length": length, "value": finding.value if show else None}
+
+
+def _source(leak: "Finding") -> str:
     return "a title line" if leak.field is None else leak.field or "a key"
 
 
-def _value(leak: "Leak", show: bool) -> str:
+def _value(leak: "Finding", show: bool) -> str:
     """Enough to find the value on its line. A CI log is as public as a commit."""
     if show:
         return leak.value

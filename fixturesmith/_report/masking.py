@@ -1,32 +1,37 @@
 """Which fields were masked, and which text was kept."""
 
-from typing import TYPE_CHECKING, Any
+from textwrap import TextWrapper
+from typing import Any
 
 from fixturesmith._core.words import counted, listed
-
-if TYPE_CHECKING:
-    from fixturesmith._mask.report import MaskReport
+from fixturesmith._mask.policy.treatment import Reason
+from fixturesmith._mask.report import MaskReport
+from fixturesmith._mask.text.spans import Kind
 
 # For a list of paths, which can each be as long as a line.
-_WIDTH = 120
+_WIDTH = 100
+_MAX_KEPT_LISTED = 60
+_WRAPPER = TextWrapper(_WIDTH, "  ", "    ", break_long_words=False, break_on_hyphens=False)
+_REASONS = {
+    Reason.ASKED: "as asked",
+    Reason.MENTIONED: "named in the code",
+    Reason.TERM: "a small vocabulary",
+    Reason.PLACEHOLDER: "a placeholder",
+    Reason.FORM: "a prefix or other form",
+}
 
 
-def masking_lines(report: "MaskReport") -> list[str]:
-    masked = [f"{path} ({', '.join(sorted(kinds))})" for path, kinds in report.masked.items()]
-    kept = report.kept
-    some_masked, some_kept = listed(masked, width=_WIDTH), listed(kept, 10, _WIDTH)
+def masking_lines(report: MaskReport) -> list[str]:
+    masked = [_with_kinds(path, kinds) for path, kinds in report.masked.items()]
+    some_masked = listed(masked, width=_WIDTH)
     if masked:
         lines = [f"Masked {counted(len(masked), 'field')}: {some_masked}. Undo with --keep PATH."]
     else:
-        lines = ["Masked no field: found nothing private."]
+        lines = ["Masked no field."]
     if report.title_lines:
         lines.append("Masked the lines around the table.")
-    if kept:
-        lines.append(
-            f"Kept the real text of {counted(len(kept), 'field')}: {some_kept}. "
-            "Hide one with --mask PATH."
-        )
-    if (some_masked, some_kept) != (", ".join(masked), ", ".join(kept)):
+    lines += _real_text_lines(report)
+    if some_masked != ", ".join(masked) or len(report.real_text) > _MAX_KEPT_LISTED:
         lines.append("--json lists them all.")
     if report.exposed:
         lines.append(
@@ -40,10 +45,36 @@ def masking_lines(report: "MaskReport") -> list[str]:
     return lines
 
 
-def masking_json(report: "MaskReport") -> dict[str, Any]:
+def _with_kinds(path: str, kinds: set[Kind]) -> str:
+    return path if kinds == {Kind.TEXT} else f"{path} ({', '.join(sorted(kinds))})"
+
+
+def _real_text_lines(report: MaskReport) -> list[str]:
+    """Each field once, under the reason for which the most of it may have stayed."""
+    if not report.real_text:
+        return []
+    by_reason: dict[Reason, list[str]] = {reason: [] for reason in _REASONS}
+    for path, reasons in report.real_text.items():
+        reason = next(each for each in _REASONS if each in reasons)
+        is_part = path in report.masked and reason is not Reason.FORM
+        by_reason[reason].append(f"{path} (in part)" if is_part else path)
+    fields = counted(len(report.real_text), "field")
+    lines = [f"Real text stayed in {fields}. Hide one with --mask PATH."]
+    for reason, names in by_reason.items():
+        if names:
+            line = f"{_REASONS[reason]}: {listed(names, _MAX_KEPT_LISTED)}"
+            lines += _WRAPPER.wrap(line)
+    return lines
+
+
+def masking_json(report: MaskReport) -> dict[str, Any]:
     return {
         "masked": [{"path": path, "kinds": sorted(kinds)} for path, kinds in report.masked.items()],
         "kept": report.kept,
+        "real_text": [
+            {"path": path, "reasons": sorted(reasons), "partly": path in report.masked}
+            for path, reasons in report.real_text.items()
+        ],
         "exposed": list(report.exposed),
         "formulas": list(report.formulas),
         "title_lines": report.title_lines,

@@ -9,6 +9,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.files import write_atomically
 from fixturesmith._ledger.formats import check_output_suffix
 from fixturesmith._ledger.ledger import FileLedger
+from fixturesmith._mask.report import MaskReport
 from fixturesmith._shape.file import SUFFIX, Document, encode_shape, is_untouched, read_document
 from fixturesmith._shape.model import Shape
 
@@ -43,6 +44,17 @@ def write_output(output: Output, content: bytes, shape: Shape, *, force: bool) -
             output.fixture, [fixture_checksum(content), *earlier.get("fixtures", {}).values()]
         )
     write_atomically({output.fixture: content, output.shape: shape_content})
+
+
+def join_warning(output: Output, report: MaskReport) -> list[str]:
+    """A note if another ledger's fixture lies beside this one, and could not be joined with it."""
+    others = sorted(set(output.shape.parent.glob(f"*{SUFFIX}")) - {output.shape})
+    if not others or report.keyed or not report.masked:
+        return []
+    return [
+        f"Stand-ins here don't match those of {others[0].name.removesuffix(SUFFIX)}. "
+        "To join the fixtures, sample both with FIXTURESMITH_MASK_KEY set."
+    ]
 
 
 def fixture_checksum(content: bytes) -> str:

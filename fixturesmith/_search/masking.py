@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted, listed
-from fixturesmith._edit.edited_row import EditedRow, find, in_order
+from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._generate.realism import UNSEEN, Label, Labeller
+from fixturesmith._mask.unmasking import fields_to_keep, keep_flags
 from fixturesmith._rules.caller import Answer
 from fixturesmith._rules.comparer import Comparison
 from fixturesmith._rules.snapshots import Parts, show
@@ -93,28 +93,13 @@ def _search_masked(learned: Learned, search: Search, witness: Witness) -> Search
 def _masked_away(learned: Learned, search: Search, witness: Witness, masked: list[Row]) -> Error:
     """Name the fewest fields whose real values bring the difference back."""
     real = [edited_row.row for edited_row in witness.edited_rows]
-    pairs = list(zip(real, masked, strict=True))
-
-    def is_enough(kept: list[str]) -> bool:
-        rows = [
-            EditedRow.of(hidden).changed(change for path in kept for change in find(row, path)).row
-            for row, hidden in pairs
-        ]
-        return _still_differs(search, witness, rows) is not None
-
-    kept = [
-        path
-        for path in learned.raw.fields
-        if any(find(row, path) != find(hidden, path) for row, hidden in pairs)
-    ]
-    # Outer fields go first, since what is needed may lie inside them.
-    for path in sorted(kept, key=lambda path: len(paths.split(path))):
-        if is_enough(fewer := [other for other in kept if other != path]):
-            kept = fewer
+    kept = fields_to_keep(
+        learned.raw.fields,
+        list(zip(real, masked, strict=True)),
+        lambda rows: _still_differs(search, witness, rows) is not None,
+    )
     names = [learned.masker.path(path) for path in kept]
-    quoted = (name if name.replace(".", "").isidentifier() else repr(name) for name in names)
-    flags = " ".join(f"--keep {name}" for name in quoted)
-    advice = f"Add {flags} to show real values there" if names else "Add --no-mask"
+    advice = f"Add {keep_flags(names)} to show real values there" if names else "Add --no-mask"
     return Error(
         "masked-away",
         f"The rules differ on {counted(len(real), f'{witness.realism} row')}, but masking "

@@ -117,9 +117,33 @@ def test_a_long_list_is_cut_and_says_so(project):
 
 def test_keep_and_mask_decide_what_is_private(project):
     audit(project, NAME, "--keep", "owner", exits=0)
-    rows = [{"ref": "kiwi-88213"}]
+    rows = [{"type": "kiwi-88213"}]
     assert "none to look for" in audit(project, "kiwi-88213", rows=rows, exits=0).out
-    audit(project, "kiwi-88213", "--mask", "ref", rows=rows)
+    audit(project, "kiwi-88213", "--mask", "type", rows=rows)
+
+
+def test_a_miss_of_the_policy_is_reported_apart_and_fails_only_with_strict(project):
+    kinds = ["created", "deleted", "zorvath"]
+    rows = [{"x": kinds[n % 3], "y": 71234 + n, "type": "quib", "amount": 71234} for n in range(30)]
+    rows[7]["type"] = "Quenby"
+    content = "zorvath created quib\n71240 Quenby"
+    found = audit(project, content, "--json", "--show", rows=rows, exits=0).json
+    assert found["leaks"] == []
+    assert [(each["field"], each["kind"], each["value"]) for each in found["suspects"]] == [
+        ("x", "identifying", "zorvath"),
+        ("y", "identifying", "71240"),
+        ("type", "rare", "Quenby"),
+    ]
+    said = audit(project, content, "--strict", rows=rows).out
+    assert "  x: 1 identifying value, from file.txt:1\n" in said
+    assert "zorvath" not in said
+    audit(project, "zorvath", "--strict", "--keep", "x", rows=rows, exits=0)
+
+
+def test_a_name_in_the_source_is_a_leak_although_it_is_mentioned(project):
+    project.write("rules.py", f"OWNER = {NAME!r}")
+    project.write("ledger.jsonl", ROWS)
+    project.run("audit", "rules.py", "--against", "ledger.jsonl", exits=1)
 
 
 def test_lines_set_aside_are_mentioned(project):

@@ -28,11 +28,12 @@ def sample(project, *flags, rows=ROWS, exits=0):
 
 def test_a_run_says_what_it_masked_and_what_it_kept(project):
     said = sample(project).out
-    assert "Masked 2 fields: owner (person), note (text)." in said
-    assert "Kept the real text of 4 fields: status, order.ref, order.sku, reason." in said
+    assert "Masked 3 fields: owner (person), note, order.ref." in said
+    assert "a small vocabulary: status, order.sku, reason" in said
     assert sample(project, "--json").json["masking"]["masked"] == [
         {"path": "owner", "kinds": ["person"]},
         {"path": "note", "kinds": ["text"]},
+        {"path": "order.ref", "kinds": ["text"]},
     ]
 
 
@@ -40,37 +41,39 @@ def test_the_report_is_short_for_500_fields(project):
     row = {f"f{n}": f"y{n}@m.test" if n % 2 else "code" for n in range(500)}
     said = sample(project, rows=[row]).out
     assert "Masked 250 fields" in said
-    assert len(said[said.index("Masked 250") :]) < 500
+    assert len(said[said.index("Masked 250") :]) < 800
 
 
 def test_the_report_is_short_for_long_paths(project):
     inner = {f"f{n}": f"y{n}@m.test" if n % 2 else "code" for n in range(12)}
     said = sample(project, rows=[{"settings_of_the_job": {"as_read_from_its_file": inner}}]).out
     assert "Masked 6 fields" in said
-    assert max(map(len, said.splitlines())) < 200
+    assert max(map(len, said[said.index("Masked 6") :].splitlines())) < 200
     assert said.endswith("--json lists them all.\n")
 
 
 def test_keeping_a_field_warns_of_what_it_gives_away(project, masked):
-    assert masked(ROWS, "--keep", "note")[0] == ROWS[0] | {"owner": "Person 1"}
+    assert masked(ROWS, "--keep", "note")[0]["note"] == ROWS[0]["note"]
     assert "masked elsewhere: note." in sample(project, "--keep", "note", "--force").out
 
 
 def test_the_nearest_choice_wins(masked):
     [first, *_] = masked(ROWS, "--mask", "order", "--keep", "order.ref")
-    assert first["order"] == {"ref": "ref-0", "sku": "X1"}
+    assert first["order"]["ref"] == "ref-0"
+    assert first["order"]["sku"] != "K7"
+
+
+def test_a_reference_to_a_kept_id_stays_equal_to_it(masked):
+    rows = [{"id": f"zq{n}x", "parent": f"zq{n // 2}x"} for n in range(9)]
+    assert masked(rows, "--keep", "id") == rows
 
 
 def test_one_entry_of_a_map_can_be_chosen(masked):
-    rows = [{"labels": {"team": "kiwi", "env": "lime"}}] * 3
-    assert masked(rows, "--map", "labels", "--mask", "labels.team")[0]["labels"] == {
-        "team": "text1",
-        "env": "lime",
-    }
-    assert masked(rows, "--map", "labels", "--mask", "labels")[0]["labels"] == {
-        "text1": "text2",
-        "text3": "text4",
-    }
+    rows = [{"labels": {"team": "sales", "stage": "test"}}] * 3
+    after = masked(rows, "--map", "labels", "--mask", "labels.team")[0]["labels"]
+    assert after.items() & rows[0]["labels"].items() == {("stage", "test")}
+    after = masked(rows, "--map", "labels", "--mask", "labels")[0]["labels"]
+    assert {*after, *after.values()}.isdisjoint({"team", "sales", "stage", "test"})
 
 
 def test_a_misspelt_path_stops_the_run(project):
@@ -81,7 +84,7 @@ def test_a_misspelt_path_stops_the_run(project):
 
 def test_the_project_table_may_name_fields_of_other_ledgers(project, masked):
     project.write("pyproject.toml", '[tool.fixturesmith]\nmask = ["elsewhere", "amount"]\n')
-    assert masked(ROWS)[0]["amount"] == 9001
+    assert masked(ROWS)[0]["amount"] != ROWS[0]["amount"]
 
 
 def test_a_masked_field_loses_its_real_range_and_order(project, masked, written):
@@ -99,9 +102,9 @@ def test_people_who_are_a_tag_are_masked_in_value_sets_and_invariants(masked, wr
         {"owner": "Ysolde Marrowick", "a": 1} if n % 2 else {"owner": "Tancred Vossberg", "b": 1}
         for n in range(60)
     ]
-    masked(rows)
+    [first, *_] = masked(rows)
     invariants = list(map(str, model_of(fixturesmith.load_shape("out.shape.json")).invariants))
-    assert "owner=Person 1 brings b" in invariants
+    assert f"owner={first['owner']} brings b" in invariants
     assert "Vossberg" not in written()
 
 
@@ -143,8 +146,3 @@ def test_a_clock_of_birth_dates_leaves_no_days_in_the_shape(masked, written):
 def test_mask_all_keeps_a_value_that_equals_a_tag_equal_to_it(masked):
     after = masked([row | {"was": "paid"} for row in ROWS], "--mask-all")
     assert {row["was"] for row in after} == {"paid"}
-
-
-def test_a_host_of_everyday_words_is_masked_in_a_url(masked):
-    (row,) = masked([{"source": "postgres://billing.prod.internal:5432/orders"}])
-    assert row == {"source": "postgres://host1.example:5432/orders"}

@@ -1,5 +1,7 @@
 """Title lines, headers and formulas."""
 
+import re
+
 import pytest
 
 TABLE = "Date;Payee;Amount\n" + "".join(
@@ -15,16 +17,16 @@ def sample(project, content, *flags):
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("Kontoinhaber:;Ysolde Marrowick", "Kontoinhaber:;Person 1"),
-        ("Statement for Marrowick 403-188221-7", "Statement for xxxxxxxxx 999-000000-1"),
-        ("Name:;ymarrow", "Name:;person1"),
-        ("姓名：王小芳", "姓名：Person1"),
+        ("Kontoinhaber:;Ysolde Marrowick", r"Kontoinhaber:;X\w+ X\w+"),
+        ("Statement for Marrowick 403-188221-7", r"Statement for X\w+ 100-\d{6}-\d"),
+        ("Name:;Mark Price", r"Name:;X\w+ X\w+"),
+        ("姓名：王小芳", r"姓名：x\w+"),
         ("Balance on 01.03.2026:;1.234.567,89", "Balance on 01.03.2026:;1.234.567,89"),
     ],
 )
 def test_a_title_keeps_its_labels_and_loses_its_people(project, title, expected):
     said = sample(project, f"{title}\n\n{TABLE}", "--title-lines", 2)
-    assert project.read("out.csv").splitlines()[0] == expected
+    assert re.fullmatch(expected, project.read("out.csv").splitlines()[0])
     assert ("Masked the lines around the table." in said) == (title != expected)
 
 
@@ -33,12 +35,6 @@ def test_audit_finds_the_account_number_of_a_title(project):
     project.write("notes.txt", "pay into 4031882217")
     found = project.run("audit", "notes.txt", "--against", "bank.csv", "--title-lines", 2, exits=1)
     assert "notes.txt:1: account from a title line" in found.out
-
-
-def test_a_column_named_after_a_person_is_renamed(project):
-    sample(project, "Payer,Ysolde Marrowick,Cost\n" + "Ysolde Marrowick,1.50,3.00\n" * 3)
-    assert project.read("out.csv").startswith("Payer,Name 1,Cost\nName 1,1.50,3.00\n")
-    assert "Marrowick" not in project.read("out.shape.json")
 
 
 def test_masking_never_makes_a_formula(project):
@@ -51,5 +47,6 @@ def test_masking_never_makes_a_formula(project):
 
 def test_a_real_formula_that_stays_is_reported(project):
     content = "Amount (EUR),Sum (EUR)\n-4.50,=A2*2\n-1.00,=A3*2\n"
-    assert 'would run real cells of "Sum (EUR)" as formulas' in sample(project, content)
-    assert "formulas" not in sample(project, content, "--mask", "Sum (EUR)", "--force")
+    assert "formulas" not in sample(project, content)
+    said = sample(project, content, "--keep", "Sum (EUR)")
+    assert 'would run real cells of "Sum (EUR)" as formulas' in said

@@ -20,18 +20,15 @@ def masker(**settings):
     return learn(RowsLedger([ROW] * 3), Settings(**settings)).masker
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (repr({ROW["owner"]: 2}), "{'Person 1': 2}"),
-        (repr([ROW["pin"], ROW["status"], ROW["ts"]]), f"['9001', 'SHORTLISTED', '{ROW['ts']}']"),
-        ("KeyError: 'owner'", "KeyError: 'owner'"),
-        ("unseen@m.test", "person1@example.com"),
-        ("Person 1", "Person 1"),
-    ],
-)
-def test_a_message_uses_the_stand_ins_of_the_rows(text, expected):
-    assert masker().message(text) == expected
+def test_a_message_uses_the_stand_ins_of_the_rows():
+    def message(row):
+        return f"KeyError: 'owner' in {[row[key] for key in ('owner', 'pin', 'status', 'ts')]}"
+
+    own = masker()
+    [after] = own.rows([ROW])
+    assert own.message(message(ROW)) == message(after) != message(ROW)
+    assert own.message(message(after)) == message(after)
+    assert own.message("unseen@m.test").endswith("@example.com")
 
 
 @pytest.mark.parametrize("text", [repr(ROW["note"]), repr(ROW["note"][:15]), "LAWSUIT", "Marrow"])
@@ -46,16 +43,8 @@ def test_days_in_a_message_move_with_the_rows():
     assert everything.message("2026-03-02") == everything.rows([ROW])[0]["ts"][:10] == "2010-01-04"
 
 
-def test_rows_met_later_are_masked_with_what_they_reveal():
-    later = masker()
-    assert later.rows([{"file": "a/tvoss"}]) == [{"file": "a/tvoss"}]
-    rows = [ROW | {"file": "a/tvoss"}, ROW | {"owner": "tvoss"}]
-    first, second = later.rows(rows)
-    assert (first["owner"], first["file"], second["owner"]) == ("Person 1", "a/person2", "person2")
-
-
 def test_the_proof_refuses_rows_in_which_a_masked_value_survives():
     with pytest.raises(Error, match="survives in file") as caught:
-        masker().prove([{"file": "cv/marrowick.pdf"}])
+        masker().prove([{"file": ROW["owner"]}])
     assert caught.value.code == "leak"
-    assert "marrowick" not in caught.value.message
+    assert "Marrowick" not in caught.value.message

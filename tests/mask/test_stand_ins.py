@@ -1,6 +1,8 @@
 """Stand-ins keep formats, equality and distinctness, and reveal nothing."""
 
+import hashlib
 import ipaddress
+import itertools
 import json
 import operator
 import re
@@ -13,34 +15,82 @@ import fixturesmith
 
 
 @pytest.mark.parametrize(
-    ("name", "before", "after"),
+    ("name", "before", "form"),
     [
-        ("email", "ysolde@marrowick.test", "person1@example.com"),
-        ("owner", " Ysolde Marrowick  ", " Person 1  "),
-        ("phone", "+44 7700 900123", "+00 0000 000001"),
-        ("iban", "GB82WEST12345698765432", "XX99XXXX90000000000001"),
-        ("card", "5105 1051 0510 5100", "9990 0000 0000 0001"),
-        ("ip", "2a02:8109:9c40::5f1", "2001:db8:ffff::1"),
-        ("street", "12 Tanner Row", "1 Example Street"),
-        ("dob", "30/12/1988", "02/01/1904"),
-        ("user_id", "6ca3020b-3cd9-4048-82e3-1417a0abb98f", "ffffffff-0000-4000-8000-000000000001"),
-        ("secret", "0xAB12CD34", "0xF0000001"),
-        pytest.param("pin", "1" * 5000, "Secret1", id="too many digits for int"),
-        ("secret", "https://hooks.vossberg.de/a", "https://example.com/masked/1"),
+        ("x", "ysolde@marrowick.test", r"person\d+@example\.com"),
+        ("x", " MARROWICK, Ysolde  ", r" X[A-Z]{7}, X[a-z]{4}  "),
+        ("x", "IE00B4L5Y983", r"[A-Z]{2}\d\d[A-Z]\d[A-Z]\d[A-Z]\d{3}"),
+        ("x", "inv_77120/a%2Fb", r"[a-z]{3}_\d{5}/[a-z]%2F[a-z]"),
+        ("x", "https://hooks.vossberg.de/qv.pdf", r"https://host\d+\.example/[a-z]{2}\.pdf"),
+        ("x", "3c:22:fb:9a:10:7e", r"([\da-f]{2}:){5}[\da-f]{2}"),
+        ("x", "6ca3020b-3cd9-4048-82e3-1417a0abb98f", r"f[\da-f]{7}-0000-4000-8000-0{12}"),
+        ("x", "0xAB12CD34", r"0xF[\da-f]{7}"),
+        ("x", "born 1971-05-02 at 12:30", r"x\w+ 19[0-3]\d-\d\d-\d\d \w+ 12:30"),
+        ("x", "GB82WEST12345698765432", r"[A-Z]{2}\d\d[A-Z]{4}\d{14}"),
+        ("dob", "30/12/1988", r"\d\d/\d\d/19[0-3]\d"),
+        ("password", "Hunter2!", r"X[a-z]{7}"),
+        pytest.param("pin", "1" * 5000, r"[fx]\w+", id="too many digits for int"),
+        # No phone number starts with 000 or 100.
+        ("x", "+44 7700 900123", r"\+00 0\d{3} \d{6}"),
+        ("x", "call 06 12 34 56 78", r"x\w+ 00 0\d \d\d \d\d \d\d"),
+        ("x", "(415) 555-2671", r"\(100\) \d{3}-\d{4}"),
+        ("phone", "9876501234", r"100\d{7}"),
     ],
 )
-def test_a_stand_in_has_the_format_of_its_original(column, name, before, after):
-    assert column(name, [before]) == [after]
+def test_a_stand_in_has_the_form_of_its_original(column, name, before, form):
+    [after] = column(name, [before])
+    assert re.fullmatch(form, after)
+    assert after != before
 
 
-def test_values_that_differ_in_case_alone_still_do(column):
-    assert column("email", ["y@m.test", "t@v.test", "Y@m.test", "Y@M.TEST", "y@M.test"]) == [
-        "person1@example.com",
-        "person2@example.com",
-        "Person1@example.com",
-        "PERSON1@EXAMPLE.COM",
-        "Person3@example.com",
+@pytest.mark.parametrize("network", ["10.{}.0.0/16", "10.1.{}.128/25", "2a02:{}1::/48"])
+def test_a_network_stays_a_network_of_its_size(column, network):
+    before = [network.format(n) for n in range(1, 9)]
+    after = column("x", before)
+    sizes = {ipaddress.ip_network(each).num_addresses for each in before + after}
+    assert (len(sizes), len({*before, *after})) == (1, 16)
+
+
+@pytest.mark.parametrize("key", ["", "a long random key"])
+@pytest.mark.parametrize("text", ["ysolde@marrowick.test", "zoë van rijn", "qv-12ab", "zq " * 40])
+def test_spellings_that_differ_in_case_or_outer_spaces_still_do(column, monkeypatch, text, key):
+    monkeypatch.setenv("FIXTURESMITH_MASK_KEY", key)
+    text = text.strip()
+    plain, *others = column("x", [text, text.upper(), text.capitalize(), f" {text}\t"])
+    assert others == [plain.upper(), plain.capitalize(), f" {plain}\t"]
+    assert plain != text
+
+
+def test_references_and_chains_survive(masked):
+    hashes = [hashlib.sha256(bytes(n)).hexdigest() for n in range(9)]
+    rows = [
+        {"id": f"tx-{7000 + n}", "url": f"/tx/tx-{7000 + n}", "prev": prev, "hash": own}
+        for n, (prev, own) in enumerate(itertools.pairwise(hashes))
     ]
+    after = masked(rows)
+    assert [row["prev"] for row in after[1:]] == [row["hash"] for row in after[:-1]]
+    assert len({row["hash"][:7] for row in after} - {each[:7] for each in hashes}) == len(rows)
+    assert all(row["url"].endswith(f"/{row['id']}") for row in after)
+    assert sorted(after, key=operator.itemgetter("id")) == after
+
+
+def test_a_long_text_does_not_show_which_of_its_words_repeat(column):
+    first, second = column("x", ["zorvath quenby " * 20 + end for end in ("ab", "ac")])
+    assert set(first[:-2]) == set("x ")
+    assert first != second
+
+
+def test_two_ledgers_share_no_stand_in_and_the_run_says_how_to_join_them(project):
+    for name in ("contacts", "orders"):
+        project.write(f"{name}.jsonl", [{name: n, "email": f"{name}{n}@m.test"} for n in range(9)])
+        said = project.run("sample", f"{name}.jsonl").out
+        assert ("FIXTURESMITH_MASK_KEY" in said) == (name == "orders")
+    a, b = (project.rows(f"tests/fixtures/{name}.jsonl") for name in ("contacts", "orders"))
+    assert {row["email"] for row in a}.isdisjoint(row["email"] for row in b)
+
+
+def test_a_huge_integer_gets_a_stand_in(column):
+    assert column("x", [10**400 + 7], "--mask-all")[0] < 10**40
 
 
 @pytest.mark.parametrize("key", ["", "a long random key"])
@@ -66,7 +116,7 @@ def test_a_full_set_of_other_codes_stays_distinct(column, monkeypatch, key):
     monkeypatch.setenv("FIXTURESMITH_MASK_KEY", key)
     after = column("x", codes, "--mask", "x")
     assert len(set(after)) == len(codes)
-    assert not set(after) & set(codes)
+    assert key or not set(after) & set(codes)
 
 
 def test_more_addresses_than_the_documentation_ranges_hold(masked):
@@ -75,12 +125,10 @@ def test_more_addresses_than_the_documentation_ranges_hold(masked):
     assert all(ipaddress.ip_address(peer).is_reserved for peer in row["peers"])
 
 
-def test_a_stand_in_is_no_value_of_the_ledger(masked):
-    rows = [{"owner": "ymarrow", "x": "person1", "pin": 1234, "total": 9001, "p": "/a/ymarrow"}]
-    rows.append(rows[0] | {"p": "/a/person2"})
-    first, second = masked(rows)
-    assert (first["owner"], first["pin"]) == ("person2", 9002)
-    assert first["p"] != second["p"]
+def test_a_stand_in_is_no_value_of_the_ledger(column):
+    ids = ["q-1000", "y@m.test", "Zorvath"]
+    likeliest = column("x", ids)
+    assert not set(column("x", likeliest + ids)) & {*likeliest, *ids}
 
 
 @pytest.mark.parametrize("write", [int, str])
@@ -88,7 +136,7 @@ def test_a_stand_in_is_no_dense_id_from_the_rest_of_a_long_ledger(project, write
     ids = [write(n) for n in range(94_000, 100_000)]
     project.write("ledger.jsonl", [{"user_id": each} for each in ids])
     shape = fixturesmith.infer("ledger.jsonl")
-    assert shape.row()["user_id"] == write(900_001)
+    assert int(shape.row()["user_id"]) > 100_000
 
 
 def test_without_a_key_a_stand_in_tells_only_the_order(column):

@@ -1,7 +1,8 @@
-"""What is private in one ledger. Start at `policy.py`.
+"""What is masked in one ledger, and why the rest stays. Start at `policy.py`.
 
 Rows are read as `columns.py`. Each column gets a `Treatment` (`treatment.py`) from its name and its
-values (`judging.py`), unless the user has chosen (`choices.py`). Two collections then span the
-fields: the private values, which are followed into all other text (`known.py`), and what the ledger
-says openly, which is not (`vocabulary.py`).
+values (`judging.py`), unless the user has chosen (`choices.py`). `values.py` carries what one field
+says about a value to the others, and `mentions.py` has the strings of the project's source.
+`pieces.py` cuts a masked text into what is replaced and what stays, and `keys.py` tells the keys
+that are data from the names of fields.
 """

@@ -9,16 +9,19 @@ from typing import Any, NamedTuple
 from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import Row, parse_inside
-from fixturesmith._mask.text.hints import hint_of_key
-from fixturesmith._mask.text.labels import item_labels, may_be_label
+from fixturesmith._mask.text.field_names import hint_of_key
 from fixturesmith._mask.text.spans import Kind
 
 _NAME_KEYS = ("name", "Name", "key", "Key", "field", "label", "type", "k")
+_MAX_LABEL_LENGTH = 60
 VALUE_KEYS = frozenset(("value", "Value", "v", "old", "new", "old_value", "new_value"))
+
+# The key of the place at which a map's keys are judged, as the texts of a field are.
+MAP_KEYS = "*"
 
 
 class Place(NamedTuple):
-    """A field. In a map, an entry with a telling key such as `password` is a place of its own."""
+    """A field. In a map, an entry with a private key such as `password` is a place of its own."""
 
     path: str
     key: str = ""
@@ -45,6 +48,8 @@ def columns(rows: Sequence[Row], maps: Container[str], entry: Entry) -> Iterator
         texts, inside = _split_texts(by_type[str])
         by_key = _by_key(by_type[dict])
         yield Column(place, texts, by_type[int] + by_type[float], list(by_key))
+        if by_key and place.path in maps:
+            yield Column(Place(place.path, MAP_KEYS), list(chain(*by_type[dict])), [], [])
 
         inner: defaultdict[Place, list[Any]] = defaultdict(list)
         for key, found in by_key.items():
@@ -71,17 +76,31 @@ def step(place: Place, into: paths.Step) -> Place:
 def items(place: Place, array: list[Any]) -> Iterator[tuple[Place, Any]]:
     """An array's items with their places. In ["--password", ...], the flag acts as a key."""
     inner = step(place, Marker.ITEM)
-    labels = item_labels(array, is_nested=place.path.endswith(Marker.ITEM.value))
-    for at, item in enumerate(array):
-        yield Place(inner.path, labels[at]) if at in labels else inner, item
+    label = ""
+    for item in array:
+        is_flag = isinstance(item, str) and item.startswith("-")
+        yield Place(inner.path, label) if label and not is_flag else inner, item
+        label = item if _is_label(item) and (is_flag or len(array) == 2) else ""
+
+
+def _is_label(item: Any) -> bool:
+    """`--user` in a command line, or `Authorization` in a pair."""
+    if not isinstance(item, str) or len(item) > _MAX_LABEL_LENGTH or "=" in item:
+        return False
+    return is_private_key(item) if item.startswith("-") else hint_of_key(item) is Kind.SECRET
 
 
 def value_place(place: Place, key: str, holder: Row) -> Place:
     """In {"name": "password", "value": ...}, the name acts as the value's key."""
     for name in map(holder.get, _NAME_KEYS):
-        if isinstance(name, str) and len(name) <= 60 and isinstance(hint_of_key(name), Kind):
+        if isinstance(name, str) and len(name) <= _MAX_LABEL_LENGTH and is_private_key(name):
             return Place(paths.child(place.path, key), name)
     return step(place, key)
+
+
+def is_private_key(key: str) -> bool:
+    hint = hint_of_key(key)
+    return isinstance(hint, Kind) and hint is not Kind.TEXT
 
 
 def _by_type(values: Sequence[Any]) -> defaultdict[type, list[Any]]:
@@ -101,7 +120,7 @@ def _by_key(objects: list[Row]) -> dict[str, list[Any]]:
 
 def _items_by_place(place: Place, arrays: list[list[Any]]) -> Iterator[tuple[Place, list[Any]]]:
     all_items = list(chain.from_iterable(arrays))
-    if any(map(may_be_label, {item for item in all_items if type(item) is str})):
+    if any(map(_is_label, {item for item in all_items if type(item) is str})):
         yield from ((inner, [item]) for array in arrays for inner, item in items(place, array))
     elif arrays:
         yield step(place, Marker.ITEM), all_items

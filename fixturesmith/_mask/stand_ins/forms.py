@@ -1,163 +1,165 @@
-"""How stand-ins are written. Each keeps the format of its original, and reaches nobody."""
+"""How stand-ins are written. Each has the form of its original, and reaches nobody."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from decimal import Decimal
-from operator import add
+from math import prod
 from typing import NamedTuple
 
-from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number, write_number
 from fixturesmith._core.times import TEXT_LAYOUTS, parse_time, write_time
-from fixturesmith._mask.text.patterns import EMAIL
-from fixturesmith._mask.text.quantities import is_number
+from fixturesmith._mask.text.quantities import LONG_DIGITS, is_time
 from fixturesmith._mask.text.spans import Kind
-from fixturesmith._mask.text.words import is_token
 
-# A keyed serial number has at least this many digits, so that two seldom meet.
-_KEYED_DIGITS = 9
-_URL = re.compile(r"([A-Za-z][\w+.-]{0,15})://\S+")
-_IPV4 = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}(:\d+|/\d+)?")
-_IPV6 = re.compile(r"(?=.*::|(?:.*:){7})[\da-fA-F:]+")
-_UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
-_HEX = re.compile(r"(0x)?((?(1)|(?=\w{8})(?=\d*[a-fA-F])(?=\D*\d))[\da-fA-F]+)")
-_IBAN = re.compile(r"(?i)[A-Z]{2}\d\d[A-Z\d ]{11,40}")
-_UNGROUPED = re.compile(r"\D*\d+(?:\.\d+)?\D*")
-_LETTER = re.compile(r"[^\W\d_]")
-_DIGIT = re.compile(r"\d")
-_LABELS = {Kind.PERSON: "Person", Kind.NAME: "Name", Kind.SECRET: "Secret"}
+# The first character of each alphabet pads a stand-in, so that it is plainly not real.
+_LETTERS = "xbcdfghjklmnpqrstvwz"
+_DIGITS = "0123456789"
+_HEX = "0123456789abcdef"
+_HEX_LETTERS = "fabcde"
+_NUMBER = re.compile(r"[^\w%]*\d{1,40}(?:[\W_]{1,2}\d{1,40}){0,12}\W*")
+_UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+_LONG_HEX = re.compile(r"(0x)?((?(1)|(?=\w{8})(?=.*\d))[\da-f]+)")
+# A random code of this length gets a stand-in that hides where its digits and capitals were.
+_RANDOM_LENGTH = 16
+# A word's length would help to guess it, so only its class shows. Short codes keep their own.
+_WORD_LENGTHS = (12, 8, 5, 4, 3, 2, 1)
+# With a key, a long number has room for this many, so that two seldom meet.
+_KEYED_WIDTH = 11
 
 
 class Form(NamedTuple):
     # The stand-ins of one series are numbered together.
     series: str
+    # Writes the nth, in lower case. Beyond `room`, it may be longer than the original.
     write: Callable[[int], str]
-    # How many serial numbers a key chooses from.
-    room: int = 10**12
+    room: int
+    # It writes only digits, which go into the original's punctuation.
+    is_number: bool = False
 
 
-def form_of(value: str, kind: Kind, *, keyed: bool) -> Form:
-    """The form of the stand-in for a stripped value. Its content decides before its kind does."""
-    if form := _address_form(value) or _hex_form(value, keyed=keyed):
+def form_of(piece: str, kind: Kind, *, keyed: bool) -> Form:
+    """The form of the stand-in for one piece of a text. Its content decides before its kind."""
+    folded = piece.lower()
+    if kind is Kind.EMAIL:
+        at = "@" if "@" in piece or "%" not in piece else "%40"
+        return Form("email", lambda n: f"person{n + 1}{at}example.com", 10**12)
+    if kind is Kind.HOST and "." in piece:
+        return Form("host", lambda n: f"host{n + 1}.example", 10**12)
+    if kind is Kind.IP and (form := _ip_form(piece)):
         return form
-    if kind is Kind.BIRTH and (form := _date_form(value)):
+    if is_time(piece) and (form := _date_form(piece)):
         return form
-    return (
-        _digit_form(value, kind, keyed=keyed) if _is_code(value, kind) else _word_form(value, kind)
-    )
+    if _UUID.fullmatch(folded):
+        return _template_form(["f", *[_HEX] * 7, *"-0000-4000-8000-", *[_HEX] * 12])
+    if _NUMBER.fullmatch(piece) and piece.isascii():
+        return _number_form(piece, keyed=keyed)
+    # `DE89370400440532013000` is an IBAN.
+    if (code := _LONG_HEX.fullmatch(folded)) and not (kind is Kind.ACCOUNT and folded[0] != "0"):
+        return _template_form([*(code[1] or ""), "f", *[_HEX] * (len(code[2]) - 1)])
+    return _template_form(_alphabets(piece, kind))
 
 
-def _is_code(value: str, kind: Kind) -> bool:
-    """Whether a value has digits that can carry a serial number."""
-    digits = sum(map(str.isdecimal, value))
-    is_one_run = is_token(value) and len(value) <= 80 and kind is not Kind.HOST
-    is_spaced = kind in (Kind.PHONE, Kind.ACCOUNT) and len(value) < 2 * digits <= 80
-    return digits > 0 and (
-        is_one_run or is_spaced or is_number(value) or bool(_IBAN.fullmatch(value))
-    )
+def _alphabets(piece: str, kind: Kind) -> list[str]:
+    """For each position of a word's stand-in, the characters that it may have."""
+    is_random = len(piece) >= _RANDOM_LENGTH and not (piece.isupper() or piece.islower())
+    if kind is Kind.SECRET or (is_random and not piece.isalpha()):
+        return ["x", *[_LETTERS] * (len(piece) - 1 if len(piece) >= _RANDOM_LENGTH else 7)]
+    if piece.isascii() and piece.isalnum() and (len(piece) < 3 or not piece.isalpha()):
+        # It may be a short hash, or a byte of a MAC address.
+        letters = _HEX_LETTERS if re.fullmatch(r"(?i)[\da-f]{2,7}", piece) else _LETTERS
+        return [_DIGITS if character.isdigit() else letters for character in piece]
+    length = next(each for each in _WORD_LENGTHS if each <= len(piece))
+    if length < 4 and piece.isascii():
+        return [_LETTERS] * length
+    return ["x", *[_LETTERS] * max(length - 1, 3)]
 
 
-def _address_form(value: str) -> Form | None:
-    if email := EMAIL.fullmatch(value):
-        return Form("email", lambda n: _cased(f"person{n}{email[1]}example.com", value))
-    if url := _URL.fullmatch(value):
-        return Form("url", lambda n: f"{url[1]}://example.com/masked/{n}")
-    if ip := _IPV4.fullmatch(value):
-        # 240.0.0.0/4 is reserved, and has room where the documentation ranges have 762 addresses.
-        port = ":1" if ":" in value else ip[1] or ""
-        return Form("ip", lambda n: _write_ipv4(n) + port, 15 << 24)
-    if _IPV6.fullmatch(value):
-        return Form("ip", _write_ipv6)
-    return None
-
-
-def _write_ipv4(n: int) -> str:
-    return ".".join(map(str, ((240 << 24) + n).to_bytes(4)))
-
-
-def _write_ipv6(n: int) -> str:
-    from ipaddress import IPv6Address
-
-    return str(IPv6Address((0x2001_0DB8_FFFF << 80) + n))
-
-
-def _hex_form(value: str, *, keyed: bool) -> Form | None:
-    if _UUID.fullmatch(value):
-        return Form("uuid", lambda n: f"ffffffff-0000-4000-8000-{n:012x}")
-    if code := _HEX.fullmatch(value):
-        prefix, width = code[1] or "", max(len(code[2]), _KEYED_DIGITS if keyed else 2)
-        style = "X" if code[2].isupper() else "x"
-        room = 16 ** min(width - 1, 15)
-        return Form("hex", lambda n: f"{prefix}{15:{style}}{n:0{width - 1}{style}}", room)
-    return None
-
-
-def _date_form(value: str) -> Form | None:
-    layout = next((each for each in TEXT_LAYOUTS if parse_time(value, each)), None)
-    if layout is None:
-        return None
-    start = datetime(1904, 1, 1)
-    # Two-digit years repeat after a century, so later ones need the long form to stay distinct.
-    short = "%y" in layout
+def _template_form(alphabets: Sequence[str]) -> Form:
+    """The serial number goes in from the left, so that the starts of long ids differ too."""
 
     def write(n: int) -> str:
-        moment = start + timedelta(days=n)
-        if short and n >= 36_000:
+        characters = []
+        for alphabet in alphabets:
+            n, index = divmod(n, len(alphabet))
+            characters.append(alphabet[index])
+        while n:
+            n, index = divmod(n, len(alphabets[-1]))
+            characters.append(alphabets[-1][index])
+        return "".join(characters)
+
+    series = f"{len(alphabets)}" if len(alphabets) > 5 else " ".join(alphabets)
+    return Form(series, write, prod(map(len, alphabets[:40])))
+
+
+def _number_form(like: str, *, keyed: bool) -> Form:
+    """A long number starts with 100, or with 000 if it may. No phone number does."""
+    digits = re.sub(r"\D", "", like)
+    width, is_long = len(digits), len(digits) >= LONG_DIGITS
+    if is_long and keyed and like.isdigit():
+        width = max(width, _KEYED_WIDTH)
+    is_padded = digits[0] == "0" or (is_long and like[0] == "+" and "." not in like)
+    low = 0 if is_padded else 10 ** (width - 1)
+    room = 10 ** (width - 1) * (1 if is_padded else 9)
+    if is_long:
+        room = 10 ** (width - 3)
+    return Form(f"digits {low} {width}", lambda n: f"{low + n:0{width}}", room, is_number=True)
+
+
+def _ip_form(piece: str) -> Form | None:
+    """An address in a reserved range; for a network, a network of the same size."""
+    from ipaddress import ip_interface
+
+    try:
+        real = ip_interface(piece)
+    except ValueError:
+        return None
+    suffix = "".join(piece.partition("/")[1:])
+    is_network = bool(suffix) and real.ip == real.network.network_address
+    step = real.network.num_addresses if is_network else 1
+    # 240.0.0.0/4 has room where the ranges for documentation have 762 addresses.
+    start, size = (240 << 24, 1 << 28) if real.version == 4 else (0x2001_0DB8 << 96, 1 << 96)
+    address = type(real.ip)
+
+    def write(n: int) -> str:
+        number = (start // step + n + (not is_network)) * step
+        return f"{address(number % (1 << real.max_prefixlen))}{suffix}"
+
+    return Form(f"ip{real.version} {step}", write, max(2, size // step - 2))
+
+
+def _date_form(piece: str) -> Form | None:
+    layout = next((each for each in TEXT_LAYOUTS if parse_time(piece, each)), None)
+    if layout is None:
+        return None
+
+    def write(n: int) -> str:
+        moment = datetime(1904, 1, 2) + timedelta(days=n)
+        # Two-digit years repeat after a century, so later ones need the long form.
+        if "%y" in layout and n >= 36_000:
             return moment.date().isoformat()
-        return str(write_time(moment, layout, value))
+        return str(write_time(moment, layout, piece))
 
     return Form("date", write, 36_000)
 
 
-def _word_form(value: str, kind: Kind) -> Form:
-    if kind is Kind.HOST:
-        return Form("host", lambda n: f"host{n}.example" if "." in value else f"host{n}")
-    if kind is Kind.ADDRESS and " " in value and any(map(str.isdigit, value)):
-        return Form("address", lambda n: f"{n} Example Street")
-    label = _LABELS.get(kind, "Address" if kind is Kind.ADDRESS else "Text")
-    if kind in (Kind.PERSON, Kind.NAME) or is_token(value):
-        space = " " if " " in value else ""
-        return Form(label, lambda n: _cased(f"{label}{space}{n}", value))
-    return Form(label, lambda n: f"{label} {n}")
-
-
-def _cased(text: str, like: str) -> str:
+def cased(text: str, like: str) -> str:
+    """A stand-in with capitals where its original has them."""
+    if "@" in text and "@" in like:
+        return "@".join(map(cased, text.split("@"), like.rsplit("@", 1)))
     if like.isupper():
         return text.upper()
-    return text.lower() if like.islower() else text.capitalize()
+    if like == like.lower() or text != text.lower():  # a date has its own capitals
+        return text
+    # Of a long code, only show that it has capitals.
+    capitals = [at for at, letter in enumerate(like[: len(text)]) if letter.isupper()]
+    capitals = [at for at in capitals if text[at].isalpha() and len(like) < _RANDOM_LENGTH]
+    if not capitals:
+        letters = [at for at, letter in enumerate(text) if letter.isalpha()]
+        capitals = letters[1:2] if text.startswith("0x") else letters[:1]
+    return "".join(each.upper() if at in capitals else each for at, each in enumerate(text))
 
 
-def _digit_form(like: str, kind: Kind, *, keyed: bool) -> Form:
-    """`like` with its punctuation in place, x for each letter and a serial for its digits."""
-    crossed = _LETTER.sub(lambda letter: "X" if letter[0].isupper() else "x", like)
-    before, *gaps = _DIGIT.split(crossed)
-    width = max(len(gaps), _KEYED_DIGITS) if keyed else len(gaps)
-    # No area code is all zeros, and nobody lives near 0°N 0°E. An integer can't start with 0.
-    from_zero = kind is Kind.PHONE or (kind is Kind.ADDRESS and "." in like)
-    lead = "1" if like.isdecimal() and like[0] != "0" else "0"
-
-    def write(n: int) -> str:
-        digits = f"{lead}{n:0{width - 1}}" if from_zero else _serial(n, width)
-        spare = len(digits) - len(gaps)
-        if spare and not _UNGROUPED.fullmatch(like) and (number := _as_number(digits, like)):
-            return number
-        return before + digits[:spare] + "".join(map(add, digits[spare:], gaps))
-
-    return Form(f"digits {width}", write, 10 ** max(min(width - 3, 15), _KEYED_DIGITS - 1))
-
-
-def _serial(n: int, width: int) -> str:
-    """The nth number of this width, from 9...01 on. When they run out, of the next width."""
-    while n > (room := 9 * 10 ** (width - 1)):
-        n, width = n - room, width + 1
-    least = room // 9
-    start = 999 * least // 100 if width >= 8 else room
-    return str(least + (start - least + n) % room)
-
-
-def _as_number(digits: str, like: str) -> str | None:
-    for mark in NUMBER_LAYOUTS:
-        if (number := parse_number(like, mark)) is not None:
-            scaled = Decimal(digits).scaleb(int(number.as_tuple().exponent))
-            return write_number(scaled.copy_sign(number), mark, like)
-    return None
+def punctuated(digits: str, like: str) -> str:
+    """Digits in the places of those of `like`. Any that are spare go in front."""
+    before, *gaps = re.split(r"\d", like)
+    spare = len(digits) - len(gaps)
+    return before + digits[:spare] + "".join(map(str.__add__, digits[spare:], gaps))

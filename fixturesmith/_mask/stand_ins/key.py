@@ -18,18 +18,14 @@ def keyed_number(text: str) -> int:
     return int.from_bytes(hmac.digest(key, message, "sha256"))
 
 
-def shuffled(digits: str) -> str:
-    """A number's place in a keyed shuffle of all that have its width, and a leading 0 if it has."""
-    width = len(digits)
-    least = 10 ** (width - 1)
-    low, size = (0, least) if digits[0] == "0" else (least, 9 * least)
+def shuffled(number: int, size: int) -> int:
+    """A number's place in a keyed shuffle of range(size)."""
     bits = (size.bit_length() + 1) // 2
-    number = int(digits) - low
     # A Feistel network shuffles a range of 2 * bits bits. Go round again until back inside ours.
     while True:
         left, right = divmod(number, 1 << bits)
         for turn in range(_ROUNDS):
-            left, right = right, left ^ keyed_number(f"{low} {size} {turn} {right}") % (1 << bits)
+            left, right = right, left ^ keyed_number(f"{size} {turn} {right}") % (1 << bits)
         number = left << bits | right
         if number < size:
-            return f"{low + number:0{width}}"
+            return number

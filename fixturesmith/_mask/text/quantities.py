@@ -8,13 +8,14 @@ from fixturesmith._core.numbers import NUMBER_LAYOUTS, parse_number
 from fixturesmith._mask.text.words import WORD
 
 # A shorter number turns up by chance, as an amount or a count.
-TELLING_DIGITS = 7
+LONG_DIGITS = 7
 
 _PLACEHOLDERS = frozenset(
     ("n/a", "na", "nan", "nil", "none", "null", "unknown", "undefined", "true", "false", "redacted")
 )
 _LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS))
 _ZERO = re.compile(r"\W*0(?:[.,]0+|x)?\W*")
+_WHOLE = re.compile(r"\d+|\d{1,3}(?:[ .]\d{3}){2,}")
 _TIME = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d\d?[ -][A-Z][a-z]{2}[ -]\d+)"
     r"(?:[T ]+\d\d?:\d\d[\d:.,]*(?: ?(?:Z|UTC|GMT|[AP]M|[+-][\d:]+))?)?"
@@ -27,7 +28,11 @@ _CLOCK = """am pm at t z utc gmt cet cest bst est edt cst cdt mst mdt pst pdt js
 _TIME_WORDS = frozenset(
     (*_CALENDAR.split(), *(name[:3] for name in _CALENDAR.split()), *_CLOCK.split())
 )
-_UNIT = r"[A-Z]{3}|[kKMGT]i?B|[mµn]?s|min|h|k[gmr]|zł|Kč|R\$|[元円원]"
+# Not any three capitals: `EMP-1042` is no amount.
+CURRENCY = (
+    "USD|EUR|GBP|JPY|CHF|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|KRW|HKD|SGD|ZAR|BTC"
+)
+_UNIT = CURRENCY + r"|[kKMGT]i?B|[mµn]?s|min|h|k[gmr]|zł|Kč|R\$|[元円원]"
 _WITH_UNIT = re.compile(rf"(?:(?:{_UNIT})\s?)?([^A-Za-z]+?)(?:\s?(?:{_UNIT}|CR|DR))?")
 
 
@@ -44,8 +49,13 @@ def is_number(text: str) -> bool:
     return any(parse_number(text, mark) is not None for mark in NUMBER_LAYOUTS)
 
 
+def whole_digits(text: str) -> str:
+    """The digits of a whole number that has no sign or unit, as an id has none. Else nothing."""
+    return re.sub(r"\D", "", text) if _WHOLE.fullmatch(text) else ""
+
+
 def is_short_number(text: str) -> bool:
-    return len(text) < TELLING_DIGITS and text.isascii() and text.isdecimal()
+    return len(text) < LONG_DIGITS and text.isascii() and text.isdecimal()
 
 
 def number_text(number: float) -> str:
@@ -61,10 +71,14 @@ def is_quantity(text: str) -> bool:
     """Whether text is a time, a number or an amount with its unit."""
     if len(text) > 100:
         return False
-    if _TIME.fullmatch(text) or _is_time_in_words(text):
+    if is_time(text):
         return True
     amount = _WITH_UNIT.fullmatch(text)
     return amount is not None and is_number(amount[1])
+
+
+def is_time(text: str) -> bool:
+    return bool(_TIME.fullmatch(text)) or _is_time_in_words(text)
 
 
 def _is_time_in_words(text: str) -> bool:

@@ -24,6 +24,7 @@ class Kind(StrEnum):
     ADDRESS = "address"
     BIRTH = "birth-date"
     SECRET = "secret"
+    # Any other text that there is no reason to keep.
     TEXT = "text"
     # Masked only because of `mask` or `mask-all`.
     CHOSEN = "chosen"
@@ -40,21 +41,7 @@ def values_in(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, Kind]]:
     return ((text[start:end], kind) for start, end, kind in spans)
 
 
-def replace_spans(
-    text: str,
-    spans: Iterable[Span],
-    replace: Callable[[str, Kind], str],
-    between: Callable[[str], str] = str,
-) -> str:
-    """Text with `replace` applied to the spans, and `between` to the rest."""
-    pieces, at = [], 0
-    for start, end, kind in _without_overlaps(spans):
-        pieces += [between(text[at:start]), replace(text[start:end], kind)]
-        at = end
-    return "".join(pieces) + between(text[at:])
-
-
-def _without_overlaps(spans: Iterable[Span]) -> list[Span]:
+def without_overlaps(spans: Iterable[Span]) -> list[Span]:
     """Spans in order, with those that overlap joined into one."""
     joined: list[Span] = []
     for span in sorted(spans, key=lambda each: (each.start, -each.end)):
@@ -63,6 +50,11 @@ def _without_overlaps(spans: Iterable[Span]) -> list[Span]:
         elif span.end > joined[-1].end:
             joined[-1] = joined[-1]._replace(end=span.end)
     return joined
+
+
+def blanked(text: str, start: int, end: int) -> str:
+    """Text with a part taken out of further searches, and every other character in its place."""
+    return text[:start] + "\0" * (end - start) + text[end:]
 
 
 def find_decoded(text: str, find: Callable[[str], Iterable[Span]]) -> list[Span]:

@@ -1,4 +1,8 @@
-"""The words of field names, by what they hint at. All are model-written, and have no accents."""
+"""The words of field names, by what they hint at. All are model-written, and have no accents.
+
+Text is masked without them. They decide what a value cannot show by itself: whether a number or a
+date is private, and whether a few recurring values are terms or people.
+"""
 
 from enum import Enum
 
@@ -9,17 +13,13 @@ class Holds(Enum):
     """What a field holds, if its name suggests no `Kind` of private value."""
 
     TERMS = "a few words that rules compare against"
-    PROPER_NAMES = "terms that are written as names are, such as countries and brands"
     QUANTITIES = "amounts, counts or times"
     IDS = "ids or hashes of things"
-    VERSIONS = "versions, which can look like IP addresses"
-    PARTIES = "people, if its values look like user names"
 
 
 Hint = Kind | Holds
 
 LAST_WORDS: dict[Hint, str] = {
-    Kind.EMAIL: "email mail mailto cc bcc courriel correo",
     Kind.PERSON: """
         achternaam actor adviser advisor alumno aluno apellido applicant approver assignee
         attendee attending author autor beneficiary borrower buyer caller candidate cardholder
@@ -42,8 +42,8 @@ LAST_WORDS: dict[Hint, str] = {
     Kind.PHONE: """
         cellphone cellulare celular fax handy mobile movil msisdn phone tel telefone telefono
         telefoon telephone whatsapp""",
-    Kind.IP: "ip ipv4 ipv6 ipaddress ipaddr",
     Kind.HOST: "host hostname fqdn",
+    Kind.IP: "ip",
     Kind.ACCOUNT: """
         aadhaar account acct bban bsb bsn card ccn compte conta conto cpf cuenta curp dni gaid
         iban idfa imei imsi konto last4 medicare mrn nhs nie nif nino pan passport personnummer
@@ -56,12 +56,7 @@ LAST_WORDS: dict[Hint, str] = {
         apikey auth authorization bearer contrasena cookie credential csrf cvc cvv jwt mnemonic
         otp passcode passphrase passwd password pin psk pw pwd salt secret senha sessionid sid
         sig signature token""",
-    Kind.TEXT: """
-        bemerkung beschreibung betreff bio body caption causale comentario comment commentaire
-        concepto content desc descricao descripcion description descrizione details feedback
-        kommentar libelle mededelingen memo narration narrative note notiz observacao
-        observacion observaciones observacoes omschrijving opmerking particulars prompt remark
-        remarque subject summary text title vwz""",
+    Kind.TEXT: "body comment desc description memo narrative note prompt remark summary text title",
     Holds.TERMS: """
         abteilung action algorithm art asignatura attendance buchungstext categoria categorie
         category cause ccy channel class code condition cur currency curso decision departamento
@@ -73,10 +68,9 @@ LAST_WORDS: dict[Hint, str] = {
         resolution result resultado resultat role scope season semester sentiment severity sex
         shift side signal sla soort speciality specialty stage state stato status statut step
         subcategory subtype symbol tag term tier tipo tool triage turno typ type unit valuta
-        variant verb verdict vorgang wahrung weekday""",
-    Holds.PROPER_NAMES: """
-        brand browser color colour continent country devise land lang language model os pais
-        pays platform region timezone zone""",
+        variant verb verdict vorgang wahrung weekday
+        brand browser color colour continent country devise firmware land lang language model os
+        pais pays platform region timezone version zone""",
     Holds.QUANTITIES: """
         amount at balance bedrag betrag bytes capacity cents cost count credit date datum debit
         duration elapsed fee gas height importe index latency length limit max memory millis min
@@ -86,10 +80,6 @@ LAST_WORDS: dict[Hint, str] = {
     Holds.IDS: """
         checksum commit digest etag guid hash id invoice isin md5 order rev sha sha1 sha256 sku
         span trace txid uid uuid""",
-    Holds.VERSIONS: "firmware version",
-    Holds.PARTIES: """
-        agent approved assigned by for from identity naam nom nombre nome operator principal rep
-        to""",
 }
 
 # Names of two words, which mean something else than their last word does.
@@ -130,5 +120,4 @@ PARTS: dict[Hint, str] = {
     Kind.ADDRESS: "地址|住所|주소|адрес|город|strasse|anschrift|wohnort",
     Kind.BIRTH: "生日|出生|生年月日|생년월일|рождения|geburts",
     Kind.SECRET: "密码|пароль|passwort|kennwort|wachtwoord|password$",
-    Kind.TEXT: "备注|说明|摘要|備考|메모|комментарии|примечание|verwendungszweck",
 }

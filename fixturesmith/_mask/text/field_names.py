@@ -1,6 +1,6 @@
 """What a field's name says about its values.
 
-The last word decides: `sender_email` holds addresses, and `email_status` holds terms.
+The last word decides: `sender_phone` holds phone numbers, and `phone_type` holds terms.
 """
 
 import re
@@ -8,7 +8,7 @@ import unicodedata
 from functools import lru_cache
 
 from fixturesmith._core import paths
-from fixturesmith._mask.text.hint_words import LAST_WORDS, PAIRS, PARTS, Hint, Holds
+from fixturesmith._mask.text.field_words import LAST_WORDS, PAIRS, PARTS, Hint, Holds
 from fixturesmith._mask.text.spans import Kind
 
 _BY_LAST_WORD = {word: hint for hint, words in LAST_WORDS.items() for word in words.split()}
@@ -22,7 +22,11 @@ _NEUTRAL = frozenset(
 # Last words that only say which one is meant: `iban_from`, `password_old`.
 _QUALIFIER = re.compile("alt|display|e164|from|home|new|nm|old|primary|raw|ref|secondary|to|work")
 # Only the ends of a very long key are read, since the work grows with the square of its words.
-_TELLING_END = 100
+_MAX_READ = 100
+# Keys that only give a value's type, as MongoDB, DynamoDB, Firestore and Avro write them.
+_WRAPPER = re.compile(
+    r"[$#].*|[SNLM]|(?:string|integer|int|long|double|timestamp)Value|string|long"
+)
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
@@ -30,8 +34,8 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 def hint_of_key(key: str) -> Hint | None:
     if "@" in key[1:]:  # an address, unlike `@timestamp`
         return None
-    if len(key) > 2 * _TELLING_END:
-        key = f"{key[:_TELLING_END]} {key[-_TELLING_END:]}"
+    if len(key) > 2 * _MAX_READ:
+        key = f"{key[:_MAX_READ]} {key[-_MAX_READ:]}"
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key))
     plain = unicodedata.normalize("NFC", re.sub(r"\(.*\)", "", plain))
     for pattern, hint in _BY_PART:
@@ -76,14 +80,14 @@ def _before_neutral(earlier: Hint | None, last: str) -> Hint | None:
         return None
     if earlier is Kind.ACCOUNT and last == "name":
         return Kind.NAME
-    carried = (Holds.TERMS, Holds.PROPER_NAMES) if last == "name" else (Holds.IDS,)
-    return earlier if isinstance(earlier, Kind) or earlier in carried else None
+    carried = Holds.TERMS if last == "name" else Holds.IDS
+    return earlier if isinstance(earlier, Kind) or earlier is carried else None
 
 
 def names_a_group(key: str) -> bool:
     """Whether a key stands for several people: `users`, `by_owner`, `read_by`."""
     words = [word.lower() for word in _WORDS.findall(key)]
-    if words[-1:] == ["by"] and hint_of_key(key) is Holds.PARTIES:
+    if words[-1:] == ["by"] and words[0] not in ("order", "group", "sort"):
         return True
     is_several = key.lower().endswith(("s", "people")) or not {"by", "per"}.isdisjoint(words[:-1])
     return is_several and hint_of_key(key) is Kind.PERSON
@@ -92,6 +96,8 @@ def names_a_group(key: str) -> bool:
 def hint_of_path(path: str) -> Hint | None:
     """The hint of a field's own name, or of its parent's: `author.name`, `address.line1`."""
     keys = [step for step in paths.split(path) if isinstance(step, str)]
+    while len(keys) > 1 and _WRAPPER.fullmatch(keys[-1]):
+        keys.pop()
     if not keys:
         return None
     own = hint_of_key(keys[-1])
