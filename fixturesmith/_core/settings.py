@@ -47,12 +47,11 @@ class Settings:
     mentioned: tuple[str, ...] = ()
     # The fixture.
     rows: int | None = None
+    verify: str | None = None
     # Challenging: the ids of the questions that are closed.
     settled: tuple[str, ...] = ()
     # Checking: the globs of the files that a shape judges; for each glob, the findings to ignore.
     paths: tuple[str, ...] = ()
-    verify: str | None = None
-    # Checking: for each glob, the findings to ignore there.
     ignore: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def overridden(self, overrides: Overrides) -> "Settings":
