@@ -43,6 +43,11 @@ def test_other_marks_in_cells_do_not_mislead(text, cells):
     assert cells_of(ledger_of(text)) == cells
 
 
+def test_long_cells_do_not_stall_the_search_for_the_delimiter():
+    cell = "a" * 200_000 + ",x/" * 3000
+    assert cells_of(ledger_of("id;text\n" + f"1;{cell}\n" * 5))[:2] == ["id|text", f"1|{cell}"]
+
+
 def test_delimiter_can_be_given():
     assert cells_of(ledger_of("a, b\n1, 2\n", delimiter=",")) == ["a|b", "1| 2"]
     assert cells_of(ledger_of("a\tb,c\n1\t2,3\n", delimiter="tab")) == ["a|b,c", "1|2,3"]

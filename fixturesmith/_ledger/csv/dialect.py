@@ -11,6 +11,8 @@ DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
 _NAMED = {name: mark for mark, name in DELIMITERS.items()} | {"\\t": "\t", "space": " "}
 # The first line by which a file tells Excel its delimiter.
 SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
+_LONG_RUN = re.compile(r'([^,;\t|"\r\n]{40})[^,;\t|"\r\n]+')
+_MAX_SAMPLE = 1 << 14
 
 
 def given_dialect(given: str) -> Dialect:
@@ -32,7 +34,11 @@ def guess_delimiter(lines: Sequence[str]) -> str:
         return present[0] if present else ","
     import clevercsv
 
-    found = clevercsv.Detector().detect("".join(lines), delimiters=present)
+    # Its time grows with the square of a cell's length.
+    sample = _LONG_RUN.sub(r"\1", "".join(lines))
+    if len(sample) > _MAX_SAMPLE:
+        sample = sample[: sample.rfind("\n", 0, _MAX_SAMPLE) + 1 or _MAX_SAMPLE]
+    found = clevercsv.Detector().detect(sample, delimiters=present)
     return found.delimiter if found and found.delimiter else present[0]
 
 
