@@ -18,6 +18,8 @@ class Marker(Enum):
 
 
 Step = str | Marker
+# Where one value is. Unlike a path, it says which item of an array and which key of a map.
+Address = tuple[str | int | Marker, ...]
 ROOT = ""
 _HOLDERS = (dict, list, str)
 

@@ -5,12 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fixturesmith._core import paths
-from fixturesmith._core.paths import Marker
+from fixturesmith._core.paths import Address, Marker
 from fixturesmith._core.rows import Row, dump_like, parse_inside
 from fixturesmith._edit.constraints import ABSENT
 
-# Where one value is. Unlike a path, it says which item of an array and which key of a map.
-Address = tuple[str | int | Marker, ...]
 # The value may be ABSENT.
 Change = tuple[Address, Any]
 

@@ -7,7 +7,9 @@ from decimal import Decimal
 from fixturesmith._core import paths
 from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.rows import TYPE_NAMES, Row, Scalar, same
-from fixturesmith._core.times import parse_time, seconds_of
+from fixturesmith._core.times import EPOCH_UNITS, parse_time, seconds_of
+
+_LARGEST = 10**60
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,19 @@ class Field:
         if isinstance(value, int | float) and not isinstance(value, bool) and value == value:
             return value
         return None
+
+    def exact_number(self, value: object) -> int | Decimal | None:
+        """The magnitude as it is written, for arithmetic; None if it is too large for that."""
+        if self.layout in EPOCH_UNITS and type(value) is int and value > 0:
+            return Decimal(value) / EPOCH_UNITS[self.layout]
+        size = value if type(value) is int and not self.is_time else self.magnitude(value)
+        if size is None or not -_LARGEST < size < _LARGEST:
+            return None
+        return Decimal(repr(size)) if isinstance(size, float) else size
+
+    def is_at_least(self, limit: int) -> bool:
+        lowest = self.magnitude(self.minimum)
+        return lowest is not None and lowest >= limit
 
     def is_outside_range(self, value: object) -> bool:
         if isinstance(value, str) != isinstance(self.minimum, str):

@@ -37,14 +37,15 @@ class Meaning(NamedTuple):
     has_gaps: bool = False
 
 
-def _words(path: str) -> list[str]:
+def words_of(path: str) -> list[str]:
+    """The words of a field's own name: `input`, `tokens` for `usage.inputTokens`."""
     """The words of a field's name. A letter such as Đ is part of its word, and splits none."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", paths.name(path))
     return re.findall(r"[^\W\d_]+", name.lower())
 
 
 def is_named_like_a_key(path: str) -> bool:
-    return any(_KEY_WORD.fullmatch(word) for word in _words(path)[-1:])
+    return any(_KEY_WORD.fullmatch(word) for word in words_of(path)[-1:])
 
 
 def meaning_of(
@@ -69,7 +70,7 @@ def meaning_of(
 
 def _as_time(path: str, span: ValueRange, sample: Iterable[Any]) -> Meaning | None:
     """The meaning of a column of numbers, if they are times."""
-    if not any(map(_TIME_WORD.fullmatch, _words(path))):
+    if not any(map(_TIME_WORD.fullmatch, words_of(path))):
         return None
     (low, lowest), (high, highest) = span.low, span.high
     if low > 0 and str(lowest).startswith("0"):

@@ -11,7 +11,9 @@ from fixturesmith._core.words import listed
 from fixturesmith._fields.field import Field
 from fixturesmith._fields.meaning import Meaning, is_named_like_a_key, meaning_of
 from fixturesmith._fields.node import Node
-from fixturesmith._infer.across_rows import key_invariant, order_invariant
+from fixturesmith._invariants.keys import key_invariant
+from fixturesmith._invariants.mining import find_relations
+from fixturesmith._invariants.order import order_invariant
 from fixturesmith._infer.summary import MAX_VARIANTS, Summary
 from fixturesmith._infer.survey import Survey
 from fixturesmith._invariants import presence
@@ -49,7 +51,7 @@ def describe(survey: Survey, files: Sequence[str]) -> Description:
         invariants += islice(presence.never_together(groups), _MAX_OF_A_KIND + 1)
     for node in (each for each in nodes if not paths.scope(each.path)):
         field, span = fields[node.path], meanings[node.path].span
-        if key := key_invariant(field, node, survey):
+        if key := _key_invariant(field, node, survey):
             invariants.append(key)
         if span and (order := order_invariant(field, span, files)):
             invariants.append(order)
@@ -57,8 +59,19 @@ def describe(survey: Survey, files: Sequence[str]) -> Description:
     for header in summary.headers:
         path = paths.child(paths.ROOT, header)
         fields.setdefault(path, Field(path, present=0))
-    kept, cuts = _capped(invariants)
-    return Description(fields, kept, (*_notes(survey, meanings, kept), *cuts))
+    rows = {number: record.row for number, record in survey.records.items()}
+    relations, left_out = find_relations(fields, rows, summary.rows)
+    kept, cuts = _capped([*invariants, *relations])
+    return Description(fields, kept, (*_notes(survey, meanings, kept), *left_out, *cuts))
+
+
+def _key_invariant(field: Field, node: Node, survey: Survey) -> Invariant | None:
+    if field.path in survey.early_repeats:
+        estimated = survey.first_rows < survey.summary.rows
+        return key_invariant(field, *survey.early_repeats[field.path], estimated=estimated)
+    if node.distinct:
+        return key_invariant(field, *node.distinct.repeated(), estimated=node.distinct.level > 0)
+    return None
 
 
 def _in_order(survey: Survey) -> list[Node]:

@@ -1,6 +1,8 @@
 """How likely a fact is by chance, among unrelated fields, and so how much it is worth."""
 
-from math import exp, lgamma
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from math import exp, lgamma, log
 
 from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS
 from fixturesmith._invariants.invariant import MAX_CHANCE, MIN_ROWS
@@ -42,3 +44,16 @@ def is_near(exceptions: int, rows: int, chance: float = 0) -> bool:
     """Whether exceptions are rare enough to look like slips. So many pairs are near by luck that
     the bar is higher than for an exact invariant."""
     return 0 < exceptions <= min(MAX_EXCEPTIONS, rows / 20) and chance < MAX_CHANCE**2
+
+
+def chance_in_place(values: Sequence[Hashable]) -> float:
+    """That the values, shuffled, would each land where they were."""
+    alike = sum(lgamma(count + 1) for count in Counter(values).values())
+    return exp(alike - lgamma(len(values) + 1))
+
+
+def chance_of_at_least(count: int, usual: float) -> float:
+    """An upper bound on the chance of `count` or more rare events, where `usual` are expected."""
+    if count <= usual:
+        return 1
+    return exp(count - usual + count * log(usual / count))

@@ -1,10 +1,11 @@
 """Facts that held in a ledger, each with its support."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from fixturesmith._core import paths
-from fixturesmith._core.rows import Scalar, to_json
+from fixturesmith._core.rows import Scalar, same, to_json
 
 # An invariant is weak if it rests on fewer rows than this, or is likelier than this by chance.
 MIN_ROWS = 3
@@ -18,6 +19,9 @@ class Condition:
     path: str
     not_null: bool = False
     values: tuple[Scalar, ...] = ()
+
+    def has_value(self, value: object) -> bool:
+        return value in self.values and any(same(value, each) for each in self.values)
 
     def __str__(self) -> str:
         if self.values:
@@ -45,10 +49,6 @@ class Invariant:
     brings          the tag value `when` never comes without `then`
     excludes        the tag values `when` never come with `then`
     only-with       `when` comes only with the tag values `then`
-    unique          no value of `then` repeats
-    repeats         `support` of the `of` values of `then` repeat an earlier one
-    ascending       `then` never goes down from one row to the next
-    descending      `then` never goes up
 
     These follow from a shape's fields, so they are made only to say what a row breaks:
 
@@ -76,12 +76,12 @@ class Invariant:
     @property
     def near(self) -> bool:
         """Whether a few real rows break it."""
-        return self.support < self.of and self.kind != "repeats"
+        return self.support < self.of
 
     @property
     def binding(self) -> bool:
         """Whether a finding or a schema may rest on it."""
-        return not self.weak and not self.near and self.kind != "repeats"
+        return not self.weak and not self.near
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
@@ -97,16 +97,29 @@ class Invariant:
             return f"every {(paths.parent(then.path) or 'row')} has {then}"
         return _SENTENCES[self.kind].format(when=when, then=then)
 
-    def to_json(self) -> dict[str, Any]:
-        document: dict[str, Any] = {"kind": self.kind}
+    def with_conditions(self, change: Callable[[Condition], Condition]) -> Self:
+        """The same fact with each condition changed, as masking does."""
+        return replace(
+            self,
+            when=self.when and change(self.when),
+            then=self.then and change(self.then),
+            members=tuple(map(change, self.members)),
+        )
+
+    def _sides_to_json(self) -> dict[str, Any]:
+        document: dict[str, Any] = {}
         if self.members:
             document["fields"] = [member.path for member in self.members]
             if not_null := [member.path for member in self.members if member.not_null]:
                 document["not_null"] = not_null
         elif self.when and self.then:
-            document |= _side_to_json("if", self.when) | _side_to_json("then", self.then)
+            document |= side_to_json("if", self.when) | side_to_json("then", self.then)
         elif self.then:
-            document |= _side_to_json("field", self.then)
+            document |= side_to_json("field", self.then)
+        return document
+
+    def to_json(self) -> dict[str, Any]:
+        document = {"kind": self.kind, **self._sides_to_json()}
         document |= {"support": self.support, "of": self.of, "weak": self.weak}
         if self.lines:
             document["lines"] = [{"file": file, "line": line} for file, line in self.lines]
@@ -115,15 +128,15 @@ class Invariant:
         return document
 
     @classmethod
-    def from_json(cls, document: dict[str, Any]) -> "Invariant":
+    def from_json(cls, document: dict[str, Any]) -> Self:
         not_null = document.get("not_null", ())
         fields = document.get("fields", ())
         return cls(
             kind=document["kind"],
             support=document["support"],
             of=document["of"],
-            when=_side_from_json("if", document),
-            then=_side_from_json("then", document) or _side_from_json("field", document),
+            when=side_from_json("if", document),
+            then=side_from_json("then", document) or side_from_json("field", document),
             members=tuple(Condition(path, path in not_null) for path in fields),
             weak=document["weak"],
             lines=tuple((each["file"], each["line"]) for each in document.get("lines", ())),
@@ -137,10 +150,6 @@ _SENTENCES = {
     "brings": "{when} brings {then}",
     "excludes": "{when} excludes {then}",
     "only-with": "{when} comes only with {then}",
-    "unique": "{then} is unique",
-    "repeats": "{then} repeats",
-    "ascending": "{then} is in ascending order",
-    "descending": "{then} is in descending order",
     "field": "no real row has {then}",
     "type": "{then} keeps its types",
     "variant": "no real row has this set of fields",
@@ -150,7 +159,7 @@ _SENTENCES = {
 }
 
 
-def _side_to_json(key: str, side: Condition) -> dict[str, Any]:
+def side_to_json(key: str, side: Condition) -> dict[str, Any]:
     document: dict[str, Any] = {key: side.path}
     if side.not_null:
         document[f"{key}_not_null"] = True
@@ -159,7 +168,7 @@ def _side_to_json(key: str, side: Condition) -> dict[str, Any]:
     return document
 
 
-def _side_from_json(key: str, document: dict[str, Any]) -> Condition | None:
+def side_from_json(key: str, document: dict[str, Any]) -> Condition | None:
     if key not in document:
         return None
     values = tuple(document.get(f"{key}_values", ()))

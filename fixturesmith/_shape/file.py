@@ -11,7 +11,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import to_json
 from fixturesmith._core.settings import load_settings
 from fixturesmith._fields.field import Field, Variant, in_row_order
-from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._invariants.kinds import invariant_from_json
 from fixturesmith._ledger.records import Skip
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.traits import StoredTrait
@@ -141,7 +141,7 @@ def _from_document(document: Document) -> Shape:
         kind=document["input_format"],
         rows=document["rows"],
         fields=in_row_order(fields, document["examples"]),
-        invariants=tuple(map(Invariant.from_json, document["invariants"])),
+        invariants=tuple(map(invariant_from_json, document["invariants"])),
         variants=tuple(Variant(**each) for each in document["variants"]),
         examples=tuple(document["examples"]),
         traits=tuple(map(StoredTrait.from_json, document.get("traits", ()))),

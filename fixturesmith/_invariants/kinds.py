@@ -1,0 +1,36 @@
+"""Every kind of invariant that has a class of its own, by the name in a shape file."""
+
+from typing import Any
+
+from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._invariants.keys import Repeats, Unique, UniqueWhen
+from fixturesmith._invariants.order import AscendingPerKey, Ordered
+from fixturesmith._invariants.relation import Relation
+from fixturesmith._invariants.relations.at_most import AtMost
+from fixturesmith._invariants.relations.chains import Chain
+from fixturesmith._invariants.relations.determines import Determines
+from fixturesmith._invariants.relations.durations import Duration
+from fixturesmith._invariants.relations.equal import Equal
+from fixturesmith._invariants.relations.products import Product
+from fixturesmith._invariants.relations.references import RefersTo
+from fixturesmith._invariants.relations.running_totals import RunningTotal
+from fixturesmith._invariants.relations.signs import Sign
+from fixturesmith._invariants.relations.sums import Sum
+
+# In the order in which they are looked for. Equal is first, so that copies can be set aside.
+RELATIONS: tuple[type[Relation], ...] = (
+    *(Equal, Sum, Product, Duration, RunningTotal, RefersTo, Chain),
+    *(Determines, UniqueWhen, Sign, AscendingPerKey, AtMost),
+)
+
+_CLASSES: dict[str, type[Invariant]] = {
+    "unique": Unique,
+    "repeats": Repeats,
+    "ascending": Ordered,
+    "descending": Ordered,
+    **{relation.KIND: relation for relation in RELATIONS},
+}
+
+
+def invariant_from_json(document: dict[str, Any]) -> Invariant:
+    return _CLASSES.get(document["kind"], Invariant).from_json(document)

@@ -1,0 +1,1 @@
+"""The kinds of relation, one module each. `kinds.py` above lists them."""

@@ -1,0 +1,76 @@
+"""What sums, products, durations and running totals share: a result, to some rounding."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from fixturesmith._invariants.chance import chance_in_place
+from fixturesmith._invariants.entries import Entry, Number
+from fixturesmith._invariants.on_values import Memory
+from fixturesmith._invariants.relation import Relation
+from fixturesmith._invariants.table import Column, Table
+
+# How far a result that was computed in floating point may be off, as a share of itself.
+FLOAT_ERROR = Decimal("1e-12")
+_MAX_PROBES = 6
+
+
+class Formula(Relation):
+    """A relation whose first member is computed from the others. It uses `places`."""
+
+    def result(self, entry: Entry, memory: Memory) -> Number | None:
+        """What the first member should be; None if that can't be told."""
+        raise NotImplementedError
+
+    def holds(self, entry: Entry, memory: Memory) -> bool:
+        actual, expected = entry.number(self.paths[0]), self.result(entry, memory)
+        if actual is None or expected is None or actual == expected:
+            return True
+        if self.places is None:
+            return False
+        error = abs(actual - expected)
+        # Rounded terms can add up to one unit off in the last decimal. Whole numbers can't.
+        unit = Decimal(1).scaleb(-self.places)
+        return error < unit or error <= max(unit * bool(self.places), abs(actual) * FLOAT_ERROR)
+
+    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+        chances = []
+        for path in self.paths:
+            values = [self.operand(entry, path) or 0 for entry in tested]
+            if len(set(values)) > 1:
+                chances.append(chance_in_place(values))
+            elif not any(values):
+                return 1  # it plays no part
+        # A constant, such as a fixed fee, may take part, but it is no evidence.
+        return max(chances) if len(chances) > 1 else 1
+
+    def operand(self, entry: Entry, path: str) -> Number | None:
+        return entry.number(path)
+
+
+def probes(table: Table, columns: Sequence[Column]) -> Iterator[tuple[Entry, list[Column]]]:
+    """A few entries to look for formulas in, each with the columns that are not zero in it.
+
+    They are the fullest entries, and each has some column that none before it had.
+    """
+    filled: dict[Entry, list[Column]] = {}
+    for column in columns:
+        for entry in column.entries:
+            if entry.number(column.path):
+                filled.setdefault(entry, []).append(column)
+    fullest = sorted(filled, key=lambda entry: -len(filled[entry]))
+    covered: set[Column] = set()
+    taken = 0
+    for entry in fullest:
+        if not covered.issuperset(filled[entry]):
+            if taken == _MAX_PROBES:
+                table.sample.is_capped = True
+                return
+            covered.update(filled[entry])
+            taken += 1
+            yield entry, filled[entry]
+
+
+def signed_terms(names: Sequence[str], factors: Sequence[float]) -> str:
+    """`a + b - c`."""
+    signs = ["+" if factor > 0 else "-" for factor in factors]
+    return " ".join(f"{sign} {name}" for sign, name in zip(signs, names, strict=True))

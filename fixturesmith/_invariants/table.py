@@ -1,0 +1,198 @@
+"""The rows that relations are proposed from, by column."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from fixturesmith._core import paths
+from fixturesmith._core.rows import Row
+from fixturesmith._fields.field import Field
+from fixturesmith._fields.meaning import is_named_like_a_key
+from fixturesmith._invariants.entries import Entry, EntryReader, Number
+from fixturesmith._invariants.invariant import MIN_ROWS, Condition
+
+_ID_FORMATS = ("uuid", "hex", "id", "email")
+# Past these, a field is compared only with its neighbours, so that a wide ledger costs no more
+# for each field than a narrow one.
+_MAX_PAIRS, _MIN_NEIGHBOURS = 1_600, 3
+_MAX_KEYS = 10
+_MAX_TAGS, _MAX_TAG_VALUES = 4, 40
+
+
+class Column:
+    """The entries that have a value in one field."""
+
+    def __init__(self, field: Field, entries: list[Entry]) -> None:
+        self.field = field
+        self.path = field.path
+        self.entries = entries
+
+    @cached_property
+    def rows(self) -> set[int]:
+        return {entry.row for entry in self.entries}
+
+    @cached_property
+    def counts(self) -> Counter[Any]:
+        return Counter([entry.value(self.path) for entry in self.entries])
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        numbers = (entry.number(self.path) for entry in self.entries)
+        return [number for number in numbers if number is not None]
+
+    @cached_property
+    def ends(self) -> tuple[Number, Number]:
+        return min(self.numbers, default=0), max(self.numbers, default=0)
+
+    @cached_property
+    def places(self) -> int:
+        """The most decimals that a number is written with."""
+        exponents = [n.as_tuple().exponent for n in self.numbers if isinstance(n, Decimal)]
+        return max([0, *(-int(exponent) for exponent in exponents)])
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether it holds numbers or times."""
+        return self.field.minimum is not None and not self.field.tag
+
+    @cached_property
+    def is_quantity(self) -> bool:
+        """Whether it holds numbers that can be added, as ids and times can't."""
+        return self.is_numeric and not self.field.is_time and not is_named_like_a_key(self.path)
+
+    @cached_property
+    def is_id(self) -> bool:
+        """Whether its name or format says that its values name things."""
+        field = self.field
+        if field.is_time or not field.types.keys() <= {"string", "integer", "null"}:
+            return False
+        return field.format in _ID_FORMATS or is_named_like_a_key(self.path)
+
+    @cached_property
+    def is_key(self) -> bool:
+        """Whether rows may be grouped by it. Amounts and times repeat only by chance."""
+        field = self.field
+        is_word = "string" in field.types and field.format not in ("timestamp", "number", "json")
+        return self.is_id or (is_word and 3 * len(self.counts) <= 2 * len(self.entries))
+
+
+class Table:
+    """The entries of one scope: all of them, or those with one value of a tag."""
+
+    def __init__(
+        self, sample: "RowSample", scope: str, entries: list[Entry], when: Condition | None = None
+    ) -> None:
+        self.sample = sample
+        self.scope = scope
+        self.entries = entries
+        self.when = when
+        having: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            holder: Entry | None = entry
+            while holder:
+                for path, value in holder.values.items():
+                    if value is not None:
+                        having[path].append(entry)
+                holder = holder.outer
+        if when:
+            del having[when.path]
+        ordered = sorted(having, key=sample.order.__getitem__)
+        self.by_path = {path: Column(sample.fields[path], having[path]) for path in ordered}
+        # Those that relations are proposed for.
+        self.columns = [each for each in self.by_path.values() if len(each.entries) >= MIN_ROWS]
+
+    @property
+    def whole(self) -> "Table":
+        """The table of this scope with all tag values."""
+        return self.sample.tables[self.scope]
+
+    def is_own(self, column: Column) -> bool:
+        """Whether a field is in this scope itself, and not in the row around it."""
+        return paths.scope(column.path) == self.scope
+
+    def having(self, *fields: str) -> Iterator[Entry]:
+        """The entries that have a value in each of the fields."""
+        columns = [self.by_path[path].entries for path in fields]
+        for entry in min(columns, key=len):
+            if all(entry.value(path) is not None for path in fields):
+                yield entry
+
+    def pairs(self, columns: Sequence[Column]) -> Iterator[tuple[Column, Column]]:
+        """The pairs of the columns that share a row, each in row order."""
+        reach = max(_MIN_NEIGHBOURS, _MAX_PAIRS // max(1, len(columns)))
+        self.sample.is_capped |= reach + 1 < len(columns)
+        for index, first in enumerate(columns):
+            for second in columns[index + 1 : index + 1 + reach]:
+                is_here = self.is_own(first) or self.is_own(second)
+                if is_here and not first.rows.isdisjoint(second.rows):
+                    yield first, second
+
+    def repeating_keys(self) -> list[Column]:
+        """The keys that repeat, those that look like ids first."""
+        keys = []
+        for column in self.columns:
+            if column.is_key and 1 < len(column.counts) < len(column.entries) - 1:
+                keys.append(column)
+        keys.sort(key=lambda column: (not column.is_id, -len(column.entries)))
+        self.sample.is_capped |= len(keys) > _MAX_KEYS
+        return keys[:_MAX_KEYS]
+
+    @cached_property
+    def tags(self) -> list[Column]:
+        """The fields that say what kind of row this is, though they may decide no other field."""
+        tags = []
+        for column in self.by_path.values():
+            field = column.field
+            is_label = field.tag or (field.values and not column.is_numeric and not column.is_id)
+            if is_label and self.is_own(column) and len(column.counts) > 1:
+                tags.append(column)
+        tags.sort(key=lambda each: (not each.field.tag, -len(each.entries), len(each.counts)))
+        return tags[:_MAX_TAGS]
+
+    def by_tag_value(self) -> Iterator["Table"]:
+        room = _MAX_TAG_VALUES
+        for tag in self.tags:
+            groups: dict[Any, list[Entry]] = defaultdict(list)
+            for entry in tag.entries:
+                groups[entry.values[tag.path]].append(entry)
+            for value, _ in tag.field.values:
+                if len(groups[value]) >= MIN_ROWS and room:
+                    room -= 1
+                    when = Condition(tag.path, values=(value,))
+                    yield Table(self.sample, self.scope, groups[value], when)
+
+
+class RowSample:
+    """Some rows of a ledger as entries, with a Table for each scope."""
+
+    def __init__(self, fields: Mapping[str, Field], rows: Mapping[int, Row]) -> None:
+        """`rows` are by their numbers in the ledger, in order. `fields` are in row order."""
+        self.fields = fields
+        self.order = {path: place for place, path in enumerate(fields)}
+        reader = EntryReader(fields, fields)
+        self.rows = [reader.read(row, number) for number, row in rows.items()]
+        # The first rows, up to the first gap.
+        self.unbroken = [row for place, row in enumerate(self.rows) if row.row == place]
+        # Whether some fields were not compared.
+        self.is_capped = False
+        scopes: dict[str, list[Entry]] = {paths.ROOT: self.rows}
+        for row in self.rows:
+            for scope, items in row.items.items():
+                scopes.setdefault(scope, []).extend(items)
+        self.tables = {scope: Table(self, scope, entries) for scope, entries in scopes.items()}
+
+    def columns_with(self, value: Any) -> list[Column]:
+        """The columns of any scope that may name things, and that have this value."""
+        return self._columns_by_value.get(value, [])
+
+    @cached_property
+    def _columns_by_value(self) -> dict[Any, list[Column]]:
+        index: dict[Any, list[Column]] = defaultdict(list)
+        for table in self.tables.values():
+            for column in table.columns:
+                if table.is_own(column) and not column.field.values:
+                    for value in column.counts:
+                        index[value].append(column)
+        return index
