@@ -72,7 +72,7 @@ class UniqueWhen(Relation, Unique):
         for column in table.columns if table.when and table.scope == paths.ROOT else ():
             if len(column.counts) == len(column.entries):
                 everywhere = table.whole.by_path[column.path]
-                if everywhere.is_key and len(everywhere.counts) < len(everywhere.entries):
+                if everywhere.is_id and len(everywhere.counts) < len(everywhere.entries):
                     yield cls.between(table, column.path)
 
     def chance(self, tested: Sequence[Entry], table: Table) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from fixturesmith._core.rows import Row
 from fixturesmith._fields.field import Field
@@ -12,6 +12,7 @@ from fixturesmith._invariants.kinds import RELATIONS
 from fixturesmith._invariants.on_values import Memory
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.equal import Equal
+from fixturesmith._invariants.relations.references import RefersTo
 from fixturesmith._invariants.table import RowSample, Table
 
 # A relation is kept as weak if, of all that were tried, this many would hold as well by luck.
@@ -35,10 +36,9 @@ def find_relations(
     """The relations in `rows`, which are by number and some of `total`; and notes on any cut."""
     miner = _Miner(RowSample(fields, rows), total)
     for whole in miner.sample.tables.values():
-        parts = list(whole.by_tag_value())
         miner.mine(whole, tables=1)
+        parts = list(whole.by_tag_value())
         for part in parts:
-            part.columns = [each for each in part.columns if each.path not in miner.copies]
             miner.mine(part, tables=len(parts))
     found = _without_implied(_merged(miner.found), fields)
     kept = _best(found)
@@ -55,8 +55,6 @@ class _Miner:
         self.sample = sample
         self.found: list[_Found] = []
         self.budget = _BUDGET
-        # The fields that equal another in all their rows, and so have no relations of their own.
-        self.copies: set[str] = set()
         self._total = total
         # The facts that hold whatever the tag.
         self._general: set[Hashable] = set()
@@ -89,9 +87,12 @@ class _Miner:
         return tested
 
     def _rows_for(self, relation: Relation, table: Table) -> Iterable[Entry]:
+        if isinstance(relation, RefersTo):
+            return self.sample.unbroken  # the rows that it names are others
+        rows = (row for row, _ in groupby(entry.root for entry in table.having(*relation.needs)))
         if relation.NEEDS_EVERY_ROW:
-            return self.sample.unbroken
-        return (row for row, _ in groupby(entry.root for entry in table.having(*relation.needs)))
+            return takewhile(lambda row: row.row < len(self.sample.unbroken), rows)
+        return rows
 
     def _weigh(self, relation: Relation, tested: list[Entry], table: Table, tried: int) -> None:
         chance = relation.chance(tested, table) * tried if len(tested) >= MIN_ROWS else 1
@@ -110,11 +111,10 @@ class _Miner:
             self._set_aside_copy(relation, table)
 
     def _set_aside_copy(self, equal: Equal, table: Table) -> None:
+        """A field that equals another in all its rows has no relations of its own."""
         for path in equal.paths:
             if len(table.by_path[path].entries) == equal.support:
                 table.columns = [column for column in table.columns if column.path != path]
-                if table.when is None:
-                    self.copies.add(path)
                 return
 
 

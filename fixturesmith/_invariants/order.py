@@ -68,7 +68,7 @@ class AscendingPerKey(Relation, Ordered):
     def candidates(cls, table: Table) -> Iterator[Self]:
         if table.scope != paths.ROOT:
             return
-        keys = table.repeating_keys()
+        keys = table.repeating_keys
         for column in table.columns:
             if not column.is_numeric or len(column.counts) < 2:
                 continue

@@ -18,16 +18,19 @@ _ID_FORMATS = ("uuid", "hex", "id", "email")
 # for each field than a narrow one.
 _MAX_PAIRS, _MIN_NEIGHBOURS = 1_600, 3
 _MAX_KEYS = 10
+# Longer text is a sentence, and no key.
+_MAX_WORDS = 6
 _MAX_TAGS, _MAX_TAG_VALUES = 4, 40
 
 
 class Column:
     """The entries that have a value in one field."""
 
-    def __init__(self, field: Field, entries: list[Entry]) -> None:
+    def __init__(self, field: Field) -> None:
         self.field = field
         self.path = field.path
-        self.entries = entries
+        self.entries: list[Entry] = []
+        self.values: list[Any] = []
 
     @cached_property
     def rows(self) -> set[int]:
@@ -35,7 +38,12 @@ class Column:
 
     @cached_property
     def counts(self) -> Counter[Any]:
-        return Counter([entry.value(self.path) for entry in self.entries])
+        return Counter(self.values)
+
+    @cached_property
+    def firsts(self) -> dict[Any, Entry]:
+        """The first entry with each value."""
+        return dict(zip(reversed(self.values), reversed(self.entries), strict=True))
 
     @cached_property
     def numbers(self) -> list[Number]:
@@ -74,8 +82,12 @@ class Column:
     def is_key(self) -> bool:
         """Whether rows may be grouped by it. Amounts and times repeat only by chance."""
         field = self.field
-        is_word = "string" in field.types and field.format not in ("timestamp", "number", "json")
-        return self.is_id or (is_word and 3 * len(self.counts) <= 2 * len(self.entries))
+        if self.is_id:
+            return True
+        if "string" not in field.types or field.format in ("timestamp", "number", "json"):
+            return False
+        is_recurring = 3 * len(self.counts) <= 2 * len(self.entries)
+        return is_recurring and len(str(self.values[-1]).split()) <= _MAX_WORDS
 
 
 class Table:
@@ -88,20 +100,28 @@ class Table:
         self.scope = scope
         self.entries = entries
         self.when = when
-        having: dict[str, list[Entry]] = defaultdict(list)
+        fields = sample.fields
+        columns: dict[str, Column] = {}
         for entry in entries:
             holder: Entry | None = entry
             while holder:
                 for path, value in holder.values.items():
                     if value is not None:
-                        having[path].append(entry)
+                        column = columns.get(path) or columns.setdefault(path, Column(fields[path]))
+                        column.entries.append(entry)
+                        column.values.append(value)
                 holder = holder.outer
-        if when:
-            del having[when.path]
-        ordered = sorted(having, key=sample.order.__getitem__)
-        self.by_path = {path: Column(sample.fields[path], having[path]) for path in ordered}
+        self.by_path = {path: columns[path] for path in sorted(columns, key=sample.order.__getitem__)}
         # Those that relations are proposed for.
-        self.columns = [each for each in self.by_path.values() if len(each.entries) >= MIN_ROWS]
+        self.columns = list(filter(self._is_worth_searching, self.by_path.values()))
+
+    def _is_worth_searching(self, column: Column) -> bool:
+        if len(column.entries) < MIN_ROWS or self.when is None:
+            return len(column.entries) >= MIN_ROWS
+        # What holds for a field that only these rows have was found in the whole table.
+        everywhere = self.whole.by_path[column.path]
+        is_elsewhere = len(everywhere.entries) > len(column.entries)
+        return is_elsewhere and everywhere in self.whole.columns and column.path != self.when.path
 
     @property
     def whole(self) -> "Table":
@@ -114,9 +134,10 @@ class Table:
 
     def having(self, *fields: str) -> Iterator[Entry]:
         """The entries that have a value in each of the fields."""
-        columns = [self.by_path[path].entries for path in fields]
-        for entry in min(columns, key=len):
-            if all(entry.value(path) is not None for path in fields):
+        rarest = min(fields, key=lambda path: len(self.by_path[path].entries))
+        others = [path for path in fields if path != rarest]
+        for entry in self.by_path[rarest].entries:
+            if None not in map(entry.value, others):
                 yield entry
 
     def pairs(self, columns: Sequence[Column]) -> Iterator[tuple[Column, Column]]:
@@ -129,11 +150,14 @@ class Table:
                 if is_here and not first.rows.isdisjoint(second.rows):
                     yield first, second
 
+    @cached_property
     def repeating_keys(self) -> list[Column]:
         """The keys that repeat, those that look like ids first."""
         keys = []
         for column in self.columns:
-            if column.is_key and 1 < len(column.counts) < len(column.entries) - 1:
+            # Among the few rows of one kind, any word goes with much else.
+            is_key = column.is_id if self.when else column.is_key
+            if is_key and 1 < len(column.counts) < len(column.entries) - 1:
                 keys.append(column)
         keys.sort(key=lambda column: (not column.is_id, -len(column.entries)))
         self.sample.is_capped |= len(keys) > _MAX_KEYS
@@ -155,8 +179,8 @@ class Table:
         room = _MAX_TAG_VALUES
         for tag in self.tags:
             groups: dict[Any, list[Entry]] = defaultdict(list)
-            for entry in tag.entries:
-                groups[entry.values[tag.path]].append(entry)
+            for entry, value in zip(tag.entries, tag.values, strict=True):
+                groups[value].append(entry)
             for value, _ in tag.field.values:
                 if len(groups[value]) >= MIN_ROWS and room:
                     room -= 1
@@ -181,7 +205,7 @@ class RowSample:
         for row in self.rows:
             for scope, items in row.items.items():
                 scopes.setdefault(scope, []).extend(items)
-        self.tables = {scope: Table(self, scope, entries) for scope, entries in scopes.items()}
+        self.tables = {scope: Table(self, scope, each) for scope, each in scopes.items()}
 
     def columns_with(self, value: Any) -> list[Column]:
         """The columns of any scope that may name things, and that have this value."""

@@ -30,7 +30,7 @@ class Chain(Relation):
     def candidates(cls, table: Table) -> Iterator[Self]:
         if table.scope != paths.ROOT:
             return
-        keys = [key.path for key in table.repeating_keys()]
+        keys = [key.path for key in table.repeating_keys]
         for link in table.columns:
             for source in _sources(table, link):
                 for per in (None, *keys):
@@ -70,7 +70,7 @@ class Chain(Relation):
 
 def _sources(table: Table, link: Column) -> list[str]:
     """The other fields that have one of the link's last values. Its first may start the chain."""
-    if link.field.values:
+    if link.field.values or 2 * len(link.counts) < len(link.entries):
         return []
     sources = {}
     for value in islice(reversed(link.counts), _VALUES_PROBED):

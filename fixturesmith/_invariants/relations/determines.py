@@ -27,7 +27,7 @@ class Determines(Relation):
 
     @classmethod
     def candidates(cls, table: Table) -> Iterator[Self]:
-        for key in table.repeating_keys():
+        for key in table.repeating_keys:
             repeats = list(islice(_repeats(key.entries, key.path), _REPEATS_PROBED))
             for column in table.columns:
                 is_here = table.is_own(key) or table.is_own(column)

@@ -39,10 +39,10 @@ class RefersTo(Relation):
         for reference in table.columns:
             if not table.is_own(reference) or reference.field.is_time:
                 continue
-            for key in table.sample.columns_with(next(iter(reference.counts))):
+            for key in table.sample.columns_with(reference.values[0]):
                 if key.path == reference.path:
                     yield from cls._of_another_kind(table, reference, key)
-                elif reference.counts.keys() <= key.counts.keys() and _can_be_named(key):
+                elif _may_name(reference, key):
                     yield from cls._of_another_field(table, reference, key)
 
     @classmethod
@@ -51,42 +51,35 @@ class RefersTo(Relation):
         if table.when is None or not key.is_key:
             return
         tag = table.when.path
-        keys_by_kind: dict[Any, list[Any]] = {}
-        for entry in key.entries:
-            keys_by_kind.setdefault(entry.value(tag), []).append(entry.value(key.path))
-        for kind, keys in keys_by_kind.items():
-            is_other = kind is not None and not table.when.has_value(kind)
-            if is_other and len(set(keys)) == len(keys) and reference.counts.keys() <= set(keys):
+        kind = key.firsts[reference.values[0]].value(tag)
+        if kind is None or table.when.has_value(kind):
+            return
+        if all(key.firsts[value].value(tag) == kind for value in reference.counts):
+            keys = [entry.value(key.path) for entry in key.entries if entry.value(tag) == kind]
+            if len(set(keys)) == len(keys):
                 yield cls.between(table, key.path, key.path, then=Condition(tag, values=(kind,)))
 
     @classmethod
     def _of_another_field(cls, table: Table, reference: Column, key: Column) -> Iterator[Self]:
-        targets = {entry.value(key.path): entry for entry in key.entries}
-        named = [targets[value] for value in reference.counts]
+        named = [key.firsts[value] for value in reference.counts]
         plain = cls.between(table, reference.path, key.path)
         if kind := _kind_of(named, key, table.sample.tables[paths.scope(key.path)]):
             yield replace(plain, then=kind)
         yield plain
-        pairs = [(entry, targets[entry.value(reference.path)]) for entry in reference.entries]
-        if any(entry is target for entry, target in pairs):
-            return  # the two fields are equal, which is no reference
         for column in table.columns:
             if column.path in plain.paths or len(table.whole.by_path[column.path].counts) < 2:
                 continue
             for factors in ((), (-1,)) if column.is_quantity else ((),):
                 shared = cls.between(table, *plain.paths, column.path, factors=factors)
-                if shared._is_shared_by(pairs):
+                if all(own == other for own, other in shared._compared(reference.entries, key)):
                     yield shared
 
-    def _is_shared_by(self, pairs: Sequence[tuple[Entry, Entry]]) -> bool:
-        compared = False
-        for entry, target in pairs:
-            own, expected = self._own(entry), self._passed_on(target)
+    def _compared(self, entries: Sequence[Entry], key: Column) -> Iterator[tuple[Any, Any]]:
+        """The shared field's value in each entry, and what its target says that it should be."""
+        for entry in entries:
+            own, expected = self._own(entry), self._passed_on(key.firsts[entry.value(self.paths[0])])
             if own is not None and expected is not None:
-                if own != expected:
-                    return False
-                compared = True
-        return compared
+                yield own, expected
 
     def chance(self, tested: Sequence[Entry], table: Table) -> float:
         reference, key = self.paths[:2]
@@ -94,18 +87,15 @@ class RefersTo(Relation):
         if self.shared:
             counts = Counter(map(self._passed_on, keys.entries))
             del counts[None]
-            return prod(counts[self._own(each)] / counts.total() or 1 for each in tested)
-        first_rows = {entry.value(key): entry.row for entry in reversed(keys.entries)}
+            total = counts.total()
+            return prod(counts[own] / total for own, _ in self._compared(tested, keys))
         rows = len(table.sample.unbroken)
         # That each reference would stand after its target, and that it would be a key at all.
-        in_order = prod(1 - first_rows[entry.value(reference)] / rows for entry in tested)
+        in_order = prod(1 - keys.firsts[entry.value(reference)].row / rows for entry in tested)
         named = len({entry.value(reference) for entry in tested})
         if reference == key:
             return in_order
-        if not keys.is_numeric:
-            return in_order * 0.1**named
-        is_pointing = table.by_path[reference].is_id or _POINTING_WORDS & {*words_of(reference)}
-        return in_order * 0.5**named if is_pointing else 1
+        return in_order * (0.5 if keys.is_numeric else 0.1) ** named
 
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:
         if self.shared is None:
@@ -178,9 +168,19 @@ class RefersTo(Relation):
             yield reference, name
 
 
-def _can_be_named(key: Column) -> bool:
-    is_unique = len(key.counts) == len(key.entries)
-    return key.is_id or (is_unique and not key.is_numeric)
+def _may_name(reference: Column, key: Column) -> bool:
+    """Whether each value of the reference is one that an earlier row had as its key."""
+    if key.is_numeric:
+        # Any small number is some row's id, so only the names can tell.
+        is_pointing = reference.is_id or not _POINTING_WORDS.isdisjoint(words_of(reference.path))
+        if not (key.is_id and is_pointing):
+            return False
+    elif not key.is_id and len(key.counts) < len(key.entries):
+        return False
+    for entry, value in zip(reference.entries, reference.values, strict=True):
+        if value not in key.firsts or key.firsts[value].row >= entry.row:
+            return False
+    return True
 
 
 def _kind_of(named: Sequence[Entry], key: Column, table: Table) -> Condition | None:

@@ -41,7 +41,7 @@ class RunningTotal(Formula):
         for first, second in table.pairs(quantities):
             amounts[first.path].append(second.path)
             amounts[second.path].append(first.path)
-        keys = [key.path for key in table.repeating_keys()]
+        keys = [key.path for key in table.repeating_keys]
         for balance in quantities:
             for per in (None, *keys) if amounts[balance.path] else ():
                 for backward in (False, True):
