@@ -22,7 +22,7 @@ from hypothesis_jsonschema import from_schema
 
 import fixturesmith
 from fixturesmith._api.shape import model_of
-from fixturesmith._judge.violations import row_violations
+from fixturesmith._judge.rows import row_violations
 from fixturesmith.strategies import ledgers, rows
 
 SAMPLES = Path(__file__).parent.parent / "samples"

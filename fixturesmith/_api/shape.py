@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, final
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
-from fixturesmith._edit.builder import build_ledger, build_row
 from fixturesmith._edit.constraints import checked_constraints
+from fixturesmith._edit.requested import requested_ledger, requested_row
 from fixturesmith._shape import model
 from fixturesmith._shape.file import read_shape
 
@@ -42,13 +42,16 @@ class Shape:
         return self._model.rows
 
     def row(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Row:
-        """A whole real row with these values. Paths go in the mapping."""
+        """A whole real row with these values. Paths go in the mapping.
+
+        What follows from them, such as a total, is derived.
+        """
         constraints = checked_constraints(self._model, {} if values is None else values)
-        return build_row(self._model, constraints | named)
+        return requested_row(self._model, constraints | named)
 
     def ledger(self, *rows: Mapping[str, Any]) -> list[Row]:
-        """One whole row for each mapping, with unique keys distinct and times in order."""
-        return build_ledger(self._model, rows)
+        """One whole row for each mapping, with keys distinct, times in order and relations kept."""
+        return requested_ledger(self._model, rows)
 
     def field_table(self) -> "DataFrame":
         """One row for each field: its counts, types, format, range and values."""

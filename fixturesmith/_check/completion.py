@@ -9,7 +9,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._edit.builder import best_examples
 from fixturesmith._edit.constraints import PRESENT
-from fixturesmith._judge.violations import Violation
+from fixturesmith._judge.rows import Violation
 from fixturesmith._ledger.positions import Route, is_unknown
 from fixturesmith._shape.model import Shape
 

@@ -12,7 +12,7 @@ from fixturesmith._check.identifiers import is_identifier
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._invariants.invariant import Condition
-from fixturesmith._judge.violations import Violation
+from fixturesmith._judge.rows import Violation
 from fixturesmith._ledger.positions import UNKNOWN, is_unknown
 from fixturesmith._shape.model import Shape
 

@@ -17,7 +17,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import Row
 from fixturesmith._core.source_text import Location
-from fixturesmith._judge.violations import Violation, row_violations
+from fixturesmith._judge.rows import Violation, row_violations
 from fixturesmith._shape.model import Shape
 
 

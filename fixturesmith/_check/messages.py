@@ -9,7 +9,7 @@ from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import TYPE_NAMES, to_json
 from fixturesmith._core.words import listed
 from fixturesmith._invariants.invariant import show_value
-from fixturesmith._judge.violations import Violation
+from fixturesmith._judge.rows import Violation
 from fixturesmith._ledger.positions import HOLE
 
 

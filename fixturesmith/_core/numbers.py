@@ -37,12 +37,12 @@ def parse_number(text: str, mark: str) -> Decimal | None:
     return Decimal(f"{sign}{whole}.{match['fraction'] or ''}{match['exponent'] or ''}")
 
 
-def write_number(number: Decimal | float, mark: str, like: str) -> str:
+def write_number(number: Decimal | float, mark: str, like: str, places: int = 0) -> str:
     """`number` with the decimals, grouping, padding, exponent and currency of `like`."""
     model = _PATTERNS[mark].fullmatch(like.strip())
     if not model:
         return str(number)
-    places = len(model["fraction"] or "")
+    places = max(places, len(model["fraction"] or ""))
     size = Decimal(str(number)).copy_abs()
     digits, exponent = f"{size:,.{places}f}", ""
     if written := model["exponent"]:

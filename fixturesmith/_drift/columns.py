@@ -62,19 +62,6 @@ class Column:
     def pairs(self) -> Iterator[tuple[int, Any]]:
         return zip(self.rows, self.values, strict=True)
 
-    @cached_property
-    def scalars(self) -> list[tuple[int, Any]]:
-        """The rows and values, for numbers and for text that is not blank."""
-        return [
-            (row, value)
-            for row, value in self.pairs()
-            if (value.strip() if type(value) is str else type(value) in (int, float))
-        ]
-
-    @cached_property
-    def magnitudes(self) -> dict[Any, float | Decimal | None]:
-        return {value: self.field.magnitude(value) for value in {v for _, v in self.scalars}}
-
     def signs(self) -> dict[Sign, list[int]]:
         """The rows that show each of this field's signs."""
         field = self.field

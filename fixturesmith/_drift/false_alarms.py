@@ -23,14 +23,6 @@ def masked_keys(shape: Shape, learned: Learned) -> set[str]:
     return found
 
 
-def is_stray_value(breach: Breach, old: Shape, new: Shape) -> bool:
-    """A format is learned from some of the values, so a misfit may have been there all along."""
-    if breach.violation.invariant.kind != "format":
-        return False
-    before, now = (shape.fields.get(breach.violation.path) for shape in (old, new))
-    return bool(before and now and now.layout == before.layout and not now.misfits)
-
-
 def has_gone_with_its_field(stretch: Stretch, breaches: Sequence[Breach]) -> bool:
     """A field that has gone takes its values with it, and is reported itself."""
     lacking = (b for b in breaches if b.violation.missing and b.violation.path == stretch.sign.path)

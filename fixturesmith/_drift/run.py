@@ -14,10 +14,11 @@ from fixturesmith._core.words import listed
 from fixturesmith._drift import false_alarms
 from fixturesmith._drift.changes import NEW_FIELD, NEW_VALUE, Change, Drift
 from fixturesmith._drift.fixtures import outdated_fixtures
-from fixturesmith._drift.scan import Scan, scan
+from fixturesmith._drift.scan import Breach, Scan, scan
 from fixturesmith._drift.stretches import find_stretches, usual_counts
-from fixturesmith._drift.watches import key_share, unique_keys
+from fixturesmith._drift.values import ValueScan
 from fixturesmith._drift.wording import describe_changes
+from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._ledger.ledger import ledger_name, open_ledger
 from fixturesmith._sample.learn import Learned, learn
 from fixturesmith._shape.discovery import find_shapes
@@ -39,7 +40,9 @@ def drift(
     ledger = open_ledger(files, settings)
     learned = learn(ledger, settings, lambda share: on_progress(share / 2))
     found = scan(ledger, old, learned.raw, settings, lambda share: on_progress((1 + share) / 2))
-    changes, lucky = _changes(old, learned, found)
+    values = ValueScan(old, learned.raw)
+    in_values, never_held = values.breaches(ledger)
+    changes, lucky = _changes(old, learned, found, in_values)
 
     new = replace(learned.shape, name=old.name, allow=old.allow)
     gains = (change for change in changes if change.code in (NEW_FIELD, NEW_VALUE))
@@ -54,19 +57,15 @@ def drift(
         fixture_rows=fixture_rows,
         changes=changes,
         findings=findings,
-        notes=list(_notes(old, learned.raw, lucky)),
+        notes=list(_notes(old, values, never_held, lucky)),
     )
 
 
-def _changes(old: Shape, learned: Learned, found: Scan) -> tuple[list[Change], list[Change]]:
+def _changes(old: Shape, learned: Learned, found: Scan, in_values: list[Breach]) -> tuple[list[Change], list[Change]]:
     """The changes that count, and the broken invariants that may have held only by luck."""
     hidden = false_alarms.masked_keys(old, learned)
-    breaches = [
-        each
-        for each in found.breaches()
-        if each.violation.path not in hidden
-        and not false_alarms.is_stray_value(each, old, learned.shape)
-    ]
+    every = sorted([*found.breaches_by_key.values(), *in_values], key=lambda each: each.first_row)
+    breaches = [each for each in every if each.violation.path not in hidden]
     stretches = [
         each
         for each in find_stretches(old, found.rows, found.traces)
@@ -78,12 +77,17 @@ def _changes(old: Shape, learned: Learned, found: Scan) -> tuple[list[Change], l
     return describe(sure, stretches), describe(lucky, [])
 
 
-def _notes(old: Shape, new: Shape, lucky: Sequence[Change]) -> Iterator[str]:
+def _notes(old: Shape, values: ValueScan, never_held: Sequence[Invariant], lucky: Sequence[Change]) -> Iterator[str]:
     if masked := listed(path for path, each in old.fields.items() if each.tag and each.masked):
         yield f"The values of {masked} are masked, so they are not compared."
-    if (share := key_share(old, new)) < 1:
-        keys = listed(each.conditions[0].path for each in unique_keys(old))
-        yield f"Repeats of {keys} are looked for in {100 * share:.3g}% of the values."
+    if values.share < 1:
+        keys = listed(dict.fromkeys(filter(None, values.keys)))
+        yield f"Repeats of {keys} are looked for in {100 * values.share:.3g}% of the values."
+    for invariant in never_held:
+        yield (
+            f"`{invariant}` was estimated from some of the rows, and others that the shape was made "
+            "from break it, so this is not drift."
+        )
     for change in lucky:
         yield (
             f"{change.file}:{change.line}: {change.message} "

@@ -1,4 +1,4 @@
-"""One pass over a ledger: what its rows break, and when each field and value appears.
+"""One pass over a ledger: which fields its rows have, and when each field and value appears.
 
 Rows are known here by their numbers, from 1. Each part of the ledger is scanned on its own, and the
 scans merge to the same result however it was split.
@@ -15,9 +15,8 @@ from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._drift.columns import Columns, Sign
 from fixturesmith._drift.stretches import Trace
-from fixturesmith._drift.watches import Watch, key_share, watches_for
 from fixturesmith._invariants.invariant import Condition, Invariant
-from fixturesmith._judge.violations import Violation, row_violations
+from fixturesmith._judge.rows import Violation, row_violations
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, runs_of_rows
@@ -52,20 +51,9 @@ Verdict = dict[object, list[Violation]]
 
 @dataclass
 class Scan:
-    watches: list[Watch]
     rows: int = 0
     traces: dict[Sign, Trace] = field(default_factory=dict)
-    _breaches: dict[object, Breach] = field(default_factory=dict)
-
-    def breaches(self) -> list[Breach]:
-        """In the order of their first rows."""
-        found = list(self._breaches.values())
-        for watch in self.watches:
-            first_row, rows = watch.failures()
-            if rows:
-                violation = Violation(watch.invariant, watch.path, allow="")
-                found.append(Breach(violation, first_row, rows))
-        return sorted(found, key=lambda each: each.first_row)
+    breaches_by_key: dict[object, Breach] = field(default_factory=dict)
 
     def add_verdict(self, verdict: Verdict, row: int) -> None:
         for key, violations in verdict.items():
@@ -78,26 +66,22 @@ class Scan:
     def add_columns(self, columns: Columns) -> None:
         for sign, rows in columns.signs().items():
             self._add_trace(sign, Trace.of(rows))
-        for watch in self.watches:
-            watch.add(columns.by_path[watch.path])
 
     def absorb(self, later: "Scan") -> None:
         offset = self.rows
         self.rows += later.rows
         for sign, trace in later.traces.items():
             self._add_trace(sign, trace.moved(offset))
-        for watch, next_watch in zip(self.watches, later.watches, strict=True):
-            watch.absorb(next_watch, offset)
-        for key, more in later._breaches.items():
+        for key, more in later.breaches_by_key.items():
             breach = self._breach(key, more.violation, more.first_row + offset)
             breach.rows += more.rows
             for value, row in more.values.items():
                 breach.add_value(value, row + offset)
 
     def _breach(self, key: object, violation: Violation, row: int) -> Breach:
-        if key not in self._breaches:
-            self._breaches[key] = Breach(violation, row)
-        return self._breaches[key]
+        if key not in self.breaches_by_key:
+            self.breaches_by_key[key] = Breach(violation, row)
+        return self.breaches_by_key[key]
 
     def _add_trace(self, sign: Sign, trace: Trace) -> None:
         earlier = self.traces.get(sign)
@@ -108,7 +92,7 @@ def scan(
     ledger: Ledger, old: Shape, new: Shape, settings: Settings, on_progress: Callable[[float], None]
 ) -> Scan:
     """Read the ledger against `old`. `new` is its present shape, which tells what to expect."""
-    work = partial(scan_part, old, new.maps - old.maps, key_share(old, new))
+    work = partial(scan_part, old, new.maps - old.maps)
     with closing(map_parts(ledger, work, settings, on_progress)) as parts:
         whole = next(parts)
         for part in parts:
@@ -118,10 +102,10 @@ def scan(
 
 @collector_paused()
 def scan_part(
-    shape: Shape, new_maps: frozenset[str], share: float, batches: Iterable[Batch]
+    shape: Shape, new_maps: frozenset[str], batches: Iterable[Batch]
 ) -> Scan:
-    """`new_maps` are objects whose keys have turned into data; `share` is for the unique keys."""
-    found, judge = Scan(watches_for(shape, share)), _Judge(shape, new_maps)
+    """`new_maps` are objects whose keys have turned into data."""
+    found, judge = Scan(), _Judge(shape, new_maps)
     for rows in runs_of_rows(batches, _ROWS_AT_ONCE):
         columns = Columns(shape)
         for number, row in enumerate(rows, found.rows + 1):
@@ -168,8 +152,7 @@ class _Judge:
 
     def _is_drift(self, violation: Violation) -> bool:
         invariant, fields = violation.invariant, self._shape.fields
-        # Real values can't be compared with stand-ins.
-        if any(each.values and fields[each.path].masked for each in invariant.conditions):
+        if names_masked_value(self._shape, invariant):
             return False
         # New amounts and new names are what a living ledger has.
         if invariant.kind == "values":
@@ -182,3 +165,8 @@ def _breach_key(violation: Violation) -> object:
     if kind == "type":
         return kind, violation.path, type(violation.value)
     return (kind, violation.path) if kind == "values" else violation.allow
+
+
+def names_masked_value(shape: Shape, invariant: Invariant) -> bool:
+    """Real values can't be compared with stand-ins."""
+    return any(side.values and shape.fields[side.path].masked for side in invariant.conditions)

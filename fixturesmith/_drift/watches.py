@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from fixturesmith._drift.columns import Column
 from fixturesmith._invariants.invariant import MIN_ROWS, Condition, Invariant
-from fixturesmith._judge.violations import across_rows
+from fixturesmith._judge.rows import across_rows
 from fixturesmith._shape.model import Shape
 
 # How many values are remembered, of all the unique keys together.

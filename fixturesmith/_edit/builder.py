@@ -1,4 +1,4 @@
-"""Whole rows from a few constraints: `Shape.row` and `Shape.ledger`.
+"""Whole rows from a few constraints.
 
 A row starts as the example that fits best. The constraints are applied, and then the other fields
 are added or removed until it breaks nothing.
@@ -10,7 +10,6 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row, fresh, same, to_json
-from fixturesmith._edit.arrange import arrange
 from fixturesmith._edit.constraints import (
     ABSENT,
     PRESENT,
@@ -19,13 +18,13 @@ from fixturesmith._edit.constraints import (
     checked_constraints,
     values_inside,
 )
-from fixturesmith._edit.values_at import remove_field, set_value
-from fixturesmith._judge.violations import Violation, row_violations
+from fixturesmith._edit.in_place import remove_field, set_value
+from fixturesmith._judge.rows import Violation, row_violations
 from fixturesmith._shape.allow import parse_allow
 from fixturesmith._shape.model import Shape, field_path
 
 # A new value is the caller's business; fields that can't go together are ours.
-_ON_VALUES = ("field", "type", "values", "range")
+CALLERS_CHOICE = ("field", "type", "values", "range")
 _STARTS_TRIED = 20
 
 
@@ -57,14 +56,6 @@ def build_row(shape: Shape, constraints: RowConstraints) -> Row:
         f"rows). If such a row is legal, add allow = [{to_json(fault.allow)}] under "
         "[tool.fixturesmith].",
     )
-
-
-def build_ledger(shape: Shape, constraints: Sequence[RowConstraints]) -> list[Row]:
-    checked = [checked_constraints(shape, each) for each in constraints]
-    rows = [build_row(shape, each) for each in checked]
-    given = [[path for path, wanted in each.items() if wanted is not PRESENT] for each in checked]
-    arrange(shape, rows, given)
-    return rows
 
 
 def allowed_rows(shape: Shape) -> list[Row]:
@@ -172,7 +163,7 @@ def _mend(shape: Shape, row: Row, constraints: RowConstraints) -> list[Violation
         faults = [
             fault
             for fault in row_violations(shape, row)
-            if fault.invariant.kind not in _ON_VALUES and not _is_given(fault.path, constraints)
+            if fault.invariant.kind not in CALLERS_CHOICE and not _is_given(fault.path, constraints)
         ]
         if not any(_repair(shape, row, fault, consistent) for fault in faults):
             return faults

@@ -1,125 +1,171 @@
-"""Making drafts into one ledger: unique keys distinct, and ordered fields in order."""
+"""Making separate rows into one consistent ledger.
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+First the keys are made distinct and the ordered fields put in order, a column at a time. Then each
+row is repaired until it keeps the relations.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
-from fixturesmith._edit.edited_row import Address, Change, EditedRow
-from fixturesmith._edit.keys import fresh_key
+from fixturesmith._edit.columns import (
+    Cell,
+    column,
+    dealt_in_order,
+    distinct,
+    stepped_into_order,
+    with_column,
+)
+from fixturesmith._edit.derived import DerivedValues
+from fixturesmith._edit.edited_row import EditedRow
+from fixturesmith._edit.repair import Repairer
 from fixturesmith._edit.templates import TemplateIndex
-from fixturesmith._edit.values import vary
-from fixturesmith._fields.field import Field
+from fixturesmith._edit.times import at_time_of
+from fixturesmith._invariants.on_values import ValueInvariant
+from fixturesmith._invariants.relations.references import RefersTo
 
-# A row's index, and the address and value of one occurrence of a field in it.
-Cell = tuple[int, Address, Any]
+# For each row, the fields whose values must stay.
+Given = Sequence[Collection[str]]
 
-_DRAWS_IN_RANGE = 20
+_SPARES_TRIED = 12
+# A row that is put in to be named may name another, and so on up to this many.
+_MAX_ANCESTORS = 3
 
 
-def settle(
-    template_index: TemplateIndex,
-    edited_rows: Sequence[EditedRow],
+def with_keys_in_order(
+    index: TemplateIndex,
+    rows: Sequence[EditedRow],
     fields: Collection[str],
     beside: Sequence[Row] = (),
+    given: Given | None = None,
 ) -> list[EditedRow]:
-    """Meet the invariants across rows of these fields. Keys also avoid those of `beside`."""
-    edited_rows = list(edited_rows)
-    if len(edited_rows) + len(beside) < 2:
-        return edited_rows
+    """Make these fields unique or ordered, as the shape has them. Keys avoid those of `beside`.
+
+    With `given`, ordered values are moved a step at a time. Without, they change places.
+    """
+    rows = list(rows)
+    if len(rows) + len(beside) < 2:
+        return rows
     # Text that holds JSON comes last, since a change inside it changes the text too.
     for is_inside in (True, False):
-        rows = [edited_row.row for edited_row in edited_rows]
+        plain = [each.row for each in rows]
         cells: list[Cell] = []
         values: list[Any] = []
-        for path in (path for path in fields if ("()" in path) == is_inside):
-            own = column(template_index, rows, path)
-            cells += own
-            values += _settled_values(template_index, path, [value for _, _, value in own], beside)
-        edited_rows = with_column(edited_rows, cells, values)
-    return edited_rows
+        for path in fields:
+            if ("()" in path) == is_inside:
+                own = column(index, plain, path)
+                cells += own
+                values += _consistent_values(index, path, own, beside, given)
+        rows = with_column(rows, cells, values)
+    return rows
 
 
-def _settled_values(
-    template_index: TemplateIndex, path: str, values: list[Any], beside: Sequence[Row]
+def _consistent_values(
+    index: TemplateIndex, path: str, cells: list[Cell], beside: Sequence[Row], given: Given | None
 ) -> list[Any]:
-    kinds, field = template_index.across[path], template_index.shape.fields[path]
-    if "unique" in kinds:
-        taken = {value for _, _, value in column(template_index, beside, path)}
-        values = distinct(template_index, field, values, taken)
-    if kinds != {"unique"} and not template_index.is_fixed(path):
-        values = _in_order(field, values, descending="descending" in kinds)
+    kinds, field = index.across[path], index.shape.fields[path]
+    values = [value for _, _, value in cells]
+    fixed = {place for place, cell in enumerate(cells) if given and path in given[cell[0]]}
+    is_unique, descending = "unique" in kinds, "descending" in kinds
+    is_ordered = kinds != {"unique"} and not index.is_fixed(path)
+    if is_ordered and given is not None:
+        values = stepped_into_order(field, values, fixed, descending=descending, strictly=is_unique)
+    if is_unique:
+        taken = {value for _, _, value in column(index, beside, path)}
+        values = distinct(index, field, values, taken, fixed)
+    if is_ordered and given is None:
+        values = dealt_in_order(field, values, descending=descending)
     return values
 
 
-def column(template_index: TemplateIndex, rows: Sequence[Row], path: str) -> list[Cell]:
-    return [
-        (index, address, value)
-        for index, row in enumerate(rows)
-        for address, value in template_index.find(row, path)
-        if isinstance(value, str | int | float) and value != ""
-    ]
-
-
-def with_column(
-    edited_rows: Sequence[EditedRow], cells: list[Cell], values: list[Any]
+def with_relations(
+    index: TemplateIndex,
+    rows: Sequence[EditedRow],
+    given: Given,
+    *,
+    invariants: Sequence[ValueInvariant] | None = None,
+    after: Sequence[Row] = (),
+    random: Random | None = None,
+    spares: Sequence[EditedRow] = (),
+    in_range: bool = True,
 ) -> list[EditedRow]:
-    changes: dict[int, list[Change]] = defaultdict(list)
-    for (index, address, old), new in zip(cells, values, strict=True):
-        if new is not old and new != old:
-            changes[index].append((address, new))
-    return [d.changed(changes[n]) if n in changes else d for n, d in enumerate(edited_rows)]
+    """The rows changed to keep the relations, as far as the `given` fields let them.
+
+    `invariants` are by default all that the shape has on values, and `after` are rows that come
+    first. One of the `spares` is put in where a row needs another to name, or in place of a row
+    that can't be repaired. Without `in_range`, a derived value may be one that the ledger never had.
+    """
+    invariants = index.on_values if invariants is None else invariants
+    if not index.relations or not invariants:
+        return list(rows)
+    values = DerivedValues(index, [*after, *(each.row for each in rows)], random, in_range=in_range)
+    repairer = Repairer(invariants, values)
+    for row, fields in zip(rows, given, strict=True):
+        if fields:
+            repairer.assume(row, fields)
+    for example in index.examples_of_closed_keys:
+        repairer.assume(*example)
+    for earlier in after:
+        repairer.accept(EditedRow.of(earlier))
+    ledger = _LedgerBuilder(index, repairer, values.shuffled(spares))
+    for row, fields in zip(rows, given, strict=True):
+        ledger.add(row, fields)
+    return ledger.rows
 
 
-def distinct(
-    template_index: TemplateIndex, field: Field, values: list[Any], taken: set[Any]
-) -> list[Any]:
-    """`values`, with a new one in place of each that is taken or repeats."""
-    used = taken | set(values)
-    kept = set(taken)
-    latest: dict[Any, Any] = {}
-    result = []
-    for value in values:
-        new = value
-        if value in kept:
-            new = latest[value] = _unused(template_index, field, latest.get(value, value), used)
-        used.add(new)
-        kept.add(new)
-        result.append(new)
-    return result
+class _LedgerBuilder:
+    def __init__(
+        self, index: TemplateIndex, repairer: Repairer, spares: Sequence[EditedRow]
+    ) -> None:
+        self.rows: list[EditedRow] = []
+        self._index = index
+        self._repairer = repairer
+        self._spares = spares
+
+    def add(self, row: EditedRow, given: Collection[str]) -> None:
+        """Add the row, or what can take its place; failing all, the row as best repaired."""
+        if self._try(row, given, _MAX_ANCESTORS):
+            return
+        for spare in self._spares[:_SPARES_TRIED]:
+            if self._try(at_time_of(self._index, spare, row), given, 0):
+                return
+        self._keep(self._repairer.repaired(row, given)[0])
+
+    def _try(self, row: EditedRow, given: Collection[str], ancestors: int) -> bool:
+        repaired, broken = self._repairer.repaired(row, given)
+        if broken and (plainer := _without_changes_to(self._index, row, broken, given)) is not row:
+            row = plainer
+            repaired, broken = self._repairer.repaired(row, given)
+        for invariant in broken if ancestors else ():
+            targets = self._targets(invariant, row)
+            if any(self._try(target, given, ancestors - 1) for target in targets):
+                return self._try(row, given, ancestors - 1)
+        if not broken:
+            self._keep(repaired)
+        return not broken
+
+    def _keep(self, row: EditedRow) -> None:
+        self._repairer.accept(row)
+        self.rows.append(row)
+
+    def _targets(self, invariant: ValueInvariant, row: EditedRow) -> Iterator[EditedRow]:
+        """A few spares that the row could name, those that name no row themselves first."""
+        if not isinstance(invariant, RefersTo) or invariant.shared:
+            return
+        entry = self._index.entry
+        named = [spare for spare in self._spares if any(invariant.targets(entry(spare)))]
+        named.sort(key=lambda spare: len(invariant.entries(entry(spare))))
+        for spare in named[:3]:
+            yield at_time_of(self._index, spare, row)
 
 
-def _unused(template_index: TemplateIndex, field: Field, like: Any, used: set[Any]) -> Any:
-    if isinstance(like, bool) or (isinstance(like, float) and like + 1 == like):
-        return like
-    if (
-        isinstance(like, str)
-        and paths.child(field.path, paths.Marker.INSIDE) in template_index.shape.fields
-    ):
-        return _respaced(like, used)
-    following = fresh_key(field, like, used)
-    if field.values or (not field.is_time and field.is_outside_range(following)):
-        random = Random(len(used))
-        others = (vary(template_index, field, like, random) for _ in range(_DRAWS_IN_RANGE))
-        return next((other for other in others if other not in used), following)
-    return following
-
-
-def _respaced(text: str, used: set[Any]) -> str:
-    """Other text for the same JSON value, so that no field inside it changes."""
-    while text in used:
-        text = f"{text[:1]} {text[1:]}"
-    return text
-
-
-def _in_order(field: Field, values: list[Any], *, descending: bool) -> list[Any]:
-    """The same values dealt out again in order, which keeps them in range and distinct."""
-    sizes = [field.magnitude(value) for value in values]
-    placed = [(size, index) for index, size in enumerate(sizes) if size is not None]
-    ranked = sorted(placed, key=lambda pair: pair[0], reverse=descending)
-    result = list(values)
-    for (_, target), (_, source) in zip(placed, ranked, strict=True):
-        result[target] = values[source]
-    return result
+def _without_changes_to(
+    index: TemplateIndex, row: EditedRow, broken: Sequence[ValueInvariant], given: Collection[str]
+) -> EditedRow:
+    """The row with its real values back in the fields of these relations, where those fit."""
+    for path in {path: None for invariant in broken for path in invariant.paths}:
+        if path not in given and path not in index.across:
+            for address, _ in index.find(row.row, path):
+                row = row.undoing(address)
+    return row

@@ -3,13 +3,18 @@
 import re
 from collections.abc import Container
 from datetime import timedelta
+from random import Random
 from typing import Any
 
+from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.times import parse_time, write_time
+from fixturesmith._edit.templates import TemplateIndex
+from fixturesmith._edit.values import vary
 from fixturesmith._fields.field import Field
 
 _STEPS = (timedelta(seconds=1), timedelta(minutes=1), timedelta(days=1))
+_DRAWS_IN_RANGE = 20
 
 
 def fresh_key(field: Field, like: Any, taken: Container[Any]) -> Any:
@@ -18,6 +23,27 @@ def fresh_key(field: Field, like: Any, taken: Container[Any]) -> Any:
     while value in taken:
         value = stepped(field, value, 1)
     return value
+
+
+def unused_key(index: TemplateIndex, field: Field, like: Any, used: set[Any]) -> Any:
+    """As `fresh_key`, but from the field's range or set of values while those have room."""
+    if isinstance(like, bool) or (isinstance(like, float) and like + 1 == like):
+        return like
+    if isinstance(like, str) and paths.child(field.path, paths.Marker.INSIDE) in index.shape.fields:
+        return _respaced(like, used)
+    following = fresh_key(field, like, used)
+    if field.values or (not field.is_time and field.is_outside_range(following)):
+        random = Random(len(used))
+        others = (vary(index, field, like, random) for _ in range(_DRAWS_IN_RANGE))
+        return next((other for other in others if other not in used), following)
+    return following
+
+
+def _respaced(text: str, used: set[Any]) -> str:
+    """Other text for the same JSON value, so that no field inside it changes."""
+    while text in used:
+        text = f"{text[:1]} {text[1:]}"
+    return text
 
 
 def stepped(field: Field, value: Any, direction: int) -> Any:

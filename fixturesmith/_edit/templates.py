@@ -8,11 +8,17 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from fixturesmith._core import paths
+from fixturesmith._core.paths import Address
 from fixturesmith._core.rows import Row
 from fixturesmith._edit.builder import allowed_rows
-from fixturesmith._edit.edited_row import Address, EditedRow, find, members
+from fixturesmith._edit.edited_row import EditedRow, find, members
 from fixturesmith._fields.field import Field
-from fixturesmith._judge.violations import across_rows
+from fixturesmith._invariants.checker import Checker
+from fixturesmith._invariants.entries import Entry
+from fixturesmith._invariants.kinds import REPAIR_ORDER
+from fixturesmith._invariants.relation import Relation
+from fixturesmith._judge.rows import on_values
+from fixturesmith._shape.allow import standing_invariants
 from fixturesmith._shape.model import Shape
 
 _MIN_TO_FOLLOW = 3
@@ -33,25 +39,56 @@ class TemplateIndex:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.real = [EditedRow.of(row, position) for position, row in enumerate(shape.examples)]
-        self.allowed = [EditedRow.of(row) for row in allowed_rows(shape)]
-        # The invariants that speak of these fields' values hold as long as the values stay.
-        self.pinned = {path for path, field in shape.fields.items() if field.tag} | {
-            condition.path
-            for invariant in shape.invariants
-            for condition in invariant.conditions
-            if condition.values
-        }
-        self.pinned |= set(self._following_a_tag())
+        binding = on_values(shape)
+        self.keys_and_orders = [each for each in binding if not isinstance(each, Relation)]
         # For each field that is unique, ascending or descending: which of the three.
         self.across: dict[str, set[str]] = {}
-        for invariant in across_rows(shape):
-            self.across.setdefault(invariant.conditions[0].path, set()).add(invariant.kind)
+        for invariant in self.keys_and_orders:
+            self.across.setdefault(invariant.paths[0], set()).add(invariant.kind)
+        # Weak ones too: keeping a relation that held by chance costs only a little variety.
+        self.relations = _relations_to_keep(shape)
+        self.on_values = [*self.keys_and_orders, *self.relations]
+        self.within_rows = [each for each in self.relations if each.IGNORES_ORDER or not each.SPANS_ROWS]
         self.repeating = [
             each.conditions[0].path for each in shape.invariants if each.kind == "repeats"
         ]
         self._free_values: WeakKeyDictionary[EditedRow, list[FreeValue]] = WeakKeyDictionary()
         self._times: WeakKeyDictionary[EditedRow, list[FreeValue]] = WeakKeyDictionary()
+        self._entries: WeakKeyDictionary[EditedRow, Entry] = WeakKeyDictionary()
+        self._read = Checker(shape.fields, self.relations).read
         self._seen: dict[str, list[Any]] = {}
+
+    @cached_property
+    def allowed(self) -> list[EditedRow]:
+        return [EditedRow.of(row) for row in allowed_rows(self.shape)]
+
+    @cached_property
+    def pinned(self) -> set[str]:
+        """The fields whose values decide which other fields a row has."""
+        pinned = {path for path, field in self.shape.fields.items() if field.tag}
+        for invariant in self.shape.invariants:
+            if not isinstance(invariant, Relation):
+                pinned.update(side.path for side in invariant.conditions if side.values)
+        return pinned | set(self._following_a_tag())
+
+    @cached_property
+    def examples_of_closed_keys(self) -> list[tuple[EditedRow, tuple[str, ...]]]:
+        """Real rows, each with a key of few values and a field that it determines.
+
+        A made row with such a key, a plan's name say, gets the real price of that plan.
+        """
+        found = []
+        for relation in self.relations:
+            if relation.IGNORES_ORDER and self.shape.fields[relation.paths[0]].values:
+                firsts = {repr(paths.values_at(row.row, relation.paths[0])): row for row in self.real}
+                found += [(row, relation.paths) for row in firsts.values()]
+        return found
+
+    def entry(self, template: EditedRow) -> Entry:
+        """A template as the relations read it."""
+        if template not in self._entries:
+            self._entries[template] = self._read(template.row, 0)
+        return self._entries[template]
 
     def _following_a_tag(self) -> Iterator[str]:
         """Fields with a value that comes exactly when a tag's does, as exit code 0 with "done"."""
@@ -133,3 +170,8 @@ class TemplateIndex:
                 yield from self._free_values_in(value, inner_path, (*address, step))
             if isinstance(value, list) or not (holds_fields or isinstance(value, dict)):
                 yield FreeValue((*address, step), field, value)
+
+
+def _relations_to_keep(shape: Shape) -> list[Relation]:
+    relations = [each for each in standing_invariants(shape) if isinstance(each, Relation)]
+    return sorted(relations, key=lambda each: (REPAIR_ORDER.index(type(each)), len(each.paths)))

@@ -5,20 +5,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from fixturesmith._core.times import parse_time, write_time
-from fixturesmith._edit.edited_row import Change
-from fixturesmith._edit.templates import FreeValue
+from fixturesmith._edit.edited_row import Change, EditedRow
+from fixturesmith._edit.templates import FreeValue, TemplateIndex
 from fixturesmith._fields.field import Field
 
 SECOND, MINUTE, HOUR, DAY = (timedelta(seconds=count) for count in (1, 60, 3600, 86400))
-
-
-def moment_of(field: Field, value: Any) -> datetime | None:
-    """The moment that a value names, in its own zone; in UTC if it names none."""
-    moment = parse_time(value, field.layout) if field.is_time and field.layout else None
-    # The first and last years leave no room to move in.
-    if moment is None or not 100 < moment.year < 9900:
-        return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def time_like(field: Field, moment: datetime, like: Any) -> Any:
@@ -26,7 +17,7 @@ def time_like(field: Field, moment: datetime, like: Any) -> Any:
 
 
 def span_of(field: Field) -> tuple[datetime, datetime] | None:
-    first, last = moment_of(field, field.minimum), moment_of(field, field.maximum)
+    first, last = field.moment(field.minimum), field.moment(field.maximum)
     return (first, last) if first and last else None
 
 
@@ -46,7 +37,7 @@ def shifted(
 ) -> Iterator[Change]:
     """Move all of a row's times alike, so that what began first still does."""
     for free in free_values:
-        if moment := moment_of(free.field, free.value):
+        if moment := free.field.moment(free.value):
             moment += by
             span = span_of(free.field) if within_range else None
             if span:
@@ -55,3 +46,13 @@ def shifted(
             # Writing a time can round it out of range.
             if not (span and free.field.is_outside_range(value)):
                 yield free.address, value
+
+
+def at_time_of(index: TemplateIndex, template: EditedRow, other: EditedRow) -> EditedRow:
+    """The template with its times moved, so that it happens when the other row does."""
+    own = index.times(template)
+    for _, value in index.find(other.row, own[0].field.path) if own else ():
+        start, goal = own[0].field.moment(own[0].value), own[0].field.moment(value)
+        if start and goal:
+            return template.changed(shifted(own, goal - start, within_range=True))
+    return template

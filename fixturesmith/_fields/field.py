@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from decimal import Decimal
 
 from fixturesmith._core import paths
@@ -73,6 +74,14 @@ class Field:
         if isinstance(value, int | float) and not isinstance(value, bool) and value == value:
             return value
         return None
+
+    def moment(self, value: object) -> datetime | None:
+        """The moment that a value names, in its own zone; in UTC if it names none."""
+        moment = parse_time(value, self.layout) if self.is_time and self.layout else None
+        # The first and last years leave no room to move in.
+        if moment is None or not 100 < moment.year < 9900:
+            return None
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
     def exact_number(self, value: object) -> int | Decimal | None:
         """The magnitude as it is written, for arithmetic; None if it is too large for that."""

@@ -12,9 +12,10 @@ from fixturesmith._core.rows import Row, fresh
 from fixturesmith._core.words import counted
 from fixturesmith._edit.constraints import ABSENT, PRESENT, checked_constraints
 from fixturesmith._edit.edited_row import EditedRow, in_order
+from fixturesmith._edit.requested import given_fields
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate import choices
-from fixturesmith._generate.plans import make_ledger, make_row
+from fixturesmith._generate.plans import as_row, make_ledger
 from fixturesmith._generate.realism import REAL, UNSEEN, Labeller, checked_level
 from fixturesmith._generate.unseen import step_outside
 from fixturesmith._generate.where import TemplateFilter
@@ -22,6 +23,8 @@ from fixturesmith._shape.model import Shape
 
 # Keeping keys distinct and in order takes time, so rows with hundreds of them make short ledgers.
 _MAX_KEYS = 10_000
+# Keeping one relation takes as long as keeping this many keys.
+_RELATION_COST = 4
 
 
 class StrategyError(Error, InvalidArgument):
@@ -49,7 +52,7 @@ class ShapeStrategies:
             else:
                 constraints[name] = wanted
         self._constraints = checked_constraints(shape, constraints)
-        self._fixed = self._filter.fixed_fields(self._constraints | self._drawn)
+        self._fixed = given_fields(shape, self._constraints | self._drawn)
 
     def _templates(self) -> st.SearchStrategy[EditedRow]:
         variants = self._filter.variants(self._constraints)
@@ -67,7 +70,7 @@ class ShapeStrategies:
             return self._templates().map(lambda template: fresh(template.row))
 
         def varied(parts: tuple[EditedRow, int]) -> EditedRow:
-            return make_row(self._index, choices.plan_of(*parts), self._fixed)
+            return as_row(self._index, choices.plan_of(*parts), self._fixed)
 
         numbers = st.tuples(self._templates(), choices.variations)
         if self._realism == UNSEEN:
@@ -89,8 +92,12 @@ class ShapeStrategies:
         draws_keys = any(path in self._drawn for path in keys)
         plans = choices.ledger_plans(self._templates(), min_size, max_size, reuse=not draws_keys)
         if max_size is None:
-            max_size = max(min_size, _MAX_KEYS // max(1, len(self._index.across)))
-        edited_rows = plans.map(lambda each: make_ledger(self._index, each, max_size, self._fixed))
+            cost = len(self._index.across) + _RELATION_COST * len(self._index.relations)
+            max_size = max(min_size, _MAX_KEYS // max(1, cost))
+        # Rows that are drawn to order are too costly to have in reserve.
+        variants = [] if self._drawn else self._filter.variants(self._constraints)
+        spares = [template for variant in variants for template in variant]
+        edited_rows = plans.map(lambda each: make_ledger(self._index, each, max_size, self._fixed, spares))
         return self._finished(
             edited_rows.filter(lambda d: len(d) >= min_size) if keys else edited_rows
         )

@@ -6,7 +6,8 @@ from datetime import datetime
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from fixturesmith._edit.consistency import column, settle
+from fixturesmith._edit.columns import column
+from fixturesmith._edit.consistency import with_keys_in_order, with_relations
 from fixturesmith._edit.edited_row import Change, EditedRow, find, in_order
 from fixturesmith._edit.templates import FreeValue, TemplateIndex
 from fixturesmith._edit.times import (
@@ -15,7 +16,6 @@ from fixturesmith._edit.times import (
     MINUTE,
     SECOND,
     day_edges,
-    moment_of,
     shifted,
     span_of,
 )
@@ -48,7 +48,7 @@ class RowPlan(NamedTuple):
     """One row, or a run of rows of one kind."""
 
     template: EditedRow
-    # Bit n says whether slots n, n + MASK_BITS and so on vary; `seed` says to what.
+    # Bit n says whether the free values n, n + MASK_BITS and so on vary; `seed` says to what.
     mask: int = 0
     seed: int = 0
     # 0 leaves the row its own time; otherwise one more than an index into GAPS.
@@ -98,8 +98,12 @@ def make_ledger(
     plans: Sequence[RowPlan],
     most: int | None,
     fixed: Collection[str] = (),
+    spares: Sequence[EditedRow] | None = None,
 ) -> list[EditedRow]:
-    """Up to `most` rows, each timed after the one before it and perhaps sharing its keys."""
+    """Up to `most` rows, each timed after the one before it and perhaps sharing its keys.
+
+    `spares` are the templates that may be added for a relation's sake; by default, all.
+    """
     edited_rows: list[EditedRow] = []
     before: datetime | None = None
     length = sum(plan.run for plan in plans)
@@ -123,13 +127,18 @@ def make_ledger(
                 )
             before = (_when(edited_row, times[0]) if times else None) or before
             edited_rows.append(edited_row)
-    return as_ledger(template_index, edited_rows, fixed)
+    seed = sum(plan.seed for plan in plans)
+    return as_ledger(template_index, edited_rows, fixed, spares, seed)[:most]
 
 
 def as_ledger(
-    template_index: TemplateIndex, edited_rows: list[EditedRow], fixed: Collection[str] = ()
+    template_index: TemplateIndex,
+    edited_rows: list[EditedRow],
+    fixed: Collection[str] = (),
+    spares: Sequence[EditedRow] | None = None,
+    seed: int = 0,
 ) -> list[EditedRow]:
-    """The drafts sorted and settled into a ledger that keeps the invariants across rows."""
+    """The rows sorted and repaired into a ledger that keeps every invariant."""
     ordered = [path for path, kinds in template_index.across.items() if kinds != {"unique"}]
     if any(map(template_index.is_fixed, ordered)):
         # Tags can't be dealt out again, but the real order suits them all.
@@ -147,7 +156,17 @@ def as_ledger(
     for path in fixed:
         if "unique" in template_index.across.get(path, ()):
             edited_rows = _without_repeats(template_index, edited_rows, path)
-    return settle(template_index, edited_rows, template_index.across)
+    edited_rows = with_keys_in_order(template_index, edited_rows, template_index.across)
+    spares = template_index.templates if spares is None else spares
+    given = [fixed] * len(edited_rows)
+    return with_relations(template_index, edited_rows, given, random=Random(seed), spares=spares)
+
+
+def as_row(template_index: TemplateIndex, plan: RowPlan, fixed: Collection[str]) -> EditedRow:
+    """One row that stands alone, and so keeps only the relations within a row."""
+    rows, within = [make_row(template_index, plan, fixed)], template_index.within_rows
+    random = Random(plan.seed)
+    return with_relations(template_index, rows, [fixed], invariants=within, random=random)[0]
 
 
 def _without_repeats(
@@ -173,11 +192,11 @@ def _free_times(
 
 
 def _when(edited_row: EditedRow, free: FreeValue) -> datetime | None:
-    return moment_of(free.field, edited_row.changes.get(free.address, free.value))
+    return free.field.moment(edited_row.changes.get(free.address, free.value))
 
 
 def _moved(times: list[FreeValue], to: datetime) -> list[Change]:
-    own = moment_of(times[0].field, times[0].value)
+    own = times[0].field.moment(times[0].value)
     span = span_of(times[0].field)
     if own is None or span is None:
         return []

@@ -77,7 +77,7 @@ def step_outside(
         # One row in place of another repeats its keys, and may be out of order.
         repeated = [*edited_rows[:at], edited_rows[at - 1], *edited_rows[at + 1 :]]
         for ledger in random.sample([repeated, [*edited_rows[1:], edited_rows[0]]], 2):
-            if labeller.across_breaks([edited_row.row for edited_row in ledger]):
+            if labeller.key_and_order_breaks([edited_row.row for edited_row in ledger]):
                 return ledger
     edited_row = edited_rows[at]
     if labeller.breaks_of(edited_row.row, edited_row.base):

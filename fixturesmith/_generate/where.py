@@ -6,16 +6,13 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
-from fixturesmith._edit.builder import apply_constraints, best_examples, build_row
+from fixturesmith._edit.builder import CALLERS_CHOICE, apply_constraints, best_examples, build_row
 from fixturesmith._edit.constraints import ABSENT, PRESENT, RowConstraints, checked_constraints
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate.realism import REAL, UNSEEN, Labeller
-from fixturesmith._judge.violations import row_violations
+from fixturesmith._judge.rows import row_violations
 from fixturesmith._shape.model import field_path
-
-# As in `Shape.row`, a new value is the caller's business.
-_ON_VALUES = ("field", "type", "values", "range")
 
 
 class TemplateFilter:
@@ -27,14 +24,6 @@ class TemplateFilter:
         self._strict = labeller.template_index.shape
         self._realism = realism
         self._found: dict[str, list[list[EditedRow]]] = {}
-
-    def fixed_fields(self, constraints: RowConstraints) -> Collection[str]:
-        """The fields whose values the caller chooses."""
-        given = [
-            field_path(self._shape, p) for p, wanted in constraints.items() if wanted is not PRESENT
-        ]
-        fixed = (f for f in self._shape.fields if any(paths.is_under(f, p) for p in given))
-        return dict.fromkeys(fixed)
 
     def variants(self, constraints: RowConstraints) -> list[list[EditedRow]]:
         """The templates that meet the constraints, grouped by variant. There is at least one."""
@@ -88,7 +77,7 @@ class TemplateFilter:
         """A row for constraints that no template meets, such as a whole object of one's own."""
         row = build_row(self._shape, constraints)
         faults = row_violations(self._strict, row)
-        weak = [fault.invariant for fault in faults if fault.invariant.kind not in _ON_VALUES]
+        weak = [fault.invariant for fault in faults if fault.invariant.kind not in CALLERS_CHOICE]
         if weak and not any(isinstance(wanted, dict | list) for wanted in constraints.values()):
             raise Error(
                 "impossible-row",
@@ -112,4 +101,4 @@ class TemplateFilter:
         if self._shape.variant_of(constrained.row) != self._shape.variant_of(template.row):
             return False
         faults = row_violations(self._strict, constrained.row)
-        return all(fault.invariant.kind in _ON_VALUES for fault in faults)
+        return all(fault.invariant.kind in CALLERS_CHOICE for fault in faults)

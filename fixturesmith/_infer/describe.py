@@ -11,14 +11,14 @@ from fixturesmith._core.words import listed
 from fixturesmith._fields.field import Field
 from fixturesmith._fields.meaning import Meaning, is_named_like_a_key, meaning_of
 from fixturesmith._fields.node import Node
-from fixturesmith._invariants.keys import key_invariant
-from fixturesmith._invariants.mining import find_relations
-from fixturesmith._invariants.order import order_invariant
 from fixturesmith._infer.summary import MAX_VARIANTS, Summary
 from fixturesmith._infer.survey import Survey
 from fixturesmith._invariants import presence
 from fixturesmith._invariants.groups import Groups
 from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._invariants.keys import key_invariant
+from fixturesmith._invariants.mining import find_relations
+from fixturesmith._invariants.order import order_invariant
 from fixturesmith._invariants.tags import FEW_VALUES, find_tags, share_new, values_of
 
 _MAX_WORDS = 4

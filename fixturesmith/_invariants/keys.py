@@ -12,7 +12,7 @@ from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.invariant import Condition, Invariant
 from fixturesmith._invariants.on_values import Memory, Repair, ValueInvariant, ValueMaker
 from fixturesmith._invariants.relation import Relation
-from fixturesmith._invariants.table import Table
+from fixturesmith._invariants.table import EntryTable
 from fixturesmith._invariants.tags import FEW_VALUES
 
 _KEY_FORMATS = ("uuid", "hex", "id", "email", "url")
@@ -49,6 +49,10 @@ class Unique(ValueInvariant):
     def unbounded(self) -> tuple[str, ...]:
         return self.paths
 
+    @property
+    def memory_key(self) -> str | None:
+        return self.paths[0]
+
     def holds(self, entry: Entry, memory: Memory) -> bool:
         return entry.value(self.paths[0]) not in memory
 
@@ -68,14 +72,14 @@ class UniqueWhen(Relation, Unique):
     IS_NUMERIC = False
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         for column in table.columns if table.when and table.scope == paths.ROOT else ():
             if len(column.counts) == len(column.entries):
                 everywhere = table.whole.by_path[column.path]
                 if everywhere.is_id and len(everywhere.counts) < len(everywhere.entries):
                     yield cls.between(table, column.path)
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         counts = table.whole.by_path[self.paths[0]].counts
         share_equal = sum(comb(count, 2) for count in counts.values()) / comb(counts.total(), 2)
         return exp(-comb(len(tested), 2) * share_equal)

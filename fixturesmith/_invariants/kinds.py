@@ -22,6 +22,11 @@ RELATIONS: tuple[type[Relation], ...] = (
     *(Equal, Sum, Product, Duration, RunningTotal, RefersTo, Chain),
     *(Determines, UniqueWhen, Sign, AscendingPerKey, AtMost),
 )
+# In the order in which a made row is repaired: its keys, its free values, and what follows.
+REPAIR_ORDER: tuple[type[Relation], ...] = (
+    *(UniqueWhen, Chain, RefersTo, Determines, Sign, AscendingPerKey, AtMost),
+    *(Equal, Duration, Product, Sum, RunningTotal),
+)
 
 _CLASSES: dict[str, type[Invariant]] = {
     "unique": Unique,

@@ -1,11 +1,13 @@
 """Finding the relations that hold in some rows, and that chance would not give."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 from fixturesmith._core.rows import Row
 from fixturesmith._fields.field import Field
+from fixturesmith._invariants.checker import Checker
 from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.invariant import MAX_CHANCE, MIN_ROWS, Condition
 from fixturesmith._invariants.kinds import RELATIONS
@@ -13,13 +15,15 @@ from fixturesmith._invariants.on_values import Memory
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.equal import Equal
 from fixturesmith._invariants.relations.references import RefersTo
-from fixturesmith._invariants.table import RowSample, Table
+from fixturesmith._invariants.table import EntryTable, RowSample
 
 # A relation is kept as weak if, of all that were tried, this many would hold as well by luck.
 _MAX_BY_LUCK = 0.5
 _MAX_OF_A_KIND, _MAX_WEAK = 60, 20
+# Relations are proposed from this many first rows and the rare ones, and then tested on all.
+_PROPOSED_FROM = 1_500
 # In tests of one entry. Only a ledger with hundreds of relations spends it.
-_BUDGET = 1_000_000
+_BUDGET = 500_000
 
 
 @dataclass(frozen=True)
@@ -27,20 +31,27 @@ class _Found:
     relation: Relation
     chance: float
     # The rows in which it was tested.
-    rows: frozenset[int]
+    rows: frozenset[int] = frozenset()
 
 
 def find_relations(
     fields: Mapping[str, Field], rows: Mapping[int, Row], total: int
 ) -> tuple[list[Relation], list[str]]:
-    """The relations in `rows`, which are by number and some of `total`; and notes on any cut."""
-    miner = _Miner(RowSample(fields, rows), total)
+    """The relations in `rows`, and a note on anything that was cut.
+
+    The rows are by number: the first ones of `total`, and then some that are scattered.
+    """
+    unbroken = sum(number == place for place, number in enumerate(rows))
+    scattered = list(rows)[unbroken:][: _PROPOSED_FROM // 3]
+    proposing = [*range(min(unbroken, _PROPOSED_FROM)), *scattered]
+    miner = _Miner(RowSample(fields, {number: rows[number] for number in proposing}))
     for whole in miner.sample.tables.values():
         miner.mine(whole, tables=1)
         parts = list(whole.by_tag_value())
         for part in parts:
             miner.mine(part, tables=len(parts))
-    found = _without_implied(_merged(miner.found), fields)
+    found = _tested_on_all(_merged(miner.found), fields, rows, total)
+    found = _without_implied(found, fields)
     kept = _best(found)
     notes = []
     if miner.sample.is_capped or miner.budget < 0:
@@ -51,15 +62,14 @@ def find_relations(
 
 
 class _Miner:
-    def __init__(self, sample: RowSample, total: int) -> None:
+    def __init__(self, sample: RowSample) -> None:
         self.sample = sample
         self.found: list[_Found] = []
         self.budget = _BUDGET
-        self._total = total
         # The facts that hold whatever the tag.
         self._general: set[Hashable] = set()
 
-    def mine(self, table: Table, tables: int) -> None:
+    def mine(self, table: EntryTable, tables: int) -> None:
         """Search one table, of `tables` that are searched alike."""
         for kind in RELATIONS:
             if self.budget < 0:
@@ -68,52 +78,26 @@ class _Miner:
             tried = tables * max(len(candidates), len(table.columns))
             held = self._general if table.when is None else set(self._general)
             for candidate in candidates:
-                if candidate.fact not in held and (tested := self._test(candidate, table)):
+                if candidate.fact in held or self.budget < 0:
+                    continue
+                if tested := _tested(candidate, candidate.rows_to_test(table)):
+                    self.budget -= len(tested)
                     held.add(candidate.fact)
                     self._weigh(candidate, tested, table, tried)
 
-    def _test(self, relation: Relation, table: Table) -> list[Entry]:
-        """The entries that it was tested in; none if it failed in one."""
-        memory = Memory()
-        tested: list[Entry] = []
-        for row in self._rows_for(relation, table) if self.budget >= 0 else ():
-            entries = relation.entries(row)
-            self.budget -= len(entries)
-            for entry in entries:
-                if not relation.holds(entry, memory):
-                    return []
-            tested += entries
-            relation.remember(row, memory)
-        return tested
-
-    def _rows_for(self, relation: Relation, table: Table) -> Iterable[Entry]:
-        if isinstance(relation, RefersTo):
-            return self.sample.unbroken  # the rows that it names are others
-        rows = (row for row, _ in groupby(entry.root for entry in table.having(*relation.needs)))
-        if relation.NEEDS_EVERY_ROW:
-            return takewhile(lambda row: row.row < len(self.sample.unbroken), rows)
-        return rows
-
-    def _weigh(self, relation: Relation, tested: list[Entry], table: Table, tried: int) -> None:
+    def _weigh(self, relation: Relation, tested: list[Entry], table: EntryTable, tried: int) -> None:
         chance = relation.chance(tested, table) * tried if len(tested) >= MIN_ROWS else 1
         if chance > _MAX_BY_LUCK:
             return
-        rows = self.sample.unbroken if relation.NEEDS_EVERY_ROW else self.sample.rows
-        relation = replace(
-            relation,
-            support=len(tested),
-            of=len(tested),
-            weak=chance > MAX_CHANCE or not relation.is_plausible(tested),
-            estimated=len(rows) < self._total,
-        )
-        self.found.append(_Found(relation, chance, frozenset(entry.row for entry in tested)))
-        if isinstance(relation, Equal) and not relation.weak:
-            self._set_aside_copy(relation, table)
+        weak = chance > MAX_CHANCE or not relation.is_plausible(tested)
+        self.found.append(_Found(replace(relation, weak=weak), chance))
+        if isinstance(relation, Equal) and not weak:
+            self._set_aside_copy(relation, len(tested), table)
 
-    def _set_aside_copy(self, equal: Equal, table: Table) -> None:
+    def _set_aside_copy(self, equal: Equal, support: int, table: EntryTable) -> None:
         """A field that equals another in all its rows has no relations of its own."""
         for path in equal.paths:
-            if len(table.by_path[path].entries) == equal.support:
+            if len(table.by_path[path].entries) == support:
                 table.columns = [column for column in table.columns if column.path != path]
                 return
 
@@ -126,14 +110,50 @@ def _merged(found: Sequence[_Found]) -> list[_Found]:
         if when is None or relation.SPANS_ROWS:
             merged[relation] = each
             continue
-        alike = replace(relation, when=Condition(when.path), support=0, of=0)
+        alike = replace(relation, when=Condition(when.path))
         if (earlier := merged.get(alike)) and earlier.relation.when:
             values = earlier.relation.when.values + when.values
-            support = earlier.relation.support + relation.support
-            both = replace(relation, when=replace(when, values=values), support=support, of=support)
-            each = _Found(both, min(earlier.chance, each.chance), earlier.rows | each.rows)
+            both = replace(relation, when=replace(when, values=values))
+            each = _Found(both, min(earlier.chance, each.chance))
         merged[alike] = each
     return list(merged.values())
+
+
+def _tested_on_all(
+    found: Sequence[_Found], fields: Mapping[str, Field], rows: Mapping[int, Row], total: int
+) -> list[_Found]:
+    """Those that hold in all the rows, with their support."""
+    read = Checker(fields, [each.relation for each in found]).read
+    entries = [read(row, number) for number, row in rows.items()] if found else []
+    unbroken = [entry for place, entry in enumerate(entries) if entry.row == place]
+    having: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        for path in (*entry.values, *entry.items):
+            having[path].append(entry)
+    held = []
+    for each in found:
+        relation = each.relation
+        usable = unbroken if relation.NEEDS_EVERY_ROW else entries
+        # Most rows of a mixed ledger lack its fields.
+        to_test = usable if relation.NEEDS_EVERY_ROW else having[relation.scope or relation.needs[0]]
+        if tested := _tested(relation, to_test):
+            size = len(tested)
+            relation = replace(relation, support=size, of=size, estimated=len(usable) < total)
+            held.append(_Found(relation, each.chance, frozenset(entry.row for entry in tested)))
+    return held
+
+
+def _tested(relation: Relation, rows: Iterable[Entry]) -> list[Entry]:
+    """The entries that a relation was tested in; none if it failed in one."""
+    memory = Memory()
+    tested: list[Entry] = []
+    for row in rows:
+        for entry in relation.entries(row):
+            if not relation.holds(entry, memory):
+                return []
+            tested.append(entry)
+        relation.remember(row, memory)
+    return tested
 
 
 def _without_implied(found: Sequence[_Found], fields: Mapping[str, Field]) -> list[_Found]:

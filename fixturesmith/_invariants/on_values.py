@@ -54,6 +54,8 @@ class ValueInvariant(Invariant):
 
     # Whether the test depends on earlier rows.
     SPANS_ROWS: ClassVar[bool] = False
+    # Whether it would hold of the same rows in any order, and so can be met by an earlier row.
+    IGNORES_ORDER: ClassVar[bool] = False
 
     @cached_property
     def paths(self) -> tuple[str, ...]:
@@ -74,6 +76,11 @@ class ValueInvariant(Invariant):
     def unbounded(self) -> tuple[str, ...]:
         """The fields that it expects to outgrow their range, as a counter does."""
         return ()
+
+    @property
+    def memory_key(self) -> str | None:
+        """The field for each of whose values it remembers something."""
+        return None
 
     @property
     def allow_line(self) -> str:

@@ -16,7 +16,7 @@ from fixturesmith._invariants.on_values import Memory, Repair, ValueInvariant, V
 from fixturesmith._invariants.relation import Relation, is_reachable
 from fixturesmith._invariants.relations.determines import dependencies
 from fixturesmith._invariants.relations.running_totals import RunningTotal
-from fixturesmith._invariants.table import Table
+from fixturesmith._invariants.table import EntryTable
 
 _ENTRIES_PROBED = 200
 
@@ -65,12 +65,12 @@ class AscendingPerKey(Relation, Ordered):
     MEMBERS = (1, 1)
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         if table.scope != paths.ROOT:
             return
         keys = table.repeating_keys
         for column in table.columns:
-            if not column.is_numeric or len(column.counts) < 2:
+            if not column.is_numeric or table.whole.by_path[column.path].is_sorted:
                 continue
             for key in keys:
                 if key is column or key.rows.isdisjoint(column.rows):
@@ -91,7 +91,7 @@ class AscendingPerKey(Relation, Ordered):
             return 0
         return self.direction * ((after > before) - (after < before))
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         # How often it goes back between rows of different keys tells how often it would within one.
         changes = [pair for pair in pairwise(tested) if self.key(pair[0]) != self.key(pair[1])]
         falls = sum(self._step(pair) < 0 for pair in changes) / max(1, len(changes))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from fixturesmith._fields.field import Field
@@ -11,7 +12,7 @@ from fixturesmith._invariants.invariant import Condition, side_from_json, side_t
 from fixturesmith._invariants.on_values import ValueInvariant
 
 if TYPE_CHECKING:
-    from fixturesmith._invariants.table import Table
+    from fixturesmith._invariants.table import EntryTable
 
 # What an `allow` line for a relation starts with. The rest is the relation's sentence.
 BREAKING = "breaking "
@@ -46,18 +47,24 @@ class Relation(ValueInvariant):
     backward: bool = False
 
     @classmethod
-    def between(cls, table: "Table", *fields: str, per: str | None = None, **details: Any) -> Self:
+    def between(cls, table: "EntryTable", *fields: str, per: str | None = None, **details: Any) -> Self:
         """A candidate, which has no support yet."""
         members = tuple(map(Condition, fields))
         key = None if per is None else Condition(per)
         return cls(cls.KIND, 0, 0, table.when, members=members, per=key, **details)
 
     @classmethod
-    def candidates(cls, table: "Table") -> Iterator[Self]:
+    def candidates(cls, table: "EntryTable") -> Iterator[Self]:
         """What may hold in the table. Of those that are one `fact`, the strongest comes first."""
         raise NotImplementedError
 
-    def chance(self, tested: Sequence[Entry], table: "Table") -> float:
+    def rows_to_test(self, table: "EntryTable") -> Iterator[Entry]:
+        rows = (row for row, _ in groupby(entry.root for entry in table.having(*self.needs)))
+        if self.NEEDS_EVERY_ROW:
+            return takewhile(lambda row: row.row < len(table.sample.unbroken), rows)
+        return rows
+
+    def chance(self, tested: Sequence[Entry], table: "EntryTable") -> float:
         """How likely it is to hold in the `tested` entries if the fields are unrelated."""
         raise NotImplementedError
 
@@ -72,6 +79,12 @@ class Relation(ValueInvariant):
     def bounds(self, fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:
         """The pairs of fields of which it makes the first at most the second."""
         return iter(())
+
+    def is_well_formed(self) -> bool:
+        """Whether it can be used, which a shape file that was edited may not be."""
+        fewest, most = self.MEMBERS
+        has_factors = most < 4 or len(self.factors) == len(self.members) - 1
+        return fewest <= len(self.members) <= most and has_factors
 
     def sentence(self) -> str:
         raise NotImplementedError
@@ -109,6 +122,10 @@ class Relation(ValueInvariant):
     @property
     def allow_line(self) -> str:
         return f"{BREAKING}{self}"
+
+    @property
+    def memory_key(self) -> str | None:
+        return self.per.path if self.per else super().memory_key
 
     def __str__(self) -> str:
         per = f" within each {self.per}" if self.per else ""

@@ -21,9 +21,11 @@ _MAX_KEYS = 10
 # Longer text is a sentence, and no key.
 _MAX_WORDS = 6
 _MAX_TAGS, _MAX_TAG_VALUES = 4, 40
+# Entries with one value of a tag. More would add time, and no evidence that is needed.
+_MAX_OF_A_VALUE = 200
 
 
-class Column:
+class EntryColumn:
     """The entries that have a value in one field."""
 
     def __init__(self, field: Field) -> None:
@@ -53,6 +55,11 @@ class Column:
     @cached_property
     def ends(self) -> tuple[Number, Number]:
         return min(self.numbers, default=0), max(self.numbers, default=0)
+
+    @cached_property
+    def is_sorted(self) -> bool:
+        in_order = sorted(self.numbers)
+        return self.numbers in (in_order, in_order[::-1])
 
     @cached_property
     def places(self) -> int:
@@ -90,7 +97,7 @@ class Column:
         return is_recurring and len(str(self.values[-1]).split()) <= _MAX_WORDS
 
 
-class Table:
+class EntryTable:
     """The entries of one scope: all of them, or those with one value of a tag."""
 
     def __init__(
@@ -101,13 +108,13 @@ class Table:
         self.entries = entries
         self.when = when
         fields = sample.fields
-        columns: dict[str, Column] = {}
+        columns: dict[str, EntryColumn] = {}
         for entry in entries:
             holder: Entry | None = entry
             while holder:
                 for path, value in holder.values.items():
                     if value is not None:
-                        column = columns.get(path) or columns.setdefault(path, Column(fields[path]))
+                        column = columns.get(path) or columns.setdefault(path, EntryColumn(fields[path]))
                         column.entries.append(entry)
                         column.values.append(value)
                 holder = holder.outer
@@ -115,20 +122,21 @@ class Table:
         # Those that relations are proposed for.
         self.columns = list(filter(self._is_worth_searching, self.by_path.values()))
 
-    def _is_worth_searching(self, column: Column) -> bool:
+    def _is_worth_searching(self, column: EntryColumn) -> bool:
         if len(column.entries) < MIN_ROWS or self.when is None:
             return len(column.entries) >= MIN_ROWS
         # What holds for a field that only these rows have was found in the whole table.
         everywhere = self.whole.by_path[column.path]
-        is_elsewhere = len(everywhere.entries) > len(column.entries)
-        return is_elsewhere and everywhere in self.whole.columns and column.path != self.when.path
+        if everywhere not in self.whole.columns or column.path == self.when.path:
+            return False
+        return not all(map(self.when.has_value, (e.value(self.when.path) for e in everywhere.entries)))
 
     @property
-    def whole(self) -> "Table":
+    def whole(self) -> "EntryTable":
         """The table of this scope with all tag values."""
         return self.sample.tables[self.scope]
 
-    def is_own(self, column: Column) -> bool:
+    def is_own(self, column: EntryColumn) -> bool:
         """Whether a field is in this scope itself, and not in the row around it."""
         return paths.scope(column.path) == self.scope
 
@@ -140,7 +148,7 @@ class Table:
             if None not in map(entry.value, others):
                 yield entry
 
-    def pairs(self, columns: Sequence[Column]) -> Iterator[tuple[Column, Column]]:
+    def pairs(self, columns: Sequence[EntryColumn]) -> Iterator[tuple[EntryColumn, EntryColumn]]:
         """The pairs of the columns that share a row, each in row order."""
         reach = max(_MIN_NEIGHBOURS, _MAX_PAIRS // max(1, len(columns)))
         self.sample.is_capped |= reach + 1 < len(columns)
@@ -151,7 +159,7 @@ class Table:
                     yield first, second
 
     @cached_property
-    def repeating_keys(self) -> list[Column]:
+    def repeating_keys(self) -> list[EntryColumn]:
         """The keys that repeat, those that look like ids first."""
         keys = []
         for column in self.columns:
@@ -164,7 +172,7 @@ class Table:
         return keys[:_MAX_KEYS]
 
     @cached_property
-    def tags(self) -> list[Column]:
+    def tags(self) -> list[EntryColumn]:
         """The fields that say what kind of row this is, though they may decide no other field."""
         tags = []
         for column in self.by_path.values():
@@ -175,7 +183,7 @@ class Table:
         tags.sort(key=lambda each: (not each.field.tag, -len(each.entries), len(each.counts)))
         return tags[:_MAX_TAGS]
 
-    def by_tag_value(self) -> Iterator["Table"]:
+    def by_tag_value(self) -> Iterator["EntryTable"]:
         room = _MAX_TAG_VALUES
         for tag in self.tags:
             groups: dict[Any, list[Entry]] = defaultdict(list)
@@ -185,11 +193,11 @@ class Table:
                 if len(groups[value]) >= MIN_ROWS and room:
                     room -= 1
                     when = Condition(tag.path, values=(value,))
-                    yield Table(self.sample, self.scope, groups[value], when)
+                    yield EntryTable(self.sample, self.scope, groups[value][:_MAX_OF_A_VALUE], when)
 
 
 class RowSample:
-    """Some rows of a ledger as entries, with a Table for each scope."""
+    """Some rows of a ledger as entries, with a table for each scope."""
 
     def __init__(self, fields: Mapping[str, Field], rows: Mapping[int, Row]) -> None:
         """`rows` are by their numbers in the ledger, in order. `fields` are in row order."""
@@ -205,15 +213,15 @@ class RowSample:
         for row in self.rows:
             for scope, items in row.items.items():
                 scopes.setdefault(scope, []).extend(items)
-        self.tables = {scope: Table(self, scope, each) for scope, each in scopes.items()}
+        self.tables = {scope: EntryTable(self, scope, each) for scope, each in scopes.items()}
 
-    def columns_with(self, value: Any) -> list[Column]:
+    def columns_with(self, value: Any) -> list[EntryColumn]:
         """The columns of any scope that may name things, and that have this value."""
         return self._columns_by_value.get(value, [])
 
     @cached_property
-    def _columns_by_value(self) -> dict[Any, list[Column]]:
-        index: dict[Any, list[Column]] = defaultdict(list)
+    def _columns_by_value(self) -> dict[Any, list[EntryColumn]]:
+        index: dict[Any, list[EntryColumn]] = defaultdict(list)
         for table in self.tables.values():
             for column in table.columns:
                 if table.is_own(column) and not column.field.values:

@@ -1,7 +1,7 @@
 """`separate --test`: a pytest file that pins the right rule down on a witness."""
 
 from fixturesmith._generate.realism import UNSEEN
-from fixturesmith._judge.violations import ledger_violations
+from fixturesmith._judge.ledgers import ledger_violations
 from fixturesmith._rules.comparer import comparing
 from fixturesmith._rules.feeder import Encode
 from fixturesmith._rules.pytest_file import PytestFile

@@ -10,7 +10,7 @@ from fixturesmith._edit.edited_row import EditedRow, find
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate.realism import UNSEEN
 from fixturesmith._generate.unseen import presence_changes, unseen_values
-from fixturesmith._judge.violations import ledger_violations
+from fixturesmith._judge.ledgers import ledger_violations
 from fixturesmith._rules.comparer import Comparer, Comparison
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.fixture import GivenFixture

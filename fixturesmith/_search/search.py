@@ -72,8 +72,9 @@ class Search:
         self._stretches = map(self.fixture.lacking, stretches)
         self._editor = Editor(self.focus, self.labeller, request.fixture)
         self._at_random = RandomLedgers(self._editor)
+        read = [field.path for field in self.focus.fields]
         self._tracker = Tracker(
-            comparer, self.labeller, self.fixture, request.realism, request.tries
+            comparer, self.labeller, self.fixture, request.realism, request.tries, read
         )
 
     def run(self) -> Witness | None:

@@ -1,11 +1,12 @@
 """Making a witness shorter and more real, for as long as it still separates the rules."""
 
-from collections.abc import Callable, Sequence
-from itertools import combinations
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain, combinations
 
-from fixturesmith._edit.consistency import settle
+from fixturesmith._edit.consistency import with_keys_in_order, with_relations
 from fixturesmith._edit.edited_row import EditedRow, in_order
-from fixturesmith._generate.realism import REAL, Labeller
+from fixturesmith._generate.realism import REAL, Labeller, are_real
+from fixturesmith._invariants.relation import Relation
 from fixturesmith._rules.comparer import Comparer, Comparison
 from fixturesmith._search.fixture import GivenFixture
 from fixturesmith._search.witness import Witness
@@ -27,7 +28,10 @@ class Shrinker:
         labeller: Labeller,
         fixture: GivenFixture,
         tries: int,
+        read: Collection[str],
     ) -> None:
+        """`read` are the fields that the rules read."""
+        self._read = read
         self.witness = witness
         self._comparer = comparer
         self._labeller = labeller
@@ -38,24 +42,46 @@ class Shrinker:
     def is_out_of_tries(self) -> bool:
         return self._comparer.spent > self._limit
 
-    def settle(self) -> None:
-        """Mend every invariant across rows whose breach the difference does not need."""
+    def repair(self) -> None:
+        """Mend every key, order and relation whose breach the difference does not need."""
+        index = self._labeller.template_index
         breaks = self.witness.label.breaks
         broken = {each.conditions[0].path for each in breaks if each.conditions}
-        fields = [path for path in self._labeller.template_index.across if path in broken]
-        if fields and not self._settle(fields) and len(fields) > 1:
+        fields = [path for path in index.across if path in broken]
+        if fields and not self._mend_keys(fields) and len(fields) > 1:
             for path in fields:
-                self._settle([path])
+                self._mend_keys([path])
+        for rows in self._repairs(self.witness.edited_rows, index.templates):
+            if not any(isinstance(each, Relation) for each in self.witness.label.breaks):
+                return
+            self._take_if_no_worse(rows)
 
-    def _settle(self, fields: list[str]) -> bool:
-        edited_rows = settle(
-            self._labeller.template_index, self.witness.edited_rows, fields, self._fixture.rows
-        )
-        if comparison := self._still_differs(edited_rows, self.witness.comparison):
-            self.witness = self._labelled(edited_rows, comparison)
+    def _mend_keys(self, fields: list[str]) -> bool:
+        index = self._labeller.template_index
+        rows = with_keys_in_order(index, self.witness.edited_rows, fields, self._fixture.rows)
+        if comparison := self._still_differs(rows, self.witness.comparison):
+            self.witness = self._labelled(rows, comparison)
         return comparison is not None
 
+    def _repairs(
+        self, rows: Sequence[EditedRow], spares: Sequence[EditedRow] = ()
+    ) -> Iterator[Sequence[EditedRow]]:
+        """The rows with their relations kept, by changing ever more of what the rules read."""
+        index = self._labeller.template_index
+        if are_real(rows) or not self._labeller.relation_breaks([each.row for each in rows]):
+            return
+        chosen = [
+            [path for path in self._read if index.find(row.row, path) != index.find(row.base, path)]
+            for row in rows
+        ]
+        for given in ([self._read] * len(rows), chosen, [()] * len(rows)):
+            yield with_relations(index, rows, given, after=self._fixture.rows, spares=spares)
+
     def delete_rows(self) -> None:
+        relations = self._labeller.template_index.relations
+        if self.witness.realism != REAL and any(each.NEEDS_EVERY_ROW for each in relations):
+            _fewest_rows(self.witness.edited_rows, self._take_repaired)
+            return
         latest = self.witness.comparison
 
         def separates(edited_rows: Sequence[EditedRow]) -> bool:
@@ -64,9 +90,16 @@ class Shrinker:
             latest = comparison or latest
             return comparison is not None
 
-        # Deleting rows can't make a ledger less real, so only the last one needs a label.
+        # Here deleting rows can't make a ledger less real, so only the last one needs a label.
         edited_rows = _fewest_rows(self.witness.edited_rows, separates)
         self.witness = self._labelled(edited_rows, latest)
+
+    def _take_repaired(self, rows: Sequence[EditedRow]) -> bool:
+        """Take the rows as they are or, if that cuts a chain or a total, repaired."""
+        if self._still_differs(rows, self.witness.comparison) is None:
+            return False
+        forms = chain([rows], self._repairs(rows))
+        return any(self._take_if_no_worse(form, as_plain=True) for form in forms)
 
     def undo_changes(self) -> None:
         """Take back the changes that are not needed, which may let more rows go."""
@@ -79,15 +112,18 @@ class Shrinker:
             if len(self.witness.edited_rows) == len(before.edited_rows):
                 return
 
-    def _take_if_no_worse(self, edited_rows: Sequence[EditedRow]) -> bool:
-        comparison = self._still_differs(edited_rows, self.witness.comparison)
-        if (
-            comparison
-            and (other := self._labelled(edited_rows, comparison)).rank <= self.witness.rank
-        ):
-            self.witness = other
-            return True
-        return False
+    def _take_if_no_worse(self, rows: Sequence[EditedRow], *, as_plain: bool = False) -> bool:
+        """With `as_plain`, fewer rows do not make up for breaking more."""
+        comparison = self._still_differs(rows, self.witness.comparison)
+        if comparison is None:
+            return False
+        other = self._labelled(rows, comparison)
+        if other.rank > self.witness.rank:
+            return False
+        if as_plain and other.steps_outside > self.witness.steps_outside:
+            return False
+        self.witness = other
+        return True
 
     def _still_differs(
         self, edited_rows: Sequence[EditedRow], before: Comparison

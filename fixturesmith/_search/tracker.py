@@ -1,6 +1,6 @@
 """Trying ledgers, and keeping the best witness so far."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.realism import LEVELS, Labeller
@@ -15,12 +15,13 @@ _MIN_TRIES_TO_SHRINK = 20_000
 
 class Tracker:
     def __init__(
-        self, comparer: Comparer, labeller: Labeller, fixture: GivenFixture, last: str, tries: int
+        self, comparer: Comparer, labeller: Labeller, fixture: GivenFixture, last: str, tries: int, read: Collection[str]
     ) -> None:
         """A witness that is less real than the level `last` is passed over."""
         self._comparer = comparer
         self._labeller = labeller
         self._fixture = fixture
+        self._read = read
         self._last = LEVELS.index(last)
         self._tries_to_shrink = max(3 * tries, _MIN_TRIES_TO_SHRINK)
         self._last_answer = Answer()
@@ -67,8 +68,9 @@ class Tracker:
             self._labeller,
             self._fixture,
             self._tries_to_shrink,
+            self._read,
         )
-        shrinker.settle()
+        shrinker.repair()
         if shrinker.witness.grade.level > self._last:
             return
         is_first_raise = comparison.raised and not self.raising

@@ -10,6 +10,8 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import Scalar, same, to_json
 from fixturesmith._invariants.invariant import Condition, Invariant, show_value
+from fixturesmith._invariants.on_values import ValueInvariant
+from fixturesmith._invariants.relation import BREAKING, Relation
 from fixturesmith._shape.model import Shape, field_path
 
 # `status=json:404` is the number, in a field that has only had strings.
@@ -27,11 +29,14 @@ class Allowance:
     is              `A=value`, or `A` for a field that no real row has
     repeats         `A repeats`
     out of order    `A out of order`
+    breaking        `breaking RELATION`, with the relation's sentence
     """
 
     verb: str
     subject: Condition
     when: Condition | None = None
+    # For the last three verbs, the `allow_line` of the invariant that it overrules.
+    line: str = ""
 
 
 def holds(condition: Condition, values: Mapping[str, Any]) -> bool:
@@ -40,7 +45,7 @@ def holds(condition: Condition, values: Mapping[str, Any]) -> bool:
         return False
     value = values[condition.path]
     if condition.values:
-        return any(same(value, each) for each in condition.values)
+        return condition.has_value(value)
     return value is not None or not condition.not_null
 
 
@@ -51,6 +56,8 @@ def parse_allow(shape: Shape) -> list[Allowance]:
 
 def _parse_line(shape: Shape, line: str) -> Allowance | None:
     line = line.strip()
+    if line.startswith(BREAKING) and line not in shape.fields:
+        return Allowance("breaking", Condition(""), line=line)
     # A key may hold these words itself, so try each place where they stand.
     verbs = list(re.finditer(r"(?:^| )(without|with) ", line))
     for match in verbs:
@@ -63,7 +70,7 @@ def _parse_line(shape: Shape, line: str) -> Allowance | None:
     for verb in ("repeats", "out of order"):
         if line.endswith(f" {verb}"):
             key = parse_condition(shape, line.removesuffix(f" {verb}"))
-            return Allowance(verb, key) if key else None
+            return Allowance(verb, key, line=f"{key.path} {verb}") if key else None
     return None if verbs else Allowance("is", Condition(line))
 
 
@@ -113,6 +120,9 @@ def _spelling_hint(shape: Shape, line: str) -> str:
         names = re.split(r"(?:^| )(?:without|with) | repeats$| out of order$", line)
         hints = [_field_hint(shape, n) for n in names if n and not parse_condition(shape, n)]
         return hints[0] if hints and all(hints) else ""
+    if allowance.verb == "breaking":
+        lines = [each.allow_line for each in shape.invariants if isinstance(each, Relation)]
+        return "" if allowance.line in lines else did_you_mean(allowance.line, lines)
     if allowance.verb != "is" or (" " not in line and allowance.subject.path in shape.fields):
         return ""
     # It was taken for a new field or value, as a line with a misspelt verb or field would be.
@@ -173,5 +183,4 @@ def _overrules(allowance: Allowance, invariant: Invariant, named: list[str]) -> 
         return named == [when.path, subject] and when.values in ((), invariant.conditions[0].values)
     if allowance.verb == "with" and kind in ("never-together", "excludes", "only-with"):
         return when is not None and {when.path, subject} == set(named)
-    kinds = {"repeats": ("unique",), "out of order": ("ascending", "descending")}
-    return kind in kinds.get(allowance.verb, ()) and named == [subject]
+    return isinstance(invariant, ValueInvariant) and invariant.allow_line == allowance.line

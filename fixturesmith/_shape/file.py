@@ -17,7 +17,8 @@ from fixturesmith._shape.model import Shape
 from fixturesmith._shape.traits import StoredTrait
 
 FORMAT = "fixturesmith-shape"
-VERSION = 1
+# Version 2 adds relations, traits and `reading`. A file of version 1 is one that has none of them.
+VERSION = 2
 SUFFIX = ".shape.json"
 
 Document = dict[str, Any]
@@ -105,6 +106,7 @@ def encode_shape(shape: Shape, fixtures: dict[str, str]) -> bytes:
         "version": VERSION,
         "name": shape.name,
         "input_format": shape.kind,
+        **({"reading": dict(shape.reading)} if shape.reading else {}),
         "rows": shape.rows,
         "clock": shape.clock,
         "fixtures": dict(sorted(fixtures.items())),
@@ -145,6 +147,7 @@ def _from_document(document: Document) -> Shape:
         variants=tuple(Variant(**each) for each in document["variants"]),
         examples=tuple(document["examples"]),
         traits=tuple(map(StoredTrait.from_json, document.get("traits", ()))),
+        reading=document.get("reading", {}),
         clock=document["clock"],
         skipped=tuple(Skip(**each) for each in document["skipped"]),
         notes=tuple(document["notes"]),

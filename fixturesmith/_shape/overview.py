@@ -7,9 +7,12 @@ from typing import NamedTuple
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Scalar
 from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.on_values import ValueInvariant
 from fixturesmith._shape.model import Shape
 
 _INTEREST = (
+    *("refers-to", "running-total", "sum", "product", "duration", "chain", "determines"),
+    *("unique-when", "sign", "at-most", "ascending-per-key", "equal"),
     *("implies", "together", "brings", "only-with", "never-together", "excludes"),
     *("unique", "ascending", "descending", "repeats", "always"),
 )
@@ -110,6 +113,8 @@ def _evident(invariants: Sequence[Invariant]) -> set[Invariant]:
 
     def is_evident(invariant: Invariant) -> bool:
         one, other = invariant.conditions[0], invariant.conditions[-1]
+        if isinstance(invariant, ValueInvariant):
+            return False
         if invariant.kind in ("always", "together"):
             return not any(side.not_null for side in invariant.conditions)
         if invariant.kind == "implies":

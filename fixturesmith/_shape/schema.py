@@ -8,6 +8,7 @@ from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import TYPE_NAMES, Scalar
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.on_values import ValueInvariant
 from fixturesmith._shape.allow import holds, parse_allow
 from fixturesmith._shape.model import Shape
 
@@ -28,6 +29,8 @@ def to_schema(shape: Shape, draft: str) -> Schema:
     for invariant in shape.invariants:
         # A schema has no way to relate what is inside a string to anything else.
         steps = (step for side in invariant.conditions for step in paths.split(side.path))
+        if isinstance(invariant, ValueInvariant):
+            continue  # nor to compare two values
         if invariant.binding and (invariant.kind == "always" or Marker.INSIDE not in steps):
             writer.add_invariant(invariant)
     title = {"$schema": _DRAFTS[draft], "title": f"A row of {shape.name}"}

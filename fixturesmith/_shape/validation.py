@@ -11,6 +11,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.numbers import NUMBER_LAYOUTS
 from fixturesmith._core.times import EPOCH_UNITS, TEXT_LAYOUTS
+from fixturesmith._invariants.relation import Relation
 from fixturesmith._shape.model import Shape
 
 
@@ -28,6 +29,9 @@ def check_references(shape: Shape) -> None:
     named += [above for path in shape.fields for above in paths.ancestors(path)]
     if unknown := [path for path in named if path not in shape.fields]:
         raise Error("damaged-shape", f"{unknown[0]} is named, but is not among its fields")
+    for relation in shape.invariants:
+        if isinstance(relation, Relation) and not relation.is_well_formed():
+            raise Error("damaged-shape", f"a {relation.kind} relation has the wrong number of fields")
     if any(variant.example >= len(shape.examples) for variant in shape.variants):
         raise Error("damaged-shape", "a variant's example is missing")
     if any(place >= len(shape.examples) for trait in shape.traits for place in trait.examples):

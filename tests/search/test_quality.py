@@ -11,7 +11,7 @@ import pytest
 
 import fixturesmith
 from fixturesmith._api.shape import model_of, public_shape
-from fixturesmith._judge.violations import ledger_violations
+from fixturesmith._judge.ledgers import ledger_violations
 
 TRIES = 4_000
 WINDOW = timedelta(minutes=90)

@@ -18,7 +18,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.settings import Settings
 from fixturesmith._infer import passes, survey
 from fixturesmith._infer.describe import describe
-from fixturesmith._judge.violations import ledger_violations
+from fixturesmith._judge.ledgers import ledger_violations
 from fixturesmith._ledger.ledger import RowsLedger
 from fixturesmith._ledger.memory import RowsBatch
 from fixturesmith._sample.learn import learn

@@ -14,7 +14,7 @@ from hypothesis.errors import InvalidArgument
 import fixturesmith
 from fixturesmith import ABSENT, PRESENT
 from fixturesmith._api.shape import model_of, public_shape
-from fixturesmith._judge.violations import ledger_violations
+from fixturesmith._judge.ledgers import ledger_violations
 from fixturesmith._rules.rule import DEFAULT_TRIES
 from fixturesmith.strategies import disagreements, frames, ledgers, rows
 

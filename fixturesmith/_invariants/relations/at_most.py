@@ -13,7 +13,7 @@ from fixturesmith._invariants.chance import chance_of_at_least
 from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation, is_reachable
-from fixturesmith._invariants.table import Table
+from fixturesmith._invariants.table import EntryTable
 
 # A limit that no value comes this close to is more likely a difference in scale.
 _CLOSE = Decimal("0.9")
@@ -25,7 +25,7 @@ class AtMost(Relation):
     KIND = "at-most"
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         quantities = [column for column in table.columns if column.is_quantity]
         times = [column for column in table.columns if column.field.is_time]
         for first, second in (*table.pairs(quantities), *table.pairs(times)):
@@ -42,7 +42,7 @@ class AtMost(Relation):
                 pairs.append((low, high))
         return pairs
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         pairs = self._pairs(tested)
         lows = sorted((low for low, _ in pairs), reverse=True)
         highs = sorted(high for _, high in pairs)

@@ -11,7 +11,7 @@ from fixturesmith._invariants.chance import chance_in_place
 from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation
-from fixturesmith._invariants.table import Column, Table
+from fixturesmith._invariants.table import EntryColumn, EntryTable
 
 _VALUES_PROBED = 4
 
@@ -27,7 +27,7 @@ class Chain(Relation):
     IS_NUMERIC = False
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         if table.scope != paths.ROOT:
             return
         keys = [key.path for key in table.repeating_keys]
@@ -37,7 +37,7 @@ class Chain(Relation):
                     if per not in (link.path, source):
                         yield cls.between(table, link.path, source, per=per)
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         # Two fields that are equal, and stay so for several rows, look like a chain in those.
         if all(entry.value(self.paths[0]) == entry.value(self.paths[1]) for entry in tested):
             return 1
@@ -68,7 +68,7 @@ class Chain(Relation):
             yield self.per.path, make.unused(entry, self.per.path)
 
 
-def _sources(table: Table, link: Column) -> list[str]:
+def _sources(table: EntryTable, link: EntryColumn) -> list[str]:
     """The other fields that have one of the link's last values. Its first may start the chain."""
     if link.field.values or 2 * len(link.counts) < len(link.entries):
         return []

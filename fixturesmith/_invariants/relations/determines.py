@@ -10,9 +10,8 @@ from fixturesmith._fields.field import Field
 from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation, is_reachable
-from fixturesmith._invariants.table import Table
+from fixturesmith._invariants.table import EntryTable
 
-_REPEATS_PROBED = 30
 # An item is compared with this many of the first items of its own row.
 _MAX_SIBLINGS = 50
 _KEYS_TRIED = 20
@@ -22,21 +21,22 @@ class Determines(Relation):
     """The members are the key and the field that follows from it."""
 
     KIND = "determines"
-    SPANS_ROWS = True
+    SPANS_ROWS = IGNORES_ORDER = True
     IS_NUMERIC = False
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         for key in table.repeating_keys:
-            repeats = list(islice(_repeats(key.entries, key.path), _REPEATS_PROBED))
+            repeats = list(_repeats(key.entries, key.path))
             for column in table.columns:
-                is_here = table.is_own(key) or table.is_own(column)
-                if column is key or not is_here or column.field.format == "json":
+                if column is key or not table.is_own(column) or column.field.format == "json":
                     continue
-                if len(column.counts) > 1 and not _ever_differ(repeats, column.path):
+                if key.rows.isdisjoint(column.rows):
+                    continue
+                if len(column.counts) > 1 and _always_agree(repeats, column.path):
                     yield cls.between(table, key.path, column.path)
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         key, path = self.paths
         counts = Counter(entry.value(path) for entry in tested)
         # A value that stays for many rows on end suits any key whose repeats are close together.
@@ -50,6 +50,10 @@ class Determines(Relation):
 
     def sentence(self) -> str:
         return f"{self.paths[0]} determines {self.paths[1]}"
+
+    @property
+    def memory_key(self) -> str | None:
+        return self.paths[0]
 
     def _expected(self, entry: Entry, memory: Memory) -> Any:
         key, path = self.paths
@@ -101,9 +105,13 @@ def _repeats(entries: Sequence[Entry], key: str) -> Iterator[tuple[Entry, Entry]
             yield first, entry
 
 
-def _ever_differ(pairs: Sequence[tuple[Entry, Entry]], path: str) -> bool:
+def _always_agree(pairs: Sequence[tuple[Entry, Entry]], path: str) -> bool:
+    """Whether some pairs both have the field, and each of those has one value in it."""
+    compared = 0
     for one, other in pairs:
         a, b = one.value(path), other.value(path)
-        if a != b and a is not None and b is not None:
-            return True
-    return False
+        if a is not None and b is not None:
+            if a != b:
+                return False
+            compared += 1
+    return compared > 1

@@ -9,7 +9,7 @@ from fixturesmith._fields.field import Field
 from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relations.formula import Formula
-from fixturesmith._invariants.table import Column, Table
+from fixturesmith._invariants.table import EntryColumn, EntryTable
 
 SECONDS_IN = {
     "seconds": Decimal(1),
@@ -30,7 +30,7 @@ class Duration(Formula):
     MEMBERS = (3, 3)
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         times = [column for column in table.columns if column.field.is_time]
         for first, second in table.pairs(times):
             entries = islice(table.having(first.path, second.path), _ENTRIES_PROBED)
@@ -79,7 +79,7 @@ def _seconds(entry: Entry, end: str, start: str) -> Number | None:
     return None if later is None or earlier is None else later - earlier
 
 
-def _lengths(table: Table, entry: Entry, seconds: Number) -> Iterator[tuple[Column, str]]:
+def _lengths(table: EntryTable, entry: Entry, seconds: Number) -> Iterator[tuple[EntryColumn, str]]:
     """The columns whose number in the entry is about that long, each with its unit."""
     for column in table.columns:
         if column.is_quantity and (number := entry.number(column.path)):

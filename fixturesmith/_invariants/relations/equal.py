@@ -10,7 +10,7 @@ from fixturesmith._invariants.chance import chance_in_place
 from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation, is_reachable
-from fixturesmith._invariants.table import Table
+from fixturesmith._invariants.table import EntryTable
 
 
 class Equal(Relation):
@@ -20,7 +20,7 @@ class Equal(Relation):
     IS_NUMERIC = False
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         varied = [column for column in table.columns if len(column.counts) > 1]
         numeric = [column for column in varied if column.is_numeric]
         others = [column for column in varied if not column.is_numeric]
@@ -32,7 +32,7 @@ class Equal(Relation):
             if original.is_quantity and copy.is_quantity and min(original.ends + copy.ends) < 0:
                 yield cls.between(table, copy.path, original.path, factors=(-1,))
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         return chance_in_place([entry.value(self.paths[0]) for entry in tested])
 
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:

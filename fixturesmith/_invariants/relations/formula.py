@@ -7,11 +7,11 @@ from fixturesmith._invariants.chance import chance_in_place
 from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Memory
 from fixturesmith._invariants.relation import Relation
-from fixturesmith._invariants.table import Column, Table
+from fixturesmith._invariants.table import EntryColumn, EntryTable
 
 # How far a result that was computed in floating point may be off, as a share of itself.
 FLOAT_ERROR = Decimal("1e-12")
-_MAX_PROBES = 6
+_MAX_PROBES = 30
 
 
 class Formula(Relation):
@@ -32,7 +32,7 @@ class Formula(Relation):
         unit = Decimal(1).scaleb(-self.places)
         return error < unit or error <= max(unit * bool(self.places), abs(actual) * FLOAT_ERROR)
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         chances = []
         for path in self.paths:
             values = [self.operand(entry, path) or 0 for entry in tested]
@@ -47,18 +47,18 @@ class Formula(Relation):
         return entry.number(path)
 
 
-def probes(table: Table, columns: Sequence[Column]) -> Iterator[tuple[Entry, list[Column]]]:
+def probes(table: EntryTable, columns: Sequence[EntryColumn]) -> Iterator[tuple[Entry, list[EntryColumn]]]:
     """A few entries to look for formulas in, each with the columns that are not zero in it.
 
     They are the fullest entries, and each has some column that none before it had.
     """
-    filled: dict[Entry, list[Column]] = {}
+    filled: dict[Entry, list[EntryColumn]] = {}
     for column in columns:
         for entry in column.entries:
             if entry.number(column.path):
                 filled.setdefault(entry, []).append(column)
     fullest = sorted(filled, key=lambda entry: -len(filled[entry]))
-    covered: set[Column] = set()
+    covered: set[EntryColumn] = set()
     taken = 0
     for entry in fullest:
         if not covered.issuperset(filled[entry]):

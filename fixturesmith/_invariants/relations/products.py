@@ -10,7 +10,7 @@ from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.formula import Formula, probes
-from fixturesmith._invariants.table import Table
+from fixturesmith._invariants.table import EntryTable
 
 _PERCENT = 0.01
 
@@ -25,7 +25,7 @@ class Product(Formula):
     MEMBERS = (3, 3)
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         quantities = [column for column in table.columns if column.is_quantity]
         for entry, columns in probes(table, quantities):
             numbers = {column: float(entry.number(column.path) or 0) for column in columns}
@@ -50,7 +50,7 @@ class Product(Formula):
         first, second = map(entry.number, self.paths[1:])
         return None if first is None or second is None else self._scaled(first * second)
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         # Times zero or one, any field gives a product.
         for path in self.paths[1:]:
             if all(entry.number(path) in (0, 1) for entry in tested):

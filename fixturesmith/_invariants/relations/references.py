@@ -13,11 +13,11 @@ from fixturesmith._fields.field import Field
 from fixturesmith._fields.meaning import words_of
 from fixturesmith._invariants.chance import chance_within
 from fixturesmith._invariants.entries import Entry
-from fixturesmith._invariants.invariant import MAX_CHANCE, Condition
+from fixturesmith._invariants.invariant import MAX_CHANCE, MIN_ROWS, Condition
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation, is_reachable
 from fixturesmith._invariants.relations.determines import dependencies
-from fixturesmith._invariants.table import Column, Table
+from fixturesmith._invariants.table import EntryColumn, EntryTable
 
 _POINTING_WORDS = {"parent", "of", "to", "prev", "previous", "original", "reply"}
 _TARGETS_TRIED = 8
@@ -35,18 +35,18 @@ class RefersTo(Relation):
     IS_NUMERIC = False
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         for reference in table.columns:
             if not table.is_own(reference) or reference.field.is_time:
                 continue
             for key in table.sample.columns_with(reference.values[0]):
                 if key.path == reference.path:
                     yield from cls._of_another_kind(table, reference, key)
-                elif _may_name(reference, key):
+                elif _may_name(reference, key) and not _is_nearly_general(table, reference, key):
                     yield from cls._of_another_field(table, reference, key)
 
     @classmethod
-    def _of_another_kind(cls, table: Table, reference: Column, key: Column) -> Iterator[Self]:
+    def _of_another_kind(cls, table: EntryTable, reference: EntryColumn, key: EntryColumn) -> Iterator[Self]:
         """One field holds both, as an item and its order each have `order_id`."""
         if table.when is None or not key.is_key:
             return
@@ -60,7 +60,7 @@ class RefersTo(Relation):
                 yield cls.between(table, key.path, key.path, then=Condition(tag, values=(kind,)))
 
     @classmethod
-    def _of_another_field(cls, table: Table, reference: Column, key: Column) -> Iterator[Self]:
+    def _of_another_field(cls, table: EntryTable, reference: EntryColumn, key: EntryColumn) -> Iterator[Self]:
         named = [key.firsts[value] for value in reference.counts]
         plain = cls.between(table, reference.path, key.path)
         if kind := _kind_of(named, key, table.sample.tables[paths.scope(key.path)]):
@@ -71,17 +71,24 @@ class RefersTo(Relation):
                 continue
             for factors in ((), (-1,)) if column.is_quantity else ((),):
                 shared = cls.between(table, *plain.paths, column.path, factors=factors)
-                if all(own == other for own, other in shared._compared(reference.entries, key)):
+                alike = (own == other for own, other in shared._compared(reference.entries, key))
+                if next(alike, False) and all(alike):
                     yield shared
 
-    def _compared(self, entries: Sequence[Entry], key: Column) -> Iterator[tuple[Any, Any]]:
+    def _compared(self, entries: Sequence[Entry], key: EntryColumn) -> Iterator[tuple[Any, Any]]:
         """The shared field's value in each entry, and what its target says that it should be."""
         for entry in entries:
             own, expected = self._own(entry), self._passed_on(key.firsts[entry.value(self.paths[0])])
             if own is not None and expected is not None:
                 yield own, expected
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def rows_to_test(self, table: EntryTable) -> Iterator[Entry]:
+        reference, key = self.paths[:2]
+        keys = table.sample.tables[paths.scope(key)].by_path[key]
+        numbers = table.by_path[reference].rows | keys.rows
+        return (row for row in table.sample.unbroken if row.row in numbers)
+
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         reference, key = self.paths[:2]
         keys = table.sample.tables[paths.scope(key)].by_path[key]
         if self.shared:
@@ -98,9 +105,10 @@ class RefersTo(Relation):
         return in_order * (0.5 if keys.is_numeric else 0.1) ** named
 
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:
-        if self.shared is None:
-            return False
         alike = [each for each in others if each.kind == self.kind]
+        if self.shared is None:
+            # A value that several fields had names the first of them.
+            return any(each.paths[0] == self.paths[0] and not each.paths[2:] for each in alike)
         alike = [each for each in alike if each.paths[:2] == self.paths[:2]]
         if not any(len(each.paths) == 2 for each in alike):
             return True  # without the reference itself it says nothing
@@ -120,6 +128,10 @@ class RefersTo(Relation):
     @cached_property
     def needs(self) -> tuple[str, ...]:
         return (self.paths[0], *self.paths[2:])
+
+    @property
+    def memory_key(self) -> str | None:
+        return self.paths[1]
 
     def sentence(self) -> str:
         reference, key = self.paths[:2]
@@ -168,12 +180,13 @@ class RefersTo(Relation):
             yield reference, name
 
 
-def _may_name(reference: Column, key: Column) -> bool:
+def _may_name(reference: EntryColumn, key: EntryColumn) -> bool:
     """Whether each value of the reference is one that an earlier row had as its key."""
     if key.is_numeric:
         # Any small number is some row's id, so only the names can tell.
-        is_pointing = reference.is_id or not _POINTING_WORDS.isdisjoint(words_of(reference.path))
-        if not (key.is_id and is_pointing):
+        own, named = words_of(reference.path), words_of(key.path)
+        is_pointing = own[-len(named) :] == named or not _POINTING_WORDS.isdisjoint(own)
+        if not (key.is_id and is_pointing and len(reference.counts) >= MIN_ROWS):
             return False
     elif not key.is_id and len(key.counts) < len(key.entries):
         return False
@@ -183,7 +196,14 @@ def _may_name(reference: Column, key: Column) -> bool:
     return True
 
 
-def _kind_of(named: Sequence[Entry], key: Column, table: Table) -> Condition | None:
+def _is_nearly_general(table: EntryTable, reference: EntryColumn, key: EntryColumn) -> bool:
+    """Whether other kinds of row name a key too, but for a stray. Then the kind is no matter."""
+    everywhere = table.whole.by_path[reference.path].values
+    strays = sum(value not in key.firsts for value in everywhere)
+    return table.when is not None and 2 * strays < len(everywhere) - len(reference.values)
+
+
+def _kind_of(named: Sequence[Entry], key: EntryColumn, table: EntryTable) -> Condition | None:
     """The tag values of the rows that are named, if those are too few to be chance."""
     for tag in table.tags:
         kinds = {entry.value(tag.path) for entry in named}

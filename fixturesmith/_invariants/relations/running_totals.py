@@ -11,7 +11,7 @@ from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.formula import FLOAT_ERROR, Formula, signed_terms
-from fixturesmith._invariants.table import Table
+from fixturesmith._invariants.table import EntryTable
 
 # Amounts by path, each with its sign.
 _Terms = dict[str, int]
@@ -33,7 +33,7 @@ class RunningTotal(Formula):
     SPANS_ROWS = NEEDS_EVERY_ROW = True
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         if table.scope != paths.ROOT:
             return
         quantities = [column for column in table.columns if column.is_quantity]
@@ -52,7 +52,7 @@ class RunningTotal(Formula):
                         for places in (None, balance.places):
                             yield cls.between(table, balance.path, *terms, places=places, **details)
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         return super().chance([entry for _, entry in self.steps(tested)], table)
 
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:
@@ -96,7 +96,7 @@ class RunningTotal(Formula):
                 yield path, make.written(entry, path, amount + int(factor) * shortfall, self.places)
 
 
-def _moves(table: Table, balance: str, per: str | None, backward: bool) -> Iterator[_Move]:
+def _moves(table: EntryTable, balance: str, per: str | None, backward: bool) -> Iterator[_Move]:
     latest: dict[Any, Entry] = {}
     for entry in table.having(balance, per or balance):
         key = entry.value(per) if per else None

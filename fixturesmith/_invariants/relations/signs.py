@@ -7,7 +7,7 @@ from fixturesmith._invariants.chance import chance_within
 from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation
-from fixturesmith._invariants.table import Table
+from fixturesmith._invariants.table import EntryTable
 
 SIGNS = {
     "positive": {1},
@@ -25,7 +25,7 @@ class Sign(Relation):
     MEMBERS = (1, 1)
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         for column in table.columns if table.when else ():
             if not column.is_quantity or not table.is_own(column):
                 continue
@@ -40,7 +40,7 @@ class Sign(Relation):
     def _signs(self) -> set[int]:
         return SIGNS[self.sign or "zero"]
 
-    def chance(self, tested: Sequence[Entry], table: Table) -> float:
+    def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         everywhere = table.whole.by_path[self.paths[0]].numbers
         alike = sum(_sign(number) in self._signs for number in everywhere)
         return chance_within(len(tested), alike, len(everywhere))

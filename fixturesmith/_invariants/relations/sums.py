@@ -14,7 +14,7 @@ from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.formula import Formula, probes, signed_terms
-from fixturesmith._invariants.table import Column, Table
+from fixturesmith._invariants.table import EntryColumn, EntryTable
 
 # The columns of a sum, by their places in a list, each with its sign. They add up to zero.
 _Signed = tuple[tuple[int, int], ...]
@@ -35,7 +35,7 @@ class Sum(Formula):
     MEMBERS = (2, 5)
 
     @classmethod
-    def candidates(cls, table: Table) -> Iterator[Self]:
+    def candidates(cls, table: EntryTable) -> Iterator[Self]:
         own = [each for each in table.columns if each.is_quantity and table.is_own(each)]
         for entry, filled in probes(table, own):
             columns = [*filled, *_item_columns(table, entry)]
@@ -47,7 +47,7 @@ class Sum(Formula):
                     yield from cls._forms(table, [(window[at], sign) for at, sign in signed])
 
     @classmethod
-    def _forms(cls, table: Table, signed: list[tuple[Column, int]]) -> Iterator[Self]:
+    def _forms(cls, table: EntryTable, signed: list[tuple[EntryColumn, int]]) -> Iterator[Self]:
         """Columns that add up to zero, as a total and its terms."""
         signs = [sign for _, sign in signed]
         totals = [each for each in signed if table.is_own(each[0])]
@@ -131,7 +131,7 @@ def _summed(entry: Entry, path: str) -> Number | None:
     return sum(item.number(path) or 0 for item in entry.items[scope])
 
 
-def _item_columns(table: Table, entry: Entry) -> Iterator[Column]:
+def _item_columns(table: EntryTable, entry: Entry) -> Iterator[EntryColumn]:
     """The quantities of a row's items, which the row may have a total of."""
     for scope in entry.items if table.scope == paths.ROOT else ():
         items = table.sample.tables[scope]
@@ -140,7 +140,7 @@ def _item_columns(table: Table, entry: Entry) -> Iterator[Column]:
                 yield column
 
 
-def _zero_sums(table: Table, probe: Entry, columns: Sequence[Column]) -> list[_Signed]:
+def _zero_sums(table: EntryTable, probe: Entry, columns: Sequence[EntryColumn]) -> list[_Signed]:
     """The sets of two to five columns that, with some signs, add up to about zero.
 
     A column's fingerprint is a weighted sum over a few entries. A sum that holds in each entry

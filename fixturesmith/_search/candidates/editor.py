@@ -7,11 +7,13 @@ from random import Random
 from typing import Any
 
 from fixturesmith._core import paths
+from fixturesmith._core.paths import Address
 from fixturesmith._core.rows import Row
-from fixturesmith._edit.consistency import column, distinct, settle, with_column
-from fixturesmith._edit.edited_row import Address, Change, EditedRow, find, value_at
+from fixturesmith._edit.columns import column, distinct, with_column
+from fixturesmith._edit.consistency import with_keys_in_order
+from fixturesmith._edit.edited_row import Change, EditedRow, find, value_at
 from fixturesmith._edit.templates import FreeValue
-from fixturesmith._edit.times import moment_of, shifted, time_like
+from fixturesmith._edit.times import shifted, time_like
 from fixturesmith._edit.values import vary
 from fixturesmith._fields.field import Field
 from fixturesmith._generate.realism import Labeller
@@ -56,7 +58,7 @@ class Editor:
             unseen: list[Edit] = []
             for edit, is_value_only in self._all_edits(template, field):
                 if is_value_only:
-                    is_outside = any(self.labeller.value_breaks(field, edit[-1][1]))
+                    is_outside = any(self.labeller.novelty.of_value(field, edit[-1][1]))
                 else:
                     is_outside = bool(self.labeller.row_breaks(template.changed(edit)))
                 (unseen if is_outside else realistic).append(edit)
@@ -91,7 +93,7 @@ class Editor:
         # A rule may compare two fields of one row.
         for other in self.focus.scalars:
             for value in self.focus.values(template, other)[:1] if other is not field else ():
-                if moment_of(field, like) and (moment := moment_of(other, value)):
+                if field.moment(like) and (moment := other.moment(value)):
                     for gap in self.gaps[:_MAX_GAPS_IN_ROW]:
                         yield from (time_like(field, moment + by, like) for by in (gap, -gap))
                 elif type(value) is type(like) and other.format == field.format:
@@ -160,7 +162,7 @@ class Editor:
     def when(self, row: Row) -> datetime | None:
         """The first of a row's times that the rules read."""
         free_values = self._times_in(row)
-        return moment_of(free_values[0].field, free_values[0].value) if free_values else None
+        return free_values[0].field.moment(free_values[0].value) if free_values else None
 
     def timed(
         self, edited_rows: Sequence[EditedRow], first: datetime, steps: Sequence[timedelta]
@@ -170,7 +172,7 @@ class Editor:
         moved, moment = [], first
         for index, edited_row in enumerate(reversed(edited_rows) if is_backward else edited_rows):
             free_values = self._times_in(edited_row.row)
-            if free_values and (own := moment_of(free_values[0].field, free_values[0].value)):
+            if free_values and (own := free_values[0].field.moment(free_values[0].value)):
                 edited_row = edited_row.changed(
                     shifted(free_values, moment - own, within_range=False)
                 )
@@ -188,8 +190,8 @@ class Editor:
         ]
 
     def consistent(self, edited_rows: Sequence[EditedRow]) -> list[EditedRow]:
-        """Settle only what the rules read. The rest can wait until a ledger separates them."""
-        return settle(self.template_index, edited_rows, self._across, self.fixture)
+        """Mend only the keys that rules read. The rest can wait until a ledger separates them."""
+        return with_keys_in_order(self.template_index, edited_rows, self._across, self.fixture)
 
 
 def _placed(template: EditedRow, found: list[Change], value: Any) -> Iterator[Edit]:

@@ -11,8 +11,9 @@ from decimal import Decimal
 from itertools import pairwise, product
 from typing import Any
 
-from fixturesmith._edit.edited_row import Address, EditedRow
-from fixturesmith._edit.times import DAY, SECOND, moment_of, time_like
+from fixturesmith._core.paths import Address
+from fixturesmith._edit.edited_row import EditedRow
+from fixturesmith._edit.times import DAY, SECOND, time_like
 from fixturesmith._edit.values import number_like, range_of, step_of
 from fixturesmith._fields.field import Field
 from fixturesmith._rules.caller import Answer
@@ -49,7 +50,7 @@ def threshold_rows(
 
 
 def _scale(field: Field, like: Any) -> _Scale | None:
-    if moment := moment_of(field, like):
+    if moment := field.moment(like):
         farthest = _FARTHEST_TIME // _TIME_STEP
         return [-farthest, 0, farthest], lambda n: time_like(field, moment + n * _TIME_STEP, like)
     size, ends = field.magnitude(like), range_of(field)

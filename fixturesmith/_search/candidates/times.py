@@ -14,7 +14,6 @@ from fixturesmith._edit.times import (
     SECOND,
     day_edges,
     midnight_before,
-    moment_of,
     time_like,
 )
 from fixturesmith._fields.field import Field
@@ -33,7 +32,7 @@ _ZONE = re.compile(r"(?<=\d)(Z|[+-]\d\d:\d\d)\Z")
 
 
 def times_to_try(focus: Focus, field: Field, like: Any) -> Iterator[Any]:
-    if own := moment_of(field, like):
+    if own := field.moment(like):
         yield from (time_like(field, moment, like) for moment in moments(focus, field, own))
         if field.layout == ISO and _ZONE.search(like):
             for zone in ("Z", "+00:00", "-05:00"):
@@ -88,7 +87,7 @@ def _moments_in_numbers(focus: Focus, field: Field, own: datetime) -> Iterator[d
             )
         if 1 <= number <= 31:
             yield midnight.replace(day=1) + (int(number) - 1) * DAY
-        if number > 10**8 and (moment := moment_of(field, number)):
+        if number > 10**8 and (moment := field.moment(number)):
             yield moment
 
 

@@ -9,7 +9,8 @@ def single_rows(editor: Editor) -> Ledgers:
     # Added to a fixture, a plain row may repeat a key or be out of order.
     yield from ([template] for template in editor.focus.templates if editor.fixture)
     yield from ([edited] for _, edited in recombined.single_edits(editor, outside=True))
-    if editor.fixture:
+    # So may a plain edit, which can also break a relation.
+    if editor.fixture or editor.template_index.relations:
         yield from ([edited] for _, edited in recombined.single_edits(editor, outside=False))
 
 

@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import Any
 
 from fixturesmith._core.rows import same
-from fixturesmith._edit.times import moment_of
 from fixturesmith._edit.values import number_like, range_of, step_of
 from fixturesmith._fields.field import Field
 from fixturesmith._generate.unseen import unseen_values
@@ -39,7 +38,7 @@ def _of_type(focus: Focus, field: Field, like: Any) -> Iterator[Any]:
         yield from _arrays(focus, field, like)
     elif isinstance(like, dict):
         yield from _maps(focus, like) if field.path in focus.template_index.shape.maps else ()
-    elif moment_of(field, like):
+    elif field.moment(like):
         yield from times_to_try(focus, field, like)
     elif (size := field.magnitude(like)) is not None:
         if size not in (math.inf, -math.inf):

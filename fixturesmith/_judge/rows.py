@@ -1,4 +1,4 @@
-"""What a row or a ledger breaks. Every step that judges rows asks here."""
+"""What one row breaks in the fields that it has, and in their types and sets of values."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import TYPE_NAMES, Row
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import MIN_ROWS, Condition, Invariant
+from fixturesmith._invariants.on_values import ValueInvariant
 from fixturesmith._shape.allow import holds, parse_allow, value_line
 from fixturesmith._shape.model import Shape
 
@@ -41,51 +42,14 @@ def row_violations(shape: Shape, row: Row) -> list[Violation]:
     return sorted(own, key=lambda each: (each.invariant.kind == "always", each.invariant.support))
 
 
-def ledger_violations(shape: Shape, rows: Sequence[Row]) -> list[Violation]:
-    """What each row breaks, then what the rows break together."""
-    found = [
-        replace(violation, row=index)
-        for index, row in enumerate(rows)
-        for violation in row_violations(shape, row)
-    ]
-    return found + cross_row_violations(shape, rows)
+def on_values(shape: Shape) -> list[ValueInvariant]:
+    """The binding invariants on keys, order and relations that `allow` leaves standing."""
+    return _index_of(shape).on_values
 
 
-def cross_row_violations(shape: Shape, rows: Sequence[Row]) -> list[Violation]:
-    """Repeats of a unique key, and rows out of order."""
-    found = []
-    for invariant in across_rows(shape):
-        field = shape.fields[invariant.conditions[0].path]
-        column = [
-            (index, value)
-            for index, row in enumerate(rows)
-            for value in paths.values_at(shape.without_blanks(row), field.path)
-            if isinstance(value, str | int | float) and value != ""
-        ]
-        if invariant.kind == "unique":
-            verb, faults = "repeats", _repeats(column)
-        else:
-            verb, faults = "out of order", _disorder(field, column, invariant.kind == "ascending")
-        line = f"{field.path} {verb}"
-        found += [Violation(invariant, field.path, line, value=v, row=n) for n, v in faults]
-    return found
-
-
-def across_rows(shape: Shape) -> list[Invariant]:
-    """The binding unique, ascending and descending invariants that `allow` leaves standing."""
-    return _index_of(shape).across_rows
-
-
-def _repeats(column: list[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
-    first: dict[Any, int] = {}
-    return ((index, value) for index, value in column if first.setdefault(value, index) != index)
-
-
-def _disorder(field: Field, column: list[tuple[int, Any]], up: bool) -> Iterator[tuple[int, Any]]:
-    placed = [(place, n, v) for n, v in column if (place := field.magnitude(v)) is not None]
-    for (before, _, _), (place, index, value) in pairwise(placed):
-        if place < before if up else place > before:
-            yield index, value
+def is_bounded(shape: Shape, field: Field) -> bool:
+    """Whether a value outside the field's range is odd. Times and counters outgrow theirs."""
+    return not field.is_time and field.path not in _index_of(shape).unbounded
 
 
 class _Index:
@@ -93,18 +57,18 @@ class _Index:
 
     def __init__(self, shape: Shape) -> None:
         self.allowances = parse_allow(shape)
+        self._lines = {each.line for each in self.allowances}
         self.allowed_values = [each.subject for each in self.allowances if each.verb == "is"]
         # By the object that always has a field; by what needs a field; by what rules one out.
         self.required: dict[str, list[Invariant]] = defaultdict(list)
         self.needs: dict[str, list[Invariant]] = defaultdict(list)
         self.bars: dict[str, list[Invariant]] = defaultdict(list)
-        self.across_rows: list[Invariant] = []
+        self.on_values: list[ValueInvariant] = []
         for invariant in (each for each in shape.invariants if each.binding):
             self._add(invariant)
         # The objects in which an unknown key may be the real name of a renamed field.
         self.open_objects = {paths.parent(p) for p, field in shape.fields.items() if field.renamed}
-        # A counter is expected to outgrow its range.
-        self.keys = {each.conditions[0].path for each in self.across_rows}
+        self.unbounded = {path for each in self.on_values for path in each.unbounded}
 
     def _add(self, invariant: Invariant) -> None:
         path = invariant.conditions[0].path
@@ -117,10 +81,8 @@ class _Index:
             self.needs[path].append(invariant)
         elif invariant.kind in ("never-together", "excludes", "only-with"):
             self.bars[path].append(invariant)
-        else:
-            verb = "repeats" if invariant.kind == "unique" else "out of order"
-            if not any(a.verb == verb and a.subject.path == path for a in self.allowances):
-                self.across_rows.append(invariant)
+        elif isinstance(invariant, ValueInvariant) and invariant.allow_line not in self._lines:
+            self.on_values.append(invariant)
 
     def violations(self, shape: Shape, row: Row) -> Iterator[Violation]:
         scopes: list[Values] = [{paths.ROOT: shape.without_blanks(row)}]
@@ -168,7 +130,7 @@ class _Index:
         if field.values and not field.has_value(value):
             seen = tuple(each for each, _ in field.values)
             return Invariant("values", count, count, then=Condition(field.path, values=seen))
-        if field.path not in self.keys and not field.is_time and field.is_outside_range(value):
+        if not field.is_time and field.path not in self.unbounded and field.is_outside_range(value):
             ends = Condition(field.path, values=(field.minimum, field.maximum))
             return Invariant("range", count, count, then=ends)
         return None

@@ -1,0 +1,131 @@
+"""The values that repairs put in rows: written as the field writes them, and within its range."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from functools import cached_property
+from random import Random
+from typing import Any, TypeVar
+
+from fixturesmith._core.numbers import write_number
+from fixturesmith._core.rows import Row
+from fixturesmith._core.times import EPOCH_UNITS
+from fixturesmith._edit.keys import unused_key
+from fixturesmith._edit.templates import TemplateIndex
+from fixturesmith._edit.times import time_like
+from fixturesmith._edit.values import step_of
+from fixturesmith._invariants.entries import Entry, Number
+from fixturesmith._invariants.on_values import Repair
+from fixturesmith._judge.rows import is_bounded
+
+T = TypeVar("T")
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# A time that must come after another comes within this many seconds of it.
+_MAX_GAP = 3_600
+# A result with more decimals than this is a quotient that never ends.
+_MAX_PLACES = 9
+
+
+class DerivedValues:
+    """The `ValueMaker` for one ledger."""
+
+    def __init__(
+        self, index: TemplateIndex, rows: Sequence[Row], random: Random | None, *, in_range: bool
+    ) -> None:
+        """Without `random`, each value is the nearest that will do."""
+        self.fields = index.shape.fields
+        self.clock = index.shape.clock
+        self._index = index
+        self._rows = rows
+        self._random = random
+        self._in_range = in_range
+        self._used: dict[str, set[Any]] = {}
+        self._latest: dict[tuple[str, Any], Any] = {}
+
+    def allows(self, entry: Entry, path: str, value: Any) -> bool:
+        """Whether a value may replace the entry's, and leave the row of the same kind."""
+        field, old = self.fields[path], entry.values[path]
+        if old is None or value is None or value == old or self._index.is_fixed(path):
+            return False
+        if not field.takes_type_of(value):
+            return False
+        if not self._in_range:
+            return True
+        if field.values:
+            return field.has_value(value)
+        is_limited = field.is_time or is_bounded(self._index.shape, field)
+        return not (is_limited and field.is_outside_range(value))
+
+    def written(self, entry: Entry, path: str, number: Number, places: int | None = None) -> Any:
+        field, like = self.fields[path], entry.value(path)
+        if field.layout in EPOCH_UNITS:
+            number *= EPOCH_UNITS[field.layout]
+        elif field.is_time:
+            if field.moment(like) is None or abs(number) > 10**11 / 2:
+                return None
+            return time_like(field, _EPOCH + timedelta(microseconds=int(number * 10**6)), like)
+        if places is not None and not isinstance(number, int):
+            # As the program that wrote the ledger would have rounded it.
+            number = Decimal(repr(round(float(number), places)))
+        needed = _places_of(number)
+        if isinstance(like, str):
+            more = needed if needed <= self._most_places(path) else 0
+            return write_number(number, field.layout if field.format == "number" else ".", like, more)
+        if "number" not in field.types or (isinstance(like, int) and not needed):
+            return round(number)
+        return float(number) if needed <= _MAX_PLACES or places else round(float(number), 2)
+
+    def _most_places(self, path: str) -> int:
+        field = self.fields[path]
+        written = (field.minimum, field.maximum, *self._index.seen(path))
+        steps = [step_of(field, each) for each in written if field.magnitude(each) is not None]
+        return max(map(_places_of, steps), default=0)
+
+    def between(
+        self, entry: Entry, path: str, low: Number | None, high: Number | None
+    ) -> Iterator[Repair]:
+        field = self.fields[path]
+        near = high if low is None else low
+        if near is None:
+            return
+        direction = -1 if low is None else 1
+        far = high if low is not None and high is not None else None
+        if far is None:
+            far = field.exact_number(field.minimum if low is None else field.maximum)
+        step = Decimal(1) if field.is_time else step_of(field, entry.value(path))
+        room = int(direction * ((near if far is None else far) - near) / step)
+        if field.is_time:
+            room = min(room, _MAX_GAP)
+        if self._random and room > 0:
+            # Mostly short steps, which leave room for the rows that follow.
+            steps = 1 + int(room * self._random.random() ** 2)
+            yield path, self.written(entry, path, near + direction * steps * step)
+        for steps in (0, 1):
+            yield path, self.written(entry, path, near + direction * steps * step)
+        for value, _ in field.values:
+            if (number := field.exact_number(value)) is not None and direction * (number - near) > 0:
+                yield path, value
+
+    def unused(self, entry: Entry, path: str) -> Any:
+        if path not in self._used:
+            found = (self._index.find(row, path) for row in self._rows)
+            self._used[path] = {value for pairs in found for _, value in pairs if _is_key(value)}
+        used, like = self._used[path], entry.value(path)
+        used.add(like)
+        # Going on from the last one made spares a walk over all that were made before it.
+        start = self._latest.get((path, like), like)
+        value = self._latest[path, like] = unused_key(self._index, self.fields[path], start, used)
+        used.add(value)
+        return value
+
+    def shuffled(self, options: Sequence[T]) -> Sequence[T]:
+        return self._random.sample(options, len(options)) if self._random else options
+
+
+def _is_key(value: Any) -> bool:
+    return isinstance(value, str | int | float)
+
+
+def _places_of(number: Number) -> int:
+    return 0 if isinstance(number, int) else max(0, -int(number.normalize().as_tuple().exponent))
