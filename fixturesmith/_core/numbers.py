@@ -38,7 +38,10 @@ def parse_number(text: str, mark: str) -> Decimal | None:
 
 
 def write_number(number: Decimal | float, mark: str, like: str, places: int = 0) -> str:
-    """`number` with the decimals, grouping, padding, exponent and currency of `like`."""
+    """`number` with the decimals, grouping, padding, exponent and currency of `like`.
+
+    It has at least `places` decimals.
+    """
     model = _PATTERNS[mark].fullmatch(like.strip())
     if not model:
         return str(number)

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from decimal import Decimal
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from fixturesmith._core import paths

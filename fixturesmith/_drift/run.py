@@ -61,7 +61,9 @@ def drift(
     )
 
 
-def _changes(old: Shape, learned: Learned, found: Scan, in_values: list[Breach]) -> tuple[list[Change], list[Change]]:
+def _changes(
+    old: Shape, learned: Learned, found: Scan, in_values: list[Breach]
+) -> tuple[list[Change], list[Change]]:
     """The changes that count, and the broken invariants that may have held only by luck."""
     hidden = false_alarms.masked_keys(old, learned)
     every = sorted([*found.breaches_by_key.values(), *in_values], key=lambda each: each.first_row)
@@ -77,7 +79,9 @@ def _changes(old: Shape, learned: Learned, found: Scan, in_values: list[Breach])
     return describe(sure, stretches), describe(lucky, [])
 
 
-def _notes(old: Shape, values: ValueScan, never_held: Sequence[Invariant], lucky: Sequence[Change]) -> Iterator[str]:
+def _notes(
+    old: Shape, values: ValueScan, never_held: Sequence[Invariant], lucky: Sequence[Change]
+) -> Iterator[str]:
     if masked := listed(path for path, each in old.fields.items() if each.tag and each.masked):
         yield f"The values of {masked} are masked, so they are not compared."
     if values.share < 1:
@@ -85,8 +89,8 @@ def _notes(old: Shape, values: ValueScan, never_held: Sequence[Invariant], lucky
         yield f"Repeats of {keys} are looked for in {100 * values.share:.3g}% of the values."
     for invariant in never_held:
         yield (
-            f"`{invariant}` was estimated from some of the rows, and others that the shape was made "
-            "from break it, so this is not drift."
+            f"`{invariant}` was estimated from some of the rows, and others that the shape was "
+            "made from break it, so this is not drift."
         )
     for change in lucky:
         yield (

@@ -101,9 +101,7 @@ def scan(
 
 
 @collector_paused()
-def scan_part(
-    shape: Shape, new_maps: frozenset[str], batches: Iterable[Batch]
-) -> Scan:
+def scan_part(shape: Shape, new_maps: frozenset[str], batches: Iterable[Batch]) -> Scan:
     """`new_maps` are objects whose keys have turned into data."""
     found, judge = Scan(), _Judge(shape, new_maps)
     for rows in runs_of_rows(batches, _ROWS_AT_ONCE):

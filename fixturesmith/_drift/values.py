@@ -78,7 +78,7 @@ def _in_doubt(old: Shape, new: Shape) -> Iterator[ValueInvariant]:
             continue
         if isinstance(invariant, KeepsLayout):
             before, now = old.fields[invariant.paths[0]], new.fields.get(invariant.paths[0])
-            # A layout is learned from some of the values, so a misfit may have been there all along.
+            # A layout is learned from some of the values, so a misfit may not be new.
             if now is None or (now.layout == before.layout and not now.misfits):
                 continue
         yield invariant

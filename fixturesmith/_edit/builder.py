@@ -4,7 +4,7 @@ A row starts as the example that fits best. The constraints are applied, and the
 are added or removed until it breaks nothing.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from fixturesmith._core import paths

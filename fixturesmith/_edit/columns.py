@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
+from itertools import pairwise
 from typing import Any
 
 from fixturesmith._core.paths import Address
@@ -72,7 +73,7 @@ def stepped_into_order(
     result = list(values)
     upward = range(len(values))[:: -1 if descending else 1]
     for direction, places in ((1, upward), (-1, upward[::-1])):
-        for neighbour, place in zip(places, places[1:], strict=False):
+        for neighbour, place in pairwise(places):
             own, other = field.magnitude(result[place]), field.magnitude(result[neighbour])
             if place in fixed or own is None or other is None:
                 continue

@@ -94,7 +94,7 @@ def with_relations(
 
     `invariants` are by default all that the shape has on values, and `after` are rows that come
     first. One of the `spares` is put in where a row needs another to name, or in place of a row
-    that can't be repaired. Without `in_range`, a derived value may be one that the ledger never had.
+    that can't be repaired. Without `in_range`, a derived value may leave its range.
     """
     invariants = index.on_values if invariants is None else invariants
     if not index.relations or not invariants:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from functools import cached_property
 from random import Random
 from typing import Any, TypeVar
 
@@ -23,6 +22,8 @@ T = TypeVar("T")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # A time that must come after another comes within this many seconds of it.
 _MAX_GAP = 3_600
+# From 1970. A datetime can hold little more.
+_MAX_SECONDS = 5 * 10**10
 # A result with more decimals than this is a quotient that never ends.
 _MAX_PLACES = 9
 
@@ -62,7 +63,7 @@ class DerivedValues:
         if field.layout in EPOCH_UNITS:
             number *= EPOCH_UNITS[field.layout]
         elif field.is_time:
-            if field.moment(like) is None or abs(number) > 10**11 / 2:
+            if field.moment(like) is None or not -_MAX_SECONDS < number < _MAX_SECONDS:
                 return None
             return time_like(field, _EPOCH + timedelta(microseconds=int(number * 10**6)), like)
         if places is not None and not isinstance(number, int):
@@ -71,7 +72,8 @@ class DerivedValues:
         needed = _places_of(number)
         if isinstance(like, str):
             more = needed if needed <= self._most_places(path) else 0
-            return write_number(number, field.layout if field.format == "number" else ".", like, more)
+            mark = field.layout if field.format == "number" else None
+            return write_number(number, mark or ".", like, more)
         if "number" not in field.types or (isinstance(like, int) and not needed):
             return round(number)
         return float(number) if needed <= _MAX_PLACES or places else round(float(number), 2)
@@ -104,7 +106,9 @@ class DerivedValues:
         for steps in (0, 1):
             yield path, self.written(entry, path, near + direction * steps * step)
         for value, _ in field.values:
-            if (number := field.exact_number(value)) is not None and direction * (number - near) > 0:
+            if (number := field.exact_number(value)) is not None and direction * (
+                number - near
+            ) > 0:
                 yield path, value
 
     def unused(self, entry: Entry, path: str) -> Any:

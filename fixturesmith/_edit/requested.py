@@ -17,7 +17,7 @@ from fixturesmith._shape.model import Shape, field_path
 def given_fields(shape: Shape, constraints: RowConstraints) -> Collection[str]:
     """The fields whose values the caller chose, in the shape's order."""
     named = [field_path(shape, path) for path, each in constraints.items() if each is not PRESENT]
-    given = {}
+    given: dict[str, None] = {}
     for path in shape.fields if named else ():
         if any(paths.is_under(path, above) for above in named):
             given[path] = None

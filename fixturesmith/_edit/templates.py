@@ -48,7 +48,9 @@ class TemplateIndex:
         # Weak ones too: keeping a relation that held by chance costs only a little variety.
         self.relations = _relations_to_keep(shape)
         self.on_values = [*self.keys_and_orders, *self.relations]
-        self.within_rows = [each for each in self.relations if each.IGNORES_ORDER or not each.SPANS_ROWS]
+        self.within_rows = [
+            each for each in self.relations if each.IGNORES_ORDER or not each.SPANS_ROWS
+        ]
         self.repeating = [
             each.conditions[0].path for each in shape.invariants if each.kind == "repeats"
         ]
@@ -80,7 +82,9 @@ class TemplateIndex:
         found = []
         for relation in self.relations:
             if relation.IGNORES_ORDER and self.shape.fields[relation.paths[0]].values:
-                firsts = {repr(paths.values_at(row.row, relation.paths[0])): row for row in self.real}
+                firsts = {
+                    repr(paths.values_at(row.row, relation.paths[0])): row for row in self.real
+                }
                 found += [(row, relation.paths) for row in firsts.values()]
         return found
 
@@ -129,12 +133,12 @@ class TemplateIndex:
     def find(self, row: Row, path: str) -> list[tuple[Address, Any]]:
         """Like `edited_rows.find`, but a blank CSV cell is not there."""
         found = find(row, path)
-        if self.shape.kind == "csv":
+        if self.shape.is_tabular:
             return [(at, value) for at, value in found if not self.is_blank(at, value)]
         return found
 
     def is_blank(self, address: Address, value: Any) -> bool:
-        is_cell = self.shape.kind == "csv" and len(address) == 1
+        is_cell = self.shape.is_tabular and len(address) == 1
         return is_cell and isinstance(value, str) and not value.strip()
 
     def is_fixed(self, path: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from fixturesmith._core.times import parse_time, write_time
+from fixturesmith._core.times import write_time
 from fixturesmith._edit.edited_row import Change, EditedRow
 from fixturesmith._edit.templates import FreeValue, TemplateIndex
 from fixturesmith._fields.field import Field

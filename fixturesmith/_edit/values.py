@@ -32,7 +32,7 @@ def vary(template_index: TemplateIndex, field: Field, like: Any, random: Random)
 def _is_like(template_index: TemplateIndex, value: Any, like: Any) -> bool:
     if type(value) is not type(like) or not isinstance(value, str):
         return type(value) is type(like)
-    is_blank = template_index.shape.kind == "csv" and not value.strip()
+    is_blank = template_index.shape.is_tabular and not value.strip()
     return not is_blank and not value.startswith(("{", "["))
 
 
@@ -75,7 +75,7 @@ def _number(field: Field, like: Any, random: Random) -> Any:
 
 def _text(template_index: TemplateIndex, field: Field, like: str, random: Random) -> str:
     can_be_empty = field.empty and not {"array", "object"} & field.types.keys()
-    if can_be_empty and template_index.shape.kind != "csv" and random.random() < _EMPTY_CHANCE:
+    if can_be_empty and not template_index.shape.is_tabular and random.random() < _EMPTY_CHANCE:
         return ""
     other = random.choice(template_index.seen(field.path) or [like])
     text: str = other if _is_like(template_index, other, like) else like

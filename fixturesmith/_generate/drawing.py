@@ -97,7 +97,9 @@ class ShapeStrategies:
         # Rows that are drawn to order are too costly to have in reserve.
         variants = [] if self._drawn else self._filter.variants(self._constraints)
         spares = [template for variant in variants for template in variant]
-        edited_rows = plans.map(lambda each: make_ledger(self._index, each, max_size, self._fixed, spares))
+        edited_rows = plans.map(
+            lambda each: make_ledger(self._index, each, max_size, self._fixed, spares)
+        )
         return self._finished(
             edited_rows.filter(lambda d: len(d) >= min_size) if keys else edited_rows
         )

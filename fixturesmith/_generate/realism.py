@@ -51,7 +51,7 @@ class Labeller:
         rows = [each.row for each in edited_rows]
         broken = [invariant for each in edited_rows for invariant in self.row_breaks(each)]
         broken += self.key_and_order_breaks(rows, at_end=at_end)
-        # Real rows are real, even if the rows between them that made a chain or a total are not there.
+        # Real rows are real, even where leaving others out cuts a chain or a total.
         if not is_real:
             broken += self.relation_breaks(rows)
         if broken:
@@ -86,7 +86,9 @@ class Labeller:
     def relation_breaks(self, rows: list[Row]) -> list[Invariant]:
         index = self.template_index
         faults = value_violations(index.shape, [*self._fixture, *rows], index.relations)
-        return [self._originals[each.invariant] for each in faults if each.row >= len(self._fixture)]
+        return [
+            self._originals[each.invariant] for each in faults if each.row >= len(self._fixture)
+        ]
 
 
 def are_real(edited_rows: Sequence[EditedRow]) -> bool:

@@ -41,7 +41,7 @@ def _fillings(template_index: TemplateIndex, row: Row, path: str) -> Iterator[Ch
     for value in template_index.seen(path)[:1] or ["1", 1]:
         if isinstance(value, str) or not template_index.shape.is_cell(path):
             yield address, value
-    if template_index.shape.kind != "csv" and key not in holders[0][1]:
+    if not template_index.shape.is_tabular and key not in holders[0][1]:
         yield address, None
 
 

@@ -1,9 +1,7 @@
 """Narrowing the templates to those that meet `where=`."""
 
-from collections.abc import Collection
 from typing import Any
 
-from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._edit.builder import CALLERS_CHOICE, apply_constraints, best_examples, build_row

@@ -18,6 +18,7 @@ from fixturesmith._infer.maps import find_maps
 from fixturesmith._infer.passes import summarise
 from fixturesmith._infer.plan import KEY_BUDGET, MAX_PER_KEY, MIN_PER_KEY, Clock, Plan
 from fixturesmith._infer.summary import Crowded, Summary, TooVaried
+from fixturesmith._ledger.formats import format_named
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Record
@@ -48,7 +49,7 @@ def survey(ledger: Ledger, settings: Settings, on_progress: Callable[[float], No
     clock, approximate_with = None, None
     # The pass is repeated only if later rows prove the first ones misleading.
     while True:
-        columns = _columns(rows, maps, is_csv=ledger.kind == "csv")
+        columns = _columns(rows, maps, is_tabular=format_named(ledger.kind).is_tabular)
         plan = _plan(ledger, settings, columns, maps, records)
         plan = replace(plan, clock=clock or plan.clock, is_approximate=approximate_with == maps)
         try:
@@ -82,14 +83,16 @@ def _first_records(ledger: Ledger) -> list[Record]:
     return first
 
 
-def _columns(rows: Iterable[Row], maps: frozenset[str], *, is_csv: bool) -> dict[str, list[Any]]:
+def _columns(
+    rows: Iterable[Row], maps: frozenset[str], *, is_tabular: bool
+) -> dict[str, list[Any]]:
     """The strings and numbers of each field that a row has at most once."""
     columns = defaultdict(list)
     for row in rows:
         pending: list[tuple[str, Any]] = [(paths.ROOT, row)]
         for path, value in pending:
             for inner, child in paths.children(value, path, maps):
-                is_blank = child == "" or (is_csv and not path and child.isspace())
+                is_blank = child == "" or (is_tabular and not path and child.isspace())
                 if type(child) in (str, int, float) and child == child and not is_blank:
                     columns[inner].append(child)
                 is_record = type(child) is dict and inner not in maps

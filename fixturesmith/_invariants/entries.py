@@ -13,6 +13,11 @@ from fixturesmith._fields.field import Field
 Number = int | Decimal
 
 
+def size_of(number: Number) -> Number:
+    """`abs`, with a type that stays a Number."""
+    return -number if number < 0 else number
+
+
 class Entry:
     """The scalars of one row or item. An item also sees those of the row around it."""
 

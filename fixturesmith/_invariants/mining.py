@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
 
 from fixturesmith._core.rows import Row
 from fixturesmith._fields.field import Field
@@ -14,7 +13,6 @@ from fixturesmith._invariants.kinds import RELATIONS
 from fixturesmith._invariants.on_values import Memory
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.equal import Equal
-from fixturesmith._invariants.relations.references import RefersTo
 from fixturesmith._invariants.table import EntryTable, RowSample
 
 # A relation is kept as weak if, of all that were tried, this many would hold as well by luck.
@@ -85,7 +83,9 @@ class _Miner:
                     held.add(candidate.fact)
                     self._weigh(candidate, tested, table, tried)
 
-    def _weigh(self, relation: Relation, tested: list[Entry], table: EntryTable, tried: int) -> None:
+    def _weigh(
+        self, relation: Relation, tested: list[Entry], table: EntryTable, tried: int
+    ) -> None:
         chance = relation.chance(tested, table) * tried if len(tested) >= MIN_ROWS else 1
         if chance > _MAX_BY_LUCK:
             return
@@ -135,7 +135,9 @@ def _tested_on_all(
         relation = each.relation
         usable = unbroken if relation.NEEDS_EVERY_ROW else entries
         # Most rows of a mixed ledger lack its fields.
-        to_test = usable if relation.NEEDS_EVERY_ROW else having[relation.scope or relation.needs[0]]
+        to_test = (
+            usable if relation.NEEDS_EVERY_ROW else having[relation.scope or relation.needs[0]]
+        )
         if tested := _tested(relation, to_test):
             size = len(tested)
             relation = replace(relation, support=size, of=size, estimated=len(usable) < total)

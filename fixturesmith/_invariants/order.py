@@ -104,9 +104,10 @@ class AscendingPerKey(Relation, Ordered):
         for other in others:
             is_total = isinstance(other, RunningTotal) and other.never_falls(fields)
             is_ordered = is_total or other.kind == self.kind
-            if is_ordered and other.paths[0] == self.paths[0] and other.backward == self.backward:
-                if other.per is None or is_reachable(self.needs[-1], other.per.path, links):
-                    return True
+            if not is_ordered or (other.paths[0], other.backward) != (self.paths[0], self.backward):
+                continue
+            if other.per is None or is_reachable(self.needs[-1], other.per.path, links):
+                return True
         return False
 
     @property

@@ -47,7 +47,9 @@ class Relation(ValueInvariant):
     backward: bool = False
 
     @classmethod
-    def between(cls, table: "EntryTable", *fields: str, per: str | None = None, **details: Any) -> Self:
+    def between(
+        cls, table: "EntryTable", *fields: str, per: str | None = None, **details: Any
+    ) -> Self:
         """A candidate, which has no support yet."""
         members = tuple(map(Condition, fields))
         key = None if per is None else Condition(per)

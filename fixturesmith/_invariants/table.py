@@ -114,11 +114,15 @@ class EntryTable:
             while holder:
                 for path, value in holder.values.items():
                     if value is not None:
-                        column = columns.get(path) or columns.setdefault(path, EntryColumn(fields[path]))
+                        column = columns.get(path) or columns.setdefault(
+                            path, EntryColumn(fields[path])
+                        )
                         column.entries.append(entry)
                         column.values.append(value)
                 holder = holder.outer
-        self.by_path = {path: columns[path] for path in sorted(columns, key=sample.order.__getitem__)}
+        self.by_path = {
+            path: columns[path] for path in sorted(columns, key=sample.order.__getitem__)
+        }
         # Those that relations are proposed for.
         self.columns = list(filter(self._is_worth_searching, self.by_path.values()))
 
@@ -129,7 +133,9 @@ class EntryTable:
         everywhere = self.whole.by_path[column.path]
         if everywhere not in self.whole.columns or column.path == self.when.path:
             return False
-        return not all(map(self.when.has_value, (e.value(self.when.path) for e in everywhere.entries)))
+        return not all(
+            map(self.when.has_value, (e.value(self.when.path) for e in everywhere.entries))
+        )
 
     @property
     def whole(self) -> "EntryTable":

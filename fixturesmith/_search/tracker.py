@@ -15,7 +15,13 @@ _MIN_TRIES_TO_SHRINK = 20_000
 
 class Tracker:
     def __init__(
-        self, comparer: Comparer, labeller: Labeller, fixture: GivenFixture, last: str, tries: int, read: Collection[str]
+        self,
+        comparer: Comparer,
+        labeller: Labeller,
+        fixture: GivenFixture,
+        last: str,
+        tries: int,
+        read: Collection[str],
     ) -> None:
         """A witness that is less real than the level `last` is passed over."""
         self._comparer = comparer

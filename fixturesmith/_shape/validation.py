@@ -31,7 +31,9 @@ def check_references(shape: Shape) -> None:
         raise Error("damaged-shape", f"{unknown[0]} is named, but is not among its fields")
     for relation in shape.invariants:
         if isinstance(relation, Relation) and not relation.is_well_formed():
-            raise Error("damaged-shape", f"a {relation.kind} relation has the wrong number of fields")
+            raise Error(
+                "damaged-shape", f"a {relation.kind} relation has the wrong number of fields"
+            )
     if any(variant.example >= len(shape.examples) for variant in shape.variants):
         raise Error("damaged-shape", "a variant's example is missing")
     if any(place >= len(shape.examples) for trait in shape.traits for place in trait.examples):

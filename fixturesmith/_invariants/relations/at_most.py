@@ -65,7 +65,7 @@ class AtMost(Relation):
 
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:
         links = [pair for other in others for pair in other.bounds(fields)]
-        return is_reachable(*self.paths[:2], links=links)
+        return is_reachable(self.paths[0], self.paths[1], links)
 
     def bounds(self, fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:
         yield self.paths[0], self.paths[1]

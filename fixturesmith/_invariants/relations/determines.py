@@ -46,7 +46,7 @@ class Determines(Relation):
         return prod(max(stays, counts[again.value(path)] / len(tested)) for _, again in repeats)
 
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:
-        return is_reachable(*self.paths[:2], links=dependencies(others))
+        return is_reachable(self.paths[0], self.paths[1], dependencies(others))
 
     def sentence(self) -> str:
         return f"{self.paths[0]} determines {self.paths[1]}"

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Self
 
 from fixturesmith._fields.field import Field
-from fixturesmith._invariants.entries import Entry, Number
+from fixturesmith._invariants.entries import Entry, Number, size_of
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relations.formula import Formula
 from fixturesmith._invariants.table import EntryColumn, EntryTable
@@ -37,9 +37,9 @@ class Duration(Formula):
             gaps = {entry: _seconds(entry, second.path, first.path) or 0 for entry in entries}
             if not any(gaps.values()):
                 continue
-            probe = max(gaps, key=lambda entry: abs(gaps[entry]))
+            probe = max(gaps, key=lambda entry: size_of(gaps[entry]))
             end, start = (second, first) if gaps[probe] > 0 else (first, second)
-            for length, unit in _lengths(table, probe, abs(gaps[probe])):
+            for length, unit in _lengths(table, probe, size_of(gaps[probe])):
                 names = length.path, end.path, start.path
                 for places in (None, length.places):
                     yield cls.between(table, *names, unit=unit, places=places)
@@ -84,5 +84,5 @@ def _lengths(table: EntryTable, entry: Entry, seconds: Number) -> Iterator[tuple
     for column in table.columns:
         if column.is_quantity and (number := entry.number(column.path)):
             for unit, size in SECONDS_IN.items():
-                if abs(number - seconds / size) <= 1:
+                if size_of(number - seconds / size) <= 1:
                     yield column, unit

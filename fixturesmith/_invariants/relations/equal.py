@@ -36,11 +36,11 @@ class Equal(Relation):
         return chance_in_place([entry.value(self.paths[0]) for entry in tested])
 
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:
-        links = []
+        links: list[tuple[str, str]] = []
         for other in others:
             if isinstance(other, Equal):
                 links += other.bounds(fields)
-        return self.factor == 1 and is_reachable(*self.paths[:2], links=links)
+        return self.factor == 1 and is_reachable(self.paths[0], self.paths[1], links)
 
     def bounds(self, fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:
         copy, original = self.paths

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from fixturesmith._invariants.chance import chance_in_place
-from fixturesmith._invariants.entries import Entry, Number
+from fixturesmith._invariants.entries import Entry, Number, size_of
 from fixturesmith._invariants.on_values import Memory
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.table import EntryColumn, EntryTable
@@ -27,10 +27,10 @@ class Formula(Relation):
             return True
         if self.places is None:
             return False
-        error = abs(actual - expected)
+        error = size_of(actual - expected)
         # Rounded terms can add up to one unit off in the last decimal. Whole numbers can't.
         unit = Decimal(1).scaleb(-self.places)
-        return error < unit or error <= max(unit * bool(self.places), abs(actual) * FLOAT_ERROR)
+        return error < unit or error <= max(unit * bool(self.places), size_of(actual) * FLOAT_ERROR)
 
     def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         chances = []
@@ -47,7 +47,9 @@ class Formula(Relation):
         return entry.number(path)
 
 
-def probes(table: EntryTable, columns: Sequence[EntryColumn]) -> Iterator[tuple[Entry, list[EntryColumn]]]:
+def probes(
+    table: EntryTable, columns: Sequence[EntryColumn]
+) -> Iterator[tuple[Entry, list[EntryColumn]]]:
     """A few entries to look for formulas in, each with the columns that are not zero in it.
 
     They are the fullest entries, and each has some column that none before it had.

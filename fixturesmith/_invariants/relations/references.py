@@ -46,7 +46,9 @@ class RefersTo(Relation):
                     yield from cls._of_another_field(table, reference, key)
 
     @classmethod
-    def _of_another_kind(cls, table: EntryTable, reference: EntryColumn, key: EntryColumn) -> Iterator[Self]:
+    def _of_another_kind(
+        cls, table: EntryTable, reference: EntryColumn, key: EntryColumn
+    ) -> Iterator[Self]:
         """One field holds both, as an item and its order each have `order_id`."""
         if table.when is None or not key.is_key:
             return
@@ -60,7 +62,9 @@ class RefersTo(Relation):
                 yield cls.between(table, key.path, key.path, then=Condition(tag, values=(kind,)))
 
     @classmethod
-    def _of_another_field(cls, table: EntryTable, reference: EntryColumn, key: EntryColumn) -> Iterator[Self]:
+    def _of_another_field(
+        cls, table: EntryTable, reference: EntryColumn, key: EntryColumn
+    ) -> Iterator[Self]:
         named = [key.firsts[value] for value in reference.counts]
         plain = cls.between(table, reference.path, key.path)
         if kind := _kind_of(named, key, table.sample.tables[paths.scope(key.path)]):
@@ -78,7 +82,10 @@ class RefersTo(Relation):
     def _compared(self, entries: Sequence[Entry], key: EntryColumn) -> Iterator[tuple[Any, Any]]:
         """The shared field's value in each entry, and what its target says that it should be."""
         for entry in entries:
-            own, expected = self._own(entry), self._passed_on(key.firsts[entry.value(self.paths[0])])
+            own, expected = (
+                self._own(entry),
+                self._passed_on(key.firsts[entry.value(self.paths[0])]),
+            )
             if own is not None and expected is not None:
                 yield own, expected
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._fields.field import Field
-from fixturesmith._invariants.entries import Entry, Number
+from fixturesmith._invariants.entries import Entry, Number, size_of
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.formula import FLOAT_ERROR, Formula, signed_terms
@@ -102,8 +102,8 @@ def _moves(table: EntryTable, balance: str, per: str | None, backward: bool) -> 
         key = entry.value(per) if per else None
         if before := latest.get(key):
             newer, older = (before, entry) if backward else (entry, before)
-            size = newer.number(balance) or 0
-            yield newer, size - (older.number(balance) or 0), abs(size) * FLOAT_ERROR
+            after = newer.number(balance) or 0
+            yield newer, after - (older.number(balance) or 0), size_of(after) * FLOAT_ERROR
         latest[key] = entry
 
 
@@ -112,11 +112,11 @@ def _explaining(moves: Iterator[_Move], amounts: Sequence[str]) -> _Terms:
     terms: _Terms = {}
     for entry, change, slack in moves:
         rest = change - sum(sign * (entry.number(path) or 0) for path, sign in terms.items())
-        if abs(rest) <= slack:
+        if size_of(rest) <= slack:
             continue
         for path in amounts:
             amount = entry.number(path) or 0
-            if path not in terms and abs(abs(amount) - abs(rest)) <= slack:
+            if path not in terms and size_of(size_of(amount) - size_of(rest)) <= slack:
                 terms[path] = 1 if amount * rest > 0 else -1
                 break
         else:

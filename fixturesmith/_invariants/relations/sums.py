@@ -166,7 +166,7 @@ def _zero_sums(table: EntryTable, probe: Entry, columns: Sequence[EntryColumn]) 
 
     tails = sorted(subsets([1, 2]))
     tail_sums = [total for total, _ in tails]
-    found = {}
+    found: dict[_Signed, None] = {}
     for total, head in subsets([1, 2, 3]):
         slack = rounding + abs(total) * 1e-11
         start, stop = bisect_left(tail_sums, -total - slack), bisect_right(tail_sums, slack - total)

@@ -114,7 +114,7 @@ class Editor:
     def new_keys(self, template: EditedRow) -> Iterator[Edit]:
         """Give a row a key that the rules ask for and that no real row has."""
         values = (True, *self.focus.strings[:3], *self.focus.numbers[:3], 1, None)
-        for holder, key in self.focus.unknown if self.template_index.shape.kind != "csv" else ():
+        for holder, key in self.focus.unknown if not self.template_index.shape.is_tabular else ():
             for address, inner in find(template.row, holder)[:1]:
                 if isinstance(inner, dict):
                     yield from ([((*address, key), value)] for value in values)
