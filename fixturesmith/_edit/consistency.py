@@ -28,7 +28,7 @@ from fixturesmith._invariants.relations.references import RefersTo
 # For each row, the fields whose values must stay.
 Given = Sequence[Collection[str]]
 
-_SPARES_TRIED = 12
+_SPARES_TRIED = 8
 # A row that is put in to be named may name another, and so on up to this many.
 _MAX_ANCESTORS = 3
 
@@ -130,7 +130,7 @@ class _LedgerBuilder:
         for spare in self._spares[:_SPARES_TRIED]:
             if self._try(at_time_of(self._index, spare, row), given, 0):
                 return
-        self._keep(self._repairer.repaired(row, given)[0])
+        self._keep(self._repairer.repaired(row, given, gives_up=False)[0])
 
     def _try(self, row: EditedRow, given: Collection[str], ancestors: int) -> bool:
         repaired, broken = self._repairer.repaired(row, given)
@@ -140,7 +140,7 @@ class _LedgerBuilder:
         for invariant in broken if ancestors else ():
             targets = self._targets(invariant, row)
             if any(self._try(target, given, ancestors - 1) for target in targets):
-                return self._try(row, given, ancestors - 1)
+                return self._try(row, given, 0)
         if not broken:
             self._keep(repaired)
         return not broken

@@ -20,7 +20,7 @@ from fixturesmith._invariants.on_values import Memory, ValueInvariant
 _Test = tuple[ValueInvariant, Memory, Entry]
 
 # Changes tried for one broken invariant, with all that follow from them.
-_MAX_CHANGES = 60
+_MAX_CHANGES = 25
 
 
 class Repairer:
@@ -48,9 +48,12 @@ class Repairer:
         self._checker.remember(self._checker.read(row.row, 0))
 
     def repaired(
-        self, row: EditedRow, given: Container[str] = ()
+        self, row: EditedRow, given: Container[str], *, gives_up: bool = True
     ) -> tuple[EditedRow, list[ValueInvariant]]:
-        """The row with all but the `given` fields changed as needed, and what it still breaks."""
+        """The row with all but the `given` fields changed as needed, and what it still breaks.
+
+        With `gives_up`, the first invariant that can't be repaired ends the attempt.
+        """
         root = self._checker.read(row.row, 0)
         self._log = []
         is_whole = True
@@ -59,6 +62,8 @@ class Repairer:
                 if _fails(test := (invariant, memory, entry)):
                     self._changes_left = _MAX_CHANGES
                     is_whole &= self._repair(test, given, ())
+                    if gives_up and not is_whole:
+                        return row, [invariant]
         changes: dict[Address, Any] = {}
         for entry, path, _ in self._log:
             changes[entry.address_of(path)] = entry.values[path]

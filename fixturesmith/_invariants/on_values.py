@@ -84,8 +84,8 @@ class ValueInvariant(Invariant):
 
     @property
     def allow_line(self) -> str:
-        """The line of the `allow` setting that makes it legal to break this."""
-        raise NotImplementedError
+        """The line of the `allow` setting that makes it legal to break this, if there is one."""
+        return ""
 
     def applies(self, entry: Entry) -> bool:
         for path in self.needs:

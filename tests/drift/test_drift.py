@@ -10,7 +10,7 @@ import pytest
 from conftest import Project
 
 from fixturesmith._core.settings import Settings
-from fixturesmith._drift import watches
+from fixturesmith._drift import values
 from fixturesmith._drift.scan import scan_part
 from fixturesmith._ledger import parallel
 from fixturesmith._ledger.ledger import open_ledger
@@ -310,22 +310,21 @@ def test_workers_give_the_same_report(sampled, monkeypatch):
     assert drift(sampled, eventful(), "--jobs", 2) == alone
 
 
-@pytest.mark.parametrize("key_share", [0.2, 1])
-def test_any_split_of_a_ledger_gives_the_same_scan(sampled, key_share):
+def test_any_split_of_a_ledger_gives_the_same_scan(sampled):
     def scanned(size):
         rows, whole = eventful(), None
         for start in range(0, len(rows), size):
             ledger = open_ledger([sampled.write("part.jsonl", rows[start:][:size])], Settings())
-            part = scan_part(shape, frozenset(), key_share, ledger.batches())
+            part = scan_part(shape, frozenset(), ledger.batches())
             whole.absorb(part) if whole else (whole := part)
-        return whole.rows, whole.traces, list(map(vars, whole.breaches()))
+        return whole.rows, whole.traces, list(map(vars, whole.breaches_by_key.values()))
 
     shape = read_shape(sampled.root / "tests/fixtures/reviews.shape.json")
     assert scanned(19) == scanned(1_000)
 
 
 def test_only_a_sample_of_many_keys_is_remembered(sampled, monkeypatch):
-    monkeypatch.setattr(watches, "_MAX_KEY_VALUES", 60)
+    monkeypatch.setattr(values, "_MAX_KEY_VALUES", 60)
     again = [row | {"id": old["id"]} for row, old in zip(reviews(300, start=300), OLD, strict=True)]
     result = drift(sampled, OLD + again)
     assert result["notes"] == ["Repeats of id are looked for in 10% of the values."]

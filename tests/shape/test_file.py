@@ -55,7 +55,7 @@ def with_field(**changes):
         (lambda d: "{\n<<<<<<< HEAD\n", "merge conflict"),
         (lambda d: b"\xff\xff{", "not JSON text"),
         (lambda d: "[]", 'lacks "format"'),
-        (edited(version=2), "format version 2, and this fixturesmith reads up to 1. Upgrade"),
+        (edited(version=3), "format version 3, and this fixturesmith reads up to 2. Upgrade"),
         (edited(rows="many"), "at $.rows"),
         (edited(variants=[{"example": 999, "rows": 1}]), "example is missing"),
         (edited(clock="id"), "clock is not a time field"),

@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.times import ISO, TEXT_LAYOUTS, write_time
-from fixturesmith._infer import formats, passes, recorder, summary, survey
+from fixturesmith._fields import formats
+from fixturesmith._infer import passes, recorder, summary, survey
 from fixturesmith._infer.describe import describe
 from fixturesmith._infer.walk import patterns
 from fixturesmith._infer.walk.rows import Walk
