@@ -99,7 +99,7 @@ def with_relations(
     invariants = index.on_values if invariants is None else invariants
     if not index.relations or not invariants:
         return list(rows)
-    values = DerivedValues(index, [*after, *(each.row for each in rows)], random, in_range=in_range)
+    values = DerivedValues(index, [*after, *(each.row for each in rows)], random)
     repairer = Repairer(invariants, values)
     for row, fields in zip(rows, given, strict=True):
         if fields:
@@ -110,7 +110,10 @@ def with_relations(
         repairer.accept(EditedRow.of(earlier))
     ledger = _LedgerBuilder(index, repairer, values.shuffled(spares))
     for row, fields in zip(rows, given, strict=True):
-        ledger.add(row, fields)
+        if in_range:
+            ledger.add(row, fields)
+        else:
+            ledger.add_anyhow(row, fields)
     return ledger.rows
 
 
@@ -130,7 +133,10 @@ class _LedgerBuilder:
         for spare in self._spares[:_SPARES_TRIED]:
             if self._try(at_time_of(self._index, spare, row), given, 0):
                 return
-        self._keep(self._repairer.repaired(row, given, gives_up=False)[0])
+        self.add_anyhow(row, given)
+
+    def add_anyhow(self, row: EditedRow, given: Collection[str]) -> None:
+        self._keep(self._repairer.repaired(row, given, last_resort=True)[0])
 
     def _try(self, row: EditedRow, given: Collection[str], ancestors: int) -> bool:
         repaired, broken = self._repairer.repaired(row, given)

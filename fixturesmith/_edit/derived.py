@@ -32,7 +32,7 @@ class DerivedValues:
     """The `ValueMaker` for one ledger."""
 
     def __init__(
-        self, index: TemplateIndex, rows: Sequence[Row], random: Random | None, *, in_range: bool
+        self, index: TemplateIndex, rows: Sequence[Row], random: Random | None
     ) -> None:
         """Without `random`, each value is the nearest that will do."""
         self.fields = index.shape.fields
@@ -40,23 +40,24 @@ class DerivedValues:
         self._index = index
         self._rows = rows
         self._random = random
-        self._in_range = in_range
         self._used: dict[str, set[Any]] = {}
         self._latest: dict[tuple[str, Any], Any] = {}
 
-    def allows(self, entry: Entry, path: str, value: Any) -> bool:
+    def fits(self, entry: Entry, path: str, value: Any) -> bool:
         """Whether a value may replace the entry's, and leave the row of the same kind."""
-        field, old = self.fields[path], entry.values[path]
-        if old is None or value is None or value == old or self._index.is_fixed(path):
+        old = entry.values[path]
+        if old is None or value is None or value == old:
             return False
-        if not field.takes_type_of(value):
-            return False
-        if not self._in_range:
-            return True
+        return self.fields[path].takes_type_of(value) and not self._index.is_fixed(path)
+
+    def is_in_range(self, path: str, value: Any) -> bool:
+        field = self.fields[path]
         if field.values:
             return field.has_value(value)
-        is_limited = field.is_time or is_bounded(self._index.shape, field)
-        return not (is_limited and field.is_outside_range(value))
+        if field.is_time or is_bounded(self._index.shape, field):
+            return not field.is_outside_range(value)
+        # A balance may outgrow its range, but one that was never overdrawn stays so.
+        return not field.is_at_least(0) or (field.magnitude(value) or 0) >= 0
 
     def written(self, entry: Entry, path: str, number: Number, places: int | None = None) -> Any:
         field, like = self.fields[path], entry.value(path)

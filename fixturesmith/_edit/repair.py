@@ -36,6 +36,7 @@ class Repairer:
         # The changes made to the current row: where, and the value that was there.
         self._log: list[tuple[Entry, str, Any]] = []
         self._changes_left = 0
+        self._last_resort = False
 
     def assume(self, row: EditedRow, given: Container[str]) -> None:
         """Let the `given` values of a row bind the rows before it too, where order is no matter."""
@@ -48,21 +49,22 @@ class Repairer:
         self._checker.remember(self._checker.read(row.row, 0))
 
     def repaired(
-        self, row: EditedRow, given: Container[str], *, gives_up: bool = True
+        self, row: EditedRow, given: Container[str], *, last_resort: bool = False
     ) -> tuple[EditedRow, list[ValueInvariant]]:
         """The row with all but the `given` fields changed as needed, and what it still breaks.
 
-        With `gives_up`, the first invariant that can't be repaired ends the attempt.
+        The first invariant that can't be repaired ends the attempt. As a `last_resort` it goes on,
+        and lets derived values leave their ranges.
         """
         root = self._checker.read(row.row, 0)
-        self._log = []
+        self._log, self._last_resort = [], last_resort
         is_whole = True
         for invariant, memory in self._checker.watched:
             for entry in root.at(invariant.scope):
                 if _fails(test := (invariant, memory, entry)):
                     self._changes_left = _MAX_CHANGES
                     is_whole &= self._repair(test, given, ())
-                    if gives_up and not is_whole:
+                    if not is_whole and not last_resort:
                         return row, [invariant]
         changes: dict[Address, Any] = {}
         for entry, path, _ in self._log:
@@ -75,7 +77,9 @@ class Repairer:
         invariant, memory, entry = test
         for path, value in invariant.repairs(entry, memory, self._values):
             holder = entry.last_with(path)
-            if holder is None or path in given or not self._values.allows(holder, path, value):
+            if holder is None or path in given or not self._values.fits(holder, path, value):
+                continue
+            if not self._last_resort and not self._values.is_in_range(path, value):
                 continue
             if (address := holder.address_of(path)) in taken:
                 continue

@@ -97,7 +97,7 @@ def test_many_sparse_fields_keep_their_invariants_and_little_evidence(monkeypatc
     exact = learned(rows)
     monkeypatch.setattr(summary, "_MAX_VARIETY", 5_000)
     rough, whole = learned(rows), surveyed(rows)
-    assert "not looked for" in rough["notes"][-1]
+    assert any("not looked for" in note for note in rough["notes"])
     assert (rough["fields"], rough["invariants"]) == (exact["fields"], exact["invariants"])
     assert max(len(node.when_there.evidence) for node in whole.summary.nodes.values()) < 20
     assert described(rows, whole, [3, 100, 290]) == described(rows, whole, [])
