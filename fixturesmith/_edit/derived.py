@@ -31,9 +31,7 @@ _MAX_PLACES = 9
 class DerivedValues:
     """The `ValueMaker` for one ledger."""
 
-    def __init__(
-        self, index: TemplateIndex, rows: Sequence[Row], random: Random | None
-    ) -> None:
+    def __init__(self, index: TemplateIndex, rows: Sequence[Row], random: Random | None) -> None:
         """Without `random`, each value is the nearest that will do."""
         self.fields = index.shape.fields
         self.clock = index.shape.clock

@@ -37,6 +37,7 @@ class Unique(ValueInvariant):
     """No value of `then` repeats."""
 
     SPANS_ROWS = True
+    IS_NUMERIC = False
 
     def __str__(self) -> str:
         return f"{self.then} is unique"
@@ -69,7 +70,6 @@ class UniqueWhen(Relation, Unique):
 
     KIND = "unique-when"
     MEMBERS = (1, 1)
-    IS_NUMERIC = False
 
     @classmethod
     def candidates(cls, table: EntryTable) -> Iterator[Self]:

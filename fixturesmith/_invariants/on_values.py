@@ -56,6 +56,7 @@ class ValueInvariant(Invariant):
     SPANS_ROWS: ClassVar[bool] = False
     # Whether it would hold of the same rows in any order, and so can be met by an earlier row.
     IGNORES_ORDER: ClassVar[bool] = False
+    IS_NUMERIC: ClassVar[bool] = True
 
     @cached_property
     def paths(self) -> tuple[str, ...]:
@@ -71,6 +72,16 @@ class ValueInvariant(Invariant):
     def scope(self) -> str:
         """The array or map whose items are tested; ROOT if rows are."""
         return max(map(paths.scope, self.needs), key=len)
+
+    @property
+    def numeric_paths(self) -> tuple[str, ...]:
+        """The fields that it reads as numbers or times, and not only as equal or different."""
+        return self.paths if self.IS_NUMERIC else ()
+
+    @property
+    def matched_paths(self) -> tuple[str, str] | None:
+        """The two fields, if any, of which one takes its values from the other."""
+        return None
 
     @property
     def unbounded(self) -> tuple[str, ...]:

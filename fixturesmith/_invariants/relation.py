@@ -32,8 +32,6 @@ class Relation(ValueInvariant):
     MEMBERS: ClassVar[tuple[int, int]] = (2, 2)
     # Whether it holds only with no row missing. The others hold on any part of a ledger.
     NEEDS_EVERY_ROW: ClassVar[bool] = False
-    # Whether it reads its fields as numbers or times, and not only as equal or different.
-    IS_NUMERIC: ClassVar[bool] = True
 
     # The key within whose values it holds.
     per: Condition | None = None
@@ -81,6 +79,10 @@ class Relation(ValueInvariant):
     def bounds(self, fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:
         """The pairs of fields of which it makes the first at most the second."""
         return iter(())
+
+    def arrows(self) -> list[tuple[str, str]]:
+        """For a picture: each field that another is derived from or refers to, with that other."""
+        return [(source, self.paths[0]) for source in self.paths[1:]]
 
     def is_well_formed(self) -> bool:
         """Whether it can be used, which a shape file that was edited may not be."""

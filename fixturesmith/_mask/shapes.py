@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, Scalar
 from fixturesmith._core.times import ISO
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.on_values import ValueInvariant
 from fixturesmith._mask.policy.columns import Place
 from fixturesmith._mask.rows import RowMasker
 from fixturesmith._mask.stand_ins.shift import shifted
@@ -37,9 +39,24 @@ def _survives(masker: RowMasker, invariant: Invariant, fields: Mapping[str, Fiel
     about = [fields[condition.path] for condition in invariant.conditions]
     if any(field.renamed for field in about):
         return False
-    # Stand-ins are in no order.
-    is_order = invariant.kind in ("ascending", "descending")
-    return not (is_order and about[0].masked and not masker.is_shifted(about[0].path))
+    if not isinstance(invariant, ValueInvariant):
+        return True
+    # Stand-ins have no order and no size. Times keep theirs if all of them move alike.
+    numbers = [fields[path] for path in invariant.numeric_paths]
+    moved = {masker.is_shifted(field.path) for field in numbers if field.is_time}
+    if len(moved) > 1 or any(field.masked and field.minimum is None for field in numbers):
+        return False
+    matched = invariant.matched_paths
+    return matched is None or _masks_alike(masker, *matched)
+
+
+def _masks_alike(masker: RowMasker, path: str, other: str) -> bool:
+    """Whether a value of one field gets the same stand-in in another."""
+    for row in masker.policy.shape.examples:
+        for value in paths.values_at(row, path):
+            if _listed(masker, path, value) != _listed(masker, other, value):
+                return False
+    return True
 
 
 def _field(masker: RowMasker, field: Field) -> Field:
@@ -55,7 +72,7 @@ def _field(masker: RowMasker, field: Field) -> Field:
         first_day=_day(masker, field.first_day),
         last_day=_day(masker, field.last_day),
         renamed=path != field.path,
-        masked=path in masker.report.masked and not field.map,
+        masked=(path in masker.report.masked or values != field.values) and not field.map,
     )
 
 
@@ -96,9 +113,4 @@ def _invariant(masker: RowMasker, invariant: Invariant) -> Invariant:
         masked = tuple(_listed(masker, side.path, value) for value in side.values)
         return replace(side, path=masker.path(side.path), values=masked)
 
-    return replace(
-        invariant,
-        when=invariant.when and mask(invariant.when),
-        then=invariant.then and mask(invariant.then),
-        members=tuple(map(mask, invariant.members)),
-    )
+    return invariant.with_conditions(mask)

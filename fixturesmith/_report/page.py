@@ -1,7 +1,7 @@
 """A shape as HTML: one self-contained page, or a plain summary for a notebook."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 from fixturesmith._core.errors import Error
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._invariants.relation import Relation
 from fixturesmith._report.shape import (
     describe_types,
     describe_values,
@@ -32,6 +33,7 @@ def page(shape: Shape) -> bytes:
         "rows": shape.rows,
         **_matrix(shape, field_groups(shape, invariants)),
         "invariants": [_invariant(each) for each in ranked(invariants)],
+        "arrows": list(_arrows(ranked(invariants))),
         "fields": [_field(field) for field in shape.fields.values()],
     }
     template = files("fixturesmith._report").joinpath("page.html").read_text("utf-8")
@@ -103,6 +105,18 @@ def _invariant(invariant: Invariant) -> dict[str, Any]:
         "kind": "near" if invariant.near else "weak" if invariant.weak else "strong",
         "paths": _shown(side.path for side in invariant.conditions),
     }
+
+
+def _arrows(invariants: Sequence[Invariant]) -> Iterator[dict[str, Any]]:
+    for relation in invariants:
+        if isinstance(relation, Relation) and not relation.weak:
+            for source, target in relation.arrows():
+                yield {
+                    "from": printable(source),
+                    "to": printable(target),
+                    "text": printable(str(relation)),
+                    "spansRows": relation.SPANS_ROWS,
+                }
 
 
 def _field(field: Field) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any
 from fixturesmith._core.words import counted, listed
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Invariant, show_value
+from fixturesmith._invariants.relation import Relation
 from fixturesmith._report.terminal import table
 from fixturesmith._shape.allow import standing_invariants
 from fixturesmith._shape.model import Shape
@@ -16,8 +17,8 @@ from fixturesmith._traits.stored import notable_traits
 from fixturesmith._traits.trait import Trait
 
 _WIDTH = 100
-_TRAITS = 6
-_GROUPS, _TAGS, _INVARIANTS, _NEAR = 12, 3, 9, 3
+# The lines of each section, which together fill one screen.
+_GROUPS, _TAGS, _INVARIANTS, _RELATIONS, _TRAITS, _NEAR = 9, 3, 6, 6, 5, 2
 
 
 def shape_json(shape: Shape) -> dict[str, Any]:
@@ -77,10 +78,12 @@ def shape_lines(shape: Shape, *, everything: bool) -> Iterator[str]:
     tags = sorted((f for f in shape.fields.values() if f.tag), key=lambda field: -field.present)
     near = [each for each in ranked(invariants) if each.near]
     exact = [i for i in ranked(invariants) if not i.near] if everything else telling(invariants)
+    relations = {each: None for each in exact if isinstance(each, Relation)}
     sections = [
         ("Fields that come together", [_group_row(g, everything) for g in groups], _GROUPS),
         ("Tags", [[f"{tag.present:,}", f"{tag.path}: {_values(tag)}"] for tag in tags], _TAGS),
-        ("Invariants", [_invariant_row(each) for each in exact], _INVARIANTS),
+        ("Invariants", [_invariant_row(i) for i in exact if i not in relations], _INVARIANTS),
+        ("Relations", [_invariant_row(each) for each in relations], _RELATIONS),
         _trait_section(shape),
         ("Nearly always", [_invariant_row(each) for each in near], _NEAR),
     ]

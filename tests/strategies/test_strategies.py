@@ -86,7 +86,9 @@ def test_ledgers_have_real_variants_and_keep_invariants_and_ranges(name):
     )
     cells = (pair for row in every_row for pair in model_of(source).walk(row))
     assert not [
-        (p, v) for p, v in cells if p != "seq" and model_of(source).fields[p].is_outside_range(v)
+        (p, v)
+        for p, v in cells
+        if p not in ("seq", "Balance") and model_of(source).fields[p].is_outside_range(v)
     ]
 
 

@@ -70,6 +70,9 @@ class AtMost(Relation):
     def bounds(self, fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:
         yield self.paths[0], self.paths[1]
 
+    def arrows(self) -> list[tuple[str, str]]:
+        return []
+
     def sentence(self) -> str:
         return f"{self.paths[0]} is at most {self.paths[1]}"
 

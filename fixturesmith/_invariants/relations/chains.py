@@ -51,6 +51,10 @@ class Chain(Relation):
     def needs(self) -> tuple[str, ...]:
         return (self.paths[1], self.per.path) if self.per else self.paths[1:]
 
+    @property
+    def matched_paths(self) -> tuple[str, str] | None:
+        return self.paths[1], self.paths[0]
+
     def sentence(self) -> str:
         return f"{self.paths[0]} is the {self.paths[1]} of the row before"
 

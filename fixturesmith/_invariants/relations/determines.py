@@ -48,6 +48,9 @@ class Determines(Relation):
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:
         return is_reachable(self.paths[0], self.paths[1], dependencies(others))
 
+    def arrows(self) -> list[tuple[str, str]]:
+        return [(self.paths[0], self.paths[1])]
+
     def sentence(self) -> str:
         return f"{self.paths[0]} determines {self.paths[1]}"
 

@@ -17,7 +17,6 @@ class Equal(Relation):
     """The members are the copy and the original. `factors` is (-1,) for a mirrored number."""
 
     KIND = "equal"
-    IS_NUMERIC = False
 
     @classmethod
     def candidates(cls, table: EntryTable) -> Iterator[Self]:
@@ -46,6 +45,14 @@ class Equal(Relation):
         copy, original = self.paths
         if self.factor == 1:
             yield from ((copy, original), (original, copy))
+
+    @property
+    def numeric_paths(self) -> tuple[str, ...]:
+        return self.paths if self.factors else ()
+
+    @property
+    def matched_paths(self) -> tuple[str, str] | None:
+        return None if self.factors else (self.paths[0], self.paths[1])
 
     def sentence(self) -> str:
         copy, original = self.paths

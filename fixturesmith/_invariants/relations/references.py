@@ -32,7 +32,6 @@ class RefersTo(Relation):
     KIND = "refers-to"
     MEMBERS = (2, 3)
     SPANS_ROWS = NEEDS_EVERY_ROW = True
-    IS_NUMERIC = False
 
     @classmethod
     def candidates(cls, table: EntryTable) -> Iterator[Self]:
@@ -139,6 +138,17 @@ class RefersTo(Relation):
     @property
     def memory_key(self) -> str | None:
         return self.paths[1]
+
+    @property
+    def numeric_paths(self) -> tuple[str, ...]:
+        return self.paths[2:] if self.factors else ()
+
+    def arrows(self) -> list[tuple[str, str]]:
+        return [(self.paths[0], self.shared)] if self.shared else super().arrows()
+
+    @property
+    def matched_paths(self) -> tuple[str, str] | None:
+        return self.paths[0], self.paths[1]
 
     def sentence(self) -> str:
         reference, key = self.paths[:2]
