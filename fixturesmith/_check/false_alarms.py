@@ -25,6 +25,7 @@ _KIND_WORDS = frozenset({"action", "category", "event", "kind", "op", "operation
 # A shorter ledger gives too little evidence to tell its tags from its other recurring values.
 _ROWS_TO_TELL_TAGS = 50
 _RARE_COUNT = 2
+_VERSION = re.compile(r"\d[-._]\d")
 
 
 class FalseAlarms:
@@ -83,7 +84,10 @@ class FalseAlarms:
         """The ledger says nothing about a kind of row or object that it never had."""
         path, invariant = violation.path, violation.invariant
         if invariant.kind == "values":
-            return False
+            return is_version(self._shape, path)
+        # What came with one version of a program or a model came with its time.
+        if any(c.values and is_version(self._shape, c.path) for c in invariant.conditions):
+            return True
         for kind in self._new_kinds:
             # A tag that few rows have can't say that a row lacks what they all have.
             is_minor = invariant.kind == "always" and kind.present < self._shape.rows / 2
@@ -105,6 +109,13 @@ class FalseAlarms:
         return bool(purpose and (_ODD.search(purpose) or (name and re.search(left_out, purpose))))
 
 
+def is_version(shape: Shape, path: str) -> bool:
+    """Whether a tag's values are like `2.0.37` or `mini-4-1`. New ones come all the time."""
+    values = [value for value, _ in shape.fields[path].values]
+    versions = [value for value in values if isinstance(value, str) and _VERSION.search(value)]
+    return 2 * len(versions) > len(values)
+
+
 def is_dump(violations: Sequence[Violation]) -> bool:
     """Whether a row has null for several fields that it lacks, as a saved model object does."""
     impossible = (each for each in violations if each.invariant.kind in ("type", "field"))
@@ -119,6 +130,8 @@ def has_open_values(shape: Shape, path: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def has_open_keys(shape: Shape, path: str) -> bool:
     """Whether a longer ledger would likely have shown more fields in this object."""
+    if paths.Marker.INSIDE in paths.split(path):  # JSON in a string is a payload of any form
+        return True
     return _is_open(shape, (f.count for p, f in shape.fields.items() if paths.parent(p) == path))
 
 
@@ -135,15 +148,18 @@ def is_new_kind(shape: Shape, path: str, value: Any) -> bool:
     if not seen or value in seen:
         return False
     meant = near_match(value, seen)
-    # Among many kinds, `TaskOutput` is near `BashOutput`. A slip rarely changes the start.
-    return not meant or (has_open_values(shape, path) and meant[:3].lower() != value[:3].lower())
+    if meant is None or not has_open_values(shape, path):
+        return meant is None
+    # Among many kinds, `TaskStop` is near `TaskList`. A slip is nearer, or only adds an ending.
+    written, meant = value.lower(), meant.lower()
+    return not written.startswith(meant) and near_match(written, [meant], cutoff=0.85) is None
 
 
 @lru_cache(maxsize=1 << 12)
 def kinds_at(shape: Shape, path: str) -> frozenset[str]:
     """The values of a field that says what kind of row this is; none for any other field."""
     field = shape.fields.get(path)
-    if field is None or field.masked or field.format:
+    if field is None or field.masked or field.format or is_version(shape, path):
         return frozenset()
     values = [value for value, _ in field.values]
     if not field.tag:

@@ -72,10 +72,10 @@ def find_faults(fakes: Sequence[FakeRow]) -> list[Fault]:
         if fake not in dumps:
             own[fake] = list(_faults(fake, fake.candidate.row, violations[fake]))
     lacking: dict[Location, list[set[str]]] = defaultdict(list)
-    for fake, faults in own.items():
+    for fake in own:
         if helper := fake.candidate.helper:
             lacking[helper.location].append(
-                {f.violation.path for f in faults if f.violation.missing}
+                {each.path for each in violations[fake] if each.missing}
             )
     always_lacking = {location: set.intersection(*calls) for location, calls in lacking.items()}
     return [

@@ -128,8 +128,9 @@ def _doubt(
 
 def _has_id(shape: Shape, addition: Addition) -> bool:
     path = addition.violation.path
-    inside = (inner for inner, _ in paths.walk(addition.value, shape.maps, path))
-    return any(is_identifier(shape, each) for each in (path, *inside))
+    values = [(path, addition.value), *paths.walk(addition.value, shape.maps, path)]
+    # A sentence may be unique too, but nothing is looked up by it.
+    return any(is_identifier(shape, at) and " " not in str(value) for at, value in values)
 
 
 def _agreed(

@@ -17,7 +17,7 @@ class Error(Exception):
         return self.message
 
 
-def near_match(name: str, known: Iterable[str]) -> str | None:
+def near_match(name: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The known name that `name` most likely misspells."""
     from difflib import get_close_matches
 
@@ -25,7 +25,7 @@ def near_match(name: str, known: Iterable[str]) -> str | None:
         return text.casefold().replace("_", "").replace("-", "").replace(" ", "")
 
     by_plain = {plain(each): each for each in sorted(known, reverse=True)}
-    close = get_close_matches(plain(name), by_plain, n=1, cutoff=0.7)
+    close = get_close_matches(plain(name), by_plain, n=1, cutoff=cutoff)
     return by_plain[close[0]] if close else None
 
 

@@ -77,7 +77,7 @@ class SampleReport:
         yield from self.notes
         if learned.settings.no_mask:
             yield "The fixture holds real values (--no-mask). The shape file is masked."
-            if learned.shape.kind == "csv" and (columns := formula_columns(self.fixture.rows)):
+            if learned.shape.is_tabular and (columns := formula_columns(self.fixture.rows)):
                 yield f"A spreadsheet would run real cells of {listed(columns)} as formulas."
         else:
             yield from masking_lines(learned.masker.report)

@@ -78,7 +78,7 @@ def _marks(shape: Shape, row: Row, kind_field: str | None) -> Iterator[Mark]:
             yield path, kind, None if isfinite(value) else "not finite"
         else:
             yield path, kind, "empty" if kind in (str, list, dict) and not value else None
-    if shape.kind == "csv":
+    if shape.is_tabular:
         blank = (key for key, cell in row.items() if not cell.strip())
         yield from ((paths.child(paths.ROOT, key), NoneType, _BLANK) for key in blank)
 

@@ -1,7 +1,7 @@
 """Where a fixture and its shape file go, and what they may replace."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,9 +58,21 @@ def join_warning(output: Output, report: MaskReport) -> list[str]:
 
 
 def fixture_checksum(content: bytes) -> str:
-    # Git may have changed the line ends, which is no edit. The NUL is UTF-16's.
-    plain = content.replace(b"\r\x00", b"").replace(b"\r", b"") if b"\n" in content else content
-    return hashlib.sha256(plain).hexdigest()[:16]
+    # Git changes line ends, and hooks trim the ends of lines and files. The NUL is UTF-16's.
+    lines = (line.rstrip() for line in content.replace(b"\r\x00", b"").rstrip().splitlines())
+    return _checksum(b"".join(line + b"\n" for line in lines))
+
+
+def is_as_written(content: bytes, checksums: Collection[str]) -> bool:
+    """Whether a fixture has one of these checksums. The first release's forgave only line ends."""
+    as_released = (
+        content.replace(b"\r\x00", b"").replace(b"\r", b"") if b"\n" in content else content
+    )
+    return fixture_checksum(content) in checksums or _checksum(as_released) in checksums
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _earlier_shape(path: Path, shape: Shape) -> Document:
@@ -84,7 +96,7 @@ def _earlier_shape(path: Path, shape: Shape) -> Document:
 
 def _check_fixture(path: Path, known: Sequence[str]) -> None:
     try:
-        is_ours = not path.exists() or fixture_checksum(path.read_bytes()) in known
+        is_ours = not path.exists() or is_as_written(path.read_bytes(), known)
     except OSError as error:
         raise Error("cannot-write", f"{path}: can't replace it: {error.strerror}.") from None
     if not is_ours:

@@ -32,6 +32,15 @@ def test_a_short_ledger_has_not_shown_all_its_kinds_or_columns(project):
     assert ("tests/a.csv", 4, "unknown-field") in lines_found(project, "--strict")
 
 
+def test_a_version_is_no_kind(project):
+    rows = [{"call_no": n, "engine": "mini-4-1", "unit_count": n % 7} for n in range(30)]
+    rows += [{**row, "engine": "mini-5-0", "zone_name": "eu"} for row in rows]
+    project.run("sample", project.write("calls.jsonl", rows), "--keep", "engine")
+    fakes = [rows[0] | {"engine": "mini-5-0"}, {"call_no": 1, "engine": "other-9-9"}]
+    project.write("tests/a.jsonl", fakes)
+    assert lines_found(project) == [("tests/a.jsonl", 2, "thin-row")]
+
+
 def test_another_export_is_not_this_ledger(project):
     project.run("sample", project.write("broker.csv", BROKER))
     project.write("tests/a.csv", "Date,Action,Ticker,Vested,Amount\n2024-05-01,Buy,AAA,3,4.00\n")

@@ -127,3 +127,14 @@ def test_an_interrupt_between_the_two_files_puts_the_first_back(project, monkeyp
     monkeypatch.setattr(Path, "replace", interrupted)
     project.run("sample", POSTS, "--rows", 2, exits=130)
     assert written(project) == before
+
+
+def test_a_hook_that_trims_white_space_makes_no_edit(project):
+    text = "Statement \n\nday,amount,note\n" + "".join(
+        f"2026-01-0{n},{n}.50,paid \n" for n in range(1, 8)
+    )
+    project.run("sample", project.write("a.csv", text))
+    written = project.read("tests/fixtures/a.csv")
+    assert " \n" in written
+    project.write("tests/fixtures/a.csv", written.replace(" \n", "\n"))
+    project.run("sample", project.write("a.csv", text + "2026-01-09,-4.00,\n"))
