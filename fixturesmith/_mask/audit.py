@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from fixturesmith._core.collector import collector_paused
+from fixturesmith._core.rows import to_json
 from fixturesmith._ledger.ledger import FileLedger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, Skip, runs_of_rows
@@ -15,10 +16,15 @@ from fixturesmith._mask.haystack import Haystack, WordIndex
 from fixturesmith._mask.masker import Masker
 from fixturesmith._mask.policy.columns import Column
 from fixturesmith._mask.policy.policy import Policy
-from fixturesmith._mask.second_opinion import MIN_SUSPECT_NUMBER, doubt_about, is_distinctive
+from fixturesmith._mask.second_opinion import (
+    IDENTIFYING,
+    MIN_SUSPECT_NUMBER,
+    doubt_about,
+    is_distinctive,
+)
 from fixturesmith._mask.text.field_words import Holds
 from fixturesmith._mask.text.patterns import find_private
-from fixturesmith._mask.text.quantities import number_text
+from fixturesmith._mask.text.quantities import is_number, number_text
 from fixturesmith._mask.text.spans import Kind, values_in
 from fixturesmith._mask.text.words import WORD, is_plain
 from fixturesmith._mask.titles import private_title_values
@@ -95,12 +101,7 @@ def audit_files(
         ]
         return sorted(_without_parts(found), key=lambda each: (each.file, each.line, each.value))
 
-    leaked = {each.text for each in whole.private}
-    suspects = [
-        _Value(text, doubt, path)
-        for (path, text), count in whole.others.items()
-        if text not in leaked and (doubt := doubt_about(text, count, path))
-    ]
+    leaks, suspects = _sorted_out(whole, masker)
     private_fields = {*masker.report.masked, *(each.field for each in whole.private)}
     return Audit(
         ledger=ledger.name,
@@ -108,9 +109,31 @@ def audit_files(
         rows=policy.shape.rows,
         private_fields=len({path and masker.path(path) for path in private_fields}),
         skipped=ledger.skipped,
-        leaks=findings(each for each in whole.private if is_distinctive(*each[:2], policy)),
+        leaks=findings(leaks),
         suspects=findings(suspects),
     )
+
+
+def _sorted_out(sifted: _Sifted, masker: Masker) -> tuple[list[_Value], list[_Value]]:
+    """The values that would be leaks if a file held them, and those that would be suspects."""
+    # A value that one field masks may be an amount, or part of a term, that another field keeps.
+    shape = masker.shape()
+    listed = [field.values for field in shape.fields.values()]
+    written = WordIndex.of([to_json([list(shape.fields), listed, shape.examples])])
+    leaks, suspects = [], []
+    for value in sifted.private:
+        if not is_distinctive(value.text, value.kind, masker.policy):
+            continue
+        may_be_chance = value.kind in (Kind.TEXT, Kind.NAME) or is_number(value.text)
+        if may_be_chance and written.may_hold(value.text):
+            suspects.append(value._replace(kind=IDENTIFYING))
+        else:
+            leaks.append(value)
+    private = {value.text for value in sifted.private}
+    for (path, text), count in sifted.others.items():
+        if text not in private and (doubt := doubt_about(text, count, path)):
+            suspects.append(_Value(text, doubt, path))
+    return leaks, suspects
 
 
 @collector_paused()

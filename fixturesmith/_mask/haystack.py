@@ -14,7 +14,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import project_files, shown_path
 from fixturesmith._core.words import listed
 from fixturesmith._ledger.documents import read_text
-from fixturesmith._mask.text.words import WORD, fold, stands_alone, words_of
+from fixturesmith._mask.text.words import fold, stands_alone, words_of
 
 # How zip, Parquet, PDF, xz, Zstandard, bzip2 and 7z files start, read as Latin-1.
 _ARCHIVES = ("PK\x03\x04", "PAR1", "%PDF", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "BZh91AY", "7z\xbc")
@@ -30,6 +30,13 @@ _BETWEEN_DIGITS = re.compile(r"(?<=\d)[ ().-]{1,2}(?=\d)")
 
 class WordIndex(set[str | tuple[str, str]]):
     """The folded words of some text, and its pairs of neighbouring words."""
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "WordIndex":
+        index = cls()
+        for words in map(words_of, texts):
+            index.update(words, pairwise(words))
+        return index
 
     def may_hold(self, value: str) -> bool:
         """False if the text can't hold this value. This rules out most values without a search."""
@@ -78,9 +85,7 @@ class _File:
         texts = dict.fromkeys(fold(view) for text in decoded for view in _views(text))
         # Each text with its line ends, and with a space in place of each.
         self._texts = [(text, _SPACE.sub(" ", text)) for text in texts]
-        self.words = WordIndex()
-        for found in map(WORD.findall, texts):
-            self.words.update(found, pairwise(found))
+        self.words = WordIndex.of(texts)
 
     def line_of(self, value: str) -> int | None:
         needle = _SPACE.sub(" ", fold(value))

@@ -9,6 +9,7 @@ from fixturesmith._mask.policy.policy import Policy
 from fixturesmith._mask.text import words
 from fixturesmith._mask.text.field_names import hint_of_path
 from fixturesmith._mask.text.field_words import Holds
+from fixturesmith._mask.text.patterns import HARMLESS_HOST
 from fixturesmith._mask.text.quantities import LONG_DIGITS, is_empty, is_quantity, whole_digits
 from fixturesmith._mask.text.spans import Kind
 
@@ -19,7 +20,7 @@ _MAX_RARE_COUNT = 2
 # A shorter code turns up by chance: `v12`. So does a shorter phrase of everyday words.
 _MIN_CODE_LENGTH = 5
 _MIN_PHRASE_WORDS = 5
-_COORDINATE = re.compile(r"-?1?\d\d?\.\d{4,8}")
+_COORDINATE = re.compile(r"-?[1-9]\d{0,2}\.\d{5,8}(?<!00)")
 _OLD_DAY = re.compile(r"19\d\d[-/.]\d\d?[-/.]\d\d?(?:T00:00.*)?|\d\d?[-/.]\d\d?[-/.]19\d\d")
 
 
@@ -51,7 +52,7 @@ def doubt_about(text: str, count: int, path: str) -> str | None:
         is_long = len(digits) >= len(str(MIN_SUSPECT_NUMBER)) and not digits.endswith("00")
         is_personal = is_long or _COORDINATE.fullmatch(text) or _OLD_DAY.fullmatch(text)
         return IDENTIFYING if is_personal else None
-    if words.is_plain(text):
+    if words.is_plain(text) or HARMLESS_HOST.search(text):
         return None
     if words.is_full_name(text) or (hint is not Holds.TERMS and words.everyday_share(text) < 1):
         return IDENTIFYING

@@ -8,7 +8,13 @@ from fixturesmith._mask.policy.policy import Policy
 from fixturesmith._mask.stand_ins.issuer import Issuer
 from fixturesmith._mask.text.field_names import hint_of_key
 from fixturesmith._mask.text.patterns import private_spans
-from fixturesmith._mask.text.quantities import is_empty, is_quantity, is_time, whole_digits
+from fixturesmith._mask.text.quantities import (
+    CURRENCY,
+    is_empty,
+    is_quantity,
+    is_time,
+    whole_digits,
+)
 from fixturesmith._mask.text.spans import Kind, Span, values_in
 from fixturesmith._mask.text.words import fold, is_everyday
 
@@ -63,7 +69,7 @@ def _spans(cell: str, kind: Kind, policy: Policy) -> list[Span]:
     private = private_spans(cell)
     if kind is not Kind.TEXT and cell not in policy.mentions:
         return all_pieces(cell, kind, private).spans
-    is_label = len(cell.split()) == 1 and cell.isalpha() and hint_of_key(cell)
+    is_label = cell.isalpha() and (hint_of_key(cell) or re.fullmatch(CURRENCY, cell))
     is_amount = is_time(cell) or (is_quantity(cell) and len(whole_digits(cell)) < 5)
     if not private and (is_label or (is_amount and not policy.mask_all)):
         return []

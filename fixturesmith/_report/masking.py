@@ -3,6 +3,7 @@
 from textwrap import TextWrapper
 from typing import Any
 
+from fixturesmith._core import paths
 from fixturesmith._core.words import counted, listed
 from fixturesmith._mask.policy.treatment import Reason
 from fixturesmith._mask.report import MaskReport
@@ -10,7 +11,8 @@ from fixturesmith._mask.text.spans import Kind
 
 # For a list of paths, which can each be as long as a line.
 _WIDTH = 100
-_MAX_KEPT_LISTED = 60
+_MAX_LISTED = 60
+_MAX_LIST_LENGTH = 600
 _WRAPPER = TextWrapper(_WIDTH, "  ", "    ", break_long_words=False, break_on_hyphens=False)
 _REASONS = {
     Reason.ASKED: "as asked",
@@ -31,7 +33,7 @@ def masking_lines(report: MaskReport) -> list[str]:
     if report.title_lines:
         lines.append("Masked the lines around the table.")
     lines += _real_text_lines(report)
-    if some_masked != ", ".join(masked) or len(report.real_text) > _MAX_KEPT_LISTED:
+    if some_masked != ", ".join(masked) or len(", ".join(report.real_text)) > _MAX_LIST_LENGTH:
         lines.append("--json lists them all.")
     if report.exposed:
         lines.append(
@@ -55,16 +57,32 @@ def _real_text_lines(report: MaskReport) -> list[str]:
         return []
     by_reason: dict[Reason, list[str]] = {reason: [] for reason in _REASONS}
     for path, reasons in report.real_text.items():
-        reason = next(each for each in _REASONS if each in reasons)
-        is_part = path in report.masked and reason is not Reason.FORM
-        by_reason[reason].append(f"{path} (in part)" if is_part else path)
+        by_reason[next(each for each in _REASONS if each in reasons)].append(path)
     fields = counted(len(report.real_text), "field")
     lines = [f"Real text stayed in {fields}. Hide one with --mask PATH."]
-    for reason, names in by_reason.items():
+    for reason, found in by_reason.items():
+        names = []
+        for name, inside in _grouped(found).items():
+            is_part = name in report.masked and reason is not Reason.FORM
+            if len(inside) > 1:
+                names.append(f"{len(inside):,} in {name}")
+            else:
+                names.append(f"{name} (in part)" if is_part else name)
         if names:
-            line = f"{_REASONS[reason]}: {listed(names, _MAX_KEPT_LISTED)}"
-            lines += _WRAPPER.wrap(line)
+            lines += _WRAPPER.wrap(f"{_REASONS[reason]}: {listed(names, _MAX_LISTED)}")
     return lines
+
+
+def _grouped(found: list[str]) -> dict[str, list[str]]:
+    """Fields by themselves if they are few, else by what holds them, as near as is short enough."""
+    groups: dict[str, list[str]] = {}
+    for depth in range(max((len(paths.split(path)) for path in found), default=0), 0, -1):
+        groups = {}
+        for path in found:
+            groups.setdefault(paths.join(paths.split(path)[:depth]), []).append(path)
+        if len(", ".join(groups)) <= _MAX_LIST_LENGTH:
+            break
+    return {inside[0] if len(inside) == 1 else name: inside for name, inside in groups.items()}
 
 
 def masking_json(report: MaskReport) -> dict[str, Any]:

@@ -168,6 +168,23 @@ def test_a_value_is_judged_by_what_holds_it(masked, written, value, private):
     assert private not in written()
 
 
+@pytest.mark.parametrize(
+    ("make", "stays"),
+    [
+        (lambda n: {"a": (4091237 + 102 * n) / 1e5, "b": (2870741 + 98 * n) / 1e5}, False),
+        (lambda n: {"a": (4091237 + 102 * n) / 1e5, "b": (4091259 + 98 * n) / 1e5}, True),
+        (lambda n: {"a": 11651091 + 7919 * (n * n % 11)}, False),
+        (lambda n: {"a": 11651091 + 7919 * n}, True),
+        (lambda n: {"a": str(10341 + 811 * (n * 7 % 30))}, False),
+        (lambda n: {"a": 10341 + 811 * (n * 7 % 30)}, True),
+    ],
+    ids=["coordinates", "bid and ask", "cards", "counter", "postcodes", "amounts"],
+)
+def test_numbers_in_a_field_that_says_nothing(masked, make, stays):
+    rows = list(map(make, range(30)))
+    assert (masked(rows) == rows) == stays
+
+
 def test_one_card_number_among_counts_is_no_end_of_their_range(project, column, written):
     assert column("x", [*range(50), 4111111111111111])[:50] == list(range(50))
     assert "41111111" not in written()

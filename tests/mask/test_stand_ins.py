@@ -24,7 +24,7 @@ import fixturesmith
         ("x", "https://hooks.vossberg.de/qv.pdf", r"https://host\d+\.example/[a-z]{2}\.pdf"),
         ("x", "3c:22:fb:9a:10:7e", r"([\da-f]{2}:){5}[\da-f]{2}"),
         ("x", "6ca3020b-3cd9-4048-82e3-1417a0abb98f", r"f[\da-f]{7}-0000-4000-8000-0{12}"),
-        ("x", "0xAB12CD34", r"0xF[\da-f]{7}"),
+        ("x", "0xAB12CD34", r"0xF[\dA-Fa-f]{7}"),
         ("x", "born 1971-05-02 at 12:30", r"x\w+ 19[0-3]\d-\d\d-\d\d \w+ 12:30"),
         ("x", "GB82WEST12345698765432", r"[A-Z]{2}\d\d[A-Z]{4}\d{14}"),
         ("dob", "30/12/1988", r"\d\d/\d\d/19[0-3]\d"),

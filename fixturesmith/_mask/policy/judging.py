@@ -4,22 +4,17 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
-from statistics import median
 
 from fixturesmith._core import paths
-from fixturesmith._core.times import parse_time
 from fixturesmith._mask.policy.columns import MAP_KEYS, VALUE_KEYS, Column, Place
+from fixturesmith._mask.policy.numbers import are_birth_dates, number_kind
 from fixturesmith._mask.policy.treatment import Terms, Treatment
 from fixturesmith._mask.text import words
 from fixturesmith._mask.text.field_names import hint_of_key, hint_of_path
 from fixturesmith._mask.text.field_words import Hint, Holds
-from fixturesmith._mask.text.patterns import is_card
 from fixturesmith._mask.text.quantities import (
     is_empty,
     is_quantity,
-    is_time,
-    number_text,
-    whole_digits,
 )
 from fixturesmith._mask.text.spans import Kind
 from fixturesmith._shape.model import Shape
@@ -30,22 +25,8 @@ _MAX_TERMS = 200
 # A field in a short ledger has had no chance to repeat its terms.
 _FEW_TERMS = 12
 _MAX_PLACEHOLDERS = 3
-# Below these sizes a number in such a field is a count or a row number.
-_MIN_DIGITS = {
-    Kind.SECRET: 3,
-    Kind.ACCOUNT: 4,
-    Kind.PERSON: 5,
-    Kind.NAME: 5,
-    Kind.PHONE: 6,
-    Kind.IP: 8,
-}
-# Ten, 13, 16 or 19 digits that start with 1 are far more often a Unix time, and so is 2026030209.
-_LONG_NUMBER = re.compile(r"(?!1\d{9}(?:\d{3})*$|20[0-4]\d[01]\d[0-3]\d{1,7}$)\d{8,19}(?<!000)")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d")
-_TIME_OF_DAY = re.compile(r"(?<![\d:+-])(?!00:00)\d\d?:\d\d")
 # These may be any word. `token` and `auth` also name a coin and a method.
 _SURELY_SECRET = re.compile(r"(?i)pass|pw|secret|pin|key")
-_LOCATIONS = ("location", "loc", "geo", "coords", "latlng", "latlon")
 
 
 def judge(column: Column, shape: Shape) -> Treatment:
@@ -59,7 +40,7 @@ def judge(column: Column, shape: Shape) -> Treatment:
     is_tag = field is not None and field.tag
     filled = len(column.texts) - column.texts.count("")
     hint = _hint(column.place)
-    if hint is None and _are_birth_dates(column.place, quantities, shape):
+    if hint is None and are_birth_dates(column.place.path, quantities, shape):
         hint = Kind.BIRTH
 
     is_numeric = len(quantities) + len(set(column.numbers[:_SAMPLE_SIZE])) >= max(1, len(texts))
@@ -78,7 +59,7 @@ def judge(column: Column, shape: Shape) -> Treatment:
     return replace(
         treatment,
         terms=_terms(treatment, column.place, texts, is_tag=is_tag),
-        number_kind=None if has_times else _number_kind(hint, column, quantities),
+        number_kind=None if has_times else number_kind(hint, column, quantities, shape),
     )
 
 
@@ -113,6 +94,10 @@ def _are_english(texts: Sequence[str], place: Place) -> bool:
     return _share(worded, lambda text: words.everyday_share(text) >= 0.5) > 0.5
 
 
+def _has_rare_pair(text: str) -> bool:
+    return sum(w.istitle() and not words.is_everyday(w) for w in re.split(r"[ ,-]+", text)) > 1
+
+
 def _placeholders(texts: Sequence[str]) -> frozenset[str]:
     """`Not available` or `k.A.`, among numbers."""
     are_few = len(texts) <= _MAX_PLACEHOLDERS
@@ -132,6 +117,9 @@ def _terms(treatment: Treatment, place: Place, texts: Sequence[str], *, is_tag: 
         are_terms = may_be_terms and len(texts) > 1 and _share(texts, words.is_plain) == 1
         return Terms.WORDS if are_terms else Terms.NONE
     if hint is Holds.TERMS:
+        # `other_side` holds firms and people. Under a name in another language, one can't tell.
+        if words.everyday_share(paths.name(place.path)) and _share(texts, _has_rare_pair) > 0.5:
+            return Terms.EVERYDAY
         return Terms.ALL if closed or are_few else Terms.EVERYDAY
     if is_tag and treatment.text_kind is Kind.TEXT:
         return Terms.ALL
@@ -142,51 +130,3 @@ def _terms(treatment: Treatment, place: Place, texts: Sequence[str], *, is_tag: 
     if closed and treatment.text_kind is Kind.TEXT and _share(texts, words.is_plain) > 1 / 3:
         return Terms.WORDS
     return Terms.EVERYDAY if are_few or closed else Terms.RECURRING
-
-
-def _number_kind(hint: Hint | None, column: Column, quantities: Sequence[str]) -> Kind | None:
-    """What a field's numbers are if they are private, also those written as text."""
-    if hint in (Kind.ADDRESS, Kind.BIRTH):
-        return Kind(hint)
-    numbers = [number for number in column.numbers[:_SAMPLE_SIZE] if number and abs(number) < 1e40]
-    if paths.name(column.place.path).lower() in _LOCATIONS and any(n % 1 for n in numbers):
-        return Kind.ADDRESS if all(abs(number) <= 180 for number in numbers) else None
-    digits = [whole_digits(text) for text in (*quantities, *map(number_text, numbers))]
-    if hint is Holds.QUANTITIES or _share(digits, bool) <= 0.5:
-        return None
-    if hint in _MIN_DIGITS:
-        kind = Kind(hint)
-        is_count = kind is Kind.PERSON and column.place.path.endswith("s")  # `users: 12000`
-        return kind if not is_count and max(map(len, digits)) >= _MIN_DIGITS[kind] else None
-    return Kind.ACCOUNT if _are_accounts(digits, hint, as_text=not numbers) else None
-
-
-def _are_accounts(digits: Sequence[str], hint: Hint | None, *, as_text: bool) -> bool:
-    """Card numbers; or, in a field that is not named as ids, long numbers of much one width."""
-    if all(map(is_card, digits)):
-        return True
-    widths = set(map(len, digits))
-    # A counter or a size is as long, but is in order. Few have ten digits.
-    is_counter = len(digits) > 5 and list(digits) == sorted(digits)
-    if hint is Holds.IDS or len(widths) > 1 + as_text or (is_counter and max(widths) < 10):
-        return False
-    is_long = as_text or (len(set(digits)) > 1 and min(widths) > 8)
-    return is_long and _share(digits, _LONG_NUMBER.fullmatch) > 0.5
-
-
-def _are_birth_dates(place: Place, quantities: Sequence[str], shape: Shape) -> bool:
-    """Days without a time that lie years before the ledger's own, or are strewn over decades."""
-    days = [text for text in quantities if is_time(text) and not _TIME_OF_DAY.search(text)]
-    years = [int(found[0]) for found in map(_YEAR.search, days) if found]
-    if len(years) < 3 or years in (sorted(years), sorted(years, reverse=True)):
-        return False
-    if place.path == shape.clock or (start := first_year(shape)) is None:
-        return max(years) - min(years) >= 30
-    return median(years) <= start - 5
-
-
-def first_year(shape: Shape) -> int | None:
-    """The year in which the ledger starts, if it has a clock."""
-    clock = shape.fields.get(shape.clock or "")
-    start = parse_time(clock.minimum, clock.layout) if clock and clock.layout else None
-    return start.year if start else None

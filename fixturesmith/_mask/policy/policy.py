@@ -16,9 +16,10 @@ from fixturesmith._core.rows import Row, Scalar
 from fixturesmith._core.settings import Settings
 from fixturesmith._mask.policy.choices import Choices
 from fixturesmith._mask.policy.columns import MAP_KEYS, Column, Place, columns, is_private_key, step
-from fixturesmith._mask.policy.judging import first_year, judge
+from fixturesmith._mask.policy.judging import judge
 from fixturesmith._mask.policy.keys import is_plainly_data, keys_that_are_people
 from fixturesmith._mask.policy.mentions import project_mentions
+from fixturesmith._mask.policy.numbers import first_year
 from fixturesmith._mask.policy.pieces import Cutter, Pieces, all_pieces, template_words
 from fixturesmith._mask.policy.treatment import Reason, Terms, Treatment
 from fixturesmith._mask.policy.values import ValueIndex

@@ -58,19 +58,19 @@ LAST_WORDS: dict[Hint, str] = {
         sig signature token""",
     Kind.TEXT: "body comment desc description memo narrative note prompt remark summary text title",
     Holds.TERMS: """
-        abteilung action algorithm art asignatura attendance buchungstext categoria categorie
-        category cause ccy channel class code condition cur currency curso decision departamento
-        departement department dept direction disposition env environment ergebnis error estado
-        etat event exchange flag format frequency gateway gender grade grund health kategori
-        kategorie kind level locale materia method mode moeda moneda monnaie month motivo
-        mutatiesoort op operation optimizer outcome periodicity phase plan prioridad prioridade
-        priorita prioritat priorite priority protocol queue rating reason relation relationship
-        resolution result resultado resultat role scope season semester sentiment severity sex
-        shift side signal sla soort speciality specialty stage state stato status statut step
-        subcategory subtype symbol tag term tier tipo tool triage turno typ type unit valuta
-        variant verb verdict vorgang wahrung weekday
-        brand browser color colour continent country devise firmware land lang language model os
-        pais pays platform region timezone version zone""",
+        abteilung action algorithm art asignatura attendance brand browser buchungstext
+        categoria categorie category cause ccy channel class code color colour condition
+        continent country cur currency curso decision departamento departement department dept
+        devise direction disposition env environment ergebnis error estado etat event exchange
+        firmware flag format frequency gateway gender grade grund health kategori kategorie kind
+        land lang language level locale materia method mode model moeda moneda monnaie month
+        motivo mutatiesoort op operation optimizer os outcome pais pays periodicity phase plan
+        platform prioridad prioridade priorita prioritat priorite priority proto protocol queue
+        rating reason region relation relationship resolution result resultado resultat role
+        scope season semester sentiment severity sex shift side signal sla soort speciality
+        specialty stage state stato status statut step subcategory subtype symbol tag term tier
+        timezone tipo tool triage turno typ type unit valuta variant verb verdict version
+        vorgang wahrung weekday zone""",
     Holds.QUANTITIES: """
         amount at balance bedrag betrag bytes capacity cents cost count credit date datum debit
         duration elapsed fee gas height importe index latency length limit max memory millis min

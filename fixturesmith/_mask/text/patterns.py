@@ -123,6 +123,8 @@ _PATTERNS = (
              r"(?<![A-Za-z\d.])(?:\d{15,16}|\d{4}(?:[ -]\d{4,6}){2,3})(?![A-Za-z\d]|[.-]\d)",
              is_card),
     _Pattern(Kind.ACCOUNT, "000-00-0000", r"(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"),
+    # The last digits of a card: ****4417
+    _Pattern(Kind.ACCOUNT, "0000", r"(?:[*•][*•]|[xX][xX]{3}|卡|ending in)[ (（-]?(\d{4})(?!\d)"),
     # +44 7700 900123, (415) 555-2671
     _Pattern(Kind.PHONE, "+0", r"(?<![\w+])\+[1-9][\d ().-]{6,20}\d(?!\w)", _is_phone),
     _Pattern(Kind.PHONE, "000 0000|000.0000|000-0000",

@@ -73,9 +73,12 @@ def is_plain(text: str) -> bool:
     if _NUMBERED_CODE.fullmatch(text):
         return True
     rare = [word for word in words if not is_everyday(word)]
-    # `KIM, J` and the number plate `AB12CDE` are abbreviations too, so several need a real word.
-    is_several = " " in text or (len(words) > 1 and re.search(r"\d", text))
-    if is_several and not any(len(word) > 2 and is_everyday(word) for word in words):
+    if " " in text:
+        # `POS PURCHASE` is plain, but neither `KIM, J` nor `RENT ANNA LEE`.
+        has_word = any(len(word) > 2 and is_everyday(word) for word in words)
+        if not has_word or sum(map(len, rare)) > 3:
+            return False
+    elif len(rare) > 1 and re.search(r"\d", text):  # the number plate `AB12CDE`
         return False
     return all(map(_ABBREVIATION.fullmatch, rare))
 
