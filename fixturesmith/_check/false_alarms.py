@@ -11,6 +11,7 @@ from fixturesmith._check.findings import FEW_ROWS
 from fixturesmith._check.identifiers import is_identifier
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
+from fixturesmith._core.rows import same
 from fixturesmith._invariants.invariant import Condition
 from fixturesmith._judge.rows import Violation
 from fixturesmith._ledger.positions import UNKNOWN, is_unknown
@@ -18,6 +19,8 @@ from fixturesmith._shape.model import Shape
 
 # In the name of a test, a helper or a data file: its rows are odd on purpose.
 _ODD = re.compile(r"\b(?:minimal|malformed|invalid|corrupt\w*|incomplete|legacy|edge cases?)\b")
+# In a tag's value: it stands for any value that the code does not know.
+_MADE_UP = re.compile(r"\b(?:unknown|unsupported|unrecogni[sz]ed|invalid|bogus|future)\b")
 # Before or after the name of a field: it is left out on purpose.
 _ABSENT = "(?:no|without|missing|blank|empty|null|none|absent|lacks|lacking|omit\\w*)"
 # The last word in the name of a field that says what kind of row this is.
@@ -40,6 +43,7 @@ class FalseAlarms:
     ) -> None:
         """`values` are the row's. `strange` has its unknown fields that are no misspellings."""
         self._shape, self._candidate = shape, candidate
+        self._values = dict(values)
         self._unknown = {path: value for path, value in values if is_unknown(value)}
         self._new_kinds = [
             shape.fields[path] for path, value in values if is_new_kind(shape, path, value)
@@ -88,6 +92,8 @@ class FalseAlarms:
         # What came with one version of a program or a model came with its time.
         if any(c.values and is_version(self._shape, c.path) for c in invariant.conditions):
             return True
+        if violation.missing and self._is_ruled_out(path):
+            return True
         for kind in self._new_kinds:
             # A tag that few rows have can't say that a row lacks what they all have.
             is_minor = invariant.kind == "always" and kind.present < self._shape.rows / 2
@@ -97,7 +103,16 @@ class FalseAlarms:
         is_inside = any(paths.is_under(path, holder) for holder in self._new_objects)
         return is_inside and invariant.kind != "field"
 
+    def _is_ruled_out(self, path: str) -> bool:
+        """Whether the row's tag never comes with a field. What calls for it is then the odd one."""
+        for (tag, value), fields in _fields_by_tag(self._shape).items():
+            if same(self._values.get(tag), value) and path not in fields:
+                return True
+        return False
+
     def _is_on_purpose(self, violation: Violation) -> bool:
+        if violation.invariant.kind == "values" and _MADE_UP.search(words_of(str(violation.value))):
+            return True
         field = self._shape.fields.get(violation.path)
         # The first row of a test has no row before it to refer to.
         is_null = violation.value is None and not violation.missing
@@ -107,6 +122,19 @@ class FalseAlarms:
         name = words_of(paths.name(violation.path)).replace(" ", " ?")
         left_out = rf"\b{_ABSENT} (?:\w+ )?{name}s?\b|\b{name} (?:is )?{_ABSENT}\b"
         return bool(purpose and (_ODD.search(purpose) or (name and re.search(left_out, purpose))))
+
+
+@lru_cache(maxsize=1 << 8)
+def _fields_by_tag(shape: Shape) -> dict[tuple[str, Any], set[str]]:
+    """For each value of a tag that every row has, the fields that come with it."""
+    tags = [p for p, f in shape.fields.items() if f.tag and f.present == shape.rows]
+    found: dict[tuple[str, Any], set[str]] = {}
+    for example in shape.examples:
+        values = dict(shape.walk(example))
+        for tag in tags:
+            if not paths.scope(tag):
+                found.setdefault((tag, values.get(tag)), set()).update(values)
+    return {key: fields for key, fields in found.items() if key[1] is not None}
 
 
 def is_version(shape: Shape, path: str) -> bool:

@@ -159,10 +159,10 @@ def _note(node: ast.AST, definition: _Definition) -> None:
         definition.uses.add(name_of(node))
     elif isinstance(node, ast.arg):  # it may name a pytest fixture
         definition.uses.add(node.arg)
-    elif isinstance(node, ast.alias | ast.ImportFrom):
-        definition.uses.update(
-            (getattr(node, "name", None) or getattr(node, "module", None) or "").split(".")
-        )
+    elif isinstance(node, ast.alias):
+        definition.uses.update(node.name.split("."))
+    elif isinstance(node, ast.ImportFrom) and node.module:
+        definition.uses.update(node.module.split("."))
     text = node.value if isinstance(node, ast.Constant) else name_of(node)
     if text in _TAKES_ALL_KEYS or _is_built_from_keys(node):
         definition.keys.add(_ANY_KEY)

@@ -21,6 +21,13 @@ def test_a_kind_that_the_ledger_never_had_is_not_thin(shaped):
     """)
 
 
+def test_a_row_is_not_told_to_add_what_its_kind_never_has(shaped):
+    shaped.expect("""
+        SKIP = {"id": "p", "ts": "2026", "event": "skip", "channel": "x", "reason": "daily_cap"}
+        count([SKIP | {"chars": 80}, SKIP | {"event": "some-unknown-event"}])
+    """)
+
+
 def test_a_short_ledger_has_not_shown_all_its_kinds_or_columns(project):
     project.run("sample", project.write("broker.csv", BROKER))
     project.write(

@@ -80,6 +80,24 @@ def test_only_the_code_that_gets_the_row_counts(shaped):
     assert [each["file"] for each in done["findings"]] == ["conftest.py", "tests/rows.jsonl"]
 
 
+@pytest.mark.parametrize(
+    "user",
+    [
+        "from helpers import ROWS\nfrom app import total as add\ndef test_it(): add(ROWS)",
+        "from helpers import ROWS\ndef test_it(): subprocess.run(['app', dump(ROWS)])",
+        "import helpers\nclass T(Base):\n  def setUp(self): self.rows = helpers.ROWS\n"
+        "  def test_it(self): Sheet(self.rows)",
+    ],
+    ids=["renamed", "a subprocess", "a class"],
+)
+def test_a_reader_is_found_through_other_files(shaped, user):
+    shaped.write("app.py", 'def total(rows): return rows[0]["chars"]\nclass Sheet:\n  chars: int')
+    shaped.write("unparsable.py", "def")
+    shaped.write("tests/helpers.py", f"ROWS = [{THIN}]")
+    shaped.write("tests/test_it.py", user)
+    assert "app.py may read chars" in shaped.run("check", "--fix", exits=1).out
+
+
 def test_verify_takes_back_just_the_fixes_that_fail(shaped):
     tests = [f"    def test_{n}(self): self.check({THIN}, {n})\n" for n in range(5)]
     check = "    def check(self, row, n): assert len(str(row)) < 99 or n not in (1, 4)\n"
