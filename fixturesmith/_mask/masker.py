@@ -9,6 +9,7 @@ from fixturesmith._core.settings import Settings
 from fixturesmith._ledger.formats import format_named
 from fixturesmith._mask.messages import MessageMasker
 from fixturesmith._mask.policy.columns import Place
+from fixturesmith._mask.policy.pieces import all_pieces
 from fixturesmith._mask.policy.policy import Policy
 from fixturesmith._mask.report import formula_columns
 from fixturesmith._mask.rows import RowMasker
@@ -65,8 +66,10 @@ class Masker:
             treatment = self.policy.treatment(column.place)
             for text in () if treatment.kept else map(str.strip, set(column.texts)):
                 is_known = self.policy.values.private_kind(text) in (Kind.PERSON, Kind.SECRET)
-                may_stay = text in self.policy.mentions or treatment.is_measure(text)
-                if is_known and not may_stay and not self.is_stand_in(text):
+                if not is_known or text in self.policy.mentions or treatment.is_measure(text):
+                    continue
+                has_words = all_pieces(text, Kind.TEXT).spans
+                if has_words and not self.is_stand_in(text):
                     raise Error(
                         "leak",
                         f"{self.policy.shape.name}: a value that is masked elsewhere survives in "

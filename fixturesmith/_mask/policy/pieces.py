@@ -34,7 +34,7 @@ _FORMS = (
     rf"\b(?:{CURRENCY})\b",
     r"^[A-Z](?=:\\)",  # a drive
 )
-_FORM = re.compile("|".join(_FORMS))
+_FORM = re.compile("|".join(_FORMS), re.IGNORECASE)
 _DAY_ALONE = re.compile(rf"(?<!\d)(?:{_DAY})(?!\d)")
 _PREFIX = re.compile(r"[A-Za-z]{1,12}(?=[-_:#][\w-]*\d|\d+$)")
 _MAX_SHARED_PREFIX = 4

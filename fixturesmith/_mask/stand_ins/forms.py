@@ -11,14 +11,14 @@ from fixturesmith._mask.text.quantities import LONG_DIGITS, is_time
 from fixturesmith._mask.text.spans import Kind
 
 # The first character of each alphabet pads a stand-in, so that it is plainly not real.
-_LETTERS = "xbcdfghjklmnpqrstvwz"
+_LETTERS = "xbcdfghjkmnpqrstvwz"
 _DIGITS = "0123456789"
 _HEX = "0123456789abcdef"
 _HEX_LETTERS = "fabcde"
 _NUMBER = re.compile(r"[^\w%]*\d{1,40}(?:[\W_]{1,2}\d{1,40}){0,12}\W*")
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 _LONG_HEX = re.compile(r"(0x)?((?(1)|(?=\w{8})(?=.*\d))[\da-f]+)")
-# A random code of this length gets a stand-in that hides where its digits and capitals were.
+# From this length on, a secret keeps its length, and no code shows where its capitals were.
 _RANDOM_LENGTH = 16
 # A word's length would help to guess it, so only its class shows. Short codes keep their own.
 _WORD_LENGTHS = (12, 8, 5, 4, 3, 2, 1)
@@ -54,14 +54,14 @@ def form_of(piece: str, kind: Kind, *, keyed: bool) -> Form:
         return _number_form(piece, keyed=keyed)
     # `DE89370400440532013000` is an IBAN.
     if (code := _LONG_HEX.fullmatch(folded)) and not (kind is Kind.ACCOUNT and folded[0] != "0"):
-        return _template_form([*(code[1] or ""), "f", *[_HEX] * (len(code[2]) - 1)])
+        first = "f" if len(code[2]) >= 8 else _HEX
+        return _template_form([*(code[1] or ""), first, *[_HEX] * (len(code[2]) - 1)])
     return _template_form(_alphabets(piece, kind))
 
 
 def _alphabets(piece: str, kind: Kind) -> list[str]:
     """For each position of a word's stand-in, the characters that it may have."""
-    is_random = len(piece) >= _RANDOM_LENGTH and not (piece.isupper() or piece.islower())
-    if kind is Kind.SECRET or (is_random and not piece.isalpha()):
+    if kind is Kind.SECRET:  # which must not show where its digits were
         return ["x", *[_LETTERS] * (len(piece) - 1 if len(piece) >= _RANDOM_LENGTH else 7)]
     if piece.isascii() and piece.isalnum() and (len(piece) < 3 or not piece.isalpha()):
         # It may be a short hash, or a byte of a MAC address.

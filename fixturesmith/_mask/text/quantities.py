@@ -14,7 +14,7 @@ _PLACEHOLDERS = frozenset(
     ("n/a", "na", "nan", "nil", "none", "null", "unknown", "undefined", "true", "false", "redacted")
 )
 _LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS))
-_ZERO = re.compile(r"\W*0(?:[.,]0+|x)?\W*")
+_ZERO = re.compile(r"\W*0(?:[.,]0+|[xX])?\W*")
 _WHOLE = re.compile(r"\d+|\d{1,3}(?:[ .]\d{3}){2,}")
 _TIME = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d\d?[ -][A-Z][a-z]{2}[ -]\d+)"
