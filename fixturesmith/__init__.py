@@ -7,10 +7,12 @@ from fixturesmith._core.errors import Error
 
 if TYPE_CHECKING:
     from fixturesmith._api.assert_separates import assert_separates
+    from fixturesmith._api.challenge import challenge
     from fixturesmith._api.infer import infer
     from fixturesmith._api.read import read
     from fixturesmith._api.separate import separate
     from fixturesmith._api.shape import Shape, load_shape
+    from fixturesmith._challenge.result import Challenge
     from fixturesmith._edit.constraints import ABSENT, PRESENT
     from fixturesmith._search.separation import Separation
 
@@ -18,10 +20,12 @@ __version__ = "0.1.0"
 __all__ = [
     "ABSENT",
     "PRESENT",
+    "Challenge",
     "Error",
     "Separation",
     "Shape",
     "assert_separates",
+    "challenge",
     "infer",
     "load_shape",
     "read",
@@ -32,9 +36,11 @@ __all__ = [
 _HOMES = {
     "ABSENT": "_edit.constraints",
     "PRESENT": "_edit.constraints",
+    "Challenge": "_challenge.result",
     "Separation": "_search.separation",
     "Shape": "_api.shape",
     "assert_separates": "_api.assert_separates",
+    "challenge": "_api.challenge",
     "infer": "_api.infer",
     "load_shape": "_api.shape",
     "read": "_api.read",

@@ -11,7 +11,6 @@ from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import groups_of
 
 _MAX_NAMED = 3
-_MAX_FIELDS_SHOWN = 4
 
 
 def missing_traits(shape: Shape, rows: Sequence[Row]) -> tuple[str, list[str]] | None:
@@ -27,8 +26,9 @@ def missing_traits(shape: Shape, rows: Sequence[Row]) -> tuple[str, list[str]] |
         return None
     parts = []
     for trait, stored in lacking[:_MAX_NAMED]:
-        shown = list(dict.fromkeys(trait.paths))[:_MAX_FIELDS_SHOWN]
-        examples = " and ".join(_cut(shape.examples[place], shown) for place in stored.examples)
+        examples = " and ".join(
+            _cut(shape.examples[place], trait.shown_paths) for place in stored.examples
+        )
         parts.append(f"{trait} ({counted(stored.count, 'time')}): add {examples}")
     if more := len(lacking[_MAX_NAMED:]):
         parts.append(f"`fixturesmith shape` lists {more:,} more")

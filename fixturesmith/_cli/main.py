@@ -13,6 +13,7 @@ import typer
 
 from fixturesmith import __version__
 from fixturesmith._cli.audit import audit
+from fixturesmith._cli.challenge import challenge
 from fixturesmith._cli.check import check, check_quickly
 from fixturesmith._cli.drift import drift
 from fixturesmith._cli.help import PlainHelpCommand
@@ -29,7 +30,17 @@ CANT_JUDGE, BUG, INTERRUPTED = 2, 3, 130
 # Typer does not export the class of its usage errors, only this subclass.
 _UsageError: type[Exception] = typer.BadParameter.__mro__[1]
 
-COMMANDS: list[Callable[..., None]] = [sample, shape, schema, audit, separate, check, mutate, drift]
+COMMANDS: list[Callable[..., None]] = [
+    sample,
+    challenge,
+    shape,
+    schema,
+    audit,
+    separate,
+    check,
+    mutate,
+    drift,
+]
 
 
 @cache

@@ -28,7 +28,7 @@ _NEGATED_RULE = re.compile(r"-(\d|(?!-).*[(\[])")
 
 def with_rules_marked(arguments: Sequence[str]) -> list[str]:
     """A command line with a space before each RULE that the parser would take for flags."""
-    if not arguments or arguments[0] != "separate":
+    if not arguments or arguments[0] not in ("separate", "challenge"):
         return list(arguments)
     return [f" {word}" if _NEGATED_RULE.match(word) else word for word in arguments]
 

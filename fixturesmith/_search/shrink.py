@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, combinations
+from typing import TypeVar
 
 from fixturesmith._edit.consistency import with_keys_in_order, with_relations
 from fixturesmith._edit.edited_row import EditedRow, in_order
@@ -11,6 +12,7 @@ from fixturesmith._rules.comparer import Comparer, Comparison
 from fixturesmith._search.fixture import GivenFixture
 from fixturesmith._search.witness import Witness
 
+T = TypeVar("T")
 _Works = Callable[[Sequence[EditedRow]], bool]
 
 _ALL_SUBSETS_UP_TO = 7
@@ -80,7 +82,7 @@ class Shrinker:
     def delete_rows(self) -> None:
         relations = self._labeller.template_index.relations
         if self.witness.realism != REAL and any(each.NEEDS_EVERY_ROW for each in relations):
-            _fewest_rows(self.witness.edited_rows, self._take_repaired)
+            fewest_rows(self.witness.edited_rows, self._take_repaired)
             return
         latest = self.witness.comparison
 
@@ -91,7 +93,7 @@ class Shrinker:
             return comparison is not None
 
         # Here deleting rows can't make a ledger less real, so only the last one needs a label.
-        edited_rows = _fewest_rows(self.witness.edited_rows, separates)
+        edited_rows = fewest_rows(self.witness.edited_rows, separates)
         self.witness = self._labelled(edited_rows, latest)
 
     def _take_repaired(self, rows: Sequence[EditedRow]) -> bool:
@@ -142,9 +144,9 @@ class Shrinker:
         )
 
 
-def _fewest_rows(edited_rows: Sequence[EditedRow], works: _Works) -> list[EditedRow]:
+def fewest_rows(ledger: Sequence[T], works: Callable[[Sequence[T]], bool]) -> list[T]:
     """A part of the ledger that works, and from which no row can go."""
-    rows = list(edited_rows)
+    rows = list(ledger)
     while True:
         size = len(rows)
         rows = _without_stretches(rows, works)
@@ -154,7 +156,7 @@ def _fewest_rows(edited_rows: Sequence[EditedRow], works: _Works) -> list[Edited
             return rows
 
 
-def _without_stretches(rows: list[EditedRow], works: _Works) -> list[EditedRow]:
+def _without_stretches(rows: list[T], works: Callable[[Sequence[T]], bool]) -> list[T]:
     stretch = len(rows)
     while stretch > 1:
         stretch = (min(stretch, len(rows)) + 1) // 2
@@ -166,7 +168,7 @@ def _without_stretches(rows: list[EditedRow], works: _Works) -> list[EditedRow]:
     return rows
 
 
-def _without_several(rows: list[EditedRow], works: _Works) -> list[EditedRow]:
+def _without_several(rows: list[T], works: Callable[[Sequence[T]], bool]) -> list[T]:
     """Some rows can only go together, such as one from each side of a balance."""
     count = len(rows)
     if count > _ALL_PAIRS_UP_TO:

@@ -121,7 +121,7 @@ def _kinds_of_row(table: Table, roles: Roles) -> Iterator[tuple[tuple[Condition,
     values = values[:1] + [each for each in values[1:] if len(each) <= _MAX_MINOR_VALUES]
     typical: tuple[Condition, ...] = ()
     for each in filter(None, values):
-        typical += tuple(values_by_count(table.where(typical), each[0].path)[:1])
+        typical += tuple(values_by_count(table.where(typical), each[0].path, in_ledger=False)[:1])
     if len(typical) > 1:
         yield typical, ALL_KINDS
     for place, each in enumerate(values):

@@ -1,7 +1,7 @@
 """Another way of reading a ledger, and the arithmetic on a rule's values that some ways need."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from numbers import Number
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -28,6 +28,9 @@ class RuleProbe(Protocol):
     def is_additive(self) -> bool:
         """Whether its value on unrelated rows is the sum of its values on each."""
 
+    def adds_up_after(self, edit: Edit) -> bool:
+        """Whether it merges no rows at all, once they are edited."""
+
     def is_changed_by(self, edit: Edit) -> bool: ...
 
     def is_lowered_by(self, edit: Edit) -> bool: ...
@@ -53,7 +56,7 @@ def edited(edit: Edit) -> Recount:
 
 
 def combined(values: Iterable[Any], sign: int = 1) -> Any:
-    """The first value plus, or minus, the others. Dictionaries and tuples go part by part."""
+    """The first value plus, or minus, the others. Those with parts are added part by part."""
     total, *others = values
     for value in others:
         total = _add(total, value, sign)
@@ -72,6 +75,12 @@ def _add(total: Any, value: Any, sign: int) -> Any:
     if isinstance(value, tuple):
         parts = zip(total or [None] * len(value), value, strict=True)
         return tuple(_add(one, other, sign) for one, other in parts)
+    if is_dataclass(value) and not isinstance(value, type):
+        names = [each.name for each in fields(value)]
+        sums = {n: _add(getattr(total, n, None), getattr(value, n), sign) for n in names}
+        return replace(value, **sums)
+    if type(value).__name__ == "Series":
+        return sign * value if total is None else total.add(sign * value, fill_value=0)
     if isinstance(value, bool) or not isinstance(value, Number):
         raise TypeError(f"a {type(value).__name__} can't be added up")
     amount: Any = value

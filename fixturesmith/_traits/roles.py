@@ -83,10 +83,15 @@ def is_prose(table: Table, path: str) -> bool:
     return sum(len(text.split()) > 4 or "\n" in text for text in texts) > len(texts) / 2
 
 
-def values_by_count(table: Table, path: str) -> list[Condition]:
-    """A condition for each value of a category, the commonest first."""
+def is_named_like_a_kind(path: str) -> bool:
+    return bool(words_of(paths.name(path)) & _KIND_WORDS)
+
+
+def values_by_count(table: Table, path: str, *, in_ledger: bool = True) -> list[Condition]:
+    """A condition for each value of a category, the commonest in the ledger or table first."""
     cells = table.cells_by_value(path)
-    ranked = sorted(cells, key=lambda value: -len(cells[value]))
+    counts = dict(table.shape.fields[path].values) if in_ledger else {}
+    ranked = sorted(cells, key=lambda value: -counts.get(value, len(cells[value])))
     return [Condition(path, values=(value,)) for value in ranked[:MAX_KINDS]]
 
 
@@ -119,7 +124,7 @@ def _is_a_serial(table: Table, path: str) -> bool:
 
 
 def _unlikeness_to_a_kind(field: Field, open_kind: str | None) -> tuple[bool, ...]:
-    is_named_so = bool(words_of(paths.name(field.path)) & _KIND_WORDS)
+    is_named_so = is_named_like_a_kind(field.path)
     is_kind = field.tag or field.path == open_kind
     return bool(paths.scope(field.path)), not is_kind, not is_named_so, "string" not in field.types
 
@@ -137,7 +142,7 @@ def _kind_without_a_closed_set(table: Table, fields: Sequence[Field]) -> str | N
         kinds = len(table.cells_by_value(field.path))
         if not 1 < kinds <= min(MAX_KINDS, len(table) / 2):
             continue
-        if words_of(field.path) & _KIND_WORDS:
+        if is_named_like_a_kind(field.path):
             options.append((0, kinds, field.path))
         elif any(_decides(table, field.path, other) for other in optional[:20]):
             options.append((1, kinds, field.path))

@@ -58,6 +58,11 @@ class Trait(ABC):
     def paths(self) -> tuple[str, ...]:
         return tuple(side.path for side in self.sides)
 
+    @property
+    def shown_paths(self) -> Sequence[str]:
+        """The fields to show of its rows."""
+        return list(dict.fromkeys(self.paths))[:4]
+
     @classmethod
     @abstractmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:

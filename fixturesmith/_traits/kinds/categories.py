@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
-from fixturesmith._traits.roles import Roles, values_by_count, words_of
+from fixturesmith._traits.roles import Roles, is_named_like_a_kind, values_by_count, words_of
 from fixturesmith._traits.table import Table, row_of
 from fixturesmith._traits.trait import (
     MAIN_KINDS,
@@ -24,7 +24,7 @@ _NOT_FOR_REAL = re.compile(
     "refund|transfer|internal|bot|synthetic|retry|skip|dry",
     re.IGNORECASE,
 )
-_GOES_THE_OTHER_WAY = re.compile("refund|return|revers|chargeback|credit|debit|withdraw", re.I)
+_GOES_THE_OTHER_WAY = re.compile("refund|return|revers|chargeback|^credit$|^debit$|withdraw", re.I)
 
 
 def _relabelled(path: str, old: Sequence[Any], new: Any, table: Table) -> Table:
@@ -60,6 +60,10 @@ class CategoryValue(Trait):
     def _value(self) -> Any:
         return self.sides[0].values[0]
 
+    @property
+    def shown_paths(self) -> Sequence[str]:
+        return self.paths[:1]
+
     def groups(self, table: Table) -> Iterable[Group]:
         cells = table.cells_by_value(self.paths[0]).get(self._value, ())
         return [(row_of(cell),) for cell in cells]
@@ -92,10 +96,12 @@ class CategoryValue(Trait):
         unnamed = [each for each in values if each not in named]
         if value in named:
             return
+        # `!= "failed"` counts whatever its author has not heard of.
+        is_counted = rule.is_changed_by(lambda rows: rows.without(rows.where(self.sides[:1]).rows))
         for other in named[:3]:
-            likelihood = 0.1 + 0.7 * self.evidence
+            likelihood = 0.6 * self.evidence + 0.3 * is_counted + 0.15 * is_named_like_a_kind(path)
             if words_of(str(value)) & words_of(str(other)):
-                likelihood = 0.75
+                likelihood = 0.8
             elif value == unnamed[0]:
                 likelihood = 0.1  # the commonest is what the rule's author had in mind
             shown = show_value(other)

@@ -134,7 +134,7 @@ class RowCounts(Trait):
                     "rows-with",
                     f"{field},{other}",
                     question,
-                    0.2 + 0.4 * overlap,
+                    0.3 + 0.5 * overlap,
                     recount,
                     trait=self.narrowed((field, other)),
                 )

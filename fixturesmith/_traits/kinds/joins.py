@@ -33,6 +33,8 @@ class Join(Trait):
                     if len(owners) < max(_MIN_MATCHES, 0.95 * len(parents)):
                         continue
                     for child_key in roles.keys:
+                        if child_key != parent_key and parents.filled(child_key):
+                            continue  # a chain through rows of every kind
                         named = children.cells_by_value(child_key).keys()
                         matches = len(named & owners.keys())
                         if matches >= max(_MIN_MATCHES, 0.5 * len(named), 0.4 * len(owners)):

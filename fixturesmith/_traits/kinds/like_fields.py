@@ -88,7 +88,9 @@ class LikeAmounts(Trait):
 
     def _left_out(self, table: Table, rule: RuleProbe, field: str, other: str) -> Iterator[Reading]:
         """A rule that adds up some fields of a family may have missed one."""
-        if other in rule.reads or not table.numbers(other):
+        pairs = _side_by_side(table.numbers(field), table.numbers(other))
+        # A total that already holds the field is no further part.
+        if other in rule.reads or all(ours <= theirs for ours, theirs in pairs):
             return
         family = [path for path in rule.reads if _name_likeness(path, other)]
         if field == min(family, default=field):

@@ -1,6 +1,6 @@
 """A field is null, empty or absent in some rows that could have a value."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -8,7 +8,7 @@ from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles, is_prose
 from fixturesmith._traits.table import CellId, Table, row_of
-from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
+from fixturesmith._traits.trait import ALL_KINDS, NOTABLE, Group, Tallies, Trait
 
 _KEY, _AMOUNT, _OTHER = range(3)
 
@@ -57,6 +57,10 @@ class Null(Trait):
     def sentence(self) -> str:
         return f"{self.paths[0]} is null or empty"
 
+    @property
+    def shown_paths(self) -> Sequence[str]:
+        return self.paths[:1]
+
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path, cells = self.paths[0], table.cells_by_value(self.paths[0])
         if path not in rule.reads or not cells:
@@ -86,6 +90,8 @@ class Null(Trait):
         else:
             question = "Should each such row count as if it had a value of its own?"
         likelihood = 0.7 if self.detail == _KEY or are_left_out else 0.3
+        if self.evidence < NOTABLE:
+            likelihood *= 0.4  # the rule most likely picks its rows by this field
         yield Reading("fill-missing", path, question, likelihood, edited(fill))
 
     def _without_them(self, table: Table) -> Table:

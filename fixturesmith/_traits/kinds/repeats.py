@@ -135,7 +135,7 @@ class Repeat(Trait):
             question = "Your rule takes the last row of each. Should the first count instead?"
             yield Reading("first-wins", key, question, 0.35, edited(first))
         elif not takes_first:
-            likelihood = self._likelihood_of_one_row(rule)
+            likelihood = self._likelihood_of_one_row(table, rule)
             question = "Should only the {} row of each count?"
             yield Reading("last-wins", key, question.format("last"), likelihood, edited(last))
             likelihood *= 0.6
@@ -145,8 +145,9 @@ class Repeat(Trait):
             likelihood = 0.2 + 0.25 * self.evidence
             yield Reading("every-row", key, question, likelihood, self._count_every_row)
 
-    def _likelihood_of_one_row(self, rule: RuleProbe) -> float:
-        return 0.7 * self.evidence
+    def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
+        # Where the rule adds amounts up, the subclasses know more.
+        return (0.4 if any(map(table.numbers, rule.reads)) else 0.7) * self.evidence
 
     def _count_every_row(self, count: Count, table: Table) -> object:
         return count_apart(runs_of(table, self.paths[0], self.paths[-1]), count, table)
@@ -180,8 +181,12 @@ class RepeatWithEqualAmount(Repeat):
     def sentence(self) -> str:
         return f"{self.paths[0]} repeats with the same {self.paths[1]}"
 
-    def _likelihood_of_one_row(self, rule: RuleProbe) -> float:
-        return self.evidence
+    def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
+        # Copies of one record agree in all that the rule adds up.
+        pairs = pairs_of(table, *self.paths)
+        columns = [table.numbers(path) for path in rule.reads]
+        copies = sum(all(column.get(a) == column.get(b) for column in columns) for a, b in pairs)
+        return self.evidence * (1 if copies >= 0.8 * len(pairs) else 0.5)
 
 
 class RepeatWithOtherAmount(Repeat):
@@ -226,7 +231,7 @@ class RepeatWithOtherAmount(Repeat):
             lower += sorted(run, key=lambda number: amounts.get(number, 0))[:-1]
         return table.without(lower)
 
-    def _likelihood_of_one_row(self, rule: RuleProbe) -> float:
+    def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
         return 0.6 * self.evidence
 
 
@@ -284,7 +289,7 @@ class RepeatWithOtherStatus(Repeat):
             earlier |= set(run) - set({values[number]: number for number in run}.values())
         return table.without(earlier)
 
-    def _likelihood_of_one_row(self, rule: RuleProbe) -> float:
+    def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
         # A rule that reads both is about the status of each, whatever the ledger suggests.
         return max(0.6, self.evidence) if self.paths[0] in rule.reads else 0.6 * self.evidence
 

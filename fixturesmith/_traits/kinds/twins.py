@@ -104,7 +104,8 @@ class Twins(Trait):
             question = "Is the second a duplicate that should not count?"
             likelihood = 0.8 * self.evidence
             yield Reading("drop-twins", subject, question, likelihood, edited(self._drop_twins))
-        if rule.is_additive:
+        # A rule that merges other rows too is a distinct count, and twins are nothing special.
+        if rule.is_additive and rule.adds_up_after(self._drop_twins):
             question = "Your rule takes them for one. Should both count?"
             likelihood = 0.7 if self.detail else 0.5
             yield Reading("keep-twins", subject, question, likelihood, self._count_both)

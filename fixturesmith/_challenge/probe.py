@@ -1,0 +1,146 @@
+"""Calling the user's rule, and learning from a few rows how it counts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any
+
+from fixturesmith._challenge.values import are_close, is_number, tidied
+from fixturesmith._core import paths
+from fixturesmith._core.errors import Error
+from fixturesmith._edit.constraints import ABSENT
+from fixturesmith._rules.caller import Answer, Caller
+from fixturesmith._rules.rule import Rule
+from fixturesmith._traits.reading import Edit, Recount, combined
+from fixturesmith._traits.table import Table
+
+# The sizes of the runs of rows that are counted apart and together.
+_WINDOWS = (1, 4, 30)
+_TRIALS = 5
+
+
+class Probe:
+    """A `RuleProbe` for the traits. `table` is the few rows that it tries the rule on."""
+
+    def __init__(self, caller: Caller, rule: Rule, table: Table) -> None:
+        self.caller, self.rule, self.table = caller, rule, table
+
+    def answer(
+        self, table: Table, rule: Rule | None = None, timeout: float | None = None
+    ) -> Answer:
+        """The rule's own answer, or that of a variant of it."""
+        key = "answer", self.rule.name
+        if rule is not None:
+            return self.caller.call(rule, list(table.rows.values()), timeout=timeout)
+        if key not in table.memo:
+            table.memo[key] = self.caller.call(self.rule, list(table.rows.values()))
+        answer: Answer = table.memo[key]
+        return answer
+
+    def count(self, table: Table, rule: Rule | None = None, timeout: float | None = None) -> Any:
+        """The value that `answer` holds. Raises if the rule did."""
+        answer = self.answer(table, rule, timeout)
+        if answer.error is not None:
+            raise ValueError("the rule raised")
+        return answer.value
+
+    def rival_answer(self, recount: Recount, table: Table) -> Answer:
+        """A rival's answer. One that breaks or hangs on these rows gives an error."""
+        try:
+            value = recount(self.count, table)
+        except Error as error:
+            if error.code != "rule-hangs":
+                raise
+            return Answer(error=error)
+        except (ArithmeticError, TypeError, ValueError) as error:
+            return Answer(error=error)
+        return Answer.of(tidied(value, self.answer(table).snapshot))
+
+    def _after(self, edit: Edit) -> Answer:
+        return self.rival_answer(lambda count, table: count(edit(table)), self.table)
+
+    def is_changed_by(self, edit: Edit) -> bool:
+        return not are_close(self.answer(self.table), self._after(edit))
+
+    def is_lowered_by(self, edit: Edit) -> bool:
+        before, after = (
+            _size(each.snapshot) for each in (self.answer(self.table), self._after(edit))
+        )
+        return before is not None and after is not None and after < before
+
+    @cached_property
+    def reads(self) -> list[str]:
+        inside = defaultdict(list)
+        for path in self.table.shape.fields:
+            inside[paths.parent(path)].append(path)
+
+        def read_within(holder: str) -> Iterator[str]:
+            for path in inside[holder]:
+                if self.caller.is_out_of_time or not self.table.values(path):
+                    continue
+                without = self._without(path)
+                if without and are_close(self.answer(self.table), without):
+                    continue
+                # A rule may need a field without using it, as one that builds objects does.
+                if (without and without.error is None) or self._depends_on_values(path):
+                    yield path
+                yield from read_within(path)
+
+        return list(read_within(paths.ROOT))
+
+    def _without(self, path: str) -> Answer | None:
+        """The answer when no row has a field. None if it is no key that could be taken out."""
+        if not isinstance(paths.split(path)[-1], str):
+            return None
+        return self._after(partial(_all_set_to, path, ABSENT))
+
+    def _depends_on_values(self, path: str) -> bool:
+        values = list(self.table.cells_by_value(path))
+        tried = dict.fromkeys(values[:1] + values[-1:])
+        return any(self.is_changed_by(partial(_all_set_to, path, value)) for value in tried)
+
+    @cached_property
+    def is_additive(self) -> bool:
+        numbers = list(self.table.rows)
+        outcomes: list[bool] = []
+        for size in _WINDOWS:
+            runs = [numbers[start : start + size] for start in range(0, len(numbers), size)]
+            # Runs from all over the table, on which the rule counts something.
+            spread = runs[:: max(1, len(runs) // (4 * _TRIALS))]
+            parts = list(
+                islice(filter(self._counts_any, map(self.table.only, spread)), 2 * _TRIALS)
+            )
+            half = len(parts) // 2
+            outcomes += map(self._adds_up, parts[:half], parts[half:])
+            if len(outcomes) >= _TRIALS:
+                break
+        return sum(outcomes) > len(outcomes) / 2
+
+    def adds_up_after(self, edit: Edit) -> bool:
+        table = edit(self.table)
+        numbers = list(table.rows)
+        return self._adds_up(table.only(numbers[::2]), table.only(numbers[1::2]))
+
+    def _counts_any(self, table: Table) -> bool:
+        return bool(_size(self.answer(table).snapshot))
+
+    def _adds_up(self, one: Table, other: Table) -> bool:
+        both = one.like(dict(sorted({**one.rows, **other.rows}.items())))
+        apart = self.rival_answer(lambda count, _: combined([count(one), count(other)]), both)
+        return apart.error is None and are_close(self.answer(both), apart)
+
+
+def _all_set_to(path: str, value: Any, table: Table) -> Table:
+    return table.with_values(path, dict.fromkeys(table.values(path), value))
+
+
+def _size(value: Any) -> float | None:
+    """How much a value counts: a number's magnitude, or the sum of those within it."""
+    if is_number(value):
+        return abs(float(value))
+    parts = getattr(value, "parts", value)
+    if isinstance(parts, dict | list | tuple):
+        inner = parts.values() if isinstance(parts, dict) else parts
+        return sum(filter(None, map(_size, inner)))
+    return None
