@@ -97,7 +97,9 @@ class Probe:
 
     def _depends_on_values(self, path: str) -> bool:
         values = list(self.table.cells_by_value(path))
-        tried = dict.fromkeys(values[:1] + values[-1:])
+        tried = list(dict.fromkeys(values[:1] + values[-1:]))
+        if "array" in self.table.shape.fields[path].types:
+            tried.append([])
         return any(self.is_changed_by(partial(_all_set_to, path, value)) for value in tried)
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from time import monotonic
 from typing import Any
 
@@ -125,10 +126,11 @@ def _require_a_value(source: Source, probe: Probe) -> None:
     if error is None:
         return
     # What it raises on real rows may quote them.
-    on_masked = probe.answer(Table(source.shape, source.shape.examples))
-    one_row = probe.answer(Table(source.shape, source.shape.examples[:1]))
-    if one_row.error is not None and on_masked.error is not None:
-        raise always_raises(probe.rule, one_row)
+    examples = Table(source.shape, source.shape.examples)
+    on_masked = probe.answer(examples)
+    singly = [probe.answer(examples.only([number])) for number in islice(examples.rows, 30)]
+    if all(answer.error is not None for answer in (on_masked, *singly)):
+        raise always_raises(probe.rule, singly[0])
     outcome = on_masked if on_masked.error is not None else f"raises {type(error).__name__}"
     message = f"{probe.rule.name} has no value to question: on the ledger's rows it {outcome}."
     raise Error("rule-raises", message)

@@ -37,6 +37,7 @@ _CLASSES: tuple[type[Trait], ...] = (
     joins.Childless,
     spellings.OtherCase,
     spellings.OuterSpaces,
+    spellings.NumberAsText,
     counters.RunningTotal,
     counters.CounterReset,
     order.OutOfOrder,
@@ -46,6 +47,7 @@ _CLASSES: tuple[type[Trait], ...] = (
     signs.Zero,
     signs.Negative,
     missing.Null,
+    missing.Empty,
     missing.Absent,
     like_fields.Part,
     like_fields.LikeAmounts,
@@ -70,6 +72,9 @@ _MAX_OPTIONAL_FIELDS = 2
 _MAX_NARROWED = 100
 _MAX_NARROWED_ROWS = 2_000
 
+# What its rows have in common, and whether it is among the MAIN_KINDS or only ALL_KINDS.
+_KindOfRow = tuple[tuple[Condition, ...], int]
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -84,19 +89,27 @@ class Findings:
 
         The notable come first, then those for the main kinds of row, and the doubtful last.
         """
+        early = self.table.only(islice(self.table.rows, _MAX_NARROWED_ROWS))
+        kinds = list(_kinds_of_row(early, self.roles))
         notable = [trait for trait in self.traits if trait.evidence >= NOTABLE]
         found = dict.fromkeys(notable, self.table)
-        found |= islice(self._narrowed(notable), _MAX_NARROWED)
-        return found | dict.fromkeys(self.traits, self.table)
+        found |= islice(_narrowed(early, kinds, notable), _MAX_NARROWED)
+        doubtful = [trait for trait in self.traits if trait not in found]
+        found |= dict.fromkeys(doubtful, self.table)
+        main_kinds = [(when, level) for when, level in kinds if level == MAIN_KINDS]
+        found |= islice(_narrowed(early, main_kinds, doubtful), _MAX_NARROWED // 5)
+        return found
 
-    def _narrowed(self, traits: Sequence[Trait]) -> Iterator[tuple[Trait, Table]]:
-        early = self.table.only(islice(self.table.rows, _MAX_NARROWED_ROWS))
-        for when, level in _kinds_of_row(early, self.roles):
-            rows, narrowed_by = early.where(when), {condition.path for condition in when}
-            for trait in traits:
-                applies = trait.per_kind >= level and trait.paths[0] not in narrowed_by
-                if applies and groups_of(rows, trait):
-                    yield replace(trait, when=when), rows
+
+def _narrowed(
+    table: Table, kinds: Sequence[_KindOfRow], traits: Sequence[Trait]
+) -> Iterator[tuple[Trait, Table]]:
+    for when, level in kinds:
+        rows = table.where(when)
+        for trait in traits:
+            applies = all(trait.can_be_narrowed_by(condition.path) for condition in when)
+            if applies and trait.per_kind >= level and groups_of(rows, trait):
+                yield replace(trait, when=when), rows
 
 
 def find_traits(table: Table, first: Collection[str] = ()) -> Findings:
@@ -114,7 +127,7 @@ def find_traits(table: Table, first: Collection[str] = ()) -> Findings:
     return Findings(table, roles, sorted(weights, key=lambda trait: -weights[trait]))
 
 
-def _kinds_of_row(table: Table, roles: Roles) -> Iterator[tuple[tuple[Condition, ...], int]]:
+def _kinds_of_row(table: Table, roles: Roles) -> Iterator[_KindOfRow]:
     """The most typical rows, each value of each category, and rows with and without a field."""
     names = [path for path in roles.row_categories if path not in roles.keys]
     values = [values_by_count(table, path) for path in names[:_MAX_CATEGORIES]]
@@ -123,7 +136,7 @@ def _kinds_of_row(table: Table, roles: Roles) -> Iterator[tuple[tuple[Condition,
     for each in filter(None, values):
         typical += tuple(values_by_count(table.where(typical), each[0].path, in_ledger=False)[:1])
     if len(typical) > 1:
-        yield typical, ALL_KINDS
+        yield typical, MAIN_KINDS
     for place, each in enumerate(values):
         yield from (((condition,), ALL_KINDS if place else MAIN_KINDS) for condition in each)
     for path in islice(_optional_fields(table, roles), _MAX_OPTIONAL_FIELDS):

@@ -16,7 +16,13 @@ from fixturesmith._traits.table import Table, per_table
 _LIMITS = {"categories": 8, "keys": 8, "amounts": 12, "times": 3}
 _MAX_FIELDS = 150
 MAX_KINDS = 40
-_KIND_WORDS = frozenset({"type", "kind", "action", "event", "status", "state", "outcome", "result"})
+_KIND_WORDS = frozenset(
+    {"type", "kind", "action", "event", "status", "state", "outcome", "result", "code"}
+)
+_MISHAP = re.compile(
+    "void|cancel|fail|declin|reject|denied|error|pending|draft|test|sandbox|delet|dup|revers|"
+    "refund|transfer|internal|bot$|synthetic|retr[yi]|skip|dry|archiv|supersed|expir|abort"
+)
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,11 @@ def is_named_like_a_kind(path: str) -> bool:
     return bool(words_of(paths.name(path)) & _KIND_WORDS)
 
 
+def is_named_like_a_mishap(text: str) -> bool:
+    """Whether a name or a value suggests rows that should not count. This only ranks questions."""
+    return any(map(_MISHAP.match, words_of(text)))
+
+
 def values_by_count(table: Table, path: str, *, in_ledger: bool = True) -> list[Condition]:
     """A condition for each value of a category, the commonest in the ledger or table first."""
     cells = table.cells_by_value(path)
@@ -106,6 +117,8 @@ def _roles_of(table: Table, field: Field) -> list[str]:
     if field.is_time:
         return ["times"] * in_row
     roles = ["categories"] * (len(field.values) > 1)
+    if not field.values and is_named_like_a_kind(field.path) and _has_few_values(table, field):
+        return ["categories"]
     if "boolean" in field.types or field.tag:
         return roles
     is_number = field.format == "number" or "string" not in field.types
@@ -114,6 +127,11 @@ def _roles_of(table: Table, field: Field) -> list[str]:
     if is_number:
         return [*roles, "amounts"]
     return roles + ["keys"] * (in_row and not field.values)
+
+
+def _has_few_values(table: Table, field: Field) -> bool:
+    values = len(table.cells_by_value(field.path))
+    return 1 < values <= min(MAX_KINDS, len(table.filled(field.path)) / 2)
 
 
 def _is_a_serial(table: Table, path: str) -> bool:
@@ -140,7 +158,7 @@ def _kind_without_a_closed_set(table: Table, fields: Sequence[Field]) -> str | N
         if not is_plain_text or paths.parent(field.path) or field.present < 0.9 * table.shape.rows:
             continue
         kinds = len(table.cells_by_value(field.path))
-        if not 1 < kinds <= min(MAX_KINDS, len(table) / 2):
+        if not _has_few_values(table, field):
             continue
         if is_named_like_a_kind(field.path):
             options.append((0, kinds, field.path))

@@ -20,7 +20,7 @@ Tallies = Mapping[Any, Sequence[Hashable]]
 
 # With less evidence than this, a trait may be an accident: it gets rows, but is not pointed out.
 NOTABLE = 0.5
-# The main kinds of row are those of the first category. The rest go by any other field.
+# The main kinds of row are the most typical, and those of the first category.
 NO_KINDS, MAIN_KINDS, ALL_KINDS = range(3)
 
 
@@ -91,6 +91,10 @@ class Trait(ABC):
     def additions(self, table: Table, chosen: Collection[int]) -> Iterable[Group]:
         """Rows that may make the tallies part, if they are added to the chosen ones."""
         return groups_of(table, self)
+
+    def can_be_narrowed_by(self, path: str) -> bool:
+        """False for a field that the trait itself compares."""
+        return path != self.paths[0]
 
     def is_cut(self, ledger: Table, fixture: Table) -> bool:
         """Whether some of the fixture's rows depend on rows that it leaves out."""

@@ -25,7 +25,7 @@ SENTENCES = {
     "created_not_settled": "created and settled differ",
     "credits_dropped": "Amount is negative",
     "first_item_only": "lines.data has several items",
-    "null_keys_collapse": "idempotency_key is null or empty",
+    "null_keys_collapse": "idempotency_key is null",
     "orphans_dropped": "object=payment has a customer that no row with object=customer has",
     "pending_is_revenue": "status has the rare value pending",
     "quantity_ignored": "lines[].quantity is more than 1",

@@ -5,9 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Self
 
+from fixturesmith._core.words import listed
 from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
-from fixturesmith._traits.roles import Roles, is_named_like_a_kind, values_by_count, words_of
+from fixturesmith._traits.roles import (
+    Roles,
+    is_named_like_a_kind,
+    is_named_like_a_mishap,
+    values_by_count,
+    words_of,
+)
 from fixturesmith._traits.table import Table, row_of
 from fixturesmith._traits.trait import (
     MAIN_KINDS,
@@ -18,18 +25,20 @@ from fixturesmith._traits.trait import (
 )
 
 _RARE = 0.15
-# These words only rank questions. Every value gets its rows and its readings without them.
-_NOT_FOR_REAL = re.compile(
-    "void|cancel|fail|declin|reject|denied|error|pending|draft|test|sandbox|delet|dup|revers|"
-    "refund|transfer|internal|bot|synthetic|retry|skip|dry",
-    re.IGNORECASE,
-)
+# These words only rank questions.
 _GOES_THE_OTHER_WAY = re.compile("refund|return|revers|chargeback|^credit$|^debit$|withdraw", re.I)
 
 
 def _relabelled(path: str, old: Sequence[Any], new: Any, table: Table) -> Table:
     cells = table.cells_by_value(path)
     return table.with_values(path, {cell: new for value in old for cell in cells.get(value, ())})
+
+
+def _are_alike(one: Any, other: Any) -> bool:
+    """Whether two values share a word or, as 200 and 204 do, their hundreds."""
+    if type(one) is int and type(other) is int:
+        return one // 100 == other // 100 > 0
+    return bool(words_of(str(one)) & words_of(str(other)))
 
 
 def _unseen_value(like: Any) -> Any:
@@ -100,14 +109,21 @@ class CategoryValue(Trait):
         is_counted = rule.is_changed_by(lambda rows: rows.without(rows.where(self.sides[:1]).rows))
         for other in named[:3]:
             likelihood = 0.6 * self.evidence + 0.3 * is_counted + 0.15 * is_named_like_a_kind(path)
-            if words_of(str(value)) & words_of(str(other)):
+            alike = [each for each in unnamed if _are_alike(each, other)]
+            if value in alike:
                 likelihood = 0.8
+            elif is_named_like_a_mishap(str(value)) and not is_counted:
+                likelihood = 0.25  # a failure that the rule leaves out is no surprise
             elif value == unnamed[0]:
                 likelihood = 0.1  # the commonest is what the rule's author had in mind
             shown = show_value(other)
             question = f"Your rule does not name it. Should it be treated like {shown}?"
             recount = edited(partial(_relabelled, path, [value], other))
             yield Reading("treat-as", f"{self.sides[0]},{shown}", question, likelihood, recount)
+            if alike[1:] and value == alike[0]:
+                question = f"Should {listed(map(show_value, alike))} be treated like {shown}?"
+                recount = edited(partial(_relabelled, path, alike, other))
+                yield Reading("alike-as", f"{path},{shown}", question, 0.85, recount)
             if len(unnamed) > 2 and value == unnamed[1]:
                 usual = show_value(unnamed[0])
                 question = f"Should all values but {usual} be treated like {shown}?"
@@ -121,7 +137,7 @@ class CategoryValue(Trait):
         is_commonest = side == values_by_count(table, path)[0]
         text = path if is_flag else str(self._value)
         likelihood = (0.6 if is_flag else 0.4) * self.evidence
-        if _NOT_FOR_REAL.search(text) and not is_commonest:
+        if is_named_like_a_mishap(text) and not is_commonest:
             likelihood = 0.4 + 0.4 * self.evidence
 
         def without(rows: Table) -> Table:

@@ -25,12 +25,16 @@ def _side_by_side(one: Mapping[CellId, Any], other: Mapping[CellId, Any]) -> lis
     return [(one[cell], other[cell]) for cell in islice(shared, _ROWS_COMPARED)]
 
 
+def _shared_words(one: str, other: str) -> set[str]:
+    return words_of(paths.name(one)) & words_of(paths.name(other))
+
+
 def _name_likeness(one: str, other: str) -> float:
     """1 if one name is the other with more words, a half if they share a word, or else 0."""
-    ours, theirs = words_of(paths.name(one)), words_of(paths.name(other))
-    if not ours & theirs:
+    shared = _shared_words(one, other)
+    if not shared:
         return 0
-    return 1 if ours <= theirs or theirs <= ours else 0.5
+    return 1 if shared in (_shared_words(one, one), _shared_words(other, other)) else 0.5
 
 
 def _plus(field: str, other: str, sign: int, table: Table) -> Table:
@@ -52,7 +56,7 @@ class LikeAmounts(Trait):
             if len(pairs) < _MIN_ROWS or paths.scope(one) != paths.scope(other):
                 continue
             evidence = 0.2 + 0.3 * _name_likeness(one, other)
-            ratios = [b / a for a, b in pairs if a and b]
+            ratios = [b / a for a, b in pairs if a]
             is_varied = not table.shape.fields[one].values
             if ratios and is_varied and ratios.count(1) >= 0.2 * len(ratios):
                 evidence += 0.5
@@ -95,7 +99,9 @@ class LikeAmounts(Trait):
         family = [path for path in rule.reads if _name_likeness(path, other)]
         if field == min(family, default=field):
             question = f"Your rule leaves {other} out. Should it be added to {field}?"
-            likelihood = (0.15, 0.22, 0.4)[min(2, len(family))]
+            likelihood = (0.15, 0.22, 0.35)[min(2, len(family))]
+            if any(len(_shared_words(path, other)) > 1 for path in family):
+                likelihood += 0.2
             yield Reading(
                 "add", other, question, likelihood, edited(partial(_plus, field, other, 1))
             )
@@ -151,6 +157,7 @@ class LikeKeys(LikeTimes):
     kind = "like-keys"
     importance = 0.6
     limit = 3
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
-from fixturesmith._traits.roles import Roles, is_prose
+from fixturesmith._traits.roles import Roles, is_named_like_a_mishap, is_prose
 from fixturesmith._traits.table import CellId, Table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, NOTABLE, Group, Tallies, Trait
 
@@ -34,8 +34,7 @@ class Null(Trait):
                 yield replace(trait, evidence=0.4) if is_obvious or is_prose(table, path) else trait
 
     def _cells(self, table: Table) -> list[CellId]:
-        values = table.values(self.paths[0]).items()
-        return [cell for cell, value in values if value is None or value == ""]
+        return [cell for cell, value in table.values(self.paths[0]).items() if value is None]
 
     def groups(self, table: Table) -> Iterable[Group]:
         return [(row_of(cell),) for cell in self._cells(table)]
@@ -55,7 +54,7 @@ class Null(Trait):
         return [(number,) for number in (filled if lacks_filled else missing)]
 
     def sentence(self) -> str:
-        return f"{self.paths[0]} is null or empty"
+        return f"{self.paths[0]} is null"
 
     @property
     def shown_paths(self) -> Sequence[str]:
@@ -63,20 +62,25 @@ class Null(Trait):
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path, cells = self.paths[0], table.cells_by_value(self.paths[0])
-        if path not in rule.reads or not cells:
+        if path not in rule.reads:
+            yield from self._as_a_mark(table)
+            return
+        if not cells:
             return
         usual = max(cells, key=lambda value: len(cells[value]))
         are_left_out = not rule.is_changed_by(self._without_them)
         if not are_left_out:
             question = "Your rule counts such rows. Should they be left out?"
             likelihood = 0.6 if self.detail == _AMOUNT else 0.45
-            yield Reading("drop-missing", path, question, likelihood, edited(self._without_them))
+            yield Reading(
+                f"drop-{self.kind}", path, question, likelihood, edited(self._without_them)
+            )
         if self.detail == _AMOUNT:
             question = "Should that count as 0?"
             recount = edited(
                 lambda rows: rows.with_numbers(path, dict.fromkeys(self._cells(rows), 0))
             )
-            yield Reading("missing-is-zero", path, question, 0.4, recount)
+            yield Reading(f"{self.kind}-is-zero", path, question, 0.4, recount)
             return
 
         def fill(rows: Table) -> Table:
@@ -92,7 +96,18 @@ class Null(Trait):
         likelihood = 0.7 if self.detail == _KEY or are_left_out else 0.3
         if self.evidence < NOTABLE:
             likelihood *= 0.4  # the rule most likely picks its rows by this field
-        yield Reading("fill-missing", path, question, likelihood, edited(fill))
+        yield Reading(f"fill-{self.kind}", path, question, likelihood, edited(fill))
+
+    def _as_a_mark(self, table: Table) -> Iterator[Reading]:
+        """A field that few rows have, such as `cancelled_at`, may mark those that don't count."""
+        path = self.paths[0]
+        if len(table.filled(path)) < len(self._cells(table)) and not paths.scope(path):
+            question = (
+                f"Your rule does not look at {path}. Should the few rows that have it be left out?"
+            )
+            likelihood = 0.7 if is_named_like_a_mishap(path) else 0.15
+            recount = edited(lambda rows: rows.without(rows.filled(path)))
+            yield Reading("leave-out", path, question, likelihood, recount)
 
     def _without_them(self, table: Table) -> Table:
         return table.without(map(row_of, self._cells(table)))
@@ -100,6 +115,16 @@ class Null(Trait):
 
 def _other_key(like: Any, number: int) -> Any:
     return f"{like}{number:06}" if isinstance(like, str) else -number
+
+
+class Empty(Null):
+    kind = "empty"
+
+    def _cells(self, table: Table) -> list[CellId]:
+        return [cell for cell, value in table.values(self.paths[0]).items() if value == ""]
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} is an empty string"
 
 
 class Absent(Null):

@@ -1,14 +1,24 @@
 """The order of the rows is not that of their times, or their times leave it open."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Self
 
-from fixturesmith._traits.kinds.repeats import compared, key_evidence, pairs_of, runs_of
+from fixturesmith._traits.kinds.repeats import (
+    LAST,
+    compared,
+    count_every_row,
+    keep_one,
+    key_evidence,
+    pairs_of,
+    runs_of,
+)
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import (
+    ALL_KINDS,
     NOTABLE,
     Group,
     Tallies,
@@ -34,6 +44,7 @@ class OutOfOrder(Trait):
 
     kind = "out-of-order"
     limit = 3
+    per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -54,6 +65,9 @@ class OutOfOrder(Trait):
     @property
     def _key(self) -> str:
         return "".join(self.paths[1:2])
+
+    def can_be_narrowed_by(self, path: str) -> bool:
+        return path not in self.paths
 
     def _is_shown_by(self, earlier: float, later: float) -> bool:
         return earlier > later
@@ -78,7 +92,7 @@ class OutOfOrder(Trait):
         runs = [run for run in runs if all(number in times for number in run)]
         lasts, latest = [run[-1] for run in runs], [self._latest(run, times) for run in runs]
         found: dict[Hashable, Sequence[Hashable]] = dict(super().tallies(table))
-        for path in self.paths[2:] if self.evidence >= NOTABLE else ():
+        for path in self.paths[2:] if self.evidence >= NOTABLE and not self.when else ():
             found |= compared(table, path, lasts, latest)
         return found
 
@@ -127,6 +141,11 @@ class EqualTimes(OutOfOrder):
         return f"{self._of_one_key()} have the same {self.paths[0]}"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        time = self.paths[0]
+        one_per_time = partial(keep_one, time, time, LAST)
+        if time in rule.reads and rule.is_additive and rule.adds_up_after(one_per_time):
+            question = "Your rule takes them for one. Should both count?"
+            yield Reading("every-row", time, question, 0.75, partial(count_every_row, time, time))
         if all(path in rule.reads for path in self.paths[:2]):
             question = "Your rule's answer depends on which comes first. Should the other win?"
             likelihood = 0.8 if self._key else 0.7

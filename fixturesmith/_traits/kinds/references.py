@@ -1,6 +1,7 @@
 """A row names another, as a refund, a void, a correction or a retry does."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Self
 
 from fixturesmith._core import paths
@@ -57,26 +58,35 @@ class Reference(Trait):
         reference = self.paths[0]
         # A rule that reads the reference has thought of it.
         likelihood = self.evidence * (0.4 if reference in rule.reads else 1)
-        ways = [
-            ("drop-named", "Should the row that is named be left out?", 0.9, (False, True)),
-            ("drop-both", "Do the two cancel, so that neither should count?", 0.7, (True, True)),
-            ("drop-naming", f"Should the row with {reference} be left out?", 0.4, (True, False)),
-        ]
-        for kind, question, prior, dropped in ways:
-            recount = edited(lambda rows, dropped=dropped: self._without(rows, *dropped))  # type: ignore[misc]
-            yield Reading(kind, reference, question, prior * likelihood, recount)
+        question = "Should the row that is named be left out?"
+        recount = edited(partial(self._without, naming=False, named=True))
+        yield Reading("drop-named", reference, question, 0.9 * likelihood, recount)
+        question = "Do the two cancel, so that neither should count?"
+        recount = edited(partial(self._without, naming=True, named=True))
+        yield Reading("drop-both", reference, question, 0.7 * likelihood, recount)
+        # In a tree, a parent may already hold what its children do.
+        is_tree = self._is_a_tree(table) and reference not in rule.reads
+        question = f"Should the rows with {reference} be left out?"
+        recount = edited(partial(self._without, naming=True, named=False))
+        yield Reading(
+            "drop-naming", reference, question, 0.5 if is_tree else 0.4 * likelihood, recount
+        )
         amounts = [path for path in rule.reads if table.numbers(path) and not paths.scope(path)]
         amounts = [path for path in amounts if path not in self.paths]
         if rule.is_additive and amounts:
             question = "Should its amount be taken off the row that it names?"
 
             def net(count: Count, rows: Table) -> object:
-                others = count(self._without(rows, True, False))
+                others = count(self._without(rows, naming=True, named=False))
                 return combined([others, count(self._taken_back(rows, amounts))], sign=-1)
 
             yield Reading("net-named", reference, question, 0.8 * likelihood, net)
 
-    def _without(self, table: Table, naming: bool, named: bool) -> Table:
+    def _is_a_tree(self, table: Table) -> bool:
+        """Whether many rows name others, but not as in a chain, where nearly all do."""
+        return self.evidence < 1 and len(named_rows(table, *self.paths)) < 0.8 * len(table)
+
+    def _without(self, table: Table, *, naming: bool, named: bool) -> Table:
         links = named_rows(table, *self.paths)
         return table.without([*(links if naming else ()), *(links.values() if named else ())])
 

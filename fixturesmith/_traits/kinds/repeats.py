@@ -25,6 +25,7 @@ FIRST, LAST = 0, -1
 # A key with more rows than this for each value names a customer or a session, not one event.
 _MAX_ROWS_PER_EVENT = 4
 _NEAR = 3
+_SELDOM_REPEATS = 0.6
 
 
 @per_table
@@ -67,6 +68,14 @@ def count_apart(runs: Iterable[Sequence[int]], count: Count, table: Table) -> ob
     return combined(count(table.only(layer)) for layer in layers.values())
 
 
+def count_every_row(key: str, having: str, count: Count, table: Table) -> object:
+    return count_apart(runs_of(table, key, having), count, table)
+
+
+def _doubled(table: Table) -> Table:
+    return table.like(row for row in table.rows.values() for _ in range(2))
+
+
 def measures(table: Table, path: str, numbers: Iterable[int]) -> dict[Hashable, float]:
     """What a rule may make of a field in some rows: the count of each value, or else the sum."""
     amounts, values = table.numbers(path), table.filled(path)
@@ -96,7 +105,7 @@ def key_evidence(table: Table, key: str) -> float:
         return 0.9
     is_mostly_single = sum(len(run) == 1 for run in runs) >= 0.75 * len(runs)
     # Among thousands of ids, a few meet by chance.
-    return 0.6 if is_mostly_single and len(pairs) >= 0.02 * len(runs) else 0.3
+    return _SELDOM_REPEATS if is_mostly_single and len(pairs) >= 0.02 * len(runs) else 0.3
 
 
 class Repeat(Trait):
@@ -126,8 +135,9 @@ class Repeat(Trait):
         if field != key and field not in rule.reads:
             return
         first, last = (partial(keep_one, key, field, end) for end in (FIRST, LAST))
-        takes_first = key in rule.reads and not rule.is_changed_by(first)
-        takes_last = key in rule.reads and not rule.is_changed_by(last)
+        takes_one = key in rule.reads and not rule.is_changed_by(_doubled)
+        takes_first = takes_one and not rule.is_changed_by(first)
+        takes_last = takes_one and not rule.is_changed_by(last)
         if takes_first and not takes_last:
             question = "Your rule takes the first row of each. Should the last count instead?"
             yield Reading("last-wins", key, question, 0.9, edited(last))
@@ -142,15 +152,15 @@ class Repeat(Trait):
             yield Reading("first-wins", key, question.format("first"), likelihood, edited(first))
         if (takes_first or takes_last) and rule.is_additive:
             question = "Your rule counts each once. Should every row count?"
-            likelihood = 0.2 + 0.25 * self.evidence
-            yield Reading("every-row", key, question, likelihood, self._count_every_row)
+            # A key that seldom repeats, and then far apart, may be shared by unrelated rows.
+            is_shared = takes_first != takes_last and key_evidence(table, key) == _SELDOM_REPEATS
+            likelihood = 0.55 if is_shared else 0.2 + 0.25 * self.evidence
+            recount = partial(count_every_row, key, field)
+            yield Reading("every-row", key, question, likelihood, recount)
 
     def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
         # Where the rule adds amounts up, the subclasses know more.
         return (0.4 if any(map(table.numbers, rule.reads)) else 0.7) * self.evidence
-
-    def _count_every_row(self, count: Count, table: Table) -> object:
-        return count_apart(runs_of(table, self.paths[0], self.paths[-1]), count, table)
 
 
 class RepeatWithEqualAmount(Repeat):
@@ -290,8 +300,8 @@ class RepeatWithOtherStatus(Repeat):
         return table.without(earlier)
 
     def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
-        # A rule that reads both is about the status of each, whatever the ledger suggests.
-        return max(0.6, self.evidence) if self.paths[0] in rule.reads else 0.6 * self.evidence
+        # A rule that reads both may be about the status of each, whatever the ledger suggests.
+        return max(0.35, self.evidence) if self.paths[0] in rule.reads else 0.6 * self.evidence
 
 
 def _moves_one_way(table: Table, key: str, status: str) -> bool:

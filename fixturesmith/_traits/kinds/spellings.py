@@ -1,4 +1,4 @@
-"""One value is spelt in two ways, which differ only in letter case or in outer spaces."""
+"""One value is spelt in two ways, which differ only in letter case, outer spaces or quotes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
@@ -8,21 +8,23 @@ from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, Group, Trait
 
+Spelling = str | int
 
-def _folded(text: str) -> str:
-    return text.strip().casefold()
+
+def _folded(value: Spelling) -> str:
+    return str(value).strip().casefold()
 
 
 @per_table
-def _spellings(table: Table, path: str) -> Mapping[str, Sequence[str]]:
+def _spellings(table: Table, path: str) -> Mapping[str, Sequence[Spelling]]:
     """For each value that has several spellings, those, the commonest first."""
     cells = table.cells_by_value(path)
-    found: dict[str, list[str]] = {}
+    found: dict[str, list[Spelling]] = {}
     for value in cells:
-        if type(value) is str:
+        if type(value) in (str, int):
             found.setdefault(_folded(value), []).append(value)
     return {
-        folded: sorted(texts, key=lambda text: (-len(cells[text]), len(text)))
+        folded: sorted(texts, key=lambda text: (-len(cells[text]), len(str(text))))
         for folded, texts in found.items()
         if len(texts) > 1
     }
@@ -36,8 +38,8 @@ class OtherCase(Trait):
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
         return map(cls.of, (*roles.keys, *roles.categories))
 
-    def _differ_so(self, one: str, other: str) -> bool:
-        return one.strip() != other.strip()
+    def _differ_so(self, one: Spelling, other: Spelling) -> bool:
+        return str(one).strip() != str(other).strip()
 
     def groups(self, table: Table) -> Iterable[Group]:
         cells = table.cells_by_value(self.paths[0])
@@ -56,7 +58,7 @@ class OtherCase(Trait):
         def fold(rows: Table) -> Table:
             # The rows may be masked, and then have other values than the ledger.
             known = {folded: texts[0] for folded, texts in _spellings(rows, path).items()} | usual
-            texts = {cell: text for cell, text in rows.filled(path).items() if type(text) is str}
+            texts = rows.filled(path)
             folded = {cell: known.get(_folded(text), text) for cell, text in texts.items()}
             return rows.with_values(path, {c: new for c, new in folded.items() if new != texts[c]})
 
@@ -68,8 +70,18 @@ class OtherCase(Trait):
 class OuterSpaces(OtherCase):
     kind = "outer-spaces"
 
-    def _differ_so(self, one: str, other: str) -> bool:
-        return one.casefold() != other.casefold()
+    def _differ_so(self, one: Spelling, other: Spelling) -> bool:
+        return str(one).casefold() != str(other).casefold()
 
     def sentence(self) -> str:
         return f"two values of {self.paths[0]} differ only in outer spaces"
+
+
+class NumberAsText(OtherCase):
+    kind = "number-as-text"
+
+    def _differ_so(self, one: Spelling, other: Spelling) -> bool:
+        return type(one) is not type(other)
+
+    def sentence(self) -> str:
+        return f"one {self.paths[0]} is written both as a number and as text"

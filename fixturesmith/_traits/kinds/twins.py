@@ -100,10 +100,14 @@ class Twins(Trait):
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         subject = ",".join(self.paths[: self.detail]) or "rows"
-        if rule.is_changed_by(self._drop_twins):
-            question = "Is the second a duplicate that should not count?"
-            likelihood = 0.8 * self.evidence
-            yield Reading("drop-twins", subject, question, likelihood, edited(self._drop_twins))
+        question = "Is the second a duplicate that should not count?"
+        if any(table.shape.fields[path].is_time for path in self.paths[: self.detail]):
+            recount = edited(self._drop_near_twins)
+            yield Reading("drop-near-twins", subject, question, 0.8 * self.evidence, recount)
+            question = "Is the second a duplicate that should not count, even if it is much later?"
+        yield Reading(
+            "drop-twins", subject, question, 0.79 * self.evidence, edited(self._drop_twins)
+        )
         # A rule that merges other rows too is a distinct count, and twins are nothing special.
         if rule.is_additive and rule.adds_up_after(self._drop_twins):
             question = "Your rule takes them for one. Should both count?"
@@ -112,6 +116,10 @@ class Twins(Trait):
 
     def _drop_twins(self, table: Table) -> Table:
         return table.without(number for run in self._runs(table) for number in run[1:])
+
+    def _drop_near_twins(self, table: Table) -> Table:
+        pairs = (pair for run in self._runs(table) for pair in pairwise(run))
+        return table.without(b for a, b in pairs if b - a <= _NEAR)
 
     def _count_both(self, count: Count, table: Table) -> object:
         return count_apart(self._runs(table), count, table)
