@@ -27,6 +27,8 @@ FUNCTIONS = {
     fixturesmith.Shape.ledger: "(self, *rows)",
     fixturesmith.separate: "(source, a, b, *, fixture=None, realism='unseen', takes=None, "
     "via=None, tries=None, seconds=None, no_mask=None)",
+    fixturesmith.challenge: "(source, rule, *, settled=(), all=False, takes=None, via=None, "
+    "seconds=None, no_mask=None)",
     fixturesmith.assert_separates: "(fixture, a, b, *, reads=None, shape=None, takes=None, "
     "via=None)",
     strategies.rows: "(source, *, where=None, realism='recombined')",
@@ -41,10 +43,11 @@ READING = """
     jobs max-line-mb max-depth max-fields max-expansion
 """
 MASKING = "keep mask mask-all"
-SETTINGS = f"{READING} {MASKING} no-mask allow rows verify ignore"
+SETTINGS = f"{READING} {MASKING} no-mask allow rows verify settled ignore"
 ON_A_LEDGER = f"{READING} {MASKING} no-header scheduler"
 FLAGS = {
     "sample": f"o output rows where separate verify takes via force no-mask {ON_A_LEDGER}",
+    "challenge": f"all test right wrong o output force takes via seconds no-mask {ON_A_LEDGER}",
     "shape": f"all html {ON_A_LEDGER}",
     "schema": f"draft {ON_A_LEDGER}",
     "audit": f"against show strict {ON_A_LEDGER}",
@@ -58,7 +61,10 @@ FLAGS = {
 SEPARATION = """
     verdict realism breaks allow rows a b a_repr b_repr raised fields whole fixture tried notes
 """
+CHALLENGE = "value value_repr rows of tried rivals settled notes"
+RIVAL = "id kind question likely value value_repr rows lines fields realism a b a_repr b_repr"
 JSON_KEYS = {
+    "challenge few.jsonl len(rows)": f"{CHALLENGE} output test",
     "sample few.jsonl": "fixture shape rows skipped chosen lacks tied masking notes",
     f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants traits",
     "audit judge.py --against few.jsonl": "checked skipped leaks suspects",
@@ -80,6 +86,7 @@ ERROR_CODES = """
     line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed
     no-shape damaged-shape newer-shape ambiguous-shape impossible-row impossible-ledger leak
     bad-rule import-failed same-rule rules-always-raise rule-hangs rule-unstable masked-away
+    rule-raises out-of-time
     no-difference-found missing-extra parser-refuses cannot-audit bad-python
     bad-mutant no-mutants no-runner no-tests tests-red tests-hang not-loaded cannot-copy
 """
@@ -96,7 +103,8 @@ def public(thing):
 
 def test_names():
     assert public(fixturesmith) == words(
-        "read infer load_shape Shape PRESENT ABSENT separate Separation assert_separates Error"
+        "read infer load_shape Shape PRESENT ABSENT separate Separation assert_separates Error "
+        "challenge Challenge"
     )
     assert all(getattr(fixturesmith, name) for name in fixturesmith.__all__)
     assert not hasattr(fixturesmith, "learn")
@@ -114,6 +122,8 @@ def test_attributes(project):
     shape = fixturesmith.load_shape(FIXTURES / "posts.shape.json")
     assert public(shape) == words("name rows row ledger field_table cooccurrence")
     assert public(fixturesmith.separate(shape, len, "0")) == words(f"{SEPARATION} ledger")
+    found = fixturesmith.challenge(shape, "sum('link_card' in row for row in rows)")
+    assert (public(found), public(found.rivals[0])) == (words(CHALLENGE), words(RIVAL))
     assert public(fixturesmith.Error("", "")) - public(Exception) == words("code message")
     rows = fixturesmith.read(project.write("a.csv", "a,b\n1,2\n3,4\nEnd"), footer_lines=1)
     assert public(rows) == words("guesses skipped")

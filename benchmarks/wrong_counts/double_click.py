@@ -10,7 +10,10 @@ def ledger(random):
     for moment in moments(random, 200, 30):
         click = {"user": random.choice(users), "ad": f"ad-{random.randint(1, 40)}"}
         for second in range(2 if random.random() < 0.05 else 1):
-            yield {"id": new_id(random, "c"), "at": stamp(moment + timedelta(seconds=second))} | click
+            yield {
+                "id": new_id(random, "c"),
+                "at": stamp(moment + timedelta(seconds=second)),
+            } | click
 
 
 def right(rows):

@@ -15,7 +15,9 @@ def ledger(random):
 
 
 def total(rows):
-    return round(sum(float(r["Amount"].replace(",", "")) for r in rows if r["Direction"] == "in"), 2)
+    return round(
+        sum(float(r["Amount"].replace(",", "")) for r in rows if r["Direction"] == "in"), 2
+    )
 
 
 def right(rows):

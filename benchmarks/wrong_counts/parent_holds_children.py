@@ -9,7 +9,12 @@ def ledger(random):
         root = {"span": new_id(random, "sp"), "parent": None, "at": stamp(moment)}
         yield root | {"cost": sum(costs) + random.randint(1, 50)}
         for cost in costs:
-            yield {"span": new_id(random, "sp"), "parent": root["span"], "at": root["at"], "cost": cost}
+            yield {
+                "span": new_id(random, "sp"),
+                "parent": root["span"],
+                "at": root["at"],
+                "cost": cost,
+            }
 
 
 def right(rows):

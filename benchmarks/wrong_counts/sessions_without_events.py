@@ -19,7 +19,9 @@ def query(rows, join):
     db.execute("create table t(record, session_id)")
     db.executemany("insert into t values (:record, :session_id)", rows)
     sessions, clicks = (f"(select * from t where record = '{r}')" for r in ("session", "click"))
-    sql = f"select count(distinct s.session_id) from {sessions} s {join} {clicks} using (session_id)"
+    sql = (
+        f"select count(distinct s.session_id) from {sessions} s {join} {clicks} using (session_id)"
+    )
     return db.execute(sql).fetchone()[0]
 
 

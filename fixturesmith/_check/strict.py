@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from fixturesmith._check import findings
 from fixturesmith._check.candidates import Candidate
 from fixturesmith._check.recognise import FakeRow
+from fixturesmith._check.traits import missing_traits
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, same
 from fixturesmith._core.source_text import Location
@@ -44,7 +45,7 @@ def find_weaknesses(
     for (shape, _), members in fixtures.items():
         if len(members) > 1 and not any(each.unsure for each in members):
             place = min(each.fixture or each.location for each in members)
-            for find in (_tied_counts, _equal_fields, _unrepeated_keys):
+            for find in (_tied_counts, _equal_fields, _unrepeated_keys, _missing_traits):
                 if weakness := find(shape, [each.row for each in members]):
                     yield shape, place, weakness
 
@@ -116,6 +117,11 @@ def _equal_fields(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
         "Give them different values."
     )
     return Weakness(findings.EQUAL_FIELDS, message, [path for pair in pairs for path in pair])
+
+
+def _missing_traits(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
+    found = missing_traits(shape, rows)
+    return Weakness(findings.MISSING_TRAIT, *found) if found else None
 
 
 def _scalars(shape: Shape, row: Row) -> dict[str, Any]:

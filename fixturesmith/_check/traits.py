@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, to_json
 from fixturesmith._core.words import counted
+from fixturesmith._ledger.positions import is_unknown
 from fixturesmith._shape.model import Shape
 from fixturesmith._traits.stored import notable_traits
 from fixturesmith._traits.table import Table
-from fixturesmith._traits.trait import groups_of
+from fixturesmith._traits.trait import Trait, groups_of
 
 _MAX_NAMED = 3
+_HAVE_OWN_FINDINGS = ("repeat", "like-amounts")
 
 
 def missing_traits(shape: Shape, rows: Sequence[Row]) -> tuple[str, list[str]] | None:
@@ -19,8 +21,7 @@ def missing_traits(shape: Shape, rows: Sequence[Row]) -> tuple[str, list[str]] |
     lacking = [
         (trait, stored)
         for trait, stored in notable_traits(shape).items()
-        # A field that no row has is a finding of its own.
-        if table.values(trait.paths[0]) and not groups_of(table, trait)
+        if _can_be_judged(table, trait) and not groups_of(table, trait)
     ]
     if not lacking:
         return None
@@ -34,6 +35,14 @@ def missing_traits(shape: Shape, rows: Sequence[Row]) -> tuple[str, list[str]] |
         parts.append(f"`fixturesmith shape` lists {more:,} more")
     message = f"real rows can trip a count where these can't. {'; '.join(parts)}."
     return message, list(dict.fromkeys(trait.paths[0] for trait, _ in lacking))
+
+
+def _can_be_judged(table: Table, trait: Trait) -> bool:
+    """False where another finding says it, or where a test works the values out as it runs."""
+    if trait.kind in _HAVE_OWN_FINDINGS or not table.values(trait.paths[0]):
+        return False
+    values = (value for path in trait.paths for value in table.values(path).values())
+    return not any(map(is_unknown, values))
 
 
 def _cut(row: Row, fields: Sequence[str]) -> str:

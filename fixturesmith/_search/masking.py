@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
+from functools import partial
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
@@ -10,22 +10,14 @@ from fixturesmith._core.words import counted, listed
 from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._generate.realism import UNSEEN, Label, Labeller
 from fixturesmith._mask.unmasking import fields_to_keep, keep_flags
-from fixturesmith._rules.caller import Answer
 from fixturesmith._rules.comparer import Comparison
-from fixturesmith._rules.snapshots import Parts, show
 from fixturesmith._sample.learn import Learned
 from fixturesmith._search.result import SearchResult, allow_lines
 from fixturesmith._search.search import Search
+from fixturesmith._search.withholding import without_private_value
 from fixturesmith._search.witness import Witness
 
 _MAX_MASKED = 1_000
-
-
-class _Withheld(str):
-    """Words that stand where a value would."""
-
-    def __repr__(self) -> str:
-        return str(self)
 
 
 def masked_result(learned: Learned, search: Search) -> SearchResult:
@@ -109,20 +101,5 @@ def _masked_away(learned: Learned, search: Search, witness: Witness, masked: lis
 
 def without_private_values(learned: Learned, search: Search, comparison: Comparison) -> Comparison:
     """An outcome on real rows, with any value that may be private only described."""
-    masker = learned.masker
-    hidden = [f for f in search.focus.fields if masker.path(f.path) in masker.report.masked]
-    reads_hidden_numbers = any(f.minimum is not None and not f.is_time for f in hidden)
-
-    def safe(answer: Answer) -> Answer:
-        value = answer.snapshot
-        if answer.error is not None:
-            return Answer(snapshot=_Withheld(f"raises {type(answer.error).__name__}"))
-        is_total = isinstance(value, int | float | Decimal) and not reads_hidden_numbers
-        is_open = not hidden and masker.message(show(value)) == show(value)
-        if value is None or isinstance(value, bool) or is_total or is_open:
-            return answer
-        kind = value.kind if isinstance(value, Parts) else type(value).__name__
-        size = f" of {len(value):,}" if isinstance(value, dict | list | set | tuple) else ""
-        return Answer(snapshot=_Withheld(f"<private {kind}{size}>"))
-
+    safe = partial(without_private_value, learned, search.focus.fields)
     return replace(comparison, a=safe(comparison.a), b=safe(comparison.b))

@@ -1,12 +1,17 @@
 """A rule's value on real rows, with whatever may be private only described."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
 from decimal import Decimal
 
 from fixturesmith._fields.field import Field
 from fixturesmith._rules.caller import Answer
 from fixturesmith._rules.snapshots import Parts, show
 from fixturesmith._sample.learn import Learned
+
+# A month, a week or a day, as totals are keyed by.
+_DAY = re.compile(r"\d{4}-W?\d\d(-\d\d)?")
 
 
 class _Withheld(str):
@@ -16,17 +21,40 @@ class _Withheld(str):
         return str(self)
 
 
-def without_private_value(learned: Learned, reads: Iterable[Field], answer: Answer) -> Answer:
+def without_private_value(learned: Learned, reads: Sequence[Field], answer: Answer) -> Answer:
     """`reads` are the fields that the rule may have made its value of."""
     if answer.error is not None:
         return Answer(snapshot=_Withheld(f"raises {type(answer.error).__name__}"))
     masker, value = learned.masker, answer.snapshot
     hidden = [field for field in reads if masker.path(field.path) in masker.report.masked]
     reads_hidden_numbers = any(field.minimum is not None and not field.is_time for field in hidden)
-    is_total = isinstance(value, int | float | Decimal) and not reads_hidden_numbers
+    kept = [field for field in reads if field not in hidden]
+    words = {value for field in kept for value, _ in field.values}.union(learned.settings.mentioned)
+    has_days = any(field.is_time for field in kept) and not any(f.is_time for f in hidden)
+
+    def is_harmless(leaf: object) -> bool:
+        if isinstance(leaf, int | float | Decimal) and not isinstance(leaf, bool):
+            return not reads_hidden_numbers
+        is_day = isinstance(leaf, date) or (isinstance(leaf, str) and _DAY.fullmatch(leaf))
+        is_word = isinstance(leaf, str | bool | None) and leaf in {*words, True, False, None}
+        return is_word or bool(is_day and has_days)
+
     is_open = not hidden and masker.message(show(value)) == show(value)
-    if value is None or isinstance(value, bool) or is_total or is_open:
+    if is_open or all(map(is_harmless, _leaves(value))):
         return answer
     kind = value.kind if isinstance(value, Parts) else type(value).__name__
     size = f" of {len(value):,}" if isinstance(value, dict | list | set | tuple) else ""
     return Answer(snapshot=_Withheld(f"<private {kind}{size}>"))
+
+
+def _leaves(value: object) -> Iterator[object]:
+    """The values and keys within a snapshot. The names of an object's attributes are no data."""
+    if isinstance(value, Parts):
+        value = list(value.parts.values()) if isinstance(value.parts, dict) else value.parts
+    if isinstance(value, dict):
+        value = list(value.items())
+    if isinstance(value, list | tuple | set):
+        for inner in value:
+            yield from _leaves(inner)
+    else:
+        yield value

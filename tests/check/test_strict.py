@@ -1,8 +1,16 @@
 """`--strict`: what a fixture's rows, taken together, can't tell apart."""
 
+import pytest
+
 ORDER = {"id": 1, "user": "u1", "type": "sale", "amount": 1, "total": 2}
 ORDER["items"] = [{"sku": "a", "qty": 1}]
 CHARGEBACK = ORDER | {"id": 2, "type": "chargeback", "amount": 3, "total": 4, "reason": "r"}
+
+
+@pytest.fixture(autouse=True)
+def _without_traits(project):
+    """They have tests of their own."""
+    project.write("pyproject.toml", '[tool.fixturesmith.ignore]\n"*" = ["missing-trait"]\n')
 
 
 def strict(shaped, rows, exits=1):

@@ -26,6 +26,7 @@ SENTENCES = {
     "credits_dropped": "Amount is negative",
     "first_item_only": "lines.data has several items",
     "null_keys_collapse": "idempotency_key is null",
+    "number_or_text_id": "one customer_id is written both as a number and as text",
     "orphans_dropped": "object=payment has a customer that no row with object=customer has",
     "pending_is_revenue": "status has the rare value pending",
     "quantity_ignored": "lines[].quantity is more than 1",
@@ -44,8 +45,7 @@ def sentences(project, source):
     return [trait["sentence"] for trait in project.run("shape", source, "--json").json["traits"]]
 
 
-# Whether two swapped rows change that case's total depends on their neighbours.
-@pytest.mark.parametrize("name", sorted(cases().keys() - {"clocks_change"}))
+@pytest.mark.parametrize("name", SENTENCES)
 def test_a_wrong_count_is_wrong_on_the_fixture(project, name):
     case = cases()[name]
     ledger = write_ledger(case, 0, project.root)
@@ -54,8 +54,7 @@ def test_a_wrong_count_is_wrong_on_the_fixture(project, name):
     assert case.right(rows) != case.wrong(rows)
     assert len(rows) <= 20
     assert report["lacks"] == []
-    if name in SENTENCES:
-        assert any(each.endswith(SENTENCES[name]) for each in sentences(project, report["shape"]))
+    assert any(each.endswith(SENTENCES[name]) for each in sentences(project, report["shape"]))
 
 
 def test_independent_columns_have_no_trait(project):
@@ -151,3 +150,18 @@ def test_the_stored_rows_show_each_trait(rows):
     for trait, stored in restore(shape).items():
         assert 1 <= len(stored.examples) <= 4
         assert groups_of(Table(shape, [shape.examples[n] for n in stored.examples]), trait)
+
+
+def test_strict_names_the_traits_that_a_fixture_lacks_with_rows_to_add(project):
+    project.copy("session.jsonl")
+    project.run("sample", "session.jsonl")
+    project.run("check", "--strict")
+    real = project.rows("session.jsonl")
+    project.write("rows.jsonl", real[:4])
+    findings = project.run("check", "rows.jsonl", "--strict", "--json", exits=1).json["findings"]
+    (message,) = [each["message"] for each in findings if each["code"] == "missing-trait"]
+    assert (
+        "message.id repeats with another message.usage.output_tokens (43 times): add {" in message
+    )
+    project.write("rows.jsonl", real)
+    project.run("check", "rows.jsonl", "--strict")

@@ -195,7 +195,7 @@ class Part(Trait):
             pairs = _side_by_side(table.numbers(part), table.numbers(whole))
             if len(pairs) < _MIN_ROWS or paths.scope(part) != paths.scope(whole):
                 continue
-            if not all(abs(a) <= abs(b) for a, b in pairs):
+            if any(abs(a) > abs(b) for a, b in pairs) or all(a == b for a, b in pairs):
                 continue
             # If the two were unrelated, the part would often exceed the whole of another row.
             parts, wholes = ([abs(n) for n in side] for side in zip(*pairs, strict=True))
@@ -207,7 +207,8 @@ class Part(Trait):
 
     def groups(self, table: Table) -> Iterable[Group]:
         parts, wholes = map(table.numbers, self.paths)
-        return [(row_of(cell),) for cell, n in parts.items() if n and wholes.get(cell, n) != n]
+        cells = [cell for cell, part in parts.items() if part and cell in wholes]
+        return [(row_of(c),) for c in sorted(cells, key=lambda cell: parts[cell] == wholes[cell])]
 
     def sentence(self) -> str:
         return f"{self.paths[0]} looks like a part of {self.paths[1]}"
