@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from fixturesmith._challenge.run import Outcome, Question, Request
 from fixturesmith._core.rows import Row
-from fixturesmith._judge.violations import ledger_violations
+from fixturesmith._judge.ledgers import ledger_violations
 from fixturesmith._rules.pytest_file import PytestFile
 from fixturesmith._shape.model import Shape
 

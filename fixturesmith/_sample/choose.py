@@ -90,16 +90,16 @@ def _add_named_rows(selection: Selection, limit: int) -> dict[int, str]:
 def _why(selection: Selection, number: int) -> Why:
     own = (need for need in selection.needs[number] if selection.times_shown[need] == 1)
     shows = sorted(own, key=lambda need: (need.rank, len(need.path), need))
-    if not shows:
-        trait = next(selection.relying_on(number), None)
-        return Why(trait=trait and trait.most_telling(selection.table.without([number])))
-    # Beside what it shows, only a trait that teaches something is worth the words.
-    traits = [
+    # A trait teaches more than a count that is kept apart, or than a value that is shown anyway.
+    telling = [
         trait
         for trait in selection.found.traits
         if trait.evidence >= NOTABLE and trait.importance > CategoryValue.importance
     ]
-    return Why(shows, next(selection.relying_on(number, traits), None))
+    trait = next(selection.relying_on(number, telling), None)
+    if trait is None and not shows:
+        trait = next(selection.relying_on(number), None)
+    return Why(shows, trait and trait.most_telling(selection.table.without([number])))
 
 
 def _pad(selection: Selection, spare: list[int], size: int) -> None:

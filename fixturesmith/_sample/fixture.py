@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import listed
+from fixturesmith._invariants.relation import Relation
+from fixturesmith._judge.ledgers import value_violations
 from fixturesmith._ledger.records import Record
 from fixturesmith._ledger.writing import encode_rows
 from fixturesmith._sample.choose import Choice, choose
@@ -44,7 +46,7 @@ def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
         cause = "there are no more" if is_all else "it is chosen from the first and the rare rows"
         notes.append(f"The fixture has {len(rows):,} rows, not {size:,}: {cause}.")
     table = source.found.table.only(choice.rows)
-    notes += _cuts(learned, source.found, table)
+    notes += _cuts(learned, rows)
     if left_out := source.found.roles.left_out:
         names = listed(map(learned.masker.path, left_out), 3)
         notes.append(f"The ledger is wide, so traits were not looked for in {names}.")
@@ -54,12 +56,17 @@ def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
     return Fixture(choice, records, rows, notes, table)
 
 
-def _cuts(learned: Learned, found: Findings, table: Table) -> Iterator[str]:
-    """A note on what links the ledger's rows, but no longer those of the fixture."""
-    cut = [trait.paths[0] for trait in found.traits if trait.is_cut(found.table, table)]
-    if cut:
-        names = listed(dict.fromkeys(map(learned.masker.path, cut)), 4)
-        yield f"The fixture lacks some rows that {names} follows from or refers to."
+def _cuts(learned: Learned, rows: Sequence[Row]) -> Iterator[str]:
+    """A note on the chains, running totals and references that the rows no longer keep."""
+    linking = [
+        each
+        for each in learned.raw.invariants
+        if isinstance(each, Relation) and each.NEEDS_EVERY_ROW and each.binding
+    ]
+    broken = {violation.invariant for violation in value_violations(learned.raw, rows, linking)}
+    mask = learned.trait_masker.side
+    if cut := [str(each.with_conditions(mask)) for each in linking if each in broken]:
+        yield f"With rows left out, this no longer holds in the fixture: {listed(cut, 3)}."
 
 
 def _masked_away(learned: Learned, found: Findings, real: Table, masked: Table) -> Iterator[str]:

@@ -96,10 +96,6 @@ class Trait(ABC):
         """False for a field that the trait itself compares."""
         return path != self.paths[0]
 
-    def is_cut(self, ledger: Table, fixture: Table) -> bool:
-        """Whether some of the fixture's rows depend on rows that it leaves out."""
-        return False
-
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         """The other ways of reading the ledger that this trait suggests for a rule."""
         yield from ()

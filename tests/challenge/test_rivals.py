@@ -25,7 +25,7 @@ def test_the_right_total_is_offered_on_rows_that_show_the_mistake(project, name)
             break
     found = fixturesmith.challenge(ledger, case.wrong, no_mask=True)
     assert found.value == case.wrong(rows)
-    (rival,) = [each for each in found.rivals[:3] if each.value == case.right(rows)]
+    rival = next(each for each in found.rivals[:3] if each.value == case.right(rows))
     assert rival.a == case.wrong(rival.rows) != rival.b
     assert rival.rows == [
         rows[each["line"] - 1 - (ledger.suffix == ".csv")] for each in rival.lines

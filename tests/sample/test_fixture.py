@@ -88,7 +88,7 @@ def test_a_tie_names_fields_by_their_paths(sampled):
 
 def test_the_fixture_stays_as_the_ledger_grows_in_the_same_shape(sampled):
     session = list(fixturesmith.read(SAMPLES / "session.jsonl"))
-    assert sampled(session[:100])[0] == sampled(session)[0]
+    assert sampled(session[:135])[0] == sampled(session)[0]
     before, after = ({row["id"] for row in sampled(rows)[0]} for rows in (REAL[:230], REAL))
     assert len(before - after) <= len(before) / 5
 

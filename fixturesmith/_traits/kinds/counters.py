@@ -25,6 +25,7 @@ class RunningTotal(Trait):
     """Sides: the amount and, if it runs for each value of a key, that key."""
 
     kind = "running-total"
+    importance = 0.85
     limit = 2
 
     @classmethod
@@ -53,10 +54,6 @@ class RunningTotal(Trait):
     def sentence(self) -> str:
         within = f" within one {self._key}" if self._key else ""
         return f"{self.paths[0]} keeps rising{within}"
-
-    def is_cut(self, ledger: Table, fixture: Table) -> bool:
-        steps = pairs_of(ledger, self._key, self.paths[0])
-        return any(a not in fixture.rows and b in fixture.rows for a, b in steps)
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         if self.paths[0] in rule.reads and rule.is_additive and self._key not in rule.reads:

@@ -60,10 +60,6 @@ class TwoChildren(Join):
         key, child, _, parent = self.sides
         return f"two rows with {child} share the {key} of one with {parent}"
 
-    def is_cut(self, ledger: Table, fixture: Table) -> bool:
-        parents = self._parents(ledger).keys() - self._parents(fixture).keys()
-        return not parents.isdisjoint(self._children(fixture))
-
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         key, child, _, parent = self.sides
         children, parents = table.where((child,)), table.where((parent,))

@@ -50,10 +50,6 @@ class Reference(Trait):
     def sentence(self) -> str:
         return f"{self.paths[0]} names the {self.paths[1]} of another row"
 
-    def is_cut(self, ledger: Table, fixture: Table) -> bool:
-        links = named_rows(ledger, *self.paths)
-        return any(links.get(number, number) not in fixture.rows for number in fixture.rows)
-
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         reference = self.paths[0]
         # A rule that reads the reference has thought of it.

@@ -165,7 +165,7 @@ class Repeat(Trait):
 
 class RepeatWithEqualAmount(Repeat):
     kind = "repeat-equal"
-    importance = 1.0
+    importance = 0.85
     limit = 3
 
     @classmethod

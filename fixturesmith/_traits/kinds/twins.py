@@ -12,8 +12,8 @@ from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table
 from fixturesmith._traits.trait import ALL_KINDS, Group, Trait
 
-# Where more of the rows than this have a twin, rows are alike because they say little.
-_MAX_SHARE = 0.45
+# Of twins that lie far apart, fewer than this are chance, and more mean that rows say little.
+_MIN_SHARE, _MAX_SHARE = 0.05, 0.45
 _NEAR = 5
 
 
@@ -73,7 +73,7 @@ class Twins(Trait):
             )
             if agrees_in_time or not differing or near[differing] >= max(2, 0.5 * count):
                 evidence = 1.0
-            elif count <= _MAX_SHARE * rows:
+            elif max(3, _MIN_SHARE * rows) <= count <= _MAX_SHARE * rows:
                 evidence = 0.3
             else:
                 continue
