@@ -54,7 +54,8 @@ FLAGS = {
     "separate": f"fixture o output force test realism takes via tries seconds no-mask "
     f"{ON_A_LEDGER}",
     "check": "shape strict fix diff format",
-    "mutate": "shape replace mutants catalogue only list quick format jobs timeout seconds tries",
+    "mutate": "shape ledger replace mutants catalogue only list quick format jobs "
+    "timeout seconds tries",
     "drift": f"shape {ON_A_LEDGER}",
 }
 

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from fixturesmith._cli.options import AsJson
+from fixturesmith._cli.reading import load_source
 from fixturesmith._cli.wildcards import expanded
 from fixturesmith._core.errors import Error
 from fixturesmith._report.terminal import progress, say, say_json, warn
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from fixturesmith._mutants.mutant import Mutant
     from fixturesmith._mutants.select import Selection
     from fixturesmith._mutate.results import Verdict
+    from fixturesmith._sample.learn import Learned
+    from fixturesmith._shape.model import Shape
 
 _TRIES = 10_000
 
@@ -33,6 +36,9 @@ def mutate(
     ],
     shape: Annotated[
         list[Path] | None, _option("--shape", "FILE", "A shape file (default: the project's).")
+    ] = None,
+    ledger: Annotated[
+        Path | None, _option("--ledger", "FILE", "Also run each survivor on this real ledger.")
     ] = None,
     replace: Annotated[
         tuple[str, str] | None, _option("--replace", "OLD NEW", "Mutate each OLD into NEW.")
@@ -77,7 +83,6 @@ def mutate(
     from fixturesmith._mutants.source import read_sources
     from fixturesmith._mutate.run import Options, not_run, run_mutants
     from fixturesmith._report import mutate as report
-    from fixturesmith._shape.discovery import find_shapes
 
     own, for_pytest = context.obj
     for flag in ("--replace", "--mutants"):
@@ -88,11 +93,13 @@ def mutate(
         raise Error("usage", "name a FILE to mutate before `--`. See `fixturesmith mutate --help`.")
     root = project_root().resolve()
     sources, functions = read_sources(files, root)
-    shapes = list(find_shapes(shape or ()).values())
+    learned = _learned(ledger) if ledger else None
+    shapes = _shapes(shape or (), learned)
     selection = Selection(replace, mutants, catalogue, only or (), functions)
     chosen = select_mutants(sources, shapes, selection, root)
 
     flags = [word for path in shape or () for word in ("--shape", str(path))]
+    flags += ["--ledger", str(ledger)] if ledger else []
     flags += ["--quick"] if quick else []
     flags += ["--timeout", str(timeout)] if timeout else []
     flags += ["--tries", str(tries)] if tries != _TRIES else []
@@ -105,7 +112,7 @@ def mutate(
     if list_only or all(mutant.fault for mutant in chosen):
         run = not_run(chosen)
     else:
-        options = Options(root, shapes, for_pytest, quick, jobs, timeout, tries, seconds)
+        options = Options(root, shapes, for_pytest, quick, jobs, timeout, tries, seconds, learned)
         with _printing(len(chosen), None if as_json else text.entry) as on_verdict:
             run = run_mutants(chosen, options, on_verdict)
     document = report.as_json(run, rerun)
@@ -116,6 +123,26 @@ def mutate(
     else:
         say(report.listing(chosen) if list_only else text.ending(run))
     raise typer.Exit(int(any(verdict.needs_action for verdict in run.verdicts)))
+
+
+def _learned(path: Path) -> "Learned":
+    # The replays read it from another folder.
+    learned = load_source(path.absolute(), {}).learned
+    if learned is None:
+        raise Error("usage", f"--ledger needs the real ledger, and {path} is a shape file.")
+    return learned
+
+
+def _shapes(given: Sequence[Path], learned: "Learned | None") -> "list[Shape]":
+    """The shape files. A project that has none yet can do with the shape of its --ledger."""
+    from fixturesmith._shape.discovery import find_shapes
+
+    try:
+        return list(find_shapes(given).values())
+    except Error as error:
+        if learned is None or error.code != "no-shape" or given:
+            raise
+        return [learned.shape]
 
 
 def _selecting(mutant: "Mutant", files: Sequence[Path], selection: "Selection") -> list[str]:

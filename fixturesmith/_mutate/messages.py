@@ -1,6 +1,6 @@
 """What the command and its child processes tell each other."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +24,8 @@ class TestJob:
     deselect: frozenset[str] = frozenset()
     ignore: frozenset[str] = frozenset()
     stop_early: bool = False
+    # The tests to run before the others.
+    first: frozenset[str] = frozenset()
     # Record the calls into the project's code, and the lines that run in these files.
     record: Mapping[str, bytes] = field(default_factory=dict)
     # Libraries that the tests are known to import.
@@ -34,9 +36,9 @@ class TestJob:
 class Slot:
     """A place where rows enter a call, so that a replay can put other rows there."""
 
-    # "rows", "row", "lines", "text", "frame" or "file".
+    # "rows", "row", "lines", "text", "frame", "file", "objects" or "object".
     kind: str
-    # The value as the test gave it; for a file, its path.
+    # The value as the test gave it; for a file, its bytes; for objects, their attributes.
     value: Any
     # Its index in the call's `arguments`, if it is itself one of them.
     argument: int | None = None
@@ -54,6 +56,7 @@ class Call:
     slots: list[Slot] = field(default_factory=list)
     # The position or the keyword of each argument.
     arguments: tuple[int | str, ...] = ()
+    is_async: bool = False
     # The attributes of its class for which `self` has a value of its own.
     hiding: frozenset[str] = frozenset()
     # The short strings and numbers among its arguments.
@@ -135,9 +138,15 @@ class ReplayJob:
     content: bytes
     # The text in which to look for the fields and constants that matter.
     focus: str
+    # The mutant's text before and after.
+    change: str
     # The likeliest first.
     shapes: tuple[Shape, ...]
     tries: int
+    # The search's clock, which only very slow code runs out.
+    seconds: float
+    # With a real ledger, the job is to run both versions on that. It is a pickled `Learned`.
+    ledger: bytes | None = None
     preload: tuple[str, ...] = ("fixturesmith._mutate.replay.run",)
 
 
@@ -159,6 +168,11 @@ class AddedRows:
     alone: bool
     # The position or keyword of the list that takes the rows, if the test passes one directly.
     argument: int | str | None
+    # Python for each row as the call takes it, if there is any, and the imports that it needs.
+    sources: tuple[str, ...] | None
+    imports: tuple[str, ...]
+    # Whether the call takes objects, and not the rows themselves.
+    are_objects: bool
 
 
 @dataclass
@@ -174,3 +188,33 @@ class Replayed:
     tried: int = 0
     # Why the search could not settle it.
     doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A few real rows, masked, on which the two versions differ."""
+
+    rows: list[Row]
+    lines: list[int]
+    # The fields that the difference depends on.
+    fields: Sequence[str]
+    a: str
+    b: str
+
+
+@dataclass(frozen=True)
+class OnLedger:
+    """Both versions on all of a real ledger: the answer to a ReplayJob that has one."""
+
+    # With the keys that `separate` gives it. None if they could not be run, for this `problem`.
+    whole: dict[str, Any] | None = None
+    problem: str | None = None
+    # The call, and the part of its result, that the values are of.
+    subject: str = ""
+    # How far apart the values are, as a share of the larger.
+    distance: float = 0
+    example: Example | None = None
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.whole and self.whole["differs"])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fixturesmith._mutants.mutant import Mutant
-from fixturesmith._mutate.messages import AddedRows
+from fixturesmith._mutate.messages import AddedRows, OnLedger
 
 OUT_OF_TIME = "the time ran out"
 
@@ -39,6 +39,8 @@ class Verdict:
     explanation: Explanation | None = None
     # The test that killed it, or why it is invalid or was not run.
     detail: str | None = None
+    # With --ledger, for a survivor.
+    on_ledger: OnLedger | None = None
 
     @property
     def needs_action(self) -> bool:
@@ -52,3 +54,4 @@ class MutationRun:
 
     tests_run: int
     verdicts: tuple[Verdict, ...]
+    notes: tuple[str, ...] = ()

@@ -3,21 +3,30 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from math import inf
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cloudpickle
 
 from fixturesmith._core.errors import Error
+from fixturesmith._core.words import listed
 from fixturesmith._mutants.mistakes import MISTAKES
 from fixturesmith._mutants.mutant import GIVEN, Mutant
 from fixturesmith._mutate.causes.explain import Explainer
 from fixturesmith._mutate.causes.reach import Reach
+from fixturesmith._mutate.messages import OnLedger
 from fixturesmith._mutate.results import OUT_OF_TIME, Explanation, MutationRun, Verdict
 from fixturesmith._mutate.runner.suite import Suite, is_green
 from fixturesmith._mutate.runner.workers import OutOfTime, Workers, open_workers
 from fixturesmith._shape.model import Shape
 
+if TYPE_CHECKING:
+    from fixturesmith._sample.learn import Learned
+
+_MIN_TESTS_TO_REORDER = 10
 _UNRECORDED = "the tests fail while their calls are being recorded, so none can be replayed"
 _UNEXPLAINED = "the time ran out before its cause was found. Rerun it alone"
 
@@ -34,6 +43,7 @@ class Options:
     timeout: float | None
     tries: int
     seconds: float | None
+    ledger: "Learned | None"
 
 
 def not_run(mutants: Sequence[Mutant]) -> MutationRun:
@@ -59,6 +69,8 @@ def run_mutants(
             problem = f"the unchanged tests take over {options.seconds:g} s"
             advice = "Raise --seconds, or name fewer tests after `--`."
             raise Error("tests-hang", f"can't judge: {problem}. {advice}") from None
+        except Error as error:
+            raise Error(error.code, " ".join([error.message, *_notes(workers)])) from None
         verdicts = {}
         for verdict in workers.map(tester.verdict, sorted(mutants, key=tester.priority)):
             verdicts[verdict.mutant] = verdict
@@ -67,7 +79,14 @@ def run_mutants(
         if not options.quick:
             # With little time, only the tests that verdicts rest on are run again.
             tester.suite.confirm_green(tester.killers if options.seconds else None)
-        return MutationRun(len(tester.suite.tests), tuple(map(verdicts.__getitem__, mutants)))
+        in_order = tuple(verdicts[mutant] for mutant in mutants)
+        return MutationRun(len(tester.suite.tests), in_order, _notes(workers))
+
+
+def _notes(workers: Workers) -> tuple[str, ...]:
+    if not workers.locked:
+        return ()
+    return (f"The tests ran without {listed(workers.locked)}, which another program has locked.",)
 
 
 class _Tester:
@@ -75,6 +94,8 @@ class _Tester:
 
     def __init__(self, mutants: Sequence[Mutant], options: Options, workers: Workers) -> None:
         self._options = options
+        # A copy is without the masker, which can't be pickled. Each replay makes the same one.
+        self._ledger = options.ledger and cloudpickle.dumps(replace(options.ledger))
         self.suite = suite = Suite(workers, mutants, options.pytest_arguments, options.timeout)
         self._unused_files = suite.unused_files(quick=options.quick)
         self._explainer = Explainer(suite, workers, options.shapes, options.tries, options.quick)
@@ -108,18 +129,37 @@ class _Tester:
         if not (reach := self._reaches.get(mutant)):
             return Verdict(mutant, result, Explanation("unknown", _UNRECORDED))
         try:
-            return Verdict(mutant, result, self._explainer.explain(reach))
+            verdict = Verdict(mutant, result, self._explainer.explain(reach))
         except OutOfTime:
             if self._options.quick:
                 return Verdict(mutant, "not-run", detail=OUT_OF_TIME)
             return Verdict(mutant, result, Explanation("unknown", _UNEXPLAINED))
+        return self._with_ledger(verdict, reach)
+
+    def _with_ledger(self, verdict: Verdict, reach: Reach) -> Verdict:
+        why = verdict.explanation
+        if not (self._ledger and why):
+            return verdict
+        try:
+            found = self._explainer.on_ledger(reach, self._ledger)
+        except OutOfTime:
+            found = OnLedger(problem=OUT_OF_TIME)
+        if found.differs and why.cause == "no-difference-found":
+            message = "both versions return the same on the tests' data, but not on the ledger"
+            why = replace(why, cause="fixture", message=message)
+        return replace(verdict, explanation=why, on_ledger=found)
 
     def _tested(self, mutant: Mutant) -> Verdict | None:
         """The verdict of the tests, or None if they pass."""
         skipping = self._unaffected(mutant)
         if skipping.issuperset(self.suite.tests):
             return None
-        ran = self.suite.judge({mutant.source.name: mutant.content}, skipping)
+        reach = self._reaches.get(mutant)
+        first = reach.own_tests if reach else frozenset()
+        # Another order needs a run to vouch for it, which is not worth it among a few tests.
+        if len(self.suite.tests) - len(skipping) < _MIN_TESTS_TO_REORDER:
+            first = frozenset()
+        ran = self.suite.judge({mutant.source.name: mutant.content}, skipping, first)
         if is_green(ran):
             return None
         report = ran.answer

@@ -10,6 +10,7 @@ from fixturesmith._core.words import counted, listed
 from fixturesmith._mutants.mutant import Mutant
 from fixturesmith._mutate.messages import AddedRows
 from fixturesmith._mutate.results import OUT_OF_TIME, Explanation, MutationRun, Verdict
+from fixturesmith._report import survivors_on_ledger as on_ledger
 from fixturesmith._report.shell import command_line
 from fixturesmith._report.terminal import table
 
@@ -35,8 +36,8 @@ _MAX_WIDTH, _CUT_WIDTH = 500, 120
 
 
 def as_json(run: MutationRun, rerun: Rerun) -> dict[str, Any]:
-    mutants = [_verdict_json(verdict, rerun) for verdict in run.verdicts]
-    return {"tests_run": run.tests_run, "mutants": mutants}
+    mutants = [_verdict_json(verdict, rerun) for verdict in on_ledger.by_difference(run.verdicts)]
+    return {"tests_run": run.tests_run, "mutants": mutants, "notes": list(run.notes)}
 
 
 def _verdict_json(verdict: Verdict, rerun: Rerun) -> dict[str, Any]:
@@ -63,6 +64,7 @@ def _verdict_json(verdict: Verdict, rerun: Rerun) -> dict[str, Any]:
         "breaks": [each.to_json() for each in witness.breaks] if witness else [],
         "allow": list(witness.allow) if witness else [],
         "tried": why.tried,
+        **on_ledger.ledger_json(verdict.on_ledger),
         "rerun": command_line(rerun(mutant)),
     }
 
@@ -95,15 +97,19 @@ class LineReport:
             return
         mutant = verdict.mutant
         facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
+        if found := verdict.on_ledger:
+            facts.append(on_ledger.sentence(found))
+            if found.differs:
+                facts.append("Yours gives {} and the other {}.".format(*on_ledger.values(found)))
         if why.witness and why.witness.rows and not why.is_complete:
-            facts.append(f"{_rows_title(why.witness)} {to_json(why.witness.rows)}.")
+            facts.append(f"{_rows_title(why.witness)} [{', '.join(_row_texts(why.witness))}].")
         if why.assertion:
             facts.append(f"{_assertion_title(why)}: `{_on_one_line(why.assertion)}`.")
         facts += _realism(why)
         yield " ".join([*facts, f"Rerun: {command_line(self._rerun(mutant))}"])
 
     def ending(self, run: MutationRun) -> Iterator[str]:
-        return _not_run(run)
+        return _left_out(run)
 
 
 class TextReport:
@@ -129,8 +135,9 @@ class TextReport:
             else:
                 count = counted(len(group), "mutant")
                 yield from (f"{_place(group[0].mutant)}: unreached: {count}", f"  {message}", "")
+        yield from _ranking(run)
         yield _totals(run, self._quick)
-        yield from _not_run(run)
+        yield from _left_out(run)
         if first := next((each for each in run.verdicts if each.needs_action), None):
             yield f"Rerun one with: {command_line(self._rerun(first.mutant))}"
 
@@ -140,7 +147,18 @@ def _is_unreached(verdict: Verdict) -> bool:
     return why is not None and why.cause == "unreached" and verdict.needs_action
 
 
-def _not_run(run: MutationRun) -> Iterator[str]:
+def _ranking(run: MutationRun) -> Iterator[str]:
+    rows = []
+    for verdict in on_ledger.by_difference(run.verdicts):
+        if (found := verdict.on_ledger) and found.differs:
+            mutant, values = verdict.mutant, " -> ".join(on_ledger.values(found))
+            rows.append((mutant.id, _place(mutant), values, _brief_change(mutant)))
+    if len(rows) > 1:
+        yield from ("By their difference on the ledger, the largest first:", *table(rows), "")
+
+
+def _left_out(run: MutationRun) -> Iterator[str]:
+    yield from run.notes
     if left := [each.mutant for each in run.verdicts if each.detail == OUT_OF_TIME]:
         kinds = Counter(mutant.kind for mutant in left)
         what = listed(f"{count:,} {kind}" for kind, count in kinds.most_common())
@@ -162,6 +180,8 @@ def _entry(verdict: Verdict, advised: dict[tuple[str, ...], Mutant]) -> Iterator
             yield from (title, f"  {verdict.detail}, so its reason is out of date: {mutant.reason}")
         return
     yield from (title, f"  {why.message}")
+    if (found := verdict.on_ledger) and why.cause != "unreached":
+        yield from (f"  {line}" for line in (on_ledger.sentence(found), *on_ledger.evidence(found)))
     if mutant.reason:
         yield f"  Known: {mutant.reason}"
         return
@@ -176,7 +196,7 @@ def _entry(verdict: Verdict, advised: dict[tuple[str, ...], Mutant]) -> Iterator
 def _advice(why: Explanation) -> Iterator[str]:
     if why.witness and why.witness.rows and not why.is_complete:
         yield _rows_title(why.witness)
-        yield from _block([to_json(row) for row in why.witness.rows])
+        yield from _block(_row_texts(why.witness))
     elif why.witness and not why.is_complete:
         yield "Add a test with an empty ledger."
     if advice := _ADVICE.get(why.cause):
@@ -187,6 +207,12 @@ def _advice(why: Explanation) -> Iterator[str]:
     elif why.assertion:
         yield f"{_assertion_title(why)}: {_on_one_line(why.assertion)}"
     yield from _realism(why)
+
+
+def _row_texts(witness: AddedRows) -> list[str]:
+    if witness.are_objects and witness.sources:
+        return list(witness.sources)
+    return [to_json(row) for row in witness.rows]
 
 
 def _block(lines: list[str]) -> list[str]:
@@ -208,9 +234,13 @@ def _rows_title(witness: AddedRows) -> str:
 
 
 def _assertion_title(why: Explanation) -> str:
+    """The assertion pins the original's value, which may itself be the bug."""
     if why.witness and why.is_complete:
-        return f"Add beside {why.test_file}:{why.test_line} ({why.witness.realism})"
-    return "Once the call's rows include those" if why.witness and why.witness.rows else "Exact"
+        place = f"{why.test_file}:{why.test_line}"
+        return f"If the original is right, add beside {place} ({why.witness.realism})"
+    if why.witness and why.witness.rows:
+        return "With those rows, if the original is right"
+    return "If the original is right"
 
 
 def _realism(why: Explanation) -> Iterator[str]:

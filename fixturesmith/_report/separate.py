@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, to_json
 from fixturesmith._core.words import counted, listed
+from fixturesmith._report.rows import cut
 from fixturesmith._report.terminal import table
 
 if TYPE_CHECKING:
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 
 _MAX_ROWS = 12
 _MAX_BREAKS = 4
-_WIDEST_ROW = 300
-_WIDEST_CELL = 70
+_MAX_ROW_WIDTH = 300
+_MAX_CELL_WIDTH = 70
 _MEANINGS = {
     "real": "rows of the ledger, in their order",
     "recombined": "real rows with values moved or changed; every invariant holds",
@@ -60,7 +61,7 @@ def _tie(on_fixture: "Comparison") -> str:
 
 
 def _both(comparison: "Comparison") -> str:
-    value = _cut(str(comparison.a), _WIDEST_CELL)
+    value = cut(str(comparison.a), _MAX_CELL_WIDTH)
     return "both raise" if value.startswith("raises ") else f"both give {value}"
 
 
@@ -97,7 +98,7 @@ def _witness_lines(
 
 def _row_lines(rows: list[Row], fields: Sequence[str]) -> Iterator[str]:
     shown, left_out = rows[:_MAX_ROWS], len(rows[_MAX_ROWS:])
-    is_wide = any(len(to_json(row)) > _WIDEST_ROW for row in shown)
+    is_wide = any(len(to_json(row)) > _MAX_ROW_WIDTH for row in shown)
     for row in shown:
         yield f"  {_abridged(row, fields) if is_wide else to_json(row)}"
     if is_wide or left_out:
@@ -110,8 +111,8 @@ def _abridged(row: Row, fields: Sequence[str]) -> str:
     for path in fields:
         if values := paths.values_at(row, path):
             value = values[0] if paths.scope(path) == paths.ROOT else values
-            cells.append(f"{path}={_cut(to_json(value), _WIDEST_CELL)}")
-    return "  ".join([*cells, "..."]) if cells else _cut(to_json(row), _WIDEST_CELL)
+            cells.append(f"{path}={cut(to_json(value), _MAX_CELL_WIDTH)}")
+    return "  ".join([*cells, "..."]) if cells else cut(to_json(row), _MAX_CELL_WIDTH)
 
 
 def _values_table(result: "SearchResult", witness: "Witness", names: tuple[str, str]) -> list[str]:
@@ -130,15 +131,11 @@ def _told_apart(first: str, second: str) -> list[str]:
     """Two texts cut to fit, so that the place where they first differ stays in view."""
     pairs = enumerate(zip(first, second, strict=False))
     alike = next((at for at, (x, y) in pairs if x != y), min(len(first), len(second)))
-    is_hidden = first != second and alike > _WIDEST_CELL - 15
+    is_hidden = first != second and alike > _MAX_CELL_WIDTH - 15
     if is_hidden:
-        start = alike - _WIDEST_CELL // 3
+        start = alike - _MAX_CELL_WIDTH // 3
         first, second = f"...{first[start:]}", f"...{second[start:]}"
-    return [_cut(first, _WIDEST_CELL), _cut(second, _WIDEST_CELL)]
-
-
-def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 3]}..."
+    return [cut(first, _MAX_CELL_WIDTH), cut(second, _MAX_CELL_WIDTH)]
 
 
 def _with_support(invariant: "Invariant") -> str:

@@ -8,7 +8,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._rules.caller import Answer, Caller, always_raises, calling
 from fixturesmith._rules.feeder import Encode
-from fixturesmith._rules.rule import RulePair
+from fixturesmith._rules.rule import OBJECTS, ROWS, RulePair
 from fixturesmith._shape.model import Shape
 
 # A ledger uses up one try, and one more for each so many rows.
@@ -53,6 +53,12 @@ class Comparer:
     @property
     def is_out_of_time(self) -> bool:
         return self.caller.is_out_of_time
+
+    @property
+    def watchable(self) -> list[str]:
+        """The rules that are handed the rows themselves, whose lookups can thus be watched."""
+        rules = self.rules.items()
+        return [side for side, rule in rules if rule.sees_keys and rule.takes in (ROWS, OBJECTS)]
 
     def compare(self, ledger: Sequence[Row]) -> Comparison:
         self.tried += 1

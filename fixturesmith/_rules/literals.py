@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 from uuid import UUID
 
-from fixturesmith._rules.objects import attributes_of, is_row_class
+from fixturesmith._rules.row_classes import attributes_of, is_row_class
 from fixturesmith._rules.snapshots import Shown, written
 
 _PLAIN = (int, str, bool, type(None), bytes)
@@ -17,7 +17,9 @@ _PLAIN = (int, str, bool, type(None), bytes)
 class SourceWriter:
     """Writes values, and gathers the import lines that they need."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_inside_test: bool = False) -> None:
+        """Source for the inside of a test can name a class that the test itself defines."""
+        self._is_inside_test = is_inside_test
         self.imports: dict[str, None] = {}
 
     def needs(self, line: str) -> None:
@@ -58,7 +60,8 @@ class SourceWriter:
             if not hasattr(value, each.name):
                 raise TypeError(kind)  # its constructor does not keep what it takes
             inner = getattr(value, each.name)
-            if given is not None and each.name not in given:
+            is_default = given is not None and each.name not in given
+            if is_default or (inner is None and each.default is None):
                 continue
             if each.keyword.isidentifier():
                 arguments.append(f"{each.keyword}={self.source(inner)}")
@@ -67,6 +70,8 @@ class SourceWriter:
         return f"{self.name_of(kind)}({', '.join(arguments)})"
 
     def name_of(self, kind: type) -> str:
+        if "<locals>" in kind.__qualname__ and self._is_inside_test:
+            return kind.__name__
         if "<locals>" in kind.__qualname__ or ":" in kind.__module__:
             raise TypeError(kind)  # nothing can import it
         self.needs(f"from {kind.__module__} import {kind.__qualname__.partition('.')[0]}")

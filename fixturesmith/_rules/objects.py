@@ -1,19 +1,14 @@
-"""Rows as instances of the user's dataclass, NamedTuple, attrs class, pydantic model or Struct."""
+"""Rows as instances of the user's own classes, and back."""
 
-import dataclasses
-import inspect
 import re
-import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
-from functools import cache
-from importlib import import_module
 from numbers import Number
-from types import NoneType, UnionType
-from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Any, get_args, get_origin
 
 from fixturesmith._core import paths
 from fixturesmith._core.numbers import parse_number
@@ -22,81 +17,11 @@ from fixturesmith._core.times import ISO, parse_time
 from fixturesmith._core.words import listed
 from fixturesmith._ledger.formats import format_named
 from fixturesmith._rules.errors import UnusableRule
+from fixturesmith._rules.row_classes import Attribute, allowed_types, attributes_of, is_row_class
 from fixturesmith._shape.model import Shape
 
 _ABSENT = object()
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-
-
-class Attribute(NamedTuple):
-    """One argument of a class's constructor."""
-
-    # As an instance has it, and as the constructor takes it.
-    name: str
-    keyword: str
-    annotation: Any
-    is_required: bool
-
-
-def is_row_class(kind: object) -> bool:
-    if not isinstance(kind, type):
-        return False
-    marks = ("_fields", "__attrs_attrs__", "model_fields", "__struct_fields__")
-    return dataclasses.is_dataclass(kind) or any(hasattr(kind, mark) for mark in marks)
-
-
-def item_class(annotation: Any, function: Any) -> type | None:
-    """The class in an annotation such as `Iterable[Post]`, if rows can be made into it."""
-    home = inspect.unwrap(getattr(function, "func", function))
-    module = sys.modules.get(getattr(home, "__module__", ""))
-    names = getattr(home, "__globals__", None) or getattr(module, "__dict__", {})
-    if isinstance(annotation, str):
-        # Only the item is looked up: `Iterable` itself is often imported for type checkers alone.
-        match = re.fullmatch(r"""[\w.]+\[['"]?([\w.]+)['"]?(?:, \.\.\.)?\].*""", annotation)
-        item: Any = match[1] if match else None
-    else:
-        collection = _members(annotation)[0]
-        origin = get_origin(collection)
-        is_iterable = isinstance(origin, type) and issubclass(origin, Iterable)
-        item = next(iter(get_args(collection)), None) if is_iterable else None
-    item = getattr(item, "__forward_arg__", item)
-    if isinstance(item, str):
-        first, *rest = item.split(".")
-        item = names.get(first) or _loaded_class(first, module)
-        for name in rest:
-            item = getattr(item, name, None)
-    return item if is_row_class(item) else None
-
-
-def _loaded_class(name: str, module: Any) -> type | None:
-    """A class that `module` imports only under TYPE_CHECKING."""
-    with suppress(OSError, TypeError, ImportError):
-        line = re.search(
-            rf"from ([\w.]+) import (?:\([^)]*|.*)\b{name}\b", inspect.getsource(module)
-        )
-        if line:
-            return getattr(import_module(line[1], module.__package__), name, None)
-    return None
-
-
-@cache
-def attributes_of(kind: type) -> tuple[Attribute, ...]:
-    if model_fields := getattr(kind, "model_fields", None):
-        return tuple(
-            Attribute(name, field.alias or name, field.annotation, field.is_required())
-            for name, field in model_fields.items()
-        )
-    try:
-        hints = get_type_hints(kind)
-    except (NameError, TypeError):
-        hints = {}  # the values then stay as the ledger has them
-    found = []
-    for keyword, parameter in inspect.signature(kind).parameters.items():
-        # attrs drops the underscore of a private name from the constructor's.
-        name = f"_{keyword}" if f"_{keyword}" in hints else keyword
-        is_required = parameter.default is parameter.empty
-        found.append(Attribute(name, keyword, hints.get(name, Any), is_required))
-    return tuple(found)
 
 
 class ObjectBuilder:
@@ -108,8 +33,14 @@ class ObjectBuilder:
 
     def build(self, kind: type, rows: Sequence[Row]) -> list[Any]:
         if self._shape:
+            _require_fields(kind, self.routes(kind))
             rows = [self._shape.without_blanks(row) for row in rows]
         return [self._object(kind, row, paths.ROOT) for row in rows]
+
+    def build_like(self, example: Any, row: Row) -> Any:
+        """An object of the example's class. What the ledger has no field for is the example's."""
+        row = self._shape.without_blanks(row) if self._shape else row
+        return self._object(type(example), row, paths.ROOT, example)
 
     def routes(self, kind: type, holder: str = paths.ROOT) -> dict[str, tuple[str, ...]]:
         """For each attribute's name, the keys that lead to its value from the object `holder`."""
@@ -119,12 +50,10 @@ class ObjectBuilder:
             for each in attributes_of(kind):
                 if route := known.get(plain_name(each.keyword)) or known.get(plain_name(each.name)):
                     routes[each.name] = route
-            if known and holder == paths.ROOT:
-                _require_fields(kind, routes)
             self._routes[kind, holder] = routes
         return self._routes[kind, holder]
 
-    def _object(self, kind: Any, row: Row, holder: str) -> Any:
+    def _object(self, kind: Any, row: Row, holder: str, example: Any = None) -> Any:
         routes = self.routes(kind, holder)
         is_model = hasattr(kind, "model_validate")
         # A model's own validators may want keys that are none of its fields.
@@ -133,7 +62,9 @@ class ObjectBuilder:
             route = routes.get(each.name, (each.keyword,))
             value = _follow(row, route)
             if value is _ABSENT:
-                if each.is_required:
+                if each.is_required and example is not None and each.name not in routes:
+                    arguments[each.keyword] = getattr(example, each.name, None)
+                elif each.is_required:
                     arguments[each.keyword] = self._blank(each)
                 continue
             if is_model and len(route) == 1:
@@ -150,10 +81,10 @@ class ObjectBuilder:
     def _blank(self, attribute: Attribute) -> Any:
         """What a required attribute holds when the row lacks its field."""
         is_tabular = self._shape is not None and format_named(self._shape.kind).is_tabular
-        return "" if is_tabular and _members(attribute.annotation) == (str,) else None
+        return "" if is_tabular and allowed_types(attribute.annotation) == (str,) else None
 
     def _converted(self, value: Any, annotation: Any, path: str) -> Any:
-        members = _members(annotation)
+        members = allowed_types(annotation)
         if value is None or type(value) in members:
             return value
         for member in members:
@@ -199,7 +130,7 @@ def _require_fields(kind: type, routes: Mapping[str, object]) -> None:
         for each in attributes_of(kind)
         if each.is_required
         and each.name not in routes
-        and NoneType not in _members(each.annotation)
+        and NoneType not in allowed_types(each.annotation)
     ]
     # A model's validators may work a field out from others.
     if not routes or (lacking and not hasattr(kind, "model_validate")):
@@ -233,15 +164,6 @@ def _as_number(value: Any, kind: type, decimal_mark: str) -> Any:
     return kind(number)
 
 
-def _members(annotation: Any) -> tuple[Any, ...]:
-    """The types that an annotation allows."""
-    if get_origin(annotation) is Annotated:
-        return _members(get_args(annotation)[0])
-    if get_origin(annotation) in (Union, UnionType):
-        return tuple(member for each in get_args(annotation) for member in _members(each))
-    return (annotation,)
-
-
 def plain_name(name: str) -> str:
     """`Paid out`, `paidOut` and `paid_out` are one name."""
     return re.sub(r"[\W_]", "", name).casefold()
@@ -266,3 +188,18 @@ def _follow(value: Any, keys: tuple[str, ...]) -> Any:
     for key in keys:
         value = value.get(key, _ABSENT) if isinstance(value, Mapping) else _ABSENT
     return value
+
+
+def as_ledger_row(shape: Shape, attributes: Row) -> Row:
+    """An object's plain values under the names and in the places that the ledger has for them."""
+    routes = _routes_by_name(shape, paths.ROOT)
+    row: Row = {}
+    for name, value in attributes.items():
+        if route := routes.get(plain_name(name)):
+            holder = row
+            for key in route[:-1]:
+                holder = holder.setdefault(key, {})
+            holder[route[-1]] = value
+    if format_named(shape.kind).is_tabular and row:
+        return {name: str(row.get(name, "")) for name in shape.examples[0]}
+    return row

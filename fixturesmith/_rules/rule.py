@@ -8,7 +8,7 @@ from typing import Any
 
 from fixturesmith._core.errors import Error
 from fixturesmith._rules.hints import Hints, hints_in_query, hints_of
-from fixturesmith._rules.objects import item_class
+from fixturesmith._rules.row_classes import item_class
 
 # The forms that `--takes` can name.
 ROWS, FRAME, PATH, FOLDER = FORMS = ("rows", "frame", "path", "folder")
@@ -37,6 +37,8 @@ class Rule:
     takes: str = ROWS
     # Whether a path or a folder is to be given as a `str`.
     wants_text: bool = False
+    # False for a function that writes the rows out, so that no one sees which keys it asks for.
+    sees_keys: bool = True
     # The class of the items, if it takes objects.
     item_class: type | None = None
     # The query, if it is SQL.

@@ -3,9 +3,9 @@
 import ctypes
 import signal
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic  # by name, since a replayed test may patch `time.monotonic`
 
 _TICK = 0.1
 
@@ -24,7 +24,7 @@ class Watchdog:
 
     def is_overdue(self) -> bool:
         deadline = self.deadline
-        return deadline is not None and time.monotonic() > deadline
+        return deadline is not None and monotonic() > deadline
 
     @contextmanager
     def watching(self) -> Iterator[None]:

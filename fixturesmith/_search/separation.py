@@ -62,8 +62,8 @@ def separation_of(result: SearchResult) -> Separation:
         verdict="no-difference-found",
         allow=list(result.allow),
         fields=list(result.fields),
-        whole=_summary(result.on_whole),
-        fixture=_summary(result.on_fixture),
+        whole=summary_of(result.on_whole),
+        fixture=summary_of(result.on_fixture),
         tried=result.tried,
         notes=list(result.notes),
     )
@@ -92,7 +92,8 @@ def to_document(result: SearchResult) -> dict[str, Any]:
     return document
 
 
-def _summary(comparison: Comparison | None) -> dict[str, Any] | None:
+def summary_of(comparison: Comparison | None) -> dict[str, Any] | None:
+    """Both values on one ledger, as JSON has them."""
     if comparison is None:
         return None
     return {

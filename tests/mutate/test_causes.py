@@ -267,11 +267,10 @@ def test_differences_that_the_test_does_not_read(lab):
     assert found["len(rows), "]["tried"] > 20
 
 
-def test_what_cannot_be_replayed_is_unknown(lab, tmp_path_factory):
-    outside = tmp_path_factory.mktemp("outside") / "sent.txt"
+def test_what_cannot_be_replayed_is_unknown(lab):
     lab.write(
-        judge=f"""
-        import itertools, random, subprocess, time
+        judge="""
+        import itertools, random, subprocess, sys, time
 
         def locked(rows, lock):
             return len(rows) + 1
@@ -285,13 +284,8 @@ def test_what_cannot_be_replayed_is_unknown(lab, tmp_path_factory):
         def endless(rows):
             return len([*itertools.islice(rows, 4)])
 
-        def sends(rows):
-            with open({str(outside)!r}, "w") as file:
-                file.write("sent")
-            return 5
-
         def starts(rows):
-            subprocess.run(["no-such-program"])
+            subprocess.run([sys.executable, "-S", "-c", ""])
             return 6
 
         def plain(number):
@@ -310,12 +304,10 @@ def test_what_cannot_be_replayed_is_unknown(lab, tmp_path_factory):
             assert lucky([])
             assert endless(itertools.repeat({}))
             assert not plain(0)
-            with mock.patch("builtins.open", mock.mock_open()):
-                assert sends([])
-            monkeypatch.setattr(subprocess, "run", print)
-            assert starts([])
-            monkeypatch.setattr(time, "time", lambda: 1)
             assert timed([])
+
+        def test_process():
+            assert starts([])
 
         def test_often():
             assert not any(often(number) for number in range(600))
@@ -326,14 +318,12 @@ def test_what_cannot_be_replayed_is_unknown(lab, tmp_path_factory):
         "+ 2": "changes from one call to the next",
         "+ 3": "changes from one call to the next",
         ", 4": "does not end",
-        "return 5": "changes a file outside the project",
         "return 6": "starts a process",
         "> 7": "take no rows",
         "> 8000": "only the first 500 calls",
     }
     found = lab.expect([(old, f"{old}0", "unknown") for old in reasons], tries=40)
     assert {old: why for old, why in reasons.items() if why not in found[old]["message"]} == {}
-    assert not outside.exists()
 
 
 @pytest.mark.usefixtures("untraced")

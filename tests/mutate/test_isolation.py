@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from fixturesmith._mutate.replay.guard import Guard, Refused
+from fixturesmith._mutate.record.packing import Refused
+from fixturesmith._mutate.replay.guard import Guard
 from fixturesmith._mutate.runner.copy import Copy
 from fixturesmith._mutate.workspace import Workspace, remove_tree
 

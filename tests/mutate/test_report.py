@@ -51,7 +51,8 @@ def test_the_full_report(story):
         "  Known: A slice starts at 0.\n",
         'judge.py:9: fixture: "link_card" in row -> row.get("link_card")',
         " both return 1 at test_judge.py:9; with 1 row more, card_days returns 2 and the mutant 1",
-        "  Add beside test_judge.py:9 (unseen):\n    assert card_days([\n        refused,\n",
+        "  If the original is right, add beside test_judge.py:9 (unseen):\n"
+        "    assert card_days([\n        refused,\n",
         "  Breaks: link_card ",
         "},\n    ]) == 2\n",
         "so its reason is out of date: Nobody reads it.\n",

@@ -12,14 +12,16 @@ from fixturesmith._mutants.source import Function, PythonFile, read_source
 from fixturesmith._mutate.messages import AddedRows, Call
 from fixturesmith._rules.differences import Difference
 from fixturesmith._rules.outline import UNREAD
-from fixturesmith._rules.snapshots import as_source
 
 _DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
+_RUNNERS = ("run", "run_until_complete")
 _CONSUMERS = ("list", "tuple", "sorted", "set", "sum", "next", "len", "dict")
 
 
 @dataclass(frozen=True)
 class CallSite:
+    """The place in a test where a recorded call is written."""
+
     file: str
     # The line of the call, and of the first assertion on its result, with that assertion's text.
     line: int | None
@@ -29,8 +31,9 @@ class CallSite:
     subject: str | None = None
     # The calls from there on that decode something.
     decoders: tuple[str, ...] = ()
-    # The names that its file imports.
-    imported: frozenset[str] = frozenset()
+    # The imports that `subject` needs, and the names that the file has without them.
+    imports: tuple[str, ...] = ()
+    defined: frozenset[str] = frozenset()
 
     @property
     def place(self) -> str:
@@ -43,13 +46,14 @@ class CallSite:
 
     def lacking(self, imports: Iterable[str]) -> list[str]:
         """The import lines for the names that the test's file does not have."""
-        return [line for line in imports if line.rpartition(" ")[2] not in self.imported]
+        return [line for line in dict.fromkeys(imports) if line.split()[-1] not in self.defined]
 
     def exact_assertion(self, difference: Difference) -> str | None:
         if not (self.subject and difference.template and difference.literal):
             return None
         part = difference.template.replace("{}", self.subject, 1)
-        imports = self.lacking(difference.imports)
+        runner = ["import asyncio"] if "asyncio.run(" in part else []
+        imports = self.lacking([*runner, *self.imports, *difference.imports])
         if {difference.literal, difference.b} == {"True", "False"}:
             test = part if difference.literal == "True" else f"not {part}"
         else:
@@ -69,14 +73,15 @@ def read_call_site(call: Call, root: Path) -> CallSite:
     statement = statements[-1]
     scope = next((each for each in statements if isinstance(each, Function)), source.tree)
     node = _call_node(statement, call)
-    variable = _variable(statement, node)
+    variable = _variable(statement, _finished(node, source, call))
     is_lazy = bool(call.result) and UNREAD in call.result.values()
-    subject = variable if variable and not is_lazy else node and _one_line(source, node)
+    subject = variable if not is_lazy else None
+    if node and not subject:
+        subject = _run_to_its_end(_one_line(source, node), node, source, call)
     later = [each for each in ast.walk(scope) if _ends(each) >= line]
     assertions = [each for each in later if isinstance(each, ast.stmt) and _is_assertion(each)]
     reading = [each for each in assertions if variable and variable in _names(each)]
     assertion = min(reading or assertions, key=_ends, default=None)
-    aliases = (each for each in ast.walk(source.tree) if isinstance(each, ast.alias))
     return CallSite(
         file=source.shown,
         line=line,
@@ -84,7 +89,40 @@ def read_call_site(call: Call, root: Path) -> CallSite:
         assert_text=_one_line(source, assertion) if assertion else None,
         subject=subject or None,
         decoders=tuple(_decoders([each for each in later if isinstance(each, ast.Call)], source)),
-        imported=frozenset(each.asname or each.name for each in aliases),
+        defined=_names_in_scope(source, scope),
+    )
+
+
+def _names_in_scope(source: PythonFile, scope: ast.AST) -> frozenset[str]:
+    """What is imported or defined as a class, at the top of the file or in this function."""
+    top = (node for node in source.tree.body if not isinstance(node, Function | ast.If))
+    names = set()
+    for node in (inner for outer in (*top, scope) for inner in ast.walk(outer)):
+        match node:
+            case ast.alias(name, alias):
+                names.add(alias or name)
+            case ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+                names.add(name)
+    return frozenset(names)
+
+
+def _finished(node: ast.expr | None, source: PythonFile, call: Call) -> ast.AST | None:
+    """The `await` or the `asyncio.run(...)` around an async call; any other call itself."""
+    outer = source.parent(node) if node and call.is_async else None
+    is_run = isinstance(outer, ast.Call) and _last_name(outer.func) in _RUNNERS
+    return outer if is_run or isinstance(outer, ast.Await) else node
+
+
+def _run_to_its_end(text: str, node: ast.expr, source: PythonFile, call: Call) -> str:
+    """Python for a call's result, given the text of the call. An async one must be awaited."""
+    if not call.is_async:
+        return text
+    outer = _finished(node, source, call)
+    if isinstance(outer, ast.Call) and outer is not node:
+        return f"{_one_line(source, outer.func)}({text})"
+    function = next((each for each in source.ancestors(node) if isinstance(each, Function)), None)
+    return (
+        f"(await {text})" if isinstance(function, ast.AsyncFunctionDef) else f"asyncio.run({text})"
     )
 
 
@@ -100,7 +138,7 @@ def _statements_at(source: PythonFile, line: int) -> list[ast.stmt]:
 def call_with_rows(call: Call, witness: AddedRows, root: Path) -> str | None:
     """The test's call with the witness written into it, one row to a line, if that can be done."""
     name, line = call.caller
-    if witness.argument is None or witness.positions or as_source(witness.rows) is None:
+    if witness.argument is None or witness.positions or witness.sources is None:
         return None
     try:
         source = read_source(root / name, root)
@@ -112,7 +150,7 @@ def call_with_rows(call: Call, witness: AddedRows, root: Path) -> str | None:
         return None
     own = given.elts if isinstance(given, ast.List) else [ast.Starred(given)]
     items = [] if witness.alone else [ast.unparse(each) for each in own]
-    for text, same in groupby(map(repr, witness.rows)):
+    for text, same in groupby(witness.sources):
         count = len([*same])
         items.append(text if count == 1 else f"*[{text} for _ in range({count})]")
     rows = "".join(["[\n", *(f"    {item},\n" for item in items), "]"]) if items else "[]"
@@ -121,7 +159,8 @@ def call_with_rows(call: Call, witness: AddedRows, root: Path) -> str | None:
         (f"{keyword}=" if keyword else "") + (rows if value is given else _one_line(source, value))
         for keyword, value in arguments
     )
-    return f"{_one_line(source, node.func)}({', '.join(texts)})"
+    text = f"{_one_line(source, node.func)}({', '.join(texts)})"
+    return _run_to_its_end(text, node, source, call)
 
 
 def _argument(node: ast.Call, call: Call, which: int | str) -> ast.expr | None:
@@ -166,7 +205,7 @@ def _last_name(node: ast.expr) -> str:
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
-def _variable(statement: ast.stmt, call: ast.expr | None) -> str | None:
+def _variable(statement: ast.stmt, call: ast.AST | None) -> str | None:
     match statement:
         case ast.Assign([ast.Name(name)], value) if value is call:
             return name

@@ -50,7 +50,7 @@ def explain_added_rows(reach: Reach, replayed: Replayed, witness: AddedRows) -> 
         message += f" (no test reaches line {reach.site.line})"
     whole = call_with_rows(call, witness, reach.root)
     if whole or witness.alone:
-        test = replace(test, subject=whole)
+        test = replace(test, subject=whole, imports=witness.imports)
     assertion = _assertion(reach, call, test, witness.differences)
     return Explanation(
         "fixture",

@@ -3,6 +3,7 @@
 import ast
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from fixturesmith._core.words import counted
@@ -13,6 +14,7 @@ from fixturesmith._mutate.causes.evidence import explain_added_rows, explain_dif
 from fixturesmith._mutate.causes.overwritten import bypassed, patched
 from fixturesmith._mutate.causes.reach import Reach
 from fixturesmith._mutate.messages import (
+    OnLedger,
     Recording,
     Replayed,
     ReplayJob,
@@ -23,7 +25,10 @@ from fixturesmith._mutate.runner.suite import Suite
 from fixturesmith._mutate.runner.workers import Workers
 from fixturesmith._shape.model import Shape
 
-_SEARCH_SECONDS = 300
+_MIN_SEARCH_SECONDS = 30
+_TRIES_PER_SECOND = 400
+# For the call that is running when the search's clock runs out, and for what follows it.
+_SPARE_SECONDS = 120
 
 
 class Explainer:
@@ -35,6 +40,7 @@ class Explainer:
         self._suite, self._workers = suite, workers
         self._shapes = shapes
         self._tries, self._quick = tries, quick
+        self._seconds = max(_MIN_SEARCH_SECONDS, tries // _TRIES_PER_SECOND)
 
     def explain(self, reach: Reach) -> Explanation | None:
         """None only in a quick run, for a mutant that the fixtures do expose."""
@@ -47,7 +53,9 @@ class Explainer:
             first = self._replay(reach, 0, self._suite.limit)
             if first is None or first.differences:
                 return None
-        replayed = self._replay(reach, self._tries, self._suite.limit + _SEARCH_SECONDS)
+        replayed = self._replay(
+            reach, self._tries, self._suite.limit + self._seconds + _SPARE_SECONDS
+        )
         if replayed is None:
             return _unknown("the replay and the search did not finish in time. See --tries")
         if replayed.differences:
@@ -57,19 +65,35 @@ class Explainer:
         overwritten = patched(reach, in_every_call=False) or bypassed(reach)
         return overwritten or _nothing_found(reach, replayed)
 
-    def _replay(self, reach: Reach, tries: int, limit: float) -> Replayed | None:
+    def on_ledger(self, reach: Reach, ledger: bytes) -> OnLedger:
+        """Both versions on a real ledger, given as a pickled `Learned`."""
+        if not reach.observed:
+            return OnLedger(problem="no test's call reaches it")
+        job = replace(self._job(reach, self._tries), ledger=ledger)
+        result = self._workers.run(job, self._suite.limit + _SPARE_SECONDS + job.seconds)
+        last_line = result.output.strip().rpartition("\n")[2].partition(":")[0]
+        return result.answer or OnLedger(
+            problem=f"the replay did not finish ({last_line or 'too slow'})"
+        )
+
+    def _job(self, reach: Reach, tries: int) -> ReplayJob:
         mutant = reach.mutant
         words = words_in(mutant.source.tree)
-        job = ReplayJob(
+        return ReplayJob(
             recording=reach.recording.for_replay(reach.observed),
             observed=reach.observed,
             direct=reach.direct,
             file=mutant.source.name,
             content=mutant.content,
             focus=_focus(reach),
+            change=f"{mutant.original} {mutant.replacement}",
             shapes=tuple(sorted(self._shapes, key=lambda shape: -fields_read(shape, words))),
             tries=tries,
+            seconds=self._seconds,
         )
+
+    def _replay(self, reach: Reach, tries: int, limit: float) -> Replayed | None:
+        job = self._job(reach, tries)
         result = self._workers.run(job, limit)
         if result.answer is None and not result.timed_out:
             last_line = result.output.strip().rpartition("\n")[2]

@@ -108,6 +108,12 @@ class Reach:
         )
 
     @property
+    def own_tests(self) -> frozenset[str]:
+        """The tests that call the mutant's function themselves."""
+        calls = self.recording.calls
+        return frozenset(call.test for call in calls if call.function == self.site.function)
+
+    @property
     def direct_calls(self) -> list[Call]:
         return [self.recording.calls[number] for number in sorted(self.direct)]
 

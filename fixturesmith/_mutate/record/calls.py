@@ -1,5 +1,6 @@
 """Writing down one call from a test: what it is given, what is patched, and what it returns."""
 
+import inspect
 import io
 import os
 import sys
@@ -11,16 +12,18 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from fixturesmith._mutants.source import is_test_code
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
 from fixturesmith._mutate.record import defaults
 from fixturesmith._mutate.record.origins import Origins
-from fixturesmith._mutate.record.packing import Packer, ReadAhead, Unreplayable
+from fixturesmith._mutate.record.packing import Packer, ReadAhead, Uncopied, Unreplayable
+from fixturesmith._mutate.record.patches import Patches
 from fixturesmith._mutate.record.state import Change, State
 from fixturesmith._mutate.workspace import Workspace
 from fixturesmith._rules.outline import EXIT_CODE, RAISED, Outliner, is_mock
 from fixturesmith._rules.snapshots import Shown
 
-_LONGEST_CONSTANT = 40
+_MAX_CONSTANT_LENGTH = 40
 
 
 @dataclass
@@ -34,16 +37,35 @@ class Invocation:
 
 
 class CallWriter:
+    """Adds calls to a Recording."""
+
     def __init__(self, workspace: Workspace, recording: Recording) -> None:
         self._workspace, self._recording = workspace, recording
         self._outliner = Outliner(str(workspace.path), drain=False)
         self._environment = dict(os.environ)
         self.origins = Origins(recording.calls, self._outliner)
         self.state = State()
+        self.patches = Patches(self._is_test_file)
         # The project's modules, by file.
         self.modules: dict[str, ModuleType] = {}
         # The module attributes that a test has set: the value before, and where it did so.
         self.set_by_tests: dict[tuple[ModuleType, str], tuple[Any, Place | None]] = {}
+
+    def _is_test_file(self, path: str) -> bool:
+        name = self._workspace.name_of(path)
+        return name is not None and is_test_code(name) and name not in self.modules
+
+    def watch(self, module: ModuleType) -> None:
+        """Note what a module of the project holds just after its import."""
+        temporary = str(self._workspace.temporary)
+
+        def is_foreign(value: Any) -> bool:
+            # As `ROOT = Path(__file__).parent` is, in a copy that a test has made of the module.
+            is_path = type(value) is str or issubclass(type(value), Path)
+            return str(value).startswith(temporary) if is_path else self.patches.is_fake(value)
+
+        self.state.watch(module, is_foreign)
+        self.patches.watch_imports_of(module)
 
     @contextmanager
     def writing(self, call: Call, invocation: Invocation) -> Iterator[None]:
@@ -53,7 +75,7 @@ class CallWriter:
         changes = [*self.state.changes()]
         self._write_surroundings(call, changes)
         if not call.problem:
-            self._write_arguments(call, invocation, changes)
+            self._write_arguments(call, invocation, [*changes])
         before = _fingerprint(changes)
         try:
             yield
@@ -81,28 +103,56 @@ class CallWriter:
     def _write_arguments(self, call: Call, invocation: Invocation, changes: list[Change]) -> None:
         args, kwargs = invocation.args, invocation.kwargs
         given = [*args, *kwargs.values()]
+        call.is_async = inspect.iscoroutinefunction(invocation.function)
         call.arguments = (*range(len(args)), *kwargs)
         if args and "." in call.function:
             call.hiding = defaults.hiding(args[0])
         call.constants = [each for each in given if type(each) in (int, float)]
-        call.constants += [v for v in given if type(v) is str and len(v) < _LONGEST_CONSTANT]
+        call.constants += [v for v in given if type(v) is str and len(v) < _MAX_CONSTANT_LENGTH]
         call.constants += [each.isoformat() for each in given if isinstance(each, date)]
         args[:] = map(self._read_ahead, args)
         kwargs.update({name: self._read_ahead(value) for name, value in kwargs.items()})
-        patches = tuple(
-            (each.owner, each.name, each.value, each.keys)
-            for each in changes
-            if self._can_be_copied(each.value)
-        )
+        outside, on_objects = self._library_patches(changes)
+        patches = tuple(map(self._packable, changes)), tuple(map(self._packable, outside))
         # In pairs, or the arguments of `f(row)` would look like a ledger of one row.
-        payload = invocation.function, (*enumerate(args),), (*kwargs.items(),), patches
+        payload = invocation.function, (*enumerate(args),), (*kwargs.items(),), *patches
         try:
             packer = Packer(call, self._workspace, self.modules, self.origins)
             call.payload = packer.pack(payload, given)
+            for each in on_objects:
+                if not packer.has_copied(each.owner):
+                    kind = type(each.owner).__name__
+                    raise Unreplayable(f"the test patches {each.name} of a {kind} somewhere else")
         except Unreplayable as error:
             call.problem = str(error)
         except Exception as error:
             call.problem = f"an argument can't be copied ({error})"
+
+    def _library_patches(self, changes: list[Change]) -> tuple[list[Change], list[Change]]:
+        """The patches of other modules and classes, and those of objects that are to be copied.
+
+        An object that one of the project's modules holds is added to `changes`.
+        """
+        outside, on_objects = [], []
+        for each in self.patches.changes():
+            if self.state.owns(each.owner) or self.patches.is_fake(each.owner):
+                continue
+            if isinstance(each.owner, ModuleType | type):
+                if not self._is_test_file(getattr(each.owner, "__file__", None) or ""):
+                    outside.append(each)
+            elif holder := self.state.holder_of(each.owner):
+                changes.append(holder)
+            else:
+                on_objects.append(each)
+        return outside, on_objects
+
+    def _packable(self, change: Change) -> tuple[Any, ...]:
+        """What can't be copied, such as a connection, gets a stand-in that refuses to be used."""
+        value = change.value
+        if not self._can_be_copied(value):
+            stand_in = Uncopied(change.name)
+            value = dict.fromkeys(value, stand_in) if change.keys else stand_in
+        return change.owner, change.name, value, change.keys
 
     def _write_result(self, call: Call, invocation: Invocation) -> None:
         result, args = invocation.result, invocation.args
@@ -112,7 +162,6 @@ class CallWriter:
         self.origins.note(len(self._recording.calls) - 1, result if is_new else None, instance)
 
     def _can_be_copied(self, value: Any) -> bool:
-        """An open connection can't be. If the call needs it, its replay won't match."""
         trial, no_origins = Call(SHARED, "", ("", 0)), Origins([], self._outliner)
         try:
             Packer(trial, self._workspace, self.modules, no_origins).pack(value)

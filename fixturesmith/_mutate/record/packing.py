@@ -5,6 +5,7 @@ Rows, paths and the results of earlier calls are stored as references for `repla
 to fill in.
 """
 
+import inspect
 import io
 import os
 import sys
@@ -12,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 import cloudpickle
 
@@ -23,7 +24,7 @@ from fixturesmith._mutate.record.origins import Origins
 from fixturesmith._mutate.record.slots import copied, kind_of
 from fixturesmith._mutate.record.wrappers import layers, look_up, unwatched
 from fixturesmith._mutate.workspace import Workspace
-from fixturesmith._rules.outline import is_mock
+from fixturesmith._rules.outline import is_a, is_mock
 
 _MAX_ITEMS = 100_000
 _MAX_BYTES = 50_000_000
@@ -31,6 +32,30 @@ _MAX_BYTES = 50_000_000
 
 class Unreplayable(Exception):
     """Its text completes the sentence "the call can't be replayed: ..."."""
+
+
+class Refused(BaseException):
+    """The same, from inside a call. It is no Exception, so the user's handlers let it through."""
+
+
+class Uncopied:
+    """Stands in a replay for something of the test's that can't be copied."""
+
+    def __init__(self, name: str) -> None:
+        self._uncopied_name = name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Uncopied, (self._uncopied_name,)
+
+    def __call__(self, *args: object, **kwargs: object) -> NoReturn:
+        raise Refused(f"it uses the test's own {self._uncopied_name}, which can't be copied")
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        self()
+
+    __enter__ = __exit__ = __getitem__ = __setitem__ = __call__
 
 
 class ReadAhead:
@@ -79,6 +104,8 @@ def keep_file(call: Call, path: str) -> None:
 
 
 class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """Pickles one call, and adds its slots and files to it."""
+
     def __init__(
         self, call: Call, workspace: Workspace, modules: dict[str, ModuleType], origins: Origins
     ) -> None:
@@ -100,7 +127,16 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if id(value) not in self._references:
             # The value is kept too, so that no other takes its id.
             self._references[id(value)] = (value, self._reference(value))
-        return self._references[id(value)][1]
+        reference = self._references[id(value)][1]
+        # These references hold the value's own parts, which may lead back to it.
+        if reference and reference[0] == "mock":
+            self._references[id(value)] = (value, reference[:3])
+        elif reference and reference[0] == "object":
+            self._references[id(value)] = (value, None)
+        return reference
+
+    def has_copied(self, value: Any) -> bool:
+        return id(value) in self._references
 
     def reducer_override(self, value: Any) -> Any:
         return defaults.reduced(value) or super().reducer_override(value)
@@ -109,7 +145,10 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if link := self._origins.link(value, self._call):
             return ("made", *link)
         if is_mock(value):
-            return _mock(value)
+            text = _read_data(value)
+            return _mock(value) if text is None else ("mock_open", self._add_slot("text", text))
+        if type(value) is FunctionType and is_mock(vars(value).get("mock")):  # from `autospec`
+            return _mock(vars(value)["mock"])
         if isinstance(value, ModuleType | type | FunctionType):
             return self._code(value)
         path = str(value) if type(value) is str or isinstance(value, Path) else ""
@@ -120,6 +159,10 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if type(value) is list and (makers := self._origins.makers(value, self._call)):
             return ("collected", (*enumerate(value),), makers)
         kind = kind_of(value)
+        if kind == "objects":
+            return (kind, self._add_slot(kind, value), type(value), (*enumerate(value),))
+        if kind == "object":
+            return (kind, self._add_slot(kind, value), value) if self._is_given(value) else None
         # A lone row deep inside something is one of several, or no row at all.
         if kind and (kind != "row" or self._is_lone_row(value)):
             return ("slot", self._add_slot(kind, value))
@@ -129,6 +172,11 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         holds_rows = any(kind_of(inner) == "rows" for inner in value.values())
         is_argument = any(value is each for each in self._arguments)
         return is_argument and not (holds_rows and len(value) < 3)
+
+    def _is_given(self, value: Any) -> bool:
+        """Whether it is an argument, and not one that `__post_init__` is still making."""
+        is_hook = self._call.function.endswith("__")
+        return not is_hook and any(value is each for each in self._arguments)
 
     def _add_slot(self, kind: str, value: Any) -> int:
         argument = next((n for n, each in enumerate(self._arguments) if each is value), None)
@@ -183,10 +231,19 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                     yield other, name
 
 
+def _read_data(mock: Any) -> str | bytes | None:
+    """What the file holds, if this is a `mock_open`."""
+    reset = mock.side_effect
+    if not getattr(reset, "__qualname__", "").startswith("mock_open."):
+        return None
+    return inspect.getclosurevars(reset).nonlocals.get("read_data") or ""
+
+
 def _mock(mock: Any) -> Any:
     children = {name: child for name, child in mock._mock_children.items() if is_mock(child)}
     given = {k: v for k, v in vars(mock).items() if not k.startswith(("_", "method_calls"))}
-    return ("mock", (*{**children, **given}.items(),), mock._mock_return_value, mock.side_effect)
+    setup = (*{**children, **given}.items(),), mock._mock_return_value, mock.side_effect
+    return ("mock", id(mock), is_a(mock, "unittest.mock", "AsyncMockMixin"), setup)
 
 
 def pickle_by_value(module: ModuleType) -> None:

@@ -22,6 +22,7 @@ from fixturesmith._mutate.workspace import Workspace
 
 _MAX_CALLS = 500
 _NOT_SET = object()
+_OPENS_A_FILE = ("open", "sqlite3.connect")
 _STARTS_A_PROCESS = frozenset({"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn"})
 
 
@@ -55,6 +56,7 @@ class Recorder:
 
         BaseProcess.start = start_process  # type: ignore[method-assign, assignment]
         sys.addaudithook(self._audit)
+        self._writer.patches.install()
         with self._workspace.importing(self._load):
             yield
 
@@ -112,7 +114,7 @@ class Recorder:
             exec(code, vars(module))
         finally:
             self._importing -= 1
-        self._writer.state.watch(module)
+        self._writer.watch(module)
         if every_line:
             defaults.watch(module, lambda: not self._in_call.locked())
         if type(module) is ModuleType:
@@ -153,7 +155,7 @@ class Recorder:
             file = getattr(details[0], "co_filename", "")
             if self._workspace.name_of(str(Path(file).absolute())) in self._mutated:
                 self._recording.unwatched[self._test] = "as a script"
-        elif event == "open" and self._call and isinstance(details[0], str | os.PathLike):
+        elif event in _OPENS_A_FILE and self._call and isinstance(details[0], str | os.PathLike):
             path = os.path.abspath(details[0])  # noqa: PTH100 - it must not touch the disk
             is_data = self._workspace.holds(path) and not path.endswith((".py", ".pyc"))
             if is_data and self._inside_project(sys._getframe(1)):

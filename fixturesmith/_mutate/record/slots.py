@@ -6,6 +6,7 @@ from typing import Any
 
 from fixturesmith._core.rows import fresh
 from fixturesmith._rules.frames import is_frame
+from fixturesmith._rules.row_classes import is_row_class, plain_values
 
 
 def kind_of(value: Any) -> str | None:
@@ -15,12 +16,16 @@ def kind_of(value: Any) -> str | None:
             return None  # cloudpickle's parts of a function, such as a test's `lambda: ROWS`
         if all(type(item) is dict and _is_json(item) for item in value):
             return "rows" if value or type(value) is not tuple else None
+        if all(is_row_class(type(item)) for item in value):
+            return "objects"
         return "lines" if _are_lines(value) else None
     if type(value) in (str, bytes):
         text = value if isinstance(value, str) else value.decode("latin-1")
         return "text" if text.lstrip().startswith(("{", "[{")) or "\n" in text else None
     if type(value) is dict:
         return "row" if value and _is_json(value) else None
+    if is_row_class(type(value)):
+        return "object"
     return "frame" if is_frame(value) else None
 
 
@@ -38,6 +43,8 @@ def _are_lines(items: Sequence[Any]) -> bool:
 
 
 def copied(kind: str, value: Any) -> Any:
+    if kind in ("objects", "object"):  # the objects themselves are pickled with the call
+        return [plain_values(each) for each in (value if kind == "objects" else [value])]
     if kind == "frame":
         return value.copy()
     return type(value)(fresh([*value])) if kind in ("rows", "lines") else fresh(value)

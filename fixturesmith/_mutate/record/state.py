@@ -1,11 +1,12 @@
 """The constants and variables of the project's modules and classes, and how they have changed."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
 from types import ModuleType
 from typing import Any
+from unittest import mock
 
 from fixturesmith._core.rows import fresh
 
@@ -14,6 +15,8 @@ _MISSING = object()
 
 @dataclass(frozen=True)
 class Change:
+    """An attribute with another value than an import gives it."""
+
     # A module or a class.
     owner: Any
     name: str
@@ -28,7 +31,21 @@ class State:
     def __init__(self) -> None:
         self._first: dict[Any, dict[str, tuple[Any, Any]]] = {}
 
-    def watch(self, module: ModuleType) -> None:
+    def owns(self, owner: Any) -> bool:
+        return any(owner is each for each in self._first)
+
+    def holder_of(self, value: Any) -> Change | None:
+        """The module or class attribute that holds an object."""
+        for owner in self._first:
+            for name, held in vars(owner).items():
+                if held is value:
+                    return Change(owner, name, value)
+        return None
+
+    def watch(
+        self, module: ModuleType, is_foreign: Callable[[Any], bool] = lambda value: False
+    ) -> None:
+        """A value that `is_foreign` counts as changed at once: a fresh import won't give it."""
         classes = [
             value
             for value in vars(module).values()
@@ -38,7 +55,7 @@ class State:
         ]
         for owner in (module, *classes):
             self._first[owner] = {
-                name: (value, _contents(value))
+                name: (_MISSING if is_foreign(value) else value, _contents(value))
                 for name, value in vars(owner).items()
                 if not name.startswith(("__", "_abc_"))
             }
@@ -73,6 +90,21 @@ def apply(owner: Any, name: str, value: Any, keys: tuple[Any, ...]) -> None:
             getattr(owner, name)[key] = value[key]
         else:
             getattr(owner, name).pop(key, None)
+
+
+@contextmanager
+def applied(owner: Any, name: str, value: Any, keys: tuple[Any, ...]) -> Iterator[None]:
+    """The same for a library, which no State restores."""
+    if not keys:
+        with mock.patch.object(owner, name, value, create=True):
+            yield
+        return
+    before = {key: held for key, held in getattr(owner, name).items() if key in keys}
+    apply(owner, name, value, keys)
+    try:
+        yield
+    finally:
+        apply(owner, name, before, keys)
 
 
 def _contents(value: Any) -> Any:

@@ -8,6 +8,7 @@ from fixturesmith._core.rows import Row, fresh
 from fixturesmith._ledger.documents import Document
 from fixturesmith._mutate.messages import Slot
 from fixturesmith._rules.frames import frame_like, ledger_rows_of_frame
+from fixturesmith._rules.objects import ObjectBuilder, as_ledger_row
 from fixturesmith._shape.model import Shape
 
 
@@ -16,6 +17,8 @@ class Form(NamedTuple):
 
     rows: list[Row]
     filled: Callable[[list[Row]], Any]
+    # A row as the call takes it.
+    as_item: Callable[[Row], Any] = fresh
 
 
 def form_of(slot: Slot, shape: Shape) -> Form:
@@ -28,6 +31,9 @@ def form_of(slot: Slot, shape: Shape) -> Form:
             return Form(fresh(list(value)), type(value))
         case "row":
             return Form([fresh(value)], lambda rows: rows[0])
+        case "objects" | "object":
+            objects = _Objects(value, shape)
+            return Form(fresh(objects.rows), objects.filled, objects.build)
         case "lines":
             return _lines(value, shape)
     document = Document(value, shape.kind)
@@ -40,3 +46,34 @@ def _lines(lines: Any, shape: Shape) -> Form:
     return Form(
         document.rows, lambda rows: type(lines)(document.with_rows(rows).splitlines(keep_ends))
     )
+
+
+class _Objects:
+    """Rows that the test built as objects. Others are built like the most similar of those."""
+
+    def __init__(self, attributes: list[Row], shape: Shape) -> None:
+        self.rows = [as_ledger_row(shape, each) for each in attributes]
+        if not any(self.rows):
+            raise ValueError("no attribute is named like a field")
+        self._builder = ObjectBuilder(shape)
+        # The test's own objects, as the latest call was given them.
+        self._own: list[Any] = []
+
+    def filled(self, rows: list[Row]) -> Callable[[list[Any]], list[Any]]:
+        def objects(own: list[Any]) -> list[Any]:
+            self._own = own
+            unused = dict(enumerate(self.rows))
+            made = []
+            for row in rows:
+                index = next((n for n, each in unused.items() if each == row), -1)
+                made.append(own[index] if unused.pop(index, None) is not None else self.build(row))
+            return made
+
+        return objects
+
+    def build(self, row: Row) -> Any:
+        def likeness(index: int) -> int:
+            own = self.rows[index]
+            return sum(1 + 2 * (row[key] == own[key]) if key in row else -1 for key in own)
+
+        return self._builder.build_like(self._own[max(range(len(self.rows)), key=likeness)], row)

@@ -1,21 +1,31 @@
 """The places in a scene where the rows of a ledger go."""
 
+import itertools
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._mutate.messages import Call, Slot
+from fixturesmith._mutate.record.packing import Refused
 from fixturesmith._mutate.replay.forms import Form, form_of
 from fixturesmith._mutate.replay.player import Player, Step
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.differences import differing
+from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.outline import RAISED, WHOLE, Outline, raised
 from fixturesmith._shape.model import Shape
 
 Scene = Callable[[list[Row]], list[Step]]
+_MAX_INPUTS_OF_A_FUNCTION = 3
+MAX_INPUTS = 6
+# A plain function of a few rows makes fewer calls and returns than this, with its replay.
+_EVENTS_PER_TRY = 2_000
+_ONE_ROW = ("row", "object")
 _MAX_JOINED = 12
-_LONGEST_JOINED = 40
+_MAX_JOINED_LENGTH = 40
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,8 @@ class RowInput:
     fit: int
     # The scene with other rows there.
     scene: Scene
+    # A row as the call takes it.
+    as_item: Callable[[Row], Any]
     # Whether rows that are found need a call of their own, as when the call takes a single row.
     alone: bool = False
     # The position or keyword of the argument, if the scene is one call that is given a list.
@@ -58,10 +70,31 @@ class RowInput:
         steps = self.player.steps(self.tie.number)
         return [value for step in steps for value in self.player.calls[step.number].constants]
 
+    @property
+    def sees_keys(self) -> bool:
+        return self.kind in ("rows", "row", "objects", "object")
+
+    @property
+    def takes_one_row(self) -> bool:
+        return self.alone and self.kind in _ONE_ROW
+
+    def cost(self, version: Version) -> int:
+        """How many tries one ledger counts for. Counting calls, unlike timing them, repeats."""
+        calls = itertools.count()
+        sys.setprofile(lambda *_: next(calls))
+        try:
+            self.outcome(version, self.rows[:2] or list(self.shape.examples[:1]))
+        finally:
+            sys.setprofile(None)
+        return 1 << (next(calls) // _EVENTS_PER_TRY).bit_length()
+
     def play(self, version: Version, rows: list[Row]) -> Outline:
         """The scene's outline with these rows, which it may change."""
         steps = self.scene(rows)
-        played = self.player.play(steps, version) if steps else {}
+        try:
+            played = self.player.play(steps, version) if steps else {}
+        except Refused as reason:  # no answer of the version's, so it must end the search
+            raise UnusableRule("refused", f"with other rows {reason}") from None
         return {at: leaf for at, leaf in played.items() if at not in self.tie.noise}
 
     def outcome(self, version: Version, rows: list[Row]) -> Outline:
@@ -96,14 +129,26 @@ def find_inputs(player: Player, ties: Sequence[Tie], shapes: Sequence[Shape]) ->
     return sorted(found, key=ranks.__getitem__)
 
 
+def chosen_inputs(candidates: Sequence[RowInput], original: Version) -> list[RowInput]:
+    """A few that can be replayed, the quickest first."""
+    chosen: dict[tuple[int, int], RowInput] = {}
+    for each in candidates:
+        alike = sum(other.function == each.function for other in chosen.values())
+        has_room = len(chosen) < MAX_INPUTS and alike < _MAX_INPUTS_OF_A_FUNCTION
+        key = (each.tie.number, each.ledger)
+        if has_room and key not in chosen and each.reproduces(original):
+            chosen[key] = each
+    return sorted(chosen.values(), key=lambda each: each.cost(original))
+
+
 def _numbered(inputs: list[RowInput]) -> Iterator[RowInput]:
     """A scene may take several ledgers, as `missed(planned, done)` does."""
-    ledgers = [each for each in inputs if each.kind != "row" and each.fit]
+    ledgers = [each for each in inputs if each.kind not in _ONE_ROW and each.fit]
     ledgers.sort(key=lambda each: -each.fit)
     for each in inputs:
         others = (row for other in ledgers if other is not each for row in other.rows)
         values = (value for row in others for value in row.values() if isinstance(value, str))
-        short = dict.fromkeys(value for value in values if len(value) < _LONGEST_JOINED)
+        short = dict.fromkeys(value for value in values if len(value) < _MAX_JOINED_LENGTH)
         joined = tuple(short)[:_MAX_JOINED]
         yield replace(each, ledger=ledgers.index(each), joined=joined) if each in ledgers else each
 
@@ -118,11 +163,13 @@ def _inputs(player: Player, tie: Tie, shape: Shape) -> Iterator[RowInput]:
             if not fit and any(form.rows):
                 continue  # another ledger's rows
             scene = _filling(steps, step, place, form)
-            found = RowInput(player, tie, shape, slot.kind, form.rows, fit, scene)
-            if len(steps) == 1 and slot.kind == "rows" and slot.argument is not None:
+            found = RowInput(player, tie, shape, slot.kind, form.rows, fit, scene, form.as_item)
+            # A method may leave its object changed, so the test can't just call it again.
+            can_be_repeated = len(steps) == 1 or (step is steps[-1] and "." not in call.function)
+            if can_be_repeated and slot.kind in ("rows", "objects") and slot.argument is not None:
                 found = replace(found, argument=call.arguments[slot.argument])
-            if slot.kind == "row":
-                found = _by_row(found, step, int(place))
+            if slot.kind in _ONE_ROW:
+                found = _by_row(found, step, int(place), form)
             # Rows that are meant to raise are no fixture to add to.
             yield replace(found, rows=[], alone=True) if RAISED in tie.outline else found
 
@@ -150,7 +197,7 @@ def _filling(steps: list[Step], at: Step, place: int | str, form: Form) -> Scene
     return scene
 
 
-def _by_row(row_input: RowInput, at: Step, slot: int) -> RowInput:
+def _by_row(row_input: RowInput, at: Step, slot: int, form: Form) -> RowInput:
     """For a function that takes one row at a time, as `is_card(row)` or `tally.add(row)` does."""
     calls = row_input.player.calls
     steps = row_input.player.steps(row_input.tie.number)
@@ -158,14 +205,18 @@ def _by_row(row_input: RowInput, at: Step, slot: int) -> RowInput:
     before, after = steps[: steps.index(alike[0])], steps[steps.index(alike[-1]) + 1 :]
 
     def repeating(rows: list[Row]) -> list[Step]:
-        repeated = [Step(at.number, {slot: row}) for row in rows]
+        repeated = [Step(at.number, {slot: form.filled([row])}) for row in rows]
         return [*before, *repeated, *after] if rows or after else []
 
     def adding(rows: list[Row]) -> list[Step]:
-        return [*steps[:-1], *(Step(at.number, {slot: row}, extra=True) for row in rows), steps[-1]]
+        return [
+            *steps[:-1],
+            *(Step(at.number, {slot: form.filled([row])}, extra=True) for row in rows),
+            steps[-1],
+        ]
 
     def replacing(rows: list[Row]) -> list[Step]:
-        last = Step(at.number, {slot: rows[-1]} if rows else {})
+        last = Step(at.number, {slot: form.filled(rows[-1:])} if rows else {})
         return [last if step == at else step for step in steps]
 
     call = calls[at.number]
@@ -173,6 +224,11 @@ def _by_row(row_input: RowInput, at: Step, slot: int) -> RowInput:
         return replace(row_input, rows=[], scene=adding)
     if len(steps) > 1 and (call.result == {WHOLE: None} or not call.passed_on):  # tally.add(row)
         given = (calls[step.number].slots[slot : slot + 1] for step in alike)
-        rows = [each.value for slots in given for each in slots if each.kind == "row"]
+        rows = [
+            form_of(each, row_input.shape).rows[0]
+            for slots in given
+            for each in slots
+            if each.kind == row_input.kind
+        ]
         return replace(row_input, rows=rows, scene=repeating)
     return replace(row_input, rows=[], scene=replacing, alone=True)

@@ -1,6 +1,5 @@
 """Playing a scene: one call whose result a test looks at, after the earlier calls that it needs."""
 
-import asyncio
 import inspect
 import io
 import logging
@@ -15,11 +14,12 @@ from typing import Any
 from fixturesmith._mutate.messages import Call, Recording
 from fixturesmith._mutate.record import state
 from fixturesmith._mutate.record.origins import EXTRA, RESULT, SELF
-from fixturesmith._mutate.record.packing import Unreplayable
+from fixturesmith._mutate.record.packing import ReadAhead, Unreplayable
 from fixturesmith._mutate.replay.guard import Guard
 from fixturesmith._mutate.replay.unpacking import Made, Unpacker
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
+from fixturesmith._rules.awaiting import awaited
 from fixturesmith._rules.outline import (
     EXIT_CODE,
     WHOLE,
@@ -80,7 +80,7 @@ class Player:
         return outline | self._files_written()
 
     def _write_files(self, steps: list[Step]) -> None:
-        for name in self._guard.written:
+        for name in self._guard.written | self._guard.databases:
             if Path(name).is_file():
                 Path(name).unlink()
         self._guard.written.clear()
@@ -109,16 +109,22 @@ class Player:
         call = self.calls[step.number]
         unpacker = Unpacker(call, step.slots, version, made, self._workspace, stack)
         try:
-            function, numbered, named, patches = unpacker.load()
+            function, numbered, named, patches, library_patches = unpacker.load()
         except Exception as error:
+            if step.slots:  # a row that the test's class refuses
+                raise
             problem = f"it can't be set up again ({type(error).__name__}: {error})"
             raise Unreplayable(problem) from None
         args = [value for _, value in numbered]
         for patch in patches:
             state.apply(*patch)
         try:
-            result = function(*args, **dict(named))
-            result = asyncio.run(result) if inspect.iscoroutine(result) else result
+            with ExitStack() as patched:
+                for patch in library_patches:
+                    patched.enter_context(state.applied(*patch))
+                result = awaited(function(*args, **dict(named)))
+                if library_patches and isinstance(result, Iterator):
+                    result = ReadAhead(result)  # its code must run while they hold
         except SystemExit as error:
             return self._outliner.outline(error.code, EXIT_CODE)
         if step.extra:

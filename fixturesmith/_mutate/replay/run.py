@@ -1,14 +1,15 @@
 """Replaying the tests' calls on both versions, and searching for rows if they agree."""
 
+import pickle
 import re
 import sys
 from dataclasses import dataclass, field
 
-from fixturesmith._mutate.messages import Replayed, ReplayJob
-from fixturesmith._mutate.record.packing import Unreplayable
-from fixturesmith._mutate.replay.guard import Refused
+from fixturesmith._mutate.messages import OnLedger, Replayed, ReplayJob
+from fixturesmith._mutate.record.packing import Refused, Unreplayable
 from fixturesmith._mutate.replay.inputs import Tie, find_inputs
 from fixturesmith._mutate.replay.player import Player, Step
+from fixturesmith._mutate.replay.real_ledger import on_real_ledger
 from fixturesmith._mutate.replay.search import RowSearch
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
@@ -22,20 +23,40 @@ from fixturesmith._rules.outline import (
     raised,
 )
 
+_REPEATS = 4
+_MAX_CALLS_ON_LEDGER = 20
 _IN_SELF = re.compile(r"(\w+\()*self\b")
 
 
 @dataclass
 class _Evidence:
+    """The calls on which the versions differ, and those on which they tie."""
+
     differences: dict[int, tuple[Difference, ...]] = field(default_factory=dict)
     ties: list[Tie] = field(default_factory=list)
 
 
-def replay(job: ReplayJob, workspace: Workspace) -> Replayed:
+def replay(job: ReplayJob, workspace: Workspace) -> Replayed | OnLedger:
     player = Player(job.recording, workspace)
     sys.path[:] = map(player.here, job.recording.search_path)
     original = Version(workspace, job.recording.modules, {})
     mutated = Version(workspace, job.recording.modules, {job.file: job.content})
+    if job.ledger is None:
+        return _explain(job, player, original, mutated)
+    learned = pickle.loads(job.ledger)
+    ties, problem = [], None
+    for number in sorted(job.direct or job.observed)[:_MAX_CALLS_ON_LEDGER]:
+        try:
+            ties.append(_compare(player, number, original, mutated)[0])
+        except (Unreplayable, Refused) as reason:
+            problem = f"{player.calls[number].function} can't be replayed: {reason}"
+    if not ties:
+        return OnLedger(problem=problem)
+    inputs = find_inputs(player, ties, [learned.shape])
+    return on_real_ledger(inputs, (original, mutated), job, learned)
+
+
+def _explain(job: ReplayJob, player: Player, original: Version, mutated: Version) -> Replayed:
     replayed = Replayed()
     # A test may never look at a value that is passed on, or inside an object. Those count last.
     visible, hidden = _Evidence(), _Evidence()
@@ -78,6 +99,9 @@ def _compare(
     a = _outcome(player, steps, original)
     b = _outcome(player, steps, mutated)
     noise = set(differing(a, _outcome(player, steps, original)))
+    # Chance may give one result twice, so a difference must also repeat.
+    for _ in range(_REPEATS if set(differing(a, b)) - noise else 0):
+        noise.update(differing(a, _outcome(player, steps, original)))
     noise |= _misfits(player.calls[number].result, a, noise)
     if noise >= a.keys() - {AS_LITERAL}:
         raise Unreplayable("its result changes from one call to the next")

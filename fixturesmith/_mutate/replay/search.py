@@ -1,28 +1,26 @@
 """Searching for rows that, added to those of a recorded call, make the two versions differ."""
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN
 from fixturesmith._mutate.messages import AddedRows, Replayed, ReplayJob
-from fixturesmith._mutate.replay.guard import Refused
-from fixturesmith._mutate.replay.inputs import RowInput
+from fixturesmith._mutate.replay.inputs import MAX_INPUTS, RowInput, chosen_inputs
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.comparer import comparing
 from fixturesmith._rules.differences import NOTHING, Difference, differences, differing, summary
 from fixturesmith._rules.hints import hints_in_source
+from fixturesmith._rules.literals import SourceWriter
 from fixturesmith._rules.outline import AS_LITERAL, RAISED, Outline
 from fixturesmith._rules.rule import Rule
 from fixturesmith._search.result import allow_lines
 from fixturesmith._search.search import Request, Search
 from fixturesmith._search.witness import Witness
 
-_MAX_INPUTS = 6
-_MAX_INPUTS_OF_A_FUNCTION = 3
-# How many tries one ledger counts for, in a form that is slow to build.
-_COST = {"frame": 8, "file": 3}
 _STOPS = {
     "rules-always-raise": "both versions raise on rows of the ledger's shape",
     "rule-hangs": "one version hangs on rows of the ledger's shape",
@@ -38,9 +36,10 @@ class RowSearch:
         self._job, self._into = job, into
         # Whether other rows have changed the result. If not, they may not be where the rows go.
         self._varied = False
+        self._deadline = time.monotonic() + job.seconds
 
     def search(self, candidates: Sequence[RowInput]) -> None:
-        inputs = self._chosen(candidates)
+        inputs = chosen_inputs(candidates, self._original)
         if not inputs:
             if not self._into.tried:
                 self._into.doubt = "its calls take no rows that look like a ledger's"
@@ -57,33 +56,29 @@ class RowSearch:
                 self._try(row_input, row_input.rows, self._job.tries // 4)
         self._into.doubt = self._into.doubt or self._doubt([*firsts.values()], candidates)
 
-    def _chosen(self, candidates: Sequence[RowInput]) -> list[RowInput]:
-        chosen: dict[tuple[int, int], RowInput] = {}
-        for each in candidates:
-            alike = sum(other.function == each.function for other in chosen.values())
-            has_room = len(chosen) < _MAX_INPUTS and alike < _MAX_INPUTS_OF_A_FUNCTION
-            key = (each.tie.number, each.ledger)
-            if has_room and key not in chosen and each.reproduces(self._original):
-                chosen[key] = each
-        return list(chosen.values())
-
     def _try(self, row_input: RowInput, fixture: list[Row], tries: int) -> None:
         best = self._into.witness
         realism = _last_level_worth_searching(best)
         if best and realism == REAL and not best.alone and len(best.rows) == 1:
             return  # nothing can be better
+        seconds = self._deadline - time.monotonic()
+        if seconds <= 0:
+            return
         # A day or a limit among the arguments matters as much as one in the code.
         given = [*row_input.constants, *row_input.joined]
         hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
-        tries = max(1, tries // _COST.get(row_input.kind, 1))
+        tries = max(1, tries // row_input.cost(self._original))
         # Likely rows on which the mutant raises kill it as surely as two values do.
         request = Request(hints, fixture, realism, tries, accepts_raise=True)
-        a, b = (partial(self._rule, row_input, each) for each in (self._original, self._mutated))
+        a, b = (
+            Rule("A version", partial(self._rule, row_input, each), sees_keys=row_input.sees_keys)
+            for each in (self._original, self._mutated)
+        )
         try:
-            with comparing((Rule("The original", a), Rule("The mutant", b)), None) as comparer:
+            with comparing((a, b), None, seconds=seconds) as comparer:
                 witness = Search(row_input.shape, comparer, request).run()
-        except (Error, Refused) as error:
-            self._into.doubt = _STOPS.get(getattr(error, "code", ""), str(error))
+        except Error as error:
+            self._into.doubt = _STOPS.get(error.code, str(error))
             return
         self._into.tried += comparer.tried
         if witness and (found := self._described(row_input, fixture, witness)).differences:
@@ -93,6 +88,9 @@ class RowSearch:
         ledger = witness.ledger
         parts = self._differences(row_input, ledger)
         order_matters = self._order_matters(row_input, ledger, [*fixture, *witness.rows])
+        writer, sources = SourceWriter(is_inside_test=True), None
+        with suppress(TypeError, ValueError):
+            sources = tuple(writer.source(row_input.as_item(row)) for row in witness.rows)
         return AddedRows(
             call=row_input.tie.number,
             rows=witness.rows,
@@ -104,6 +102,9 @@ class RowSearch:
             allow=tuple(allow_lines(row_input.shape, witness)),
             alone=row_input.alone or len(fixture) < len(row_input.rows),
             argument=row_input.argument,
+            sources=sources,
+            imports=tuple(writer.imports),
+            are_objects=row_input.kind in ("objects", "object"),
         )
 
     def _rule(self, row_input: RowInput, version: Version, rows: list[Row]) -> Outline:
@@ -124,10 +125,12 @@ class RowSearch:
 
     def _doubt(self, tried: Sequence[RowInput], candidates: Sequence[RowInput]) -> str | None:
         """Why finding nothing says little."""
+        if time.monotonic() > self._deadline:
+            return f"the search stopped after {self._job.seconds:g} s. See --tries"
         if any(each.tie.noise for each in tried):
             return "part of its result changes from one call to the next"
-        if len(tried) == _MAX_INPUTS < len({each.function for each in candidates}):
-            return f"only {_MAX_INPUTS} of the functions that may use it were searched"
+        if len(tried) == MAX_INPUTS < len({each.function for each in candidates}):
+            return f"only {MAX_INPUTS} of the functions that may use it were searched"
         return None if self._varied else "its result does not depend on the rows that were tried"
 
 

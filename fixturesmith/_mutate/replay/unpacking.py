@@ -20,6 +20,8 @@ Made = dict[tuple[int, int], Any]
 
 
 class Unpacker(pickle.Unpickler):
+    """Loads one call for one version of the project."""
+
     def __init__(
         self,
         call: Call,
@@ -34,6 +36,7 @@ class Unpacker(pickle.Unpickler):
         self._call, self._version, self._made = call, version, made
         self._workspace, self._stack = workspace, stack
         self._slots = dict(slots)
+        self._rebuilt: dict[int, Any] = {}
         self.mocks: list[Any] = []
 
     def persistent_load(self, reference: Any) -> Any:
@@ -50,6 +53,10 @@ class Unpacker(pickle.Unpickler):
                 return Path(path) if is_path else path
             case ("slot", number):
                 return self._slot(number)
+            case ("objects", number, container, items):
+                return container(self._objects(number, [*dict(items).values()]))
+            case ("object", number, item):
+                return self._objects(number, [item])[0]
             case ("iterator", items):
                 return iter(items)
             case ("buffer", number, position):
@@ -57,6 +64,9 @@ class Unpacker(pickle.Unpickler):
                 buffer = io.StringIO(text) if isinstance(text, str) else io.BytesIO(text)
                 buffer.seek(position)
                 return buffer
+            case ("mock_open", number):
+                self.mocks.append(mock.mock_open(read_data=self._slot(number)))
+                return self.mocks[-1]
             case ("open", path, encoding):
                 file = Path(path).open("r" if encoding else "rb", encoding=encoding)  # noqa: SIM115
                 return self._stack.enter_context(file)
@@ -68,8 +78,19 @@ class Unpacker(pickle.Unpickler):
             self._slots[number] = copied(slot.kind, slot.value)
         return self._slots[number]
 
-    def _mock(self, attributes: Any, returns: Any, side_effect: Any) -> Any:
-        rebuilt = mock.MagicMock(return_value=returns, side_effect=side_effect)
+    def _objects(self, number: int, own: list[Any]) -> list[Any]:
+        """Other rows come as a function of the test's own objects, which they are built like."""
+        return self._slots[number](own) if number in self._slots else own
+
+    def _mock(self, key: int, is_async: bool, setup: Any = None) -> Any:
+        """A mock that is met again, as one that returns itself is, comes without its `setup`."""
+        if key not in self._rebuilt:
+            self._rebuilt[key] = mock.AsyncMock() if is_async else mock.MagicMock()
+        rebuilt = self._rebuilt[key]
+        if setup is None:
+            return rebuilt
+        attributes, returns, rebuilt.side_effect = setup
+        rebuilt.return_value = returns
         for name, value in attributes:
             setattr(rebuilt, name, value)
         inner = [returns, *(value for _, value in attributes)]

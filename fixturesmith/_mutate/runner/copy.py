@@ -19,10 +19,14 @@ _Stamp = tuple[int, int, int]
 
 
 class Copy:
+    """The copy, and a stamp of each of its files as it was made."""
+
     def __init__(self, root: Path, path: Path, scratch: Path) -> None:
         """Copy `root` to `path`. `scratch`, which holds all copies, may itself be inside `root`."""
         self._root, self.path, self._scratch = root, path, scratch
         self._stamps: dict[Path, _Stamp] = {}
+        # The files that another program has locked, as it can on Windows.
+        self.locked: set[Path] = set()
         self._clock = int(time.time())
         path.mkdir(parents=True)
         self._copy_folder(Path())
@@ -50,6 +54,10 @@ class Copy:
                 return
         except OSError as error:
             if not os.access(source, os.R_OK):  # the tests can't read it either
+                return
+            if isinstance(error, PermissionError) and source.is_file():
+                self.locked.add(name)
+                target.unlink(missing_ok=True)
                 return
             problem = f"can't copy {name} to a temporary folder: {error.strerror}."
             raise Error("cannot-copy", f"{problem} TMPDIR chooses the folder.") from None

@@ -22,6 +22,7 @@ from typing import NoReturn
 
 from fixturesmith._mutate.messages import TestJob
 from fixturesmith._mutate.runner import plugin
+from fixturesmith._mutate.runner.windows import end_children_with_this_process
 from fixturesmith._mutate.workspace import Workspace, remove_tree
 
 _POLL_SECONDS = 0.005
@@ -49,6 +50,8 @@ def serve(workspace: Workspace, *, fork: bool) -> None:
 
 
 class _Spawned:
+    """A job in a new Python."""
+
     def __init__(self, workspace: Workspace) -> None:
         with workspace.output.open("wb") as output:
             self._process = subprocess.Popen(
@@ -123,6 +126,7 @@ def _input_closes_within(seconds: float) -> bool:
 def _do_job(workspace: Workspace) -> NoReturn:
     code = 1
     try:
+        end_children_with_this_process()
         folder, job = pickle.loads(workspace.job.read_bytes())
         os.chdir(folder)
         importlib.invalidate_caches()

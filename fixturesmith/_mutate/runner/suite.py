@@ -12,6 +12,8 @@ from fixturesmith._mutate.messages import Recording, TestJob, TestReport
 from fixturesmith._mutate.record.markers import with_markers
 from fixturesmith._mutate.runner.workers import JobResult, Workers
 
+Tests = frozenset[str]
+NONE: Tests = frozenset()
 _CONTROL = b'raise RuntimeError("this is the control mutant")\n'
 _NO_TESTS_COLLECTED = 5
 
@@ -30,7 +32,8 @@ class Suite:
         self._workers = workers
         self._sources = list(dict.fromkeys(mutant.source for mutant in mutants))
         self._originals = {each.name: each.text.encode(each.encoding) for each in self._sources}
-        self._green_without: dict[frozenset[str], bool] = {frozenset(): True}
+        # Whether the unchanged tests pass without some, and with some others first.
+        self._is_green: dict[tuple[Tests, Tests], bool] = {(NONE, NONE): True}
         self._as_given = TestJob(tuple(arguments))
         # Rewriting asserts is slow, and only serves messages that are not shown.
         self._job = TestJob(("--assert=plain", *arguments))
@@ -88,11 +91,13 @@ class Suite:
             return result
         return self.run(files)
 
-    def run(self, files: Mapping[str, bytes], skipping: frozenset[str] = frozenset()) -> JobResult:
-        job = replace(self._without(self._job, skipping), stop_early=True)
+    def run(
+        self, files: Mapping[str, bytes], skipping: Tests = NONE, first: Tests = NONE
+    ) -> JobResult:
+        job = replace(self._without(self._job, skipping), stop_early=True, first=first)
         return self._workers.run(job, self.limit, files)
 
-    def _without(self, job: TestJob, skipping: frozenset[str]) -> TestJob:
+    def _without(self, job: TestJob, skipping: Tests) -> TestJob:
         needed = {_file_of(test) for test in self.tests if test not in skipping}
         return replace(job, deselect=skipping, ignore=frozenset(map(_file_of, skipping)) - needed)
 
@@ -101,18 +106,22 @@ class Suite:
         result = self._workers.run(job, self.limit, files)
         return result.answer.recording if result.answer else None
 
-    def judge(self, files: Mapping[str, bytes], skipping: frozenset[str]) -> JobResult:
-        """Run a mutant without the tests that don't reach it, unless the others rely on those."""
-        result = self.run(files, skipping)
-        if is_green(result) or not skipping:
+    def judge(self, files: Mapping[str, bytes], skipping: Tests, first: Tests = NONE) -> JobResult:
+        """Run a mutant without the tests that don't reach it, unless the others rely on those.
+
+        The tests in `first` are the likeliest to kill it.
+        """
+        result = self.run(files, skipping, first)
+        if is_green(result) or not (skipping or first):
             return result
         report: TestReport | None = result.answer
         if report and report.failed and report.failed.keys() <= set(self.tests):
             # The tests after the one that failed have no bearing on it.
             skipping = frozenset(self.tests) - {*report.passed, *report.failed}
-        if skipping not in self._green_without:
-            self._green_without[skipping] = is_green(self.run({}, skipping))
-        return result if self._green_without[skipping] else self.run(files)
+        selection = skipping, first - skipping
+        if selection not in self._is_green:
+            self._is_green[selection] = is_green(self.run({}, *selection))
+        return result if self._is_green[selection] else self.run(files)
 
     def confirm_green(self, killers: Collection[str] | None) -> None:
         """Raise if the tests have gone red by themselves, as one that passes only once does."""

@@ -25,6 +25,8 @@ from fixturesmith._mutate.workspace import Workspace, remove_tree
 
 T = TypeVar("T")
 R = TypeVar("R")
+# Windows takes a moment to close the files of a process that has ended.
+_PAUSES = (0, 0.05, 0.5)
 
 
 class OutOfTime(Exception):
@@ -49,6 +51,8 @@ class _Worker:
         self._workspace = Workspace(folder, root.name or "project")
         self._root = root
         self._copy = Copy(root, self._workspace.project, folder.parent)
+        self.locked = self._copy.locked
+        self.is_usable = True
         self._workspace.temporary.mkdir()
         # Forking saves each job the start of Python and pytest, but is only safe on Linux.
         forks = sys.platform == "linux" and not os.environ.get("FIXTURESMITH_NO_FORK")
@@ -90,10 +94,19 @@ class _Worker:
         output = workspace.output.read_text("utf-8", "replace").replace(
             f"{workspace.project}{os.sep}", ""
         )
-        self._copy.restore()
-        remove_tree(workspace.temporary)
-        workspace.temporary.mkdir(exist_ok=True)
+        self.is_usable = self._cleaned_up()
         return JobResult(answer, reply == b"timeout", output, seconds)
+
+    def _cleaned_up(self) -> bool:
+        """Whether the copy could be put back. On Windows, a file that is still open can't be."""
+        for pause in _PAUSES:
+            time.sleep(pause)
+            with suppress(OSError):
+                self._copy.restore()
+                remove_tree(self._workspace.temporary)
+                self._workspace.temporary.mkdir()
+                return True
+        return False
 
     def stop(self) -> None:
         assert self._process.stdin
@@ -139,7 +152,7 @@ class Workers:
                 raise OutOfTime
             return result
         finally:
-            self._idle.put(worker)
+            self._idle.put(worker if worker and worker.is_usable else None)
 
     def _start(self) -> _Worker:
         with self._starting:
@@ -148,6 +161,11 @@ class Workers:
             folder = self._scratch / str(len(self._all))
             self._all.append(_Worker(self._root, folder, self._sources))
             return self._all[-1]
+
+    @property
+    def locked(self) -> list[str]:
+        """The project's files that could not be copied."""
+        return sorted({name.as_posix() for worker in self._all for name in worker.locked})
 
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         return self._threads.map(work, items)

@@ -49,7 +49,7 @@ def keys_asked(
         return copy
 
     ledgers = list(ledgers)
-    for side in "ab":
+    for side in comparer.watchable:
         for ledger in ledgers:
             comparer.call(side, [watched(row, paths.ROOT) for row in ledger])
     return list(asked)

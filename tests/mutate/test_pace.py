@@ -1,0 +1,85 @@
+"""Answering soon: the order of a run, its clock, and the tests that it leaves out."""
+
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("untraced")
+
+JUDGE = """
+def slow(rows):
+    return len(rows) > 5
+
+def cards(rows):
+    return sum("link_card" in row for row in rows)
+"""
+# The test of `slow` passes at once the first time, and then waits.
+TESTS = """
+import os, time
+import judge
+
+def test_cards():
+    assert judge.cards([{"comment_kind": "book"}, {"link_card": {}}]) == 1
+
+def test_slow():
+    judge.slow([])
+    if os.path.exists(SEEN):
+        time.sleep(120)
+    open(SEEN, "w").close()
+"""
+
+
+@pytest.fixture
+def stalling(lab, tmp_path_factory):
+    seen = tmp_path_factory.mktemp("outside") / "seen"
+    lab.write(judge=JUDGE, test_judge=TESTS.replace("SEEN", repr(str(seen))))
+    return lab
+
+
+def test_the_likeliest_survivor_is_printed_while_the_others_run(stalling):
+    ask = ("mutate", "judge.py", "--jobs", "1", "--tries", "100", "--timeout", "100")
+    command = [sys.executable, "-m", "fixturesmith", *ask]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        first = process.stdout.readline()
+        is_running = process.poll() is None
+        process.kill()
+    assert first.startswith('judge.py:5: fixture: "link_card" -> "comment_kind"')
+    assert is_running
+
+
+def test_seconds_end_the_run_and_it_says_what_was_not_run(stalling):
+    stalling.write_mutants({"> 5": "> 6", "sum(": "max("})
+    ask = ("mutate", "judge.py", "--mutants", "mutants.toml", "--jobs", 1, "--seconds", 3)
+    result = stalling.project.run(*ask, "--json", exits=2).json
+    assert "the time ran out before any mutant was run" in result["error"]["message"]
+    assert [each["result"] for each in result["mutants"]] == ["not-run", "not-run"]
+    # By now the unchanged tests wait too.
+    assert "Raise --seconds" in stalling.project.run(*ask[:-1], 0.5, exits=2).err
+
+
+def test_a_test_in_another_process_runs_only_for_the_functions_that_it_reaches(lab):
+    lab.write(
+        judge="def a():\n    return 1\ndef b():\n    for n in 2, 0: return n\n",
+        test_judge="""
+        import importlib, shutil, subprocess, sys
+
+        def test_a(tmp_path, monkeypatch):
+            shutil.copy("judge.py", tmp_path)
+            monkeypatch.syspath_prepend(tmp_path)
+            assert importlib.import_module("judge").a()
+
+        def test_b():
+            code = "import judge; print(judge.b())"
+            assert subprocess.check_output([sys.executable, "-S", "-c", code]).strip() == b"2"
+        """,
+    )
+    lab.expect([("1", "3", "assertion"), ("2,", "4,", "killed")])
+
+
+def test_a_test_that_reads_the_source_still_gets_its_calls_recorded(story):
+    text = story.project.read("judge.py")
+    story.write(
+        test_text=f"def test_text():\n    assert len(open('judge.py').read()) < {len(text) + 9}"
+    )
+    story.expect([('"link_card"', '"comment_kind"', "fixture")], tries=100)

@@ -1,0 +1,85 @@
+"""`mutate --ledger`: what each survivor would do to the real count."""
+
+import pytest
+
+JUDGE = """
+def cards(rows):
+    return {"days": 0, "cards": sum("link_card" in row for row in rows)}
+
+def long_posts(rows):
+    return sum(row.get("chars", 0) > 9999 for row in rows)
+
+def is_liked(row):
+    return row.get("metrics", {}).get("likes", 0) > 0
+
+def approvers(rows):
+    return sorted(row["approved_by"] for row in rows if "approved_by" in row)
+
+def idle(rows):
+    return len(rows) + 7
+"""
+TESTS = """
+from judge import *
+
+def test_all():
+    rows = [{"comment_kind": "book"}, {"link_card": {"title": "A"}}]
+    assert cards(rows)["cards"] == 1
+    assert long_posts(rows) == 0
+    assert not is_liked(rows[0])
+    assert approvers(rows) == []
+"""
+MUTANTS = {
+    '"link_card" in': '"comment_kind" in',
+    "> 9999": ">= 9999",
+    '"likes", 0) > 0': '"likes", 0) > 1',
+    "sorted(": "list(",
+    "+ 7": "+ 8",
+}
+
+
+@pytest.fixture
+def judged(lab):
+    lab.project.copy("posts.jsonl")
+    lab.write(judge=JUDGE, test_judge=TESTS)
+    return lab
+
+
+def test_survivors_are_run_on_the_ledger_and_ranked(judged):
+    rows = judged.project.rows("posts.jsonl")
+    found = judged.mutate(MUTANTS, "--ledger", "posts.jsonl", tries=100)
+    cards, long_posts, liked, approvers, idle = map(found.get, MUTANTS)
+    counts = [sum(key in row for row in rows) for key in ("link_card", "comment_kind")]
+    assert [cards["whole"][side] for side in "ab"] == counts
+    assert cards["question"]["subject"] == "cards(...)['cards']"
+    (line,) = cards["question"]["lines"]
+    assert "comment_kind" in rows[line - 1].keys() - {"link_card"}
+
+    likes = [row.get("metrics", {}).get("likes", 0) for row in rows]
+    assert [liked["whole"][side] for side in "ab"] == [sum(n > at for n in likes) for at in (0, 1)]
+    assert (long_posts["whole"]["differs"], long_posts["question"]) == (False, None)
+    assert (idle["whole"], idle["not_on_ledger"]) == (None, "no test's call reaches it")
+    assert list(found.values()).index(cards) < list(found.values()).index(liked) < 3
+
+    assert approvers["whole"]["a_repr"].startswith("<private list")
+    assert not {row["approved_by"] for row in rows if row.get("approved_by", "?") in str(found)}
+
+
+@pytest.mark.usefixtures("untraced")
+def test_the_report_asks_which_is_meant_and_needs_no_shape_file(judged):
+    (judged.project.root / "tests/fixtures/posts.shape.json").unlink()
+    judged.write_mutants(dict(list(MUTANTS.items())[:3]))
+    ask = ("mutate", "judge.py", "--mutants", "mutants.toml", "--ledger", "posts.jsonl")
+    report = judged.project.run(*ask, "--tries", 100, "--jobs", 1, exits=1).out
+    for part in (
+        "On the ledger's 240 rows, cards(...)['cards'] differs, and either may be right.",
+        "  comment_kind=book  no link_card",
+        "    on this row: yours 0, the other 1\n  If the original is right, add beside",
+        "On the ledger's 240 rows, both give 0.",
+        "By their difference on the ledger, the largest first:",
+    ):
+        assert part in report
+
+
+def test_a_shape_file_is_no_ledger(judged):
+    error = judged.error("judge.py", "--ledger", "tests/fixtures/posts.shape.json")
+    assert "needs the real ledger" in error["message"]
