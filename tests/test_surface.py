@@ -71,7 +71,7 @@ JSON_KEYS = {
     "audit judge.py --against few.jsonl": "checked skipped leaks suspects",
     f"separate {SHAPE} len(rows) 0": f"{SEPARATION} output test",
     "check": "checked findings ignored skipped_files unreadable fixes notes",
-    "mutate judge.py --list": "tests_run mutants",
+    "mutate judge.py --list": "tests_run mutants notes",
     "drift posts.jsonl": "ledger shape drifted checked changes findings skipped notes",
 }
 SHAPE_FILE_KEYS = """

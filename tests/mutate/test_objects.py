@@ -84,4 +84,4 @@ def test_objects_get_a_cause_and_an_assertion_that_kills(lab):
         margin = line[: len(line) - len(line.lstrip())]
         lines.insert(mutant["test"]["line"], indent(mutant["assertion"], margin))
     lab.project.write("test_judge.py", "\n".join(lines))
-    lab.expect([(old, new, "killed") for old, new, _ in table])
+    lab.expect([(old, new, "killed") for old, new, _ in table], exits=0)

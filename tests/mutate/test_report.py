@@ -86,7 +86,7 @@ def test_advice_for_rows_that_cannot_be_written_into_the_call(lab):
     report = lab.project.run("mutate", "judge.py", *flags, exits=1).out
     assert "with 1 row more, at index 0, Log.opening returns" in report
     assert '  Add (real):\n    {"id": ' in report
-    assert "Once the call's rows include those: assert log.opening() == " in report
+    assert "With those rows, if the original is right: assert log.opening() == " in report
     assert "  Add a test with an empty ledger.\n" in report
 
 

@@ -23,6 +23,7 @@ _MAX_INPUTS_OF_A_FUNCTION = 3
 MAX_INPUTS = 6
 # A plain function of a few rows makes fewer calls and returns than this, with its replay.
 _EVENTS_PER_TRY = 2_000
+_MAX_COST_WATCHED = 8
 _ONE_ROW = ("row", "object")
 _MAX_JOINED = 12
 _MAX_JOINED_LENGTH = 40
@@ -60,6 +61,8 @@ class RowInput:
     # Which of the scene's ledgers this is, and the values in the others, which it may be joined to.
     ledger: int = 0
     joined: tuple[str, ...] = ()
+    # How many tries one ledger counts for.
+    cost: int = 1
 
     @property
     def function(self) -> str:
@@ -72,21 +75,22 @@ class RowInput:
 
     @property
     def sees_keys(self) -> bool:
-        return self.kind in ("rows", "row", "objects", "object")
+        """Whether it is handed the rows themselves, and is quick enough to watch on many."""
+        return self.kind in ("rows", "objects", *_ONE_ROW) and self.cost <= _MAX_COST_WATCHED
 
     @property
     def takes_one_row(self) -> bool:
         return self.alone and self.kind in _ONE_ROW
 
-    def cost(self, version: Version) -> int:
-        """How many tries one ledger counts for. Counting calls, unlike timing them, repeats."""
+    def measured(self, version: Version) -> "RowInput":
+        """The same with its `cost`. Counting calls, unlike timing them, repeats."""
         calls = itertools.count()
         sys.setprofile(lambda *_: next(calls))
         try:
             self.outcome(version, self.rows[:2] or list(self.shape.examples[:1]))
         finally:
             sys.setprofile(None)
-        return 1 << (next(calls) // _EVENTS_PER_TRY).bit_length()
+        return replace(self, cost=1 << (next(calls) // _EVENTS_PER_TRY).bit_length())
 
     def play(self, version: Version, rows: list[Row]) -> Outline:
         """The scene's outline with these rows, which it may change."""
@@ -137,8 +141,8 @@ def chosen_inputs(candidates: Sequence[RowInput], original: Version) -> list[Row
         has_room = len(chosen) < MAX_INPUTS and alike < _MAX_INPUTS_OF_A_FUNCTION
         key = (each.tie.number, each.ledger)
         if has_room and key not in chosen and each.reproduces(original):
-            chosen[key] = each
-    return sorted(chosen.values(), key=lambda each: each.cost(original))
+            chosen[key] = each.measured(original)
+    return sorted(chosen.values(), key=lambda each: each.cost)
 
 
 def _numbered(inputs: list[RowInput]) -> Iterator[RowInput]:

@@ -48,6 +48,8 @@ class Player:
         self._recorded_workspace, self._workspace = recording.workspace, workspace
         self._guard = Guard(workspace)
         self._outliner = Outliner(str(workspace.path), drain=True)
+        # The files that are known to be as a scene needs them.
+        self._on_disk: dict[str, bytes] = {}
         self._log = logging.StreamHandler(io.StringIO())
         logging.root.addHandler(self._log)
         for folder in {call.folder for call in self.calls}:
@@ -80,17 +82,28 @@ class Player:
         return outline | self._files_written()
 
     def _write_files(self, steps: list[Step]) -> None:
-        for name in self._guard.written | self._guard.databases:
-            if Path(name).is_file():
-                Path(name).unlink()
+        if changed := self._guard.written | self._guard.databases:
+            for name in changed:
+                if Path(name).is_file():
+                    Path(name).unlink()
+            self._on_disk = {
+                path: content
+                for path, content in self._on_disk.items()
+                if path not in changed and Path(path).exists()
+            }
         self._guard.written.clear()
+        files: dict[str, bytes | None] = {}
         for step in reversed(steps):  # a file is as the first step to read it found it
-            call = self.calls[step.number]
-            for name, content in {**call.files, **step.files}.items():
-                path = Path(self.here(name))
-                (path if content is None else path.parent).mkdir(parents=True, exist_ok=True)
-                if content is not None:
-                    path.write_bytes(content)
+            files |= {**self.calls[step.number].files, **step.files}
+        for name, content in files.items():
+            path = Path(here := self.here(name))
+            if content is None:
+                path.mkdir(parents=True, exist_ok=True)
+            elif self._on_disk.get(here) != content:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+                if os.path.realpath(here) == here:  # or the guard knows it by another name
+                    self._on_disk[here] = content
 
     @contextmanager
     def _surroundings(self, call: Call) -> Iterator[None]:

@@ -98,9 +98,11 @@ def _compare(
             _outcome(player, steps, version)
     a = _outcome(player, steps, original)
     b = _outcome(player, steps, mutated)
-    noise = set(differing(a, _outcome(player, steps, original)))
-    # Chance may give one result twice, so a difference must also repeat.
-    for _ in range(_REPEATS if set(differing(a, b)) - noise else 0):
+    # Chance may give one result twice, so a difference must show several times over.
+    noise: set[str] = set()
+    for _ in range(_REPEATS):
+        if noise.issuperset(differing(a, b)):
+            break
         noise.update(differing(a, _outcome(player, steps, original)))
     noise |= _misfits(player.calls[number].result, a, noise)
     if noise >= a.keys() - {AS_LITERAL}:

@@ -67,7 +67,7 @@ class RowSearch:
         # A day or a limit among the arguments matters as much as one in the code.
         given = [*row_input.constants, *row_input.joined]
         hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
-        tries = max(1, tries // row_input.cost(self._original))
+        tries = max(1, tries // row_input.cost)
         # Likely rows on which the mutant raises kill it as surely as two values do.
         request = Request(hints, fixture, realism, tries, accepts_raise=True)
         a, b = (
