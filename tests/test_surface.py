@@ -43,7 +43,7 @@ READING = """
     jobs max-line-mb max-depth max-fields max-expansion
 """
 MASKING = "keep mask mask-all"
-SETTINGS = f"{READING} {MASKING} no-mask allow rows verify settled ignore"
+SETTINGS = f"{READING} {MASKING} no-mask allow rows verify settled ignore paths"
 ON_A_LEDGER = f"{READING} {MASKING} no-header scheduler"
 FLAGS = {
     "sample": f"o output rows where separate verify takes via force no-mask {ON_A_LEDGER}",
@@ -53,7 +53,7 @@ FLAGS = {
     "audit": f"against show strict {ON_A_LEDGER}",
     "separate": f"fixture o output force test realism takes via tries seconds no-mask "
     f"{ON_A_LEDGER}",
-    "check": "shape strict fix diff format",
+    "check": "shape strict fix diff format verify write-baseline no-baseline all",
     "mutate": "shape ledger replace mutants catalogue only list quick format jobs "
     "timeout seconds tries",
     "drift": f"shape {ON_A_LEDGER}",
@@ -70,7 +70,7 @@ JSON_KEYS = {
     f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants traits",
     "audit judge.py --against few.jsonl": "checked skipped leaks suspects",
     f"separate {SHAPE} len(rows) 0": f"{SEPARATION} output test",
-    "check": "checked findings ignored skipped_files unreadable fixes notes",
+    "check": "checked findings ignored skipped_files unreadable fixes notes in_baseline reverted",
     "mutate judge.py --list": "tests_run mutants notes",
     "drift posts.jsonl": "ledger shape drifted checked changes findings skipped notes",
 }
@@ -81,7 +81,7 @@ SHAPE_FILE_KEYS = """
 
 ERROR_CODES = """
     bug usage bad-argument bad-settings bad-path unknown-field would-overwrite
-    cannot-read cannot-write unreadable
+    cannot-read cannot-write unreadable bad-baseline verify-failed
     not-a-ledger bad-gzip bad-encoding broken-line bad-row mixed-formats no-rows ledger-changed
     ambiguous-rows
     line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed

@@ -16,7 +16,7 @@ from fixturesmith._core.source_text import Location
 from fixturesmith._core.words import counted, listed
 from fixturesmith._invariants.invariant import MIN_ROWS
 from fixturesmith._ledger.positions import is_unknown
-from fixturesmith._sample.output import fixture_checksum
+from fixturesmith._sample.output import is_as_written
 from fixturesmith._shape.file import SUFFIX, read_document
 from fixturesmith._shape.model import Shape
 
@@ -53,7 +53,7 @@ def find_weaknesses(
 def _is_as_sampled(file: Path) -> bool:
     shape_file = file.with_name(file.stem + SUFFIX)
     written = read_document(shape_file).get("fixtures", {}) if shape_file.is_file() else {}
-    return file.name in written and written[file.name] == fixture_checksum(file.read_bytes())
+    return file.name in written and is_as_written(file.read_bytes(), [written[file.name]])
 
 
 def _uncovered(shape: Shape, members: Sequence[Candidate]) -> Weakness | None:
