@@ -56,10 +56,10 @@ def test_a_thin_fixture_blocks_the_commit_until_it_is_fixed(shaped, tmp_path_fac
     shaped.run("check", "--fix", exits=1)
     assert commit().returncode == 0
 
-    # Only the shape file changes, and a fixture that is not in the commit is rechecked.
+    # The shape file changes, and a test that is not in the commit is rechecked.
     grown = [row | {"region": "eu"} for row in shaped.rows("tests/fixtures/posts.jsonl")]
     shaped.run("sample", shaped.write("ledger/posts.jsonl", grown), "--force")
-    git("add", "tests/fixtures/posts.shape.json")
+    git("add", "tests/fixtures")
     blocked = git("commit", "-m", "Change")
     assert "tests/test_it.py:1: thin-row: lacks region" in blocked.stderr
     assert blocked.returncode == 1

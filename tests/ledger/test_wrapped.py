@@ -75,6 +75,7 @@ def test_the_fixture_keeps_the_wrapper_but_not_its_private_values(project):
 
 def test_a_document_takes_other_rows_in_its_own_form():
     assert json.loads(Document("[{}]", "jsonl").with_rows(ROWS)) == ROWS
-    wrapped = Document('{"data": [{}]}', "jsonl", rows_at="data")
+    wrapped = Document('{"data": [{}]}', "jsonl", {"rows_at": "data"})
     assert json.loads(wrapped.with_rows([])) == {"data": []}
+    assert Document("[{}]", "jsonl", {"rows_at": "data"}).rows == [{}]
     assert Document("", "csv").with_rows([{"a": "1", "b": "2"}]) == "a,b\n1,2\n"

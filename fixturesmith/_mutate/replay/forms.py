@@ -36,7 +36,7 @@ def form_of(slot: Slot, shape: Shape) -> Form:
             return Form(fresh(objects.rows), objects.filled, objects.build)
         case "lines":
             return _lines(value, shape)
-    document = Document(value, shape.kind)
+    document = Document(value, shape.kind, shape.reading)
     return Form(document.rows, document.with_rows)
 
 
