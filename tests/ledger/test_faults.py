@@ -61,6 +61,7 @@ def test_an_integer_of_thousands_of_digits_is_no_crash(project, digits):
             "b.jsonl:1: an integer has more digits" in project.run("shape", "b.jsonl", exits=2).err
         )
         return
+    project.run("sample", "b.jsonl", "--mask-all")
     project.run("sample", "b.jsonl")
     project.run("drift", "b.jsonl")
     project.run("schema", "b.jsonl")
