@@ -16,6 +16,7 @@ from fixturesmith._core.settings import Settings
 from fixturesmith._drift.columns import Columns, Sign
 from fixturesmith._drift.stretches import Trace
 from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.of_fields import FieldFact
 from fixturesmith._judge.rows import Violation, row_violations
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
@@ -145,7 +146,7 @@ class _Judge:
         for path in present:
             # A CSV column that was always empty is, once filled, a new field.
             if path in shape.fields and not shape.fields[path].present:
-                never = Invariant("field", shape.rows, shape.rows, then=Condition(path))
+                never = FieldFact("field", shape.rows, shape.rows, then=Condition(path))
                 yield Violation(never, path, path)
 
     def _is_drift(self, violation: Violation) -> bool:

@@ -11,8 +11,8 @@ from typing import Any
 from zlib import crc32
 
 from fixturesmith._drift.scan import Breach, names_masked_value
-from fixturesmith._invariants.formats import KeepsLayout, layout_invariants
 from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._invariants.of_fields import KeepsLayout, layout_invariants
 from fixturesmith._invariants.on_values import Memory, ValueInvariant
 from fixturesmith._judge.ledgers import value_violations
 from fixturesmith._judge.rows import on_values

@@ -1,10 +1,9 @@
 """Facts that held in a ledger, each with its support."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
-from fixturesmith._core import paths
 from fixturesmith._core.rows import Scalar, same, to_json
 
 # An invariant is weak if it rests on fewer rows than this, or is likelier than this by chance.
@@ -22,6 +21,14 @@ class Condition:
 
     def has_value(self, value: object) -> bool:
         return value in self.values and any(same(value, each) for each in self.values)
+
+    def holds(self, values: Mapping[str, Any]) -> bool:
+        """Whether it is true of a row, given as its values by path."""
+        if self.path not in values:
+            return False
+        if self.values:
+            return self.has_value(values[self.path])
+        return values[self.path] is not None or not self.not_null
 
     def __str__(self) -> str:
         if self.values:
@@ -41,25 +48,11 @@ def show_value(value: Scalar) -> str:
 class Invariant:
     """One fact. Facts about fields inside an array or a map hold for each item, and count items.
 
-    kind            meaning
-    always          `then` is in every row, or in every object that could hold it
-    together        a row has all of `members` or none
-    implies         `when` never comes without `then`
-    never-together  `when` and `then` never share a row
-    brings          the tag value `when` never comes without `then`
-    excludes        the tag values `when` never come with `then`
-    only-with       `when` comes only with the tag values `then`
-
-    These follow from a shape's fields, so they are made only to say what a row breaks:
-
-    field           no real row has `then`
-    type            `then` only ever had its seen types
-    values          `then` only ever had `then.values`
-    format          `then` only ever had its format
-    filled          `then` was never empty
-    variant         no real row has this set of fields
-    range           `then` stayed between the two `then.values`
+    Each kind is a subclass, in a module with the code that finds it. `kinds.py` lists them.
     """
+
+    # In terms of `when` and `then`.
+    SENTENCE: ClassVar[str]
 
     kind: str
     support: int
@@ -88,14 +81,7 @@ class Invariant:
         return self.members or tuple(side for side in (self.when, self.then) if side)
 
     def __str__(self) -> str:
-        when, then = self.when, self.then or Condition("")
-        if self.kind == "together":
-            return f"{', '.join(map(str, self.members))} come together"
-        if self.kind == "range":
-            return f"{then.path} stays within {' to '.join(map(show_value, then.values))}"
-        if self.kind == "always":
-            return f"every {(paths.parent(then.path) or 'row')} has {then}"
-        return _SENTENCES[self.kind].format(when=when, then=then)
+        return self.SENTENCE.format(when=self.when, then=self.then)
 
     def with_conditions(self, change: Callable[[Condition], Condition]) -> Self:
         """The same fact with each condition changed, as masking does."""
@@ -142,21 +128,6 @@ class Invariant:
             lines=tuple((each["file"], each["line"]) for each in document.get("lines", ())),
             estimated=document.get("estimated", False),
         )
-
-
-_SENTENCES = {
-    "implies": "{when} implies {then}",
-    "never-together": "{when} never comes with {then}",
-    "brings": "{when} brings {then}",
-    "excludes": "{when} excludes {then}",
-    "only-with": "{when} comes only with {then}",
-    "field": "no real row has {then}",
-    "type": "{then} keeps its types",
-    "variant": "no real row has this set of fields",
-    "format": "{then} keeps its format",
-    "filled": "{then} is never empty",
-    "values": "the only values seen are {then}",
-}
 
 
 def side_to_json(key: str, side: Condition) -> dict[str, Any]:

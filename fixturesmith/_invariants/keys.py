@@ -21,6 +21,8 @@ _KEY_FORMATS = ("uuid", "hex", "id", "email", "url")
 class Repeats(Invariant):
     """`support` of the `of` values of `then` repeat an earlier one. Nothing can break it."""
 
+    SENTENCE = "{then} repeats"
+
     @property
     def near(self) -> bool:
         return False
@@ -29,18 +31,13 @@ class Repeats(Invariant):
     def binding(self) -> bool:
         return False
 
-    def __str__(self) -> str:
-        return f"{self.then} repeats"
-
 
 class Unique(ValueInvariant):
     """No value of `then` repeats."""
 
+    SENTENCE = "{then} is unique"
     SPANS_ROWS = True
     IS_NUMERIC = False
-
-    def __str__(self) -> str:
-        return f"{self.then} is unique"
 
     @property
     def allow_line(self) -> str:

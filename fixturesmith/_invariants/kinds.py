@@ -1,10 +1,11 @@
-"""Every kind of invariant that has a class of its own, by the name in a shape file."""
+"""Every kind of invariant that a shape file can hold."""
 
 from typing import Any
 
 from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._invariants.keys import Repeats, Unique, UniqueWhen
 from fixturesmith._invariants.order import AscendingPerKey, Ordered
+from fixturesmith._invariants.presence import Always, Implies, NeverTogether, Together
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.at_most import AtMost
 from fixturesmith._invariants.relations.chains import Chain
@@ -16,6 +17,7 @@ from fixturesmith._invariants.relations.references import RefersTo
 from fixturesmith._invariants.relations.running_totals import RunningTotal
 from fixturesmith._invariants.relations.signs import Sign
 from fixturesmith._invariants.relations.sums import Sum
+from fixturesmith._invariants.tags import Brings, Excludes, OnlyWith
 
 # In the order in which they are looked for. Equal is first, so that copies can be set aside.
 RELATIONS: tuple[type[Relation], ...] = (
@@ -29,6 +31,13 @@ REPAIR_ORDER: tuple[type[Relation], ...] = (
 )
 
 _CLASSES: dict[str, type[Invariant]] = {
+    "always": Always,
+    "together": Together,
+    "implies": Implies,
+    "never-together": NeverTogether,
+    "brings": Brings,
+    "excludes": Excludes,
+    "only-with": OnlyWith,
     "unique": Unique,
     "repeats": Repeats,
     "ascending": Ordered,
@@ -38,4 +47,4 @@ _CLASSES: dict[str, type[Invariant]] = {
 
 
 def invariant_from_json(document: dict[str, Any]) -> Invariant:
-    return _CLASSES.get(document["kind"], Invariant).from_json(document)
+    return _CLASSES[document["kind"]].from_json(document)

@@ -1,9 +1,11 @@
-"""Invariants on which fields are there together."""
+"""Which fields are there together: `always`, `together`, `implies` and `never-together`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS
+from fixturesmith._fields.field import Field
 from fixturesmith._fields.node import Node
 from fixturesmith._invariants.chance import chance_apart, chance_within, is_near, is_weak
 from fixturesmith._invariants.groups import Feature, Group, Groups
@@ -11,6 +13,62 @@ from fixturesmith._invariants.invariant import MIN_ROWS, Condition, Invariant
 
 # With more groups than this, most pairs never meet, and saying so tells nothing.
 _FEW_GROUPS = 40
+
+
+class Always(Invariant):
+    """`then` is in every row, or in every object that could hold it."""
+
+    @property
+    def holder(self) -> str:
+        return paths.parent(self.conditions[0].path)
+
+    def __str__(self) -> str:
+        return f"every {self.holder or 'row'} has {self.then}"
+
+
+class Need(Invariant):
+    """A row that meets one of `triggers` must meet all of `wants`. The judge chains these."""
+
+    @property
+    def triggers(self) -> Sequence[Condition]:
+        return self.conditions[:1]
+
+    @property
+    def wants(self) -> Sequence[Condition]:
+        return self.conditions[1:]
+
+
+class Implies(Need):
+    """`when` never comes without `then`."""
+
+    SENTENCE = "{when} implies {then}"
+
+
+class Together(Need):
+    """A row has all of `members` or none."""
+
+    @property
+    def triggers(self) -> Sequence[Condition]:
+        return self.members
+
+    wants = triggers
+
+    def __str__(self) -> str:
+        return f"{', '.join(map(str, self.members))} come together"
+
+
+class Bar(Invariant):
+    """`when` rules something out."""
+
+    def is_broken(self, values: Mapping[str, Any], fields: Mapping[str, Field]) -> bool:
+        """`values` are those of one row or item, by path."""
+        return all(side.holds(values) for side in self.conditions)
+
+
+class NeverTogether(Bar):
+    """`when` and `then` never share a row."""
+
+    SENTENCE = "{when} never comes with {then}"
 
 
 def always(groups: Groups) -> Iterator[Invariant]:
@@ -23,14 +81,14 @@ def _always(groups: Groups, node: Node) -> Iterator[Invariant]:
     holder = groups.nodes[paths.parent(node.path)]
     could = holder.types["object"]
     if node.count == could:
-        yield Invariant("always", could, could, then=Condition(node.path), weak=could < MIN_ROWS)
+        yield Always("always", could, could, then=Condition(node.path), weak=could < MIN_ROWS)
     if could < holder.filled_count:
         return  # the holder's counts can't tell its objects from its other values
     not_null = node.count == could
     count, bit = (node.filled_count, node.filled) if not_null else (node.count, node.there)
     if is_near(could - count, could):
         lines = groups.lines(holder.when_filled.positions(bit, having=False))
-        yield Invariant("always", count, could, then=Condition(node.path, not_null), lines=lines)
+        yield Always("always", count, could, then=Condition(node.path, not_null), lines=lines)
 
 
 def together(groups: Groups) -> Iterator[Invariant]:
@@ -39,7 +97,7 @@ def together(groups: Groups) -> Iterator[Invariant]:
             members, rows = tuple(each.condition for each in group.members), group.leader.rows
             population = groups.population(*(member.path for member in members))
             weak = is_weak(rows, chance_within(rows, rows, population))
-            yield Invariant("together", rows, rows, members=members, weak=weak)
+            yield Together("together", rows, rows, members=members, weak=weak)
 
 
 def implies(groups: Groups) -> Iterator[Invariant]:
@@ -55,7 +113,7 @@ def implies(groups: Groups) -> Iterator[Invariant]:
                 group.entails |= target.leader.bit | target.entails
             if not goes_without_saying and not (weak and target.leader.bit & weakly_entails):
                 sides = leader.condition, target.leader.condition
-                yield Invariant("implies", leader.rows, leader.rows, *sides, weak=weak)
+                yield Implies("implies", leader.rows, leader.rows, *sides, weak=weak)
             weakly_entails |= target.leader.cooccurrence.absent_with.never
 
 
@@ -80,9 +138,7 @@ def nearly_implies(groups: Groups) -> Iterator[Invariant]:
                 said |= target.entails
                 lines = groups.lines(leader.cooccurrence.positions(then.bit, having=False))
                 sides = leader.condition, then.condition
-                yield Invariant(
-                    "implies", leader.rows - exceptions, leader.rows, *sides, lines=lines
-                )
+                yield Implies("implies", leader.rows - exceptions, leader.rows, *sides, lines=lines)
 
 
 def never_together(groups: Groups) -> Iterator[Invariant]:
@@ -111,11 +167,11 @@ def _apart(groups: Groups, rarer: Feature, other: Feature) -> Invariant | None:
     population = groups.population(*(side.path for side in sides))
     chance = chance_apart(rows, other.rows, population, exceptions)
     if not exceptions:
-        return Invariant("never-together", rows, rows, *sides, weak=is_weak(rows, chance))
+        return NeverTogether("never-together", rows, rows, *sides, weak=is_weak(rows, chance))
     if not is_near(exceptions, rows, chance):
         return None
     lines = groups.lines(rarer.cooccurrence.positions(other.bit, having=True))
-    return Invariant("never-together", rows - exceptions, rows, *sides, lines=lines)
+    return NeverTogether("never-together", rows - exceptions, rows, *sides, lines=lines)
 
 
 def _tag_parts(one: Group, other: Group) -> bool:

@@ -1,12 +1,16 @@
-"""Tags: fields with few values that decide which other fields a row has."""
+"""Tags: fields with few values that decide which other fields a row has.
+
+Their invariants are `brings`, `excludes` and `only-with`.
+"""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from math import fsum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fixturesmith._core.rows import Scalar
 from fixturesmith._fields.cooccurrence import CooccurrenceCounts
+from fixturesmith._fields.field import Field
 from fixturesmith._fields.node import Node
 from fixturesmith._invariants.chance import (
     chance_apart,
@@ -17,10 +21,35 @@ from fixturesmith._invariants.chance import (
 )
 from fixturesmith._invariants.groups import Group, Groups
 from fixturesmith._invariants.invariant import MAX_CHANCE, Condition, Invariant
+from fixturesmith._invariants.presence import Bar, Need
 
 FEW_VALUES = 12
 # A larger number is a size or an id that happens to recur.
 _LARGEST_CODE = 999
+
+
+class Brings(Need):
+    """The tag value `when` never comes without `then`."""
+
+    SENTENCE = "{when} brings {then}"
+
+
+class Excludes(Bar):
+    """The tag values `when` never come with `then`."""
+
+    SENTENCE = "{when} excludes {then}"
+
+
+class OnlyWith(Bar):
+    """`when` comes only with the tag values `then`."""
+
+    SENTENCE = "{when} comes only with {then}"
+
+    def is_broken(self, values: Mapping[str, Any], fields: Mapping[str, Field]) -> bool:
+        when, tag = self.conditions
+        # A value that the tag never had is a fault of its own.
+        is_known = tag.path in values and fields[tag.path].has_value(values[tag.path])
+        return is_known and when.holds(values) and not tag.holds(values)
 
 
 class ValueCount(NamedTuple):
@@ -128,10 +157,10 @@ class PossibleTag:
             if not exceptions:
                 weak = is_weak(value.rows, chance)
                 said |= group.entails
-                yield Invariant("brings", value.rows, value.rows, *sides, weak=weak)
+                yield Brings("brings", value.rows, value.rows, *sides, weak=weak)
             elif is_near(exceptions, value.rows, chance):
                 lines = self.groups.lines(value.cooccurrence.positions(leader.bit, having=False))
-                yield Invariant("brings", value.rows - exceptions, value.rows, *sides, lines=lines)
+                yield Brings("brings", value.rows - exceptions, value.rows, *sides, lines=lines)
 
     def _confines(self, group: Group) -> Iterator[Invariant]:
         leader, meeting, tag = group.leader, self._meeting[group], self.node.path
@@ -144,7 +173,7 @@ class PossibleTag:
                 group.bound_to[tag] = frozenset(values)
             if not is_said:
                 sides = leader.condition, Condition(tag, values=values)
-                yield Invariant("only-with", leader.rows, leader.rows, *sides, weak=weak)
+                yield OnlyWith("only-with", leader.rows, leader.rows, *sides, weak=weak)
             if is_said or not weak:
                 return
         # A common value can exclude the group even where the rare ones prove nothing.
@@ -158,7 +187,7 @@ class PossibleTag:
         if apart:
             rows = sum(value.rows for value in apart)
             when = Condition(tag, values=tuple(value.value for value in apart))
-            yield Invariant("excludes", rows, rows, when, leader.condition)
+            yield Excludes("excludes", rows, rows, when, leader.condition)
 
 
 def _fewest_with(value: ValueCount, bit: int) -> int:

@@ -4,7 +4,7 @@ No finding rests on these, but a made row that has one is not like the ledger's 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,8 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
 from fixturesmith._fields.field import Field
 from fixturesmith._fields.formats import PATTERNS
-from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.invariant import Invariant
+from fixturesmith._invariants.of_fields import FieldFact, broken_fact
 from fixturesmith._judge.rows import is_bounded
 from fixturesmith._shape.model import Shape
 
@@ -32,35 +33,24 @@ class Novelty:
         old = {(path, repr(value)) for path, value in shape.walk(base)}
         found: list[Invariant] = []
         for path, value in shape.walk(row):
-            if path in shape.fields and (path, repr(value)) not in old:
-                found += self.of_value(shape.fields[path], value)
+            is_new = path in shape.fields and (path, repr(value)) not in old
+            if is_new and (broken := self.of_value(shape.fields[path], value)):
+                found.append(broken)
         variant = shape.variant_of(row)
         if not found and variant != shape.variant_of(base) and variant not in self._variants:
-            return [Invariant("variant", shape.rows, shape.rows)]
+            return [FieldFact("variant", shape.rows, shape.rows)]
         return found
 
-    def of_value(self, field: Field, value: Any) -> Iterator[Invariant]:
+    def of_value(self, field: Field, value: Any) -> Invariant | None:
         """The way, if any, in which a value is unlike every value that its field had."""
-
-        def fact(kind: str, *values: Any) -> Invariant:
-            then = Condition(field.path, values=values)
-            return Invariant(kind, field.count, field.count, then=then)
-
         if value is None or field.has_value(value) or self._is_allowed(field, value):
-            return
-        if not field.takes_type_of(value):
-            yield fact("type")
-        elif value in ("", [], {}):
-            if not field.empty:
-                yield fact("filled")
-        elif isinstance(value, dict | list):
-            return
-        elif field.values:
-            yield fact("values", *(seen for seen, _ in field.values))
-        elif not self._is_in_format(field, value):
-            yield replace(fact("format"), support=field.count - field.misfits)
-        elif is_bounded(self._shape, field) and field.is_outside_range(value):
-            yield fact("range", field.minimum, field.maximum)
+            return None
+        if field.takes_type_of(value) and value in ("", [], {}):
+            return None if field.empty else FieldFact.about(field, "filled")
+        broken = broken_fact(field, value, is_bounded=is_bounded(self._shape, field))
+        if broken or isinstance(value, dict | list) or self._is_in_format(field, value):
+            return broken
+        return replace(FieldFact.about(field, "format"), support=field.count - field.misfits)
 
     def _is_allowed(self, field: Field, value: Any) -> bool:
         rows = map(self._shape.without_blanks, self._allowed)

@@ -10,8 +10,10 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import TYPE_NAMES, Row
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import MIN_ROWS, Condition, Invariant
+from fixturesmith._invariants.of_fields import FieldFact, broken_fact
 from fixturesmith._invariants.on_values import ValueInvariant
-from fixturesmith._shape.allow import holds, parse_allow, value_line
+from fixturesmith._invariants.presence import Always, Bar, Implies, Need
+from fixturesmith._shape.allow import parse_allow, value_line
 from fixturesmith._shape.model import Shape
 
 # The values of one row, array item or map entry, by path.
@@ -48,7 +50,7 @@ def on_values(shape: Shape) -> list[ValueInvariant]:
 
 def is_bounded(shape: Shape, field: Field) -> bool:
     """Whether a value outside the field's range is odd. Times and counters outgrow theirs."""
-    return not field.is_time and field.path not in _index_of(shape).unbounded
+    return _index_of(shape).is_bounded(field)
 
 
 class _Index:
@@ -60,8 +62,8 @@ class _Index:
         self.allowed_values = [each.subject for each in self.allowances if each.verb == "is"]
         # By the object that always has a field; by what needs a field; by what rules one out.
         self.required: dict[str, list[Invariant]] = defaultdict(list)
-        self.needs: dict[str, list[Invariant]] = defaultdict(list)
-        self.bars: dict[str, list[Invariant]] = defaultdict(list)
+        self.needs: dict[str, list[Need]] = defaultdict(list)
+        self.bars: dict[str, list[Bar]] = defaultdict(list)
         self.on_values: list[ValueInvariant] = []
         for invariant in (each for each in shape.invariants if each.binding):
             self._add(invariant)
@@ -70,16 +72,13 @@ class _Index:
         self.unbounded = {path for each in self.on_values for path in each.unbounded}
 
     def _add(self, invariant: Invariant) -> None:
-        path = invariant.conditions[0].path
-        if invariant.kind == "always":
-            self.required[paths.parent(path)].append(invariant)
-        elif invariant.kind == "together":
-            for member_path in dict.fromkeys(member.path for member in invariant.members):
-                self.needs[member_path].append(invariant)
-        elif invariant.kind in ("implies", "brings"):
-            self.needs[path].append(invariant)
-        elif invariant.kind in ("never-together", "excludes", "only-with"):
-            self.bars[path].append(invariant)
+        if isinstance(invariant, Always):
+            self.required[invariant.holder].append(invariant)
+        elif isinstance(invariant, Need):
+            for path in dict.fromkeys(trigger.path for trigger in invariant.triggers):
+                self.needs[path].append(invariant)
+        elif isinstance(invariant, Bar):
+            self.bars[invariant.conditions[0].path].append(invariant)
         elif isinstance(invariant, ValueInvariant) and invariant.allow_line not in self._lines:
             self.on_values.append(invariant)
 
@@ -111,28 +110,19 @@ class _Index:
                 scopes.append(home := {})
             home[inner] = value
             broken = self._unseen(field, value) if field else _unknown(shape, inner)
-            if broken and not any(holds(each, home) for each in self.allowed_values):
+            if broken and not any(each.holds(home) for each in self.allowed_values):
                 line = value_line(shape, inner, value) if field else inner
                 yield Violation(broken, inner, line, value=value)
             if field and TYPE_NAMES.get(type(value)) in field.types:
                 yield from self._gather(shape, inner, home, scopes)
 
     def _unseen(self, field: Field, value: Any) -> Invariant | None:
-        """What a value breaks on its own: its field's types, values or range."""
-        count = field.count
-        if count < MIN_ROWS:
+        if field.count < MIN_ROWS:
             return None
-        if not field.takes_type_of(value):
-            return Invariant("type", count, count, then=Condition(field.path))
-        if value is None or isinstance(value, dict | list):
-            return None
-        if field.values and not field.has_value(value):
-            seen = tuple(each for each, _ in field.values)
-            return Invariant("values", count, count, then=Condition(field.path, values=seen))
-        if not field.is_time and field.path not in self.unbounded and field.is_outside_range(value):
-            ends = Condition(field.path, values=(field.minimum, field.maximum))
-            return Invariant("range", count, count, then=ends)
-        return None
+        return broken_fact(field, value, is_bounded=self.is_bounded(field))
+
+    def is_bounded(self, field: Field) -> bool:
+        return not field.is_time and field.path not in self.unbounded
 
     def _lacking(self, values: Values) -> Iterator[Violation]:
         """The fields that every such object has, and this one lacks."""
@@ -144,18 +134,19 @@ class _Index:
     def _unmet(self, shape: Shape, values: Values) -> Iterator[Violation]:
         """Follow needs from what the row has, nearest first, and on through what it lacks."""
         done: set[int] = set()
-        queue: deque[tuple[Invariant, Invariant]] = deque()
+        queue: deque[tuple[Invariant, Need]] = deque()
         for path in values:
             for need in self.needs.get(path, ()):
                 if id(need) not in done and (when := _trigger(need, path, values)):
                     done.add(id(need))
-                    kind = "brings" if when.values else "implies"
-                    queue.append((Invariant(kind, need.support, need.of, when), need))
+                    # Whatever is lacking at the end of the chain is blamed on its start.
+                    start = need if when.values else Implies("implies", need.support, need.of, when)
+                    queue.append((start, need))
         reported: set[str] = set()
         while queue:
             origin, need = queue.popleft()
-            for then in _with_ancestors(need.members or need.conditions[1:], values):
-                if holds(then, values) or then.path in reported:
+            for then in _with_ancestors(need.wants, values):
+                if then.holds(values) or then.path in reported:
                     continue
                 reported.add(then.path)
                 yield _unmet_need(shape, replace(origin, then=then), values)
@@ -170,38 +161,33 @@ class _Index:
         """The fields and tag values that are together here, and never were."""
         for path in values:
             for bar in self.bars.get(path, ()):
-                when, then = bar.conditions
-                if not holds(when, values) or then.path not in values:
+                if not bar.is_broken(values, shape.fields):
                     continue
-                other = values[then.path]
-                if bar.kind != "only-with":
-                    if holds(then, values):
-                        line = f"{_named(shape, when, values)} with {then.path}"
-                        yield Violation(bar, then.path, line, value=other)
-                elif shape.fields[then.path].has_value(other) and not holds(then, values):
-                    line = f"{path} with {value_line(shape, then.path, other)}"
-                    yield Violation(bar, path, line, value=values[path])
+                when, then = bar.conditions
+                # The fault is in the field, and not in the tag value that rules it out.
+                at_fault = path if then.values else then.path
+                line = f"{_named(shape, when, values)} with {_named(shape, then, values)}"
+                yield Violation(bar, at_fault, line, value=values[at_fault])
 
     def _is_allowed(self, violation: Violation, values: Values) -> bool:
         named = {condition.path for condition in violation.invariant.conditions}
         for allowance in self.allowances:
             subject, when = allowance.subject, allowance.when
-            if when is not None and not holds(when, values):
+            if when is not None and not when.holds(values):
                 continue
             if violation.missing:
                 if allowance.verb == "without" and paths.is_under(violation.path, subject.path):
                     return True
-            elif allowance.verb == "with" and when and holds(subject, values):
+            elif allowance.verb == "with" and when and subject.holds(values):
                 is_null = violation.value is None and subject.path == violation.path
                 if is_null or named == {when.path, subject.path}:
                     return True
         return False
 
 
-def _trigger(need: Invariant, path: str, values: Values) -> Condition | None:
+def _trigger(need: Need, path: str, values: Values) -> Condition | None:
     """The condition on `path` that sets a need off, if it holds."""
-    starts = need.members or need.conditions[:1]
-    return next((each for each in starts if each.path == path and holds(each, values)), None)
+    return next((each for each in need.triggers if each.path == path and each.holds(values)), None)
 
 
 def _with_ancestors(conditions: Sequence[Condition], values: Values) -> Iterator[Condition]:
@@ -230,7 +216,7 @@ def _named(shape: Shape, condition: Condition, values: Values) -> str:
 def _unknown(shape: Shape, path: str) -> Invariant | None:
     holder = shape.fields.get(paths.parent(path))
     count = holder.types["object"] if holder else shape.rows
-    return Invariant("field", count, count, then=Condition(path)) if count >= MIN_ROWS else None
+    return FieldFact("field", count, count, then=Condition(path)) if count >= MIN_ROWS else None
 
 
 _INDEXES: WeakKeyDictionary[Shape, _Index] = WeakKeyDictionary()

@@ -10,7 +10,7 @@ from fixturesmith._invariants.invariant import Condition
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Batch, Grid, Record
 from fixturesmith._sample.learn import Learned
-from fixturesmith._shape.allow import holds, parse_condition
+from fixturesmith._shape.allow import parse_condition
 from fixturesmith._shape.model import Shape
 
 

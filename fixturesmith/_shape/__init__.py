@@ -1,11 +1,8 @@
-"""The shape of a ledger, and all that follows from it without the ledger.
+"""The shape of a ledger, and its file.
 
-`model` is the Shape that every step works on, made of `fields` and `invariants`; `public` is the
-part that users see. `file` reads and writes it, with `validation` for an edited file, and
-`discovery` finds a project's.
-
-`violations` says what a row breaks, less what the `allow` setting permits. `builder` makes whole
-rows from `wishes` with `edit`, and `arrange` makes a ledger of them with fresh `keys`.
+`model` is the Shape that every step works on. `file` reads and writes it, with its `traits`, and
+with `validation` for a file that was edited. `discovery` finds a project's shapes, and `allow`
+reads the setting that overrules an invariant.
 
 `overview`, `schema` and `frames` present a shape to people, validators and pandas.
 """

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import Scalar, same, to_json
 from fixturesmith._invariants.invariant import Condition, Invariant, show_value
 from fixturesmith._invariants.on_values import ValueInvariant
+from fixturesmith._invariants.presence import Implies
 from fixturesmith._invariants.relation import BREAKING, Relation
 from fixturesmith._shape.model import Shape, field_path
 
@@ -37,16 +38,6 @@ class Allowance:
     when: Condition | None = None
     # For the last three verbs, the `allow_line` of the invariant that it overrules.
     line: str = ""
-
-
-def holds(condition: Condition, values: Mapping[str, Any]) -> bool:
-    """Whether a condition is true of a row, given as its values by path."""
-    if condition.path not in values:
-        return False
-    value = values[condition.path]
-    if condition.values:
-        return condition.has_value(value)
-    return value is not None or not condition.not_null
 
 
 def parse_allow(shape: Shape) -> list[Allowance]:
@@ -170,7 +161,7 @@ def _without_member(group: Invariant, path: str) -> Iterator[Invariant]:
     if len(rest) > 1:
         yield replace(group, members=rest)
     if rest:
-        yield replace(group, kind="implies", members=(), when=leaver, then=rest[0])
+        yield Implies("implies", group.support, group.of, leaver, rest[0], weak=group.weak)
 
 
 def _overrules(allowance: Allowance, invariant: Invariant, named: list[str]) -> bool:

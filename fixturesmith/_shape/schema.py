@@ -8,8 +8,9 @@ from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import TYPE_NAMES, Scalar
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Condition, Invariant
-from fixturesmith._invariants.on_values import ValueInvariant
-from fixturesmith._shape.allow import holds, parse_allow
+from fixturesmith._invariants.presence import Always, Bar, Need
+from fixturesmith._invariants.tags import OnlyWith
+from fixturesmith._shape.allow import parse_allow
 from fixturesmith._shape.model import Shape
 
 Schema = dict[str, Any]
@@ -29,8 +30,6 @@ def to_schema(shape: Shape, draft: str) -> Schema:
     for invariant in shape.invariants:
         # A schema has no way to relate what is inside a string to anything else.
         steps = (step for side in invariant.conditions for step in paths.split(side.path))
-        if isinstance(invariant, ValueInvariant):
-            continue  # nor to compare two values
         if invariant.binding and (invariant.kind == "always" or Marker.INSIDE not in steps):
             writer.add_invariant(invariant)
     title = {"$schema": _DRAFTS[draft], "title": f"A row of {shape.name}"}
@@ -81,22 +80,22 @@ class _Writer:
         return schema
 
     def add_invariant(self, invariant: Invariant) -> None:
-        first, *others = invariant.conditions
-        if invariant.kind == "always":
+        """Only those on which fields a row has. A schema can't compare two values."""
+        first, last = invariant.conditions[0], invariant.conditions[-1]
+        if isinstance(invariant, Always):
             self._require(first)
-        elif invariant.kind == "together":
-            for other in others:
+        elif isinstance(invariant, Need):
+            for other in invariant.conditions[1:]:
                 self._need(first, other)
-                self._need(other, first)
-        elif invariant.kind in ("implies", "brings"):
-            self._need(first, others[0])
-        elif invariant.kind in ("never-together", "excludes"):
-            self._bar(first, others[0], self._has(others[0]))
-        elif invariant.kind == "only-with" and not self.shape.fields[others[0].path].masked:
-            tag = others[0]
-            seen = (value for value, _ in self.shape.fields[tag.path].values)
-            rest = tuple(value for value in seen if not holds(tag, {tag.path: value}))
-            self._bar(first, tag, self._has(Condition(tag.path, values=rest)))
+                if other in invariant.triggers:
+                    self._need(other, first)
+        elif isinstance(invariant, OnlyWith):
+            tag = self.shape.fields[last.path]
+            rest = tuple(value for value, _ in tag.values if not last.has_value(value))
+            if not tag.masked:
+                self._bar(first, last, self._has(Condition(tag.path, values=rest)))
+        elif isinstance(invariant, Bar):
+            self._bar(first, last, self._has(last))
 
     def _require(self, field: Condition) -> None:
         holder, key = paths.parent(field.path), paths.split(field.path)[-1]

@@ -58,7 +58,7 @@ class Editor:
             unseen: list[Edit] = []
             for edit, is_value_only in self._all_edits(template, field):
                 if is_value_only:
-                    is_outside = any(self.labeller.novelty.of_value(field, edit[-1][1]))
+                    is_outside = bool(self.labeller.novelty.of_value(field, edit[-1][1]))
                 else:
                     is_outside = bool(self.labeller.row_breaks(template.changed(edit)))
                 (unseen if is_outside else realistic).append(edit)
