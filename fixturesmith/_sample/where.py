@@ -20,7 +20,7 @@ class _Filter(NamedTuple):
 
     def passes(self, row: Row) -> bool:
         path = self.condition.path
-        found = any(holds(self.condition, {path: value}) for value in paths.values_at(row, path))
+        found = any(self.condition.holds({path: value}) for value in paths.values_at(row, path))
         return found == self.wanted
 
 
