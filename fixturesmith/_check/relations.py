@@ -21,7 +21,7 @@ def broken_relations(
     rows = [each.row for each in fakes]
     relations = []
     for each in on_values(shape):
-        if isinstance(each, Relation) and each.SPANS_ROWS == is_ledger and _is_known(each, fakes):
+        if isinstance(each, Relation) and is_ledger == each.SPANS_ROWS and _is_known(each, fakes):
             relations.append(each)
     by_relation: dict[str, list[Violation]] = {}
     for violation in value_violations(shape, rows, relations):
@@ -42,6 +42,8 @@ def _is_known(relation: Relation, fakes: Sequence[Candidate]) -> bool:
     """Whether its values can be read without running the code."""
     for fake in fakes:
         for side in relation.conditions:
-            if side.path in fake.unsure or any(map(is_unknown, paths.values_at(fake.row, side.path))):
+            if side.path in fake.unsure or any(
+                map(is_unknown, paths.values_at(fake.row, side.path))
+            ):
                 return False
     return True

@@ -19,8 +19,6 @@ from fixturesmith._edit.columns import (
 )
 from fixturesmith._edit.derived import DerivedValues
 from fixturesmith._edit.edited_row import EditedRow
-from fixturesmith._edit.keys import unused_key
-from fixturesmith._invariants.relations.chains import Chain
 from fixturesmith._edit.repair import Repairer
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._edit.times import at_time_of
@@ -101,9 +99,6 @@ def with_relations(
     invariants = index.on_values if invariants is None else invariants
     if not index.relations or not invariants:
         return list(rows)
-    for chain in invariants:
-        if isinstance(chain, Chain) and chain.paths[0] in index.across:
-            rows = _without_links_ahead(index, rows, given, chain)
     values = DerivedValues(index, [*after, *(each.row for each in rows)], random)
     repairer = Repairer(invariants, values)
     for row, fields in zip(rows, given, strict=True):
@@ -120,24 +115,6 @@ def with_relations(
         else:
             ledger.add_anyhow(row, fields)
     return ledger.rows
-
-
-def _without_links_ahead(
-    index: TemplateIndex, rows: Sequence[EditedRow], given: Given, chain: Chain
-) -> list[EditedRow]:
-    """A chain's first link may be anything but a later row's value, which would repeat it."""
-    link, source = chain.paths
-    plain = [each.row for each in rows]
-    last_rows = {value: number for number, _, value in column(index, plain, source)}
-    cells = column(index, plain, link)
-    used = {*last_rows, *(value for _, _, value in cells)}
-    values = []
-    for number, _, value in cells:
-        if last_rows.get(value, -1) >= number and link not in given[number]:
-            value = unused_key(index, index.shape.fields[link], value, used)
-            used.add(value)
-        values.append(value)
-    return with_column(rows, cells, values)
 
 
 class _LedgerBuilder:

@@ -17,6 +17,7 @@ from fixturesmith._invariants.checker import Checker
 from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.kinds import REPAIR_ORDER
 from fixturesmith._invariants.relation import Relation
+from fixturesmith._invariants.relations.chains import Chain, NewSource
 from fixturesmith._judge.rows import on_values
 from fixturesmith._shape.allow import standing_invariants
 from fixturesmith._shape.model import Shape
@@ -48,6 +49,9 @@ class TemplateIndex:
         # Weak ones too: keeping a relation that held by chance costs only a little variety.
         self.relations = _relations_to_keep(shape)
         self.on_values = [*self.keys_and_orders, *self.relations]
+        for chain in self.relations:
+            if isinstance(chain, Chain) and chain.paths[0] in self.across:
+                self.on_values.append(NewSource(chain.kind, 0, 0, members=chain.members))
         self.within_rows = [
             each for each in self.relations if each.IGNORES_ORDER or not each.SPANS_ROWS
         ]

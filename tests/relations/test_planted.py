@@ -53,6 +53,8 @@ def test_single_rows_keep_their_relations_and_still_vary(sampled, name):
 
 def test_where_is_obeyed_and_the_rest_derived(sampled):
     shape = sampled(planted(["sum_with_a_minus"]))
-    made = [row for each in drawn(ledgers(shape, min_size=2, where={"goods": 10**6})) for row in each]
+    made = [
+        row for each in drawn(ledgers(shape, min_size=2, where={"goods": 10**6})) for row in each
+    ]
     assert {row["goods"] for row in made} == {10**6}
     assert PLANTS["sum_with_a_minus"].holds(made)

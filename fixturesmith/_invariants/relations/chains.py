@@ -72,6 +72,21 @@ class Chain(Relation):
             yield self.per.path, make.unused(entry, self.per.path)
 
 
+class NewSource(Chain):
+    """For making rows: a value that was a unique link already would leave the next row no link."""
+
+    def holds(self, entry: Entry, memory: Memory) -> bool:
+        link, source = map(entry.value, self.paths)
+        return source not in memory and source != link
+
+    def remember(self, row: Entry, memory: Memory) -> None:
+        memory.keep(row.value(self.paths[0]), None)
+
+    def repairs(self, entry: Entry, memory: Memory, make: ValueMaker) -> Iterator[Repair]:
+        for _ in range(_VALUES_PROBED):
+            yield self.paths[1], make.unused(entry, self.paths[1])
+
+
 def _sources(table: EntryTable, link: EntryColumn) -> list[str]:
     """The other fields that have one of the link's last values. Its first may start the chain."""
     if link.field.values or 2 * len(link.counts) < len(link.entries):
