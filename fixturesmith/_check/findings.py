@@ -1,7 +1,8 @@
 """What `check` reports."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 THIN_ROW = "thin-row"
 UNKNOWN_FIELD = "unknown-field"
@@ -14,6 +15,7 @@ TIED_COUNTS = "tied-counts"
 EQUAL_FIELDS = "equal-fields"
 UNREPEATED_KEY = "unrepeated-key"
 MISSING_TRAIT = "missing-trait"
+BROKEN_RELATION = "broken-relation"
 # Not a finding about rows: the file could not be judged.
 UNREADABLE = "unreadable"
 
@@ -28,6 +30,7 @@ CODES = (
     EQUAL_FIELDS,
     UNREPEATED_KEY,
     MISSING_TRAIT,
+    BROKEN_RELATION,
     UNREADABLE,
 )
 # A fact that rests on fewer rows than this may be an accident of history.
@@ -45,6 +48,14 @@ class Finding:
     # The NAME of the ledger that it was judged against, and the fields at fault.
     ledger: str = ""
     fields: tuple[str, ...] = ()
+
+
+class Weakness(NamedTuple):
+    """A finding of `--strict`, before it has a place."""
+
+    code: str
+    message: str
+    fields: Sequence[str]
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from fixturesmith._check import findings
 from fixturesmith._check.candidates import Candidate
 from fixturesmith._core import paths
 from fixturesmith._core.rows import to_json
+from fixturesmith._core.source_text import Location
 from fixturesmith._core.words import counted
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._judge.ledgers import value_violations
@@ -16,7 +17,7 @@ from fixturesmith._shape.model import Shape
 
 def broken_relations(
     shape: Shape, fakes: Sequence[Candidate], *, is_ledger: bool
-) -> Iterator[tuple[Candidate, findings.Weakness]]:
+) -> Iterator[tuple[Shape, Location, findings.Weakness]]:
     """Each relation with the first row that breaks it. Only a ledger's rows are judged together."""
     rows = [each.row for each in fakes]
     relations = []
@@ -35,7 +36,8 @@ def broken_relations(
             f"Shape.ledger derives such values. If it is legal, add allow = [{to_json(allow)}]."
         )
         fields = list(dict.fromkeys(side.path for side in relation.conditions))
-        yield fakes[violations[0].row], findings.Weakness(findings.BROKEN_RELATION, message, fields)
+        weakness = findings.Weakness(findings.BROKEN_RELATION, message, fields)
+        yield shape, fakes[violations[0].row].location, weakness
 
 
 def _is_known(relation: Relation, fakes: Sequence[Candidate]) -> bool:

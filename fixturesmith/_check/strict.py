@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from fixturesmith._check import findings
 from fixturesmith._check.candidates import Candidate
+from fixturesmith._check.findings import Weakness
 from fixturesmith._check.recognise import FakeRow
+from fixturesmith._check.relations import broken_relations
 from fixturesmith._check.traits import missing_traits
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, same
@@ -19,12 +21,6 @@ from fixturesmith._ledger.positions import is_unknown
 from fixturesmith._sample.output import is_as_written
 from fixturesmith._shape.file import SUFFIX, read_document
 from fixturesmith._shape.model import Shape
-
-
-class Weakness(NamedTuple):
-    code: str
-    message: str
-    fields: Sequence[str]
 
 
 def find_weaknesses(
@@ -42,8 +38,11 @@ def find_weaknesses(
             yield shape, min(each.location for each in members), weakness
     if fixtures and _is_as_sampled(file):  # it is not for editing, and `sample` did what it could
         return
+    for shape, members in by_shape.items():
+        yield from broken_relations(shape, members, is_ledger=False)
     for (shape, _), members in fixtures.items():
         if len(members) > 1 and not any(each.unsure for each in members):
+            yield from broken_relations(shape, members, is_ledger=True)
             place = min(each.fixture or each.location for each in members)
             for find in (_tied_counts, _equal_fields, _unrepeated_keys, _missing_traits):
                 if weakness := find(shape, [each.row for each in members]):

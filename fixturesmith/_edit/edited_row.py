@@ -46,9 +46,9 @@ class EditedRow:
         return self.unchanged().changed(each for each in self.changes.items() if each[0] != address)
 
 
-def in_order(edited_rows: Iterable[EditedRow]) -> list[EditedRow]:
+def in_order(rows: Iterable[EditedRow]) -> list[EditedRow]:
     """In the order in which their real rows stand in the ledger."""
-    return sorted(edited_rows, key=lambda edited_row: edited_row.position or 0)
+    return sorted(rows, key=lambda edited: edited.position or 0)
 
 
 def _put(holder: Any, address: Address, value: Any) -> None:

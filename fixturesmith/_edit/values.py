@@ -15,24 +15,24 @@ _EDGE_CHANCE = 0.3
 _EMPTY_CHANCE = 0.2
 
 
-def vary(template_index: TemplateIndex, field: Field, like: Any, random: Random) -> Any:
+def vary(index: TemplateIndex, field: Field, like: Any, random: Random) -> Any:
     """A value that can stand in for `like` in any row, or `like` itself if there is none."""
     if isinstance(like, list):
-        return _resized(template_index, field, like, random)
+        return _resized(index, field, like, random)
     if field.values:
-        others = [value for value, _ in field.values if _is_like(template_index, value, like)]
+        others = [value for value, _ in field.values if _is_like(index, value, like)]
         return random.choice(others or [like])
     if isinstance(like, bool) or field.is_time:
         return like
     if field.magnitude(like) is not None:
         return _number(field, like, random)
-    return _text(template_index, field, like, random) if isinstance(like, str) else like
+    return _text(index, field, like, random) if isinstance(like, str) else like
 
 
-def _is_like(template_index: TemplateIndex, value: Any, like: Any) -> bool:
+def _is_like(index: TemplateIndex, value: Any, like: Any) -> bool:
     if type(value) is not type(like) or not isinstance(value, str):
         return type(value) is type(like)
-    is_blank = template_index.shape.is_tabular and not value.strip()
+    is_blank = index.shape.is_tabular and not value.strip()
     return not is_blank and not value.startswith(("{", "["))
 
 
@@ -73,12 +73,12 @@ def _number(field: Field, like: Any, random: Random) -> Any:
     return like if field.is_outside_range(value) else value
 
 
-def _text(template_index: TemplateIndex, field: Field, like: str, random: Random) -> str:
+def _text(index: TemplateIndex, field: Field, like: str, random: Random) -> str:
     can_be_empty = field.empty and not {"array", "object"} & field.types.keys()
-    if can_be_empty and not template_index.shape.is_tabular and random.random() < _EMPTY_CHANCE:
+    if can_be_empty and not index.shape.is_tabular and random.random() < _EMPTY_CHANCE:
         return ""
-    other = random.choice(template_index.seen(field.path) or [like])
-    text: str = other if _is_like(template_index, other, like) else like
+    other = random.choice(index.seen(field.path) or [like])
+    text: str = other if _is_like(index, other, like) else like
     if field.format in ("uuid", "hex"):
         return _redrawn(text, r"[0-9a-fA-F]{1,8}\Z", "0123456789abcdef", random)
     if field.format in ("id", "url", "email"):
@@ -101,20 +101,16 @@ def _redrawn(text: str, pattern: str, alphabet: str, random: Random) -> str:
     return re.sub(pattern, lambda m: "".join(random.choices(alphabet, k=len(m[0]))), text, count=1)
 
 
-def _resized(
-    template_index: TemplateIndex, field: Field, like: list[Any], random: Random
-) -> list[Any]:
+def _resized(index: TemplateIndex, field: Field, like: list[Any], random: Random) -> list[Any]:
     """An array of another seen length, with the same fields in it."""
-    lengths = [
-        len(value) for value in template_index.seen(field.path) if isinstance(value, list) and value
-    ]
+    lengths = [len(value) for value in index.seen(field.path) if isinstance(value, list) and value]
     if not like or not lengths:
         return like
     length = random.randint(min(lengths), max(lengths))
     resized = (like * math.ceil(length / len(like)))[:length]
 
     def fields_in(items: list[Any]) -> set[tuple[str, bool]]:
-        pairs = paths.walk(items, template_index.shape.maps, field.path)
+        pairs = paths.walk(items, index.shape.maps, field.path)
         return {(path, value is None) for path, value in pairs}
 
     return resized if length >= len(like) or fields_in(resized) == fields_in(like) else like

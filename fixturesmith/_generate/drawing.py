@@ -97,12 +97,8 @@ class ShapeStrategies:
         # Rows that are drawn to order are too costly to have in reserve.
         variants = [] if self._drawn else self._filter.variants(self._constraints)
         spares = [template for variant in variants for template in variant]
-        edited_rows = plans.map(
-            lambda each: make_ledger(self._index, each, max_size, self._fixed, spares)
-        )
-        return self._finished(
-            edited_rows.filter(lambda d: len(d) >= min_size) if keys else edited_rows
-        )
+        rows = plans.map(lambda each: make_ledger(self._index, each, max_size, self._fixed, spares))
+        return self._finished(rows.filter(lambda d: len(d) >= min_size) if keys else rows)
 
     def _real_ledgers(
         self, min_size: int, max_size: int | None
@@ -126,9 +122,7 @@ class ShapeStrategies:
             ledgers = st.tuples(ledgers, choices.seeds).map(
                 lambda pair: step_outside(self._labeller, *pair, constrained)
             )
-        return ledgers.map(
-            lambda edited_rows: [fresh(edited_row.row) for edited_row in edited_rows]
-        )
+        return ledgers.map(lambda rows: [fresh(edited.row) for edited in rows])
 
 
 def _check_sizes(min_size: int, max_size: int | None) -> None:

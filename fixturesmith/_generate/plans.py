@@ -10,15 +10,7 @@ from fixturesmith._edit.columns import column
 from fixturesmith._edit.consistency import with_keys_in_order, with_relations
 from fixturesmith._edit.edited_row import Change, EditedRow, find, in_order
 from fixturesmith._edit.templates import FreeValue, TemplateIndex
-from fixturesmith._edit.times import (
-    DAY,
-    HOUR,
-    MINUTE,
-    SECOND,
-    day_edges,
-    shifted,
-    span_of,
-)
+from fixturesmith._edit.times import DAY, HOUR, MINUTE, SECOND, day_edges, shifted, span_of
 from fixturesmith._edit.values import vary
 
 T = TypeVar("T")
@@ -70,7 +62,7 @@ def make_row(
     free_values = template_index.free_values(plan.template)
     times = _free_times(template_index, plan.template, fixed)
     random = Random(plan.seed)
-    edited_row = plan.template
+    edited = plan.template
     changes: list[Change] = []
     for index in _some(range(len(free_values)), most, plan.seed):
         free = free_values[index]
@@ -80,8 +72,8 @@ def make_row(
         # Each value has its own seed, so that shrinking the mask leaves the others alone.
         random.seed(plan.seed * len(free_values) + index)
         if isinstance(free.value, list):
-            edited_row, changes = edited_row.changed(changes), []
-            items = dict(find(edited_row.row, free.field.path)).get(free.address, free.value)
+            edited, changes = edited.changed(changes), []
+            items = dict(find(edited.row, free.field.path)).get(free.address, free.value)
             changes.append((free.address, vary(template_index, free.field, items, random)))
         elif not free.field.is_time:
             changes.append((free.address, vary(template_index, free.field, free.value, random)))
@@ -90,11 +82,11 @@ def make_row(
             if random.random() < _DAY_EDGE_CHANCE:
                 moment = random.choice(day_edges(moment))
             changes += _moved(times, moment)
-    return edited_row.changed(changes)
+    return edited.changed(changes)
 
 
 def make_ledger(
-    template_index: TemplateIndex,
+    index: TemplateIndex,
     plans: Sequence[RowPlan],
     most: int | None,
     fixed: Collection[str] = (),
@@ -104,79 +96,73 @@ def make_ledger(
 
     `spares` are the templates that may be added for a relation's sake; by default, all.
     """
-    edited_rows: list[EditedRow] = []
+    rows: list[EditedRow] = []
     before: datetime | None = None
     length = sum(plan.run for plan in plans)
     varied = 1 + _MAX_VARIED // max(1, min(length, most or length))
     for plan in plans:
-        times = _free_times(template_index, plan.template, fixed)
+        times = _free_times(index, plan.template, fixed)
         for turn in range(plan.run):
-            if len(edited_rows) == most:
+            if len(rows) == most:
                 break
-            edited_row = make_row(
-                template_index, plan._replace(seed=plan.seed + turn), fixed, varied
-            )
+            edited = make_row(index, plan._replace(seed=plan.seed + turn), fixed, varied)
             if times and before and (plan.gap or turn):
-                edited_row = edited_row.changed(_moved(times, GAPS[max(plan.gap - 1, 0)](before)))
-            if plan.share_with and edited_rows:
-                earlier = edited_rows[-min(plan.share_with, len(edited_rows))]
-                repeating = _some(template_index.repeating, _MAX_SHARED, plan.seed)
+                edited = edited.changed(_moved(times, GAPS[max(plan.gap - 1, 0)](before)))
+            if plan.share_with and rows:
+                earlier = rows[-min(plan.share_with, len(rows))]
+                repeating = _some(index.repeating, _MAX_SHARED, plan.seed)
                 keys = [path for path in repeating if path not in fixed]
-                edited_row = edited_row.changed(
-                    _shared_keys(template_index, earlier, edited_row, keys)
-                )
-            before = (_when(edited_row, times[0]) if times else None) or before
-            edited_rows.append(edited_row)
+                edited = edited.changed(_shared_keys(index, earlier, edited, keys))
+            before = (_when(edited, times[0]) if times else None) or before
+            rows.append(edited)
     seed = sum(plan.seed for plan in plans)
-    return as_ledger(template_index, edited_rows, fixed, spares, seed)[:most]
+    return as_ledger(index, rows, fixed, spares, seed)[:most]
 
 
 def as_ledger(
-    template_index: TemplateIndex,
-    edited_rows: list[EditedRow],
+    index: TemplateIndex,
+    rows: list[EditedRow],
     fixed: Collection[str] = (),
     spares: Sequence[EditedRow] | None = None,
     seed: int = 0,
 ) -> list[EditedRow]:
     """The rows sorted and repaired into a ledger that keeps every invariant."""
-    ordered = [path for path, kinds in template_index.across.items() if kinds != {"unique"}]
-    if any(map(template_index.is_fixed, ordered)):
+    ordered = [path for path, kinds in index.across.items() if kinds != {"unique"}]
+    if any(map(index.is_fixed, ordered)):
         # Tags can't be dealt out again, but the real order suits them all.
-        edited_rows = in_order(edited_rows)
-    elif (clock := template_index.shape.clock) in ordered:
-        field = template_index.shape.fields[clock]
+        rows = in_order(rows)
+    elif (clock := index.shape.clock) in ordered:
+        field = index.shape.fields[clock]
 
-        def when(edited_row: EditedRow) -> float:
-            found = find(edited_row.row, field.path)
+        def when(edited: EditedRow) -> float:
+            found = find(edited.row, field.path)
             return float(field.magnitude(found[0][1]) or 0) if found else 0
 
-        edited_rows = sorted(
-            edited_rows, key=when, reverse="descending" in template_index.across[clock]
-        )
+        rows = sorted(rows, key=when, reverse="descending" in index.across[clock])
     for path in fixed:
-        if "unique" in template_index.across.get(path, ()):
-            edited_rows = _without_repeats(template_index, edited_rows, path)
-    edited_rows = with_keys_in_order(template_index, edited_rows, template_index.across)
-    spares = template_index.templates if spares is None else spares
-    given = [fixed] * len(edited_rows)
-    return with_relations(template_index, edited_rows, given, random=Random(seed), spares=spares)
+        if "unique" in index.across.get(path, ()):
+            rows = _without_repeats(index, rows, path)
+    rows = with_keys_in_order(index, rows, index.across)
+    spares = index.templates if spares is None else spares
+    given = [fixed] * len(rows)
+    return with_relations(index, rows, given, random=Random(seed), spares=spares)
 
 
-def as_row(template_index: TemplateIndex, plan: RowPlan, fixed: Collection[str]) -> EditedRow:
+def as_row(index: TemplateIndex, plan: RowPlan, fixed: Collection[str]) -> EditedRow:
     """One row that stands alone, and so keeps only the relations within a row."""
-    rows, within = [make_row(template_index, plan, fixed)], template_index.within_rows
+    rows, within = [make_row(index, plan, fixed)], index.within_rows
     random = Random(plan.seed)
-    return with_relations(template_index, rows, [fixed], invariants=within, random=random)[0]
+    return with_relations(index, rows, [fixed], invariants=within, random=random)[0]
 
 
 def _without_repeats(
-    template_index: TemplateIndex, edited_rows: list[EditedRow], path: str
+    template_index: TemplateIndex, rows: list[EditedRow], path: str
 ) -> list[EditedRow]:
     """The caller chose these keys, so a row that repeats one has to go."""
-    cells = column(template_index, [edited_row.row for edited_row in edited_rows], path)
+    cells = column(template_index, [edited.row for edited in rows], path)
     firsts = {key: index for index, _, key in reversed(cells)}
     repeats = {index for index, _, key in cells if firsts[key] != index}
-    return [edited_row for index, edited_row in enumerate(edited_rows) if index not in repeats]
+    return [edited for index, edited in enumerate(rows) if index not in repeats]
 
 
 def _some(items: Sequence[T], most: int, seed: int) -> Sequence[T]:
@@ -186,13 +172,13 @@ def _some(items: Sequence[T], most: int, seed: int) -> Sequence[T]:
 
 
 def _free_times(
-    template_index: TemplateIndex, template: EditedRow, fixed: Collection[str]
+    index: TemplateIndex, template: EditedRow, fixed: Collection[str]
 ) -> list[FreeValue]:
-    return [free for free in template_index.times(template) if free.field.path not in fixed]
+    return [free for free in index.times(template) if free.field.path not in fixed]
 
 
-def _when(edited_row: EditedRow, free: FreeValue) -> datetime | None:
-    return free.field.moment(edited_row.changes.get(free.address, free.value))
+def _when(edited: EditedRow, free: FreeValue) -> datetime | None:
+    return free.field.moment(edited.changes.get(free.address, free.value))
 
 
 def _moved(times: list[FreeValue], to: datetime) -> list[Change]:
@@ -204,16 +190,14 @@ def _moved(times: list[FreeValue], to: datetime) -> list[Change]:
 
 
 def _shared_keys(
-    template_index: TemplateIndex, earlier: EditedRow, edited_row: EditedRow, keys: list[str]
+    index: TemplateIndex, earlier: EditedRow, edited: EditedRow, keys: list[str]
 ) -> list[Change]:
     return [
         (address, key)
         for path in keys
-        if not template_index.is_fixed(path)
+        if not index.is_fixed(path)
         for (_, key), (address, own) in zip(
-            template_index.find(earlier.row, path),
-            template_index.find(edited_row.row, path),
-            strict=False,
+            index.find(earlier.row, path), index.find(edited.row, path), strict=False
         )
         if type(key) is type(own) and isinstance(key, str | int)
     ]

@@ -43,13 +43,13 @@ class Labeller:
         self._fixture = fixture
         self._breaks: WeakKeyDictionary[EditedRow, list[Invariant]] = WeakKeyDictionary()
 
-    def label(self, edited_rows: Sequence[EditedRow], *, at_end: bool = False) -> Label:
+    def label(self, edited: Sequence[EditedRow], *, at_end: bool = False) -> Label:
         """Label rows that are to be added to the fixture, whose own faults are not theirs."""
-        is_real = are_real(edited_rows)
+        is_real = are_real(edited)
         if is_real and not self._fixture:
             return Label(REAL)
-        rows = [each.row for each in edited_rows]
-        broken = [invariant for each in edited_rows for invariant in self.row_breaks(each)]
+        rows = [each.row for each in edited]
+        broken = [invariant for each in edited for invariant in self.row_breaks(each)]
         broken += self.key_and_order_breaks(rows, at_end=at_end)
         # Real rows are real, even where leaving others out cuts a chain or a total.
         if not is_real:
@@ -58,12 +58,12 @@ class Labeller:
             return Label(UNSEEN, tuple(dict.fromkeys(broken)))
         return Label(REAL if is_real else RECOMBINED)
 
-    def row_breaks(self, edited_row: EditedRow) -> list[Invariant]:
-        if not edited_row.changes:
+    def row_breaks(self, edited: EditedRow) -> list[Invariant]:
+        if not edited.changes:
             return []
-        if edited_row not in self._breaks:
-            self._breaks[edited_row] = self.breaks_of(edited_row.row, edited_row.base)
-        return self._breaks[edited_row]
+        if edited not in self._breaks:
+            self._breaks[edited] = self.breaks_of(edited.row, edited.base)
+        return self._breaks[edited]
 
     def breaks_of(self, row: Row, base: Row) -> list[Invariant]:
         """What a row that was made from the real row `base` breaks, but for relations."""
@@ -91,8 +91,8 @@ class Labeller:
         ]
 
 
-def are_real(edited_rows: Sequence[EditedRow]) -> bool:
+def are_real(rows: Sequence[EditedRow]) -> bool:
     """Whether they are rows of the ledger, unchanged and in its order."""
-    positions = [each.position for each in edited_rows if not each.changes]
+    positions = [each.position for each in rows if not each.changes]
     in_ledger = [position for position in positions if position is not None]
-    return len(in_ledger) == len(edited_rows) and in_ledger == sorted(set(in_ledger))
+    return len(in_ledger) == len(rows) and in_ledger == sorted(set(in_ledger))

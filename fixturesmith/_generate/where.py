@@ -16,9 +16,9 @@ from fixturesmith._shape.model import field_path
 class TemplateFilter:
     """Finds or makes templates that meet constraints, as `Shape.row` would."""
 
-    def __init__(self, template_index: TemplateIndex, labeller: Labeller, realism: str) -> None:
-        self._index = template_index
-        self._shape = template_index.shape
+    def __init__(self, index: TemplateIndex, labeller: Labeller, realism: str) -> None:
+        self._index = index
+        self._shape = index.shape
         self._strict = labeller.template_index.shape
         self._realism = realism
         self._found: dict[str, list[list[EditedRow]]] = {}

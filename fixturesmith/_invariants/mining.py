@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from fixturesmith._core.rows import Row
 from fixturesmith._fields.field import Field
@@ -20,8 +21,12 @@ _MAX_BY_LUCK = 0.5
 _MAX_OF_A_KIND, _MAX_WEAK = 60, 20
 # Relations are proposed from this many first rows and the rare ones, and then tested on all.
 _PROPOSED_FROM = 1_500
-# In tests of one entry. Only a ledger with hundreds of relations spends it.
-_BUDGET = 500_000
+# Fewer entries can't tell any relation from chance.
+_MIN_ENTRIES = 4
+# For one kind in one table. Only fields that all follow from one counter give so many.
+_MAX_CANDIDATES, _MAX_FOUND = 4_000, 100
+# What it costs to propose and refute a candidate, in tests of one entry.
+_CANDIDATE_COST = 5
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,8 @@ def find_relations(
     miner = _Miner(RowSample(fields, {number: rows[number] for number in proposing}))
     for whole in miner.sample.tables.values():
         miner.mine(whole, tables=1)
+    # What holds for all rows matters most, so it has the first call on the budget.
+    for whole in miner.sample.tables.values():
         parts = list(whole.by_tag_value())
         for part in parts:
             miner.mine(part, tables=len(parts))
@@ -52,7 +59,7 @@ def find_relations(
     found = _without_implied(found, fields)
     kept = _best(found)
     notes = []
-    if miner.sample.is_capped or miner.budget < 0:
+    if miner.sample.is_capped:
         notes.append("With so many fields, not every pair is searched for a relation.")
     if len(kept) < len(found):
         notes.append(f"Only the {len(kept):,} likeliest of {len(found):,} relations are kept.")
@@ -63,25 +70,33 @@ class _Miner:
     def __init__(self, sample: RowSample) -> None:
         self.sample = sample
         self.found: list[_Found] = []
-        self.budget = _BUDGET
         # The facts that hold whatever the tag.
         self._general: set[Hashable] = set()
 
     def mine(self, table: EntryTable, tables: int) -> None:
         """Search one table, of `tables` that are searched alike."""
         for kind in RELATIONS:
-            if self.budget < 0:
+            if len(table.entries) < _MIN_ENTRIES or not self.sample.spend(0):
                 return
-            candidates = list(kind.candidates(table))
-            tried = tables * max(len(candidates), len(table.columns))
-            held = self._general if table.when is None else set(self._general)
-            for candidate in candidates:
-                if candidate.fact in held or self.budget < 0:
-                    continue
-                if tested := _tested(candidate, candidate.rows_to_test(table)):
-                    self.budget -= len(tested)
-                    held.add(candidate.fact)
-                    self._weigh(candidate, tested, table, tried)
+            candidates = list(islice(kind.candidates(table), _MAX_CANDIDATES))
+            self.sample.is_capped |= len(candidates) == _MAX_CANDIDATES
+            self._test(candidates, table, tables * max(len(candidates), len(table.columns)))
+
+    def _test(self, candidates: Sequence[Relation], table: EntryTable, tried: int) -> None:
+        held: set[Hashable] = set()
+        most = len(self.found) + _MAX_FOUND
+        for candidate in candidates:
+            if candidate.fact in held or candidate.fact in self._general:
+                continue
+            if len(self.found) == most or not self.sample.spend(_CANDIDATE_COST):
+                self.sample.is_capped = True
+                break
+            if tested := _tested(candidate, candidate.rows_to_test(table)):
+                self.sample.spend(len(tested))
+                held.add(candidate.fact)
+                self._weigh(candidate, tested, table, tried)
+        if table.when is None:
+            self._general |= held
 
     def _weigh(
         self, relation: Relation, tested: list[Entry], table: EntryTable, tried: int

@@ -17,10 +17,13 @@ _ID_FORMATS = ("uuid", "hex", "id", "email")
 # Past these, a field is compared only with its neighbours, so that a wide ledger costs no more
 # for each field than a narrow one.
 _MAX_PAIRS, _MIN_NEIGHBOURS = 1_600, 3
-_MAX_KEYS = 10
+_MAX_KEYS = 16
+_MAX_HOLDERS = 8
 # Longer text is a sentence, and no key.
 _MAX_WORDS = 6
 _MAX_TAGS, _MAX_TAG_VALUES = 4, 40
+# For the whole search, in tests of one entry. It is about a second's work.
+_BUDGET = 300_000
 # Entries with one value of a tag. More would add time, and no evidence that is needed.
 _MAX_OF_A_VALUE = 200
 
@@ -215,11 +218,18 @@ class RowSample:
         self.unbroken = [row for place, row in enumerate(self.rows) if row.row == place]
         # Whether some fields were not compared.
         self.is_capped = False
+        self._budget = _BUDGET
         scopes: dict[str, list[Entry]] = {paths.ROOT: self.rows}
         for row in self.rows:
             for scope, items in row.items.items():
                 scopes.setdefault(scope, []).extend(items)
         self.tables = {scope: EntryTable(self, scope, each) for scope, each in scopes.items()}
+
+    def spend(self, work: int) -> bool:
+        """Count work, in tests of one entry. Return whether there was room for it."""
+        self._budget -= work
+        self.is_capped |= self._budget < 0
+        return self._budget >= 0
 
     def columns_with(self, value: Any) -> list[EntryColumn]:
         """The columns of any scope that may name things, and that have this value."""
@@ -232,5 +242,7 @@ class RowSample:
             for column in table.columns:
                 if table.is_own(column) and not column.field.values:
                     for value in column.counts:
-                        index[value].append(column)
+                        # A value that very many fields have, as a small number is, names nothing.
+                        if len(index[value]) < _MAX_HOLDERS or column.is_id:
+                            index[value].append(column)
         return index

@@ -24,36 +24,32 @@ def disagreeing_ledgers(
     shape: Shape, rules: RulePair, realism: str
 ) -> st.SearchStrategy[list[Row]]:
     search, witness = _first_witness(shape, rules, checked_level(realism))
-    template_index, labeller = search.labeller.template_index, search.labeller
+    index, labeller = search.labeller.template_index, search.labeller
     read = {field.path for field in search.focus.fields}
 
     def candidates(plans: list[RowPlan], variation: int) -> list[Sequence[EditedRow]]:
         """Ledgers that hold the witness, the least like it first."""
         if realism == REAL:
-            edited_rows = [*(plan.template for plan in plans), *witness.edited_rows]
-            return [
-                in_order({edited_row.position: edited_row for edited_row in edited_rows}.values())
-            ]
-        own = (choices.plan_of(edited_row, variation) for edited_row in witness.edited_rows)
-        core = [
-            make_row(template_index, p._replace(seed=p.seed + n), read) for n, p in enumerate(own)
-        ]
-        others = make_ledger(template_index, plans, _MAX_OTHER_ROWS)
-        mixed = [as_ledger(template_index, [*core, *more]) for more in (others, others[:1], [])]
+            rows = [*(plan.template for plan in plans), *witness.edited_rows]
+            return [in_order({edited.position: edited for edited in rows}.values())]
+        own = (choices.plan_of(edited, variation) for edited in witness.edited_rows)
+        core = [make_row(index, p._replace(seed=p.seed + n), read) for n, p in enumerate(own)]
+        others = make_ledger(index, plans, _MAX_OTHER_ROWS)
+        mixed = [as_ledger(index, [*core, *more]) for more in (others, others[:1], [])]
         return [*mixed, core]
 
-    def is_usable(edited_rows: Sequence[EditedRow], comparer: Comparer) -> bool:
-        comparison = comparer.compare([edited_row.row for edited_row in edited_rows])
+    def is_usable(rows: Sequence[EditedRow], comparer: Comparer) -> bool:
+        comparison = comparer.compare([edited.row for edited in rows])
         if not comparison.differs or comparison.raised:
             return False
-        return realism == UNSEEN or labeller.label(edited_rows).realism in (REAL, realism)
+        return realism == UNSEEN or labeller.label(rows).realism in (REAL, realism)
 
     def ledger(parts: tuple[list[RowPlan], int]) -> list[Row]:
         with comparing(rules, shape) as comparer:
             usable = (each for each in candidates(*parts) if is_usable(each, comparer))
-            return [fresh(edited_row.row) for edited_row in next(usable, witness.edited_rows)]
+            return [fresh(edited.row) for edited in next(usable, witness.edited_rows)]
 
-    template = choices.templates(template_index.by_variant(template_index.templates))
+    template = choices.templates(index.by_variant(index.templates))
     plans = choices.ledger_plans(template, 0, _MAX_OTHER_ROWS)
     return st.tuples(plans, choices.variations).map(ledger)
 

@@ -39,7 +39,7 @@ def allow_lines(shape: Shape, witness: Witness) -> list[str]:
     if witness.realism != UNSEEN:
         return []
     ledger = witness.comparison.ledger
-    added = {id(edited_row.row) for edited_row in witness.edited_rows}
+    added = {id(edited.row) for edited in witness.edited_rows}
     lines = (
         fault.allow
         for fault in ledger_violations(shape, ledger)
@@ -54,46 +54,40 @@ def fields_that_matter(
     witness: Witness, focus: Focus, comparer: Comparer, fixture: GivenFixture
 ) -> list[str]:
     """The fields that a rule reads and whose loss or change alters what a rule gives."""
-    edited_rows, before = witness.edited_rows, witness.comparison
+    rows, before = witness.edited_rows, witness.comparison
 
     def alters(other: Sequence[EditedRow]) -> bool:
-        ledger = fixture.with_rows([edited_row.row for edited_row in other], at_end=witness.at_end)
+        ledger = fixture.with_rows([edited.row for edited in other], at_end=witness.at_end)
         now = comparer.compare(ledger)
         return not (now.a.agrees_with(before.a) and now.b.agrees_with(before.b))
 
     def matters(path: str) -> bool:
         # A change to every row alike would leave equal values equal, so also change just one.
         return any(
-            alters(changed) or alters([*changed[:1], *edited_rows[1:]])
-            for changed in _with_field_changed(focus.template_index, edited_rows, path)
+            alters(changed) or alters([*changed[:1], *rows[1:]])
+            for changed in _with_field_changed(focus.template_index, rows, path)
         )
 
     read = focus.mentioned or [field.path for field in focus.fields]
     found = [path for path in read if matters(path)]
     holders = {above for path in found for above in paths.ancestors(path)}
     unknown = (paths.child(holder, key) for holder, key in focus.unknown)
-    added = [path for path in unknown if any(paths.values_at(d.row, path) for d in edited_rows)]
+    added = [path for path in unknown if any(paths.values_at(d.row, path) for d in rows)]
     return [path for path in found if path not in holders] + added
 
 
 def _with_field_changed(
-    template_index: TemplateIndex, edited_rows: Sequence[EditedRow], path: str
+    index: TemplateIndex, rows: Sequence[EditedRow], path: str
 ) -> Iterator[list[EditedRow]]:
     """The rows with the field taken out or put in, with other values, and with its real one."""
-    field = template_index.shape.fields[path]
+    field = index.shape.fields[path]
 
     def replaced(new: Callable[[Any], Any]) -> list[EditedRow]:
-        return [
-            d.changed((at, new(old)) for at, old in template_index.find(d.row, path))
-            for d in edited_rows
-        ]
+        return [d.changed((at, new(old)) for at, old in index.find(d.row, path)) for d in rows]
 
-    yield [
-        edited_row.changed(islice(presence_changes(template_index, edited_row.row, path), 1))
-        for edited_row in edited_rows
-    ]
+    yield [edited.changed(islice(presence_changes(index, edited.row, path), 1)) for edited in rows]
     yield replaced(lambda old: next(unseen_values(field, old), old))
     for seen, _ in field.values:
         yield replaced(lambda _: seen)  # noqa: B023 - it is called at once
-    if any(edited_row.changes for edited_row in edited_rows):
-        yield [edited_row.changed(find(edited_row.base, path)) for edited_row in edited_rows]
+    if any(edited.changes for edited in rows):
+        yield [edited.changed(find(edited.base, path)) for edited in rows]

@@ -61,14 +61,12 @@ class Search:
         self.shape = shape
         self.comparer = comparer
         self.request = request
-        self.labeller = Labeller(shape, [edited_row.row for edited_row in rows], request.fixture)
-        template_index = self.labeller.template_index
-        self.fixture = GivenFixture(template_index, request.fixture)
-        shown = [template.row for template in template_index.templates[:_MAX_WATCHED]]
+        self.labeller = Labeller(shape, [edited.row for edited in rows], request.fixture)
+        index = self.labeller.template_index
+        self.fixture = GivenFixture(index, request.fixture)
+        shown = [template.row for template in index.templates[:_MAX_WATCHED]]
         asked = keys_asked(shape, comparer, [*([row] for row in shown), shown, request.fixture])
-        self.focus = Focus(
-            template_index, self.fixture.lacking(rows or template_index.real), request.hints, asked
-        )
+        self.focus = Focus(index, self.fixture.lacking(rows or index.real), request.hints, asked)
         self._stretches = map(self.fixture.lacking, stretches)
         self._editor = Editor(self.focus, self.labeller, request.fixture)
         self._at_random = RandomLedgers(self._editor)
@@ -164,8 +162,8 @@ class Search:
                 editor.template_index, self.request.tries // _TRIES_PER_DRAW, self._ends_drawing
             )
 
-    def _ends_drawing(self, edited_rows: Sequence[EditedRow]) -> bool:
-        self._tracker.offer(edited_rows)
+    def _ends_drawing(self, rows: Sequence[EditedRow]) -> bool:
+        self._tracker.offer(rows)
         return self._tracker.has(RECOMBINED) or self.comparer.is_out_of_time
 
     def _random(self, level: str, longest: int | None = None) -> Ledgers:
@@ -205,12 +203,12 @@ class Search:
         tracker, comparer = self._tracker, self.comparer
         limit = comparer.spent + share * self.request.tries
         while self._best_size() > down_to and comparer.spent < limit:
-            if comparer.is_out_of_time or (edited_rows := next(ledgers, None)) is None:
+            if comparer.is_out_of_time or (rows := next(ledgers, None)) is None:
                 return
-            if restart or len(edited_rows) < self._best_size():
-                tracker.offer(edited_rows, restart=restart)
+            if restart or len(rows) < self._best_size():
+                tracker.offer(rows, restart=restart)
             if not (restart and tracker.has(REAL)):
-                comparer.spent += len(edited_rows) // 2  # for making and labelling it
+                comparer.spent += len(rows) // 2  # for making and labelling it
 
     def _neighbours(self, level: str) -> Ledgers:
         """A random walk among the witnesses of the best grade and size."""

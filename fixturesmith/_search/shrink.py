@@ -86,15 +86,15 @@ class Shrinker:
             return
         latest = self.witness.comparison
 
-        def separates(edited_rows: Sequence[EditedRow]) -> bool:
+        def separates(rows: Sequence[EditedRow]) -> bool:
             nonlocal latest
-            comparison = self._still_differs(edited_rows, latest)
+            comparison = self._still_differs(rows, latest)
             latest = comparison or latest
             return comparison is not None
 
         # Here deleting rows can't make a ledger less real, so only the last one needs a label.
-        edited_rows = fewest_rows(self.witness.edited_rows, separates)
-        self.witness = self._labelled(edited_rows, latest)
+        rows = fewest_rows(self.witness.edited_rows, separates)
+        self.witness = self._labelled(rows, latest)
 
     def _take_repaired(self, rows: Sequence[EditedRow]) -> bool:
         """Take the rows as they are or, if that cuts a chain or a total, repaired."""
@@ -127,21 +127,17 @@ class Shrinker:
         self.witness = other
         return True
 
-    def _still_differs(
-        self, edited_rows: Sequence[EditedRow], before: Comparison
-    ) -> Comparison | None:
+    def _still_differs(self, rows: Sequence[EditedRow], before: Comparison) -> Comparison | None:
         """The comparison, if the rules differ, and not by a raise where they had two values."""
         if self._comparer.is_out_of_time or self.is_out_of_tries:
             return None
-        ledger = self._fixture.with_rows([d.row for d in edited_rows], at_end=self.witness.at_end)
+        ledger = self._fixture.with_rows([d.row for d in rows], at_end=self.witness.at_end)
         now = self._comparer.compare(ledger)
         return now if now.differs and (before.raised or not now.raised) else None
 
-    def _labelled(self, edited_rows: Sequence[EditedRow], comparison: Comparison) -> Witness:
+    def _labelled(self, rows: Sequence[EditedRow], comparison: Comparison) -> Witness:
         at_end = self.witness.at_end
-        return Witness(
-            edited_rows, comparison, self._labeller.label(edited_rows, at_end=at_end), at_end
-        )
+        return Witness(rows, comparison, self._labeller.label(rows, at_end=at_end), at_end)
 
 
 def fewest_rows(ledger: Sequence[T], works: Callable[[Sequence[T]], bool]) -> list[T]:
@@ -180,25 +176,17 @@ def _without_several(rows: list[T], works: Callable[[Sequence[T]], bool]) -> lis
     return rows
 
 
-def _try_undoing(edited_rows: Sequence[EditedRow], works: _Works) -> None:
+def _try_undoing(rows: Sequence[EditedRow], works: _Works) -> None:
     """Undo all changes; failing that, each change in all rows; failing that, row by row."""
-    addresses = dict.fromkeys(
-        address for edited_row in edited_rows for address in edited_row.changes
-    )
-    if not addresses or works(in_order(edited_row.unchanged() for edited_row in edited_rows)):
+    addresses = dict.fromkeys(address for edited in rows for address in edited.changes)
+    if not addresses or works(in_order(edited.unchanged() for edited in rows)):
         return
     for address in addresses:
-        holders = [
-            index for index, edited_row in enumerate(edited_rows) if address in edited_row.changes
-        ]
-        if works(undone := [edited_row.undoing(address) for edited_row in edited_rows]):
-            edited_rows = undone
+        holders = [index for index, edited in enumerate(rows) if address in edited.changes]
+        if works(undone := [edited.undoing(address) for edited in rows]):
+            rows = undone
         elif 1 < len(holders) <= _ROW_BY_ROW_UP_TO:
             for index in holders:
-                undone = [
-                    *edited_rows[:index],
-                    edited_rows[index].undoing(address),
-                    *edited_rows[index + 1 :],
-                ]
+                undone = [*rows[:index], rows[index].undoing(address), *rows[index + 1 :]]
                 if works(undone):
-                    edited_rows = undone
+                    rows = undone

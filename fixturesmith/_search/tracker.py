@@ -50,26 +50,26 @@ class Tracker:
         limit = comparer.spent + tries
         remaining = iter(ledgers)
         while comparer.spent < limit and not comparer.is_out_of_time:
-            if self.has(until) or (edited_rows := next(remaining, None)) is None:
+            if self.has(until) or (rows := next(remaining, None)) is None:
                 return
-            self.offer(edited_rows)
+            self.offer(rows)
 
     def last_answer(self) -> Answer:
         """What the right rule did with the ledger that was offered last."""
         return self._last_answer
 
-    def offer(self, edited_rows: Sequence[EditedRow], *, restart: bool = False) -> None:
+    def offer(self, edited: Sequence[EditedRow], *, restart: bool = False) -> None:
         """Try a ledger. With `restart`, shrink it even if it is longer than the best."""
-        rows = [edited_row.row for edited_row in edited_rows]
+        rows = [each.row for each in edited]
         comparison = self._comparer.compare(self._fixture.with_rows(rows, at_end=self.at_end))
         self._last_answer = comparison.a
         if not comparison.differs:
             return
-        if comparison.raised and self.raising and len(edited_rows) >= len(self.raising.edited_rows):
+        if comparison.raised and self.raising and len(edited) >= len(self.raising.edited_rows):
             return
-        label = self._labeller.label(edited_rows, at_end=self.at_end)
+        label = self._labeller.label(edited, at_end=self.at_end)
         shrinker = Shrinker(
-            Witness(edited_rows, comparison, label, self.at_end),
+            Witness(edited, comparison, label, self.at_end),
             self._comparer,
             self._labeller,
             self._fixture,

@@ -23,7 +23,7 @@ def test_500_fields_fit_one_screen(project):
     ledger = project.write("wide.jsonl", WIDE)
     lines = project.run("shape", ledger).out.splitlines()
     assert lines[0] == "wide: 400 rows, 501 fields, 50 variants"
-    assert "Fields that come together (12 of 51)" in lines
+    assert "Fields that come together (9 of 51)" in lines
     assert len(lines) <= 40
     assert max(map(len, lines)) <= 100
     assert "f49x9: integer" in project.run("shape", ledger, "--all").out

@@ -1,5 +1,6 @@
 """`chain`: a field repeats a value of the row before, as a block names the hash of its parent."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
@@ -13,7 +14,7 @@ from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.table import EntryColumn, EntryTable
 
-_VALUES_PROBED = 4
+_VALUES_PROBED = 6
 
 
 class Chain(Relation):
@@ -88,14 +89,16 @@ class NewSource(Chain):
 
 
 def _sources(table: EntryTable, link: EntryColumn) -> list[str]:
-    """The other fields that have one of the link's last values. Its first may start the chain."""
+    """The other fields that have the link's last values. Its first may start the chain."""
     if link.field.values or 2 * len(link.counts) < len(link.entries):
         return []
-    sources = {}
+    sources: dict[str, EntryColumn] = {}
+    hits: Counter[str] = Counter()
     for value in islice(reversed(link.counts), _VALUES_PROBED):
         for column in table.sample.columns_with(value):
             own = table.by_path.get(column.path)
-            if own and own is not link and own in table.columns:
+            hits[column.path] += 1
+            if own and own is not link and hits[own.path] > 1 and own in table.columns:
                 sources[own.path] = own
     shared = {path: len(link.counts.keys() & own.counts.keys()) for path, own in sources.items()}
     return [path for path in sources if 2 * shared[path] >= len(link.counts)]

@@ -1,7 +1,7 @@
 """`determines`: rows with one value of a key have one value of another field."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from math import prod
 from typing import Any, Self
@@ -33,7 +33,11 @@ class Determines(Relation):
                     continue
                 if key.rows.isdisjoint(column.rows):
                     continue
-                if len(column.counts) > 1 and _always_agree(repeats, column.path):
+                # Go through whichever are fewer: the repeats, or the rows that have the field.
+                pairs: Iterable[tuple[Entry, Entry]] = repeats
+                if len(repeats) > len(column.entries):
+                    pairs = _repeats(table.having(key.path, column.path), key.path)
+                if len(column.counts) > 1 and _always_agree(pairs, column.path):
                     yield cls.between(table, key.path, column.path)
 
     def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
@@ -99,7 +103,7 @@ def dependencies(relations: Sequence[Relation]) -> list[tuple[str, str]]:
     return pairs
 
 
-def _repeats(entries: Sequence[Entry], key: str) -> Iterator[tuple[Entry, Entry]]:
+def _repeats(entries: Iterable[Entry], key: str) -> Iterator[tuple[Entry, Entry]]:
     """Each entry that repeats a value of the key, after the first that had it."""
     firsts: dict[Any, Entry] = {}
     for entry in entries:
@@ -108,7 +112,7 @@ def _repeats(entries: Sequence[Entry], key: str) -> Iterator[tuple[Entry, Entry]
             yield first, entry
 
 
-def _always_agree(pairs: Sequence[tuple[Entry, Entry]], path: str) -> bool:
+def _always_agree(pairs: Iterable[tuple[Entry, Entry]], path: str) -> bool:
     """Whether some pairs both have the field, and each of those has one value in it."""
     compared = 0
     for one, other in pairs:

@@ -1,7 +1,8 @@
 """What sums, products, durations and running totals share: a result, to some rounding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from fixturesmith._invariants.chance import chance_in_place
 from fixturesmith._invariants.entries import Entry, Number, size_of
@@ -47,29 +48,30 @@ class Formula(Relation):
         return entry.number(path)
 
 
-def probes(
-    table: EntryTable, columns: Sequence[EntryColumn]
-) -> Iterator[tuple[Entry, list[EntryColumn]]]:
-    """A few entries to look for formulas in, each with the columns that are not zero in it.
+class Probe(NamedTuple):
+    """An entry to look for formulas in."""
 
-    They are the fullest entries, and each has some column that none before it had.
-    """
+    entry: Entry
+    # The columns that are not zero in it, and those of them that no earlier probe had.
+    columns: list[EntryColumn]
+    new: set[EntryColumn]
+
+
+def probes(table: EntryTable, columns: Sequence[EntryColumn]) -> list[Probe]:
+    """The fullest entries that together have all the columns."""
     filled: dict[Entry, list[EntryColumn]] = {}
     for column in columns:
         for entry in column.entries:
             if entry.number(column.path):
                 filled.setdefault(entry, []).append(column)
-    fullest = sorted(filled, key=lambda entry: -len(filled[entry]))
+    found: list[Probe] = []
     covered: set[EntryColumn] = set()
-    taken = 0
-    for entry in fullest:
-        if not covered.issuperset(filled[entry]):
-            if taken == _MAX_PROBES:
-                table.sample.is_capped = True
-                return
-            covered.update(filled[entry])
-            taken += 1
-            yield entry, filled[entry]
+    for entry in sorted(filled, key=lambda entry: -len(filled[entry])):
+        if new := set(filled[entry]) - covered:
+            covered |= new
+            found.append(Probe(entry, filled[entry], new))
+    table.sample.is_capped |= len(found) > _MAX_PROBES
+    return found[:_MAX_PROBES]
 
 
 def signed_terms(names: Sequence[str], factors: Sequence[float]) -> str:

@@ -13,6 +13,8 @@ from fixturesmith._invariants.relations.formula import Formula, probes
 from fixturesmith._invariants.table import EntryTable
 
 _PERCENT = 0.01
+# With more columns than this, a pair that an earlier probe had is not tried again.
+_FEW_COLUMNS = 16
 
 
 class Product(Formula):
@@ -27,11 +29,13 @@ class Product(Formula):
     @classmethod
     def candidates(cls, table: EntryTable) -> Iterator[Self]:
         quantities = [column for column in table.columns if column.is_quantity]
-        for entry, columns in probes(table, quantities):
+        for entry, columns, new in probes(table, quantities):
             numbers = {column: float(entry.number(column.path) or 0) for column in columns}
             by_size = sorted(columns, key=lambda column: abs(numbers[column]))
             sizes = [abs(numbers[column]) for column in by_size]
             for first, second in table.pairs(columns):
+                if first not in new and second not in new and len(columns) > _FEW_COLUMNS:
+                    continue
                 for scale in (1, _PERCENT):
                     result = numbers[first] * numbers[second] * scale
                     slack = 1 + abs(result) * 1e-9

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, islice, product
+from itertools import islice
 from math import sqrt
 from typing import Self
 
@@ -37,12 +37,14 @@ class Sum(Formula):
     @classmethod
     def candidates(cls, table: EntryTable) -> Iterator[Self]:
         own = [each for each in table.columns if each.is_quantity and table.is_own(each)]
-        for entry, filled in probes(table, own):
+        for entry, filled, new in probes(table, own):
             columns = [*filled, *_item_columns(table, entry)]
             columns.sort(key=lambda column: table.sample.order[column.path])
             table.sample.is_capped |= len(columns) > _WINDOW
             for start in range(0, max(1, len(columns) - _WINDOW // 2), _WINDOW // 2):
                 window = columns[start : start + _WINDOW]
+                if new.isdisjoint(window) or not table.sample.spend(len(window) ** 3 // 8):
+                    continue
                 for signed in _zero_sums(table, entry, window):
                     yield from cls._forms(table, [(window[at], sign) for at, sign in signed])
 
@@ -147,7 +149,7 @@ def _zero_sums(table: EntryTable, probe: Entry, columns: Sequence[EntryColumn]) 
     holds for the fingerprints, where halves of it can be matched by bisection.
     """
     own = [column.path for column in columns if table.is_own(column)]
-    if not own:
+    if not own or len(columns) < 2:
         return []
     entries = [probe, *islice(table.having(*own), len(_WEIGHTS) - 1)]
     fingerprints = []
@@ -157,23 +159,30 @@ def _zero_sums(table: EntryTable, probe: Entry, columns: Sequence[EntryColumn]) 
     decimals = [column.places for column in columns if column.places]
     rounding = sum(_WEIGHTS) * 10.0 ** -min(decimals) if decimals else 0
 
-    def subsets(sizes: Sequence[int]) -> Iterator[tuple[float, _Signed]]:
-        for size in sizes:
-            for places in combinations(range(len(columns)), size):
-                for signs in product((1, -1), repeat=size):
-                    signed = tuple(zip(places, signs, strict=True))
-                    yield sum(sign * fingerprints[at] for at, sign in signed), signed
+    def extended(subsets: Sequence[tuple[float, _Signed]]) -> list[tuple[float, _Signed]]:
+        """Each subset with one later column more."""
+        longer = []
+        for total, signed in subsets:
+            for at in range(signed[-1][0] + 1 if signed else 0, len(columns)):
+                longer.append((total + fingerprints[at], (*signed, (at, 1))))
+                longer.append((total - fingerprints[at], (*signed, (at, -1))))
+        return longer
 
-    tails = sorted(subsets([1, 2]))
+    singles = extended([(0, ())])
+    pairs = extended(singles)
+    tails = sorted([*singles, *pairs])
     tail_sums = [total for total, _ in tails]
+    # Turning every sign gives the same sum, so a head starts with a plus.
+    heads = [each for each in (*singles, *pairs) if each[1][0][1] == 1]
     found: dict[_Signed, None] = {}
-    for total, head in subsets([1, 2, 3]):
+    for total, head in (*heads, *extended(heads[len(columns) :])):
         slack = rounding + abs(total) * 1e-11
         start, stop = bisect_left(tail_sums, -total - slack), bisect_right(tail_sums, slack - total)
-        for _, tail in tails[start:stop] if head[0][1] == 1 else ():
+        for _, tail in tails[start:stop]:
             if head[-1][0] < tail[0][0]:
                 found[head + tail] = None
-    return sorted(found, key=len)
+    # Past so many, the rest are combinations of these.
+    return sorted(found, key=len)[: 2 * _WINDOW]
 
 
 def _eliminated(equation: dict[str, Fraction], other: dict[str, Fraction]) -> dict[str, Fraction]:

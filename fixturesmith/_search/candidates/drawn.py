@@ -28,7 +28,7 @@ def leaving_no_files() -> Iterator[None]:
 
 
 def draw_ledgers(
-    template_index: TemplateIndex, examples: int, is_done: Callable[[Sequence[EditedRow]], bool]
+    index: TemplateIndex, examples: int, is_done: Callable[[Sequence[EditedRow]], bool]
 ) -> None:
     """Draw ledgers as `strategies.ledgers` does, until one is enough."""
     from hypothesis import HealthCheck, Phase, Verbosity, currently_in_test_context, find, settings
@@ -43,7 +43,7 @@ def draw_ledgers(
 
     def ends_search(plans: list[RowPlan]) -> bool:
         try:
-            if not ends and is_done(make_ledger(template_index, plans, _LONGEST)):
+            if not ends and is_done(make_ledger(index, plans, _LONGEST)):
                 ends.append(None)
         except Error as error:
             ends.append(error)
@@ -58,9 +58,7 @@ def draw_ledgers(
         verbosity=Verbosity.quiet,
         backend="hypothesis",
     )
-    plans = ledger_plans(
-        templates(template_index.by_variant(template_index.templates)), 1, _LONGEST
-    )
+    plans = ledger_plans(templates(index.by_variant(index.templates)), 1, _LONGEST)
     with suppress(NoSuchExample, Flaky):
         find(plans, ends_search, settings=options, random=Random(0))
     for error in filter(None, ends):

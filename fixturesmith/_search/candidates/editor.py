@@ -35,21 +35,19 @@ class Editor:
     def __init__(self, focus: Focus, labeller: Labeller, fixture: Sequence[Row]) -> None:
         self.focus = focus
         self.labeller = labeller
-        self.template_index = template_index = labeller.template_index
+        self.template_index = index = labeller.template_index
         self.fixture = fixture
         self.gaps = gaps(focus)
         self.times = [field for field in focus.fields if field.is_time]
         # The fields that rows can share or differ in without becoming rows of another kind.
-        self.keys = [
-            f for f in focus.scalars if not f.is_time and not template_index.is_fixed(f.path)
-        ]
-        self._across = [field.path for field in focus.fields if field.path in template_index.across]
+        self.keys = [f for f in focus.scalars if not f.is_time and not index.is_fixed(f.path)]
+        self._across = [field.path for field in focus.fields if field.path in index.across]
         self._templates = {id(template.base): template for template in focus.templates}
         self._edits: dict[tuple[EditedRow, str], tuple[list[Edit], list[Edit]]] = {}
 
-    def template_of(self, edited_row: EditedRow) -> EditedRow:
+    def template_of(self, edited: EditedRow) -> EditedRow:
         """The unchanged row that an edited one came from, always as the same object."""
-        return self._templates.setdefault(id(edited_row.base), edited_row.unchanged())
+        return self._templates.setdefault(id(edited.base), edited.unchanged())
 
     def edits(self, template: EditedRow, field: Field, *, outside: bool) -> list[Edit]:
         """Changes to one field of a row: those that keep it realistic, or the others."""
@@ -139,13 +137,9 @@ class Editor:
                 return taker.changed([(address, given[0])])
         return taker
 
-    def spread(
-        self, edited_rows: Sequence[EditedRow], field: Field, random: Random
-    ) -> list[EditedRow]:
+    def spread(self, rows: Sequence[EditedRow], field: Field, random: Random) -> list[EditedRow]:
         """The rows, with as many different values in a field as it can have."""
-        cells = column(
-            self.template_index, [edited_row.row for edited_row in edited_rows], field.path
-        )
+        cells = column(self.template_index, [edited.row for edited in rows], field.path)
         values = [value for _, _, value in cells]
         if field.values:
             others = [value for value, _ in field.values]
@@ -157,7 +151,7 @@ class Editor:
         else:
             taken = {value for _, _, value in column(self.template_index, self.fixture, field.path)}
             values = distinct(self.template_index, field, values, taken)
-        return with_column(edited_rows, cells, values)
+        return with_column(rows, cells, values)
 
     def when(self, row: Row) -> datetime | None:
         """The first of a row's times that the rules read."""
@@ -165,18 +159,16 @@ class Editor:
         return free_values[0].field.moment(free_values[0].value) if free_values else None
 
     def timed(
-        self, edited_rows: Sequence[EditedRow], first: datetime, steps: Sequence[timedelta]
+        self, rows: Sequence[EditedRow], first: datetime, steps: Sequence[timedelta]
     ) -> list[EditedRow]:
         """The rows at `first` and then these gaps apart, in the ledger's own direction."""
         is_backward = "descending" in self.template_index.across.get(self.times[0].path, ())
         moved, moment = [], first
-        for index, edited_row in enumerate(reversed(edited_rows) if is_backward else edited_rows):
-            free_values = self._times_in(edited_row.row)
+        for index, edited in enumerate(reversed(rows) if is_backward else rows):
+            free_values = self._times_in(edited.row)
             if free_values and (own := free_values[0].field.moment(free_values[0].value)):
-                edited_row = edited_row.changed(
-                    shifted(free_values, moment - own, within_range=False)
-                )
-            moved.append(edited_row)
+                edited = edited.changed(shifted(free_values, moment - own, within_range=False))
+            moved.append(edited)
             if moment.year < first.year + 50:
                 moment += steps[index % len(steps)]
         return moved[::-1] if is_backward else moved
@@ -189,9 +181,9 @@ class Editor:
             if value is not None
         ]
 
-    def consistent(self, edited_rows: Sequence[EditedRow]) -> list[EditedRow]:
+    def consistent(self, rows: Sequence[EditedRow]) -> list[EditedRow]:
         """Mend only the keys that rules read. The rest can wait until a ledger separates them."""
-        return with_keys_in_order(self.template_index, edited_rows, self._across, self.fixture)
+        return with_keys_in_order(self.template_index, rows, self._across, self.fixture)
 
 
 def _placed(template: EditedRow, found: list[Change], value: Any) -> Iterator[Edit]:

@@ -26,13 +26,13 @@ class Focus:
 
     def __init__(
         self,
-        template_index: TemplateIndex,
+        index: TemplateIndex,
         real: Sequence[EditedRow],
         hints: Hints,
         asked: Sequence[Question],
     ) -> None:
-        shape = template_index.shape
-        self.template_index = template_index
+        shape = index.shape
+        self.template_index = index
         self.real = real
         self.hints = hints = hints | Hints(tuple(key for _, key in asked))
         read = [paths.child(at, paths.Marker.ANY_KEY if at in shape.maps else k) for at, k in asked]
@@ -59,8 +59,8 @@ class Focus:
         self.numbers = sorted(hints.numbers, key=lambda number: abs(number) < 2)[:_MAX_HINTS]
         self._bounds = sorted({0, *self.numbers})
 
-    def values(self, edited_row: EditedRow, field: Field) -> list[Any]:
-        return [value for _, value in self.template_index.find(edited_row.row, field.path)]
+    def values(self, edited: EditedRow, field: Field) -> list[Any]:
+        return [value for _, value in self.template_index.find(edited.row, field.path)]
 
     def is_named(self, field: Field, value: Any) -> bool:
         """Whether a rule spells out this value of the field."""
@@ -75,9 +75,9 @@ class Focus:
     def distinct(self) -> list[EditedRow]:
         """The real rows, but only the first of those that look the same to the rules."""
         firsts: dict[str, EditedRow] = {}
-        for edited_row in self.real:
-            seen = [self.values(edited_row, field) for field in self.fields]
-            firsts.setdefault(repr([list(map(_outline, values)) for values in seen]), edited_row)
+        for edited in self.real:
+            seen = [self.values(edited, field) for field in self.fields]
+            firsts.setdefault(repr([list(map(_outline, values)) for values in seen]), edited)
         return list(firsts.values())
 
     @cached_property
@@ -87,11 +87,11 @@ class Focus:
 
     @cached_property
     def class_of(self) -> dict[EditedRow, int]:
-        return {edited_row: index for index, rows in enumerate(self.classes) for edited_row in rows}
+        return {edited: index for index, rows in enumerate(self.classes) for edited in rows}
 
     @cached_property
     def index_of(self) -> dict[EditedRow, int]:
-        return {edited_row: index for index, edited_row in enumerate(self.real)}
+        return {edited: index for index, edited in enumerate(self.real)}
 
     @cached_property
     def templates(self) -> list[EditedRow]:
@@ -103,16 +103,14 @@ class Focus:
         templates = [real.get(self.signature_of(rows[0]), rows[0]) for rows in more]
         closed = [field for field in self.fields if field.values]
         firsts: dict[str, EditedRow] = {}
-        for edited_row in (*templates, *self.distinct):
-            firsts.setdefault(
-                repr([self.values(edited_row, field) for field in closed]), edited_row
-            )
+        for edited in (*templates, *self.distinct):
+            firsts.setdefault(repr([self.values(edited, field) for field in closed]), edited)
         return list(dict.fromkeys([*templates, *firsts.values()]))[:_MAX_TEMPLATES]
 
-    def _classes_of(self, edited_rows: Iterable[EditedRow]) -> list[list[EditedRow]]:
+    def _classes_of(self, rows: Iterable[EditedRow]) -> list[list[EditedRow]]:
         groups: dict[tuple[frozenset[Any], ...], list[EditedRow]] = {}
-        for edited_row in edited_rows:
-            groups.setdefault(self.signature_of(edited_row), []).append(edited_row)
+        for edited in rows:
+            groups.setdefault(self.signature_of(edited), []).append(edited)
 
         def promise(signature: tuple[frozenset[Any], ...]) -> int:
             traits = [trait for traits in signature for trait in traits]
@@ -121,9 +119,9 @@ class Focus:
 
         return [groups[signature] for signature in sorted(groups, key=promise, reverse=True)]
 
-    def signature_of(self, edited_row: EditedRow) -> tuple[frozenset[Any], ...]:
+    def signature_of(self, edited: EditedRow) -> tuple[frozenset[Any], ...]:
         return tuple(
-            frozenset(self._trait(field, value) for value in self.values(edited_row, field))
+            frozenset(self._trait(field, value) for value in self.values(edited, field))
             for field in self.fields
         )
 

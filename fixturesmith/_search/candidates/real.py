@@ -19,7 +19,7 @@ _MAX_CLASSES_STREAMED = 2_000
 
 def single_rows(focus: Focus) -> Ledgers:
     firsts = (rows[0] for rows in focus.classes)
-    return ([edited_row] for edited_row in dict.fromkeys(chain(firsts, focus.distinct, focus.real)))
+    return ([edited] for edited in dict.fromkeys(chain(firsts, focus.distinct, focus.real)))
 
 
 def pairs(focus: Focus) -> Ledgers:
@@ -55,9 +55,7 @@ def proportions(focus: Focus) -> Ledgers:
     """Rows of one class among others, in each proportion that a rule names."""
     for share in named_shares(focus.numbers):
         for index, rows in enumerate(focus.classes[:_MAX_CLASSES]):
-            others = [
-                edited_row for edited_row in focus.real if focus.class_of[edited_row] != index
-            ]
+            others = [edited for edited in focus.real if focus.class_of[edited] != index]
             part = [*rows[: share.numerator], *others[: share.denominator - share.numerator]]
             if len(part) == share.denominator:
                 yield in_order(part)
@@ -85,10 +83,10 @@ def streamed(focus: Focus, stretches: Iterable[Sequence[EditedRow]]) -> Ledgers:
     """Each stretch of a long ledger, after its rows of a class that has not come up yet."""
     seen = {focus.signature_of(rows[0]) for rows in focus.classes}
     for stretch in stretches:
-        for edited_row in stretch if len(seen) < _MAX_CLASSES_STREAMED else ():
-            if (signature := focus.signature_of(edited_row)) not in seen:
+        for edited in stretch if len(seen) < _MAX_CLASSES_STREAMED else ():
+            if (signature := focus.signature_of(edited)) not in seen:
                 seen.add(signature)
-                yield [edited_row]
+                yield [edited]
         yield stretch
 
 
@@ -107,10 +105,10 @@ def _groups(focus: Focus) -> list[list[EditedRow]]:
     groups: dict[Hashable, dict[EditedRow, None]] = {}
     for field in focus.scalars:
         key = _grouping(field)
-        for edited_row in focus.real:
-            for value in focus.values(edited_row, field):
+        for edited in focus.real:
+            for value in focus.values(edited, field):
                 if isinstance(value, str | int | float):
-                    groups.setdefault(key(value), {})[edited_row] = None
+                    groups.setdefault(key(value), {})[edited] = None
     shared = (in_order(rows) for rows in groups.values() if 1 < len(rows) < len(focus.real))
     return sorted(shared, key=len)
 
@@ -124,7 +122,7 @@ def _grouping(field: Field) -> Callable[[Any], Hashable]:
 def _within_group(focus: Focus, rows: list[EditedRow]) -> Ledgers:
     yield rows[0], rows[-1]
     yield from islice(pairwise(rows), 20)
-    one_of_each = {focus.class_of[edited_row]: edited_row for edited_row in rows}
+    one_of_each = {focus.class_of[edited]: edited for edited in rows}
     yield from islice(combinations(one_of_each.values(), 2), 30)
 
 
@@ -138,8 +136,8 @@ def _extremes(focus: Focus, field: Field, lengths: list[int]) -> Ledgers:
     if field.minimum is None or field.is_time:
         return
 
-    def size(edited_row: EditedRow) -> Decimal:
-        sizes = map(field.magnitude, focus.values(edited_row, field))
+    def size(edited: EditedRow) -> Decimal:
+        sizes = map(field.magnitude, focus.values(edited, field))
         return sum((abs(Decimal(each)) for each in sizes if each), Decimal(0))
 
     pools = [focus.real, *focus.classes[:4]]

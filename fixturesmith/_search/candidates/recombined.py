@@ -177,7 +177,7 @@ def run_variations(editor: Editor, rows: Sequence[EditedRow]) -> Ledgers:
     random = Random(0)
     alike = list(rows)
     for key in editor.keys:
-        alike = [editor.sharing(rows[0], edited_row, key, key) for edited_row in alike]
+        alike = [editor.sharing(rows[0], edited, key, key) for edited in alike]
     apart = alike
     for key in editor.keys:
         apart = editor.spread(apart, key, random)

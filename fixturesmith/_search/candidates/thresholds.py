@@ -33,12 +33,12 @@ def threshold_rows(
     editor: Editor, last_answer: Callable[[], Answer], *, after_twin: bool = False
 ) -> Ledgers:
     """Single rows. `after_twin` puts the unchanged row first, for gaps and totals."""
-    focus, template_index = editor.focus, editor.template_index
-    fields = [f for f in focus.scalars if not f.values and not template_index.is_fixed(f.path)]
+    focus, index = editor.focus, editor.template_index
+    fields = [f for f in focus.scalars if not f.values and not index.is_fixed(f.path)]
     # A ratio of whole numbers meets its threshold exactly only in some rows.
     rows = [*focus.templates[:_MAX_TEMPLATES], *focus.distinct[:_MAX_OTHER_ROWS]]
     for row, field in product(dict.fromkeys(rows), fields):
-        found = template_index.find(row.row, field.path)
+        found = index.find(row.row, field.path)
         if not found or (scale := _scale(field, found[0][1])) is None:
             continue
         landmarks, value_at = scale
