@@ -6,11 +6,13 @@ from os.path import lexists, realpath
 from pathlib import Path
 from typing import TypeVar
 
+from fixturesmith._core.errors import Error
+
 Name = TypeVar("Name", str, Path)
 
 
 def expanded(names: Iterable[Name]) -> list[Name]:
-    """A pattern that matches nothing stays, for the command to say that there is no such file."""
+    """The names, with each pattern replaced by its matches."""
     return [type(name)(match) for name in names for match in _matches(str(name))]
 
 
@@ -23,4 +25,6 @@ def _matches(name: str) -> list[str]:
         # It matches folders as well as what they hold, and may reach one file by several ways.
         files = {realpath(match): match for match in reversed(matches) if Path(match).is_file()}
         matches = sorted(files.values())
-    return matches or [name]
+    if not matches:
+        raise Error("cannot-read", f"{name}: no such file. Nothing matches the pattern.")
+    return matches

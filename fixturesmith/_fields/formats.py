@@ -25,11 +25,14 @@ class Reading(NamedTuple):
     layout: str | None = None
 
 
+_ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]++"
+_HOST_LABEL = r"[A-Za-z0-9]++(?:-++[A-Za-z0-9]++)*+"
 PATTERNS = {
     "uuid": r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
     "hex": r"0x[0-9a-fA-F]*+|[0-9a-fA-F]{8,}+",
     "url": r"[a-zA-Z][a-zA-Z0-9+.-]*+://\S*+",
-    "email": r"[^\s@]++@[^\s@.]++\.[^\s@]++",
+    # As strict as the validators of JSON Schema are: `git@host.org:repo` is none.
+    "email": rf"{_ATOM}(?:\.{_ATOM})*+@{_HOST_LABEL}(?:\.{_HOST_LABEL})++",
     "id": r"(?:[A-Za-z_:-]*+[0-9][A-Za-z0-9_:-]*+)",
 }
 _ONE = {name: re.compile(pattern) for name, pattern in PATTERNS.items()}

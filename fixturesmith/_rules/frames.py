@@ -55,24 +55,25 @@ def columns_of(shape: Shape | None, rows: Sequence[Row]) -> list[str]:
 
 
 def object_columns(shape: Shape | None, rows: Sequence[Row]) -> list[str]:
-    """The columns that pandas would spoil by making them floats."""
+    """The columns whose cells pandas would change, or would fill otherwise in another version."""
     cells: dict[str, list[object]] = {name: [] for name in columns_of(shape, rows)}
     for row in rows:
         for name, value in row.items():
             if value is not None:
                 cells[name].append(value)
 
-    def is_spoilt(name: str, values: list[object]) -> bool:
-        if values:
-            is_mixed = len(values) < len(rows) or any(type(value) is float for value in values)
-            return is_mixed and any(
-                type(value) is int and abs(value) > _MAX_EXACT_FLOAT for value in values
-            )
-        # A column of text stays one when these rows lack it, so that `.str` works.
-        field = shape.fields.get(paths.child(paths.ROOT, name)) if shape and rows else None
-        return field is not None and "string" in field.types
+    def needs_objects(name: str, values: list[object]) -> bool:
+        types, has_gaps = set(map(type, values)), len(values) < len(rows)
+        if not values:
+            # A column of text stays one when these rows lack it, so that `.str` works.
+            field = shape.fields.get(paths.child(paths.ROOT, name)) if shape and rows else None
+            return field is not None and "string" in field.types
+        if str in types:
+            return has_gaps  # pandas 2 leaves a null among texts None, and pandas 3 makes it NaN
+        is_inexact = any(type(value) is int and abs(value) > _MAX_EXACT_FLOAT for value in values)
+        return is_inexact and (has_gaps or float in types)
 
-    return [name for name, values in cells.items() if is_spoilt(name, values)]
+    return [name for name, values in cells.items() if needs_objects(name, values)]
 
 
 def ledger_rows_of_frame(shape: Shape, frame: Any) -> list[Row]:

@@ -174,7 +174,6 @@ def test_a_ledger_that_changes_between_passes(project, change):
         list(ledger)
 
 
-@LINUX
 def test_a_ledger_that_changes_within_a_pass(project):
     path = project.write("a.jsonl", LINE * 3000)
     rows = iter(open_ledger([path], Settings()))

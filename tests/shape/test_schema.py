@@ -87,3 +87,18 @@ def test_allow_reaches_inside_a_missing_object_and_names_numeric_strings(project
     assert check.is_valid({"status": "404"})
     assert check.is_valid({"status": 204})
     assert not check.is_valid({"status": "404", "err": {}})
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("a.b+{}@mail-box.test", "email"),
+        ("git@host.org:team/repo{}.git", None),
+        ("lodash@4.17.{}/fp", None),
+        ("zoë{}@box.test", None),
+        ("a..b{}@box.test", None),
+    ],
+)
+def test_only_what_every_validator_takes_for_an_address_is_an_email(project, value, expected):
+    project.write("l.jsonl", [{"x": value.format(n)} for n in range(30)])
+    assert project.run("schema", "l.jsonl").json["properties"]["x"].get("format") == expected

@@ -257,6 +257,11 @@ def test_frames_have_every_column_and_exact_integers():
         assert all(type(cell) is int for cell in frame["wei"].dropna())
 
 
+def test_a_missing_text_cell_is_none_in_any_pandas():
+    cells = [cell for frame in drawn(frames(posts(), min_size=6), 10) for cell in frame["reason"]]
+    assert set(map(type, cells)) == {str, type(None)}
+
+
 @pytest.mark.parametrize(
     ("a", "b", "realism"),
     [

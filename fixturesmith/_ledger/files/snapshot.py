@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._ledger.files.sharing import open_shared
 
 STDIN = "-"
 CHUNK = 1 << 20
@@ -78,7 +79,7 @@ class Snapshot:
     def _opened(self) -> Iterator[IO[bytes]]:
         source = self.source
         try:
-            with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+            with io.BytesIO(source) if isinstance(source, bytes) else open_shared(source) as file:
                 yield file
         except FileNotFoundError:
             raise self._changed() from None
