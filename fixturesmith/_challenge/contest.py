@@ -15,8 +15,8 @@ from fixturesmith._traits.trait import Group
 
 # A rival that is less likely than this waits for --all.
 FLOOR = 0.3
-# Each further rival from one trait, or of one kind, is so much less likely than the one before.
-_FAMILY_DISCOUNT = 0.7
+# Each further rival of one kind, or from one kind of trait, is so much less likely.
+_FAMILY_DISCOUNT = 0.75
 _BROKEN_DISCOUNT = 0.3
 # A rule that merges more of the rows than this does so on purpose.
 _MAX_MERGED = 0.25
@@ -95,7 +95,8 @@ class Contest:
     def _discount_families(self) -> None:
         seen: Counter[object] = Counter()
         for contender in self.contenders:
-            families = {contender.proposal.reading.kind, contender.proposal.trait} - {None}
+            reading, trait = contender.proposal.reading, contender.proposal.trait
+            families = {reading.kind, trait.kind} if trait else {reading.kind}
             contender.likelihood *= _FAMILY_DISCOUNT ** max(seen[family] for family in families)
             seen.update(families)
 

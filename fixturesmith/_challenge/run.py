@@ -76,7 +76,7 @@ def challenging(
         table = examined_rows(source)
         _require_a_value(source, Probe(caller, rule, table))
         probe = make_probe(source, caller, rule, table)
-        disclosure = Disclosure(source, probe.reads)
+        disclosure = Disclosure(source, probe)
         proposals = propose(source, probe, table)
         ids = {each.id: disclosure.text(each.id, each.trait) for each in proposals}
         settled = _settled_ids(source, rule)

@@ -10,12 +10,12 @@ from fixturesmith._traits.catalogue import Findings
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Group, Trait, count_ties, groups_of
 
-_MAX_ROUNDS = 4
+_MAX_ROUNDS = 2
 _ROOM_TO_MEND = 3
 _MAX_DETOURS = 3
 # Of the groups that might help a trait: how many are ranked, and how many of the best are tried.
 _MAX_RANKED = 150
-_MAX_TRIED = 40
+_MAX_TRIED = 30
 
 
 class Selection:

@@ -39,8 +39,9 @@ def without_private_value(learned: Learned, reads: Sequence[Field], answer: Answ
         is_word = isinstance(leaf, str | bool | None) and leaf in {*words, True, False, None}
         return is_word or bool(is_day and has_days)
 
-    is_open = not hidden and masker.message(show(value)) == show(value)
-    if is_open or all(map(is_harmless, _leaves(value))):
+    if all(map(is_harmless, _leaves(value))):
+        return answer
+    if not hidden and masker.message(show(value)) == show(value):
         return answer
     kind = value.kind if isinstance(value, Parts) else type(value).__name__
     size = f" of {len(value):,}" if isinstance(value, dict | list | set | tuple) else ""

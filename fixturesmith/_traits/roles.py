@@ -21,7 +21,7 @@ _KIND_WORDS = frozenset(
 )
 _MISHAP = re.compile(
     "void|cancel|fail|declin|reject|denied|error|pending|draft|test|sandbox|delet|dup|revers|"
-    "refund|transfer|internal|bot$|synthetic|retr[yi]|skip|dry|archiv|supersed|expir|abort"
+    "refund|transfer|internal|bot$|synthetic|retr[yi]|skip|dry|archiv|supersed|expir|abort|attempt"
 )
 
 

@@ -46,12 +46,34 @@ def per_table(
     return remembering
 
 
+def column(
+    function: "Callable[[Table, str], Mapping[CellId, T]]",
+) -> "Callable[[Table, str], Mapping[CellId, T]]":
+    """As `per_table`. A part of a table cuts the column from the whole's, which is far quicker."""
+
+    @wraps(function)
+    def cutting(table: "Table", path: str) -> Mapping[CellId, T]:
+        found: Mapping[CellId, T] | None = table.memo.get((function, path))
+        if found is None:
+            if table.whole is None or paths.scope(path):
+                found = function(table, path)
+            else:
+                cells = cutting(table.whole, path)
+                found = {number: cells[number] for number in table.rows if number in cells}
+            table.memo[function, path] = found
+        return found
+
+    return cutting
+
+
 class Table:
     """Some rows of a ledger, by their numbers. Neither it nor its rows are ever changed."""
 
     def __init__(self, shape: Shape, rows: Mapping[int, Row] | Iterable[Row]) -> None:
         self.shape = shape
         self.rows: Mapping[int, Row] = rows if isinstance(rows, Mapping) else dict(enumerate(rows))
+        # The table that these rows were picked from, unchanged.
+        self.whole: Table | None = None
         self.memo: dict[object, Any] = {}
         # Parsed numbers and times, by layout. Tables made from this one share them.
         self._parsed: dict[str, dict[Any, Any]] = {}
@@ -66,7 +88,9 @@ class Table:
         return table
 
     def only(self, numbers: Iterable[int]) -> "Table":
-        return self.like({number: self.rows[number] for number in sorted(numbers)})
+        part = self.like({number: self.rows[number] for number in sorted(numbers)})
+        part.whole = self if self.whole is None else self.whole
+        return part
 
     def without(self, numbers: Iterable[int]) -> "Table":
         return self.only(self.rows.keys() - numbers)
@@ -86,7 +110,7 @@ class Table:
         }
         return table.without(having) if last.values else table.only(having)
 
-    @per_table
+    @column
     def values(self, path: str) -> Mapping[CellId, Any]:
         """Every value of a field, nulls too. An empty CSV cell is no value."""
         if not path:
@@ -99,7 +123,7 @@ class Table:
             return {cell: text for cell, text in found.items() if str(text).strip()}
         return found
 
-    @per_table
+    @column
     def filled(self, path: str) -> Mapping[CellId, Any]:
         """A field's strings, numbers and booleans, but for the empty string."""
         values = self.values(path)
@@ -118,7 +142,7 @@ class Table:
             found.setdefault(value, []).append(cell)
         return found
 
-    @per_table
+    @column
     def numbers(self, path: str) -> Mapping[CellId, float]:
         """A field's numbers, also those that are written as text."""
         field = self.shape.fields[path]
@@ -130,7 +154,7 @@ class Table:
                 found[cell] = value
         return found
 
-    @per_table
+    @column
     def moments(self, path: str) -> Mapping[CellId, datetime]:
         layout = self.shape.fields[path].layout or ""
         found = {}
@@ -139,7 +163,7 @@ class Table:
                 found[cell] = moment
         return found
 
-    @per_table
+    @column
     def seconds(self, path: str) -> Mapping[CellId, float]:
         """A field's times as numbers that sort them."""
         return {cell: seconds_of(moment) for cell, moment in self.moments(path).items()}

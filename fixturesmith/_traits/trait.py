@@ -104,6 +104,13 @@ class Trait(ABC):
         """The part of the trait that some rows fail to show, if it has parts."""
         return self
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind, self.sides, self.detail, self.when))
+
+    def __hash__(self) -> int:
+        return self._hash  # traits are looked up many thousand times
+
     def __str__(self) -> str:
         return self.sentence() + (f" (in rows {_describe(self.when)})" if self.when else "")
 

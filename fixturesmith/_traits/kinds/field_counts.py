@@ -27,6 +27,8 @@ _MAX_ROWS_TRIED = 12
 
 @per_table
 def rows_with(table: Table, side: Condition) -> frozenset[int]:
+    if table.whole is not None:
+        return rows_with(table.whole, side).intersection(table.rows)
     values = table.values(side.path)
     if side.not_null:
         return frozenset(cell for cell, value in values.items() if value is not None)

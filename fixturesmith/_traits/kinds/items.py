@@ -6,7 +6,7 @@ from typing import Self
 
 from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
-from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.roles import Roles, is_named_like_a_mishap
 from fixturesmith._traits.table import Table, row_of
 from fixturesmith._traits.trait import MAIN_KINDS, Group, Trait
 
@@ -93,7 +93,12 @@ class Quantity(Trait):
         path = self.paths[0]
         if path not in rule.reads and rule.is_additive:
             question = "Your rule counts that once. Should it count so many times?"
-            likelihood = 0.7 * self.evidence
+            # Every row has a quantity, but only some have a number of retries.
+            holders = table.values(paths.parent(path))
+            is_usual = len(table.numbers(path)) > len(holders) / 3
+            likelihood = self.evidence * (
+                0.7 if is_usual and not is_named_like_a_mishap(path) else 0.2
+            )
             yield Reading("times-quantity", path, question, likelihood, edited(self._repeated))
 
     def _repeated(self, table: Table) -> Table:

@@ -1,13 +1,13 @@
 """A field is null, empty or absent in some rows that could have a value."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles, is_named_like_a_mishap, is_prose
-from fixturesmith._traits.table import CellId, Table, row_of
+from fixturesmith._traits.table import CellId, Table, per_table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, NOTABLE, Group, Tallies, Trait
 
 _KEY, _AMOUNT, _OTHER = range(3)
@@ -103,9 +103,9 @@ class Null(Trait):
         path = self.paths[0]
         if len(table.filled(path)) < len(self._cells(table)) and not paths.scope(path):
             question = (
-                f"Your rule does not look at {path}. Should the few rows that have it be left out?"
+                f"Your rule does not look at {path}. Should the rows that do have it be left out?"
             )
-            likelihood = 0.7 if is_named_like_a_mishap(path) else 0.15
+            likelihood = 0.55 if is_named_like_a_mishap(path) else 0.15
             recount = edited(lambda rows: rows.without(rows.filled(path)))
             yield Reading("leave-out", path, question, likelihood, recount)
 
@@ -127,35 +127,32 @@ class Empty(Null):
         return f"{self.paths[0]} is an empty string"
 
 
+@per_table
+def _absences(table: Table, path: str, kind: str = "") -> dict[CellId, int]:
+    """Where a field could be and is not, each with the first row of the same kind that has it."""
+    if not isinstance(paths.split(path)[-1], str):
+        return {}
+    present, kinds = table.values(path), table.filled(kind) if kind else {}
+    having = {kinds.get(number): number for number in reversed(list(map(row_of, present)))}
+    found = {}
+    for cell, holder in table.values(paths.parent(path)).items():
+        if cell not in present and type(holder) is dict:
+            other = having.get(kinds.get(row_of(cell)))
+            if other is not None:
+                found[cell] = other
+    return found
+
+
 class Absent(Null):
     kind = "absent"
     importance = 0.8
 
     def _cells(self, table: Table) -> list[CellId]:
-        """Where the field could be: its holder is there, and rows of that kind have it too."""
-        path = self.paths[0]
-        if not isinstance(paths.split(path)[-1], str):
-            return []
-        present, kinds, having = table.values(path), self._kinds(table), self._having(table)
-        return [
-            cell
-            for cell, holder in table.values(paths.parent(path)).items()
-            if cell not in present and type(holder) is dict and kinds.get(row_of(cell)) in having
-        ]
-
-    def _kinds(self, table: Table) -> Mapping[int, Any]:
-        return table.filled(self.sides[1].path) if self.sides[1:] else {}
-
-    def _having(self, table: Table) -> dict[Any, int]:
-        """For each kind of row that can have the field, the first row that does."""
-        kinds = self._kinds(table)
-        numbers = [row_of(cell) for cell in table.values(self.paths[0])]
-        return {kinds.get(number): number for number in reversed(numbers)}
+        return list(_absences(table, *self.paths))
 
     def groups(self, table: Table) -> Iterable[Group]:
-        kinds, having = self._kinds(table), self._having(table)
-        numbers = map(row_of, self._cells(table))
-        return [tuple(sorted({number, having[kinds.get(number)]})) for number in numbers]
+        pairs = ((row_of(cell), other) for cell, other in _absences(table, *self.paths).items())
+        return [(a,) if a == b else (min(a, b), max(a, b)) for a, b in pairs]
 
     def sentence(self) -> str:
         return f"{self.paths[0]} is missing"

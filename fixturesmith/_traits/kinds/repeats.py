@@ -310,4 +310,5 @@ def _moves_one_way(table: Table, key: str, status: str) -> bool:
     moves = Counter((values[a], values[b]) for a, b in pairs_of(table, key, status))
     changes = {move: count for move, count in moves.items() if move[0] != move[1]}
     backward = sum(min(count, moves[new, old]) for (old, new), count in changes.items())
-    return sum(changes.values()) >= 5 and backward <= 0.3 * sum(changes.values())
+    total = sum(changes.values())
+    return total >= max(5, 2 * len(changes)) and backward <= 0.3 * total
