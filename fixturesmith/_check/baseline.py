@@ -16,7 +16,7 @@ FILE_NAME = ".fixturesmith-baseline.json"
 _VERSION = 1
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     """One accepted finding. It has no line number, so it outlasts edits around its row."""
 
     # From the project's root.
@@ -32,13 +32,13 @@ class Baseline:
 
     def __init__(self, root: Path, *, is_read: bool) -> None:
         self.path = root / FILE_NAME
-        self._by_file: dict[str, list[Entry]] = {}
+        self._by_file: dict[str, list[BaselineEntry]] = {}
         for entry in _read(self.path) if is_read else ():
             self._by_file.setdefault(entry.file, []).append(entry)
 
     def entries(
         self, file: Path, source: SourceText, found: Iterable[tuple[Finding, Location]]
-    ) -> list[Entry]:
+    ) -> list[BaselineEntry]:
         """An entry for each of a file's findings."""
         name = self._name(file)
         checksums: dict[tuple[int, int], str] = {}
@@ -46,10 +46,12 @@ class Baseline:
         for finding, (first, last, _) in found:
             if (first, last) not in checksums:
                 checksums[first, last] = _checksum(source, first, last)
-            entries.append(Entry(name, finding.code, finding.fields, checksums[first, last]))
+            entries.append(
+                BaselineEntry(name, finding.code, finding.fields, checksums[first, last])
+            )
         return entries
 
-    def covers(self, file: Path, entries: Sequence[Entry]) -> list[bool]:
+    def covers(self, file: Path, entries: Sequence[BaselineEntry]) -> list[bool]:
         """Which of a file's findings are accepted. A copy of an accepted row is a new one."""
         unused: dict[tuple[str, str], list[set[str]]] = {}
         for old in self._by_file.get(self._name(file), ()):
@@ -63,7 +65,7 @@ class Baseline:
                 alike.remove(match)
         return covered
 
-    def record(self, file: Path, entries: Sequence[Entry]) -> None:
+    def record(self, file: Path, entries: Sequence[BaselineEntry]) -> None:
         self._by_file[self._name(file)] = list(entries)
 
     def encode(self) -> bytes:
@@ -87,10 +89,10 @@ def _checksum(source: SourceText, first: int, last: int) -> str:
     return hashlib.sha256("".join(re.findall(r"\w+", text)).encode()).hexdigest()[:12]
 
 
-def _read(path: Path) -> list[Entry]:
+def _read(path: Path) -> list[BaselineEntry]:
     try:
         document = json.loads(path.read_bytes())
-        entries = [Entry(**each) for each in document["findings"]]
+        entries = [BaselineEntry(**each) for each in document["findings"]]
         texts = (text for e in entries for text in (e.file, e.code, e.row, *e.fields))
         if document["version"] == _VERSION and all(isinstance(text, str) for text in texts):
             return entries

@@ -14,7 +14,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._report import terminal
 
 
-class Format(StrEnum):
+class ReportFormat(StrEnum):
     TEXT = "text"
     GITHUB = "github"
 
@@ -46,11 +46,11 @@ def check(
         bool, Option("--all", help="List every finding, instead of grouping many by cause.")
     ] = False,
     style: Annotated[
-        Format,
+        ReportFormat,
         Option(
             "--format", metavar="text|github", help="github prints annotations for GitHub Actions."
         ),
-    ] = Format.TEXT,
+    ] = ReportFormat.TEXT,
     as_json: AsJson = False,
 ) -> None:
     """Find fake rows that are thinner than the real ones.
@@ -76,7 +76,7 @@ def check(
     shapes = list(find_shapes(shape or []).values())
     outcome = run.check(expanded(paths or []), shapes, options, terminal.warn)
     lines = partial(report.text_lines, show_all=show_all)
-    if style is Format.GITHUB:
+    if style is ReportFormat.GITHUB:
         lines = partial(report.github_lines)
     if as_json:
         terminal.say_json(report.as_json(outcome))

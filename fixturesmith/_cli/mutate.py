@@ -16,7 +16,7 @@ from fixturesmith._report.terminal import progress, say, say_json, warn
 
 if TYPE_CHECKING:
     from fixturesmith._mutants.mutant import Mutant
-    from fixturesmith._mutants.select import Selection
+    from fixturesmith._mutants.select import MutantSelection
     from fixturesmith._mutate.results import Verdict
     from fixturesmith._sample.learn import Learned
     from fixturesmith._shape.model import Shape
@@ -79,7 +79,7 @@ def mutate(
     Example: fixturesmith mutate judge.py -- test_judge.py
     """
     from fixturesmith._core.settings import project_root
-    from fixturesmith._mutants.select import Selection, select_mutants
+    from fixturesmith._mutants.select import MutantSelection, select_mutants
     from fixturesmith._mutants.source import read_sources
     from fixturesmith._mutate.run import Options, not_run, run_mutants
     from fixturesmith._report import mutate as report
@@ -95,7 +95,7 @@ def mutate(
     sources, functions = read_sources(files, root)
     learned = _learned(ledger) if ledger else None
     shapes = _shapes(shape or (), learned)
-    selection = Selection(replace, mutants, catalogue, only or (), functions)
+    selection = MutantSelection(replace, mutants, catalogue, only or (), functions)
     chosen = select_mutants(sources, shapes, selection, root)
 
     flags = [word for path in shape or () for word in ("--shape", str(path))]
@@ -145,7 +145,7 @@ def _shapes(given: Sequence[Path], learned: "Learned | None") -> "list[Shape]":
         return [learned.shape]
 
 
-def _selecting(mutant: "Mutant", files: Sequence[Path], selection: "Selection") -> list[str]:
+def _selecting(mutant: "Mutant", files: Sequence[Path], selection: "MutantSelection") -> list[str]:
     """The arguments that pick one mutant out again."""
     if mutant.kind != "given":
         return [mutant.source.shown, "--only", mutant.id]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from operator import or_
 
-from fixturesmith._fields.positions import RowPosition
+from fixturesmith._fields.positions import RowPlace
 
 _PLANES = 3
 MAX_EXCEPTIONS = (1 << _PLANES) - 1
@@ -97,7 +97,7 @@ class CooccurrenceCounts:
         # Made once needed: most values are seen a few times before their field has too many.
         self._counts: tuple[SmallCounts, SmallCounts | SeenFlags] | None = None
         # Each row that moved a counter, with its signature. Replaying these merges two counts.
-        self.evidence: list[tuple[RowPosition, int]] = []
+        self.evidence: list[tuple[RowPlace, int]] = []
 
     @property
     def absent_with(self) -> SmallCounts:
@@ -115,7 +115,7 @@ class CooccurrenceCounts:
                 self._counts[1].add(signature)
         return self._counts
 
-    def learn(self, position: RowPosition, signature: int) -> bool:
+    def learn(self, position: RowPlace, signature: int) -> bool:
         """Count a row. Return whether it moved a counter; once it does not, it never will."""
         if self._counts is None and len(self.evidence) <= MAX_EXCEPTIONS:
             self.evidence.append((position, signature))
@@ -137,7 +137,7 @@ class CooccurrenceCounts:
         if self.is_approximate and later._counts:
             self.present_with.add(translate(~later.present_with.never))
 
-    def positions(self, bit: int, *, having: bool) -> list[RowPosition]:
+    def positions(self, bit: int, *, having: bool) -> list[RowPlace]:
         """The rows that have, or lack, a feature. It is all of them if they are few."""
         return [
             position for position, signature in self.evidence if bool(signature & bit) == having

@@ -20,7 +20,7 @@ from fixturesmith._fields.span import ValueRange, extended, joined
 MAX_MISFITS = 20
 
 
-class Reading(NamedTuple):
+class ValueFormat(NamedTuple):
     format: str
     layout: str | None = None
 
@@ -58,9 +58,9 @@ _HOUR_END, _SECONDS_END = len("2026-01-01T00"), len("2026-01-01T00:00:00")
 
 # In order of preference: day before month, and the particular before the general.
 READINGS = (
-    *(Reading("time", layout) for layout in TEXT_LAYOUTS if layout != "%Y%m%d"),
-    *(Reading("number", mark) for mark in NUMBER_LAYOUTS),
-    *map(Reading, PATTERNS),
+    *(ValueFormat("time", layout) for layout in TEXT_LAYOUTS if layout != "%Y%m%d"),
+    *(ValueFormat("number", mark) for mark in NUMBER_LAYOUTS),
+    *map(ValueFormat, PATTERNS),
 )
 _TIMES = [each for each in READINGS if each.format == "time"]
 _OTHERS = [each for each in READINGS if each.format != "time"]
@@ -71,8 +71,8 @@ class Formats:
 
     def __init__(self) -> None:
         self.total = 0
-        self.fits: Counter[Reading] = Counter()
-        self.spans: dict[Reading, ValueRange] = {}
+        self.fits: Counter[ValueFormat] = Counter()
+        self.spans: dict[ValueFormat, ValueRange] = {}
 
     def add(self, texts: Sequence[str], distinct: Sequence[str], locate: Locate) -> None:
         """`texts` are not empty. `distinct` holds each at least once, and is quicker to scan."""
@@ -99,7 +99,7 @@ class Formats:
 
     def _add_span(
         self,
-        reading: Reading,
+        reading: ValueFormat,
         texts: Sequence[str],
         distinct: Sequence[str],
         lines: str | None,
@@ -137,7 +137,7 @@ class Formats:
             self.spans[reading] = joined(self.spans.get(reading), span, rows) or span
         self._drop_misfits()
 
-    def best(self) -> list[Reading]:
+    def best(self) -> list[ValueFormat]:
         """The readings that fit most values, and at least nine in ten; the likeliest first."""
         most = max(self.fits.values(), default=0)
         if not most or most < 0.9 * self.total:
@@ -157,7 +157,7 @@ def _all_fit(name: str, lines: str) -> bool:
     return bool(_ALL[name].fullmatch(lines))
 
 
-def _readings_of(text: str) -> list[Reading]:
+def _readings_of(text: str) -> list[ValueFormat]:
     readings = [each for each in _OTHERS if _key(each, text) is not None]
     if not _LIKE_A_TIME.match(text):
         return readings
@@ -173,7 +173,7 @@ def _first_marks(text: str) -> list[str]:
     return _MARK.findall(text)[:3]
 
 
-def _key(reading: Reading, text: str) -> Any:
+def _key(reading: ValueFormat, text: str) -> Any:
     """What sorts a value under a reading, or None if the value does not fit it."""
     if reading.layout is None:
         return _ONE[reading.format].fullmatch(text)
@@ -181,7 +181,7 @@ def _key(reading: Reading, text: str) -> Any:
 
 
 @lru_cache(maxsize=1 << 13)
-def _sort_key(reading: Reading, text: str) -> Any:
+def _sort_key(reading: ValueFormat, text: str) -> Any:
     layout = reading.layout or ""
     if reading.format == "time":
         moment = parse_time(text, layout)
@@ -191,7 +191,7 @@ def _sort_key(reading: Reading, text: str) -> Any:
 
 
 def _keys(
-    reading: Reading, texts: Sequence[str], distinct: Sequence[str], lines: str | None
+    reading: ValueFormat, texts: Sequence[str], distinct: Sequence[str], lines: str | None
 ) -> Sequence[Any]:
     quick = _quick_keys(reading, distinct, lines) if lines else None
     keys = quick or [_key(reading, text) for text in distinct]
@@ -200,7 +200,7 @@ def _keys(
     return list(map(dict(zip(distinct, keys, strict=True)).__getitem__, texts))
 
 
-def _quick_keys(reading: Reading, texts: Sequence[str], lines: str) -> list[float] | None:
+def _quick_keys(reading: ValueFormat, texts: Sequence[str], lines: str) -> list[float] | None:
     """The keys of a column of plain numbers or of uniform ISO times, without a loop in Python."""
     if reading.format == "number":
         return _plain_numbers(texts, lines, reading.layout or "")

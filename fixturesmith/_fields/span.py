@@ -7,7 +7,7 @@ from operator import gt, lt
 from typing import Any
 
 from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS
-from fixturesmith._fields.positions import Locate, RowPosition
+from fixturesmith._fields.positions import Locate, RowPlace
 
 _KEPT = MAX_EXCEPTIONS + 1
 
@@ -15,14 +15,14 @@ _KEPT = MAX_EXCEPTIONS + 1
 class ValueRange:
     """Each end is a (sort key, value as written) pair."""
 
-    def __init__(self, key: Any, value: Any, start: RowPosition) -> None:
+    def __init__(self, key: Any, value: Any, start: RowPlace) -> None:
         self.low = self.high = (key, value)
         self.first = self.last = key
         self.start = start
         self.count = 0
         # The first few rows at which the column went up, and down.
-        self.rises: list[RowPosition] = []
-        self.falls: list[RowPosition] = []
+        self.rises: list[RowPlace] = []
+        self.falls: list[RowPlace] = []
 
     def add(self, keys: Sequence[Any], values: Sequence[Any], locate: Locate) -> None:
         # Sorting is the quickest way to tell that a column goes on rising.

@@ -13,7 +13,7 @@ from fixturesmith._fields.cooccurrence import CooccurrenceCounts, places_of
 from fixturesmith._fields.distinct import Distinct
 from fixturesmith._fields.meaning import is_named_like_a_key
 from fixturesmith._fields.node import Node
-from fixturesmith._fields.positions import RowPosition
+from fixturesmith._fields.positions import RowPlace
 from fixturesmith._fields.span import extended
 from fixturesmith._fields.values import ValueSet, kind_of
 from fixturesmith._infer.summary import Summary
@@ -68,11 +68,11 @@ class Recorder:
         self.summary.records[row] = self._record(row)
         return row
 
-    def position(self, row: int) -> RowPosition:
+    def position(self, row: int) -> RowPlace:
         if row >= self._start:
-            return RowPosition(row, self._batch.file, self._batch.lines[row - self._start])
+            return RowPlace(row, self._batch.file, self._batch.lines[row - self._start])
         start, file, lines = self._places[bisect_right(self._places, row, key=itemgetter(0)) - 1]
-        return RowPosition(row, file, lines[row - start])
+        return RowPlace(row, file, lines[row - start])
 
     def admit(self, node: Node, value: Any, row: int) -> CooccurrenceCounts | None:
         kind = kind_of(value)
@@ -97,7 +97,7 @@ class Recorder:
         if day := self._days[key]:
             self.summary.days[day] = self.summary.days.get(day, 0) | signature
 
-    def teach_features(self, signature: int, position: RowPosition) -> bool:
+    def teach_features(self, signature: int, position: RowPlace) -> bool:
         """Count a signature for each of its features. Return whether any count moved."""
         cooccurrences = self._companies
         if signature.bit_length() > len(cooccurrences):

@@ -12,7 +12,7 @@ from fixturesmith._core.rows import Row, parse_inside
 from fixturesmith._core.settings import Settings
 from fixturesmith._fields.formats import Formats
 from fixturesmith._fields.meaning import Meaning, is_named_like_a_key, meaning_of
-from fixturesmith._fields.positions import RowPosition
+from fixturesmith._fields.positions import RowPlace
 from fixturesmith._fields.span import extended
 from fixturesmith._infer.maps import find_maps
 from fixturesmith._infer.passes import summarise
@@ -142,8 +142,8 @@ def _may_be_key(path: str, column: list[Any]) -> bool:
 
 
 def _early_meaning(path: str, column: list[Any]) -> Meaning:
-    def locate(index: int) -> RowPosition:
-        return RowPosition(index, 0, 0)
+    def locate(index: int) -> RowPlace:
+        return RowPlace(index, 0, 0)
 
     formats = Formats()
     if texts := [value for value in column if type(value) is str]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from fixturesmith._core import paths
 from fixturesmith._fields.cooccurrence import CooccurrenceCounts, places_of
 from fixturesmith._fields.node import Node
-from fixturesmith._fields.positions import RowPosition
+from fixturesmith._fields.positions import RowPlace
 from fixturesmith._invariants.invariant import Condition
 
 
@@ -111,5 +111,5 @@ class Groups:
         shared = next(path for path in lines[0] if all(path in line for line in lines))
         return self.nodes[shared].filled_count
 
-    def lines(self, positions: Sequence[RowPosition]) -> tuple[tuple[str, int], ...]:
+    def lines(self, positions: Sequence[RowPlace]) -> tuple[tuple[str, int], ...]:
         return tuple((self.files[position.file], position.line) for position in positions)

@@ -30,7 +30,7 @@ _CANDIDATE_COST = 5
 
 
 @dataclass(frozen=True)
-class _Found:
+class _Mined:
     relation: Relation
     chance: float
     # The rows in which it was tested.
@@ -69,7 +69,7 @@ def find_relations(
 class _Miner:
     def __init__(self, sample: RowSample) -> None:
         self.sample = sample
-        self.found: list[_Found] = []
+        self.found: list[_Mined] = []
         # The facts that hold whatever the tag.
         self._general: set[Hashable] = set()
 
@@ -105,7 +105,7 @@ class _Miner:
         if chance > _MAX_BY_LUCK:
             return
         weak = chance > MAX_CHANCE or not relation.is_plausible(tested)
-        self.found.append(_Found(replace(relation, weak=weak), chance))
+        self.found.append(_Mined(replace(relation, weak=weak), chance))
         if isinstance(relation, Equal) and not weak:
             self._set_aside_copy(relation, len(tested), table)
 
@@ -117,9 +117,9 @@ class _Miner:
                 return
 
 
-def _merged(found: Sequence[_Found]) -> list[_Found]:
+def _merged(found: Sequence[_Mined]) -> list[_Mined]:
     """One relation for all the values of a tag for which the same holds within a row."""
-    merged: dict[Hashable, _Found] = {}
+    merged: dict[Hashable, _Mined] = {}
     for each in found:
         relation, when = each.relation, each.relation.when
         if when is None or relation.SPANS_ROWS:
@@ -129,14 +129,14 @@ def _merged(found: Sequence[_Found]) -> list[_Found]:
         if (earlier := merged.get(alike)) and earlier.relation.when:
             values = earlier.relation.when.values + when.values
             both = replace(relation, when=replace(when, values=values))
-            each = _Found(both, min(earlier.chance, each.chance))
+            each = _Mined(both, min(earlier.chance, each.chance))
         merged[alike] = each
     return list(merged.values())
 
 
 def _tested_on_all(
-    found: Sequence[_Found], fields: Mapping[str, Field], rows: Mapping[int, Row], total: int
-) -> list[_Found]:
+    found: Sequence[_Mined], fields: Mapping[str, Field], rows: Mapping[int, Row], total: int
+) -> list[_Mined]:
     """Those that hold in all the rows, with their support."""
     read = Checker(fields, [each.relation for each in found]).read
     entries = [read(row, number) for number, row in rows.items()] if found else []
@@ -156,7 +156,7 @@ def _tested_on_all(
         if tested := _tested(relation, to_test):
             size = len(tested)
             relation = replace(relation, support=size, of=size, estimated=len(usable) < total)
-            held.append(_Found(relation, each.chance, frozenset(entry.row for entry in tested)))
+            held.append(_Mined(relation, each.chance, frozenset(entry.row for entry in tested)))
     return held
 
 
@@ -173,7 +173,7 @@ def _tested(relation: Relation, rows: Iterable[Entry]) -> list[Entry]:
     return tested
 
 
-def _without_implied(found: Sequence[_Found], fields: Mapping[str, Field]) -> list[_Found]:
+def _without_implied(found: Sequence[_Mined], fields: Mapping[str, Field]) -> list[_Mined]:
     """Leave out, the last first, each relation that follows from those that are left."""
     left = list(found)
     for each in reversed(found):
@@ -185,7 +185,7 @@ def _without_implied(found: Sequence[_Found], fields: Mapping[str, Field]) -> li
     return left
 
 
-def _covering(one: _Found, found: Sequence[_Found]) -> Iterator[Relation]:
+def _covering(one: _Mined, found: Sequence[_Mined]) -> Iterator[Relation]:
     """The other relations that were tested in all the rows of this one, and are as sure."""
     for other in found:
         is_as_sure = one.relation.weak or not other.relation.weak
@@ -193,7 +193,7 @@ def _covering(one: _Found, found: Sequence[_Found]) -> Iterator[Relation]:
             yield other.relation
 
 
-def _best(found: Sequence[_Found]) -> list[Relation]:
+def _best(found: Sequence[_Mined]) -> list[Relation]:
     piles: dict[str, list[Relation]] = {}
     for each in sorted(found, key=lambda each: (each.relation.when is not None, each.chance)):
         relation = each.relation

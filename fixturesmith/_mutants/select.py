@@ -15,7 +15,7 @@ from fixturesmith._shape.model import Shape
 
 
 @dataclass(frozen=True)
-class Selection:
+class MutantSelection:
     """What the command line says about the mutants."""
 
     replace: tuple[str, str] | None = None
@@ -28,7 +28,7 @@ class Selection:
 
 
 def select_mutants(
-    sources: Sequence[PythonFile], shapes: Sequence[Shape], selection: Selection, root: Path
+    sources: Sequence[PythonFile], shapes: Sequence[Shape], selection: MutantSelection, root: Path
 ) -> list[Mutant]:
     """At least one mutant, in the order of the files and their lines."""
     mutants = replacements(sources, *selection.replace) if selection.replace else []

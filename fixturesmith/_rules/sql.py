@@ -13,7 +13,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.rule import TABLE, Rule
-from fixturesmith._rules.sql_table import Table
+from fixturesmith._rules.sql_table import SqlTable
 from fixturesmith._shape.model import Shape
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class Database:
         self._shape = shape
         self._connection = duckdb.connect(config=CONFIG)
         self._connection.execute(SET_ZONE)
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, SqlTable] = {}
         self._loaded: tuple[str, str] | None = None
 
     def close(self) -> None:
@@ -94,7 +94,7 @@ class Database:
         self._load(self.table_for(query), rows)
         return self._connection
 
-    def table_for(self, query: str) -> Table:
+    def table_for(self, query: str) -> SqlTable:
         """Times are timestamps, unless the query takes them for text, as `left(ts, 10)` does."""
         import duckdb
 
@@ -102,7 +102,7 @@ class Database:
             return self._tables[query]
         errors = []
         for parses_times in (True, False):
-            table = Table(self._shape, parses_times=parses_times)
+            table = SqlTable(self._shape, parses_times=parses_times)
             try:
                 self._load(table, [])
                 self._connection.execute(query)
@@ -112,7 +112,7 @@ class Database:
                 return self._tables.setdefault(query, table)
         raise UnusableRule("bad-rule", f"The query can't run on the table `ledger`: {errors[0]}")
 
-    def _load(self, table: Table, rows: Sequence[Row]) -> None:
+    def _load(self, table: SqlTable, rows: Sequence[Row]) -> None:
         parameters = json.dumps(table.rows(rows)), json.dumps([table.columns(rows)])
         if parameters != self._loaded:  # two rules are often called on one ledger
             self._loaded = None

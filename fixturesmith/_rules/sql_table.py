@@ -18,7 +18,7 @@ _MAX_BIGINT = 2**63 - 1
 _MAX_DECIMAL_DIGITS = 38
 
 
-class Table:
+class SqlTable:
     """Types come from the whole shape, so a column that a few rows lack is still there."""
 
     def __init__(self, shape: Shape, *, parses_times: bool) -> None:

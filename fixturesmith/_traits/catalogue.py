@@ -38,7 +38,7 @@ _CLASSES: tuple[type[Trait], ...] = (
     spellings.OtherCase,
     spellings.OuterSpaces,
     spellings.NumberAsText,
-    counters.RunningTotal,
+    counters.Cumulative,
     counters.CounterReset,
     order.OutOfOrder,
     order.EqualTimes,

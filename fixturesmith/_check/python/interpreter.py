@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from fixturesmith._check.python import library, names
 from fixturesmith._check.python.expressions import Expressions, attribute, truth
 from fixturesmith._check.python.heap import mark_arguments, mark_returned
-from fixturesmith._check.python.library import Call
+from fixturesmith._check.python.library import CallArguments
 from fixturesmith._check.python.values import (
     ANYTHING,
     FOREIGN_FIXTURE,
@@ -61,7 +61,7 @@ class Interpreter(Expressions):
         else:
             holder, callee = None, self.value(node.func)
         is_aside = self.is_setting_aside or (names.WRITES.match(name) and self._expects_error())
-        call = Call(
+        call = CallArguments(
             node,
             name,
             self.sequence(node, node.args),
@@ -91,7 +91,7 @@ class Interpreter(Expressions):
                 keywords.items[keyword.arg] = self.named_value(keyword.arg, keyword.value)
         return keywords
 
-    def _call_helper(self, function: Function, call: Call) -> Value:
+    def _call_helper(self, function: Function, call: CallArguments) -> Value:
         mark_arguments([call.positional, *call.keywords.items.values()], call.node)
         is_too_deep = len(self._stack) > _DEEPEST_HELPER or function.node in self._stack
         if is_too_deep or not self.heap.may_repeat():
@@ -129,7 +129,7 @@ class Interpreter(Expressions):
         self.scope, self._returned, self._yielded = outer
         return result
 
-    def _bind(self, function: Function, call: Call) -> dict[str, Value]:
+    def _bind(self, function: Function, call: CallArguments) -> dict[str, Value]:
         """The value of each parameter. The keywords that no parameter takes stay in the call."""
         signature, keywords = function.node.args, call.keywords
         values = list(call.positional.items) if call.positional.exact else []

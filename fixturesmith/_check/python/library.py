@@ -32,7 +32,7 @@ _ROW_WRITERS = {"writerow", "writerows"}
 
 
 @dataclass
-class Call:
+class CallArguments:
     node: ast.Call
     name: str
     positional: List
@@ -47,7 +47,7 @@ class Call:
         return self.positional.items[0] if self.positional.items else ANYTHING
 
 
-def call_function(heap: Heap, callee: Value, call: Call) -> Value:
+def call_function(heap: Heap, callee: Value, call: CallArguments) -> Value:
     name, first = call.name, call.first
     if name in ("dict", "OrderedDict") or (isinstance(callee, Class) and callee.is_typed_dict):
         return _dict(heap, call)
@@ -71,7 +71,7 @@ def call_function(heap: Heap, callee: Value, call: Call) -> Value:
     return callee if isinstance(callee, Class) else ANYTHING
 
 
-def call_method(heap: Heap, holder: Value, callee: Value, call: Call) -> Value:
+def call_method(heap: Heap, holder: Value, callee: Value, call: CallArguments) -> Value:
     if isinstance(holder, Dict) or call.name in _DICT_CHANGES:
         return _dict_method(heap, holder, call)
     if isinstance(holder, List):
@@ -89,7 +89,7 @@ def call_method(heap: Heap, holder: Value, callee: Value, call: Call) -> Value:
     return holder
 
 
-def _hand_over(heap: Heap, call: Call) -> None:
+def _hand_over(heap: Heap, call: CallArguments) -> None:
     """The callee is out of sight, so go by its name and its keywords."""
     role = Role.ASIDE if names.COMPARES.match(call.name) else call.role
     if names.FILLS.match(call.name):
@@ -110,7 +110,7 @@ def _hand_over(heap: Heap, call: Call) -> None:
         give_role(value, Role.ASIDE if is_option else role)
 
 
-def _takes_parts(call: Call) -> bool:
+def _takes_parts(call: CallArguments) -> bool:
     """Whether a lone dict is only part of a row to this callee: changes, a query or a pattern."""
     is_shape_ledger = call.name == "ledger" and isinstance(call.node.func, ast.Attribute)
     return bool(names.TAKES_PARTS.match(call.name)) or is_shape_ledger or call.may_make_row
@@ -127,7 +127,7 @@ def _mark_converted(value: Value) -> None:
             each.is_converted = True
 
 
-def _dict(heap: Heap, call: Call) -> Dict:
+def _dict(heap: Heap, call: CallArguments) -> Dict:
     made = heap.new_dict(call.node, takes_keywords=True)
     for source in (*call.positional.items, call.keywords):
         if isinstance(source, List) and source.exact and all(map(_is_pair, source.items)):
@@ -147,7 +147,7 @@ def _is_exact(value: Value) -> bool:
     return isinstance(value, List) and value.exact
 
 
-def _zip(heap: Heap, call: Call) -> Value:
+def _zip(heap: Heap, call: CallArguments) -> Value:
     """Only `zip(keys, values)` is followed item by item."""
     lists = call.positional.items
     if len(lists) == 2 and all(map(_is_exact, lists)) and is_strings(lists[0]):
@@ -156,7 +156,7 @@ def _zip(heap: Heap, call: Call) -> Value:
     return either(ANYTHING, *lists)
 
 
-def _frame(heap: Heap, call: Call) -> Value:
+def _frame(heap: Heap, call: CallArguments) -> Value:
     """A DataFrame is its rows in another form."""
     options = dict(call.keywords.items)
     rows, columns = options.pop("data", call.first), options.get("columns")
@@ -169,7 +169,7 @@ def _frame(heap: Heap, call: Call) -> Value:
     return either(ANYTHING, rows)
 
 
-def _dict_method(heap: Heap, holder: Value, call: Call) -> Value:
+def _dict_method(heap: Heap, holder: Value, call: CallArguments) -> Value:
     key, rest = call.first, call.positional.items[1:]
     items = holder.items if isinstance(holder, Dict) else {}
     found = items.get(key, ANYTHING) if isinstance(key, str) else ANYTHING
@@ -196,7 +196,7 @@ def _dict_method(heap: Heap, holder: Value, call: Call) -> Value:
     return found
 
 
-def _list_method(heap: Heap, holder: List, call: Call) -> Value:
+def _list_method(heap: Heap, holder: List, call: CallArguments) -> Value:
     if call.name in _ROW_WRITERS:
         _hand_over(heap, call)
     if call.name in ("append", "writerow"):
@@ -211,7 +211,7 @@ def _list_method(heap: Heap, holder: List, call: Call) -> Value:
     return either(ANYTHING, holder)
 
 
-def _text_method(heap: Heap, holder: Text | str, call: Call) -> Value:
+def _text_method(heap: Heap, holder: Text | str, call: CallArguments) -> Value:
     if call.name == "format":
         return texts.fill(heap, holder, "{}")
     if call.name == "join":

@@ -48,7 +48,7 @@ class Formula(Relation):
         return entry.number(path)
 
 
-class Probe(NamedTuple):
+class FormulaProbe(NamedTuple):
     """An entry to look for formulas in."""
 
     entry: Entry
@@ -57,19 +57,19 @@ class Probe(NamedTuple):
     new: set[EntryColumn]
 
 
-def probes(table: EntryTable, columns: Sequence[EntryColumn]) -> list[Probe]:
+def probes(table: EntryTable, columns: Sequence[EntryColumn]) -> list[FormulaProbe]:
     """The fullest entries that together have all the columns."""
     filled: dict[Entry, list[EntryColumn]] = {}
     for column in columns:
         for entry in column.entries:
             if entry.number(column.path):
                 filled.setdefault(entry, []).append(column)
-    found: list[Probe] = []
+    found: list[FormulaProbe] = []
     covered: set[EntryColumn] = set()
     for entry in sorted(filled, key=lambda entry: -len(filled[entry])):
         if new := set(filled[entry]) - covered:
             covered |= new
-            found.append(Probe(entry, filled[entry], new))
+            found.append(FormulaProbe(entry, filled[entry], new))
     table.sample.is_capped |= len(found) > _MAX_PROBES
     return found[:_MAX_PROBES]
 

@@ -18,7 +18,7 @@ SIGNS = {
 }
 
 
-class Sign(Relation):
+class KeepsSign(Relation):
     """The one member has `sign` in the rows of `when`. Over all rows, its range says as much."""
 
     KIND = "sign"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, repeat
 
 from fixturesmith._core.rows import Row
-from fixturesmith._ledger.csv.table import Table
+from fixturesmith._ledger.csv.table import CsvTable
 from fixturesmith._ledger.records import Grid, Record
 
 
@@ -20,7 +20,7 @@ class ParserOptions:
 @dataclass
 class CsvBatch:
     file: int
-    table: Table
+    table: CsvTable
     orders: ParserOptions
     lines: Sequence[int]
     cells: list[list[str]]
@@ -49,7 +49,7 @@ class CsvLines:
     """Unparsed lines. Their user vouches that each is a whole row, or else calls `parse_at`."""
 
     def __init__(
-        self, file: int, table: Table, orders: ParserOptions, line: int, texts: list[bytes]
+        self, file: int, table: CsvTable, orders: ParserOptions, line: int, texts: list[bytes]
     ) -> None:
         self.file, self.table, self.orders = file, table, orders
         self.lines: Sequence[int] = range(line, line + len(texts))
@@ -95,7 +95,7 @@ class CsvLines:
         return Record(self.file, self.lines[index], row, text)
 
 
-def _as_rows(table: Table, cells: Iterable[list[str]]) -> list[Row]:
+def _as_rows(table: CsvTable, cells: Iterable[list[str]]) -> list[Row]:
     rows: list[Row] = list(map(dict, map(zip, repeat(table.names), cells)))
     if table.names == table.all_names:
         return rows

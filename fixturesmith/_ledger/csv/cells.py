@@ -53,7 +53,7 @@ def used_width(cells: Cells) -> int:
     return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
 
 
-class Column(NamedTuple):
+class ColumnCells(NamedTuple):
     patterns: frozenset[str]
     # Whether nearly all cells are numbers, times or the like.
     typed: bool
@@ -69,14 +69,14 @@ class Column(NamedTuple):
         return self.typed or (self.coded and is_words(pattern) and "9" not in pattern)
 
 
-def profile(rows: Iterable[Cells]) -> list[Column]:
+def profile(rows: Iterable[Cells]) -> list[ColumnCells]:
     return [_column(cells) for cells in zip_longest(*rows, fillvalue="")]
 
 
-def _column(cells: Cells) -> Column:
+def _column(cells: Cells) -> ColumnCells:
     patterns = Counter(filter(None, map(pattern_of, cells)))
     values = sum(count for each, count in patterns.items() if is_value(each))
-    return Column(
+    return ColumnCells(
         patterns=frozenset(patterns),
         typed=values > 0 and values >= 0.6 * patterns.total(),
         coded=bool(patterns) and all(is_value(each) or "9" in each for each in patterns),

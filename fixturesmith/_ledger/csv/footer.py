@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from fixturesmith._ledger.csv.cells import NUMBER, Cells, Column, filled, is_words, pattern_of
+from fixturesmith._ledger.csv.cells import NUMBER, Cells, ColumnCells, filled, is_words, pattern_of
 from fixturesmith._ledger.csv.syntax import CsvRecord
 
 _TOTAL = re.compile(
@@ -14,7 +14,7 @@ _TOTAL = re.compile(
 _RULE = re.compile(r"```|-{3}|={3}|\*{3}|\x1a|\(\d+ rows?\b")
 
 
-def count_footers(records: Sequence[CsvRecord], columns: Sequence[Column]) -> int:
+def count_footers(records: Sequence[CsvRecord], columns: Sequence[ColumnCells]) -> int:
     """How many of a file's last records, none of them blank, follow the table."""
     count = 0
     for index in reversed(range(len(records))):
@@ -36,7 +36,7 @@ def typical_rows(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
-def may_be_total(cells: Cells, columns: Sequence[Column]) -> bool:
+def may_be_total(cells: Cells, columns: Sequence[ColumnCells]) -> bool:
     """Whether it is a word such as Total, new to its column, and then only numbers."""
     place = _first_filled(cells)
     label, *others = filled(cells)
@@ -46,7 +46,7 @@ def may_be_total(cells: Cells, columns: Sequence[Column]) -> bool:
     return bool(_TOTAL.search(label[:100])) and bool(numbers) and all(numbers)
 
 
-def _is_footer(cells: Cells, columns: Sequence[Column]) -> bool:
+def _is_footer(cells: Cells, columns: Sequence[ColumnCells]) -> bool:
     if not filled(cells) or not columns:
         return False
     place = _first_filled(cells)
@@ -71,7 +71,7 @@ def _is_footer(cells: Cells, columns: Sequence[Column]) -> bool:
     return label.endswith((":", "：")) or (is_misplaced and NUMBER not in columns[1].patterns)
 
 
-def _is_note(cells: Cells, columns: Sequence[Column]) -> bool:
+def _is_note(cells: Cells, columns: Sequence[ColumnCells]) -> bool:
     """Whether it starts with words that are new to the first column, and is unlike a row."""
     if not cells or len(columns) < 2 or not is_words(first := pattern_of(cells[0])):
         return False

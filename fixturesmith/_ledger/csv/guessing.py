@@ -11,7 +11,7 @@ from fixturesmith._ledger.csv.footer import typical_rows
 from fixturesmith._ledger.csv.layout import CsvLayout
 from fixturesmith._ledger.csv.sections import Section, later_sections, marked_sections
 from fixturesmith._ledger.csv.syntax import CsvRecord, Dialect, Quoting, split_records
-from fixturesmith._ledger.csv.table import Table, distinct_names
+from fixturesmith._ledger.csv.table import CsvTable, distinct_names
 from fixturesmith._ledger.csv.titles import count_titles, is_header, may_be_units, rows_below
 from fixturesmith._ledger.files.text_file import TextFile
 
@@ -92,7 +92,7 @@ def _layout(
     is_whole &= len(head) == len(lines)
     records = _records(head, dialect, final=is_whole)
     if not records:
-        return CsvLayout(file, titles, table=Table(dialect, None, (), (), [], ragged=False))
+        return CsvLayout(file, titles, table=CsvTable(dialect, None, (), (), [], ragged=False))
     first, below, line = records[0], rows_below(records, 0), section.header + 1
     verdict = is_header(first.cells, below) if has_header is None else has_header
     header, header_lines = None, []
@@ -110,7 +110,7 @@ def _layout(
     names = distinct_names(header or [""] * width)
     columns = profile([*row, *[""] * width][:width] for row in typical if row != header)
     is_ragged = any(len(row) < width for row in rows[:-1] or rows)
-    table = Table(dialect, header, names, names, columns, is_ragged)
+    table = CsvTable(dialect, header, names, names, columns, is_ragged)
     guesses = list(_header_sentences(table, below))
     if has_header is None and verdict is False:
         guesses.append(f"Line {line} is taken as a row, so the file has no header (--header).")
@@ -160,7 +160,7 @@ def _file_sentences(layouts: Sequence[CsvLayout]) -> Iterator[str]:
         )
 
 
-def _header_sentences(table: Table, below: Sequence[Cells]) -> Iterator[str]:
+def _header_sentences(table: CsvTable, below: Sequence[Cells]) -> Iterator[str]:
     if table.header is None:
         return
     pairs = enumerate(zip(table.header, table.names, strict=True), 1)

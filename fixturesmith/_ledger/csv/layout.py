@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from fixturesmith._ledger.csv.parser import CsvParser
 from fixturesmith._ledger.csv.syntax import Dialect
-from fixturesmith._ledger.csv.table import Table
+from fixturesmith._ledger.csv.table import CsvTable
 from fixturesmith._ledger.files.snapshot import OnBytes
 from fixturesmith._ledger.layout import FOOTER_WINDOW, ByteRange, Layout
 from fixturesmith._ledger.log import Reporter
@@ -16,7 +16,7 @@ from fixturesmith._ledger.records import Batch
 class CsvLayout(Layout):
     """A table with the lines around it."""
 
-    table: Table = field(kw_only=True)
+    table: CsvTable = field(kw_only=True)
 
     def parse(self, part: ByteRange, reporter: Reporter, on_bytes: OnBytes) -> Iterator[Batch]:
         parser = CsvParser(self.file, self.table, self.header_lines, reporter)

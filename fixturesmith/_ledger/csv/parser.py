@@ -9,7 +9,7 @@ from fixturesmith._ledger.csv.batches import CsvBatch, CsvLines, ParserOptions
 from fixturesmith._ledger.csv.cells import filled, used_width
 from fixturesmith._ledger.csv.footer import count_footers, may_be_total
 from fixturesmith._ledger.csv.syntax import CsvRecord, Quoting, split_records
-from fixturesmith._ledger.csv.table import Table
+from fixturesmith._ledger.csv.table import CsvTable
 from fixturesmith._ledger.files.lines import Block, decoded, line_end, too_long
 from fixturesmith._ledger.files.text_file import TextFile
 from fixturesmith._ledger.layout import CutInsideRecord
@@ -52,7 +52,7 @@ class CsvParser:
     """Parses the lines of one table. A block of plain rows is quick; others go record by record."""
 
     def __init__(
-        self, file: TextFile, table: Table, header_lines: Sequence[str], reporter: Reporter
+        self, file: TextFile, table: CsvTable, header_lines: Sequence[str], reporter: Reporter
     ) -> None:
         self._file = file
         self._reporter = reporter

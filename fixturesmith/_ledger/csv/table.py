@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from fixturesmith._ledger.csv.cells import Cells, Column
+from fixturesmith._ledger.csv.cells import Cells, ColumnCells
 from fixturesmith._ledger.csv.syntax import Dialect
 
 
-class Table(NamedTuple):
+class CsvTable(NamedTuple):
     """A table's dialect and columns."""
 
     dialect: Dialect
@@ -17,7 +17,7 @@ class Table(NamedTuple):
     # The columns of the whole ledger, whose other tables may have more.
     all_names: tuple[str, ...]
     # What the first rows look like.
-    columns: list[Column]
+    columns: list[ColumnCells]
     # Whether any of them leaves out its last cells.
     ragged: bool
 

@@ -26,7 +26,7 @@ _OPENS_A_FILE = ("open", "sqlite3.connect")
 _STARTS_A_PROCESS = frozenset({"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn"})
 
 
-class Recorder:
+class CallRecorder:
     """Fills in a Recording as the tests run."""
 
     def __init__(self, workspace: Workspace, mutated: Mapping[str, bytes]) -> None:

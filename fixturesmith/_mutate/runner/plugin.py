@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from fixturesmith._mutate.messages import SHARED, TestJob, TestReport
-from fixturesmith._mutate.record.recorder import Recorder
+from fixturesmith._mutate.record.recorder import CallRecorder
 from fixturesmith._mutate.workspace import Workspace
 
 # Slow to import, and no different for being imported early.
@@ -33,7 +33,7 @@ def run_tests(job: TestJob, workspace: Workspace) -> TestReport:
     own = {name: sys.modules.pop(name) for name in [*sys.modules] if _is_own(name)}
     sys.path.insert(0, os.getcwd())  # noqa: PTH109 - as `python -m pytest` does
     sys.argv = ["pytest", *job.arguments]
-    recorder = Recorder(workspace, job.record) if job.record else None
+    recorder = CallRecorder(workspace, job.record) if job.record else None
     plugin = _Plugin(job, recorder)
     with recorder.installed() if recorder else nullcontext():
         plugin.report.code = int(pytest.main(list(job.arguments), plugins=[plugin]))
@@ -48,7 +48,7 @@ def _is_own(module: str) -> bool:
 
 
 class _Plugin:
-    def __init__(self, job: TestJob, recorder: Recorder | None) -> None:
+    def __init__(self, job: TestJob, recorder: CallRecorder | None) -> None:
         self._job = job
         self._recorder = recorder
         self.report = TestReport()

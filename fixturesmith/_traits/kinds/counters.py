@@ -21,7 +21,7 @@ def _steps(table: Table, amount: str, key: str = "") -> list[tuple[int, int, flo
     return [(a, b, amounts[b] - amounts[a]) for a, b in pairs if a in amounts and b in amounts]
 
 
-class RunningTotal(Trait):
+class Cumulative(Trait):
     """Sides: the amount and, if it runs for each value of a key, that key."""
 
     kind = "running-total"
@@ -67,7 +67,7 @@ class RunningTotal(Trait):
         return table.with_numbers(self.paths[0], {b: rise for _, b, rise in steps if rise >= 0})
 
 
-class CounterReset(RunningTotal):
+class CounterReset(Cumulative):
     kind = "counter-reset"
 
     def groups(self, table: Table) -> Iterable[Group]:
