@@ -14,7 +14,7 @@ from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, Skip, runs_of_rows
 from fixturesmith._mask.haystack import Haystack, WordIndex
 from fixturesmith._mask.masker import Masker
-from fixturesmith._mask.policy.columns import Column
+from fixturesmith._mask.policy.columns import Column, Place
 from fixturesmith._mask.policy.policy import Policy
 from fixturesmith._mask.second_opinion import (
     IDENTIFYING,
@@ -181,6 +181,9 @@ def _sift_texts(column: Column, policy: Policy, words: WordIndex, sifted: _Sifte
     counts = Counter(column.texts)
     for written in words.possible(list(counts)):
         text = written.strip()
+        if not place.key and (place.path, text) in sifted.others:  # judged before
+            sifted.others[place.path, text] += counts[written]
+            continue
         spans = policy.pieces(place, text).spans
         # A person's name in the source is a leak of its own.
         is_person = treatment.text_kind is Kind.PERSON and text in policy.mentions
@@ -189,10 +192,16 @@ def _sift_texts(column: Column, policy: Policy, words: WordIndex, sifted: _Sifte
             sifted.private.add(_Value(text, kind, place.path))
         else:
             sifted.others[place.path, text] += counts[written]
-    if treatment.time_layout or treatment.is_numeric:
-        return
-    # The address in a note and the surname of a name are private alone.
-    joined = "\n".join(counts)
+    has_ids = known and known.format in ("id", "uuid", "hex") and treatment.hint is Holds.IDS
+    if not (treatment.time_layout or treatment.is_numeric or has_ids):
+        _sift_parts("\n".join(counts), place, policy, words, sifted)
+
+
+def _sift_parts(
+    joined: str, place: Place, policy: Policy, words: WordIndex, sifted: _Sifted
+) -> None:
+    """The address in a note and the surname of a name are private alone."""
+    treatment = policy.treatment(place)
     parts = dict(values_in(joined, find_private(joined)))
     if treatment.text_kind in (Kind.PERSON, Kind.NAME):
         parts.update(dict.fromkeys(_NAME_PART.findall(joined), treatment.text_kind))

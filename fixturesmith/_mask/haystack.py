@@ -40,6 +40,8 @@ class WordIndex(set[str | tuple[str, str]]):
 
     def may_hold(self, value: str) -> bool:
         """False if the text can't hold this value. This rules out most values without a search."""
+        if value.isalnum() and value.isascii():
+            return value.lower() in self
         for spelling in _spellings(value):
             words = words_of(spelling)
             if words and self.issuperset(words) and self.issuperset(pairwise(words)):
