@@ -98,7 +98,9 @@ def package(session: nox.Session) -> None:
 
 
 @nox.session
-@nox.parametrize("script", ["sample", "fixture", "challenge", "check", "strategies", "mutate"])
+@nox.parametrize(
+    "script", ["sample", "fixture", "challenge", "check", "strategies", "mutate", "masking"]
+)
 def bench(session: nox.Session, script: str) -> None:
     """Measure beside the peers, for docs/benchmarks.md. Flags after `--` go to the script."""
     install(session, "bench")

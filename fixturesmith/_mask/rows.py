@@ -9,7 +9,6 @@ from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import Row, dump_like, parse_inside
 from fixturesmith._core.times import ISO
-from fixturesmith._fields.field import Field
 from fixturesmith._ledger.formats import format_named
 from fixturesmith._mask.policy.columns import VALUE_KEYS, Place, items, step, value_place
 from fixturesmith._mask.policy.pieces import Pieces
@@ -25,11 +24,6 @@ from fixturesmith._mask.text.spans import Kind, Span
 # A longer number gets a stand-in of a usual length.
 _FLOAT_DIGITS = 12
 _INTEGER_DIGITS = 40
-_ID_KINDS = (Kind.PERSON, Kind.NAME, Kind.ACCOUNT)
-# Ids are dense if they take more than one in this many numbers of their range.
-_DENSE = 10_000
-# A smaller number is a code that many share.
-_MIN_ID = 1_000
 
 
 class RowMasker:
@@ -46,7 +40,6 @@ class RowMasker:
         # For a key of the object at a place: the key masked, and the place of its value.
         self._members: dict[tuple[Place, str], tuple[str, Place]] = {}
         self._paths = {paths.ROOT: paths.ROOT}
-        self._wider_ids: dict[str, str | None] = {}
 
     def mask(self, value: Any, place: Place) -> Any:
         if isinstance(value, str):
@@ -117,11 +110,9 @@ class RowMasker:
         return value.replace(text, self._text(text, place, pieces.spans), 1)
 
     def _text(self, text: str, place: Place, spans: list[Span]) -> str:
-        kind = spans[0].kind
-        if kind is Kind.TIME:
+        if spans[0].kind is Kind.TIME:
             return str(shifted(text, self.policy.treatment(place).time_layout or ISO, self.shift))
-        like = self._wider_id(place, kind) if text.isdecimal() else None
-        return self.issuer.stand_in(text, spans, like)
+        return self.issuer.stand_in(text, spans)
 
     def _number(self, number: float, place: Place, kind: Kind) -> Any:
         text = number_text(number)
@@ -129,20 +120,11 @@ class RowMasker:
         self._report(place, Pieces(spans))
         if kind is Kind.TIME:
             return shifted(number, self.policy.treatment(place).time_layout or ISO, self.shift)
-        like = self._wider_id(place, kind)
+        like = None
         if len(text) > (_FLOAT_DIGITS if isinstance(number, float) else _INTEGER_DIGITS):
             like = "-" * (number < 0) + ("1.0000001" if isinstance(number, float) else "1" * 20)
         stand_in = self.issuer.stand_in(text, spans, like)
         return float(stand_in) if isinstance(number, float) else int(stand_in)
-
-    def _wider_id(self, place: Place, kind: Kind) -> str | None:
-        """A model for the stand-ins of ids so dense that any of their width may be a real one."""
-        if kind not in _ID_KINDS or self.policy.saw_all_rows or self.issuer.keyed:
-            return None
-        if place.path not in self._wider_ids:
-            field = self.policy.shape.fields.get(place.path)
-            self._wider_ids[place.path] = _wider_if_dense(field) if field else None
-        return self._wider_ids[place.path]
 
     def _report(self, place: Place, pieces: Pieces) -> None:
         path = self.path(place.path)
@@ -150,15 +132,6 @@ class RowMasker:
             self.report.masked.setdefault(path, set()).update(span.kind for span in pieces.spans)
         if pieces.reasons:
             self.report.real_text.setdefault(path, set()).update(pieces.reasons)
-
-
-def _wider_if_dense(field: Field) -> str | None:
-    low, high = field.magnitude(field.minimum), field.magnitude(field.maximum)
-    if low is None or high is None or low < 0:
-        return None
-    if not _MIN_ID <= high < int(low) + _DENSE * field.count:
-        return None
-    return "1" * (max(len(str(int(high))), len(str(field.maximum))) + 1)
 
 
 def _repeats_a_key(text: str) -> bool:

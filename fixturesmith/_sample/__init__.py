@@ -7,4 +7,5 @@ examples. `source` opens a ledger or a shape file alike, and `public` is `fixtur
 until every trait shows.
 
 For the `sample` command, `fixture` applies `where`, the size and the masker, and `output` writes.
+`verify` runs the project's parser first; `unmasking` finds the fields that it needs unmasked.
 """

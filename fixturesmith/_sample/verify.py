@@ -6,11 +6,11 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import listed
 from fixturesmith._ledger.writing import encode_rows
-from fixturesmith._mask.unmasking import fields_to_keep, keep_flags
 from fixturesmith._rules.caller import Answer, calling
 from fixturesmith._rules.rule import Rule
 from fixturesmith._sample.fixture import Fixture
 from fixturesmith._sample.learn import Learned
+from fixturesmith._sample.unmasking import fields_to_keep, keep_flags
 
 
 def verify_fixture(learned: Learned, fixture: Fixture, content: bytes, parser: Rule) -> None:

@@ -9,9 +9,9 @@ from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted, listed
 from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._generate.realism import UNSEEN, Label, Labeller
-from fixturesmith._mask.unmasking import fields_to_keep, keep_flags
 from fixturesmith._rules.comparer import Comparison
 from fixturesmith._sample.learn import Learned
+from fixturesmith._sample.unmasking import fields_to_keep, keep_flags
 from fixturesmith._search.result import SearchResult, allow_lines
 from fixturesmith._search.search import Search
 from fixturesmith._search.withholding import without_private_value

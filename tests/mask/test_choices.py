@@ -144,5 +144,5 @@ def test_a_clock_of_birth_dates_leaves_no_days_in_the_shape(masked, written):
 
 
 def test_mask_all_keeps_a_value_that_equals_a_tag_equal_to_it(masked):
-    after = masked([row | {"was": "paid"} for row in ROWS], "--mask-all")
-    assert {row["was"] for row in after} == {"paid"}
+    rows = [row | {"status": row["status"] + "zq", "was": "paidzq"} for row in ROWS]
+    assert {row["was"] for row in masked(rows, "--mask-all")} == {"paidzq"}

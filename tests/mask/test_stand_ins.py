@@ -11,8 +11,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-import fixturesmith
-
 
 @pytest.mark.parametrize(
     ("name", "before", "form"),
@@ -130,14 +128,6 @@ def test_a_stand_in_is_no_value_of_the_ledger(column):
     ids = ["q-1000", "y@m.test", "Zorvath"]
     likeliest = column("x", ids)
     assert not set(column("x", likeliest + ids)) & {*likeliest, *ids}
-
-
-@pytest.mark.parametrize("write", [int, str])
-def test_a_stand_in_is_no_dense_id_from_the_rest_of_a_long_ledger(project, write):
-    ids = [write(n) for n in range(94_000, 100_000)]
-    project.write("ledger.jsonl", [{"user_id": each} for each in ids])
-    shape = fixturesmith.infer("ledger.jsonl")
-    assert int(shape.row()["user_id"]) > 100_000
 
 
 def test_without_a_key_a_stand_in_tells_only_the_order(column):

@@ -12,10 +12,7 @@ from fixturesmith._mask.policy.treatment import Terms, Treatment
 from fixturesmith._mask.text import words
 from fixturesmith._mask.text.field_names import hint_of_key, hint_of_path
 from fixturesmith._mask.text.field_words import Hint, Holds
-from fixturesmith._mask.text.quantities import (
-    is_empty,
-    is_quantity,
-)
+from fixturesmith._mask.text.quantities import is_empty, is_quantity
 from fixturesmith._mask.text.spans import Kind
 from fixturesmith._shape.model import Shape
 
@@ -25,6 +22,7 @@ _MAX_TERMS = 200
 # A field in a short ledger has had no chance to repeat its terms.
 _FEW_TERMS = 12
 _MAX_PLACEHOLDERS = 3
+_PLACEHOLDER = re.compile(r"[^\d@]{1,24}")
 # These may be any word. `token` and `auth` also name a coin and a method.
 _SURELY_SECRET = re.compile(r"(?i)pass|pw|secret|pin|key")
 
@@ -51,9 +49,7 @@ def judge(column: Column, shape: Shape) -> Treatment:
         closed=is_tag or (0 < len(distinct) <= _MAX_TERMS and filled >= 2 * len(distinct)),
         is_english=_are_english(texts, column.place),
         is_numeric=is_numeric,
-        placeholders=_placeholders(texts)
-        if is_numeric and hint is not Kind.SECRET
-        else frozenset(),
+        placeholders=_placeholders(texts if is_numeric and hint is not Kind.SECRET else ()),
         time_layout=field.layout if field and has_times else None,
     )
     return replace(
@@ -100,10 +96,9 @@ def _has_rare_pair(text: str) -> bool:
 
 def _placeholders(texts: Sequence[str]) -> frozenset[str]:
     """`Not available` or `k.A.`, among numbers."""
-    are_few = len(texts) <= _MAX_PLACEHOLDERS
-    short = (
-        text for text in texts if are_few and len(text) <= 24 and not re.search(r"[\d@]", text)
-    )
+    if len(texts) > _MAX_PLACEHOLDERS:
+        return frozenset()
+    short = filter(_PLACEHOLDER.fullmatch, texts)
     return frozenset(words.fold(text) for text in short if not words.is_full_name(text))
 
 

@@ -39,6 +39,7 @@ _DAY_ALONE = re.compile(rf"(?<!\d)(?:{_DAY})(?!\d)")
 _PREFIX = re.compile(r"[A-Za-z]{1,12}(?=[-_:#][\w-]*\d|\d+$)")
 _MAX_SHARED_PREFIX = 4
 _MIN_SHARING = 3
+_TEMPLATE_SAMPLE = 100
 # Each of these is one piece, whose stand-in has a form of its own.
 _WHOLE_KINDS = (Kind.EMAIL, Kind.IP, Kind.HOST, Kind.SECRET, Kind.PHONE)
 
@@ -78,11 +79,12 @@ def _pieces(text: str, kind: Kind, start: int = 0, end: int | None = None) -> It
 
 
 def template_words(texts: Sequence[str]) -> set[str]:
-    """The folded words that belong to the form of a field's distinct texts, not to any one of them.
+    """The folded words that belong to the form of a field's texts, not to any one of them.
 
     They are the few letters with which several ids start, and the everyday words that nearly all
     texts have, such as `posts` in their URLs.
     """
+    texts = list(dict.fromkeys(texts))[:_TEMPLATE_SAMPLE]
     prefixes = Counter(fold(match[0]) for match in map(_PREFIX.match, texts) if match)
     common = (prefix for prefix, n in prefixes.items() if n >= _MIN_SHARING)
     found = {each for each in common if len(each) <= _MAX_SHARED_PREFIX or is_everyday(each)}

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import filterfalse, islice
+from itertools import filterfalse
 from math import isfinite
 
 from fixturesmith._core import paths
@@ -23,22 +23,15 @@ from fixturesmith._mask.policy.numbers import first_year
 from fixturesmith._mask.policy.pieces import Cutter, Pieces, all_pieces, template_words
 from fixturesmith._mask.policy.treatment import Reason, Terms, Treatment
 from fixturesmith._mask.policy.values import ValueIndex
+from fixturesmith._mask.text import quantities
 from fixturesmith._mask.text.field_words import Holds
 from fixturesmith._mask.text.patterns import is_card, private_spans
-from fixturesmith._mask.text.quantities import (
-    LONG_DIGITS,
-    is_empty,
-    is_quantity,
-    number_text,
-    whole_digits,
-)
 from fixturesmith._mask.text.spans import Kind, Span
 from fixturesmith._mask.text.words import words_of
 from fixturesmith._shape.model import Shape
 
 # Keys such as `user_10442` share one place, or there would be as many places as rows.
 _SERIAL = re.compile(r"\d{4,}")
-_TEMPLATE_SAMPLE = 100
 # Among texts, a whole number of this many digits is a code, not an amount.
 _CODE_DIGITS = 5
 # No word of these stays for being mentioned.
@@ -50,7 +43,6 @@ class Policy:
 
     def __init__(self, raw: Shape, rows: Sequence[Row], settings: Settings) -> None:
         self.shape = raw
-        self.saw_all_rows = len(rows) >= raw.rows
         self.mask_all = settings.mask_all
         self.mentions = project_mentions(settings.mentioned)
         self.values = ValueIndex(self.mentions)
@@ -61,21 +53,12 @@ class Policy:
         evidence = list(self.columns(rows))
         self._treatments = {column.place: self._judge(column) for column in evidence}
         self.meet(evidence)
-        self._people_as_keys = set()
-        for column in (each for each in evidence if not self.treatment(each.place).kept):
-            for key in keys_that_are_people(column, self.values.people):
-                self._people_as_keys.add((column.place.path, key))
-                self.values.add_text(key, Kind.NAME)
+        self._people_as_keys = self._find_people_as_keys(evidence)
         template: set[str] = set()
         for column in evidence:
-            self._follow_ids(column)
-            self.values.add_open(column, self.treatment(column.place))
+            self._learn_open(column)
             if not self.treatment(column.place).is_numeric:
-                distinct = islice(dict.fromkeys(column.texts), _TEMPLATE_SAMPLE)
-                template |= template_words(list(distinct))
-            if column.place.key not in ("", MAP_KEYS):
-                for value in {*column.texts, *column.numbers}:
-                    self._keyed_places.setdefault((column.place.path, value), column.place)
+                template |= template_words(column.texts)
         self._cutter = Cutter(self.mentions, template, first_year(raw))
         self._choices.check(self._is_private_path)
 
@@ -110,7 +93,11 @@ class Policy:
     def meet(self, found: Sequence[Column]) -> None:
         """Learn the private values of these columns, so that they are masked in others too."""
         for column in found:
-            self.values.add_private(column, self.treatment(column.place))
+            treatment = self.treatment(column.place)
+            # `mask-all` says nothing about a value that a tag has too.
+            if treatment.text_kind is Kind.CHOSEN and not self._choices.masks(column.place):
+                treatment = replace(treatment, text_kind=Kind.TEXT)
+            self.values.add_private(column, treatment)
 
     def _judge(self, column: Column) -> Treatment:
         masks = self._choices.masks(column.place)
@@ -131,19 +118,30 @@ class Policy:
             chosen=True,
         )
 
-    def _follow_ids(self, column: Column) -> None:
-        """`referrer` holds the numbers of `user_id`, and a join on them must still work."""
-        own = self._treatments[column.place]
+    def _find_people_as_keys(self, evidence: Sequence[Column]) -> set[tuple[str, str]]:
+        found = set()
+        for column in (each for each in evidence if not self.treatment(each.place).kept):
+            for key in keys_that_are_people(column, self.values.people):
+                found.add((column.place.path, key))
+                self.values.add_text(key, Kind.NAME)
+        return found
+
+    def _learn_open(self, column: Column) -> None:
+        place, own = column.place, self._treatments[column.place]
+        # `referrer` holds the numbers of `user_id`, and a join on them must still work.
         is_open = not (own.kept or own.number_kind or own.time_layout)
         if is_open and own.hint is not Holds.QUANTITIES and (kind := self.values.ids_in(column)):
-            self._treatments[column.place] = replace(own, number_kind=kind)
+            self._treatments[place] = replace(own, number_kind=kind)
+        self.values.add_open(column, own)
+        for value in {*column.texts, *column.numbers} if place.key not in ("", MAP_KEYS) else ():
+            self._keyed_places.setdefault((place.path, value), place)
 
     # What to replace in one value.
 
     def pieces(self, place: Place, text: str) -> Pieces:
         """What to replace in a stripped text, and why the rest stays."""
         treatment = self.treatment(place)
-        if is_empty(text):
+        if quantities.is_empty(text):
             return Pieces()
         if treatment.kept:
             return Pieces(reasons={Reason.ASKED})
@@ -152,7 +150,7 @@ class Policy:
         if treatment.is_measure(text):
             return Pieces()
         private = self._private_spans(text)
-        if not private and is_quantity(text):
+        if not private and quantities.is_quantity(text):
             return self._quantity_pieces(treatment, text)
         kind = self.values.private_kind(text) or treatment.text_kind
         if not private and (reason := self.values.reason_to_keep(text, treatment)):
@@ -190,7 +188,7 @@ class Policy:
     def _quantity_pieces(self, treatment: Treatment, text: str) -> Pieces:
         """A number or a time that is written as text."""
         kind = treatment.number_kind or self.values.private_kind(text)
-        is_code = not treatment.is_numeric and len(whole_digits(text)) >= _CODE_DIGITS
+        is_code = not treatment.is_numeric and len(quantities.whole_digits(text)) >= _CODE_DIGITS
         if kind is None and is_code and treatment.terms is not Terms.ALL:
             kind = treatment.text_kind
         if kind is None:
@@ -217,11 +215,11 @@ class Policy:
             return None
         if treatment.chosen:
             return treatment.number_kind
-        if not treatment.number_kind and abs(number) < 10 ** (LONG_DIGITS - 1):
+        if not treatment.number_kind and abs(number) < 10 ** (quantities.LONG_DIGITS - 1):
             return None
         if treatment.kept or treatment.time_layout or treatment.hint is Holds.QUANTITIES:
             return None
-        text = number_text(number)
+        text = quantities.number_text(number)
         if treatment.hint is None and is_card(text):
             return Kind.ACCOUNT
         kind = treatment.number_kind or self.values.private_kind(text)

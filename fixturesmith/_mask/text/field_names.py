@@ -15,12 +15,8 @@ _BY_LAST_WORD = {word: hint for hint, words in LAST_WORDS.items() for word in wo
 _BY_PAIR = [(re.compile(rf"\b(?:{pairs})$"), hint) for hint, pairs in PAIRS.items()]
 _BY_PART = [(re.compile(parts), hint) for hint, parts in PARTS.items()]
 
-# Last words that leave the decision to the word before them: `card_number`, `customer_name`.
-_NEUTRAL = frozenset(
-    ("addr", "address", "hash", "id", "ids", "list", "name", "names", "no", "nr", "num", "number")
-)
-# Last words that only say which one is meant: `iban_from`, `password_old`.
-_QUALIFIER = re.compile("alt|display|e164|from|home|new|nm|old|primary|raw|ref|secondary|to|work")
+# Last words that leave the decision to the word before them: `card_number`, `password_old`.
+_NEUTRAL = re.compile(r"addr(ess)?|hash|ids?|list|names?|no|nr|num|number|alt|from|new|old|to|work")
 # Only the ends of a very long key are read, since the work grows with the square of its words.
 _MAX_READ = 100
 # Keys that only give a value's type, as MongoDB, DynamoDB, Firestore and Avro write them.
@@ -57,31 +53,14 @@ def _hint_of_words(words: list[str]) -> Hint | None:
     *before, last = words
     if last.isdigit():  # `last4`, `phone_e164`, `phone2`
         joined = "".join(words[-2:])
-        rest = words[:-2] if _QUALIFIER.fullmatch(joined) else before
-        return _BY_LAST_WORD.get(joined) or _hint_of_words(rest)
+        return _BY_LAST_WORD.get(joined) or _hint_of_words(words[: -2 if joined == "e164" else -1])
     own = _BY_LAST_WORD.get(last) or _BY_LAST_WORD.get(last.removesuffix("s"))
-    if _QUALIFIER.fullmatch(last):
-        return _before_qualifier(_hint_of_words(before), last) or own
-    if last in _NEUTRAL:
-        return _before_neutral(_hint_of_words(before), last) or own
-    return own
-
-
-def _before_qualifier(earlier: Hint | None, last: str) -> Hint | None:
-    """`iban_old` is an IBAN and `status_to` a status, but `comment_ref` is no comment."""
-    if isinstance(earlier, Kind):
-        return None if earlier is Kind.TEXT else earlier
-    return earlier if last in ("from", "to") else None
-
-
-def _before_neutral(earlier: Hint | None, last: str) -> Hint | None:
-    """`user_id` is a person and `order_no` an id, but `comment_id` is no comment."""
-    if earlier is Kind.TEXT and last in ("id", "ids", "hash"):
-        return None
-    if earlier is Kind.ACCOUNT and last == "name":
-        return Kind.NAME
-    carried = Holds.TERMS if last == "name" else Holds.IDS
-    return earlier if isinstance(earlier, Kind) or earlier is carried else None
+    earlier = _hint_of_words(before) if _NEUTRAL.fullmatch(last) else None
+    # `user_id` is a person and `order_no` an id, but `comment_id` is no comment.
+    if isinstance(earlier, Kind) and earlier is not Kind.TEXT:
+        return Kind.NAME if (earlier, last) == (Kind.ACCOUNT, "name") else earlier
+    carried = Holds.TERMS if last in ("name", "from", "to") else Holds.IDS
+    return earlier if earlier is carried else own
 
 
 def names_a_group(key: str) -> bool:
@@ -103,7 +82,7 @@ def hint_of_path(path: str) -> Hint | None:
     own = hint_of_key(keys[-1])
     if len(keys) == 1:
         return own
-    if keys[-1].lower() in (*_NEUTRAL, "value", "first", "last"):
+    if keys[-1].lower() in ("value", "first", "last") or _NEUTRAL.fullmatch(keys[-1].lower()):
         outer = hint_of_key(f"{keys[-2]} {'name' if own is Holds.QUANTITIES else keys[-1]}")
         outer = outer or hint_of_key(keys[-2])
         return outer if isinstance(outer, Kind) and outer is not Kind.TEXT else own

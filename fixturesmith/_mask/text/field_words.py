@@ -21,24 +21,13 @@ Hint = Kind | Holds
 
 LAST_WORDS: dict[Hint, str] = {
     Kind.PERSON: """
-        achternaam actor adviser advisor alumno aluno apellido applicant approver assignee
-        attendee attending author autor beneficiary borrower buyer caller candidate cardholder
-        caregiver carer cashier child client cliente clinician cognome colleague committer
-        contact counsellor counselor creator cust customer dependent dipendente doctor donor
-        eleve emp empleado employe employee enseignant father firstname fname follower forename
-        friend fullname funcionario guardian guest handle holder instructor inviter kin kunde
-        lastname lead learner lecturer leerling lname login maintainer manager medecin
-        medewerker medico member mention mentor mgr midwife mitarbeiter mother nachname nick
-        nickname nominee nurse owner paciente participant passenger patient paziente people
-        person pharmacist physician player practitioner prenom prescriber profesor professeur
-        professor pupil recipient recruiter reporter requester resident responsable responsavel
-        reviewer salarie seller sender signer speaker spouse student submitter subscriber
-        supervisor surgeon surname teacher technician tenant therapist titulaire titular trainee
-        tutor uname user username usr usuario utilisateur visitor volunteer voornaam vorname
-        watcher who""",
-    Kind.NAME: """
-        beneficiaire beneficiario counterparty creditor debtor destinataire employer merchant
-        payee payer receiver tegenpartij""",
+        actor applicant approver assignee author beneficiary borrower buyer caller candidate
+        cardholder child client cliente contact creator cust customer doctor donor driver emp
+        empleado employe employee firstname follower friend fullname guest holder kunde lastname
+        login manager member mitarbeiter nurse owner paciente participant passenger patient people
+        person player pupil recipient reviewer seller sender student subscriber surname teacher
+        tenant user username usuario utilisateur visitor""",
+    Kind.NAME: "counterparty creditor debtor employer merchant payee payer receiver",
     Kind.PHONE: """
         cellphone cellulare celular fax handy mobile movil msisdn phone tel telefone telefono
         telefoon telephone whatsapp""",
