@@ -14,7 +14,7 @@ from pathlib import PurePath
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from fixturesmith._rules.snapshots import NAN, Shown
+from fixturesmith._rules.snapshots import NAN, Shown, defines_equality
 
 Outline = dict[str, Any]
 WHOLE, RAISED, EXIT_CODE = "{}", "the exception", "the exit code"
@@ -62,6 +62,8 @@ def is_scalar(value: Any) -> bool:
 
 
 class Outliner:
+    """Makes outlines. With `drain`, it uses up an iterator to see its items."""
+
     def __init__(self, workspace: str, *, drain: bool) -> None:
         # Each copy of the project is in another folder, which must not count as a difference.
         self._workspace = workspace
@@ -73,7 +75,7 @@ class Outliner:
             return {at: self._leaf(value)}
         self._open.add(id(value))
         try:
-            parts = self._parts(value, at)
+            parts = None if len(self._open) > 1 and _is_machinery(value) else self._parts(value, at)
             if parts is None:
                 return {at: self._leaf(value)}
             table: Outline = {}
@@ -130,6 +132,15 @@ class Outliner:
             return value
         text = repr(str(value)) if isinstance(value, PurePath) else repr(value)
         return Shown(re.sub(r" at 0x\w+", "", text.replace(repr(self._workspace)[1:-1], "...")))
+
+
+def _is_machinery(value: Any) -> bool:
+    """Whether it is an installed library's object, such as a session, and no container of data."""
+    kind = type(value)
+    file = str(getattr(sys.modules.get(kind.__module__), "__file__", ""))
+    is_installed = "site-packages" in file or "dist-packages" in file
+    is_data = kind.__module__.startswith(("pandas", "numpy")) or defines_equality(kind)
+    return is_installed and not is_data
 
 
 def _is_flat(value: Any) -> bool:

@@ -31,7 +31,7 @@ class Attribute(NamedTuple):
 
 
 def is_row_class(kind: object) -> bool:
-    if not isinstance(kind, type):
+    if not isinstance(kind, type) or kind.__module__ == "builtins":
         return False
     marks = ("_fields", "__attrs_attrs__", "model_fields", "__struct_fields__")
     return dataclasses.is_dataclass(kind) or any(hasattr(kind, mark) for mark in marks)

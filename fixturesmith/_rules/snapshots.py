@@ -66,12 +66,16 @@ def _snapshot_key(key: Any) -> Any:
     return snapshot
 
 
+def defines_equality(kind: type) -> bool:
+    return any("__eq__" in vars(each) for each in kind.__mro__[:-1])
+
+
 def _snapshot_object(value: Any) -> Any:
     kind = type(value)
     if is_dataclass(kind):
         compared = (each.name for each in fields(kind) if each.compare)
         return Parts(kind.__name__, {name: snapshot_of(getattr(value, name)) for name in compared})
-    if not any("__eq__" in vars(each) for each in kind.__mro__[:-1]) and not callable(value):
+    if not defines_equality(kind) and not callable(value):
         names = [*getattr(value, "__dict__", ()), *getattr(kind, "__slots__", ())]
         if names:
             return Parts(kind.__name__, {n: snapshot_of(getattr(value, n, None)) for n in names})

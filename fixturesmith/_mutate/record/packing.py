@@ -24,7 +24,7 @@ from fixturesmith._mutate.record.origins import Origins
 from fixturesmith._mutate.record.slots import copied, kind_of
 from fixturesmith._mutate.record.wrappers import layers, look_up, unwatched
 from fixturesmith._mutate.workspace import Workspace
-from fixturesmith._rules.outline import is_a, is_mock
+from fixturesmith._rules.outline import is_a, is_mock, is_scalar
 
 _MAX_ITEMS = 100_000
 _MAX_BYTES = 50_000_000
@@ -124,6 +124,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return self._out.getvalue()
 
     def persistent_id(self, value: Any) -> Any:
+        if type(value) not in (str, bytes) and is_scalar(value):
+            return None  # most values are such, and this is called for each
         if id(value) not in self._references:
             # The value is kept too, so that no other takes its id.
             self._references[id(value)] = (value, self._reference(value))
@@ -142,6 +144,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return defaults.reduced(value) or super().reducer_override(value)
 
     def _reference(self, value: Any) -> Any:
+        if type(value) is str and value.isidentifier():
+            return None
         if link := self._origins.link(value, self._call):
             return ("made", *link)
         if is_mock(value):

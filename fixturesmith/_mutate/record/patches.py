@@ -72,9 +72,9 @@ class Patches:
         ]
         assigned = (each for library in self._libraries for each in self._fakes_in(library))
         yield from {(id(each.owner), each.name): each for each in (*assigned, *self._made)}.values()
-        modules = [*sys.modules.items()]
-        fakes = {name: m for name, m in modules if type(m) is not ModuleType and is_mock(m)}
-        if fakes:
+        modules = dict(sys.modules)
+        if any(issubclass(kind, mock.NonCallableMock) for kind in set(map(type, modules.values()))):
+            fakes = {name: module for name, module in modules.items() if is_mock(module)}
             yield Change(sys, "modules", fakes, tuple(fakes))
 
     def _fakes_in(self, library: ModuleType) -> list[Change]:

@@ -12,7 +12,8 @@ from fixturesmith._rules.outline import is_mock
 def unwatched(value: Any) -> Any:
     """A function as it was written, given the recorder's wrapper around it."""
     if isinstance(value, FunctionType) and value.__code__.co_name == "_watcher":
-        return inspect.getclosurevars(value).nonlocals["function"]
+        cells = dict(zip(value.__code__.co_freevars, value.__closure__ or (), strict=True))
+        return cells["function"].cell_contents
     return value
 
 
