@@ -45,7 +45,7 @@ def explain_added_rows(reach: Reach, replayed: Replayed, witness: AddedRows) -> 
         f"{change}, {_values(call.function, difference)}"
     )
     if replayed.problems:
-        message += f" ({counted(len(replayed.problems), 'other call')} can't be replayed)"
+        message += f" ({counted(len(replayed.problems), 'other call')} not replayed)"
     if not reach.line_ran and not reach.unwatched:
         message += f" (no test reaches line {reach.site.line})"
     whole = call_with_rows(call, witness, reach.root)

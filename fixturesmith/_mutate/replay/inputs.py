@@ -1,7 +1,5 @@
 """The places in a scene where the rows of a ledger go."""
 
-import itertools
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +8,7 @@ from typing import Any
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._mutate.messages import Call, Slot
 from fixturesmith._mutate.record.packing import Refused
+from fixturesmith._mutate.replay.cost import cost_of
 from fixturesmith._mutate.replay.forms import Form, form_of
 from fixturesmith._mutate.replay.player import Player, Step
 from fixturesmith._mutate.replay.version import Version
@@ -21,8 +20,6 @@ from fixturesmith._shape.model import Shape
 Scene = Callable[[list[Row]], list[Step]]
 _MAX_INPUTS_OF_A_FUNCTION = 3
 MAX_INPUTS = 6
-# A plain function of a few rows makes fewer calls and returns than this, with its replay.
-_EVENTS_PER_TRY = 2_000
 _MAX_COST_WATCHED = 8
 _ONE_ROW = ("row", "object")
 _MAX_JOINED = 12
@@ -83,14 +80,9 @@ class RowInput:
         return self.alone and self.kind in _ONE_ROW
 
     def measured(self, version: Version) -> "RowInput":
-        """The same with its `cost`. Counting calls, unlike timing them, repeats."""
-        calls = itertools.count()
-        sys.setprofile(lambda *_: next(calls))
-        try:
-            self.outcome(version, self.rows[:2] or list(self.shape.examples[:1]))
-        finally:
-            sys.setprofile(None)
-        return replace(self, cost=1 << (next(calls) // _EVENTS_PER_TRY).bit_length())
+        """The same with its `cost`."""
+        rows = self.rows[:2] or list(self.shape.examples[:1])
+        return replace(self, cost=cost_of(lambda: self.outcome(version, rows)))
 
     def play(self, version: Version, rows: list[Row]) -> Outline:
         """The scene's outline with these rows, which it may change."""

@@ -3,10 +3,15 @@
 import pickle
 import re
 import sys
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from fixturesmith._mutate.messages import OnLedger, Replayed, ReplayJob
 from fixturesmith._mutate.record.packing import Refused, Unreplayable
+from fixturesmith._mutate.replay.cost import cost_of
 from fixturesmith._mutate.replay.inputs import Tie, find_inputs
 from fixturesmith._mutate.replay.player import Player, Step
 from fixturesmith._mutate.replay.real_ledger import on_real_ledger
@@ -24,7 +29,9 @@ from fixturesmith._rules.outline import (
 )
 
 _REPEATS = 4
-_MAX_CALLS_ON_LEDGER = 20
+_MIN_CALLS = 4
+_MIN_BUDGET = 1_000
+_TRIES_PER_CALL = 10
 _IN_SELF = re.compile(r"(\w+\()*self\b")
 
 
@@ -45,7 +52,7 @@ def replay(job: ReplayJob, workspace: Workspace) -> Replayed | OnLedger:
         return _explain(job, player, original, mutated)
     learned = pickle.loads(job.ledger)
     ties, problem = [], None
-    for number in sorted(job.direct or job.observed)[:_MAX_CALLS_ON_LEDGER]:
+    for number in _affordable(player, sorted(job.direct or job.observed), original, 0):
         try:
             ties.append(_compare(player, number, original, mutated)[0])
         except (Unreplayable, Refused) as reason:
@@ -60,7 +67,8 @@ def _explain(job: ReplayJob, player: Player, original: Version, mutated: Version
     replayed = Replayed()
     # A test may never look at a value that is passed on, or inside an object. Those count last.
     visible, hidden = _Evidence(), _Evidence()
-    for number in job.observed:
+    affordable = _affordable(player, job.observed, original, job.tries)
+    for number in affordable:
         try:
             tie, parts = _compare(player, number, original, mutated)
         except (Unreplayable, Refused) as problem:
@@ -76,6 +84,9 @@ def _explain(job: ReplayJob, player: Player, original: Version, mutated: Version
             visible.differences[number] = parts
             if any(each.literal and not each.opaque for each in parts):
                 break  # no other call can give better evidence
+    for number in sorted({*job.observed} - {*affordable}):
+        slow = f"its calls are so slow that only {len(affordable)} were replayed. See --tries"
+        replayed.problems[number] = slow
     for evidence in (visible, hidden):
         replayed.differences = evidence.differences
         if evidence.ties and job.tries and not evidence.differences:
@@ -85,6 +96,26 @@ def _explain(job: ReplayJob, player: Player, original: Version, mutated: Version
         if replayed.differences or replayed.witness:
             break
     return replayed
+
+
+def _affordable(player: Player, numbers: Sequence[int], original: Version, tries: int) -> list[int]:
+    """All of the calls or, if they are slow, some: one from each test before a second of any."""
+    if len(numbers) <= _MIN_CALLS:
+        return list(numbers)
+    seen: Counter[str] = Counter()
+    ranks = {}
+    for number in numbers:
+        call = player.calls[number]
+        ranks[number] = (call.passed_on, seen[call.test])
+        seen[call.test] += not call.passed_on
+    ranked = sorted(numbers, key=ranks.__getitem__)
+    cost = 1
+    with suppress(Unreplayable, Refused):
+        play = partial(_outcome, player, player.steps(ranked[0]), original)
+        play()  # the first one also imports the project
+        cost = cost_of(play)
+    budget = max(_MIN_BUDGET, tries // _TRIES_PER_CALL)
+    return sorted(ranked[: max(_MIN_CALLS, budget // cost)])
 
 
 def _compare(
