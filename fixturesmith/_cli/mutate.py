@@ -81,7 +81,8 @@ def mutate(
     from fixturesmith._core.settings import project_root
     from fixturesmith._mutants.select import MutantSelection, select_mutants
     from fixturesmith._mutants.source import read_sources
-    from fixturesmith._mutate.run import Options, not_run, run_mutants
+    from fixturesmith._mutate.run import not_run, run_mutants
+    from fixturesmith._mutate.tester import Options
     from fixturesmith._report import mutate as report
 
     own, for_pytest = context.obj
@@ -166,7 +167,7 @@ def _printing(
 
         def on_verdict(verdict: "Verdict") -> None:
             nonlocal done, advance
-            done += 1
+            done += not verdict.is_provisional
             if lines := list(entry(verdict) if entry else ()):
                 bar.close()
                 say(lines)

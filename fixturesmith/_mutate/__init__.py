@@ -1,6 +1,6 @@
 """Running the user's tests on mutants, and saying why some survive. Start at run.py.
 
-    mutants/   which mutants there are
+    tester.py  one mutant's verdict, from the parts below
     runner/    running pytest in throwaway copies of the project
     record/    during the first test run: each call from a test into the project's code
     replay/    those calls made again on the original and a mutant, also with other rows

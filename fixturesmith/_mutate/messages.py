@@ -184,6 +184,8 @@ class Replayed:
     problems: dict[int, str] = field(default_factory=dict)
     # How many calls gave the same on both versions.
     same: int = 0
+    # How many calls were too slow for the budget.
+    skipped: int = 0
     witness: AddedRows | None = None
     tried: int = 0
     # Why the search could not settle it.

@@ -27,6 +27,8 @@ class Explanation:
     is_complete: bool = False
     witness: AddedRows | None = None
     tried: int = 0
+    # Whether it comes from a brief search, and a longer one is to follow.
+    is_provisional: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,10 @@ class Verdict:
     detail: str | None = None
     # With --ledger, for a survivor.
     on_ledger: OnLedger | None = None
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.explanation is not None and self.explanation.is_provisional
 
     @property
     def needs_action(self) -> bool:

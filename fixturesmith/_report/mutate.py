@@ -93,7 +93,7 @@ class LineReport:
         self._rerun = rerun
 
     def entry(self, verdict: Verdict) -> Iterator[str]:
-        if not verdict.needs_action or not (why := verdict.explanation):
+        if verdict.is_provisional or not verdict.needs_action or not (why := verdict.explanation):
             return
         mutant = verdict.mutant
         facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
@@ -120,7 +120,11 @@ class TextReport:
         self._advised: dict[tuple[str, ...], Mutant] = {}
 
     def entry(self, verdict: Verdict) -> Iterator[str]:
-        if not _is_unreached(verdict) and (lines := [*_entry(verdict, self._advised)]):
+        if verdict.is_provisional:
+            if verdict.needs_action and not self._quick:
+                yield _title(verdict.mutant, "survived")
+                yield from ("  Its cause takes a longer search, and follows after the others.", "")
+        elif not _is_unreached(verdict) and (lines := [*_entry(verdict, self._advised)]):
             yield from (*lines, "")
 
     def ending(self, run: MutationRun) -> Iterator[str]:
@@ -168,11 +172,14 @@ def _left_out(run: MutationRun) -> Iterator[str]:
         )
 
 
+def _title(mutant: Mutant, outcome: str) -> str:
+    return f"{_place(mutant)}: {outcome}: {_brief_change(mutant)}  [{mutant.id}]"
+
+
 def _entry(verdict: Verdict, advised: dict[tuple[str, ...], Mutant]) -> Iterator[str]:
     """`advised` holds the first mutant for which each piece of advice was given."""
     mutant, why = verdict.mutant, verdict.explanation
-    title = f"{_place(mutant)}: {why.cause if why else verdict.result}: {_brief_change(mutant)}"
-    title += f"  [{mutant.id}]"
+    title = _title(mutant, why.cause if why else verdict.result)
     if why is None:
         if verdict.result in ("timeout", "invalid"):
             yield from (title, f"  {verdict.detail}")

@@ -83,3 +83,11 @@ def test_a_test_that_reads_the_source_still_gets_its_calls_recorded(story):
         test_text=f"def test_text():\n    assert len(open('judge.py').read()) < {len(text) + 9}"
     )
     story.expect([('"link_card"', '"comment_kind"', "fixture")], tries=100)
+
+
+def test_a_long_search_waits_for_the_other_mutants(story):
+    story.write_mutants({'"link_card" in row': '"link_card" in row.keys()', "len(days)": "len(days) % 2"})
+    ask = ("mutate", "judge.py::card_days", "--mutants", "mutants.toml", "--tries", 1501)
+    lines = story.project.run(*ask, "--jobs", 1, exits=1).out.splitlines()
+    outcomes = [line.split(": ")[1] for line in lines if line.startswith("judge.py:")]
+    assert outcomes == ["survived", "fixture", "no-difference-found"]

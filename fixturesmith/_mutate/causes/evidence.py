@@ -44,8 +44,8 @@ def explain_added_rows(reach: Reach, replayed: Replayed, witness: AddedRows) -> 
         f"the original and the mutant both {witness.tied} at {test.place}; "
         f"{change}, {_values(call.function, difference)}"
     )
-    if replayed.problems:
-        message += f" ({counted(len(replayed.problems), 'other call')} not replayed)"
+    if others := len(replayed.problems) + replayed.skipped:
+        message += f" ({counted(others, 'other call')} not replayed)"
     if not reach.line_ran and not reach.unwatched:
         message += f" (no test reaches line {reach.site.line})"
     whole = call_with_rows(call, witness, reach.root)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fixturesmith._core.words import counted
+from fixturesmith._generate.realism import UNSEEN
 from fixturesmith._mutants.catalogue import words_in
 from fixturesmith._mutants.lookalikes import fields_read
 from fixturesmith._mutate.causes.call_site import read_call_site
@@ -26,6 +27,7 @@ from fixturesmith._mutate.runner.workers import Workers
 from fixturesmith._shape.model import Shape
 
 _MIN_SEARCH_SECONDS = 30
+_BRIEF_TRIES = 1_500
 _TRIES_PER_SECOND = 400
 # For the call that is running when the search's clock runs out, and for what follows it.
 _SPARE_SECONDS = 120
@@ -42,28 +44,34 @@ class Explainer:
         self._tries, self._quick = tries, quick
         self._seconds = max(_MIN_SEARCH_SECONDS, tries // _TRIES_PER_SECOND)
 
-    def explain(self, reach: Reach) -> Explanation | None:
-        """None only in a quick run, for a mutant that the fixtures do expose."""
+    def explain(self, reach: Reach, *, briefly: bool) -> Explanation | None:
+        """None only in a quick run, for a mutant that the fixtures do expose.
+
+        Most causes show in a brief search. If this one does not, the result `is_provisional`.
+        """
         if overwritten := patched(reach, in_every_call=True):
             return overwritten
         if not reach.observed:
             return self._without_calls(reach)
-        if self._quick:
+        if self._quick and briefly:
             # With no test run to vouch for it, the mutant may hang on the fixtures themselves.
             first = self._replay(reach, 0, self._suite.limit)
             if first is None or first.differences:
                 return None
-        replayed = self._replay(
-            reach, self._tries, self._suite.limit + self._seconds + _SPARE_SECONDS
-        )
+        tries = min(self._tries, _BRIEF_TRIES) if briefly else self._tries
+        replayed = self._replay(reach, tries, self._suite.limit + self._seconds + _SPARE_SECONDS)
         if replayed is None:
             return _unknown("the replay and the search did not finish in time. See --tries")
         if replayed.differences:
             return self._with_differences(reach, replayed)
-        if replayed.witness:
-            return explain_added_rows(reach, replayed, replayed.witness)
-        overwritten = patched(reach, in_every_call=False) or bypassed(reach)
-        return overwritten or _nothing_found(reach, replayed)
+        witness = replayed.witness
+        if witness:
+            why = explain_added_rows(reach, replayed, witness)
+        else:
+            overwritten = patched(reach, in_every_call=False) or bypassed(reach)
+            why = overwritten or _nothing_found(reach, replayed)
+        could_improve = witness.realism == UNSEEN if witness else replayed.tried > 0
+        return replace(why, is_provisional=could_improve and tries < self._tries)
 
     def on_ledger(self, reach: Reach, ledger: bytes) -> OnLedger:
         """Both versions on a real ledger, given as a pickled `Learned`."""
@@ -176,4 +184,7 @@ def _nothing_found(reach: Reach, replayed: Replayed) -> Explanation:
         message = f"{agree}, but {replayed.doubt}" if replayed.same else replayed.doubt
         return Explanation("unknown", message, tried=replayed.tried)
     message = f"{agree} and on {counted(replayed.tried, 'ledger')}"
+    if replayed.skipped:
+        message += f", but the budget left out {counted(replayed.skipped, 'slow call')}. See --tries"
+        return Explanation("unknown", message, tried=replayed.tried)
     return Explanation("no-difference-found", message, tried=replayed.tried)

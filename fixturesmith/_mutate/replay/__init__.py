@@ -2,6 +2,6 @@
 
 The `Player` (player.py) unpacks a call (unpacking.py) and makes it on one `Version` of the project
 (version.py), kept inside the copy by guard.py. If the two results are the same, inputs.py finds
-where rows enter the call, forms.py writes other rows there, and search.py looks for a witness within
-a budget (cost.py). real_ledger.py puts a whole real ledger there instead.
+where rows enter the call, forms.py writes other rows there, and search.py looks for a witness
+within a budget (cost.py). real_ledger.py puts a whole real ledger there instead.
 """

@@ -84,9 +84,7 @@ def _explain(job: ReplayJob, player: Player, original: Version, mutated: Version
             visible.differences[number] = parts
             if any(each.literal and not each.opaque for each in parts):
                 break  # no other call can give better evidence
-    for number in sorted({*job.observed} - {*affordable}):
-        slow = f"its calls are so slow that only {len(affordable)} were replayed. See --tries"
-        replayed.problems[number] = slow
+    replayed.skipped = len(job.observed) - len(affordable)
     for evidence in (visible, hidden):
         replayed.differences = evidence.differences
         if evidence.ties and job.tries and not evidence.differences:
