@@ -143,8 +143,6 @@ class ReplayJob:
     # The likeliest first.
     shapes: tuple[Shape, ...]
     tries: int
-    # The search's clock, which only very slow code runs out.
-    seconds: float
     # With a real ledger, the job is to run both versions on that. It is a pickled `Learned`.
     ledger: bytes | None = None
     preload: tuple[str, ...] = ("fixturesmith._mutate.replay.run",)

@@ -3,26 +3,15 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from math import inf
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-import cloudpickle
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.words import listed
-from fixturesmith._mutants.mistakes import MISTAKES
-from fixturesmith._mutants.mutant import GIVEN, Mutant
-from fixturesmith._mutate.causes.explain import Explainer
-from fixturesmith._mutate.causes.reach import Reach
-from fixturesmith._mutate.messages import OnLedger
-from fixturesmith._mutate.results import OUT_OF_TIME, Explanation, MutationRun, Verdict
-from fixturesmith._mutate.runner.suite import Suite, is_green
-from fixturesmith._mutate.tester import Options, Tester
+from fixturesmith._mutants.mutant import Mutant
+from fixturesmith._mutate.results import MutationRun, Verdict
 from fixturesmith._mutate.runner.workers import OutOfTime, Workers, open_workers
-from fixturesmith._shape.model import Shape
+from fixturesmith._mutate.tester import Options, Tester
 
 
 def not_run(mutants: Sequence[Mutant]) -> MutationRun:

@@ -25,7 +25,7 @@ def read_whole(ledger: Ledger, seconds: float) -> list[Row]:
         if characters > MAX_CHARACTERS:
             raise TooLarge(f"it has over {MAX_CHARACTERS:,} characters")
         if time.monotonic() > deadline:
-            raise TooLarge(f"it takes over {seconds:g} s to read. Allow more with --seconds")
+            raise TooLarge(f"it takes over {seconds:g} s to read")
     return rows
 
 
@@ -40,5 +40,5 @@ def compare_on_whole(comparer: Comparer, ledger: Ledger) -> Comparison:
         if error.code != "rule-hangs":
             raise
         # A rule that answered on every part is slow here, not hung.
-        raise TooLarge(f"a rule is too slow for {seconds:g} s. Allow more with --seconds") from None
+        raise TooLarge(f"a rule is too slow for {seconds:g} s; see --seconds") from None
     return Comparison(rows, a, b, not a.agrees_with(b))

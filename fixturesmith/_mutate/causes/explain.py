@@ -26,11 +26,8 @@ from fixturesmith._mutate.runner.suite import Suite
 from fixturesmith._mutate.runner.workers import Workers
 from fixturesmith._shape.model import Shape
 
-_MIN_SEARCH_SECONDS = 30
 _BRIEF_TRIES = 1_500
-_TRIES_PER_SECOND = 400
-# For the call that is running when the search's clock runs out, and for what follows it.
-_SPARE_SECONDS = 120
+_SEARCH_SECONDS = 300
 
 
 class Explainer:
@@ -42,7 +39,6 @@ class Explainer:
         self._suite, self._workers = suite, workers
         self._shapes = shapes
         self._tries, self._quick = tries, quick
-        self._seconds = max(_MIN_SEARCH_SECONDS, tries // _TRIES_PER_SECOND)
 
     def explain(self, reach: Reach, *, briefly: bool) -> Explanation | None:
         """None only in a quick run, for a mutant that the fixtures do expose.
@@ -59,7 +55,7 @@ class Explainer:
             if first is None or first.differences:
                 return None
         tries = min(self._tries, _BRIEF_TRIES) if briefly else self._tries
-        replayed = self._replay(reach, tries, self._suite.limit + self._seconds + _SPARE_SECONDS)
+        replayed = self._replay(reach, tries, self._suite.limit + _SEARCH_SECONDS)
         if replayed is None:
             return _unknown("the replay and the search did not finish in time. See --tries")
         if replayed.differences:
@@ -78,7 +74,7 @@ class Explainer:
         if not reach.observed:
             return OnLedger(problem="no test's call reaches it")
         job = replace(self._job(reach, self._tries), ledger=ledger)
-        result = self._workers.run(job, self._suite.limit + _SPARE_SECONDS + job.seconds)
+        result = self._workers.run(job, self._suite.limit + _SEARCH_SECONDS)
         last_line = result.output.strip().rpartition("\n")[2].partition(":")[0]
         return result.answer or OnLedger(
             problem=f"the replay did not finish ({last_line or 'too slow'})"
@@ -97,7 +93,6 @@ class Explainer:
             change=f"{mutant.original} {mutant.replacement}",
             shapes=tuple(sorted(self._shapes, key=lambda shape: -fields_read(shape, words))),
             tries=tries,
-            seconds=self._seconds,
         )
 
     def _replay(self, reach: Reach, tries: int, limit: float) -> Replayed | None:
@@ -185,6 +180,8 @@ def _nothing_found(reach: Reach, replayed: Replayed) -> Explanation:
         return Explanation("unknown", message, tried=replayed.tried)
     message = f"{agree} and on {counted(replayed.tried, 'ledger')}"
     if replayed.skipped:
-        message += f", but the budget left out {counted(replayed.skipped, 'slow call')}. See --tries"
+        message += (
+            f", but the budget left out {counted(replayed.skipped, 'slow call')}. See --tries"
+        )
         return Explanation("unknown", message, tried=replayed.tried)
     return Explanation("no-difference-found", message, tried=replayed.tried)

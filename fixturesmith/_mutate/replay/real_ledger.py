@@ -29,6 +29,8 @@ from fixturesmith._search.separation import summary_of
 from fixturesmith._search.shrink import fewest_rows
 from fixturesmith._search.withholding import without_private_value
 
+# For reading the ledger, for one call on it, and for cutting it down to an example.
+_SECONDS = 60
 _MAX_INPUTS = 3
 _MAX_EXAMPLE_ROWS = 4
 _MAX_EXAMPLE_FIELDS = 5
@@ -39,7 +41,7 @@ def on_real_ledger(
 ) -> OnLedger:
     """From the first call on which they differ; if there is none, from the first that runs."""
     try:
-        rows = read_whole(learned.ledger, job.seconds)
+        rows = read_whole(learned.ledger, _SECONDS)
     except TooLarge as problem:
         return OnLedger(problem=str(problem))
     found = []
@@ -48,7 +50,7 @@ def on_real_ledger(
             found.append(_Trial(row_input, versions, job, learned).run(rows))
         except Error as error:
             is_slow = error.code == "rule-hangs"
-            slow = f"{row_input.function} takes over {job.seconds:g} s on it"
+            slow = f"{row_input.function} takes over {_SECONDS} s on it"
             found.append(OnLedger(problem=slow if is_slow else str(error)))
         if found[-1].differs:
             return found[-1]
@@ -73,7 +75,7 @@ class _Trial:
         self._named = [each for each in fields if plain_name(paths.name(each.path)) in names]
 
     def run(self, rows: list[Row]) -> OnLedger:
-        with comparing(self._rules, None, seconds=self._job.seconds) as comparer:
+        with comparing(self._rules, None, seconds=_SECONDS) as comparer:
             whole = comparer.compare(rows)
             if whole.both_raised:
                 error = type(whole.a.error).__name__

@@ -1,6 +1,5 @@
 """Searching for rows that, added to those of a recorded call, make the two versions differ."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -36,7 +35,6 @@ class RowSearch:
         self._job, self._into = job, into
         # Whether other rows have changed the result. If not, they may not be where the rows go.
         self._varied = False
-        self._deadline = time.monotonic() + job.seconds
 
     def search(self, candidates: Sequence[RowInput]) -> None:
         inputs = chosen_inputs(candidates, self._original)
@@ -61,9 +59,6 @@ class RowSearch:
         realism = _last_level_worth_searching(best)
         if best and realism == REAL and not best.alone and len(best.rows) == 1:
             return  # nothing can be better
-        seconds = self._deadline - time.monotonic()
-        if seconds <= 0:
-            return
         # A day or a limit among the arguments matters as much as one in the code.
         given = [*row_input.constants, *row_input.joined]
         hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
@@ -75,7 +70,7 @@ class RowSearch:
             for each in (self._original, self._mutated)
         )
         try:
-            with comparing((a, b), None, seconds=seconds) as comparer:
+            with comparing((a, b), None) as comparer:
                 witness = Search(row_input.shape, comparer, request).run()
         except Error as error:
             self._into.doubt = _STOPS.get(error.code, str(error))
@@ -125,8 +120,6 @@ class RowSearch:
 
     def _doubt(self, tried: Sequence[RowInput], candidates: Sequence[RowInput]) -> str | None:
         """Why finding nothing says little."""
-        if time.monotonic() > self._deadline:
-            return f"the search stopped after {self._job.seconds:g} s. See --tries"
         if any(each.tie.noise for each in tried):
             return "part of its result changes from one call to the next"
         if len(tried) == MAX_INPUTS < len({each.function for each in candidates}):
