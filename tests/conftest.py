@@ -73,12 +73,12 @@ class Project:
         shutil.copytree(FIXTURES, self.root / "tests/fixtures")
 
     def run(self, *arguments, exits=0, encoding="utf-8"):
-        """Run the command in this process, which is quick."""
+        """Run the command in this process, which is quick. With `exits=None`, any code will do."""
         streams = [io.TextIOWrapper(io.BytesIO(), encoding, newline="") for _ in range(2)]
         with redirect_stdout(streams[0]), redirect_stderr(streams[1]):
             code = run([str(each) for each in arguments])
         out, err = (stream.detach().getvalue().decode(encoding) for stream in streams)
-        assert code == exits, out + err
+        assert exits in (code, None), out + err
         return Result(code, out, err)
 
     def spawn(self, *arguments, exits=0, stdin=b"", env=None):

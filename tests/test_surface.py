@@ -5,9 +5,11 @@ import inspect
 import json
 import pickle
 import re
+from pathlib import Path
 
 import pytest
 from conftest import FIXTURES, SAMPLES
+from planted_relations import PLANTS, planted
 
 import fixturesmith
 from fixturesmith import strategies
@@ -64,20 +66,25 @@ SEPARATION = """
 """
 CHALLENGE = "value value_repr rows of tried rivals settled notes"
 RIVAL = "id kind question likely value value_repr rows lines fields realism a b a_repr b_repr"
-JSON_KEYS = {
-    "challenge few.jsonl len(rows)": f"{CHALLENGE} output test",
-    "sample few.jsonl": "fixture shape rows skipped chosen lacks tied masking notes",
-    f"shape {SHAPE}": "name rows clock skipped notes fields variants invariants traits",
-    "audit judge.py --against few.jsonl": "checked skipped leaks suspects",
-    f"separate {SHAPE} len(rows) 0": f"{SEPARATION} output test",
-    "check": "checked findings ignored skipped_files unreadable fixes notes in_baseline reverted",
-    "mutate judge.py --list": "tests_run mutants notes",
-    "drift posts.jsonl": "ledger shape drifted checked changes findings skipped notes",
+# json_keys.txt lists the keys that these commands print, at every depth.
+JSON_COMMANDS = {
+    "sample": ["sample odd.jsonl --skip-bad --rows 3", "sample bank.csv"],
+    "shape": [f"shape {SHAPE}", "shape odd.jsonl --skip-bad"],
+    "challenge": ["challenge session.jsonl usage:output_tokens"],
+    "separate": [
+        "separate posts.jsonl judge:card_days judge:tried_days --fixture grown.jsonl",
+        f"separate {SHAPE} len(rows) len({{r['id']for(r)in(rows)}}) --tries 300",
+    ],
+    "check": ["check test_judge.py", "check test_judge.py --fix"],
+    "mutate": [
+        "mutate judge.py --replace link_card comment_kind --ledger posts.jsonl -- test_judge.py"
+    ],
+    "drift": [f"drift grown.jsonl --shape {SHAPE}"],
+    "audit": ["audit grown.jsonl --against posts.jsonl"],
+    "error": ["shape nowhere.jsonl"],
 }
-SHAPE_FILE_KEYS = """
-    format version name input_format rows clock fixtures notes skipped
-    fields invariants traits variants examples checksum
-"""
+# These hold a ledger's rows or values, or a rule's, whose keys are not ours.
+NOT_OURS = {"rows", "example", "examples", "types", "fixtures", "rare", "value", "a", "b"}
 
 ERROR_CODES = """
     bug usage bad-argument bad-settings bad-path unknown-field would-overwrite
@@ -154,17 +161,51 @@ def test_settings():
     assert keys - {"scheduler", "mentioned"} == words(SETTINGS)
 
 
-@pytest.mark.parametrize("command", JSON_KEYS, ids=lambda command: command.split()[0])
-def test_json_keys(project, command):
+def pinned(name):
+    lines = Path(__file__).with_name("json_keys.txt").read_text("utf-8").splitlines()
+    return {line.split()[1] for line in lines if line.split()[0] == name}
+
+
+def keys_of(value, above=""):
+    if isinstance(value, list):
+        return {key for item in value for key in keys_of(item, above)}
+    keys = set()
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        keys.add(f"{above}/{key}")
+        if key not in NOT_OURS:
+            keys |= keys_of(inner, f"{above}/{key}")
+    return keys
+
+
+@pytest.fixture
+def busy(project):
+    """A project on which every command has something to report."""
     project.sample_posts()
-    project.copy("posts.jsonl", "judge.py")
-    project.write("few.jsonl", [{"n": 1}])
-    assert project.run(*command.split(), "--json").json.keys() == words(JSON_KEYS[command])
+    project.copy(
+        "posts.jsonl", "judge.py", "test_judge.py", "bank.csv", "session.jsonl", "usage.py"
+    )
+    posts = project.rows("posts.jsonl")
+    project.write("grown.jsonl", [*posts, posts[0] | {"event": "repost"}])
+    odd = planted(PLANTS, size=60)
+    del odd[30]["noise"]
+    project.write("odd.jsonl", "".join(json.dumps(row) + "\n" for row in odd) + "torn\n")
+    return project
 
 
-def test_shape_file_keys():
-    document = json.loads((FIXTURES / "posts.shape.json").read_text("utf-8"))
-    assert document.keys() == words(SHAPE_FILE_KEYS)
+@pytest.mark.parametrize("name", JSON_COMMANDS)
+def test_json_keys(busy, name):
+    answers = [
+        busy.run(*each.replace(" ", " --json ", 1).split(), exits=None)
+        for each in JSON_COMMANDS[name]
+    ]
+    assert keys_of([answer.json for answer in answers]) == pinned(name)
+
+
+def test_shape_file_keys(busy):
+    for ledger in ("odd.jsonl", "bank.csv"):
+        busy.run("sample", ledger, "--skip-bad")
+    files = (busy.root / "tests/fixtures").glob("*.shape.json")
+    assert keys_of([json.loads(file.read_bytes()) for file in files]) == pinned("shape-file")
 
 
 def test_error_codes_and_variables():

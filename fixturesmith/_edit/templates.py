@@ -15,7 +15,7 @@ from fixturesmith._edit.edited_row import EditedRow, find, members
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.checker import Checker
 from fixturesmith._invariants.entries import Entry
-from fixturesmith._invariants.kinds import REPAIR_ORDER
+from fixturesmith._invariants.kinds import RELATIONS
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.chains import Chain, NewSource
 from fixturesmith._judge.rows import on_values
@@ -182,4 +182,4 @@ class TemplateIndex:
 
 def _relations_to_keep(shape: Shape) -> list[Relation]:
     relations = [each for each in standing_invariants(shape) if isinstance(each, Relation)]
-    return sorted(relations, key=lambda each: (REPAIR_ORDER.index(type(each)), len(each.paths)))
+    return sorted(relations, key=lambda each: (RELATIONS.index(type(each)), len(each.paths)))

@@ -19,13 +19,8 @@ from fixturesmith._invariants.relations.signs import KeepsSign
 from fixturesmith._invariants.relations.sums import Sum
 from fixturesmith._invariants.tags import Brings, Excludes, OnlyWith
 
-# In the order in which they are looked for. Equal is first, so that copies can be set aside.
-RELATIONS: tuple[type[Relation], ...] = (
-    *(Equal, Sum, Product, Duration, RunningTotal, RefersTo, Chain),
-    *(Determines, UniqueWhen, KeepsSign, AscendingPerKey, AtMost),
-)
 # In the order in which a made row is repaired: its keys, its free values, and what follows.
-REPAIR_ORDER: tuple[type[Relation], ...] = (
+RELATIONS: tuple[type[Relation], ...] = (
     *(UniqueWhen, Chain, RefersTo, Determines, KeepsSign, AscendingPerKey, AtMost),
     *(Equal, Duration, Product, Sum, RunningTotal),
 )

@@ -16,6 +16,8 @@ from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.equal import Equal
 from fixturesmith._invariants.table import EntryTable, RowSample
 
+# Equal is first, so that copies can be set aside. Formulas come before what they imply.
+_KINDS = sorted(reversed(RELATIONS), key=lambda kind: kind is not Equal)
 # A relation is kept as weak if, of all that were tried, this many would hold as well by luck.
 _MAX_BY_LUCK = 0.5
 _MAX_OF_A_KIND, _MAX_WEAK = 60, 20
@@ -75,7 +77,7 @@ class _Miner:
 
     def mine(self, table: EntryTable, tables: int) -> None:
         """Search one table, of `tables` that are searched alike."""
-        for kind in RELATIONS:
+        for kind in _KINDS:
             if len(table.entries) < _MIN_ENTRIES or not self.sample.spend(0):
                 return
             candidates = list(islice(kind.candidates(table), _MAX_CANDIDATES))

@@ -1,7 +1,7 @@
 """From a ledger to its masked shape and a fixture.
 
 `learn` is the whole pipeline: it surveys the ledger, chooses rows, and keeps them as the shape's
-examples. `source` opens a ledger or a shape file alike, and `public` is `fixturesmith.infer`.
+examples.
 
 `choose` picks among `candidates`: `cover` shows every field and value, and a `selection` adds rows
 until every trait shows.

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Scalar
 from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.kinds import RELATIONS
 from fixturesmith._invariants.on_values import ValueInvariant
 from fixturesmith._shape.model import Shape
 
 _INTEREST = (
-    *("refers-to", "running-total", "sum", "product", "duration", "chain", "determines"),
-    *("unique-when", "sign", "at-most", "ascending-per-key", "equal"),
+    *(relation.KIND for relation in reversed(RELATIONS)),
     *("implies", "together", "brings", "only-with", "never-together", "excludes"),
     *("unique", "ascending", "descending", "repeats", "always"),
 )

@@ -6,6 +6,7 @@ from conftest import SAMPLES
 import fixturesmith
 from fixturesmith._api.shape import model_of
 
+FORMATS = SAMPLES.parent / "tests/shape/formats"
 SHAPE = "tests/fixtures/posts.shape.json"
 
 
@@ -35,9 +36,20 @@ def test_it_is_sorted_with_one_entry_on_a_line(project, document):
 
 
 def test_format_version_1_still_opens():
-    shape = fixturesmith.load_shape(SAMPLES.parent / "tests/shape/formats/version-1.json")
+    shape = fixturesmith.load_shape(FORMATS / "version-1.json")
     assert (shape.name, shape.rows, len(model_of(shape).fields)) == ("posts", 240, 17)
     assert "comment_kind" in shape.row(link_card=fixturesmith.PRESENT)
+
+
+def test_a_ledger_has_not_drifted_from_its_shape_of_version_1(project):
+    project.run("drift", SAMPLES / "posts.jsonl", "--shape", FORMATS / "version-1.json")
+
+
+def test_format_version_2_still_opens():
+    shape = fixturesmith.load_shape(FORMATS / "version-2.json")
+    assert model_of(shape).traits
+    _, second = shape.ledger({"Balance": "10.00"}, {"Paid in": "2.50"})
+    assert second["Balance"] == "12.50"
 
 
 def edited(**changes):
