@@ -17,7 +17,7 @@ from fixturesmith._invariants.relations.equal import Equal
 from fixturesmith._invariants.table import EntryTable, RowSample
 
 # Equal is first, so that copies can be set aside. Formulas come before what they imply.
-_KINDS = sorted(reversed(RELATIONS), key=lambda kind: kind is not Equal)
+_KINDS = [Equal, *(kind for kind in reversed(RELATIONS) if kind is not Equal)]
 # A relation is kept as weak if, of all that were tried, this many would hold as well by luck.
 _MAX_BY_LUCK = 0.5
 _MAX_OF_A_KIND, _MAX_WEAK = 60, 20
