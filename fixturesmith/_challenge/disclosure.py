@@ -4,12 +4,14 @@ import re
 from functools import cached_property
 
 from fixturesmith._challenge.probe import Probe
-from fixturesmith._challenge.values import is_number
+from fixturesmith._challenge.proposals import Proposal
+from fixturesmith._challenge.values import are_close
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._rules.caller import Answer
 from fixturesmith._search.withholding import without_private_value
 from fixturesmith._source import Source
+from fixturesmith._traits.reading import Count
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Trait
 
@@ -49,23 +51,38 @@ class Disclosure:
             return answer
         return without_private_value(self._learned, self._sources, answer)
 
-    def replayed(self, answer: Answer) -> Answer:
-        """A rival's answer on masked rows, which may hold a real value that it filled in."""
-        if self._learned is None or is_number(answer.snapshot):
-            return answer
-        is_safe = self._learned.masker.message(str(answer)) == str(answer)
-        return answer if is_safe else self.total(answer)
+    def replayed(self, proposal: Proposal, rows: Table) -> tuple[Answer, Answer] | None:
+        """The rule's and a rival's answers on real rows once they are masked, if they differ."""
+        masked = self.rows(rows)
 
-    def text(self, text: str, trait: Trait | None) -> str:
-        """A question or an id, which may name fields, and values of the trait's categories."""
+        def recount(count: Count, table: Table) -> object:
+            if proposal.trait is None:
+                return proposal.reading.recount(count, masked)
+            # A trait knows the real values, so its edit comes first.
+            return proposal.reading.recount(lambda edited: count(self.rows(edited)), rows)
+
+        own, other = self._probe.answer(masked), self._probe.rival_answer(recount, masked)
+        has_values = own.error is None and other.error is None
+        return (own, other) if has_values and not are_close(own, other) else None
+
+    def id(self, proposal: Proposal) -> str:
+        """A stand-in may change as the ledger grows, so a private value goes by its place."""
+        return self._text(proposal.id, proposal.trait, by_place=True)
+
+    def question(self, proposal: Proposal) -> str:
+        return self._text(proposal.question, proposal.trait, by_place=False)
+
+    def _text(self, text: str, trait: Trait | None, *, by_place: bool) -> str:
+        """Text that may name fields, and values of the trait's categories."""
         if self._learned is None or trait is None:
             return text
         learned = self._learned
         stand_ins = {path: self.path(path) for path in (*trait.paths, *self._reads)}
         for side in (side for side in trait.sides if side.values):
-            for value in learned.found.table.cells_by_value(side.path):
-                masked = learned.trait_masker.side(Condition(side.path, values=(value,)))
-                stand_ins[show_value(value)] = show_value(masked.values[0])
+            for place, value in enumerate(learned.found.table.cells_by_value(side.path), 1):
+                (masked,) = learned.trait_masker.side(Condition(side.path, values=(value,))).values
+                if masked != value:
+                    stand_ins[show_value(value)] = f"#{place}" if by_place else show_value(masked)
         private = sorted((real for real, shown in stand_ins.items() if real != shown), key=len)
         if not private:
             return text

@@ -1,6 +1,6 @@
 """`challenge --test` and `challenge -o`: a pytest file, and one fixture for all the rivals."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from fixturesmith._challenge.run import Outcome, Question, Request
 from fixturesmith._core.rows import Row
@@ -47,9 +47,9 @@ def separating_rows(outcome: Outcome) -> tuple[list[Row], list[str]]:
     questions = [question for question in outcome.questions if question.answers]
     numbers = {number for question in questions for number in question.contender.witness}
 
-    def missed(numbers: Collection[int], among: Sequence[Question] = questions) -> list[Question]:
-        rows = outcome.disclosure.rows(contest.table.only(numbers))
-        return [q for q in among if not contest.finder.separates(q.contender.proposal, rows)]
+    def missed(numbers: Collection[int]) -> list[Question]:
+        rows, replayed = contest.table.only(numbers), outcome.disclosure.replayed
+        return [each for each in questions if not replayed(each.contender.proposal, rows)]
 
     # The rows of one question can cancel those of another.
     still_missed = missed(numbers)

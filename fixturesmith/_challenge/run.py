@@ -78,7 +78,7 @@ def challenging(
         probe = make_probe(source, caller, rule, table)
         disclosure = Disclosure(source, probe)
         proposals = propose(source, probe, table)
-        ids = {each.id: disclosure.text(each.id, each.trait) for each in proposals}
+        ids = {each.id: disclosure.id(each) for each in proposals}
         settled = _settled_ids(source, rule)
         named = {*request.right, *request.wrong, *settled}
         contest = Contest(probe, table, WitnessFinder(probe, table))
@@ -159,22 +159,18 @@ def _question(
     contender: Contender,
     ids: dict[str, str],
 ) -> Question:
-    probe, proposal = contest.probe, contender.proposal
-    rows = disclosure.rows(contest.table.only(contender.witness))
-    answers = None
-    if contest.finder.separates(proposal, rows):
-        theirs = probe.rival_answer(proposal.reading.recount, rows)
-        answers = probe.answer(rows), disclosure.replayed(theirs)
+    proposal, real_rows = contender.proposal, contest.table.only(contender.witness)
+    answers = disclosure.replayed(proposal, real_rows)
     a, b = answers or (None, None)
     total = disclosure.total(contender.total) if source.learned else None
     rival = Rival(
         id=ids[proposal.id],
         kind=proposal.reading.kind,
-        question=disclosure.text(proposal.question, proposal.trait),
+        question=disclosure.question(proposal),
         likely=contender.likelihood >= FLOOR,
         value=_value(total),
         value_repr=_text(total),
-        rows=list(rows.rows.values()),
+        rows=list(disclosure.rows(real_rows).rows.values()),
         lines=list(_lines(source, contender.witness)),
         fields=list(map(disclosure.path, _fields(contest, contender))),
         a=_value(a),

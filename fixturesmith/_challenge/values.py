@@ -41,6 +41,8 @@ def tidied(value: Any, like: Any) -> Any:
         return {key: tidied(inner, like.get(key, model)) for key, inner in value.items()}
     if type(value) not in (float, Decimal) or not isfinite(value) or not is_number(like):
         return value
+    if isclose(value, like, rel_tol=1e-11, abs_tol=1e-11):
+        return like
     rounded = round(float(value), _MAX_PLACES)
     if not isclose(rounded, value, rel_tol=1e-13, abs_tol=1e-13):
         return value

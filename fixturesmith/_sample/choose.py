@@ -76,7 +76,7 @@ def _add_named_rows(selection: Selection, limit: int) -> dict[int, str]:
     added = {}
     for trait in selection.found.traits:
         if isinstance(trait, Reference):
-            links = named_rows(selection.found.table, *trait.paths)
+            links = named_rows(selection.found.table, *trait.paths[:2])
             wanted = {links[number] for number in selection.rows if number in links}
             wanted.difference_update(selection.rows)
             is_cheap = len(wanted) <= min(_MAX_NAMED_ROWS, limit - len(selection.rows))

@@ -86,7 +86,7 @@ def words_of(text: str) -> set[str]:
 def is_prose(table: Table, path: str) -> bool:
     """Whether a field holds sentences, which nobody takes for a key."""
     texts = [str(value) for value in islice(table.filled(path).values(), 50)]
-    return sum(len(text.split()) > 4 or "\n" in text for text in texts) > len(texts) / 2
+    return sum(len(text.split()) > 3 or "\n" in text for text in texts) > len(texts) / 2
 
 
 def is_named_like_a_kind(path: str) -> bool:
@@ -95,7 +95,8 @@ def is_named_like_a_kind(path: str) -> bool:
 
 def is_named_like_a_mishap(text: str) -> bool:
     """Whether a name or a value suggests rows that should not count. This only ranks questions."""
-    return any(map(_MISHAP.match, words_of(text)))
+    words = words_of(text)
+    return len(words) <= 3 and any(map(_MISHAP.match, words))
 
 
 def values_by_count(table: Table, path: str, *, in_ledger: bool = True) -> list[Condition]:

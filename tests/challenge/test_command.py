@@ -122,6 +122,24 @@ def test_nothing_private_is_shown_and_the_masked_rows_still_differ(project):
     assert (rival["id"], len(rival["a"]), len(rival["b"])) == ("fold:email", 2, 1)
 
 
+def test_a_question_about_a_masked_value_does_not_name_it(project):
+    owners = ["ann.lee@corp.test"] * 50 + ["test@corp.test"] * 5
+    project.write("a.jsonl", [{"owner": each, "n": n} for n, each in enumerate(owners)])
+    result = project.run("challenge", "a.jsonl", "len(rows)", "--json", exits=1)
+    rival = result.json["rivals"][0]
+    assert (rival["id"], rival["a"], rival["b"]) == ("leave-out:owner=#2", 1, 0)
+    assert "corp.test" not in result.out
+
+
+def test_a_count_of_private_numbers_is_shown(project):
+    project.write("a.jsonl", [{"phone": 4915112340000 + n % 30 * 977} for n in range(90)])
+    for rule, shown in (
+        ("len({r['phone'] for r in rows})", "30"),
+        ("rows[0]['phone']", "<private int>"),
+    ):
+        assert fixturesmith.challenge("a.jsonl", rule).value_repr == shown
+
+
 def test_a_difference_that_masking_hides_is_said(project):
     project.write("logins.jsonl", logins())
     rule = (

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Self
 
+from fixturesmith._core import paths
 from fixturesmith._core.words import listed
 from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
@@ -133,10 +134,12 @@ class CategoryValue(Trait):
     def _set_apart(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         """The rule does not look at the category, and perhaps it should."""
         path, side = self.paths[0], self.sides[0]
-        is_flag = isinstance(self._value, bool)
+        is_flag = table.cells_by_value(path).keys() == {True, False}  # or 1 and 0
         is_commonest = side == values_by_count(table, path)[0]
-        text = path if is_flag else str(self._value)
+        text = paths.name(path) if is_flag else str(self._value)
         likelihood = (0.6 if is_flag else 0.4) * self.evidence
+        if self.evidence >= NOTABLE and is_named_like_a_kind(path):
+            likelihood += 0.1
         if is_named_like_a_mishap(text) and not is_commonest:
             likelihood = 0.4 + 0.4 * self.evidence
 

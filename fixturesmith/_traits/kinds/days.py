@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 from typing import Self
 
 from fixturesmith._core.times import write_time
+from fixturesmith._traits.kinds.repeats import key_evidence, runs_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table
@@ -68,6 +69,24 @@ def _in_utc(path: str, keep_wall_time: bool, table: Table) -> Table:
     return table.with_values(path, values)
 
 
+def _with_keys(table: Table, roles: Roles, path: str) -> Iterator[tuple[str, ...]]:
+    """A time alone, and with the first key that repeats: users per day need both in two rows."""
+    yield (path,)
+    keys = (key for key in roles.keys if key_evidence(table, key) > 0.1)
+    yield from ((path, key) for key in islice(keys, 1))
+
+
+def _next_in_time(table: Table, path: str, key: str = "") -> list[tuple[int, int]]:
+    """Each row with the one that follows it in time, among those with the same key."""
+    times = table.seconds(path)
+    runs = ([n for n in run if n in times] for run in runs_of(table, key, path))
+    return [pair for run in runs for pair in pairwise(sorted(run, key=times.__getitem__))]
+
+
+def _for_one(key: Sequence[str]) -> str:
+    return f" for one {key[0]}" if key else ""
+
+
 def _counts_by_time(path: str, rule: RuleProbe) -> bool:
     """Whether a rule reads a time but does not return it, in which case any change would show."""
     return path in rule.reads and not (
@@ -91,29 +110,28 @@ def _utc_readings(path: str, rule: RuleProbe, likelihood: float) -> Iterator[Rea
 class SameDay(Trait):
     kind = "same-day"
     importance = 0.5
-    limit = 1
+    limit = 2
     per_kind = MAIN_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
-        return (cls.of(path, evidence=0.4) for path in roles.times)
+        for path in roles.times:
+            yield from (cls.of(*fields, evidence=0.4) for fields in _with_keys(table, roles, path))
 
     def groups(self, table: Table) -> Iterable[Group]:
-        last: dict[date, int] = {}
-        for number, day in days_of(table, self.paths[0], 0).items():
-            if day in last:
-                yield last[day], number
-            last[day] = number
+        days = days_of(table, self.paths[0], 0)
+        pairs = _next_in_time(table, *self.paths)
+        return [tuple(sorted((a, b))) for a, b in pairs if days.get(a) == days.get(b)]
 
     def sentence(self) -> str:
-        return f"two rows have {self.paths[0]} on one day"
+        return f"two rows have {self.paths[0]} on one day{_for_one(self.paths[1:])}"
 
 
 class Midnight(Trait):
     """`detail` is the minutes between the times as written and those of another likely zone."""
 
     kind = "midnight"
-    limit = 2
+    limit = 3
     per_kind = MAIN_KINDS
 
     @classmethod
@@ -125,18 +143,20 @@ class Midnight(Trait):
             weight = 1.0 if path == table.shape.clock else 0.8
             offset = Counter(map(_offset, moments)).most_common(1)[0][0]
             if offset:
-                yield cls.of(path, evidence=0.6 * weight, detail=-offset)
+                evidence, shift = 0.6, -offset
             elif (quiet := _offset_by_quiet_hours(moments)) is None:
-                yield cls.of(path, evidence=0.4 * weight, detail=_ANY_ZONE)
+                evidence, shift = 0.4, _ANY_ZONE
             else:
-                yield cls.of(path, evidence=weight, detail=quiet)
+                evidence, shift = 1, quiet
+            for fields in _with_keys(table, roles, path):
+                yield cls.of(*fields, evidence=evidence * weight, detail=shift)
 
     def groups(self, table: Table) -> Iterable[Group]:
         """Rows in one day of the other zone, but in two as written. The closest come first."""
         path = self.paths[0]
         written, other = days_of(table, path, 0), days_of(table, path, self.detail)
         times = table.seconds(path)
-        pairs = pairwise(sorted(written, key=times.__getitem__))
+        pairs = [(a, b) for a, b in _next_in_time(table, *self.paths) if a in other and b in other]
         found = [(a, b) for a, b in pairs if written[a] != written[b] and other[a] == other[b]]
         # By the hour, so that a few more rows seldom change which come first.
         found.sort(key=lambda pair: (times[pair[1]] - times[pair[0]]) // 3600)
@@ -144,16 +164,25 @@ class Midnight(Trait):
 
     def tallies(self, table: Table) -> Tallies:
         path = self.paths[0]
-        days = [len(set(days_of(table, path, shift).values())) for shift in (0, self.detail)]
+        keys = table.filled(self.paths[1]) if self.paths[1:] else {}
+        days = [
+            len({(keys.get(number), day) for number, day in days_of(table, path, shift).items()})
+            for shift in (0, self.detail)
+        ]
         return {**super().tallies(table), **({} if self.when else {"days": days})}
 
     def sentence(self) -> str:
-        return f"close values of {self.paths[0]} lie on either side of midnight"
+        values = f"close values of {self.paths[0]}{_for_one(self.paths[1:])}"
+        return f"{values} lie on either side of midnight"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path = self.paths[0]
+        if any(key not in rule.reads for key in self.paths[1:]):
+            return
+        # Of two that suggest one reading, the one with the rule's key has the better rows.
+        bonus = 0.01 * len(self.paths)
         if any(map(_offset, table.moments(path).values())):
-            yield from _utc_readings(path, rule, 0.6)
+            yield from _utc_readings(path, rule, 0.6 + bonus)
         elif _counts_by_time(path, rule):
             zone = _zone_name(self.detail)
             if self.evidence >= NOTABLE:
@@ -161,7 +190,7 @@ class Midnight(Trait):
             else:
                 question = f"Should the day end at midnight in another zone, such as {zone}?"
             recount = edited(partial(_shifted, path, self.detail))
-            yield Reading("local-day", path, question, 0.2 + 0.7 * self.evidence, recount)
+            yield Reading("local-day", path, question, 0.2 + 0.7 * self.evidence + bonus, recount)
 
 
 def _offset_by_quiet_hours(moments: Sequence[datetime]) -> int | None:
@@ -184,19 +213,20 @@ def _offset_by_quiet_hours(moments: Sequence[datetime]) -> int | None:
 
 class TwoOffsets(Trait):
     kind = "two-offsets"
-    limit = 2
+    limit = 3
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
-        return map(cls.of, roles.times)
+        for path in roles.times:
+            yield from (cls.of(*fields) for fields in _with_keys(table, roles, path))
 
     def _neighbours(self, table: Table) -> tuple[list[Group], list[Group]]:
         """Neighbours in time with two offsets: those whose text sorts wrongly, and the rest."""
-        moments, times = table.moments(self.paths[0]), table.seconds(self.paths[0])
+        moments = table.moments(self.paths[0])
         misleading: list[Group] = []
         others: list[Group] = []
         if len({moment.tzinfo for moment in moments.values()}) > 1:
-            for a, b in pairwise(sorted(times, key=times.__getitem__)):
+            for a, b in _next_in_time(table, *self.paths):
                 if _offset(moments[a]) != _offset(moments[b]):
                     is_reversed = moments[a].replace(tzinfo=None) > moments[b].replace(tzinfo=None)
                     (misleading if is_reversed else others).append(tuple(sorted((a, b))))
@@ -227,7 +257,7 @@ class TwoOffsets(Trait):
             yield from islice(groups, 10)
 
     def sentence(self) -> str:
-        return f"{self.paths[0]} is written with two UTC offsets"
+        return f"{self.paths[0]} is written with two UTC offsets{_for_one(self.paths[1:])}"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         return _utc_readings(self.paths[0], rule, 0.95)

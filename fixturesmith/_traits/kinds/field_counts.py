@@ -129,7 +129,8 @@ class RowCounts(Trait):
             ours, theirs = rows_with(table, field), rows_with(table, other)
             overlap = len(ours & theirs) / len(ours | theirs)
             # Fields that mostly come together are the ones that get mixed up.
-            if overlap >= 0.4 and (ours <= theirs or theirs <= ours):
+            is_close = overlap >= 0.4 and (ours <= theirs or theirs <= ours)
+            if is_close and not rule.is_changed_by(partial(_all_alike, field)):
                 question = f"Your rule goes by {field}. Should it count the rows with {other}?"
                 recount = edited(partial(_present_like, field, other, table))
                 yield Reading(
@@ -140,6 +141,12 @@ class RowCounts(Trait):
                     recount,
                     trait=self.narrowed((field, other)),
                 )
+
+
+def _all_alike(field: Condition, table: Table) -> Table:
+    """The table with one value wherever a field is: to a rule that goes by presence, the same."""
+    cells = table.values(field.path)
+    return table.with_values(field.path, dict.fromkeys(cells, next(iter(cells.values()), None)))
 
 
 def _present_like(field: Condition, other: Condition, ledger: Table, table: Table) -> Table:

@@ -97,7 +97,7 @@ class Quantity(Trait):
             holders = table.values(paths.parent(path))
             is_usual = len(table.numbers(path)) > len(holders) / 3
             likelihood = self.evidence * (
-                0.7 if is_usual and not is_named_like_a_mishap(path) else 0.2
+                0.7 if is_usual and not is_named_like_a_mishap(paths.name(path)) else 0.2
             )
             yield Reading("times-quantity", path, question, likelihood, edited(self._repeated))
 

@@ -25,12 +25,12 @@ class Join(Trait):
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
-        for category in roles.row_categories[:1]:
+        for category in (path for path in roles.row_categories[:1] if path not in roles.amounts):
             for child, parent in permutations(values_by_count(table, category)[:_MAX_KINDS], 2):
                 children, parents = table.where((child,)), table.where((parent,))
                 for parent_key in roles.keys:
                     owners = parents.cells_by_value(parent_key)
-                    if len(owners) < max(_MIN_MATCHES, 0.95 * len(parents)):
+                    if len(owners) < max(_MIN_MATCHES, 0.8 * len(parents)):
                         continue
                     for child_key in roles.keys:
                         if child_key != parent_key and parents.filled(child_key):
@@ -48,7 +48,15 @@ class Join(Trait):
 
 
 class TwoChildren(Join):
+    """Also the other way round: a parent that stands twice repeats each of its children."""
+
     kind = "two-children"
+    limit = 3
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        for trait in super().propose(table, roles):
+            yield from (trait, cls(trait.sides[2:] + trait.sides[:2]))
 
     def groups(self, table: Table) -> Iterable[Group]:
         parents = self._parents(table)

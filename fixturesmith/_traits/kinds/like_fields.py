@@ -13,7 +13,7 @@ from fixturesmith._traits.kinds.repeats import key_evidence, pairs_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles, words_of
 from fixturesmith._traits.table import CellId, Table, row_of
-from fixturesmith._traits.trait import ALL_KINDS, NO_KINDS, Group, Tallies, Trait
+from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
 
 _MIN_ROWS = 5
 # So many rows are enough to tell how two fields relate.
@@ -43,10 +43,30 @@ def _plus(field: str, other: str, sign: int, table: Table) -> Table:
     return table.with_numbers(field, sums)
 
 
-class LikeAmounts(Trait):
-    kind = "like-amounts"
+class LikeFields(Trait):
+    """Sides: two fields, either of which a rule could read in place of the other."""
+
     importance = 0.9
     limit = 8
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} and {self.paths[1]} differ"
+
+    def _swapped(self, field: str, other: str, table: Table) -> Table:
+        """The table with the other field's values in this one."""
+        return table.with_values(field, _shared(table, field, table.filled(other)))
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        for field, other in permutations(self.paths):
+            if field in rule.reads:
+                likelihood = self.evidence * (0.4 if other in rule.reads else 0.8)
+                question = f"Your rule reads {field}. Should it read {other} there?"
+                recount = edited(partial(self._swapped, field, other))
+                yield Reading("swap", f"{field},{other}", question, likelihood, recount)
+
+
+class LikeAmounts(LikeFields):
+    kind = "like-amounts"
     per_kind = ALL_KINDS
 
     @classmethod
@@ -75,19 +95,13 @@ class LikeAmounts(Trait):
         sums = [round(sum(column.values()), 6) for column in self._columns(table)]
         return {**super().tallies(table), "sums": sums}
 
-    def sentence(self) -> str:
-        return f"{self.paths[0]} and {self.paths[1]} differ"
-
     def _swapped(self, field: str, other: str, table: Table) -> Table:
         return table.with_numbers(field, _shared(table, field, table.numbers(other)))
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        yield from super().readings(table, rule)
         for field, other in permutations(self.paths):
             if field in rule.reads:
-                likelihood = self.evidence * (0.4 if other in rule.reads else 0.8)
-                question = f"Your rule reads {field}. Should it read {other} there?"
-                recount = edited(partial(self._swapped, field, other))
-                yield Reading("swap", f"{field},{other}", question, likelihood, recount)
                 yield from self._left_out(table, rule, field, other)
 
     def _left_out(self, table: Table, rule: RuleProbe, field: str, other: str) -> Iterator[Reading]:
@@ -113,9 +127,8 @@ def _shared(table: Table, field: str, values: Mapping[CellId, Any]) -> dict[Cell
     return {cell: value for cell, value in values.items() if cell in cells}
 
 
-class LikeTimes(LikeAmounts):
+class LikeTimes(LikeFields):
     kind = "like-times"
-    per_kind = NO_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -147,11 +160,8 @@ class LikeTimes(LikeAmounts):
             field, {n: write_time(m, layout, texts[n]) for n, m in moments.items()}
         )
 
-    def _left_out(self, table: Table, rule: RuleProbe, field: str, other: str) -> Iterator[Reading]:
-        yield from ()
 
-
-class LikeKeys(LikeTimes):
+class LikeKeys(LikeFields):
     """Two ids of which the first is the finer, as a device is to its user."""
 
     kind = "like-keys"
@@ -178,9 +188,6 @@ class LikeKeys(LikeTimes):
 
     def sentence(self) -> str:
         return f"one {self.paths[1]} has two values of {self.paths[0]}"
-
-    def _swapped(self, field: str, other: str, table: Table) -> Table:
-        return table.with_values(field, _shared(table, field, table.filled(other)))
 
 
 class Part(Trait):

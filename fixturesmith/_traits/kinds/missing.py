@@ -94,6 +94,8 @@ class Null(Trait):
         else:
             question = "Should each such row count as if it had a value of its own?"
         likelihood = 0.7 if self.detail == _KEY or are_left_out else 0.3
+        # A null is skipped in silence, but a rule seldom skips a missing field by accident.
+        likelihood *= 0.65 if isinstance(self, Absent) else 1
         if self.evidence < NOTABLE:
             likelihood *= 0.4  # the rule most likely picks its rows by this field
         yield Reading(f"fill-{self.kind}", path, question, likelihood, edited(fill))
@@ -101,13 +103,22 @@ class Null(Trait):
     def _as_a_mark(self, table: Table) -> Iterator[Reading]:
         """A field that few rows have, such as `cancelled_at`, may mark those that don't count."""
         path = self.paths[0]
-        if len(table.filled(path)) < len(self._cells(table)) and not paths.scope(path):
+        if paths.scope(path):
+            return
+        if len(table.filled(path)) < len(self._cells(table)):
             question = (
                 f"Your rule does not look at {path}. Should the rows that do have it be left out?"
             )
-            likelihood = 0.55 if is_named_like_a_mishap(path) else 0.15
+            likelihood = 0.55 if is_named_like_a_mishap(paths.name(path)) else 0.15
             recount = edited(lambda rows: rows.without(rows.filled(path)))
             yield Reading("leave-out", path, question, likelihood, recount)
+        else:
+            # Rows without a key are often summaries of the others.
+            question = f"Your rule does not look at {path}. Should such rows be left out?"
+            likelihood = 0.42 * self.evidence if self.detail == _KEY else 0.15
+            yield Reading(
+                f"drop-{self.kind}", path, question, likelihood, edited(self._without_them)
+            )
 
     def _without_them(self, table: Table) -> Table:
         return table.without(map(row_of, self._cells(table)))

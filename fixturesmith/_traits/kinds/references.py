@@ -1,15 +1,16 @@
 """A row names another, as a refund, a void, a correction or a retry does."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Self
 
 from fixturesmith._core import paths
 from fixturesmith._fields.meaning import is_named_like_a_key
+from fixturesmith._traits.kinds.repeats import compared
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table
-from fixturesmith._traits.trait import Group, Trait
+from fixturesmith._traits.trait import NOTABLE, Group, Tallies, Trait
 
 # Where more of the rows than this are named, they are parents or links of a chain.
 _MAX_SHARE_NAMED = 0.25
@@ -27,7 +28,7 @@ def named_rows(table: Table, reference: str, key: str) -> Mapping[int, int]:
 
 
 class Reference(Trait):
-    """Sides: the field that names a row, and the key that it names it by."""
+    """Sides: the field that names a row, the key that it names it by, and some categories."""
 
     kind = "reference"
 
@@ -42,10 +43,23 @@ class Reference(Trait):
                     named = set(named_rows(table, reference, key).values())
                     is_exception = len(named) <= max(1, _MAX_SHARE_NAMED * rows)
                     is_once = len(named) >= 0.6 * len(table.filled(reference))
-                    yield cls.of(reference, key, evidence=1 if is_exception and is_once else 0.2)
+                    evidence = 1 if is_exception and is_once else 0.2
+                    yield cls.of(reference, key, *roles.row_categories[:2], evidence=evidence)
 
     def groups(self, table: Table) -> Iterable[Group]:
-        return [tuple(sorted(pair)) for pair in named_rows(table, *self.paths).items()]
+        return [tuple(sorted(pair)) for pair in named_rows(table, *self.paths[:2]).items()]
+
+    def tallies(self, table: Table) -> Tallies:
+        """A rule may count only one kind of row, so a fixture names a row of each kind."""
+        found = dict(super().tallies(table))
+        named = named_rows(table, *self.paths[:2]).values()
+        for path in self.paths[2:] if self.evidence >= NOTABLE else ():
+            found |= compared(table, path, (), named)
+        return found
+
+    @property
+    def shown_paths(self) -> Sequence[str]:
+        return self.paths[:2]
 
     def sentence(self) -> str:
         return f"{self.paths[0]} names the {self.paths[1]} of another row"
@@ -68,7 +82,7 @@ class Reference(Trait):
             "drop-naming", reference, question, 0.5 if is_tree else 0.4 * likelihood, recount
         )
         amounts = [path for path in rule.reads if table.numbers(path) and not paths.scope(path)]
-        amounts = [path for path in amounts if path not in self.paths]
+        amounts = [path for path in amounts if path not in self.paths[:2]]
         if rule.is_additive and amounts:
             question = "Should its amount be taken off the row that it names?"
 
@@ -80,15 +94,15 @@ class Reference(Trait):
 
     def _is_a_tree(self, table: Table) -> bool:
         """Whether many rows name others, but not as in a chain, where nearly all do."""
-        return self.evidence < 1 and len(named_rows(table, *self.paths)) < 0.8 * len(table)
+        return self.evidence < 1 and len(named_rows(table, *self.paths[:2])) < 0.8 * len(table)
 
     def _without(self, table: Table, *, naming: bool, named: bool) -> Table:
-        links = named_rows(table, *self.paths)
+        links = named_rows(table, *self.paths[:2])
         return table.without([*(links if naming else ()), *(links.values() if named else ())])
 
     def _taken_back(self, table: Table, amounts: Iterable[str]) -> Table:
         """Each named row, with the amounts of the row that names it, but its own sign."""
-        links = named_rows(table, *self.paths)
+        links = named_rows(table, *self.paths[:2])
         copies = table.like({naming: table.rows[named] for naming, named in links.items()})
         for path in amounts:
             own, theirs = table.numbers(path), copies.numbers(path)

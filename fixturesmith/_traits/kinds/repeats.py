@@ -79,7 +79,7 @@ def _doubled(table: Table) -> Table:
 def measures(table: Table, path: str, numbers: Iterable[int]) -> dict[Hashable, float]:
     """What a rule may make of a field in some rows: the count of each value, or else the sum."""
     amounts, values = table.numbers(path), table.filled(path)
-    if not amounts or table.shape.fields[path].tag:
+    if not amounts or table.shape.fields[path].values:
         return dict(Counter(values[number] for number in numbers if number in values))
     return {"sum": round(sum(amounts.get(number, 0) for number in numbers), 6)}
 
@@ -154,13 +154,17 @@ class Repeat(Trait):
             question = "Your rule counts each once. Should every row count?"
             # A key that seldom repeats, and then far apart, may be shared by unrelated rows.
             is_shared = takes_first != takes_last and key_evidence(table, key) == _SELDOM_REPEATS
-            likelihood = 0.55 if is_shared else 0.2 + 0.25 * self.evidence
+            likelihood = 0.55 if is_shared else min(0.35, 0.15 + 0.4 * self.evidence)
             recount = partial(count_every_row, key, field)
             yield Reading("every-row", key, question, likelihood, recount)
 
     def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
-        # Where the rule adds amounts up, the subclasses know more.
-        return (0.4 if any(map(table.numbers, rule.reads)) else 0.7) * self.evidence
+        key = table.shape.fields[self.paths[0]]
+        if any(map(table.numbers, rule.reads)):
+            return 0.4 * self.evidence  # the subclasses know more about amounts
+        if is_named_like_a_key(key.path):
+            return max(0.4, 0.7 * self.evidence)  # a count of rows is often meant to be one of ids
+        return (0.7 if key.format or key.path in rule.reads else 0.4) * self.evidence
 
 
 class RepeatWithEqualAmount(Repeat):
@@ -287,10 +291,21 @@ class RepeatWithOtherStatus(Repeat):
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         yield from super().readings(table, rule)
         key, status = self.paths
+        if key in rule.reads and status not in rule.reads and rule.is_additive:
+            question = f"Your rule takes them for one. Should each {status} have its own?"
+            likelihood = 0.55 if self.evidence >= NOTABLE else 0.2
+            yield Reading(
+                "apart-by", f"{key},{status}", question, likelihood, self._count_by_status
+            )
         if status in rule.reads and key not in rule.reads:
             question = f"Should each {key} count only once for each {status}?"
             recount = edited(self._keep_one_per_status)
             yield Reading("once-per", f"{key},{status}", question, 0.6 * self.evidence, recount)
+
+    def _count_by_status(self, count: Count, table: Table) -> object:
+        parts = table.cells_by_value(self.paths[1]).values()
+        rest = table.without(table.filled(self.paths[1]))
+        return combined(count(part) for part in (*map(table.only, parts), rest) if part)
 
     def _keep_one_per_status(self, table: Table) -> Table:
         values = table.filled(self.paths[1])
