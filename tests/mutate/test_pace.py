@@ -86,7 +86,7 @@ def test_a_test_that_reads_the_source_still_gets_its_calls_recorded(story):
 
 
 def test_a_long_search_waits_for_the_other_mutants(story):
-    story.write_mutants({'"link_card" in row': '"link_card" in row.keys()', "[:10]": "[:7]"})
+    story.write_mutants({"[:10]": "[0:10]", '"link_card"': '"comment_kind"'})
     ask = ("mutate", "judge.py::card_days", "--mutants", "mutants.toml", "--tries", 1501)
     lines = story.project.run(*ask, "--jobs", 1, exits=1).out.splitlines()
     outcomes = [line.split(": ")[1] for line in lines if line.startswith("judge.py:")]
