@@ -20,6 +20,8 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 @dataclass(frozen=True, eq=False)
 class PythonFile:
+    """A file's text and tree, and the ways from one to the other."""
+
     # Relative to the project's root, with slashes.
     name: str
     # As messages show it.

@@ -13,7 +13,7 @@ from fixturesmith._generate.plans import RowPlan, as_ledger, make_ledger, make_r
 from fixturesmith._generate.realism import REAL, UNSEEN, checked_level
 from fixturesmith._rules.comparer import Comparer, comparing
 from fixturesmith._rules.rule import RulePair, default_tries, hints_for
-from fixturesmith._search.search import Request, Search
+from fixturesmith._search.search import Search, SearchRequest
 from fixturesmith._search.witness import Witness
 from fixturesmith._shape.model import Shape
 
@@ -55,7 +55,7 @@ def disagreeing_ledgers(
 
 
 def _first_witness(shape: Shape, rules: RulePair, realism: str) -> tuple[Search, Witness]:
-    request = Request(hints_for(*rules), (), realism, default_tries(*rules))
+    request = SearchRequest(hints_for(*rules), (), realism, default_tries(*rules))
     with comparing(rules, shape) as comparer:
         search = Search(shape, comparer, request)
         witness = search.run()

@@ -12,7 +12,7 @@ from fixturesmith._rules.whole import TooLarge, compare_on_whole
 from fixturesmith._sample.learn import Learned
 from fixturesmith._search.masking import masked_result, without_private_values
 from fixturesmith._search.result import SearchResult
-from fixturesmith._search.search import Request, Search
+from fixturesmith._search.search import Search, SearchRequest
 
 # Up to this size the search also tries the ledger in one piece, and shrinks it from there.
 MAX_ROWS_SEARCHED = 50_000
@@ -21,7 +21,7 @@ _ROWS_IN_STRETCH = 2_000
 _CHARACTERS_IN_STRETCH = 2_000_000
 
 
-def search_ledger(learned: Learned, comparer: Comparer, request: Request) -> SearchResult:
+def search_ledger(learned: Learned, comparer: Comparer, request: SearchRequest) -> SearchResult:
     rows = _RealRows(learned)
     is_masked = not learned.settings.no_mask
     search = Search(learned.raw, comparer, request, rows.held, rows.stretches())

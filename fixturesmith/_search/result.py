@@ -20,6 +20,8 @@ from fixturesmith._shape.model import Shape
 
 @dataclass(frozen=True)
 class SearchResult:
+    """A witness, if one was found, and what explains it."""
+
     witness: Witness | None
     # How many ledgers the rules were called on, and how many rows the longest had.
     tried: int

@@ -10,7 +10,7 @@ from fixturesmith._rules.comparer import comparing
 from fixturesmith._rules.feeder import Encode, plain_encoder
 from fixturesmith._rules.rule import RulePair, default_tries, hints_for
 from fixturesmith._search.result import SearchResult
-from fixturesmith._search.search import Request, Search
+from fixturesmith._search.search import Search, SearchRequest
 from fixturesmith._source import Source
 
 
@@ -26,7 +26,7 @@ def search_source(
         if amount is not None and not (isinstance(amount, int | float) and amount > 0):
             raise Error("bad-argument", f"{name} must be a number above 0, not {amount!r}.")
     budget = int(tries or default_tries(*rules))
-    request = Request(hints_for(*rules), fixture, checked_level(realism), budget)
+    request = SearchRequest(hints_for(*rules), fixture, checked_level(realism), budget)
     with comparing(rules, source.shape, encoder_of(source), seconds) as comparer:
         if source.learned:
             from fixturesmith._search.ledger import search_ledger

@@ -29,15 +29,17 @@ from fixturesmith._search.witness import SMALL_STEP, Witness
 from fixturesmith._shape.model import Shape
 
 _MAX_WATCHED = 40
-_LONGEST_IMPROVED = 150
+_MAX_ROWS_IMPROVED = 150
 _KEYS_AT_FULL_SPEED = 4
 # Hypothesis draws one ledger in the time that this many others take.
 _TRIES_PER_DRAW = 500
-_LONGEST_AT_RANDOM = {REAL: 200, RECOMBINED: 14, UNSEEN: 8}
+_MAX_RANDOM_ROWS = {REAL: 200, RECOMBINED: 14, UNSEEN: 8}
 
 
 @dataclass(frozen=True)
-class Request:
+class SearchRequest:
+    """What to search for, and how long."""
+
     hints: Hints
     # With these, the witness is the fewest rows to add to them.
     fixture: Sequence[Row]
@@ -49,11 +51,13 @@ class Request:
 
 
 class Search:
+    """One search of a shape for a witness."""
+
     def __init__(
         self,
         shape: Shape,
         comparer: Comparer,
-        request: Request,
+        request: SearchRequest,
         rows: Sequence[EditedRow] = (),
         stretches: Iterable[Sequence[EditedRow]] = (),
     ) -> None:
@@ -105,7 +109,7 @@ class Search:
             if not tracker.has(UNSEEN):
                 self._at_length(level)
         best = tracker.best
-        if best and not best.raised and len(best.edited_rows) <= _LONGEST_IMPROVED:
+        if best and not best.raised and len(best.edited_rows) <= _MAX_ROWS_IMPROVED:
             self._improve(best)
 
     def _try(self, level: str, share: float, ledgers: Ledgers) -> None:
@@ -167,7 +171,7 @@ class Search:
         return self._tracker.has(RECOMBINED) or self.comparer.is_out_of_time
 
     def _random(self, level: str, longest: int | None = None) -> Ledgers:
-        longest = _LONGEST_AT_RANDOM[level] if longest is None else longest
+        longest = _MAX_RANDOM_ROWS[level] if longest is None else longest
         if level == REAL:
             return real.random_parts(self.focus, self._at_random.random, longest)
         return self._at_random.ledgers(outside=level == UNSEEN, longest=longest)
@@ -186,7 +190,7 @@ class Search:
             # A small budget may have ended the single rows early, and there are few of them.
             self._shorten(0.1, recombined.single_rows(editor), down_to=1)
             self._shorten(0.01, recombined.runs(editor))
-        longest = _LONGEST_AT_RANDOM[REAL if level == REAL else RECOMBINED]
+        longest = _MAX_RANDOM_ROWS[REAL if level == REAL else RECOMBINED]
         if level != REAL:
             self._shorten(0.005, self._random(level, 1), down_to=1)
             self._shorten(0.01, self._random(level, min(self._best_size() - 1, longest)))

@@ -14,6 +14,8 @@ _MIN_TRIES_TO_SHRINK = 20_000
 
 
 class Tracker:
+    """Takes candidate ledgers, shrinks those that separate the rules, and keeps the best."""
+
     def __init__(
         self,
         comparer: Comparer,

@@ -22,6 +22,8 @@ class Grade(NamedTuple):
 
 @dataclass(frozen=True)
 class Witness:
+    """Rows on which the rules differ, with their values and how real the rows are."""
+
     # Given a fixture, these are the rows to add to it.
     edited_rows: Sequence[EditedRow]
     comparison: Comparison

@@ -18,7 +18,7 @@ from fixturesmith._mutate.record import defaults
 from fixturesmith._mutate.record.origins import Origins
 from fixturesmith._mutate.record.packing import Packer, ReadAhead, Uncopied, Unreplayable
 from fixturesmith._mutate.record.patches import Patches
-from fixturesmith._mutate.record.state import Change, State
+from fixturesmith._mutate.record.state import ChangedAttribute, State
 from fixturesmith._mutate.workspace import Workspace
 from fixturesmith._rules.outline import EXIT_CODE, RAISED, Outliner, is_mock
 from fixturesmith._rules.snapshots import Shown
@@ -92,7 +92,7 @@ class CallWriter:
             if _fingerprint([*self.state.changes()]) != before:
                 self._recording.remembered |= call.lines
 
-    def _write_surroundings(self, call: Call, changes: list[Change]) -> None:
+    def _write_surroundings(self, call: Call, changes: list[ChangedAttribute]) -> None:
         call.patched = {(each.name, key): None for each in changes for key in each.keys or (None,)}
         call.patched |= {(name, None): at for (_, name), (_, at) in self.set_by_tests.items()}
         call.folder, call.argv = str(Path.cwd()), [*map(str, sys.argv)]
@@ -100,7 +100,9 @@ class CallWriter:
             if os.environ.get(name) != self._environment.get(name):
                 call.environment[name] = os.environ.get(name)
 
-    def _write_arguments(self, call: Call, invocation: Invocation, changes: list[Change]) -> None:
+    def _write_arguments(
+        self, call: Call, invocation: Invocation, changes: list[ChangedAttribute]
+    ) -> None:
         args, kwargs = invocation.args, invocation.kwargs
         given = [*args, *kwargs.values()]
         call.is_async = inspect.iscoroutinefunction(invocation.function)
@@ -128,7 +130,9 @@ class CallWriter:
         except Exception as error:
             call.problem = f"an argument can't be copied ({error})"
 
-    def _library_patches(self, changes: list[Change]) -> tuple[list[Change], list[Change]]:
+    def _library_patches(
+        self, changes: list[ChangedAttribute]
+    ) -> tuple[list[ChangedAttribute], list[ChangedAttribute]]:
         """The patches of other modules and classes, and those of objects that are to be copied.
 
         An object that one of the project's modules holds is added to `changes`.
@@ -146,7 +150,7 @@ class CallWriter:
                 on_objects.append(each)
         return outside, on_objects
 
-    def _packable(self, change: Change) -> tuple[Any, ...]:
+    def _packable(self, change: ChangedAttribute) -> tuple[Any, ...]:
         """What can't be copied, such as a connection, gets a stand-in that refuses to be used."""
         value = change.value
         if not self._can_be_copied(value):
@@ -177,7 +181,7 @@ class CallWriter:
         return value
 
 
-def _fingerprint(changes: list[Change]) -> list[tuple[str, int]]:
+def _fingerprint(changes: list[ChangedAttribute]) -> list[tuple[str, int]]:
     """Enough to tell whether a call has stored something in a module."""
     sized = (dict, list, set)
     return [(c.name, len(c.value) if type(c.value) in sized else id(c.value)) for c in changes]

@@ -16,7 +16,9 @@ RESULT, SELF, EXTRA = 0, 1, 2
 
 
 @dataclass
-class _Entry:
+class _TrackedObject:
+    """An object that a recorded call returned or changed."""
+
     value: Any
     origin: tuple[int, int]
     test: str
@@ -26,10 +28,12 @@ class _Entry:
 
 
 class Origins:
+    """Knows which recorded call made each object, and which calls have changed it since."""
+
     def __init__(self, calls: list[Call], outliner: Outliner) -> None:
         self._calls, self._outliner = calls, outliner
-        self._entries: dict[int, _Entry] = {}
-        self._used: list[_Entry] = []
+        self._entries: dict[int, _TrackedObject] = {}
+        self._used: list[_TrackedObject] = []
 
     def begin_call(self) -> None:
         self._used.clear()
@@ -69,7 +73,9 @@ class Origins:
         for role, value in ((SELF, instance), (RESULT, result)):
             if _has_identity(value) and id(value) not in self._entries:
                 state = self._outliner.outline(value)
-                self._entries[id(value)] = _Entry(value, (number, role), call.test, history, state)
+                self._entries[id(value)] = _TrackedObject(
+                    value, (number, role), call.test, history, state
+                )
 
     def has(self, value: Any) -> bool:
         return id(value) in self._entries

@@ -12,7 +12,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 from unittest import mock
 
-from fixturesmith._mutate.record.state import Change
+from fixturesmith._mutate.record.state import ChangedAttribute
 from fixturesmith._rules.outline import is_mock
 
 
@@ -21,9 +21,9 @@ class Patches:
 
     def __init__(self, is_test_file: Callable[[str], bool]) -> None:
         self._is_test_file = is_test_file
-        self._made: list[Change] = []
+        self._made: list[ChangedAttribute] = []
         # For each library that the project imports: its attributes when last seen, and the fakes.
-        self._libraries: dict[ModuleType, tuple[dict[str, Any], list[Change]]] = {}
+        self._libraries: dict[ModuleType, tuple[dict[str, Any], list[ChangedAttribute]]] = {}
 
     def install(self) -> None:
         import pytest
@@ -49,7 +49,9 @@ class Patches:
         is_pytests_own = str(home).startswith(("_pytest", "pytest"))
         is_stream = any(owner is each for each in (sys.stdin, sys.stdout, sys.stderr))
         if not (is_pytests_own or is_stream or is_mock(owner)):
-            self._made.append(Change(owner, name, inspect.getattr_static(owner, name, None)))
+            self._made.append(
+                ChangedAttribute(owner, name, inspect.getattr_static(owner, name, None))
+            )
 
     def watch_imports_of(self, module: ModuleType) -> None:
         for value in vars(module).values():
@@ -64,7 +66,7 @@ class Patches:
         file = getattr(sys.modules.get(kind.__module__), "__file__", None)
         return is_mock(value) or (isinstance(file, str) and self._is_test_file(file))
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self) -> Iterator[ChangedAttribute]:
         self._made = [
             each
             for each in self._made
@@ -75,14 +77,14 @@ class Patches:
         modules = dict(sys.modules)
         if any(issubclass(kind, mock.NonCallableMock) for kind in set(map(type, modules.values()))):
             fakes = {name: module for name, module in modules.items() if is_mock(module)}
-            yield Change(sys, "modules", fakes, tuple(fakes))
+            yield ChangedAttribute(sys, "modules", fakes, tuple(fakes))
 
-    def _fakes_in(self, library: ModuleType) -> list[Change]:
+    def _fakes_in(self, library: ModuleType) -> list[ChangedAttribute]:
         seen, fakes = self._libraries[library]
         with suppress(Exception):  # a new value may not be comparable
             if vars(library) == seen:
                 return fakes
         seen = dict(vars(library))
-        fakes = [Change(library, name, v) for name, v in seen.items() if self.is_fake(v)]
+        fakes = [ChangedAttribute(library, name, v) for name, v in seen.items() if self.is_fake(v)]
         self._libraries[library] = seen, fakes
         return fakes

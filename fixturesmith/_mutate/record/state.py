@@ -14,7 +14,7 @@ _MISSING = object()
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedAttribute:
     """An attribute with another value than an import gives it."""
 
     # A module or a class.
@@ -34,12 +34,12 @@ class State:
     def owns(self, owner: Any) -> bool:
         return any(owner is each for each in self._first)
 
-    def holder_of(self, value: Any) -> Change | None:
+    def holder_of(self, value: Any) -> ChangedAttribute | None:
         """The module or class attribute that holds an object."""
         for owner in self._first:
             for name, held in vars(owner).items():
                 if held is value:
-                    return Change(owner, name, value)
+                    return ChangedAttribute(owner, name, value)
         return None
 
     def watch(
@@ -60,13 +60,13 @@ class State:
                 if not name.startswith(("__", "_abc_"))
             }
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self) -> Iterator[ChangedAttribute]:
         for owner, first in [*self._first.items()]:
             now = vars(owner)
             for name, (value, contents) in first.items():
                 current = now.get(name, value)
                 if current is not value:
-                    yield Change(owner, name, current)
+                    yield ChangedAttribute(owner, name, current)
                 elif contents is not None and not _equal(value, contents):
                     yield _change_inside(owner, name, value, contents)
 
@@ -129,12 +129,12 @@ def _equal(a: Any, b: Any) -> bool:
     return False
 
 
-def _change_inside(owner: Any, name: str, value: Any, contents: Any) -> Change:
+def _change_inside(owner: Any, name: str, value: Any, contents: Any) -> ChangedAttribute:
     if not isinstance(value, dict):
-        return Change(owner, name, value)
+        return ChangedAttribute(owner, name, value)
     keys = tuple(
         key
         for key in {**contents, **value}
         if not _equal(value.get(key, _MISSING), contents.get(key, _MISSING))
     )
-    return Change(owner, name, {key: value[key] for key in keys if key in value}, keys)
+    return ChangedAttribute(owner, name, {key: value[key] for key in keys if key in value}, keys)

@@ -12,7 +12,7 @@ from fixturesmith._rules.objects import ObjectBuilder, as_ledger_row
 from fixturesmith._shape.model import Shape
 
 
-class Form(NamedTuple):
+class SlotRows(NamedTuple):
     """The rows in one slot, and the way to write others in their place."""
 
     rows: list[Row]
@@ -21,29 +21,29 @@ class Form(NamedTuple):
     as_item: Callable[[Row], Any] = fresh
 
 
-def form_of(slot: Slot, shape: Shape) -> Form:
+def rows_in(slot: Slot, shape: Shape) -> SlotRows:
     """Raises if the slot holds something other than rows."""
     value = slot.value
     match slot.kind:
         case "frame":
-            return Form(ledger_rows_of_frame(shape, value), partial(frame_like, value, shape))
+            return SlotRows(ledger_rows_of_frame(shape, value), partial(frame_like, value, shape))
         case "rows":
-            return Form(fresh(list(value)), type(value))
+            return SlotRows(fresh(list(value)), type(value))
         case "row":
-            return Form([fresh(value)], lambda rows: rows[0])
+            return SlotRows([fresh(value)], lambda rows: rows[0])
         case "objects" | "object":
             objects = _Objects(value, shape)
-            return Form(fresh(objects.rows), objects.filled, objects.build)
+            return SlotRows(fresh(objects.rows), objects.filled, objects.build)
         case "lines":
             return _lines(value, shape)
     document = Document(value, shape.kind, shape.reading)
-    return Form(document.rows, document.with_rows)
+    return SlotRows(document.rows, document.with_rows)
 
 
-def _lines(lines: Any, shape: Shape) -> Form:
+def _lines(lines: Any, shape: Shape) -> SlotRows:
     document = Document("".join(line.removesuffix("\n") + "\n" for line in lines), shape.kind)
     keep_ends = lines[0].endswith("\n")
-    return Form(
+    return SlotRows(
         document.rows, lambda rows: type(lines)(document.with_rows(rows).splitlines(keep_ends))
     )
 

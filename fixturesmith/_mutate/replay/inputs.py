@@ -1,4 +1,4 @@
-"""The places in a scene where the rows of a ledger go."""
+"""The places in a replay where the rows of a ledger go."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -9,15 +9,15 @@ from fixturesmith._core.rows import Row, fresh
 from fixturesmith._mutate.messages import Call, Slot
 from fixturesmith._mutate.record.packing import Refused
 from fixturesmith._mutate.replay.cost import cost_of
-from fixturesmith._mutate.replay.forms import Form, form_of
-from fixturesmith._mutate.replay.player import Player, Step
+from fixturesmith._mutate.replay.forms import SlotRows, rows_in
+from fixturesmith._mutate.replay.replayer import Replayer, ReplayStep
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.differences import differing
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.outline import RAISED, WHOLE, Outline, raised
 from fixturesmith._shape.model import Shape
 
-Scene = Callable[[list[Row]], list[Step]]
+StepsFor = Callable[[list[Row]], list[ReplayStep]]
 _MAX_INPUTS_OF_A_FUNCTION = 3
 MAX_INPUTS = 6
 _MAX_COST_WATCHED = 8
@@ -27,8 +27,8 @@ _MAX_JOINED_LENGTH = 40
 
 
 @dataclass(frozen=True)
-class Tie:
-    """A scene on which both versions agree."""
+class TiedCall:
+    """A replay on which both versions agree."""
 
     number: int
     outline: Outline
@@ -38,24 +38,24 @@ class Tie:
 
 @dataclass(frozen=True, eq=False)
 class RowInput:
-    """One place in a tied scene that takes rows of one shape."""
+    """One place in a tied replay that takes rows of one shape."""
 
-    player: Player
-    tie: Tie
+    replayer: Replayer
+    tie: TiedCall
     shape: Shape
     # The form of the rows, the test's own rows, and how many of the shape's fields those have.
     kind: str
     rows: list[Row]
-    fit: int
-    # The scene with other rows there.
-    scene: Scene
+    shared_fields: int
+    # The replay with other rows there.
+    steps_for: StepsFor
     # A row as the call takes it.
     as_item: Callable[[Row], Any]
     # Whether rows that are found need a call of their own, as when the call takes a single row.
     alone: bool = False
-    # The position or keyword of the argument, if the scene is one call that is given a list.
+    # The position or keyword of the argument, if the replay is one call that is given a list.
     argument: int | str | None = None
-    # Which of the scene's ledgers this is, and the values in the others, which it may be joined to.
+    # Which of the replay's ledgers this is, and the values in the others, for joins.
     ledger: int = 0
     joined: tuple[str, ...] = ()
     # How many tries one ledger counts for.
@@ -63,12 +63,12 @@ class RowInput:
 
     @property
     def function(self) -> str:
-        return self.player.calls[self.tie.number].function
+        return self.replayer.calls[self.tie.number].function
 
     @property
     def constants(self) -> list[str | float]:
-        steps = self.player.steps(self.tie.number)
-        return [value for step in steps for value in self.player.calls[step.number].constants]
+        steps = self.replayer.steps(self.tie.number)
+        return [value for step in steps for value in self.replayer.calls[step.number].constants]
 
     @property
     def sees_keys(self) -> bool:
@@ -85,10 +85,10 @@ class RowInput:
         return replace(self, cost=cost_of(lambda: self.outcome(version, rows)))
 
     def play(self, version: Version, rows: list[Row]) -> Outline:
-        """The scene's outline with these rows, which it may change."""
-        steps = self.scene(rows)
+        """The replay's outline with these rows, which it may change."""
+        steps = self.steps_for(rows)
         try:
-            played = self.player.play(steps, version) if steps else {}
+            played = self.replayer.play(steps, version) if steps else {}
         except Refused as reason:  # no answer of the version's, so it must end the search
             raise UnusableRule("refused", f"with other rows {reason}") from None
         return {at: leaf for at, leaf in played.items() if at not in self.tie.noise}
@@ -107,15 +107,17 @@ class RowInput:
         return self.alone or (RAISED not in again and changed <= self.tie.noise)
 
 
-def find_inputs(player: Player, ties: Sequence[Tie], shapes: Sequence[Shape]) -> list[RowInput]:
+def find_inputs(
+    replayer: Replayer, ties: Sequence[TiedCall], shapes: Sequence[Shape]
+) -> list[RowInput]:
     """Likeliest first, and one for each function and set of arguments before a second of any."""
     found = [
         each
         for tie in ties
         for shape in shapes
-        for each in _numbered([*_inputs(player, tie, shape)])
+        for each in _numbered([*_inputs(replayer, tie, shape)])
     ]
-    found.sort(key=lambda each: (RAISED in each.tie.outline, -each.fit))
+    found.sort(key=lambda each: (RAISED in each.tie.outline, -each.shared_fields))
     ranks: dict[RowInput, tuple[int, int]] = {}
     seen: Counter[object] = Counter()
     for each in found:
@@ -138,9 +140,9 @@ def chosen_inputs(candidates: Sequence[RowInput], original: Version) -> list[Row
 
 
 def _numbered(inputs: list[RowInput]) -> Iterator[RowInput]:
-    """A scene may take several ledgers, as `missed(planned, done)` does."""
-    ledgers = [each for each in inputs if each.kind not in _ONE_ROW and each.fit]
-    ledgers.sort(key=lambda each: -each.fit)
+    """A replay may take several ledgers, as `missed(planned, done)` does."""
+    ledgers = [each for each in inputs if each.kind not in _ONE_ROW and each.shared_fields]
+    ledgers.sort(key=lambda each: -each.shared_fields)
     for each in inputs:
         others = (row for other in ledgers if other is not each for row in other.rows)
         values = (value for row in others for value in row.values() if isinstance(value, str))
@@ -149,17 +151,19 @@ def _numbered(inputs: list[RowInput]) -> Iterator[RowInput]:
         yield replace(each, ledger=ledgers.index(each), joined=joined) if each in ledgers else each
 
 
-def _inputs(player: Player, tie: Tie, shape: Shape) -> Iterator[RowInput]:
-    steps = player.steps(tie.number)
+def _inputs(replayer: Replayer, tie: TiedCall, shape: Shape) -> Iterator[RowInput]:
+    steps = replayer.steps(tie.number)
     keys = {key for row in shape.examples for key in row}
     for step in steps:
-        call = player.calls[step.number]
+        call = replayer.calls[step.number]
         for place, slot, form in _forms(call, shape):
-            fit = len(keys & {key for row in form.rows for key in row})
-            if not fit and any(form.rows):
+            shared_fields = len(keys & {key for row in form.rows for key in row})
+            if not shared_fields and any(form.rows):
                 continue  # another ledger's rows
-            scene = _filling(steps, step, place, form)
-            found = RowInput(player, tie, shape, slot.kind, form.rows, fit, scene, form.as_item)
+            steps_for = _filling(steps, step, place, form)
+            found = RowInput(
+                replayer, tie, shape, slot.kind, form.rows, shared_fields, steps_for, form.as_item
+            )
             # A method may leave its object changed, so the test can't just call it again.
             can_be_repeated = len(steps) == 1 or (step is steps[-1] and "." not in call.function)
             if can_be_repeated and slot.kind in ("rows", "objects") and slot.argument is not None:
@@ -170,61 +174,61 @@ def _inputs(player: Player, tie: Tie, shape: Shape) -> Iterator[RowInput]:
             yield replace(found, rows=[], alone=True) if RAISED in tie.outline else found
 
 
-def _forms(call: Call, shape: Shape) -> Iterator[tuple[int | str, Slot, Form]]:
+def _forms(call: Call, shape: Shape) -> Iterator[tuple[int | str, Slot, SlotRows]]:
     """Each slot, by its number, and each file, by its path, that holds rows."""
     places: dict[int | str, Slot] = dict(enumerate(call.slots))
     places |= {name: Slot("file", data) for name, data in call.files.items() if data is not None}
     for place, slot in places.items():
         try:
-            form = form_of(slot, shape)
+            form = rows_in(slot, shape)
         except Exception:
             continue  # it holds something other than rows
         yield place, slot, form
 
 
-def _filling(steps: list[Step], at: Step, place: int | str, form: Form) -> Scene:
-    def scene(rows: list[Row]) -> list[Step]:
+def _filling(steps: list[ReplayStep], at: ReplayStep, place: int | str, form: SlotRows) -> StepsFor:
+    def steps_for(rows: list[Row]) -> list[ReplayStep]:
         if isinstance(place, str):  # every step that reads the file finds these rows in it
             files = {place: form.filled(rows)}
             return [replace(step, files=files) for step in steps]
-        filled = Step(at.number, {place: form.filled(rows)})
+        filled = ReplayStep(at.number, {place: form.filled(rows)})
         return [filled if step is at else step for step in steps]
 
-    return scene
+    return steps_for
 
 
-def _by_row(row_input: RowInput, at: Step, slot: int, form: Form) -> RowInput:
+def _by_row(row_input: RowInput, at: ReplayStep, slot: int, form: SlotRows) -> RowInput:
     """For a function that takes one row at a time, as `is_card(row)` or `tally.add(row)` does."""
-    calls = row_input.player.calls
-    steps = row_input.player.steps(row_input.tie.number)
+    calls = row_input.replayer.calls
+    steps = row_input.replayer.steps(row_input.tie.number)
     alike = [step for step in steps if calls[step.number].function == calls[at.number].function]
     before, after = steps[: steps.index(alike[0])], steps[steps.index(alike[-1]) + 1 :]
 
-    def repeating(rows: list[Row]) -> list[Step]:
-        repeated = [Step(at.number, {slot: form.filled([row])}) for row in rows]
+    def repeating(rows: list[Row]) -> list[ReplayStep]:
+        repeated = [ReplayStep(at.number, {slot: form.filled([row])}) for row in rows]
         return [*before, *repeated, *after] if rows or after else []
 
-    def adding(rows: list[Row]) -> list[Step]:
+    def adding(rows: list[Row]) -> list[ReplayStep]:
         return [
             *steps[:-1],
-            *(Step(at.number, {slot: form.filled([row])}, extra=True) for row in rows),
+            *(ReplayStep(at.number, {slot: form.filled([row])}, extra=True) for row in rows),
             steps[-1],
         ]
 
-    def replacing(rows: list[Row]) -> list[Step]:
-        last = Step(at.number, {slot: form.filled(rows[-1:])} if rows else {})
+    def replacing(rows: list[Row]) -> list[ReplayStep]:
+        last = ReplayStep(at.number, {slot: form.filled(rows[-1:])} if rows else {})
         return [last if step == at else step for step in steps]
 
     call = calls[at.number]
     if call.collected:  # count([parse(row) for row in rows])
-        return replace(row_input, rows=[], scene=adding)
+        return replace(row_input, rows=[], steps_for=adding)
     if len(steps) > 1 and (call.result == {WHOLE: None} or not call.passed_on):  # tally.add(row)
         given = (calls[step.number].slots[slot : slot + 1] for step in alike)
         rows = [
-            form_of(each, row_input.shape).rows[0]
+            rows_in(each, row_input.shape).rows[0]
             for slots in given
             for each in slots
             if each.kind == row_input.kind
         ]
-        return replace(row_input, rows=rows, scene=repeating)
-    return replace(row_input, rows=[], scene=replacing, alone=True)
+        return replace(row_input, rows=rows, steps_for=repeating)
+    return replace(row_input, rows=[], steps_for=replacing, alone=True)

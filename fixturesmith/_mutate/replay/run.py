@@ -12,9 +12,9 @@ from functools import partial
 from fixturesmith._mutate.messages import OnLedger, Replayed, ReplayJob
 from fixturesmith._mutate.record.packing import Refused, Unreplayable
 from fixturesmith._mutate.replay.cost import cost_of
-from fixturesmith._mutate.replay.inputs import Tie, find_inputs
-from fixturesmith._mutate.replay.player import Player, Step
+from fixturesmith._mutate.replay.inputs import TiedCall, find_inputs
 from fixturesmith._mutate.replay.real_ledger import on_real_ledger
+from fixturesmith._mutate.replay.replayer import Replayer, ReplayStep
 from fixturesmith._mutate.replay.search import RowSearch
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
@@ -36,45 +36,45 @@ _IN_SELF = re.compile(r"(\w+\()*self\b")
 
 
 @dataclass
-class _Evidence:
+class _ComparedCalls:
     """The calls on which the versions differ, and those on which they tie."""
 
     differences: dict[int, tuple[Difference, ...]] = field(default_factory=dict)
-    ties: list[Tie] = field(default_factory=list)
+    ties: list[TiedCall] = field(default_factory=list)
 
 
 def replay(job: ReplayJob, workspace: Workspace) -> Replayed | OnLedger:
-    player = Player(job.recording, workspace)
-    sys.path[:] = map(player.here, job.recording.search_path)
+    replayer = Replayer(job.recording, workspace)
+    sys.path[:] = map(replayer.here, job.recording.search_path)
     original = Version(workspace, job.recording.modules, {})
     mutated = Version(workspace, job.recording.modules, {job.file: job.content})
     if job.ledger is None:
-        return _explain(job, player, original, mutated)
+        return _explain(job, replayer, original, mutated)
     learned = pickle.loads(job.ledger)
     ties, problem = [], None
-    for number in _affordable(player, sorted(job.direct or job.observed), original, 0):
+    for number in _affordable(replayer, sorted(job.direct or job.observed), original, 0):
         try:
-            ties.append(_compare(player, number, original, mutated)[0])
+            ties.append(_compare(replayer, number, original, mutated)[0])
         except (Unreplayable, Refused) as reason:
-            problem = f"{player.calls[number].function} can't be replayed: {reason}"
+            problem = f"{replayer.calls[number].function} can't be replayed: {reason}"
     if not ties:
         return OnLedger(problem=problem)
-    inputs = find_inputs(player, ties, [learned.shape])
+    inputs = find_inputs(replayer, ties, [learned.shape])
     return on_real_ledger(inputs, (original, mutated), job, learned)
 
 
-def _explain(job: ReplayJob, player: Player, original: Version, mutated: Version) -> Replayed:
+def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Version) -> Replayed:
     replayed = Replayed()
     # A test may never look at a value that is passed on, or inside an object. Those count last.
-    visible, hidden = _Evidence(), _Evidence()
-    affordable = _affordable(player, job.observed, original, job.tries)
+    visible, hidden = _ComparedCalls(), _ComparedCalls()
+    affordable = _affordable(replayer, job.observed, original, job.tries)
     for number in affordable:
         try:
-            tie, parts = _compare(player, number, original, mutated)
+            tie, parts = _compare(replayer, number, original, mutated)
         except (Unreplayable, Refused) as problem:
             replayed.problems[number] = str(problem)
             continue
-        is_passed_on = player.calls[number].passed_on
+        is_passed_on = replayer.calls[number].passed_on
         if not parts:
             (hidden if is_passed_on else visible).ties.append(tie)
             replayed.same += 1
@@ -89,27 +89,29 @@ def _explain(job: ReplayJob, player: Player, original: Version, mutated: Version
         replayed.differences = evidence.differences
         if evidence.ties and job.tries and not evidence.differences:
             direct = [tie for tie in evidence.ties if tie.number in job.direct]
-            inputs = find_inputs(player, direct or evidence.ties, job.shapes)
+            inputs = find_inputs(replayer, direct or evidence.ties, job.shapes)
             RowSearch(original, mutated, job, replayed).search(inputs)
         if replayed.differences or replayed.witness:
             break
     return replayed
 
 
-def _affordable(player: Player, numbers: Sequence[int], original: Version, tries: int) -> list[int]:
+def _affordable(
+    replayer: Replayer, numbers: Sequence[int], original: Version, tries: int
+) -> list[int]:
     """All of the calls or, if they are slow, some: one from each test before a second of any."""
     if len(numbers) <= _MIN_CALLS:
         return list(numbers)
     seen: Counter[str] = Counter()
     ranks = {}
     for number in numbers:
-        call = player.calls[number]
+        call = replayer.calls[number]
         ranks[number] = (call.passed_on, seen[call.test])
         seen[call.test] += not call.passed_on
     ranked = sorted(numbers, key=ranks.__getitem__)
     cost = 1
     with suppress(Unreplayable, Refused):
-        play = partial(_outcome, player, player.steps(ranked[0]), original)
+        play = partial(_outcome, replayer, replayer.steps(ranked[0]), original)
         play()  # the first one also imports the project
         cost = cost_of(play)
     budget = max(_MIN_BUDGET, tries // _TRIES_PER_CALL)
@@ -117,38 +119,38 @@ def _affordable(player: Player, numbers: Sequence[int], original: Version, tries
 
 
 def _compare(
-    player: Player, number: int, original: Version, mutated: Version
-) -> tuple[Tie, tuple[Difference, ...]]:
-    steps = player.steps(number)
-    if problem := next(filter(None, (player.calls[step.number].problem for step in steps)), None):
+    replayer: Replayer, number: int, original: Version, mutated: Version
+) -> tuple[TiedCall, tuple[Difference, ...]]:
+    steps = replayer.steps(number)
+    if problem := next(filter(None, (replayer.calls[step.number].problem for step in steps)), None):
         raise Unreplayable(problem)
     for version in (original, mutated):  # what importing prints or writes is no part of the call
         if version.is_empty:
-            _outcome(player, steps, version)
-    a = _outcome(player, steps, original)
-    b = _outcome(player, steps, mutated)
+            _outcome(replayer, steps, version)
+    a = _outcome(replayer, steps, original)
+    b = _outcome(replayer, steps, mutated)
     # Chance may give one result twice, so a difference must show several times over.
     noise: set[str] = set()
     for _ in range(_REPEATS):
         if noise.issuperset(differing(a, b)):
             break
-        noise.update(differing(a, _outcome(player, steps, original)))
-    noise |= _misfits(player.calls[number].result, a, noise)
+        noise.update(differing(a, _outcome(replayer, steps, original)))
+    noise |= _clock_readings(replayer.calls[number].result, a, noise)
     if noise >= a.keys() - {AS_LITERAL}:
         raise Unreplayable("its result changes from one call to the next")
-    return Tie(number, a, frozenset(noise)), differences(a, b, noise)
+    return TiedCall(number, a, frozenset(noise)), differences(a, b, noise)
 
 
-def _outcome(player: Player, steps: list[Step], version: Version) -> Outline:
+def _outcome(replayer: Replayer, steps: list[ReplayStep], version: Version) -> Outline:
     try:
-        return player.play(steps, version)
+        return replayer.play(steps, version)
     except Unreplayable:
         raise
     except Exception as error:
         return raised(error)
 
 
-def _misfits(recorded: Outline | None, replayed: Outline, noise: set[str]) -> set[str]:
+def _clock_readings(recorded: Outline | None, replayed: Outline, noise: set[str]) -> set[str]:
     """The parts that only tell the time. If another is not as the test saw it, it is no replay."""
     if recorded is None:
         raise Unreplayable("its result can't be read")
@@ -157,7 +159,7 @@ def _misfits(recorded: Outline | None, replayed: Outline, noise: set[str]) -> se
     if FUNCTION in recorded.values() and len(recorded) == 1:
         raise Unreplayable("it returns a function")
     known = {at: leaf for at, leaf in recorded.items() if leaf != UNREAD and at not in noise}
-    misfits = {at for at, leaf in known.items() if replayed.get(at, UNREAD) != leaf}
-    if not all(is_time(known[at]) and is_time(replayed.get(at)) for at in misfits):
+    mismatches = {at for at, leaf in known.items() if replayed.get(at, UNREAD) != leaf}
+    if not all(is_time(known[at]) and is_time(replayed.get(at)) for at in mismatches):
         raise Unreplayable("it returns something else outside the test")
-    return misfits
+    return mismatches

@@ -17,7 +17,7 @@ from fixturesmith._rules.literals import SourceWriter
 from fixturesmith._rules.outline import AS_LITERAL, RAISED, Outline
 from fixturesmith._rules.rule import Rule
 from fixturesmith._search.result import allow_lines
-from fixturesmith._search.search import Request, Search
+from fixturesmith._search.search import Search, SearchRequest
 from fixturesmith._search.witness import Witness
 
 _STOPS = {
@@ -64,7 +64,7 @@ class RowSearch:
         hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
         tries = max(1, tries // row_input.cost)
         # Likely rows on which the mutant raises kill it as surely as two values do.
-        request = Request(hints, fixture, realism, tries, accepts_raise=True)
+        request = SearchRequest(hints, fixture, realism, tries, accepts_raise=True)
         a, b = (
             Rule("A version", partial(self._rule, row_input, each), sees_keys=row_input.sees_keys)
             for each in (self._original, self._mutated)

@@ -15,7 +15,7 @@ from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
 from fixturesmith._rules.outline import is_mock
 
-# What the calls of a scene have made so far, by the call's number and a role of `origins.py`.
+# What the calls of a replay have made so far, by the call's number and a role of `origins.py`.
 Made = dict[tuple[int, int], Any]
 
 

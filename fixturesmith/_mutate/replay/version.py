@@ -17,6 +17,8 @@ from fixturesmith._mutate.workspace import Workspace
 
 
 class Version:
+    """The project's modules, imported afresh with some files changed."""
+
     def __init__(
         self, workspace: Workspace, names: Mapping[str, str], changed: Mapping[str, bytes]
     ) -> None:

@@ -48,6 +48,8 @@ def _is_own(module: str) -> bool:
 
 
 class _Plugin:
+    """Fills in a TestReport."""
+
     def __init__(self, job: TestJob, recorder: CallRecorder | None) -> None:
         self._job = job
         self._recorder = recorder

@@ -1,4 +1,4 @@
-"""Playing a scene: one call whose result a test looks at, after the earlier calls that it needs."""
+"""Making one call whose result a test looks at again, after the earlier calls that it needs."""
 
 import inspect
 import io
@@ -30,7 +30,7 @@ from fixturesmith._rules.outline import (
 
 
 @dataclass(frozen=True)
-class Step:
+class ReplayStep:
     """A recorded call, with other values in some of its slots and files."""
 
     number: int
@@ -40,15 +40,15 @@ class Step:
     extra: bool = False
 
 
-class Player:
-    """Plays scenes. Each starts from the same files, constants and environment."""
+class Replayer:
+    """Runs replays. Each starts from the same files, constants and environment."""
 
     def __init__(self, recording: Recording, workspace: Workspace) -> None:
         self.calls = recording.calls
         self._recorded_workspace, self._workspace = recording.workspace, workspace
         self._guard = Guard(workspace)
         self._outliner = Outliner(str(workspace.path), drain=True)
-        # The files that are known to be as a scene needs them.
+        # The files that are known to be as a replay needs them.
         self._on_disk: dict[str, bytes] = {}
         self._log = logging.StreamHandler(io.StringIO())
         logging.root.addHandler(self._log)
@@ -59,11 +59,11 @@ class Player:
         """A path of the recorded run, in this copy of the project."""
         return path.replace(self._recorded_workspace, str(self._workspace.path))
 
-    def steps(self, number: int) -> list[Step]:
-        return [Step(each) for each in sorted({*self.calls[number].needs, number})]
+    def steps(self, number: int) -> list[ReplayStep]:
+        return [ReplayStep(each) for each in sorted({*self.calls[number].needs, number})]
 
-    def play(self, steps: list[Step], version: Version) -> Outline:
-        """What the last step returns, and what else a test could see of the scene."""
+    def play(self, steps: list[ReplayStep], version: Version) -> Outline:
+        """What the last step returns, and what else a test could see of the replay."""
         self._write_files(steps)
         made: Made = {}
         printed, logged = io.StringIO(), io.StringIO()
@@ -81,7 +81,7 @@ class Player:
                 outline |= self._outliner.outline(stream.getvalue(), at)
         return outline | self._files_written()
 
-    def _write_files(self, steps: list[Step]) -> None:
+    def _write_files(self, steps: list[ReplayStep]) -> None:
         if changed := self._guard.written | self._guard.databases:
             for name in changed:
                 if Path(name).is_file():
@@ -117,7 +117,7 @@ class Player:
             _set_environment(before)
 
     def _make_call(
-        self, step: Step, version: Version, made: Made, stack: ExitStack, *, is_last: bool
+        self, step: ReplayStep, version: Version, made: Made, stack: ExitStack, *, is_last: bool
     ) -> Outline:
         call = self.calls[step.number]
         unpacker = Unpacker(call, step.slots, version, made, self._workspace, stack)
