@@ -30,7 +30,7 @@ class Probe:
         self, table: Table, rule: Rule | None = None, timeout: float | None = None
     ) -> Answer:
         """The rule's own answer, or that of a variant of it."""
-        key = "answer", self.rule.name
+        key = "answer", id(self.rule.function)
         if rule is not None:
             return self.caller.call(rule, list(table.rows.values()), timeout=timeout)
         if key not in table.memo:

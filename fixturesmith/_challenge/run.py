@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
 from time import monotonic
 from typing import Any
 
@@ -14,10 +13,11 @@ from fixturesmith._challenge.proposals import examined_rows, make_probe, propose
 from fixturesmith._challenge.result import Challenge, Rival
 from fixturesmith._challenge.totals import longer_totals
 from fixturesmith._challenge.values import are_close
+from fixturesmith._challenge.vetting import require_a_count, vetted
 from fixturesmith._challenge.witness import WitnessFinder
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.words import counted, listed
-from fixturesmith._rules.caller import Answer, always_raises, calling
+from fixturesmith._rules.caller import Answer, calling
 from fixturesmith._rules.rule import Rule
 from fixturesmith._search.run import encoder_of
 from fixturesmith._source import Source
@@ -74,7 +74,7 @@ def challenging(
     deadline = monotonic() + seconds
     with calling(source.shape, encoder_of(source), seconds) as caller:
         table = examined_rows(source)
-        _require_a_value(source, Probe(caller, rule, table))
+        rule, notes = vetted(source.shape, Probe(caller, rule, table))
         probe = make_probe(source, caller, rule, table)
         disclosure = Disclosure(source, probe)
         proposals = propose(source, probe, table)
@@ -107,6 +107,8 @@ def challenging(
         if not contest.is_complete and not still_open:
             message = f"{rule.name} is too slow to try in {seconds:g} s. Allow more with --seconds."
             raise Error("out-of-time", message)
+        if not questions:
+            require_a_count(probe, table)
         total = disclosure.total(probe.answer(table)) if source.learned else None
         challenge = Challenge(
             value=_value(total),
@@ -116,24 +118,9 @@ def challenging(
             tried=len(contest.tried),
             rivals=[each.rival for each in still_open],
             settled=[each.rival.id for each in closed],
-            notes=list(_notes(source, contest, table, still_open, ids)),
+            notes=[*notes, *_notes(source, contest, table, still_open, ids)],
         )
         yield Outcome(challenge, questions, tried, contest, disclosure)
-
-
-def _require_a_value(source: Source, probe: Probe) -> None:
-    error = probe.answer(probe.table).error
-    if error is None:
-        return
-    # What it raises on real rows may quote them.
-    examples = Table(source.shape, source.shape.examples)
-    on_masked = probe.answer(examples)
-    singly = [probe.answer(examples.only([number])) for number in islice(examples.rows, 30)]
-    if all(answer.error is not None for answer in (on_masked, *singly)):
-        raise always_raises(probe.rule, singly[0])
-    outcome = on_masked if on_masked.error is not None else f"raises {type(error).__name__}"
-    message = f"{probe.rule.name} has no value to question: on the ledger's rows it {outcome}."
-    raise Error("rule-raises", message)
 
 
 def _settled_ids(source: Source, rule: Rule) -> set[str]:

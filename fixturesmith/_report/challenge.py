@@ -12,7 +12,7 @@ from fixturesmith._core.rows import Row, to_json
 from fixturesmith._core.words import counted, listed
 from fixturesmith._invariants.invariant import show_value
 from fixturesmith._report.terminal import table
-from fixturesmith._rules.snapshots import show, snapshot_of
+from fixturesmith._rules.snapshots import Parts, show, snapshot_of
 
 MAX_SHOWN = 5
 _WIDTH = 100
@@ -71,6 +71,8 @@ def _evidence(challenge: Challenge, rival: Rival) -> Iterator[str]:
             challenge.value, rival.value, challenge.value_repr, rival.value_repr
         )
         totals = f"yours {ours}    the other {theirs}    "
+        if ours == theirs and rival.value is None:
+            totals = "the totals are private (--no-mask shows them)    "
     yield f"{_INDENT}  {totals}[{rival.id}]"
     several_files = len({line["file"] for line in rival.lines}) > 1
     labels = [
@@ -118,19 +120,49 @@ def _contrast(ours: Any, theirs: Any, our_text: str, their_text: str) -> tuple[s
 
 
 def _entries(value: Any) -> dict[Any, Any] | None:
-    """A dictionary, a Series or the rows of a grouped query, by key."""
-    snapshot = snapshot_of(value)
-    parts = getattr(snapshot, "parts", snapshot)
+    """The innermost values of a dictionary, an object, a frame or a list of rows, by their keys."""
+    parts = _parts(snapshot_of(value))
+    if parts is None:
+        return None
+    entries: dict[Any, Any] = {}
+    for key, part in parts.items():
+        if inner := _entries(part):
+            entries |= {f"{key}.{inner_key}": leaf for inner_key, leaf in inner.items()}
+        else:
+            entries[key] = part
+    return entries
+
+
+def _parts(snapshot: Any) -> dict[Any, Any] | None:
+    parts = snapshot.parts if isinstance(snapshot, Parts) else snapshot
+    if _is_frame(snapshot):
+        rows = [dict(zip(parts["columns"], row, strict=True)) for row in parts["data"]]
+        # After `as_index=False` or `reset_index`, the first column says what a row is about.
+        firsts = [row[0] for row in parts["data"] if row and isinstance(row[0], str)]
+        is_named = len(set(firsts)) == len(rows)
+        return dict(zip(firsts if is_named else map(_label, parts["index"]), rows, strict=True))
     if isinstance(parts, list) and all(isinstance(part, tuple) and part[1:] for part in parts):
-        return {show(p[0]).strip("'"): p[1] if len(p) == 2 else p[1:] for p in parts}
+        return {_label(p[0]): p[1] if len(p) == 2 else p[1:] for p in parts}
+    if isinstance(parts, list) and all(isinstance(part, dict | Parts) for part in parts):
+        return dict(enumerate(parts))
     return parts if isinstance(parts, dict) else None
 
 
+def _is_frame(snapshot: Any) -> bool:
+    return isinstance(snapshot, Parts) and snapshot.kind == "DataFrame"
+
+
+def _label(key: Any) -> str:
+    return show(key).strip("'")
+
+
 def _value(value: Any, text: str) -> str:
-    number = snapshot_of(value)
-    if not is_number(number):
+    snapshot = snapshot_of(value)
+    if _is_frame(snapshot):
+        return f"a DataFrame of {counted(len(snapshot.parts['data']), 'row')}"
+    if not is_number(snapshot):
         return _cut(text, _MAX_VALUE)
-    return f"{number:,}" if isinstance(number, int | Decimal) else f"{number:,.12g}"
+    return f"{snapshot:,}" if isinstance(snapshot, int | Decimal) else f"{snapshot:,.12g}"
 
 
 def _cut(text: str, width: int) -> str:

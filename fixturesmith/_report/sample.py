@@ -22,6 +22,7 @@ from fixturesmith._traits.trait import NOTABLE
 
 _MAX_REASONS = 20
 _REASON_WIDTH = 80
+_MAX_FILE_NAME = 20
 
 
 class SampleReport:
@@ -58,14 +59,20 @@ class SampleReport:
         yield f"Wrote {fixture} ({counted(len(self.fixture.rows), 'row')}) and {shape}."
         yield ""
         yield "Why each row is there, by its line in the ledger:"
+        files = list(dict.fromkeys(file for file, _, _ in chosen))
         several = len(learned.ledger.file_names) > 1
+        # Long names, such as those of a folder of sessions, would push the reasons off the screen.
+        has_legend = several and any(len(file) > _MAX_FILE_NAME for file in files)
+        labels = {file: f"#{n}" if has_legend else file for n, file in enumerate(files, 1)}
         places = defaultdict(list)
         for file, line, why in chosen:
-            places[self._why(why)].append(f"{file}:{line}" if several else str(line))
+            places[self._why(why)].append(f"{labels[file]}:{line}" if several else str(line))
         rows = [[_label(each, several), reason] for reason, each in places.items()]
         yield from table(rows[:_MAX_REASONS])
         if more := sum(map(len, list(places.values())[_MAX_REASONS:])):
             yield f"  ... and {more:,} more; --json gives the reason for each."
+        if has_legend:
+            yield f"Files: {listed((f'{label} is {file}' for file, label in labels.items()))}."
         yield ""
         if lacks := self._lacks():
             advice = "Leave out --rows for all" if learned.settings.rows else "--rows gets more"

@@ -1,7 +1,8 @@
 """The one package that loads, feeds, calls and compares a user's rule.
 
 Load     loading.py turns a function or the text of a RULE into a `Rule` (rule.py), and hints.py
-         reads the constants that it mentions.
+         reads the constants that it mentions. fixed_path.py wraps (wrapping.py) a function that
+         takes no ledger, and project_loaders.py finds a loader to suggest for `--via`.
 Feed     feeder.py gives it a ledger in the form that it takes: rows, a file, a DataFrame
          (frames.py), objects (objects.py, row_classes.py) or a SQL table (sql.py, sql_table.py).
 Call     The `Caller` (caller.py) keeps a rule's output and folder to itself (isolation.py),

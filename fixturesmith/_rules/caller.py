@@ -14,6 +14,7 @@ from fixturesmith._rules.awaiting import awaited
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.feeder import Encode, Feeder
 from fixturesmith._rules.isolation import Isolation
+from fixturesmith._rules.project_loaders import via_advice
 from fixturesmith._rules.rule import Rule
 from fixturesmith._rules.snapshots import are_equal, show, snapshot_of
 from fixturesmith._rules.watchdog import Hung, Watchdog
@@ -129,11 +130,17 @@ class Caller:
 
 def always_raises(rule: Rule, answer: Answer) -> Error:
     """The error for a rule that gave no value on any ledger. `answer` is from one masked row."""
-    return Error(
-        "rules-always-raise",
-        f"{rule.name} raises on every ledger tried. On one row it {answer}. If it takes a "
-        "DataFrame, a path or a folder, add --takes; if what a loader makes, add --via.",
+    advice = (
+        "If it takes a DataFrame, a path or a folder, add --takes; "
+        "if what a loader makes, add --via."
     )
+    if loaders := via_advice(rule):
+        advice = f"If it takes what your own loader makes, use {loaders}."
+        if not rule.annotation:
+            advice += " If a DataFrame, a path or a folder, add --takes."
+    outcome = str(answer).rstrip(".")
+    message = f"{rule.name} raises on every ledger tried. On one row it {outcome}. {advice}"
+    return Error("rules-always-raise", message)
 
 
 def _finished(value: Any) -> Answer:

@@ -49,6 +49,18 @@ def hints_of(function: object) -> Hints:
     return _as_hints(_Walk(function).values(function, ()))
 
 
+def values_reached(function: object) -> list[object]:
+    """The strings, numbers and objects that a function reaches, its helpers among them."""
+    walk = _Walk(function)
+    return [*walk.values(function, ()), *walk.visited.values()]
+
+
+def is_library(module: str) -> bool:
+    file = str(getattr(sys.modules.get(module), "__file__", ""))
+    is_standard = module.partition(".")[0] in sys.stdlib_module_names
+    return is_standard or any(folder in file for folder in _LIBRARY_FOLDERS)
+
+
 def hints_in_source(source: str) -> Hints:
     try:
         nodes = list(ast.walk(ast.parse(source.strip())))
@@ -99,7 +111,7 @@ class _Walk:
 
     def __init__(self, root: object) -> None:
         self._package = str(getattr(root, "__module__", "")).partition(".")[0]
-        self._visited: dict[int, object] = {}
+        self.visited: dict[int, object] = {}
 
     def values(self, value: Any, names: tuple[str, ...]) -> Iterator[Any]:
         """`names` are the attributes that the code at hand asks of anything."""
@@ -117,16 +129,15 @@ class _Walk:
                 yield from self._in_code(value.__code__, value)
 
     def _is_new(self, value: object) -> bool:
-        if id(value) in self._visited or len(self._visited) > _MAX_VISITS:
+        if id(value) in self.visited or len(self.visited) > _MAX_VISITS:
             return False
-        self._visited[id(value)] = value
+        self.visited[id(value)] = value
         return True
 
     def _is_own(self, module: str | None) -> bool:
         package = (module or "").partition(".")[0]
-        file = str(getattr(sys.modules.get(module or ""), "__file__", ""))
-        is_library = package in sys.stdlib_module_names or any(f in file for f in _LIBRARY_FOLDERS)
-        return not is_library or (package == self._package and package not in ("", "functools"))
+        is_root_package = package == self._package and package not in ("", "functools")
+        return is_root_package or not is_library(module or "")
 
     def _inside(self, value: Any, names: tuple[str, ...]) -> Iterable[Any]:
         if isinstance(value, Mapping):

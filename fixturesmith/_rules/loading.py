@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any
 
 from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._rules.fixed_path import takes_no_ledger, with_path_patched
 from fixturesmith._rules.isolation import importing_quietly
 from fixturesmith._rules.rule import FOLDER, FORMS, PATH, ROWS, Rule, RulePair, as_rule
 from fixturesmith._rules.sql import sql_rule
@@ -59,7 +60,7 @@ def _load(given: object, takes: str | None, reference: str = "rule") -> Rule:
     if text.lower().endswith(".sql"):
         return sql_rule(text, _read_query(Path(text)))
     if match := _REFERENCE.fullmatch(text):
-        return _imported(text, *match.groups(), takes=takes)
+        return _imported(text, *match.groups(), takes=takes, reference=reference)
     return _expression(text, takes, reference)
 
 
@@ -123,7 +124,7 @@ def _global_names(table: symtable.SymbolTable) -> Iterator[str]:
         yield from _global_names(inner)
 
 
-def _imported(text: str, home: str, name: str, *, takes: str | None) -> Rule:
+def _imported(text: str, home: str, name: str, *, takes: str | None, reference: str) -> Rule:
     outermost = name.partition(".")[0]
     # pytest would collect a name that starts with "test".
     prefix = "rule_" if name.lower().startswith("test") else ""
@@ -140,6 +141,9 @@ def _imported(text: str, home: str, name: str, *, takes: str | None) -> Rule:
         found = getattr(found, part)
     if not callable(found):
         raise Error("bad-rule", f"{text} is a {type(found).__name__}, not a function.")
+    if takes_no_ledger(found):
+        rule = Rule(text, found, definition=definition, reference=prefix + name)
+        return with_path_patched(rule, f"{reference}_on_path")
     return replace(as_rule(found, takes), name=text, definition=definition, reference=prefix + name)
 
 

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fixturesmith._core.errors import Error
@@ -39,6 +39,8 @@ class Rule:
     wants_text: bool = False
     # False for a function that writes the rows out, so that no one sees which keys it asks for.
     sees_keys: bool = True
+    # That of its first parameter, as text.
+    annotation: str = ""
     # The class of the items, if it takes objects.
     item_class: type | None = None
     # The query, if it is SQL.
@@ -73,16 +75,17 @@ def as_rule(function: object, takes: str | None) -> Rule:
     annotation = _first_annotation(function, name)
     # As text, since evaluating it could fail or import a great deal.
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    rule = Rule(name, function, annotation="" if annotation is inspect.Parameter.empty else text)
     if re.search(r"\bDataFrame\b", text):
-        return Rule(name, function, FRAME)
+        return replace(rule, takes=FRAME)
     if _PATH_ANNOTATION.match(text):
         form = FOLDER if takes == FOLDER else PATH
-        return Rule(name, function, form, wants_text="Path" not in text)
+        return replace(rule, takes=form, wants_text="Path" not in text)
     if kind := item_class(annotation, function):
-        return Rule(name, function, OBJECTS, item_class=kind)
+        return replace(rule, takes=OBJECTS, item_class=kind)
     if _ROWS_ANNOTATION.match(text):
-        return Rule(name, function, ROWS)
-    return Rule(name, function, takes or ROWS)
+        return rule
+    return replace(rule, takes=takes or ROWS)
 
 
 def _first_annotation(function: Callable[..., Any], name: str) -> Any:
@@ -93,13 +96,28 @@ def _first_annotation(function: Callable[..., Any], name: str) -> Any:
     try:
         (parameter,) = signature.bind([]).arguments
     except TypeError as error:
-        module = getattr(function, "__module__", "module")
-        raise Error(
-            "bad-rule",
-            f"{name} can't be called with just a ledger: {error}. Give the other arguments in an "
-            f'expression, as in "{module}.{name}(rows, ...)".',
-        ) from None
+        message = f"{name} can't be called with just a ledger: {error}."
+        raise Error("bad-rule", message + _call_advice(function, name, signature)) from None
     return signature.parameters[parameter].annotation
+
+
+def _call_advice(function: object, name: str, signature: inspect.Signature) -> str:
+    """The expression that would call it, with its own parameters to fill in."""
+    required = [
+        each.name
+        for each in signature.parameters.values()
+        if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    ]
+    if not required:
+        return ""
+    target = (
+        f"{getattr(function, '__module__', 'module')}.{getattr(function, '__qualname__', name)}"
+    )
+    if required[0] == "self":
+        target = f"{target.rpartition('.')[0]}(...).{name}"
+        del required[0]
+    arguments = ", ".join(f"{each}={ROWS if each == ROWS else '...'}" for each in required)
+    return f' Write the call as an expression, with rows for the ledger: "{target}({arguments})".'
 
 
 def hints_for(a: Rule, b: Rule) -> Hints:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from fixturesmith._fields.field import Field
 from fixturesmith._rules.caller import Answer
@@ -39,13 +40,22 @@ def without_private_value(learned: Learned, reads: Sequence[Field], answer: Answ
         is_word = isinstance(leaf, str | bool | None) and leaf in {*words, True, False, None}
         return is_word or bool(is_day and has_days)
 
-    if all(map(is_harmless, _leaves(value))):
+    def withheld(part: Any) -> Any:
+        if all(map(is_harmless, _leaves(part))):
+            return part
+        if not hidden and masker.message(show(part)) == show(part):
+            return part
+        # A summary's keys are spelled out in the code, and one private entry need not hide all.
+        if isinstance(part, dict) and set(part) <= set(learned.settings.mentioned):
+            return {key: withheld(inner) for key, inner in part.items()}
+        kind = part.kind if isinstance(part, Parts) else type(part).__name__
+        size = f" of {len(part):,}" if isinstance(part, dict | list | set | tuple) else ""
+        return _Withheld(f"<private {kind}{size}>")
+
+    shown = withheld(value)
+    if shown is value:
         return answer
-    if not hidden and masker.message(show(value)) == show(value):
-        return answer
-    kind = value.kind if isinstance(value, Parts) else type(value).__name__
-    size = f" of {len(value):,}" if isinstance(value, dict | list | set | tuple) else ""
-    return Answer(snapshot=_Withheld(f"<private {kind}{size}>"))
+    return Answer(shown if isinstance(shown, dict) else None, shown)
 
 
 def _leaves(value: object) -> Iterator[object]:

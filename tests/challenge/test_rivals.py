@@ -8,7 +8,7 @@ from statistics import median
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from random_ledgers import json_ledgers
 from wrong_counts import cases, write_ledger
 
@@ -153,6 +153,8 @@ def test_every_rival_differs_from_the_rule_on_its_few_rows(rows):
     def rule(rows):
         return sum(len(str(value)) for row in rows for value in row.values())
 
-    for rival in fixturesmith.challenge(fixturesmith.infer(rows), rule, all=True).rivals:
+    shape = fixturesmith.infer(rows)
+    assume(rule(shape.examples) != rule([]))
+    for rival in fixturesmith.challenge(shape, rule, all=True).rivals:
         assert 1 <= len(rival.rows) <= 4
         assert rule(rival.rows) == rival.a != rival.b

@@ -219,7 +219,7 @@ def strangers(rows: list[Stranger]):
     [
         (strangers, "bad-rule", "any attribute of Stranger.*--via"),
         ("rules:spent", "bad-rule", "named like date, kind, note, settled of Payment"),
-        ("rules:having", "bad-rule", r"rules.having\(rows, ...\)"),
+        ("rules:having", "bad-rule", r"rules.having\(rows=rows, field=...\)"),
         ("sql: SELEKT 1", "bad-rule", "is not SQL"),
         ("sql: DROP TABLE ledger", "bad-rule", "one SELECT"),
         ("sql: SELECT count(link_crad) FROM ledger", "bad-rule", "link_crad.*link_card"),
