@@ -154,7 +154,7 @@ def test_every_rival_differs_from_the_rule_on_its_few_rows(rows):
         return sum(len(str(value)) for row in rows for value in row.values())
 
     shape = fixturesmith.infer(rows)
-    assume(rule(shape.examples) != rule([]))
+    assume(rule(rows) > 0)
     for rival in fixturesmith.challenge(shape, rule, all=True).rivals:
         assert 1 <= len(rival.rows) <= 4
         assert rule(rival.rows) == rival.a != rival.b
