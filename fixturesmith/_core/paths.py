@@ -142,20 +142,24 @@ def _gather(value: Any, maps: Container[str], path: str, found: list[tuple[str, 
 
 def values_at(row: Row, path: str) -> list[Any]:
     """The values of a field in a row: none if absent, several in arrays and maps."""
-    found: list[Any] = [row]
+    return values_in([row], path)
+
+
+def values_in(rows: list[Row], path: str) -> list[Any]:
+    """The values of a field in all of the rows."""
+    found: list[Any] = rows
     for step in split(path):
-        found = [inner for value in found for inner in _step_into(value, step)]
+        if isinstance(step, str):
+            found = [value[step] for value in found if isinstance(value, dict) and step in value]
+        else:
+            found = [inner for value in found for inner in _step_into(value, step)]
     return found
 
 
-def _step_into(value: Any, step: Step) -> Iterable[Any]:
+def _step_into(value: Any, step: Marker) -> Iterable[Any]:
     if step is Marker.ITEM:
         return value if isinstance(value, list) else ()
     if step is Marker.INSIDE:
         inside = parse_inside(value) if isinstance(value, str) else None
         return () if inside is None else (inside,)
-    if not isinstance(value, dict):
-        return ()
-    if step is Marker.ANY_KEY:
-        return value.values()
-    return (value[step],) if step in value else ()
+    return value.values() if isinstance(value, dict) else ()

@@ -1,7 +1,7 @@
 """Rows split into one column for each field of a shape."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
@@ -77,13 +77,18 @@ class Column:
 
 
 class Columns:
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, only: Iterable[str] | None = None) -> None:
+        """With `only`, there are columns just for those fields and the ones that hold them."""
         self._shape = shape
+        wanted = set(shape.fields if only is None else only)
+        for path in only or ():
+            wanted.update(paths.ancestors(path))
         sides = (side for each in parse_allow(shape) for side in (each.when, each.subject))
         allowed = {side.path for side in sides if side and side.values}
         self.by_path = {
             path: Column(field, decides=field.tag or path in allowed)
             for path, field in shape.fields.items()
+            if path in wanted
         }
         self._root = Column(Field(paths.ROOT, shape.rows))
         for path, column in self.by_path.items():
@@ -97,6 +102,14 @@ class Columns:
     def add(self, row: Row, number: int) -> object:
         """Take in a row, and return its outline. Rows with one outline break the same things."""
         return self._root.add(self._shape.without_blanks(row), number)
+
+    def add_all(self, rows: Sequence[Row], first: int) -> None:
+        """Take in rows, numbered from `first`. With few columns, this is quicker than `add`."""
+        rows = list(map(self._shape.without_blanks, rows))
+        for key, column in self._root.keys.items():
+            for number, row in enumerate(rows, first):
+                if key in row:
+                    column.add(row[key], number)
 
     def signs(self) -> dict[Sign, list[int]]:
         columns = self.by_path.values()

@@ -39,9 +39,9 @@ def drift(
     settings = _with_same_maps(old, load_settings(old.name).overridden(overrides))
     ledger = open_ledger(files, settings)
     learned = learn(ledger, settings, lambda share: on_progress(share / 2))
-    found = scan(ledger, old, learned.raw, settings, lambda share: on_progress((1 + share) / 2))
-    values = ValueScan(old, learned.raw)
-    in_values, never_held = values.breaches(ledger)
+    found = scan(learned, old, lambda share: on_progress((1 + share) / 2))
+    values = ValueScan(ledger, old, learned.raw)
+    in_values, never_held = values.breaches()
     changes, lucky = _changes(old, learned, found, in_values)
 
     new = replace(learned.shape, name=old.name, allow=old.allow)

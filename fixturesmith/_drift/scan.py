@@ -12,15 +12,15 @@ from functools import partial
 from fixturesmith._core import paths
 from fixturesmith._core.collector import collector_paused
 from fixturesmith._core.rows import Row
-from fixturesmith._core.settings import Settings
 from fixturesmith._drift.columns import Columns, Sign
-from fixturesmith._drift.stretches import Trace
+from fixturesmith._drift.proof import are_rows_in_doubt, names_masked_value
+from fixturesmith._drift.stretches import Trace, fields_needing_history, is_newest_first
 from fixturesmith._invariants.invariant import Condition, Invariant
 from fixturesmith._invariants.of_fields import FieldFact
 from fixturesmith._judge.rows import Violation, row_violations
-from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, runs_of_rows
+from fixturesmith._sample.learn import Learned
 from fixturesmith._shape.model import Shape
 
 MAX_VALUES_SHOWN = 6
@@ -28,6 +28,7 @@ MAX_VALUES_SHOWN = 6
 _MAX_VALUES_REMEMBERED = 300_000
 # Enough to repay making columns.
 _ROWS_AT_ONCE = 1_000
+_MAX_NEWEST_ROWS = 5_000
 
 
 @dataclass(eq=False)
@@ -89,16 +90,44 @@ class Scan:
         self.traces[sign] = earlier.followed_by(trace) if earlier else trace
 
 
-def scan(
-    ledger: Ledger, old: Shape, new: Shape, settings: Settings, on_progress: Callable[[float], None]
-) -> Scan:
-    """Read the ledger against `old`. `new` is its present shape, which tells what to expect."""
-    work = partial(scan_part, old, new.maps - old.maps)
-    with closing(map_parts(ledger, work, settings, on_progress)) as parts:
+def scan(learned: Learned, old: Shape, on_progress: Callable[[float], None]) -> Scan:
+    """Read a ledger against its committed shape, as far as learning it has left anything open."""
+    new = learned.raw
+    if are_rows_in_doubt(old, new):
+        found = Scan()
+        work = partial(scan_part, old, new.maps - old.maps)
+    else:
+        found = Scan(traces=_newest_traces(learned, old))
+        if not (watched := fields_needing_history(old, new.rows, found.traces)):
+            return replace(found, rows=new.rows)
+        work = partial(_trace_part, old, watched)
+    with closing(map_parts(learned.ledger, work, learned.settings, on_progress)) as parts:
         whole = next(parts)
         for part in parts:
             whole.absorb(part)
-    return whole
+    return replace(whole, traces=found.traces | whole.traces)
+
+
+def _newest_traces(learned: Learned, old: Shape) -> dict[Sign, Trace]:
+    # Learning kept as many rows as there is room for, which is fewer if they are long.
+    count, total = min(_MAX_NEWEST_ROWS, len(learned.numbered)), learned.raw.rows
+    newest = range(count) if is_newest_first(old) else range(total - count, total)
+    columns = Columns(old)
+    for number, record in learned.ledger.records_at(newest).items():
+        columns.add(record.row, number + 1)
+    return {sign: Trace.of(rows) for sign, rows in columns.signs().items()}
+
+
+@collector_paused()
+def _trace_part(shape: Shape, watched: set[str], batches: Iterable[Batch]) -> Scan:
+    """The traces of a few fields, with no row judged."""
+    found = Scan()
+    for rows in runs_of_rows(batches, _ROWS_AT_ONCE):
+        columns = Columns(shape, only=watched)
+        columns.add_all(rows, found.rows + 1)
+        found.rows += len(rows)
+        found.add_columns(columns)
+    return found
 
 
 @collector_paused()
@@ -164,8 +193,3 @@ def _breach_key(violation: Violation) -> object:
     if kind == "type":
         return kind, violation.path, type(violation.value)
     return (kind, violation.path) if kind == "values" else violation.allow
-
-
-def names_masked_value(shape: Shape, invariant: Invariant) -> bool:
-    """Real values can't be compared with stand-ins."""
-    return any(side.values and shape.fields[side.path].masked for side in invariant.conditions)

@@ -106,6 +106,18 @@ def find_stretches(shape: Shape, rows: int, traces: Mapping[Sign, Trace]) -> lis
     return list(_leaders(shape, stretches))
 
 
+def fields_needing_history(shape: Shape, rows: int, newest: Mapping[Sign, Trace]) -> set[str]:
+    """The fields with a sign that can't be judged by its trace in the newest rows alone."""
+    needing = set()
+    for sign, count in usual_counts(shape).items():
+        stretch = _stretch(shape, sign, count, rows, newest.get(sign))
+        has_happened_before = stretch.length <= stretch.history.longest_gap
+        is_settled = has_happened_before or _is_rotated(shape, rows, stretch.length)
+        if sign not in newest or not is_settled:
+            needing.add(sign.path)
+    return needing
+
+
 def usual_counts(shape: Shape) -> dict[Sign, int]:
     """The signs that some rows have. One that all have is an invariant, judged elsewhere."""
     counts: dict[Sign, int] = {}
@@ -118,7 +130,7 @@ def usual_counts(shape: Shape) -> dict[Sign, int]:
     return {sign: count for sign, count in counts.items() if 0 < count < shape.rows}
 
 
-def _is_newest_first(shape: Shape) -> bool:
+def is_newest_first(shape: Shape) -> bool:
     clock = shape.fields.get(shape.clock or "")
     return bool(clock and (clock.first_day or "") > (clock.last_day or "")) or any(
         each.kind == "descending" and not each.weak and each.conditions[0].path == shape.clock
@@ -130,22 +142,25 @@ def _stretch(shape: Shape, sign: Sign, usual: int, rows: int, trace: Trace | Non
     history = History.scattered(shape.rows, usual)
     if trace is None:
         return Stretch(sign, rows, history, None)
-    if _is_newest_first(shape):
+    if is_newest_first(shape):
         length, newest_row = trace.first - 1, trace.first
     else:
         length, newest_row = rows - trace.last, trace.last
-    # A rotated ledger has little history of its own.
-    is_rotated = rows < shape.rows and rows - length < shape.rows / 2
-    if not is_rotated:
+    if not _is_rotated(shape, rows, length):
         # The rows before its oldest don't count, since the sign may not have existed then.
         history = History(trace.last - trace.first + 1, trace.count, trace.gaps, trace.longest_gap)
     return Stretch(sign, length, history, newest_row)
 
 
+def _is_rotated(shape: Shape, rows: int, stretch_length: int) -> bool:
+    """Whether the ledger has too little history of its own, so that the shape's is used."""
+    return rows < shape.rows and rows - stretch_length < shape.rows / 2
+
+
 def _length_in_shape(shape: Shape, stretch: Stretch, rows: int) -> int:
     """How long the stretch was in the rows that the shape was made from."""
     own = shape.fields[stretch.sign.path]
-    of_field = own.first_row - 1 if _is_newest_first(shape) else shape.rows - own.last_row
+    of_field = own.first_row - 1 if is_newest_first(shape) else shape.rows - own.last_row
     has_grown = rows >= shape.rows and stretch.length < rows
     return max(of_field, stretch.length - (rows - shape.rows) if has_grown else 0)
 

@@ -1,26 +1,27 @@
 """What a ledger breaks in its values: keys, order, relations and the layout of times and numbers.
 
-The judge takes these rows in order, so this pass runs on one core. It leaves out whatever learning
-the ledger afresh has just shown to hold still.
+The judge takes these rows in order, so this runs on one core, and only for what is still in doubt.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from zlib import crc32
 
-from fixturesmith._drift.scan import Breach, names_masked_value
+from fixturesmith._drift.proof import value_invariants_in_doubt
+from fixturesmith._drift.repeats import repeated_hashes
+from fixturesmith._drift.scan import Breach
 from fixturesmith._invariants.invariant import Invariant
-from fixturesmith._invariants.of_fields import KeepsLayout, layout_invariants
 from fixturesmith._invariants.on_values import Memory, ValueInvariant
 from fixturesmith._judge.ledgers import value_violations
-from fixturesmith._judge.rows import on_values
+from fixturesmith._judge.rows import Violation
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._shape.model import Shape
 
 # How many values are remembered, of all the keys together.
 _MAX_KEY_VALUES = 500_000
+# And how many are hashed, at eight bytes each.
+_MAX_HASHES = 10_000_000
 
 
 class _SampledMemory(Memory):
@@ -36,25 +37,55 @@ class _SampledMemory(Memory):
         return crc32(repr(plain).encode()) < self._ceiling
 
 
+class _RepeatMemory(Memory):
+    """Remembers only the keys whose hash is known to repeat."""
+
+    def __init__(self, hashes: set[int]) -> None:
+        self._hashes = hashes
+
+    def tracks(self, key: Any) -> bool:
+        return hash(key) in self._hashes
+
+
 class ValueScan:
-    def __init__(self, old: Shape, new: Shape) -> None:
+    def __init__(self, ledger: Ledger, old: Shape, new: Shape) -> None:
         """`old` is the committed shape, and `new` the ledger's present one."""
+        self._ledger = ledger
         self._old = old
         self._new = new
-        self.invariants = list(_in_doubt(old, new))
-        self.keys = [each.memory_key for each in self.invariants if each.memory_key in new.fields]
+        self._others = list(value_invariants_in_doubt(old, new))
+        # The unique keys that seem to repeat, and the hashes of the values that do.
+        self._suspects: list[ValueInvariant] = []
+        self._repeated: set[int] = set()
+        self._sift_unique_keys()
+        self.keys = [each.memory_key for each in self._others if each.memory_key in new.fields]
         values = sum(new.fields[path].count for path in self.keys if path)
         # The share of the keys' values that there is room to remember.
         self.share = min(1, _MAX_KEY_VALUES / max(values, 1))
 
-    def breaches(self, ledger: Ledger) -> tuple[list[Breach], list[Invariant]]:
+    def _sift_unique_keys(self) -> None:
+        """Comparing hashes is far cheaper than the judge, and clears most keys."""
+        unique: dict[str, ValueInvariant] = {}
+        room = _MAX_HASHES
+        for invariant in self._others:
+            field = self._new.fields.get(invariant.paths[0])
+            if invariant.kind == "unique" and field and field.count <= room:
+                room -= field.count
+                unique[field.path] = invariant
+        for key, repeated in repeated_hashes(self._ledger, list(unique)).items():
+            if len(self._repeated) + len(repeated) <= _MAX_KEY_VALUES:
+                self._others.remove(unique[key])
+                if repeated:
+                    self._suspects.append(unique[key])
+                    self._repeated.update(repeated)
+
+    def breaches(self) -> tuple[list[Breach], list[Invariant]]:
         """What the rows break; and the estimated invariants that turn out never to have held."""
-        memory = Memory if self.share == 1 else partial(_SampledMemory, self.share)
         found: dict[Invariant, Breach] = {}
         never_held: dict[Invariant, None] = {}
         learned_from = self._old.rows if self._has_grown_from_old() else 0
         latest: dict[Invariant, int] = {}
-        for violation in value_violations(self._old, ledger, self.invariants, memory):
+        for violation in self._violations():
             invariant, row = violation.invariant, violation.row + 1
             if invariant.estimated and row <= learned_from:
                 never_held[invariant] = None
@@ -63,26 +94,15 @@ class ValueScan:
                 found.setdefault(invariant, Breach(violation, row)).rows += 1
         return list(found.values()), list(never_held)
 
+    def _violations(self) -> Iterator[Violation]:
+        judge = partial(value_violations, self._old, self._ledger)
+        memory = Memory if self.share == 1 else partial(_SampledMemory, self.share)
+        yield from judge(self._others, memory)
+        yield from judge(self._suspects, partial(_RepeatMemory, self._repeated))
+
     def _has_grown_from_old(self) -> bool:
         """Whether its first rows may be those that the committed shape was learned from."""
         old, new = self._old, self._new
         if not old.clock or old.clock not in new.fields or old.fields[old.clock].masked:
             return new.rows >= old.rows
         return old.fields[old.clock].minimum == new.fields[old.clock].minimum
-
-
-def _in_doubt(old: Shape, new: Shape) -> Iterator[ValueInvariant]:
-    proved = {_unmeasured(each) for each in new.invariants if not each.near and not each.estimated}
-    for invariant in (*on_values(old), *layout_invariants(old.fields)):
-        if _unmeasured(invariant) in proved or names_masked_value(old, invariant):
-            continue
-        if isinstance(invariant, KeepsLayout):
-            before, now = old.fields[invariant.paths[0]], new.fields.get(invariant.paths[0])
-            # A layout is learned from some of the values, so a misfit may not be new.
-            if now is None or (now.layout == before.layout and not now.misfits):
-                continue
-        yield invariant
-
-
-def _unmeasured(invariant: Invariant) -> Invariant:
-    return replace(invariant, support=0, of=0, weak=False, estimated=False)
