@@ -91,6 +91,11 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
+def top_key(path: str) -> str:
+    """The key of the row under which a field lies."""
+    return str(split(path)[0])
+
+
 def is_under(path: str, ancestor: str) -> bool:
     """Whether `path` is `ancestor` or lies inside it."""
     steps = split(ancestor)

@@ -111,6 +111,10 @@ class Columns:
                 if key in row:
                     column.add(row[key], number)
 
+    def clear(self) -> None:
+        for column in (self._root, *self.by_path.values()):
+            column.rows, column.values = [], []
+
     def signs(self) -> dict[Sign, list[int]]:
         columns = self.by_path.values()
         return {sign: rows for column in columns for sign, rows in column.signs().items()}

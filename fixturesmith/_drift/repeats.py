@@ -17,8 +17,7 @@ _SCALARS = frozenset({str, int, float, bool})
 def repeated_hashes(ledger: Ledger, keys: Sequence[str]) -> dict[str, "array[int]"]:
     """For each key, every `hash` that two of its values share. They hold only in this process."""
     hashes = {key: [array("q") for _ in range(_BUCKETS)] for key in keys}
-    for batch in ledger.batches() if keys else ():
-        rows = batch.rows()
+    for rows in ledger.reread(map(paths.top_key, keys)) if keys else ():
         for key, buckets in hashes.items():
             for value in paths.values_in(rows, key):
                 if type(value) in _SCALARS and value != "":

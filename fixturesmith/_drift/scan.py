@@ -15,9 +15,10 @@ from fixturesmith._core.rows import Row
 from fixturesmith._drift.columns import Columns, Sign
 from fixturesmith._drift.proof import are_rows_in_doubt, names_masked_value
 from fixturesmith._drift.stretches import Trace, fields_needing_history, is_newest_first
-from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.invariant import Condition
 from fixturesmith._invariants.of_fields import FieldFact
 from fixturesmith._judge.rows import Violation, row_violations
+from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, runs_of_rows
 from fixturesmith._sample.learn import Learned
@@ -93,19 +94,17 @@ class Scan:
 def scan(learned: Learned, old: Shape, on_progress: Callable[[float], None]) -> Scan:
     """Read a ledger against its committed shape, as far as learning it has left anything open."""
     new = learned.raw
-    if are_rows_in_doubt(old, new):
-        found = Scan()
-        work = partial(scan_part, old, new.maps - old.maps)
-    else:
-        found = Scan(traces=_newest_traces(learned, old))
-        if not (watched := fields_needing_history(old, new.rows, found.traces)):
-            return replace(found, rows=new.rows)
-        work = partial(_trace_part, old, watched)
+    if not are_rows_in_doubt(old, new):
+        traces = _newest_traces(learned, old)
+        if watched := fields_needing_history(old, new.rows, traces):
+            traces |= _whole_traces(learned.ledger, old, watched)
+        return Scan(new.rows, traces)
+    work = partial(scan_part, old, new.maps - old.maps)
     with closing(map_parts(learned.ledger, work, learned.settings, on_progress)) as parts:
         whole = next(parts)
         for part in parts:
             whole.absorb(part)
-    return replace(whole, traces=found.traces | whole.traces)
+    return whole
 
 
 def _newest_traces(learned: Learned, old: Shape) -> dict[Sign, Trace]:
@@ -119,15 +118,15 @@ def _newest_traces(learned: Learned, old: Shape) -> dict[Sign, Trace]:
 
 
 @collector_paused()
-def _trace_part(shape: Shape, watched: set[str], batches: Iterable[Batch]) -> Scan:
+def _whole_traces(ledger: Ledger, shape: Shape, watched: set[str]) -> dict[Sign, Trace]:
     """The traces of a few fields, with no row judged."""
-    found = Scan()
-    for rows in runs_of_rows(batches, _ROWS_AT_ONCE):
-        columns = Columns(shape, only=watched)
+    found, columns = Scan(), Columns(shape, only=watched)
+    for rows in ledger.reread(map(paths.top_key, watched)):
         columns.add_all(rows, found.rows + 1)
         found.rows += len(rows)
         found.add_columns(columns)
-    return found
+        columns.clear()
+    return found.traces
 
 
 @collector_paused()

@@ -20,7 +20,7 @@ from fixturesmith._ledger.files.text_file import TextFile
 from fixturesmith._ledger.folders import is_sampled, list_folder
 from fixturesmith._ledger.formats import FORMATS, Format, format_named, format_of_file
 from fixturesmith._ledger.json.parser import JsonBatch
-from fixturesmith._ledger.json.values import MAX_DEPTH
+from fixturesmith._ledger.json.values import MAX_DEPTH, parser_of_keys
 from fixturesmith._ledger.layout import ByteRange
 from fixturesmith._ledger.log import ReadLog
 from fixturesmith._ledger.memory import RowsBatch, as_row
@@ -89,6 +89,17 @@ class Ledger(ABC):
                 break
             start += batch.size
         return found
+
+    def reread(self, keys: Iterable[str]) -> Iterator[list[Row]]:
+        """Each batch's rows, of a ledger that has had a whole pass. They may have only `keys`."""
+        log, parse = self.log, parser_of_keys(keys)
+        for batch in self.batches():
+            if isinstance(batch, JsonBatch) and not log.first_broken:
+                yield batch.sound_rows(parse)
+            else:
+                yield batch.rows()
+        # This pass has not looked for what the earlier one remarked on.
+        self.log = log
 
     def no_rows(self) -> Error:
         """The error for a caller that needs rows and found none."""

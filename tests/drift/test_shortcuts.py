@@ -56,3 +56,18 @@ def test_a_lone_repeat_is_found_among_more_keys_than_can_be_remembered(project, 
     result = drift(project, [*OLD, OLD[7]], exits=1)
     assert [(each["line"], each["fields"]) for each in result["changes"]] == [(401, ["id"])]
     assert result["notes"] == []
+
+
+@pytest.mark.parametrize(("key", "written"), [("né_id", r"n\u00e9_id"), ("my_id", r"my\u005fid")])
+def test_a_repeat_is_found_however_its_key_is_written(project, key, written):
+    lines = [f'{{"{written}": "v{number}", "n": {number % 7}}}\n' for number in range(60)]
+    project.run("sample", project.write("visits.jsonl", "".join(lines)))
+    (change,) = drift(project, "".join(lines + lines[:1]), exits=1)["changes"]
+    assert change["message"].startswith(f"`{key} is unique`")
+
+
+def test_reading_again_keeps_what_the_first_pass_remarked_on(project):
+    project.run("sample", project.write("visits.jsonl", OLD))
+    twice = '{"id": "x", "id": "v400", "page": "home", "user": {"age": 1}}\n'
+    project.write("visits.jsonl", project.read("visits.jsonl") + twice)
+    assert "a key is repeated" in project.run("drift", "visits.jsonl").err

@@ -82,6 +82,14 @@ class JsonBatch:
         if self._rows is None and all(map(bytes.startswith, self._texts, repeat(b"{"))):
             self._rows = [None] * len(self._texts)
 
+    def sound_rows(self, parse: Callable[[bytes], Row]) -> list[Row]:
+        """As `rows`, with another parser and no checks, for texts that an earlier pass took."""
+        self.take_as_sound()
+        try:
+            return list(map(parse, self._texts))
+        except (ValueError, RecursionError):
+            return self.rows()
+
     def note_strings(self, count: int) -> None:
         """How many keys and string values `rows` hold. It shortens the search for repeated keys."""
         self._strings = count

@@ -3,7 +3,8 @@
 import json
 import math
 import re
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypedDict
 
 from msgspec.json import Decoder, Encoder
 
@@ -63,6 +64,14 @@ def parse_exactly(text: bytes) -> Any:
         return parse_quickly(text)
     except ValueError:
         return json.loads(text)
+
+
+def parser_of_keys(keys: Iterable[str]) -> Callable[[bytes], Row]:
+    """As `parse_quickly`, but it passes over a row's other keys, which is several times quicker."""
+    fields = dict.fromkeys(keys, Any)
+    if not all(map(str.isascii, fields)):
+        return parse_quickly  # msgspec would miss such a key where it is escaped
+    return Decoder(TypedDict("Keys", fields, total=False)).decode  # type: ignore[operator]
 
 
 def parse_slowly(text: str) -> tuple[Any, list[str]]:
