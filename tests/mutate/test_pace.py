@@ -85,9 +85,10 @@ def test_a_test_that_reads_the_source_still_gets_its_calls_recorded(story):
     story.expect([('"link_card"', '"comment_kind"', "fixture")], tries=100)
 
 
-def test_a_long_search_waits_for_the_other_mutants(story):
+def test_a_long_search_waits_for_the_other_mutants(story, monkeypatch):
+    monkeypatch.setattr("fixturesmith._mutate.causes.explain._BRIEF_TRIES", 80)
     story.write_mutants({"[:10]": "[0:10]", '"link_card"': '"comment_kind"'})
-    ask = ("mutate", "judge.py::card_days", "--mutants", "mutants.toml", "--tries", 1501)
+    ask = ("mutate", "judge.py::card_days", "--mutants", "mutants.toml", "--tries", 81)
     lines = story.project.run(*ask, "--jobs", 1, exits=1).out.splitlines()
     outcomes = [line.split(": ")[1] for line in lines if line.startswith("judge.py:")]
     assert outcomes == ["survived", "fixture", "no-difference-found"]
