@@ -81,11 +81,18 @@ class Contest:
             self.without_witness.append(proposal.id)
             return
         likelihood = proposal.reading.likelihood
-        if looks_broken(own, total) or _merges_on_purpose(proposal, own, total):
+        is_odd = looks_broken(own, total) or self._is_empty_summary(total)
+        if is_odd or _merges_on_purpose(proposal, own, total):
             likelihood *= _BROKEN_DISCOUNT
         self.contenders.append(
             Contender(proposal, total, witness, likelihood, seconds, [proposal.id])
         )
+
+    def _is_empty_summary(self, total: Answer) -> bool:
+        """Whether a result of several counts is what the rule gives for no rows."""
+        if is_number(total.snapshot):
+            return False
+        return are_close(total, self.probe.answer(self.table.only([])))
 
     def _is_same_question(self, proposal: Proposal, total: Answer, earlier: Contender) -> bool:
         """Small totals can be equal by chance, so the earlier rows must show this one too."""

@@ -83,7 +83,8 @@ class Probe:
                 if without and are_close(self.answer(self.table), without):
                     continue
                 # A rule may need a field without using it, as one that builds objects does.
-                if (without and without.error is None) or self._depends_on_values(path):
+                is_needed = without is None or without.error is not None or self._is_required(path)
+                if not is_needed or self._depends_on_values(path):
                     yield path
                 yield from read_within(path)
 
@@ -94,6 +95,23 @@ class Probe:
         if not isinstance(paths.split(path)[-1], str):
             return None
         return self._after(partial(_all_set_to, path, ABSENT))
+
+    def _is_required(self, path: str) -> bool:
+        """Whether the loader skips rows without a field, as one that validates them does."""
+        if self.rule.loader is None:
+            return False
+        tables = self.table, _all_set_to(path, ABSENT, self.table)
+        loaded, left = (self._loaded_count(self.rule.loader, table) for table in tables)
+        # One that keeps just the rows that have the field is counting by it.
+        is_a_filter = left == 0 and len(self.table.values(path)) < len(self.table)
+        return left < loaded and not is_a_filter
+
+    def _loaded_count(self, loader: Rule, table: Table) -> int:
+        if "loaded" not in table.memo:
+            records = self.answer(table, loader).value
+            table.memo["loaded"] = len(records) if isinstance(records, list) else 0
+        count: int = table.memo["loaded"]
+        return count
 
     def _depends_on_values(self, path: str) -> bool:
         values = list(self.table.cells_by_value(path))

@@ -54,6 +54,9 @@ def _masks_alike(masker: RowMasker, path: str, other: str) -> bool:
     """Whether a value of one field gets the same stand-in in another."""
     for row in masker.policy.shape.examples:
         for value in paths.values_at(row, path):
+            # What is inside an array or an object is masked by its own path.
+            if isinstance(value, list | dict):
+                return False
             if _listed(masker, path, value) != _listed(masker, other, value):
                 return False
     return True

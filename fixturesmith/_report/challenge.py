@@ -7,11 +7,8 @@ from typing import Any
 
 from fixturesmith._challenge.result import Challenge, Rival
 from fixturesmith._challenge.values import is_number
-from fixturesmith._core import paths
-from fixturesmith._core.rows import Row, to_json
 from fixturesmith._core.words import counted, listed
-from fixturesmith._invariants.invariant import show_value
-from fixturesmith._report.terminal import table
+from fixturesmith._report.rows import cut, row_lines
 from fixturesmith._rules.snapshots import Parts, show, snapshot_of
 
 MAX_SHOWN = 5
@@ -86,24 +83,6 @@ def _evidence(challenge: Challenge, rival: Rival) -> Iterator[str]:
         yield f"{_INDENT}  on {rows}: yours {ours}, the other {theirs}"
 
 
-def row_lines(rows: Sequence[Row], fields: Sequence[str], labels: Sequence[str] = ()) -> list[str]:
-    """Rows cut to some of their fields, aligned, each after its label if there are labels."""
-    cells = [[_cell(row, path) for path in fields] or [_cut(to_json(row), _WIDTH)] for row in rows]
-    if labels:
-        cells = [[label, *row] for label, row in zip(labels, cells, strict=True)]
-    return table(cells)
-
-
-def _cell(row: Row, path: str) -> str:
-    values = paths.values_at(row, path)
-    if not values:
-        return f"no {path}"
-    if isinstance(values[0], list):
-        return f"{path}=[{counted(len(values[0]), 'item')}]"
-    shown = (to_json(value) if isinstance(value, dict) else show_value(value) for value in values)
-    return f"{path}={_cut(','.join(shown), _MAX_VALUE)}"
-
-
 def _contrast(ours: Any, theirs: Any, our_text: str, their_text: str) -> tuple[str, str]:
     """Two values, briefly. Of two tables of numbers, only some entries that differ."""
     one, other = _entries(ours), _entries(theirs)
@@ -113,7 +92,7 @@ def _contrast(ours: Any, theirs: Any, our_text: str, their_text: str) -> tuple[s
 
     def brief(entries: dict[Any, Any]) -> str:
         shown = {key: entries[key] for key in differing[:_MAX_ENTRIES] if key in entries}
-        text = _cut(show(shown)[1:-1], 2 * _MAX_VALUE)
+        text = cut(show(shown)[1:-1], 2 * _MAX_VALUE)
         return "{" + ", ".join(filter(None, [text, "..." * (len(entries) > len(shown))])) + "}"
 
     return brief(one), brief(other)
@@ -161,9 +140,5 @@ def _value(value: Any, text: str) -> str:
     if _is_frame(snapshot):
         return f"a DataFrame of {counted(len(snapshot.parts['data']), 'row')}"
     if not is_number(snapshot):
-        return _cut(text, _MAX_VALUE)
+        return cut(text, _MAX_VALUE)
     return f"{snapshot:,}" if isinstance(snapshot, int | Decimal) else f"{snapshot:,.12g}"
-
-
-def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 3]}..."

@@ -14,7 +14,7 @@ from fixturesmith._rules.awaiting import awaited
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.feeder import Encode, Feeder
 from fixturesmith._rules.isolation import Isolation
-from fixturesmith._rules.project_loaders import via_advice
+from fixturesmith._rules.project_loaders import via_advice, written_annotation
 from fixturesmith._rules.rule import Rule
 from fixturesmith._rules.snapshots import are_equal, show, snapshot_of
 from fixturesmith._rules.watchdog import Hung, Watchdog
@@ -136,7 +136,7 @@ def always_raises(rule: Rule, answer: Answer) -> Error:
     )
     if loaders := via_advice(rule):
         advice = f"If it takes what your own loader makes, use {loaders}."
-        if not rule.annotation:
+        if not written_annotation(rule):
             advice += " If a DataFrame, a path or a folder, add --takes."
     outcome = str(answer).rstrip(".")
     message = f"{rule.name} raises on every ledger tried. On one row it {outcome}. {advice}"

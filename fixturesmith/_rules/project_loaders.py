@@ -1,10 +1,12 @@
 """Finding the project's own loader for a rule, to suggest for `--via`. Nothing here is run."""
 
 import ast
+import inspect
 import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import dedent
 
 from fixturesmith._core.project_files import project_files
 from fixturesmith._rules.rule import FOLDER, PATH, Rule
@@ -22,18 +24,33 @@ def via_advice(rule: Rule) -> str | None:
     """Flags such as `--via bank:load`, for the loaders that return what the rule takes."""
     if rule.sql or (rule.takes in (PATH, FOLDER) and not rule.loader):
         return None
-    wanted = _kind(rule.annotation)
+    wanted = _kind(written_annotation(rule))
     found: list[str] = []
     for path in project_files(Path(), (".py",)):
         if not _TEST_FILE.search(path.as_posix()):
             found += _loaders_in(path, wanted)
     # The plainest name first: `load` before `load_sample`.
-    found.sort(key=len)
+    found.sort(key=lambda each: ("(" in each, len(each)))
     in_use = rule.loader.name if rule.loader else None
     flags = [
         f'--via "{each}"' if "(" in each else f"--via {each}" for each in found if each != in_use
     ]
     return " or ".join(flags[:_MAX_SUGGESTED]) or None
+
+
+def written_annotation(rule: Rule) -> str:
+    """That of the first parameter, from the source: once evaluated, an alias has lost its name."""
+    try:
+        node = ast.parse(dedent(inspect.getsource(rule.function))).body[0]
+    except (OSError, TypeError, SyntaxError):
+        return ""
+    if not isinstance(node, Function):
+        return ""
+    parameters = [*node.args.posonlyargs, *node.args.args]
+    if inspect.ismethod(rule.function):
+        del parameters[:1]
+    annotation = parameters[0].annotation if parameters else None
+    return ast.unparse(annotation) if annotation else ""
 
 
 def _kind(annotation: str) -> str:

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from fixturesmith._core.errors import Error
@@ -39,8 +39,6 @@ class Rule:
     wants_text: bool = False
     # False for a function that writes the rows out, so that no one sees which keys it asks for.
     sees_keys: bool = True
-    # That of its first parameter, as text.
-    annotation: str = ""
     # The class of the items, if it takes objects.
     item_class: type | None = None
     # The query, if it is SQL.
@@ -75,17 +73,16 @@ def as_rule(function: object, takes: str | None) -> Rule:
     annotation = _first_annotation(function, name)
     # As text, since evaluating it could fail or import a great deal.
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
-    rule = Rule(name, function, annotation="" if annotation is inspect.Parameter.empty else text)
     if re.search(r"\bDataFrame\b", text):
-        return replace(rule, takes=FRAME)
+        return Rule(name, function, FRAME)
     if _PATH_ANNOTATION.match(text):
         form = FOLDER if takes == FOLDER else PATH
-        return replace(rule, takes=form, wants_text="Path" not in text)
+        return Rule(name, function, form, wants_text="Path" not in text)
     if kind := item_class(annotation, function):
-        return replace(rule, takes=OBJECTS, item_class=kind)
+        return Rule(name, function, OBJECTS, item_class=kind)
     if _ROWS_ANNOTATION.match(text):
-        return rule
-    return replace(rule, takes=takes or ROWS)
+        return Rule(name, function, ROWS)
+    return Rule(name, function, takes or ROWS)
 
 
 def _first_annotation(function: Callable[..., Any], name: str) -> Any:

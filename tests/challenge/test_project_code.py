@@ -200,3 +200,57 @@ def test_of_a_large_result_only_what_differs_is_shown(project, rule, shown):
     said = project.run("challenge", "orders.jsonl", rule, "--all", exits=1).out
     assert shown in said
     assert "orsolya" not in said
+
+
+VALIDATING = """
+import json
+from typing import List, Union
+import pydantic
+
+class Call(pydantic.BaseModel):
+    tokens: int
+    parts: list[str]
+
+class Note(pydantic.BaseModel):
+    text: str
+
+Entry = Union[Call, Note]
+
+def load(path) -> list[Entry]:
+    entries = []
+    for line in path.read_text().splitlines():
+        try:
+            entries.append(Call(**json.loads(line)))
+        except ValueError:
+            pass
+    return entries
+
+def summary(entries: List[Entry]):
+    return {"calls": len(entries), "tokens": sum(each.tokens for each in entries)}
+"""
+
+
+def test_what_a_validating_loader_needs_is_not_what_the_rule_counts(project):
+    project.write("calls.py", VALIDATING)
+    rows = [{"tokens": n % 5 * n, "parts": ["a", "b"][: 1 + n % 2]} for n in range(30)]
+    project.write("calls.jsonl", rows)
+    command = "challenge", "calls.jsonl", "calls:summary"
+    assert project.run(*command, exits=2).err.endswith("use --via calls:load.\n")
+    found = project.run(*command, "--via", "calls:load", "--json", "--all", exits=1).json
+    assert {rival["kind"] for rival in found["rivals"]}.isdisjoint({"count-zeros", "every-item"})
+
+
+def test_a_reading_that_empties_a_summary_is_unlikely(project):
+    moves = ["hold"] * 8 + ["buy", "sell"]
+    rows = [{"move": moves[n % 10], "done": n % 10 > 7, "cents": n * n} for n in range(60)]
+    project.write("l.jsonl", rows)
+    rule = "{'trades': sum(r['done'] for r in rows)}"
+    found = project.run("challenge", "l.jsonl", rule, "--json", "--all", exits=1).json
+    assert {rival["id"]: rival["likely"] for rival in found["rivals"]}["only:move=hold"] is False
+
+
+def test_a_copied_field_that_is_sometimes_a_list_is_sampled(project):
+    values = [[{"n": n}] if n % 10 == 0 else f"Result {n * 7919} of run" for n in range(60)]
+    project.write("l.jsonl", [{"content": value, "result": value} for value in values])
+    project.run("sample", "l.jsonl")
+    assert {type(row["content"]) for row in project.rows("tests/fixtures/l.jsonl")} == {str, list}

@@ -10,6 +10,7 @@ from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
 
 # Too small to show in a total, but true in an `if`, and more than zero.
 _NEARLY_ZERO = 1e-30
+_NEARLY_ONE = 1 + 1e-13
 
 
 class Zero(Trait):
@@ -56,8 +57,16 @@ class Zero(Trait):
             zeros = self._split(rows)[0]
             return rows.with_values(path, dict.fromkeys(zeros, tiny if is_text else _NEARLY_ZERO))
 
-        question = "Your rule treats a 0 unlike other numbers. Should it count like any other?"
-        yield Reading("count-zeros", path, question, 0.85, edited(nudge))
+        def nudge_another(rows: Table) -> Table:
+            cells = self._split(rows)[1][:1]
+            numbers = rows.numbers(path)
+            return rows.with_values(path, {cell: numbers[cell] * _NEARLY_ONE for cell in cells})
+
+        # A loader that skips a row with a fraction for an integer has nothing against zeros.
+        is_integer = table.shape.fields[path].types.keys() <= {"integer", "null"}
+        if not (is_integer and rule.is_changed_by(nudge_another)):
+            question = "Your rule treats a 0 unlike other numbers. Should it count like any other?"
+            yield Reading("count-zeros", path, question, 0.85, edited(nudge))
         question = "Does a 0 mean that there is no value, so that the row should be left out?"
         yield Reading("drop-zeros", path, question, 0.35, edited(self._without_odd))
 
