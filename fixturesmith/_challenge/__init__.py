@@ -5,6 +5,7 @@ vetting.py makes sure that it has a value to question. proposals.py gathers the 
 counting, from the ledger's traits and from changes to the rule's code (code.py). contest.py keeps
 those that give another answer, each with a few rows (witness.py), and totals.py works them out on a
 long ledger. values.py compares what rules return.
+summary.py narrows a question to some entries of a rule that returns several counts.
 
 disclosure.py masks all that is shown, as a `Challenge` (result.py). outputs.py makes the test file
 and the fixture.

@@ -102,9 +102,7 @@ class Probe:
             return False
         tables = self.table, _all_set_to(path, ABSENT, self.table)
         loaded, left = (self._loaded_count(self.rule.loader, table) for table in tables)
-        # One that keeps just the rows that have the field is counting by it.
-        is_a_filter = left == 0 and len(self.table.values(path)) < len(self.table)
-        return left < loaded and not is_a_filter
+        return left < loaded
 
     def _loaded_count(self, loader: Rule, table: Table) -> int:
         if "loaded" not in table.memo:

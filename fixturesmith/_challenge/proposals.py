@@ -6,6 +6,7 @@ from itertools import islice
 
 from fixturesmith._challenge.code import code_readings
 from fixturesmith._challenge.probe import Probe
+from fixturesmith._challenge.summary import Summary
 from fixturesmith._core.words import counted
 from fixturesmith._rules.caller import Caller
 from fixturesmith._rules.rule import OBJECTS, ROWS, Rule
@@ -95,10 +96,11 @@ def _traits(source: Source, probe: Probe, table: Table) -> dict[Trait, int | Non
 def _from_traits(
     traits: Mapping[Trait, int | None], probe: Probe, table: Table
 ) -> Iterator[Proposal]:
+    summary = Summary(probe)
     for trait, count in traits.items():
         if probe.caller.is_out_of_time:
             return
-        for reading in trait.readings(table, probe):
+        for reading in summary.readings(trait, table):
             yield Proposal(replace(reading, trait=None), reading.trait or trait, count)
 
 

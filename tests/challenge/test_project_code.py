@@ -254,3 +254,10 @@ def test_a_copied_field_that_is_sometimes_a_list_is_sampled(project):
     project.write("l.jsonl", [{"content": value, "result": value} for value in values])
     project.run("sample", "l.jsonl")
     assert {type(row["content"]) for row in project.rows("tests/fixtures/l.jsonl")} == {str, list}
+
+
+def test_each_count_of_a_summary_is_questioned_apart(session):
+    rule = "{'rows': len(rows), 'tokens': usage.output_tokens(rows)}"
+    first = session.run("challenge", "session.jsonl", rule, "--json", exits=1).json["rivals"][0]
+    assert (first["id"], first["value"]) == ("last-wins:message.id", {"rows": 163, "tokens": 30229})
+    assert "Your rule takes the first row of each." in first["question"]
