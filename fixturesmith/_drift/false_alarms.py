@@ -6,11 +6,10 @@ from fixturesmith._core import paths
 from fixturesmith._drift.scan import Breach
 from fixturesmith._drift.stretches import FALSE_ALARMS, Stretch
 from fixturesmith._invariants.invariant import Condition, Invariant
+from fixturesmith._invariants.presence import Exclusion, Requirement
+from fixturesmith._invariants.tags import OnlyWith
 from fixturesmith._sample.learn import Learned
 from fixturesmith._shape.model import Shape
-
-_NEEDS = ("implies", "brings", "only-with")
-_BARS = ("never-together", "excludes")
 
 
 def masked_keys(shape: Shape, learned: Learned) -> set[str]:
@@ -32,10 +31,10 @@ def has_gone_with_its_field(stretch: Stretch, breaches: Sequence[Breach]) -> boo
 def may_have_held_by_luck(shape: Shape, invariant: Invariant) -> bool:
     """Among hundreds of pairs of unrelated fields a few meet an invariant, and later break it."""
     then = invariant.then
-    if invariant.kind not in _NEEDS + _BARS or then is None or paths.scope(then.path):
+    if not isinstance(invariant, Requirement | Exclusion) or then is None or paths.scope(then.path):
         return False
     share = _rows_with(shape, then) / shape.rows
-    by_luck = share if invariant.kind in _NEEDS else 1 - share
+    by_luck = share if isinstance(invariant, Requirement | OnlyWith) else 1 - share
     return by_luck < 1 and by_luck**invariant.support * _pairs(shape) > FALSE_ALARMS
 
 

@@ -13,6 +13,7 @@ from fixturesmith._drift.repeats import repeated_hashes
 from fixturesmith._drift.scan import Breach
 from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._invariants.on_values import Memory, ValueInvariant
+from fixturesmith._invariants.relation import Relation
 from fixturesmith._judge.ledgers import value_violations
 from fixturesmith._judge.rows import Violation
 from fixturesmith._ledger.ledger import Ledger
@@ -87,7 +88,7 @@ class ValueScan:
         latest: dict[Invariant, int] = {}
         for violation in self._violations():
             invariant, row = violation.invariant, violation.row + 1
-            if invariant.estimated and row <= learned_from:
+            if row <= learned_from and self._was_estimated_here(invariant):
                 never_held[invariant] = None
             elif invariant not in never_held and latest.get(invariant) != row:
                 latest[invariant] = row
@@ -99,6 +100,13 @@ class ValueScan:
         memory = Memory if self.share == 1 else partial(_SampledMemory, self.share)
         yield from judge(self._others, memory)
         yield from judge(self._suspects, partial(_RepeatMemory, self._repeated))
+
+    def _was_estimated_here(self, invariant: Invariant) -> bool:
+        if not isinstance(invariant, Relation):
+            return invariant.estimated
+        # The same first rows would have given the same relation again.
+        again = (each for each in self._new.invariants if isinstance(each, Relation))
+        return invariant.estimated and any(each.fact == invariant.fact for each in again)
 
     def _has_grown_from_old(self) -> bool:
         """Whether its first rows may be those that the committed shape was learned from."""

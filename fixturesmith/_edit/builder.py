@@ -29,6 +29,11 @@ _STARTS_TRIED = 20
 
 
 def build_row(shape: Shape, constraints: RowConstraints) -> Row:
+    return next(whole_rows(shape, constraints))
+
+
+def whole_rows(shape: Shape, constraints: RowConstraints) -> Iterator[Row]:
+    """Rows that meet the constraints, from the examples that fit best. There is at least one."""
     constraints = checked_constraints(shape, constraints)
     inside = [each for path, wanted in constraints.items() for each in values_inside(path, wanted)]
     for path, wanted in (*constraints.items(), *inside):
@@ -38,13 +43,17 @@ def build_row(shape: Shape, constraints: RowConstraints) -> Row:
                 "bad-argument", f"{path} takes a value as the ledger writes it, not a {kind}."
             )
     faults = []
+    is_possible = False
     for example in best_examples(shape, constraints)[:_STARTS_TRIED]:
         row = fresh(example)
         apply_constraints(shape, row, constraints)
         broken_here = _mend(shape, row, constraints)
         if not broken_here:
-            return dict(row)
+            is_possible = True
+            yield dict(row)
         faults += broken_here
+    if is_possible:
+        return
     # Blame what the caller asked for, rather than a field that mending added or removed.
     fault = min(
         faults, key=lambda f: any(c.path not in constraints for c in f.invariant.conditions)

@@ -17,7 +17,7 @@ from fixturesmith._edit.columns import (
     stepped_into_order,
     with_column,
 )
-from fixturesmith._edit.derived import DerivedValues
+from fixturesmith._edit.derived import DerivedValues, Leeway
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.repair import Repairer
 from fixturesmith._edit.templates import TemplateIndex
@@ -88,13 +88,12 @@ def with_relations(
     after: Sequence[Row] = (),
     random: Random | None = None,
     spares: Sequence[EditedRow] = (),
-    in_range: bool = True,
 ) -> list[EditedRow]:
     """The rows changed to keep the relations, as far as the `given` fields let them.
 
     `invariants` are by default all that the shape has on values, and `after` are rows that come
     first. One of the `spares` is put in where a row needs another to name, or in place of a row
-    that can't be repaired. Without `in_range`, a derived value may leave its range.
+    that can't be repaired. Failing that, a derived value may leave its range.
     """
     invariants = index.on_values if invariants is None else invariants
     if not index.relations or not invariants:
@@ -110,10 +109,7 @@ def with_relations(
         repairer.accept(EditedRow.of(earlier))
     ledger = _LedgerBuilder(index, repairer, values.shuffled(spares))
     for row, fields in zip(rows, given, strict=True):
-        if in_range:
-            ledger.add(row, fields)
-        else:
-            ledger.add_anyhow(row, fields)
+        ledger.add(row, fields)
     return ledger.rows
 
 
@@ -133,10 +129,8 @@ class _LedgerBuilder:
         for spare in self._spares[:_SPARES_TRIED]:
             if self._try(at_time_of(self._index, spare, row), given, 0):
                 return
-        self.add_anyhow(row, given)
-
-    def add_anyhow(self, row: EditedRow, given: Collection[str]) -> None:
-        self._keep(self._repairer.repaired(row, given, last_resort=True)[0])
+        repaired, broken = self._repairer.repaired(row, given, Leeway.SIGN)
+        self._keep(self._repairer.repaired(row, given, Leeway.ANY)[0] if broken else repaired)
 
     def _try(self, row: EditedRow, given: Collection[str], ancestors: int) -> bool:
         repaired, broken = self._repairer.repaired(row, given)

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from enum import Enum
 from random import Random
 from typing import Any, TypeVar
 
-from fixturesmith._core.numbers import write_number
 from fixturesmith._core.rows import Row
 from fixturesmith._core.times import EPOCH_UNITS
 from fixturesmith._edit.keys import unused_key
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._edit.times import time_like
-from fixturesmith._edit.values import step_of
+from fixturesmith._edit.values import number_like, places_of, step_of
 from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Repair
 from fixturesmith._judge.rows import is_bounded
@@ -24,8 +24,14 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MAX_GAP = 3_600
 # From 1970. A datetime can hold little more.
 _MAX_SECONDS = 5 * 10**10
-# A result with more decimals than this is a quotient that never ends.
-_MAX_PLACES = 9
+
+
+class Leeway(Enum):
+    """How far a derived value may be from those that its field has had."""
+
+    RANGE = "within their range"
+    SIGN = "not negative, if none of them was"
+    ANY = "anywhere"
 
 
 class DerivedValues:
@@ -48,16 +54,16 @@ class DerivedValues:
             return False
         return self.fields[path].takes_type_of(value) and not self._index.is_fixed(path)
 
-    def is_in_range(self, path: str, value: Any) -> bool:
+    def is_within(self, leeway: Leeway, path: str, value: Any) -> bool:
         field = self.fields[path]
-        if field.values:
+        if leeway is Leeway.RANGE and field.values:
             return field.has_value(value)
-        if field.is_time or is_bounded(self._index.shape, field):
+        if leeway is Leeway.RANGE and (field.is_time or is_bounded(self._index.shape, field)):
             return not field.is_outside_range(value)
         # A balance may outgrow its range, but one that was never overdrawn stays so.
-        return not field.is_at_least(0) or (field.magnitude(value) or 0) >= 0
+        return leeway is Leeway.ANY or not field.has_new_sign(value)
 
-    def written(self, entry: Entry, path: str, number: Number, places: int | None = None) -> Any:
+    def written(self, entry: Entry, path: str, number: Number, *, in_full: bool = False) -> Any:
         field, like = self.fields[path], entry.value(path)
         if field.layout in EPOCH_UNITS:
             number *= EPOCH_UNITS[field.layout]
@@ -65,23 +71,18 @@ class DerivedValues:
             if field.moment(like) is None or not -_MAX_SECONDS < number < _MAX_SECONDS:
                 return None
             return time_like(field, _EPOCH + timedelta(microseconds=int(number * 10**6)), like)
-        if places is not None and not isinstance(number, int):
-            # As the program that wrote the ledger would have rounded it.
-            number = Decimal(repr(round(float(number), places)))
-        needed = _places_of(number)
+        if not in_full and places_of(number) > (most := self._most_places(path)):
+            number = round(Decimal(number), most)
         if isinstance(like, str):
-            more = needed if needed <= self._most_places(path) else 0
-            mark = field.layout if field.format == "number" else None
-            return write_number(number, mark or ".", like, more)
-        if "number" not in field.types or (isinstance(like, int) and not needed):
-            return round(number)
-        return float(number) if needed <= _MAX_PLACES or places else round(float(number), 2)
+            return number_like(field, number, like, places_of(number))
+        is_whole = "number" not in field.types or (isinstance(like, int) and not places_of(number))
+        return round(number) if is_whole else float(number)
 
     def _most_places(self, path: str) -> int:
         field = self.fields[path]
         written = (field.minimum, field.maximum, *self._index.seen(path))
         steps = [step_of(field, each) for each in written if field.magnitude(each) is not None]
-        return max(map(_places_of, steps), default=0)
+        return max(map(places_of, steps), default=0)
 
     def between(
         self, entry: Entry, path: str, low: Number | None, high: Number | None
@@ -105,9 +106,8 @@ class DerivedValues:
         for steps in (0, 1):
             yield path, self.written(entry, path, near + direction * steps * step)
         for value, _ in field.values:
-            if (number := field.exact_number(value)) is not None and direction * (
-                number - near
-            ) > 0:
+            number = field.exact_number(value)
+            if number is not None and direction * (number - near) > 0:
                 yield path, value
 
     def unused(self, entry: Entry, path: str) -> Any:
@@ -128,7 +128,3 @@ class DerivedValues:
 
 def _is_key(value: Any) -> bool:
     return isinstance(value, str | int | float)
-
-
-def _places_of(number: Number) -> int:
-    return 0 if isinstance(number, int) else max(0, -int(number.normalize().as_tuple().exponent))

@@ -10,7 +10,7 @@ from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.paths import Address
-from fixturesmith._edit.derived import DerivedValues
+from fixturesmith._edit.derived import DerivedValues, Leeway
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._invariants.checker import Checker
 from fixturesmith._invariants.entries import Entry
@@ -36,7 +36,7 @@ class Repairer:
         # The changes made to the current row: where, and the value that was there.
         self._log: list[tuple[Entry, str, Any]] = []
         self._changes_left = 0
-        self._last_resort = False
+        self._leeway = Leeway.RANGE
 
     def assume(self, row: EditedRow, given: Container[str]) -> None:
         """Let the `given` values of a row bind the rows before it too, where order is no matter."""
@@ -49,22 +49,21 @@ class Repairer:
         self._checker.remember(self._checker.read(row.row, 0))
 
     def repaired(
-        self, row: EditedRow, given: Container[str], *, last_resort: bool = False
+        self, row: EditedRow, given: Container[str], leeway: Leeway = Leeway.RANGE
     ) -> tuple[EditedRow, list[ValueInvariant]]:
         """The row with all but the `given` fields changed as needed, and what it still breaks.
 
-        The first invariant that can't be repaired ends the attempt. As a `last_resort` it goes on,
-        and lets derived values leave their ranges.
+        The first invariant that can't be repaired ends the attempt, unless the leeway is ANY.
         """
         root = self._checker.read(row.row, 0)
-        self._log, self._last_resort = [], last_resort
+        self._log, self._leeway = [], leeway
         is_whole = True
         for invariant, memory in self._checker.watched:
             for entry in root.at(invariant.scope):
                 if _fails(test := (invariant, memory, entry)):
                     self._changes_left = _MAX_CHANGES
                     is_whole &= self._repair(test, given, ())
-                    if not is_whole and not last_resort:
+                    if not is_whole and leeway is not Leeway.ANY:
                         return row, [invariant]
         changes: dict[Address, Any] = {}
         for entry, path, _ in self._log:
@@ -79,7 +78,7 @@ class Repairer:
             holder = entry.last_with(path)
             if holder is None or path in given or not self._values.fits(holder, path, value):
                 continue
-            if not self._last_resort and not self._values.is_in_range(path, value):
+            if not self._values.is_within(self._leeway, path, value):
                 continue
             if (address := holder.address_of(path)) in taken:
                 continue

@@ -1,11 +1,12 @@
 """Rows and ledgers with the values that a caller asks for: `Shape.row` and `Shape.ledger`."""
 
 from collections.abc import Collection, Sequence
+from operator import itemgetter
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh, to_json
-from fixturesmith._edit.builder import build_row
+from fixturesmith._edit.builder import whole_rows
 from fixturesmith._edit.consistency import with_keys_in_order, with_relations
 from fixturesmith._edit.constraints import PRESENT, RowConstraints, checked_constraints
 from fixturesmith._edit.edited_row import EditedRow
@@ -25,19 +26,20 @@ def given_fields(shape: Shape, constraints: RowConstraints) -> Collection[str]:
 
 
 def requested_row(shape: Shape, constraints: RowConstraints) -> Row:
-    index = TemplateIndex(shape)
-    rows, given = _whole_rows(shape, [constraints])
-    (row,) = with_relations(index, rows, given, invariants=index.within_rows, in_range=False)
+    row, _ = _best_start(TemplateIndex(shape), constraints)
     return dict(fresh(row.row))
 
 
 def requested_ledger(shape: Shape, constraints: Sequence[RowConstraints]) -> list[Row]:
     index = TemplateIndex(shape)
-    rows, given = _whole_rows(shape, constraints)
+    starts = [_best_start(index, each) for each in constraints]
+    rows, given = [row for row, _ in starts], [fields for _, fields in starts]
     rows = with_keys_in_order(index, rows, index.across, given=given)
-    ledger = [fresh(each.row) for each in with_relations(index, rows, given, in_range=False)]
+    ledger = [fresh(each.row) for each in with_relations(index, rows, given)]
     # A test may set odd values on purpose, so a relation is never a reason to refuse.
-    for fault in value_violations(shape, ledger, index.keys_and_orders):
+    for fault in value_violations(
+        shape, ledger, [each for each in index.keys_and_orders if each.binding]
+    ):
         raise Error(
             "impossible-ledger",
             f"Row {fault.row + 1} breaks an invariant of {shape.name}: {fault.invariant} "
@@ -47,9 +49,31 @@ def requested_ledger(shape: Shape, constraints: Sequence[RowConstraints]) -> lis
     return ledger
 
 
-def _whole_rows(
-    shape: Shape, constraints: Sequence[RowConstraints]
-) -> tuple[list[EditedRow], list[Collection[str]]]:
-    checked = [checked_constraints(shape, each) for each in constraints]
-    rows = [EditedRow.of(build_row(shape, each)) for each in checked]
-    return rows, [given_fields(shape, each) for each in checked]
+def _best_start(
+    index: TemplateIndex, constraints: RowConstraints
+) -> tuple[EditedRow, Collection[str]]:
+    """A row that meets the constraints, with the fields that they fix.
+
+    It starts from an example that the values suit, if one does: a negative amount is no salary.
+    """
+    shape, within = index.shape, index.within_rows
+    constraints = checked_constraints(shape, constraints)
+    given = given_fields(shape, constraints)
+    tried = []
+    for whole in whole_rows(shape, constraints):
+        (row,) = with_relations(index, [EditedRow.of(whole)], [given], invariants=within)
+        is_broken = any(value_violations(shape, [row.row], within))
+        faults = is_broken, _has_new_sign(shape, row)
+        if not any(faults):
+            return row, given
+        tried.append((faults, row))
+    return min(tried, key=itemgetter(0))[1], given
+
+
+def _has_new_sign(shape: Shape, row: EditedRow) -> bool:
+    """Whether a derived value is negative in a field that never was."""
+    for address, value in row.changes.items():
+        steps = (paths.Marker.ITEM if isinstance(step, int) else step for step in address)
+        if shape.fields[field_path(shape, paths.join(steps))].has_new_sign(value):
+            return True
+    return False

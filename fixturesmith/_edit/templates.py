@@ -18,8 +18,8 @@ from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.kinds import RELATIONS
 from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.chains import Chain, NewSource
-from fixturesmith._judge.rows import on_values
-from fixturesmith._shape.allow import standing_invariants
+from fixturesmith._invariants.relations.references import RefersTo
+from fixturesmith._judge.rows import on_values, weak_on_values
 from fixturesmith._shape.model import Shape
 
 _MIN_TO_FOLLOW = 3
@@ -40,14 +40,20 @@ class TemplateIndex:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.real = [EditedRow.of(row, position) for position, row in enumerate(shape.examples)]
-        binding = on_values(shape)
+        binding, weak = on_values(shape), weak_on_values(shape)
+        # Weak ones too: keeping a relation that held by chance costs only a little variety.
+        self.relations = [each for each in (*binding, *weak) if isinstance(each, Relation)]
+        self.relations.sort(key=lambda each: (RELATIONS.index(type(each)), len(each.paths)))
         self.keys_and_orders = [each for each in binding if not isinstance(each, Relation)]
+        # Nor is a row named twice, if none was.
+        references = {each.paths[0] for each in self.relations if isinstance(each, RefersTo)}
+        for each in weak:
+            if each.kind == "unique" and each.paths[0] in references:
+                self.keys_and_orders.append(each)
         # For each field that is unique, ascending or descending: which of the three.
         self.across: dict[str, set[str]] = {}
         for invariant in self.keys_and_orders:
             self.across.setdefault(invariant.paths[0], set()).add(invariant.kind)
-        # Weak ones too: keeping a relation that held by chance costs only a little variety.
-        self.relations = _relations_to_keep(shape)
         self.on_values = [*self.keys_and_orders, *self.relations]
         for chain in self.relations:
             if isinstance(chain, Chain) and chain.paths[0] in self.across:
@@ -135,7 +141,7 @@ class TemplateIndex:
         return self._seen[path]
 
     def find(self, row: Row, path: str) -> list[tuple[Address, Any]]:
-        """Like `edited_rows.find`, but a blank CSV cell is not there."""
+        """Like `edited_row.find`, but a blank CSV cell is not there."""
         found = find(row, path)
         if self.shape.is_tabular:
             return [(at, value) for at, value in found if not self.is_blank(at, value)]
@@ -158,7 +164,7 @@ class TemplateIndex:
         return self._free_values[template]
 
     def times(self, template: EditedRow) -> list[FreeValue]:
-        """The slots that hold times, the ledger's clock first."""
+        """The free values that hold times, the ledger's clock first."""
         if template not in self._times:
             times = [
                 s for s in self.free_values(template) if s.field.is_time and not s.field.values
@@ -178,8 +184,3 @@ class TemplateIndex:
                 yield from self._free_values_in(value, inner_path, (*address, step))
             if isinstance(value, list) or not (holds_fields or isinstance(value, dict)):
                 yield FreeValue((*address, step), field, value)
-
-
-def _relations_to_keep(shape: Shape) -> list[Relation]:
-    relations = [each for each in standing_invariants(shape) if isinstance(each, Relation)]
-    return sorted(relations, key=lambda each: (RELATIONS.index(type(each)), len(each.paths)))

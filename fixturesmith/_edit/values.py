@@ -36,11 +36,26 @@ def _is_like(index: TemplateIndex, value: Any, like: Any) -> bool:
     return not is_blank and not value.startswith(("{", "["))
 
 
-def number_like(field: Field, number: float | Decimal, like: Any) -> Any:
-    """A number in the type and layout of `like`."""
+def number_like(field: Field, number: float | Decimal, like: Any, places: int = 0) -> Any:
+    """A number in the type and layout of `like`. As text, it has at least `places` decimals."""
     if isinstance(like, str):
-        return write_number(number, field.layout or ".", like)
+        mark = field.layout if field.format == "number" and field.layout else "."
+        places = max(places, places_of(step_of(field, like))) if field.magnitude(like) else places
+        return write_number(number, mark, _model(field, number, like), places)
     return float(number) if isinstance(like, float) else round(number)
+
+
+def _model(field: Field, number: float | Decimal, like: str) -> str:
+    """Only a large number shows how digits are grouped, and only a negative one how the sign is."""
+    own = field.magnitude(like) or 0
+    end = field.minimum if number < 0 else field.maximum
+    shows_too_little = (number < 0) != (own < 0) or abs(float(number)) >= 1000 > abs(float(own))
+    is_like = isinstance(end, str) and ((field.magnitude(end) or 0) < 0) == (number < 0)
+    return str(end) if shows_too_little and is_like else like
+
+
+def places_of(number: int | Decimal) -> int:
+    return 0 if isinstance(number, int) else max(0, -int(number.normalize().as_tuple().exponent))
 
 
 def step_of(field: Field, like: Any) -> Decimal:

@@ -96,6 +96,10 @@ class Field:
         lowest = self.magnitude(self.minimum)
         return lowest is not None and lowest >= limit
 
+    def has_new_sign(self, value: object) -> bool:
+        """Whether a value is negative, although none of the field's was."""
+        return self.is_at_least(0) and (self.magnitude(value) or 0) < 0
+
     def is_outside_range(self, value: object) -> bool:
         if isinstance(value, str) != isinstance(self.minimum, str):
             return False  # of a field with numbers and text, only the commoner has a range

@@ -38,8 +38,7 @@ class Meaning(NamedTuple):
 
 
 def words_of(path: str) -> list[str]:
-    """The words of a field's own name: `input`, `tokens` for `usage.inputTokens`."""
-    """The words of a field's name. A letter such as Đ is part of its word, and splits none."""
+    """The words of a field's own name: `input` and `tokens` for `usage.inputTokens`."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", paths.name(path))
     return re.findall(r"[^\W\d_]+", name.lower())
 

@@ -17,7 +17,7 @@ from fixturesmith._invariants.relations.equal import Equal
 from fixturesmith._invariants.table import EntryTable, RowSample
 
 # Equal is first, so that copies can be set aside. Formulas come before what they imply.
-_KINDS = [Equal, *(kind for kind in reversed(RELATIONS) if kind is not Equal)]
+_KINDS: list[type[Relation]] = [Equal, *(each for each in RELATIONS[::-1] if each is not Equal)]
 # A relation is kept as weak if, of all that were tried, this many would hold as well by luck.
 _MAX_BY_LUCK = 0.5
 _MAX_OF_A_KIND, _MAX_WEAK = 60, 20
@@ -157,7 +157,9 @@ def _tested_on_all(
         )
         if tested := _tested(relation, to_test):
             size = len(tested)
-            relation = replace(relation, support=size, of=size, estimated=len(usable) < total)
+            relation = replace(
+                relation.refined(tested), support=size, of=size, estimated=len(usable) < total
+            )
             held.append(_Mined(relation, each.chance, frozenset(entry.row for entry in tested)))
     return held
 

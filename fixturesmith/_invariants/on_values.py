@@ -31,8 +31,8 @@ class ValueMaker(Protocol):
     # The field that says when a row happened.
     clock: str | None
 
-    def written(self, entry: Entry, path: str, number: Number, places: int | None = None) -> Any:
-        """`number`, exactly if the field can hold it, or else rounded to `places` decimals."""
+    def written(self, entry: Entry, path: str, number: Number, *, in_full: bool = False) -> Any:
+        """`number` with no more decimals than the field has had; `in_full`, with all of its own."""
 
     def between(
         self, entry: Entry, path: str, low: Number | None, high: Number | None

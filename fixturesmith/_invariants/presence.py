@@ -26,7 +26,7 @@ class Always(Invariant):
         return f"every {self.holder or 'row'} has {self.then}"
 
 
-class Need(Invariant):
+class Requirement(Invariant):
     """A row that meets one of `triggers` must meet all of `wants`. The judge chains these."""
 
     @property
@@ -38,13 +38,13 @@ class Need(Invariant):
         return self.conditions[1:]
 
 
-class Implies(Need):
+class Implies(Requirement):
     """`when` never comes without `then`."""
 
     SENTENCE = "{when} implies {then}"
 
 
-class Together(Need):
+class Together(Requirement):
     """A row has all of `members` or none."""
 
     @property
@@ -57,7 +57,7 @@ class Together(Need):
         return f"{', '.join(map(str, self.members))} come together"
 
 
-class Bar(Invariant):
+class Exclusion(Invariant):
     """`when` rules something out."""
 
     def is_broken(self, values: Mapping[str, Any], fields: Mapping[str, Field]) -> bool:
@@ -65,7 +65,7 @@ class Bar(Invariant):
         return all(side.holds(values) for side in self.conditions)
 
 
-class NeverTogether(Bar):
+class NeverTogether(Exclusion):
     """`when` and `then` never share a row."""
 
     SENTENCE = "{when} never comes with {then}"

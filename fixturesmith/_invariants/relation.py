@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # What an `allow` line for a relation starts with. The rest is the relation's sentence.
 BREAKING = "breaking "
-_DETAILS = ("factors", "unit", "sign", "places", "blank_is_zero", "backward")
+_DETAILS = ("factors", "unit", "sign", "places", "rounding", "blank_is_zero", "backward")
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Relation(ValueInvariant):
     sign: str | None = None
     # The decimals that the result is rounded to; None if it is exact.
     places: int | None = None
+    rounding: str | None = None
     blank_is_zero: bool = False
     # Whether it runs from the last row to the first, as in a statement with the newest on top.
     backward: bool = False
@@ -67,6 +68,10 @@ class Relation(ValueInvariant):
     def chance(self, tested: Sequence[Entry], table: "EntryTable") -> float:
         """How likely it is to hold in the `tested` entries if the fields are unrelated."""
         raise NotImplementedError
+
+    def refined(self, tested: Sequence[Entry]) -> Self:
+        """The relation with any detail that only all the `tested` entries can tell."""
+        return self
 
     def is_plausible(self, tested: Sequence[Entry]) -> bool:
         """Whether it looks like a rule. If not it is weak, however unlikely by chance."""

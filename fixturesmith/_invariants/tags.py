@@ -21,26 +21,26 @@ from fixturesmith._invariants.chance import (
 )
 from fixturesmith._invariants.groups import Group, Groups
 from fixturesmith._invariants.invariant import MAX_CHANCE, Condition, Invariant
-from fixturesmith._invariants.presence import Bar, Need
+from fixturesmith._invariants.presence import Exclusion, Requirement
 
 FEW_VALUES = 12
 # A larger number is a size or an id that happens to recur.
 _LARGEST_CODE = 999
 
 
-class Brings(Need):
+class Brings(Requirement):
     """The tag value `when` never comes without `then`."""
 
     SENTENCE = "{when} brings {then}"
 
 
-class Excludes(Bar):
+class Excludes(Exclusion):
     """The tag values `when` never come with `then`."""
 
     SENTENCE = "{when} excludes {then}"
 
 
-class OnlyWith(Bar):
+class OnlyWith(Exclusion):
     """`when` comes only with the tag values `then`."""
 
     SENTENCE = "{when} comes only with {then}"

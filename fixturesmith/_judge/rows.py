@@ -12,7 +12,7 @@ from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import MIN_ROWS, Condition, Invariant
 from fixturesmith._invariants.of_fields import FieldFact, broken_fact
 from fixturesmith._invariants.on_values import ValueInvariant
-from fixturesmith._invariants.presence import Always, Bar, Implies, Need
+from fixturesmith._invariants.presence import Always, Exclusion, Implies, Requirement
 from fixturesmith._shape.allow import parse_allow, value_line
 from fixturesmith._shape.model import Shape
 
@@ -48,6 +48,11 @@ def on_values(shape: Shape) -> list[ValueInvariant]:
     return _index_of(shape).on_values
 
 
+def weak_on_values(shape: Shape) -> list[ValueInvariant]:
+    """Those that could be chance. No finding rests on them."""
+    return _index_of(shape).weak_on_values
+
+
 def is_bounded(shape: Shape, field: Field) -> bool:
     """Whether a value outside the field's range is odd. Times and counters outgrow theirs."""
     return _index_of(shape).is_bounded(field)
@@ -58,29 +63,33 @@ class _Index:
 
     def __init__(self, shape: Shape) -> None:
         self.allowances = parse_allow(shape)
-        self._lines = {each.line for each in self.allowances}
         self.allowed_values = [each.subject for each in self.allowances if each.verb == "is"]
         # By the object that always has a field; by what needs a field; by what rules one out.
         self.required: dict[str, list[Invariant]] = defaultdict(list)
-        self.needs: dict[str, list[Need]] = defaultdict(list)
-        self.bars: dict[str, list[Bar]] = defaultdict(list)
+        self.needs: dict[str, list[Requirement]] = defaultdict(list)
+        self.exclusions: dict[str, list[Exclusion]] = defaultdict(list)
         self.on_values: list[ValueInvariant] = []
-        for invariant in (each for each in shape.invariants if each.binding):
-            self._add(invariant)
+        self.weak_on_values: list[ValueInvariant] = []
+        allowed = {each.line for each in self.allowances}
+        for invariant in shape.invariants:
+            if not isinstance(invariant, ValueInvariant):
+                self._add(invariant)
+            elif not invariant.near and invariant.allow_line not in allowed:
+                (self.weak_on_values if invariant.weak else self.on_values).append(invariant)
         # The objects in which an unknown key may be the real name of a renamed field.
         self.open_objects = {paths.parent(p) for p, field in shape.fields.items() if field.renamed}
         self.unbounded = {path for each in self.on_values for path in each.unbounded}
 
     def _add(self, invariant: Invariant) -> None:
+        if not invariant.binding:
+            return
         if isinstance(invariant, Always):
             self.required[invariant.holder].append(invariant)
-        elif isinstance(invariant, Need):
+        elif isinstance(invariant, Requirement):
             for path in dict.fromkeys(trigger.path for trigger in invariant.triggers):
                 self.needs[path].append(invariant)
-        elif isinstance(invariant, Bar):
-            self.bars[invariant.conditions[0].path].append(invariant)
-        elif isinstance(invariant, ValueInvariant) and invariant.allow_line not in self._lines:
-            self.on_values.append(invariant)
+        elif isinstance(invariant, Exclusion):
+            self.exclusions[invariant.conditions[0].path].append(invariant)
 
     def violations(self, shape: Shape, row: Row) -> Iterator[Violation]:
         scopes: list[Values] = [{paths.ROOT: shape.without_blanks(row)}]
@@ -89,7 +98,7 @@ class _Index:
             around = scopes[0] | values
             for violation in (
                 *self._unmet(shape, values),
-                *self._barred(shape, values),
+                *self._excluded(shape, values),
                 *self._lacking(values),
             ):
                 if not self._is_allowed(violation, around):
@@ -134,7 +143,7 @@ class _Index:
     def _unmet(self, shape: Shape, values: Values) -> Iterator[Violation]:
         """Follow needs from what the row has, nearest first, and on through what it lacks."""
         done: set[int] = set()
-        queue: deque[tuple[Invariant, Need]] = deque()
+        queue: deque[tuple[Invariant, Requirement]] = deque()
         for path in values:
             for need in self.needs.get(path, ()):
                 if id(need) not in done and (when := _trigger(need, path, values)):
@@ -157,17 +166,17 @@ class _Index:
                         done.add(id(further))
                         queue.append((origin, further))
 
-    def _barred(self, shape: Shape, values: Values) -> Iterator[Violation]:
+    def _excluded(self, shape: Shape, values: Values) -> Iterator[Violation]:
         """The fields and tag values that are together here, and never were."""
         for path in values:
-            for bar in self.bars.get(path, ()):
-                if not bar.is_broken(values, shape.fields):
+            for exclusion in self.exclusions.get(path, ()):
+                if not exclusion.is_broken(values, shape.fields):
                     continue
-                when, then = bar.conditions
+                when, then = exclusion.conditions
                 # The fault is in the field, and not in the tag value that rules it out.
                 at_fault = path if then.values else then.path
                 line = f"{_named(shape, when, values)} with {_named(shape, then, values)}"
-                yield Violation(bar, at_fault, line, value=values[at_fault])
+                yield Violation(exclusion, at_fault, line, value=values[at_fault])
 
     def _is_allowed(self, violation: Violation, values: Values) -> bool:
         named = {condition.path for condition in violation.invariant.conditions}
@@ -185,7 +194,7 @@ class _Index:
         return False
 
 
-def _trigger(need: Need, path: str, values: Values) -> Condition | None:
+def _trigger(need: Requirement, path: str, values: Values) -> Condition | None:
     """The condition on `path` that sets a need off, if it holds."""
     return next((each for each in need.triggers if each.path == path and each.holds(values)), None)
 

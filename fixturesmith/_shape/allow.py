@@ -11,7 +11,7 @@ from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import Scalar, same, to_json
 from fixturesmith._invariants.invariant import Condition, Invariant, show_value
 from fixturesmith._invariants.on_values import ValueInvariant
-from fixturesmith._invariants.presence import Implies
+from fixturesmith._invariants.presence import Always, Exclusion, Implies, Requirement, Together
 from fixturesmith._invariants.relation import BREAKING, Relation
 from fixturesmith._shape.model import Shape, field_path
 
@@ -149,7 +149,7 @@ def _after(allowance: Allowance, invariant: Invariant) -> Iterator[Invariant]:
     named = [condition.path for condition in invariant.conditions]
     subject, when = allowance.subject.path, allowance.when
     is_inside = subject in named and (when is None or when.path in named)
-    if invariant.kind == "together" and allowance.verb == "without" and is_inside:
+    if isinstance(invariant, Together) and allowance.verb == "without" and is_inside:
         yield from _without_member(invariant, subject)
     elif not _overrules(allowance, invariant, named):
         yield invariant
@@ -165,13 +165,13 @@ def _without_member(group: Invariant, path: str) -> Iterator[Invariant]:
 
 
 def _overrules(allowance: Allowance, invariant: Invariant, named: list[str]) -> bool:
-    subject, when, kind = allowance.subject.path, allowance.when, invariant.kind
-    if allowance.verb == "without" and kind == "always":
+    subject, when = allowance.subject.path, allowance.when
+    if allowance.verb == "without" and isinstance(invariant, Always):
         return named == [subject] and (when is None or when.path == paths.parent(subject))
-    if allowance.verb == "without" and kind in ("implies", "brings"):
+    if allowance.verb == "without" and isinstance(invariant, Requirement) and invariant.when:
         if when is None:
             return named[1] == subject
         return named == [when.path, subject] and when.values in ((), invariant.conditions[0].values)
-    if allowance.verb == "with" and kind in ("never-together", "excludes", "only-with"):
+    if allowance.verb == "with" and isinstance(invariant, Exclusion):
         return when is not None and {when.path, subject} == set(named)
     return isinstance(invariant, ValueInvariant) and invariant.allow_line == allowance.line

@@ -8,7 +8,7 @@ from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import TYPE_NAMES, Scalar
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Condition, Invariant
-from fixturesmith._invariants.presence import Always, Bar, Need
+from fixturesmith._invariants.presence import Always, Exclusion, Requirement
 from fixturesmith._invariants.tags import OnlyWith
 from fixturesmith._shape.allow import parse_allow
 from fixturesmith._shape.model import Shape
@@ -84,7 +84,7 @@ class _Writer:
         first, last = invariant.conditions[0], invariant.conditions[-1]
         if isinstance(invariant, Always):
             self._require(first)
-        elif isinstance(invariant, Need):
+        elif isinstance(invariant, Requirement):
             for other in invariant.conditions[1:]:
                 self._need(first, other)
                 if other in invariant.triggers:
@@ -93,9 +93,9 @@ class _Writer:
             tag = self.shape.fields[last.path]
             rest = tuple(value for value, _ in tag.values if not last.has_value(value))
             if not tag.masked:
-                self._bar(first, last, self._has(Condition(tag.path, values=rest)))
-        elif isinstance(invariant, Bar):
-            self._bar(first, last, self._has(last))
+                self._exclude(first, last, self._has(Condition(tag.path, values=rest)))
+        elif isinstance(invariant, Exclusion):
+            self._exclude(first, last, self._has(last))
 
     def _require(self, field: Condition) -> None:
         holder, key = paths.parent(field.path), paths.split(field.path)[-1]
@@ -121,14 +121,14 @@ class _Writer:
             met = {"anyOf": [self._has(then), *excuses]} if excuses else self._has(then)
             self._add_rule(then, {"if": self._has(when), "then": met})
 
-    def _bar(self, when: Condition, other: Condition, barred: Schema) -> None:
+    def _exclude(self, when: Condition, other: Condition, excluded: Schema) -> None:
         excuses = [
             {"allOf": [self._has(allowance.when), self._has(allowance.subject)]}
             for allowance in self.allowances
             if allowance.verb == "with" and allowance.when
             if {allowance.when.path, allowance.subject.path} == {when.path, other.path}
         ]
-        apart = {"anyOf": [{"not": barred}, *excuses]} if excuses else {"not": barred}
+        apart = {"anyOf": [{"not": excluded}, *excuses]} if excuses else {"not": excluded}
         self._add_rule(when, {"if": self._has(when), "then": apart})
 
     def _excuses(self, field: Condition) -> list[Schema]:

@@ -76,6 +76,15 @@ def test_support_counts_the_rows_that_were_tested(project, sampled, relations_in
     assert "was estimated from some of the rows" in note
 
 
+def test_an_estimated_relation_that_other_rows_break_is_drift(project, sampled, monkeypatch):
+    monkeypatch.setattr(survey, "FIRST_ROWS", 60)
+    rows = planted(["sum_with_a_blank"], size=300)
+    sampled(rows)
+    project.write("log.jsonl", [row | {"paid": row["fare"]} for row in rows])
+    (change,) = project.run("drift", "log.jsonl", "--json", exits=1).json["changes"]
+    assert change["invariant"]["kind"] == "sum"
+
+
 def test_masking_keeps_references_and_drops_sums_of_stand_ins(sampled, relations_in):
     rows = planted(["mirrored_reference", "sum_with_a_blank"])
     assert {each["kind"] for each in relations_in(sampled(rows))} >= {"refers-to", "sum"}

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -58,3 +59,39 @@ def test_where_is_obeyed_and_the_rest_derived(sampled):
     ]
     assert {row["goods"] for row in made} == {10**6}
     assert PLANTS["sum_with_a_minus"].holds(made)
+
+
+ROUNDINGS = {
+    "floor": lambda net, rate: net * rate // 100,
+    "half-up": lambda net, rate: (net * rate + 50) // 100,
+}
+
+
+@pytest.mark.parametrize("name", ROUNDINGS)
+def test_made_rows_round_as_the_ledger_does(sampled, name):
+    draw, tax_of = random.Random(4), ROUNDINGS[name]
+    pairs = [(draw.randint(100, 9000) * 5, draw.randint(5, 25)) for _ in range(200)]
+    shape = sampled([{"net": net, "rate": rate, "tax": tax_of(net, rate)} for net, rate in pairs])
+    assert all(row["tax"] == tax_of(row["net"], row["rate"]) for row in drawn(rows(shape), 60))
+
+
+def test_a_derived_number_keeps_its_grouping_and_its_way_of_being_negative(sampled):
+    def money(cents):
+        return f"(${-cents / 100:,.2f})" if cents < 0 else f"${cents / 100:,.2f}"
+
+    draw = random.Random(5)
+    pairs = [(draw.randint(0, 200_000), draw.randint(0, 200_000)) for _ in range(100)]
+    real = [{"earned": money(a), "spent": money(b), "net": money(a - b)} for a, b in pairs]
+    for row in drawn(rows(sampled(real, suffix=".csv")), 60):
+        earned, spent = (int(re.sub(r"\D", "", row[side])) for side in ("earned", "spent"))
+        assert row == {"earned": money(earned), "spent": money(spent), "net": money(earned - spent)}
+
+
+def test_a_row_is_not_named_twice_if_none_was(sampled):
+    real = []
+    for n in range(1, 200):
+        real.append({"id": 1000 + n} | ({"refund_of": 997 + n} if n % 6 == 0 else {}))
+    for ledger in drawn(ledgers(sampled(real), min_size=8, max_size=20), 25):
+        named = [row["refund_of"] for row in ledger if "refund_of" in row]
+        assert len(named) == len(set(named))
+        assert set(named) <= {row["id"] for row in ledger}

@@ -34,6 +34,14 @@ def test_a_row_derives_what_was_left_open(orders):
     assert row["price"] * row["count"] == row["cost"] == 1009
 
 
+def test_a_row_derives_values_that_the_ledger_could_have(sampled):
+    shape = fixturesmith.load_shape(sampled(planted(["sum_with_a_minus", "sign"])))
+    row = shape.row(due=30)
+    assert PLANTS["sum_with_a_minus"].holds([row])
+    assert min(row["goods"], row["tax"], row["rebate"]) > 0
+    assert [shape.row(moved=amount)["way"] for amount in (-5, 5)] == ["out", "in"]
+
+
 def test_a_row_keeps_odd_values_that_were_given(orders):
     given = {"price": 2, "count": 2, "cost": 5}
     assert given.items() <= fixturesmith.load_shape(orders).row(given).items()

@@ -66,7 +66,7 @@ class Duration(Formula):
         seconds = (entry.number(length) or 0) * self._unit
         moved_end = end, make.written(entry, end, (entry.number(start) or 0) + seconds)
         moved_start = start, make.written(entry, start, (entry.number(end) or 0) - seconds)
-        measured = length, make.written(entry, length, self.result(entry, memory) or 0, self.places)
+        measured = length, make.written(entry, length, self.rounded_result(entry, memory))
         # The clock places a row among the others, so it moves last.
         if make.clock == end:
             yield from (moved_start, measured, moved_end)

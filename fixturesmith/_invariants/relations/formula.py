@@ -1,8 +1,10 @@
 """What sums, products, durations and running totals share: a result, to some rounding."""
 
 from collections.abc import Sequence
-from decimal import Decimal
-from typing import NamedTuple
+from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
+from operator import eq
+from typing import NamedTuple, Self
 
 from fixturesmith._invariants.chance import chance_in_place
 from fixturesmith._invariants.entries import Entry, Number, size_of
@@ -13,14 +15,50 @@ from fixturesmith._invariants.table import EntryColumn, EntryTable
 # How far a result that was computed in floating point may be off, as a share of itself.
 FLOAT_ERROR = Decimal("1e-12")
 _MAX_PROBES = 30
+# Beside these, None stands for Python's `round` on floats.
+_ROUNDINGS = {
+    "half-up": ROUND_HALF_UP,
+    "half-even": ROUND_HALF_EVEN,
+    "floor": ROUND_FLOOR,
+    "toward-zero": ROUND_DOWN,
+    "ceiling": ROUND_CEILING,
+}
+# So many decimals are the noise of floating point, and no rounding.
+_NOISY_PLACES = 10
 
 
 class Formula(Relation):
-    """A relation whose first member is computed from the others. It uses `places`."""
+    """A relation whose first member is computed from the others.
+
+    With `places`, any rounding passes the test, and made rows follow `rounding`.
+    """
 
     def result(self, entry: Entry, memory: Memory) -> Number | None:
         """What the first member should be; None if that can't be told."""
         raise NotImplementedError
+
+    def result_in_floats(self, entry: Entry, memory: Memory) -> float:
+        """The result as floating point gives it, which may differ in the last digit."""
+        return float(self.result(entry, memory) or 0)
+
+    def rounded_result(self, entry: Entry, memory: Memory) -> Number:
+        if self.places is None:
+            return self.result(entry, memory) or 0
+        if self.rounding:
+            units = Decimal(self.result(entry, memory) or 0).scaleb(self.places)
+            return units.to_integral_value(_ROUNDINGS[self.rounding]).scaleb(-self.places)
+        in_floats = self.result_in_floats(entry, memory)
+        is_unrounded = self.places >= _NOISY_PLACES
+        return Decimal(repr(in_floats if is_unrounded else round(in_floats, self.places)))
+
+    def refined(self, tested: Sequence[Entry]) -> Self:
+        """With the first way of rounding that gives every real result."""
+        for rounding in (None, *_ROUNDINGS) if self.places is not None else ():
+            trial = replace(self, rounding=rounding)
+            results = (trial.rounded_result(entry, Memory()) for entry in tested)
+            if all(map(eq, results, (entry.number(self.paths[0]) for entry in tested))):
+                return trial
+        return self
 
     def holds(self, entry: Entry, memory: Memory) -> bool:
         actual, expected = entry.number(self.paths[0]), self.result(entry, memory)

@@ -12,7 +12,7 @@ from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.relations.formula import Formula, probes
 from fixturesmith._invariants.table import EntryTable
 
-_PERCENT = 0.01
+_PERCENT, _CENTS = 0.01, 100
 # With more columns than this, a pair that an earlier probe had is not tried again.
 _FEW_COLUMNS = 16
 
@@ -20,7 +20,8 @@ _FEW_COLUMNS = 16
 class Product(Formula):
     """The members are the result and its two operands.
 
-    `factors` is (-1,) if the sign is turned, as for a purchase, and (0.01,) for a percentage.
+    `factors` is (-1,) if the sign is turned, as for a purchase; (0.01,) for a percentage; and
+    (100,) for a result in cents.
     """
 
     KIND = "product"
@@ -36,7 +37,7 @@ class Product(Formula):
             for first, second in table.pairs(columns):
                 if first not in new and second not in new and len(columns) > _FEW_COLUMNS:
                     continue
-                for scale in (1, _PERCENT):
+                for scale in (1, _PERCENT, _CENTS):
                     result = numbers[first] * numbers[second] * scale
                     slack = 1 + abs(result) * 1e-9
                     start = bisect_left(sizes, abs(result) - slack)
@@ -53,6 +54,12 @@ class Product(Formula):
     def result(self, entry: Entry, memory: Memory) -> Number | None:
         first, second = map(entry.number, self.paths[1:])
         return None if first is None or second is None else self._scaled(first * second)
+
+    def result_in_floats(self, entry: Entry, memory: Memory) -> float:
+        first, second = (float(entry.number(path) or 0) for path in self.paths[1:])
+        if abs(self.factor) == _PERCENT:
+            return first * second / (1 / self.factor)
+        return first * second * self.factor
 
     def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:
         # Times zero or one, any field gives a product.
@@ -73,12 +80,12 @@ class Product(Formula):
     def sentence(self) -> str:
         result, first, second = self.paths
         minus = "minus " if self.factor < 0 else ""
-        percent = ", over 100" if abs(self.factor) == _PERCENT else ""
-        return f"{result} is {minus}{first} times {second}{percent}"
+        scale = {_PERCENT: ", over 100", _CENTS: ", times 100"}.get(abs(self.factor), "")
+        return f"{result} is {minus}{first} times {second}{scale}"
 
     def repairs(self, entry: Entry, memory: Memory, make: ValueMaker) -> Iterator[Repair]:
         result, first, second = self.paths
-        yield result, make.written(entry, result, self.result(entry, memory) or 0, self.places)
+        yield result, make.written(entry, result, self.rounded_result(entry, memory), in_full=True)
         for operand, other in ((first, second), (second, first)):
             if divisor := self._scaled(entry.number(other) or 0):
                 quotient = Decimal(entry.number(result) or 0) / divisor

@@ -21,6 +21,7 @@ from fixturesmith._invariants.table import EntryColumn, EntryTable
 
 _POINTING_WORDS = {"parent", "of", "to", "prev", "previous", "original", "reply"}
 _TARGETS_TRIED = 8
+_SMALL_NUMBERS = 100
 
 
 class RefersTo(Relation):
@@ -203,7 +204,8 @@ def _may_name(reference: EntryColumn, key: EntryColumn) -> bool:
         # Any small number is some row's id, so only the names can tell.
         own, named = words_of(reference.path), words_of(key.path)
         is_pointing = own[-len(named) :] == named or not _POINTING_WORDS.isdisjoint(own)
-        if not (key.is_id and is_pointing and len(reference.counts) >= MIN_ROWS):
+        is_large = reference.is_numeric and reference.ends[0] >= _SMALL_NUMBERS
+        if not (key.is_id and (is_pointing or is_large) and len(reference.counts) >= MIN_ROWS):
             return False
     elif not key.is_id and len(key.counts) < len(key.entries):
         return False

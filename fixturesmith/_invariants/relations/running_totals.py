@@ -83,17 +83,24 @@ class RunningTotal(Formula):
         carried: Number | None = memory.get(self.key(entry))
         return carried if carried is None or self.backward else carried + self._change(entry)
 
+    def result_in_floats(self, entry: Entry, memory: Memory) -> float:
+        carried = float(memory.get(self.key(entry), 0))
+        return carried if self.backward else carried + float(self._change(entry))
+
     def remember(self, row: Entry, memory: Memory) -> None:
         if self.applies(row) and (balance := row.number(self.paths[0])) is not None:
             memory.keep(self.key(row), balance - self._change(row) if self.backward else balance)
 
     def repairs(self, entry: Entry, memory: Memory, make: ValueMaker) -> Iterator[Repair]:
         balance, expected = self.paths[0], self.result(entry, memory) or 0
-        yield balance, make.written(entry, balance, expected, self.places)
+        yield (
+            balance,
+            make.written(entry, balance, self.rounded_result(entry, memory), in_full=True),
+        )
         shortfall = (entry.number(balance) or 0) - expected
         for path, factor in zip(self.paths[1:], self.factors, strict=True):
             if not self.backward and (amount := entry.number(path)) is not None:
-                yield path, make.written(entry, path, amount + int(factor) * shortfall, self.places)
+                yield path, make.written(entry, path, amount + int(factor) * shortfall)
 
 
 def _moves(table: EntryTable, balance: str, per: str | None, backward: bool) -> Iterator[_Move]:

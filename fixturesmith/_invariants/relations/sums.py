@@ -87,6 +87,15 @@ class Sum(Formula):
             total += int(factor) * (term or 0)
         return total
 
+    def result_in_floats(self, entry: Entry, memory: Memory) -> float:
+        total = 0.0
+        for path, factor in zip(self.paths[1:], self.factors, strict=True):
+            for holder in (
+                [entry] if paths.scope(path) == self.scope else entry.at(paths.scope(path))
+            ):
+                total += factor * float(holder.number(path) or 0)
+        return total
+
     def follows_from(self, others: Sequence[Relation], fields: Mapping[str, Field]) -> bool:
         """Whether it is a combination of the other sums, by Gaussian elimination."""
         equations = [other._equation() for other in others if isinstance(other, Sum)]
@@ -115,12 +124,16 @@ class Sum(Formula):
 
     def repairs(self, entry: Entry, memory: Memory, make: ValueMaker) -> Iterator[Repair]:
         total, expected = self.paths[0], self.result(entry, memory) or 0
-        yield total, make.written(entry, total, expected, self.places)
+        yield total, make.written(entry, total, self.rounded_result(entry, memory), in_full=True)
         shortfall = (entry.number(total) or 0) - expected
         for path, factor in reversed(list(zip(self.paths[1:], self.factors, strict=True))):
             holder = entry.last_with(path)
             if holder and (term := holder.number(path)) is not None:
-                yield path, make.written(holder, path, term + int(factor) * shortfall, self.places)
+                yield path, make.written(holder, path, term + int(factor) * shortfall)
+        # No one term can make up the difference, so one goes as far as it can and another follows.
+        for path, factor in zip(self.paths[1:], self.factors, strict=True):
+            field = entry.fields[path]
+            yield path, field.maximum if factor * float(shortfall) > 0 else field.minimum
 
 
 def _summed(entry: Entry, path: str) -> Number | None:
