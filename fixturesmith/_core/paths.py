@@ -16,6 +16,9 @@ class Marker(Enum):
     ANY_KEY = "*"
     INSIDE = "()"
 
+    # Enum's own is written in Python, and markers are looked up for every value.
+    __hash__ = object.__hash__
+
 
 Step = str | Marker
 # Where one value is. Unlike a path, it says which item of an array and which key of a map.

@@ -36,12 +36,10 @@ class Landmarks:
         self._continue_with([(times[0], rows[0]), (times[-1], rows[-1])])
         if "same time" not in self.rows:
             self._note("same time", rows[1:], map(eq, times, times[1:]))
-        if type(times[0]) is str:
-            lines = "\n".join([*times, ""])
-            if lines.count("Z\n") < len(times):
-                for zone in {time[-_ZONE_LENGTH:] for time in times}:
-                    if zone.startswith(("+", "-")) and zone[3:4] == ":" and zone not in self.rows:
-                        self._note(zone, rows, (time.endswith(zone) for time in times))
+        if type(times[0]) is str and _may_have_offsets(times):
+            for zone in {time[-_ZONE_LENGTH:] for time in times}:
+                if zone.startswith(("+", "-")) and zone[3:4] == ":" and zone not in self.rows:
+                    self._note(zone, rows, (time.endswith(zone) for time in times))
 
     def _continue_with(self, ends: list[tuple[Any, int]]) -> None:
         if self._ends and ends and self._ends[-1][0] == ends[0][0]:
@@ -53,14 +51,25 @@ class Landmarks:
         self.rows = {name: row + rows for name, row in later.rows.items()} | self.rows
 
 
+def _may_have_offsets(times: Sequence[str]) -> bool:
+    """Plain dates have none, and nor have times in UTC."""
+    lines = "\n".join(times) + "\n"
+    return ":" in lines and lines.count("Z\n") < len(times)
+
+
+def _has_outer_space(lines: str) -> bool:
+    # One character is far quicker to look for than two.
+    return " " in lines and (" \n" in lines or "\n " in lines)
+
+
 def _has_zero(lines: str) -> bool:
-    return any(f"\n{zero}\n" in lines for zero in ("0", "0.0", "0.00", "0,00"))
+    return "\n0" in lines and any(f"\n{zero}\n" in lines for zero in ("0", "0.0", "0.00", "0,00"))
 
 
 # Each takes values that have a line end before and after them.
 _TEXT_TESTS: dict[str, Callable[[str], bool]] = {
     "capital": lambda lines: lines != lines.lower(),
-    "outer space": lambda lines: " \n" in lines or "\n " in lines,
+    "outer space": _has_outer_space,
     "zero text": _has_zero,
-    "negative text": lambda lines: "\n-" in lines,
+    "negative text": lambda lines: "-" in lines and "\n-" in lines,
 }

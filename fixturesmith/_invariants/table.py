@@ -152,9 +152,14 @@ class EntryTable:
     def having(self, *fields: str) -> Iterator[Entry]:
         """The entries that have a value in each of the fields."""
         rarest = min(fields, key=lambda path: len(self.by_path[path].entries))
-        others = [path for path in fields if path != rarest]
+        # A field that every entry has needs no look.
+        others = [
+            path
+            for path in fields
+            if path != rarest and len(self.by_path[path].entries) < len(self.entries)
+        ]
         for entry in self.by_path[rarest].entries:
-            if None not in map(entry.value, others):
+            if not others or None not in map(entry.value, others):
                 yield entry
 
     def pairs(self, columns: Sequence[EntryColumn]) -> Iterator[tuple[EntryColumn, EntryColumn]]:

@@ -143,10 +143,13 @@ def _absences(table: Table, path: str, kind: str = "") -> dict[CellId, int]:
     """Where a field could be and is not, each with the first row of the same kind that has it."""
     if not isinstance(paths.split(path)[-1], str):
         return {}
-    present, kinds = table.values(path), table.filled(kind) if kind else {}
+    present, holders = table.values(path), table.values(paths.parent(path))
+    if len(present) in (0, len(holders)):
+        return {}
+    kinds = table.filled(kind) if kind else {}
     having = {kinds.get(number): number for number in reversed(list(map(row_of, present)))}
     found = {}
-    for cell, holder in table.values(paths.parent(path)).items():
+    for cell, holder in holders.items():
         if cell not in present and type(holder) is dict:
             other = having.get(kinds.get(row_of(cell)))
             if other is not None:
