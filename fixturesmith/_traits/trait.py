@@ -112,17 +112,16 @@ class Trait(ABC):
         return self._hash  # traits are looked up many thousand times
 
     def __str__(self) -> str:
-        return self.sentence() + (f" (in rows {_describe(self.when)})" if self.when else "")
+        return f"{self.sentence()} (in {_describe(self.when)})" if self.when else self.sentence()
 
 
-def _describe(conditions: Iterable[Condition]) -> str:
-    parts = []
-    for condition in conditions:
-        if condition.values == (None,):
-            parts.append(f"without {condition.path}")
-        else:
-            parts.append(f"with {condition if condition.values else condition.path}")
-    return " and ".join(parts)
+def _describe(conditions: Sequence[Condition]) -> str:
+    """A kind of row. Several conditions are the commonest values, of which one says enough."""
+    first = conditions[0]
+    rows = "typical rows" if conditions[1:] else "rows"
+    if first.values == (None,):
+        return f"{rows} without {first.path}"
+    return f"{rows} with {first if first.values else first.path}"
 
 
 @per_table

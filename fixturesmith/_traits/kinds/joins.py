@@ -22,6 +22,8 @@ class Join(Trait):
     """Sides: the children's key, their kind, the parents' key, and their kind."""
 
     limit = 2
+    # The share of the parents that have a key of their own.
+    min_unique = 0.95
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
@@ -30,7 +32,7 @@ class Join(Trait):
                 children, parents = table.where((child,)), table.where((parent,))
                 for parent_key in roles.keys:
                     owners = parents.cells_by_value(parent_key)
-                    if len(owners) < max(_MIN_MATCHES, 0.8 * len(parents)):
+                    if len(owners) < max(_MIN_MATCHES, cls.min_unique * len(parents)):
                         continue
                     for child_key in roles.keys:
                         if child_key != parent_key and parents.filled(child_key):
@@ -52,6 +54,7 @@ class TwoChildren(Join):
 
     kind = "two-children"
     limit = 3
+    min_unique = 0.8
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
