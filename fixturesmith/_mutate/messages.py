@@ -143,6 +143,8 @@ class ReplayJob:
     # The likeliest first.
     shapes: tuple[Shape, ...]
     tries: int
+    # Whether to stop at once if the calls are slow, since a longer job will follow.
+    is_brief: bool = False
     # With a real ledger, the job is to run both versions on that. It is a pickled `Learned`.
     ledger: bytes | None = None
     preload: tuple[str, ...] = ("fixturesmith._mutate.replay.run",)
@@ -184,6 +186,8 @@ class Replayed:
     same: int = 0
     # How many calls were too slow for the budget.
     skipped: int = 0
+    # Whether a brief job stopped because the calls are slow.
+    is_postponed: bool = False
     witness: AddedRows | None = None
     tried: int = 0
     # Why the search could not settle it.

@@ -92,3 +92,13 @@ def test_a_long_search_waits_for_the_other_mutants(story, monkeypatch):
     lines = story.project.run(*ask, "--jobs", 1, exits=1).out.splitlines()
     outcomes = [line.split(": ")[1] for line in lines if line.startswith("judge.py:")]
     assert outcomes == ["survived", "fixture", "no-difference-found"]
+
+
+def test_a_survivor_with_slow_calls_is_named_first_and_explained_later(story, monkeypatch):
+    monkeypatch.setattr("fixturesmith._mutate.causes.explain._BRIEF_TRIES", 80)
+    slow = "    [abs(n) for n in range(70_000)]\n    return len({"
+    story.write(judge=story.project.read("judge.py").replace("    return len({", slow, 1))
+    ask = ("mutate", "judge.py", "--replace", '"link_card"', '"comment_kind"')
+    lines = story.project.run(*ask, exits=1).out.splitlines()
+    outcomes = [line.split(": ")[1] for line in lines if line.startswith("judge.py:")]
+    assert outcomes == ["survived", "fixture"]

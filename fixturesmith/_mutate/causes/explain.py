@@ -58,6 +58,8 @@ class Explainer:
         replayed = self._replay(reach, tries, self._suite.limit + _SEARCH_SECONDS)
         if replayed is None:
             return _unknown("the replay and the search did not finish in time. See --tries")
+        if replayed.is_postponed:
+            return Explanation("unknown", "its calls are slow to replay", is_provisional=True)
         if replayed.differences:
             return self._with_differences(reach, replayed)
         witness = replayed.witness
@@ -96,7 +98,7 @@ class Explainer:
         )
 
     def _replay(self, reach: Reach, tries: int, limit: float) -> Replayed | None:
-        job = self._job(reach, tries)
+        job = replace(self._job(reach, tries), is_brief=0 < tries < self._tries)
         result = self._workers.run(job, limit)
         if result.answer is None and not result.timed_out:
             last_line = result.output.strip().rpartition("\n")[2]

@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 # A plain function of a few rows makes fewer calls and returns than this, with its replay.
 _EVENTS_PER_TRY = 2_000
+# Past this, a replay takes tens of milliseconds.
+MAX_QUICK_COST = 64
 
 
 def cost_of(work: Callable[[], object]) -> int:

@@ -11,7 +11,7 @@ from functools import partial
 
 from fixturesmith._mutate.messages import OnLedger, Replayed, ReplayJob
 from fixturesmith._mutate.record.packing import Refused, Unreplayable
-from fixturesmith._mutate.replay.cost import cost_of
+from fixturesmith._mutate.replay.cost import MAX_QUICK_COST, cost_of
 from fixturesmith._mutate.replay.inputs import TiedCall, find_inputs
 from fixturesmith._mutate.replay.real_ledger import on_real_ledger
 from fixturesmith._mutate.replay.replayer import Replayer, ReplayStep
@@ -52,7 +52,7 @@ def replay(job: ReplayJob, workspace: Workspace) -> Replayed | OnLedger:
         return _explain(job, replayer, original, mutated)
     learned = pickle.loads(job.ledger)
     ties, problem = [], None
-    for number in _affordable(replayer, sorted(job.direct or job.observed), original, 0):
+    for number in _affordable(replayer, sorted(job.direct or job.observed), original, 0)[0]:
         try:
             ties.append(_compare(replayer, number, original, mutated)[0])
         except (Unreplayable, Refused) as reason:
@@ -67,7 +67,9 @@ def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Ver
     replayed = Replayed()
     # A test may never look at a value that is passed on, or inside an object. Those count last.
     visible, hidden = _ComparedCalls(), _ComparedCalls()
-    affordable = _affordable(replayer, job.observed, original, job.tries)
+    affordable, cost = _affordable(replayer, job.observed, original, job.tries)
+    if job.is_brief and cost > MAX_QUICK_COST:
+        return Replayed(is_postponed=True)
     for number in affordable:
         try:
             tie, parts = _compare(replayer, number, original, mutated)
@@ -98,10 +100,11 @@ def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Ver
 
 def _affordable(
     replayer: Replayer, numbers: Sequence[int], original: Version, tries: int
-) -> list[int]:
-    """All of the calls or, if they are slow, some: one from each test before a second of any."""
-    if len(numbers) <= _MIN_CALLS:
-        return list(numbers)
+) -> tuple[list[int], int]:
+    """All of the calls or, if they are slow, some: one from each test before a second of any.
+
+    It also gives the cost of one.
+    """
     seen: Counter[str] = Counter()
     ranks = {}
     for number in numbers:
@@ -111,11 +114,13 @@ def _affordable(
     ranked = sorted(numbers, key=ranks.__getitem__)
     cost = 1
     with suppress(Unreplayable, Refused):
-        play = partial(_outcome, replayer, replayer.steps(ranked[0]), original)
-        play()  # the first one also imports the project
-        cost = cost_of(play)
+        steps = replayer.steps(ranked[0])
+        if not any(replayer.calls[step.number].problem for step in steps):
+            play = partial(_outcome, replayer, steps, original)
+            play()  # the first one also imports the project
+            cost = cost_of(play)
     budget = max(_MIN_BUDGET, tries // _TRIES_PER_CALL)
-    return sorted(ranked[: max(_MIN_CALLS, budget // cost)])
+    return sorted(ranked[: max(_MIN_CALLS, budget // cost)]), cost
 
 
 def _compare(

@@ -8,6 +8,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN
 from fixturesmith._mutate.messages import AddedRows, Replayed, ReplayJob
+from fixturesmith._mutate.replay.cost import MAX_QUICK_COST
 from fixturesmith._mutate.replay.inputs import MAX_INPUTS, RowInput, chosen_inputs
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.comparer import comparing
@@ -20,6 +21,7 @@ from fixturesmith._search.result import allow_lines
 from fixturesmith._search.search import Search, SearchRequest
 from fixturesmith._search.witness import Witness
 
+_MIN_TRIES_PER_INPUT = 40
 _STOPS = {
     "rules-always-raise": "both versions raise on rows of the ledger's shape",
     "rule-hangs": "one version hangs on rows of the ledger's shape",
@@ -42,6 +44,11 @@ class RowSearch:
             if not self._into.tried:
                 self._into.doubt = "its calls take no rows that look like a ledger's"
             return
+        # Even the shortest search makes some calls, so slow ones leave room for few searches.
+        room = max(1, self._job.tries // (_MIN_TRIES_PER_INPUT * inputs[0].cost))
+        if inputs[0].cost > MAX_QUICK_COST and room < len(inputs):
+            self._into.skipped += len(inputs) - room
+            inputs = inputs[:room]
         # Fresh ledgers come first: they are quick to try, and a fixture may hide the difference
         # whatever is added to it. Each function's best input will do for those.
         firsts: dict[tuple[str, int], RowInput] = {}
