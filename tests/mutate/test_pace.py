@@ -102,3 +102,22 @@ def test_a_survivor_with_slow_calls_is_named_first_and_explained_later(story, mo
     lines = story.project.run(*ask, exits=1).out.splitlines()
     outcomes = [line.split(": ")[1] for line in lines if line.startswith("judge.py:")]
     assert outcomes == ["survived", "fixture"]
+
+
+def test_a_clock_reading_that_only_real_rows_show_does_not_hide_the_cause(lab):
+    lab.write(
+        judge="""
+        import time
+
+        def summary(rows):
+            age = time.perf_counter_ns() if any("ts" in row for row in rows) else 0
+            return {"age": age, "cards": sum("link_card" in row for row in rows)}
+        """,
+        test_judge="""
+        from judge import summary
+
+        def test_summary():
+            assert summary([{"comment_kind": "book"}, {"link_card": {}}])["cards"] == 1
+        """,
+    )
+    lab.expect([('"link_card"', '"comment_kind"', "fixture")], tries=100)

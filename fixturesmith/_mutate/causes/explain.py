@@ -58,7 +58,7 @@ class Explainer:
         replayed = self._replay(reach, tries, self._suite.limit + _SEARCH_SECONDS)
         if replayed is None:
             return _unknown("the replay and the search did not finish in time. See --tries")
-        if replayed.is_postponed:
+        if replayed.is_postponed and not (replayed.differences or replayed.witness):
             return Explanation("unknown", "its calls are slow to replay", is_provisional=True)
         if replayed.differences:
             return self._with_differences(reach, replayed)

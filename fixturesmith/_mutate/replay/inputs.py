@@ -8,7 +8,7 @@ from typing import Any
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._mutate.messages import Call, Slot
 from fixturesmith._mutate.record.packing import Refused
-from fixturesmith._mutate.replay.cost import cost_of
+from fixturesmith._mutate.replay.cost import MAX_QUICK_COST, cost_of
 from fixturesmith._mutate.replay.forms import SlotRows, rows_in
 from fixturesmith._mutate.replay.replayer import Replayer, ReplayStep
 from fixturesmith._mutate.replay.version import Version
@@ -21,6 +21,7 @@ StepsFor = Callable[[list[Row]], list[ReplayStep]]
 _MAX_INPUTS_OF_A_FUNCTION = 3
 MAX_INPUTS = 6
 _MAX_COST_WATCHED = 8
+_MAX_NOISE_ROWS = 40
 _ONE_ROW = ("row", "object")
 _MAX_JOINED = 12
 _MAX_JOINED_LENGTH = 40
@@ -80,9 +81,14 @@ class RowInput:
         return self.alone and self.kind in _ONE_ROW
 
     def measured(self, version: Version) -> "RowInput":
-        """The same with its `cost`."""
+        """The same with its `cost`, and with the noise that only real rows bring out."""
         rows = self.rows[:2] or list(self.shape.examples[:1])
-        return replace(self, cost=cost_of(lambda: self.outcome(version, rows)))
+        cost = cost_of(lambda: self.outcome(version, rows))
+        noise = self.tie.noise
+        if cost <= MAX_QUICK_COST:  # such as the days since the first row's time
+            real = list(self.shape.examples[:_MAX_NOISE_ROWS])
+            noise |= {*differing(self.outcome(version, real), self.outcome(version, real))}
+        return replace(self, cost=cost, tie=replace(self.tie, noise=noise))
 
     def play(self, version: Version, rows: list[Row]) -> Outline:
         """The replay's outline with these rows, which it may change."""

@@ -44,6 +44,7 @@ class RowSearch:
             if not self._into.tried:
                 self._into.doubt = "its calls take no rows that look like a ledger's"
             return
+        self._into.is_postponed = self._job.is_brief and inputs[0].cost > MAX_QUICK_COST
         # Even the shortest search makes some calls, so slow ones leave room for few searches.
         room = max(1, self._job.tries // (_MIN_TRIES_PER_INPUT * inputs[0].cost))
         if inputs[0].cost > MAX_QUICK_COST and room < len(inputs):
@@ -63,6 +64,9 @@ class RowSearch:
 
     def _try(self, row_input: RowInput, fixture: list[Row], tries: int) -> None:
         best = self._into.witness
+        is_other_call = best is not None and best.call != row_input.tie.number
+        if row_input.cost > MAX_QUICK_COST and (is_other_call or self._job.is_brief):
+            return  # not worth the wait, or not yet
         realism = _last_level_worth_searching(best)
         if best and realism == REAL and not best.alone and len(best.rows) == 1:
             return  # nothing can be better
