@@ -42,6 +42,8 @@ _LISTED = 0.5
 _AMONG_ROWS = 1.5  # its list has a sure row of the same ledger
 _NEARLY_WHOLE = 1.0  # it has most of the fields that nearly all rows have
 _NOTHING_USUAL = -1.0  # it has none of them
+# A dict that lacks fewer of the fields that all rows have is near enough to be one.
+_MIN_LACKING = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,13 +150,21 @@ def _is_other_source(shape: Shape, columns: dict[str, Field], candidate: Candida
     if holder and usual and usual.isdisjoint(row):
         return common_words.HOLDERS.isdisjoint(common_words.words_of(holder).split())
     if not shape.is_tabular:
-        return False
+        return _is_request(columns, usual - row.keys(), row)
     # A later version of an export has more columns. Another export has some in place of others.
     strange = [key for key in row if key not in columns and not key.startswith("column_")]
     lacking = columns.keys() - row.keys() if candidate.is_tabular else usual - row.keys()
     if len(strange) == 1 and near_match(strange[0], lacking):
         return False
     return bool(strange and lacking) or (len(strange) > 1 and not candidate.is_tabular)
+
+
+def _is_request(columns: dict[str, Field], lacking: set[str], row: Row) -> bool:
+    """Whether it is what a row is made from: it has options of its own, and no time or result."""
+    if len(lacking) < _MIN_LACKING or not any(columns[key].is_time for key in lacking):
+        return False
+    own = [key for key in row if key not in columns and not near_match(key, lacking)]
+    return len(own) > 1
 
 
 def _letters(text: str) -> str:

@@ -95,3 +95,9 @@ def test_paths_tie_a_shape_to_its_files(shaped):
         shaped.write(f"tests/{folder}/a.jsonl", [{"ts": "2026", "comment_kind": "book"}])
     shaped.write("pyproject.toml", '[tool.fixturesmith.ledgers.posts]\npaths = ["tests/social"]\n')
     assert lines_found(shaped) == [("tests/social/a.jsonl", 1, "thin-row")]
+
+
+def test_what_a_row_is_made_from_is_no_row(shaped):
+    row = {"comment_kind": "book", "link_card": {"title": "t"}, "post_url": "u", "dry_run": True}
+    shaped.write("tests/a.jsonl", [row | {"wait_for": 5}, row | {"wait_for": 5, "ts": "2026"}, row])
+    assert {line for _, line, _ in lines_found(shaped, "tests/a.jsonl")} == {2, 3}
