@@ -21,7 +21,6 @@ from fixturesmith._invariants.table import EntryColumn, EntryTable
 
 _POINTING_WORDS = {"parent", "of", "to", "prev", "previous", "original", "reply"}
 _TARGETS_TRIED = 8
-_SMALL_NUMBERS = 100
 
 
 class RefersTo(Relation):
@@ -107,7 +106,7 @@ class RefersTo(Relation):
         # That each reference would stand after its target, and that it would be a key at all.
         in_order = prod(1 - keys.firsts[entry.value(reference)].row / rows for entry in tested)
         named = len({entry.value(reference) for entry in tested})
-        if reference == key:
+        if reference == key or (keys.is_numeric and not _points_to(reference, key)):
             return in_order
         return in_order * (0.5 if keys.is_numeric else 0.1) ** named
 
@@ -201,11 +200,10 @@ class RefersTo(Relation):
 def _may_name(reference: EntryColumn, key: EntryColumn) -> bool:
     """Whether each value of the reference is one that an earlier row had as its key."""
     if key.is_numeric:
-        # Any small number is some row's id, so only the names can tell.
-        own, named = words_of(reference.path), words_of(key.path)
-        is_pointing = own[-len(named) :] == named or not _POINTING_WORDS.isdisjoint(own)
-        is_large = reference.is_numeric and reference.ends[0] >= _SMALL_NUMBERS
-        if not (key.is_id and (is_pointing or is_large) and len(reference.counts) >= MIN_ROWS):
+        # Any small number is some row's id, so it takes a telling name or many different values.
+        is_varied = 2 * len(reference.counts) > len(reference.entries)
+        is_likely = is_varied or _points_to(reference.path, key.path)
+        if not (key.is_id and is_likely and len(reference.counts) >= MIN_ROWS):
             return False
     elif not key.is_id and len(key.counts) < len(key.entries):
         return False
@@ -213,6 +211,12 @@ def _may_name(reference: EntryColumn, key: EntryColumn) -> bool:
         if value not in key.firsts or key.firsts[value].row >= entry.row:
             return False
     return True
+
+
+def _points_to(reference: str, key: str) -> bool:
+    """Whether the names say so, as those of `stage_id` and `stage.id`, or `reply_to`, do."""
+    own, named = words_of(reference), words_of(key)
+    return own[-len(named) :] == named or not _POINTING_WORDS.isdisjoint(own)
 
 
 def _is_nearly_general(table: EntryTable, reference: EntryColumn, key: EntryColumn) -> bool:
