@@ -10,7 +10,7 @@ import fixturesmith
 from fixturesmith._api.shape import model_of
 from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS, SmallCounts
 from fixturesmith._fields.distinct import Distinct
-from fixturesmith._infer.walk.columns import Column
+from fixturesmith._infer.walk.columns import PendingValues
 from fixturesmith._sample.candidates import FIELD, VALUE, Candidate, Need, Outline
 from fixturesmith._sample.cover import cover
 
@@ -25,7 +25,7 @@ def test_small_counts_are_exact_until_they_stop(rows):
 
 
 def distinct(values, limit):
-    seen, column = Distinct(limit), Column()
+    seen, column = Distinct(limit), PendingValues()
     column.values, column.rows = values, range(len(values))
     seen.add(column.hashed_under(seen.bound))
     return seen
