@@ -31,9 +31,16 @@ def run_tests(session: nox.Session, *defaults: str) -> None:
 
 @nox.session
 def ci(session: nox.Session) -> None:
-    """Run the linters, then the tests, which must cover 95% of lines and branches."""
+    """Run the linters, then the tests."""
     install(session, "lint", "test")
     run_linters(session)
+    run_tests(session)
+
+
+@nox.session
+def coverage(session: nox.Session) -> None:
+    """Run the tests, which must cover 95% of lines and branches. Tracing doubles their time."""
+    install(session, "test")
     run_tests(session, "--cov", "--cov-fail-under=95")
 
 

@@ -19,7 +19,7 @@ jobs:
         python: ["3.11", "3.x"]
         sessions: [tests package]
         include:
-          - {os: ubuntu-latest, python: "3.11", sessions: ci lowest}
+          - {os: ubuntu-latest, python: "3.11", sessions: lint coverage lowest}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
