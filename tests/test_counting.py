@@ -11,7 +11,7 @@ from fixturesmith._api.shape import model_of
 from fixturesmith._fields.cooccurrence import MAX_EXCEPTIONS, SmallCounts
 from fixturesmith._fields.distinct import Distinct
 from fixturesmith._infer.walk.columns import PendingValues
-from fixturesmith._sample.candidates import FIELD, VALUE, Candidate, Need, Outline
+from fixturesmith._sample.candidates import FIELD, VALUE, CandidateRow, Need, Outline
 from fixturesmith._sample.cover import cover
 
 
@@ -75,7 +75,7 @@ def candidates(*shown):
     """Rows that each show some needs: a small letter is a field, a capital a value."""
     needs = [{Need(FIELD if name.islower() else VALUE, name) for name in each} for each in shown]
     outlines = {frozenset(each): Outline(frozenset(each), frozenset()) for each in needs}
-    return [Candidate(n, outlines[frozenset(each)]) for n, each in enumerate(needs)]
+    return [CandidateRow(n, outlines[frozenset(each)]) for n, each in enumerate(needs)]
 
 
 def numbers(chosen):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fixturesmith._api.separate import RuleLike, SourceLike, Takes, source_of
 from fixturesmith._challenge.result import Challenge
-from fixturesmith._challenge.run import Request, challenging
+from fixturesmith._challenge.run import ChallengeRequest, challenging
 from fixturesmith._core.settings import load_settings
 from fixturesmith._rules.loading import load_rule
 
@@ -33,5 +33,5 @@ def challenge(
     # A Shape has no settings of its own.
     ids += load_settings(opened.shape.name).settled
     opened = replace(opened, settings=opened.settings.overridden({"settled": ids}))
-    with challenging(opened, loaded, Request(all, seconds)) as outcome:
+    with challenging(opened, loaded, ChallengeRequest(all, seconds)) as outcome:
         return outcome.challenge

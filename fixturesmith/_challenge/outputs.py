@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from fixturesmith._challenge.run import Outcome, Question, Request
+from fixturesmith._challenge.run import ChallengeOutcome, ChallengeRequest, Question
 from fixturesmith._core.rows import Row
 from fixturesmith._judge.ledgers import ledger_violations
 from fixturesmith._rules.pytest_file import PytestFile
@@ -11,7 +11,7 @@ from fixturesmith._shape.model import Shape
 _MAX_VALUE_LENGTH = 60
 
 
-def pytest_file(outcome: Outcome, request: Request, shape: Shape) -> str:
+def pytest_file(outcome: ChallengeOutcome, request: ChallengeRequest, shape: Shape) -> str:
     """A test for each answered question, and a skipped one for each that is open."""
     probe = outcome.contest.probe
     file = PytestFile(probe.caller, probe.rule)
@@ -41,7 +41,7 @@ def _cut(text: str) -> str:
     return text if len(text) <= _MAX_VALUE_LENGTH else f"{text[: _MAX_VALUE_LENGTH - 3]}..."
 
 
-def separating_rows(outcome: Outcome) -> tuple[list[Row], list[str]]:
+def separating_rows(outcome: ChallengeOutcome) -> tuple[list[Row], list[str]]:
     """Few rows, as they may be shown, that tell the rule from its rivals; and the ids they miss."""
     contest = outcome.contest
     questions = [question for question in outcome.questions if question.answers]

@@ -28,7 +28,7 @@ _MAX_FIELDS = 6
 
 
 @dataclass(frozen=True)
-class Request:
+class ChallengeRequest:
     # Whether the unlikely rivals are wanted too.
     everything: bool = False
     seconds: float | None = None
@@ -53,7 +53,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ChallengeOutcome:
     challenge: Challenge
     # The open ones, and those that the request names.
     questions: Sequence[Question]
@@ -65,8 +65,11 @@ class Outcome:
 
 @contextmanager
 def challenging(
-    source: Source, rule: Rule, request: Request, on_progress: Callable[[float], object] = bool
-) -> Iterator[Outcome]:
+    source: Source,
+    rule: Rule,
+    request: ChallengeRequest,
+    on_progress: Callable[[float], object] = bool,
+) -> Iterator[ChallengeOutcome]:
     """The outcome of a challenge. The rule can be called for as long as the block lasts."""
     seconds = DEFAULT_SECONDS if request.seconds is None else request.seconds
     if not (isinstance(seconds, int | float) and seconds > 0):
@@ -120,7 +123,7 @@ def challenging(
             settled=[each.rival.id for each in closed],
             notes=[*notes, *_notes(source, contest, table, still_open, ids)],
         )
-        yield Outcome(challenge, questions, tried, contest, disclosure)
+        yield ChallengeOutcome(challenge, questions, tried, contest, disclosure)
 
 
 def _settled_ids(source: Source, rule: Rule) -> set[str]:
@@ -128,7 +131,9 @@ def _settled_ids(source: Source, rule: Rule) -> set[str]:
     return {entry.removeprefix(f"{rule.name} ") for entry in source.settings.settled}
 
 
-def _check_named(request: Request, questions: Sequence[Question], tried: Collection[str]) -> None:
+def _check_named(
+    request: ChallengeRequest, questions: Sequence[Question], tried: Collection[str]
+) -> None:
     for flag, names in (("--right", request.right), ("--wrong", request.wrong)):
         for name in names:
             if name in request.right and name in request.wrong:

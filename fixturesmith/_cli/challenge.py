@@ -56,7 +56,7 @@ def challenge(
     """
     from fixturesmith._challenge.outputs import pytest_file, separating_rows
     from fixturesmith._challenge.result import to_document
-    from fixturesmith._challenge.run import Request, challenging
+    from fixturesmith._challenge.run import ChallengeRequest, challenging
     from fixturesmith._report.challenge import challenge_lines
     from fixturesmith._rules.loading import load_rule
     from fixturesmith._search.output import check_output_name, write_witness
@@ -67,7 +67,7 @@ def challenge(
     opened = load_source(source, {**overrides, "mentioned": loaded.hints.strings})
     if output:
         check_output_name(output, opened.shape.kind)
-    request = Request(everything, seconds, right or (), wrong or ())
+    request = ChallengeRequest(everything, seconds, right or (), wrong or ())
     with (
         terminal.progress("Trying other readings") as on_progress,
         challenging(opened, loaded, request, on_progress) as outcome,

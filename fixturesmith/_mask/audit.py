@@ -14,7 +14,7 @@ from fixturesmith._ledger.parallel import map_parts
 from fixturesmith._ledger.records import Batch, Skip, runs_of_rows
 from fixturesmith._mask.haystack import Haystack, WordIndex
 from fixturesmith._mask.masker import Masker
-from fixturesmith._mask.policy.columns import Column, Place
+from fixturesmith._mask.policy.columns import ColumnTexts, Place
 from fixturesmith._mask.policy.policy import Policy
 from fixturesmith._mask.second_opinion import (
     IDENTIFYING,
@@ -37,7 +37,7 @@ _NAME_PART = re.compile(r"(?<![\w@.-])[A-ZÀ-ÞА-Я][^\W\d_]{3,}(?![\w@])")
 
 
 @dataclass(frozen=True)
-class Finding:
+class AuditFinding:
     file: str
     # The first line of the file that holds the value.
     line: int
@@ -57,8 +57,8 @@ class Audit:
     private_fields: int
     skipped: Sequence[Skip]
     # The values that masking replaces; and those that it keeps, but which may identify someone.
-    leaks: Sequence[Finding]
-    suspects: Sequence[Finding]
+    leaks: Sequence[AuditFinding]
+    suspects: Sequence[AuditFinding]
 
 
 class _Value(NamedTuple):
@@ -89,11 +89,11 @@ def audit_files(
         whole.private |= part.private
         whole.others += part.others
 
-    def findings(values: Iterable[_Value]) -> list[Finding]:
+    def findings(values: Iterable[_Value]) -> list[AuditFinding]:
         # A value is reported once, as its surest kind, however the ledger was split.
         by_text = {each.text: each for each in sorted(values, key=_doubt, reverse=True)}
         found = [
-            Finding(file, line, kind, path and masker.path(path), text)
+            AuditFinding(file, line, kind, path and masker.path(path), text)
             for text, kind, path in by_text.values()
             # A stand-in may by chance be a value from far down a long ledger.
             if not masker.is_stand_in(text)
@@ -148,14 +148,14 @@ def _sift(policy: Policy, words: WordIndex, batches: Iterator[Batch]) -> _Sifted
     return sifted
 
 
-def _sift_keys(column: Column, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+def _sift_keys(column: ColumnTexts, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
     place = column.place
     for key in () if place.path in policy.shape.maps else words.possible(column.keys):
         if spans := policy.key_pieces(place, key).spans:
             sifted.private.add(_Value(key, spans[0].kind, place.path))
 
 
-def _sift_numbers(column: Column, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+def _sift_numbers(column: ColumnTexts, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
     place, treatment = column.place, policy.treatment(column.place)
     is_amount = treatment.hint is Holds.QUANTITIES and not treatment.chosen
     if not column.numbers or treatment.time_layout or is_amount:
@@ -172,7 +172,7 @@ def _sift_numbers(column: Column, policy: Policy, words: WordIndex, sifted: _Sif
             sifted.others[place.path, text] += counts[numbers[text]]
 
 
-def _sift_texts(column: Column, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+def _sift_texts(column: ColumnTexts, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
     place, treatment = column.place, policy.treatment(column.place)
     known = policy.shape.fields.get(place.path)
     has_only_timestamps = known and known.format == "timestamp" and not known.misfits
@@ -217,7 +217,7 @@ def _doubt(value: _Value) -> tuple[bool, str, str]:
     return value.kind in (Kind.NAME, Kind.TEXT, Kind.CHOSEN), value.field or "", value.kind
 
 
-def _without_parts(findings: Iterable[Finding]) -> Iterator[Finding]:
+def _without_parts(findings: Iterable[AuditFinding]) -> Iterator[AuditFinding]:
     """Leave out a surname, say, where the full name is reported on the same line."""
     by_line = defaultdict(list)
     for each in findings:

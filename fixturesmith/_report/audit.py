@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from fixturesmith._core.words import counted, listed
 
 if TYPE_CHECKING:
-    from fixturesmith._mask.audit import Audit, Finding
+    from fixturesmith._mask.audit import Audit, AuditFinding
 
 _MAX_LINES = 30
 
@@ -73,16 +73,16 @@ def audit_json(audit: "Audit", *, show: bool) -> dict[str, Any]:
     }
 
 
-def _finding_json(finding: "Finding", show: bool) -> dict[str, Any]:
+def _finding_json(finding: "AuditFinding", show: bool) -> dict[str, Any]:
     length = len(finding.value)
     return asdict(finding) | {"length": length, "value": finding.value if show else None}
 
 
-def _source(leak: "Finding") -> str:
+def _source(leak: "AuditFinding") -> str:
     return "a title line" if leak.field is None else leak.field or "a key"
 
 
-def _value(leak: "Finding", show: bool) -> str:
+def _value(leak: "AuditFinding", show: bool) -> str:
     """Enough to find the value on its line. A CI log is as public as a commit."""
     if show:
         return leak.value

@@ -45,13 +45,13 @@ class Outline:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Candidate:
+class CandidateRow:
     # In the ledger, from 0.
     number: int
     outline: Outline
 
 
-def candidates(shape: Shape, rows: Mapping[int, Row], kind: str | None) -> list[Candidate]:
+def candidates(shape: Shape, rows: Mapping[int, Row], kind: str | None) -> list[CandidateRow]:
     """`kind` names a field whose values must all be shown, though they are no closed set."""
     outlines: dict[frozenset[Mark], Outline] = {}
     needs_of = cache(lambda *mark: tuple(_needs(shape, *mark)))
@@ -62,7 +62,7 @@ def candidates(shape: Shape, rows: Mapping[int, Row], kind: str | None) -> list[
             shows = frozenset(chain.from_iterable(starmap(needs_of, marks)))
             variant = frozenset((p, kind is NoneType) for p, kind, v in marks if v is not _BLANK)
             outlines[marks] = Outline(shows, variant)
-        found.append(Candidate(number, outlines[marks]))
+        found.append(CandidateRow(number, outlines[marks]))
     return found
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from fixturesmith._sample.candidates import Candidate, Need
+from fixturesmith._sample.candidates import CandidateRow, Need
 from fixturesmith._sample.cover import cover
 from fixturesmith._sample.selection import Selection
 from fixturesmith._traits.catalogue import Findings
@@ -43,7 +43,7 @@ class Choice:
     unshown: list[Trait]
 
 
-def choose(found: Findings, pool: Sequence[Candidate], size: int | None = None) -> Choice:
+def choose(found: Findings, pool: Sequence[CandidateRow], size: int | None = None) -> Choice:
     """Few rows that show every field and trait or, given a size, the best rows of that many."""
     covering = cover(pool)
     limit = size or _row_limit(len(found.table.shape.fields), len(covering))
@@ -113,7 +113,7 @@ def _pad(selection: Selection, spare: list[int], size: int) -> None:
     selection.add(spare[: size - len(selection.rows)])
 
 
-def _spare_rows(pool: Sequence[Candidate], chosen: Collection[int]) -> list[int]:
+def _spare_rows(pool: Sequence[CandidateRow], chosen: Collection[int]) -> list[int]:
     """The other rows: one of each variant that is not shown yet, then the rest in order."""
     variants = Counter(row.outline.variant for row in pool if row.number in chosen)
     novel: list[int] = []

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from fixturesmith._sample.candidates import RANKS, Candidate, Need, Outline
+from fixturesmith._sample.candidates import RANKS, CandidateRow, Need, Outline
 
 
-def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]:
+def cover(pool: Sequence[CandidateRow], most: int | None = None) -> list[CandidateRow]:
     """A greedy set cover or, with `most`, that many rows that show the lowest ranks first.
 
     Rows after the last that shows something new are passed over, and ties go to the earliest row,
     so the choice stays the same while a ledger grows in the same shape.
     """
     unmet: set[Need] = set()
-    firsts: dict[Outline, Candidate] = {}
+    firsts: dict[Outline, CandidateRow] = {}
     enough = 0
     for candidate in pool:
         if candidate.outline not in firsts:
@@ -24,7 +24,7 @@ def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]
                 unmet |= candidate.outline.shows
                 enough = len(firsts)
 
-    def priority(candidate: Candidate) -> tuple[int, ...]:
+    def priority(candidate: CandidateRow) -> tuple[int, ...]:
         shown = candidate.outline.shows & unmet
         if most is None:
             return -len(shown), candidate.number
@@ -34,7 +34,7 @@ def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]
     # A row's worth only falls as others are chosen, so a stale priority is an upper bound.
     heap = [(priority(candidate), candidate) for candidate in islice(firsts.values(), enough)]
     heapq.heapify(heap)
-    chosen: list[Candidate] = []
+    chosen: list[CandidateRow] = []
     while unmet and len(chosen) != most:
         stale, candidate = heapq.heappop(heap)
         if (current := priority(candidate)) != stale:
@@ -45,7 +45,7 @@ def cover(pool: Sequence[Candidate], most: int | None = None) -> list[Candidate]
     return _without_spares(chosen) or list(pool[:1])
 
 
-def _without_spares(chosen: list[Candidate]) -> list[Candidate]:
+def _without_spares(chosen: list[CandidateRow]) -> list[CandidateRow]:
     shown: Counter[Need] = Counter(need for each in chosen for need in each.outline.shows)
     kept = []
     for candidate in chosen:

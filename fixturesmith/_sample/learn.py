@@ -12,7 +12,7 @@ from fixturesmith._infer.survey import Survey, survey
 from fixturesmith._ledger.ledger import Ledger
 from fixturesmith._ledger.records import Record
 from fixturesmith._mask.masker import Masker
-from fixturesmith._sample.candidates import Candidate, candidates
+from fixturesmith._sample.candidates import CandidateRow, candidates
 from fixturesmith._sample.choose import Choice, choose
 from fixturesmith._shape.model import Shape
 from fixturesmith._traits.catalogue import Findings, find_traits
@@ -36,7 +36,7 @@ class Learned:
     raw: Shape
     # The first rows and every rare one, by row number from 0, in order.
     numbered: Mapping[int, Record]
-    pool: Sequence[Candidate]
+    pool: Sequence[CandidateRow]
     found: Findings
     choice: Choice
 
@@ -99,7 +99,7 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
 
 
 def _with_examples(
-    shape: Shape, found: Survey, pool: Sequence[Candidate], choice: Choice, traits: Findings
+    shape: Shape, found: Survey, pool: Sequence[CandidateRow], choice: Choice, traits: Findings
 ) -> Shape:
     """The fixture's rows, and one row of each other variant for as long as there is room."""
     summary = found.summary

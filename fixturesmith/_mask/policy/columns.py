@@ -27,7 +27,7 @@ class Place(NamedTuple):
     key: str = ""
 
 
-class Column(NamedTuple):
+class ColumnTexts(NamedTuple):
     place: Place
     texts: list[str]
     numbers: list[int | float]
@@ -39,7 +39,7 @@ class Column(NamedTuple):
 Entry = Callable[[Place, str], Place]
 
 
-def columns(rows: Sequence[Row], maps: Container[str], entry: Entry) -> Iterator[Column]:
+def columns(rows: Sequence[Row], maps: Container[str], entry: Entry) -> Iterator[ColumnTexts]:
     """Every place with its values, parents first."""
     pending: list[tuple[Place, Sequence[Any]]] = [(Place(paths.ROOT), rows)]
     while pending:
@@ -47,9 +47,9 @@ def columns(rows: Sequence[Row], maps: Container[str], entry: Entry) -> Iterator
         by_type = _by_type(values)
         texts, inside = _split_texts(by_type[str])
         by_key = _by_key(by_type[dict])
-        yield Column(place, texts, by_type[int] + by_type[float], list(by_key))
+        yield ColumnTexts(place, texts, by_type[int] + by_type[float], list(by_key))
         if by_key and place.path in maps:
-            yield Column(Place(place.path, MAP_KEYS), list(chain(*by_type[dict])), [], [])
+            yield ColumnTexts(Place(place.path, MAP_KEYS), list(chain(*by_type[dict])), [], [])
 
         inner: defaultdict[Place, list[Any]] = defaultdict(list)
         for key, found in by_key.items():

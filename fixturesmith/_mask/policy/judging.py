@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from fixturesmith._core import paths
-from fixturesmith._mask.policy.columns import MAP_KEYS, VALUE_KEYS, Column, Place
+from fixturesmith._mask.policy.columns import MAP_KEYS, VALUE_KEYS, ColumnTexts, Place
 from fixturesmith._mask.policy.numbers import are_birth_dates, number_kind
 from fixturesmith._mask.policy.treatment import Terms, Treatment
 from fixturesmith._mask.text import words
@@ -27,7 +27,7 @@ _PLACEHOLDER = re.compile(r"[^\d@]{1,24}")
 _SURELY_SECRET = re.compile(r"(?i)pass|pw|secret|pin|key")
 
 
-def judge(column: Column, shape: Shape) -> Treatment:
+def judge(column: ColumnTexts, shape: Shape) -> Treatment:
     """The treatment of a field about which the user has said nothing."""
     field = None if column.place.key == MAP_KEYS else shape.fields.get(column.place.path)
     distinct = dict.fromkeys(column.texts)

@@ -6,7 +6,7 @@ A field's name is never changed for what some value says: code reads fields by n
 from collections.abc import Container
 
 from fixturesmith._core import paths
-from fixturesmith._mask.policy.columns import Column
+from fixturesmith._mask.policy.columns import ColumnTexts
 from fixturesmith._mask.text.field_names import hint_of_key, names_a_group
 from fixturesmith._mask.text.patterns import private_spans
 from fixturesmith._mask.text.spans import Kind
@@ -23,7 +23,7 @@ def is_plainly_data(key: str) -> bool:
     return bool(kinds)
 
 
-def keys_that_are_people(column: Column, people: Container[str]) -> list[str]:
+def keys_that_are_people(column: ColumnTexts, people: Container[str]) -> list[str]:
     """`users: {"ada": ...}`, or a column for each person. `people` are folded whole values."""
     rare = [key for key in column.keys if not everyday_share(key) and not hint_of_key(key)]
     names = list(filter(is_full_name, rare))

@@ -7,7 +7,7 @@ from statistics import median
 from fixturesmith._core import paths
 from fixturesmith._core.times import parse_time
 from fixturesmith._fields.field import Field
-from fixturesmith._mask.policy.columns import Column
+from fixturesmith._mask.policy.columns import ColumnTexts
 from fixturesmith._mask.text.field_words import Hint, Holds
 from fixturesmith._mask.text.patterns import is_card
 from fixturesmith._mask.text.quantities import is_time, number_text, whole_digits
@@ -36,7 +36,7 @@ _TIME_OF_DAY = re.compile(r"(?<![\d:+-])(?!00:00)\d\d?:\d\d")
 
 
 def number_kind(
-    hint: Hint | None, column: Column, as_text: Sequence[str], shape: Shape
+    hint: Hint | None, column: ColumnTexts, as_text: Sequence[str], shape: Shape
 ) -> Kind | None:
     """What a field's numbers are, if they are private. `as_text` are some of those in strings."""
     path = column.place.path
@@ -58,7 +58,7 @@ def number_kind(
     return Kind.ACCOUNT if hint is not Holds.IDS and _are_ids(digits, shortest) else None
 
 
-def _shortest_id(column: Column, digits: Sequence[str], shape: Shape) -> int:
+def _shortest_id(column: ColumnTexts, digits: Sequence[str], shape: Shape) -> int:
     """From how many digits on a number in a field that says nothing is taken for an id."""
     if column.numbers:
         # Amounts that long seldom recur.

@@ -15,7 +15,14 @@ from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, Scalar
 from fixturesmith._core.settings import Settings
 from fixturesmith._mask.policy.choices import Choices
-from fixturesmith._mask.policy.columns import MAP_KEYS, Column, Place, columns, is_private_key, step
+from fixturesmith._mask.policy.columns import (
+    MAP_KEYS,
+    ColumnTexts,
+    Place,
+    columns,
+    is_private_key,
+    step,
+)
 from fixturesmith._mask.policy.judging import judge
 from fixturesmith._mask.policy.keys import is_plainly_data, keys_that_are_people
 from fixturesmith._mask.policy.mentions import project_mentions
@@ -70,7 +77,7 @@ class Policy:
 
     # Places and their treatments.
 
-    def columns(self, rows: Sequence[Row]) -> Iterator[Column]:
+    def columns(self, rows: Sequence[Row]) -> Iterator[ColumnTexts]:
         return columns(rows, self.shape.maps, self.entry)
 
     def entry(self, place: Place, key: str) -> Place:
@@ -87,10 +94,10 @@ class Policy:
 
     def treatment(self, place: Place) -> Treatment:
         if place not in self._treatments:
-            self._treatments[place] = self._judge(Column(place, [], [], []))
+            self._treatments[place] = self._judge(ColumnTexts(place, [], [], []))
         return self._treatments[place]
 
-    def meet(self, found: Sequence[Column]) -> None:
+    def meet(self, found: Sequence[ColumnTexts]) -> None:
         """Learn the private values of these columns, so that they are masked in others too."""
         for column in found:
             treatment = self.treatment(column.place)
@@ -99,7 +106,7 @@ class Policy:
                 treatment = replace(treatment, text_kind=Kind.TEXT)
             self.values.add_private(column, treatment)
 
-    def _judge(self, column: Column) -> Treatment:
+    def _judge(self, column: ColumnTexts) -> Treatment:
         masks = self._choices.masks(column.place)
         if masks is False:
             return Treatment(kept=True)
@@ -118,7 +125,7 @@ class Policy:
             chosen=True,
         )
 
-    def _find_people_as_keys(self, evidence: Sequence[Column]) -> set[tuple[str, str]]:
+    def _find_people_as_keys(self, evidence: Sequence[ColumnTexts]) -> set[tuple[str, str]]:
         found = set()
         for column in (each for each in evidence if not self.treatment(each.place).kept):
             for key in keys_that_are_people(column, self.values.people):
@@ -126,7 +133,7 @@ class Policy:
                 self.values.add_text(key, Kind.NAME)
         return found
 
-    def _learn_open(self, column: Column) -> None:
+    def _learn_open(self, column: ColumnTexts) -> None:
         place, own = column.place, self._treatments[column.place]
         # `referrer` holds the numbers of `user_id`, and a join on them must still work.
         is_open = not (own.kept or own.number_kind or own.time_layout)

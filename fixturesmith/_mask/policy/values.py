@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from fixturesmith._mask.policy.columns import MAP_KEYS, Column
+from fixturesmith._mask.policy.columns import MAP_KEYS, ColumnTexts
 from fixturesmith._mask.policy.mentions import Mentions
 from fixturesmith._mask.policy.treatment import Reason, Terms, Treatment
 from fixturesmith._mask.text import words
@@ -36,7 +36,7 @@ class ValueIndex:
         self._phrases: set[str] = set()
         self._short_ids: dict[str, Kind] = {}
 
-    def add_private(self, column: Column, treatment: Treatment) -> None:
+    def add_private(self, column: ColumnTexts, treatment: Treatment) -> None:
         """Take in the values of a field that is private by its name, its values or a choice."""
         texts = set(map(str.strip, set(column.texts)))
         self.seen.update(map(fold, texts), column.numbers, map(fold, column.keys))
@@ -71,7 +71,7 @@ class ValueIndex:
             parts = words.letter_runs(folded) if words.is_name_like(text) or text.isalpha() else ()
             self.name_words.update(w for w in parts if len(w) > 3 and not words.is_everyday(w))
 
-    def add_open(self, column: Column, treatment: Treatment) -> None:
+    def add_open(self, column: ColumnTexts, treatment: Treatment) -> None:
         """Take in the values that a field keeps. Call it once all private ones are in."""
         if treatment.kept:  # a reference to a kept id must stay equal to it
             self.open.update(dict.fromkeys(map(fold, map(str.strip, column.texts)), Reason.ASKED))
@@ -119,7 +119,7 @@ class ValueIndex:
             return reason
         return Reason.MENTIONED if folded in self._mentions.strings else None
 
-    def ids_in(self, column: Column) -> Kind | None:
+    def ids_in(self, column: ColumnTexts) -> Kind | None:
         """The kind of the short masked ids that most of a column's numbers are, if they are."""
         if not self._short_ids:
             return None
