@@ -1,8 +1,6 @@
 """Keys and values that turn up in every program, and so say little about which ledger is meant."""
 
-import re
-
-WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
+from fixturesmith._core.names import words_of
 
 KEYS = frozenset(
     """
@@ -49,6 +47,6 @@ HOLDERS = frozenset(
 )
 
 
-def words_of(name: str) -> str:
+def spelt_out(name: str) -> str:
     """`link card` for `link_card` or `linkCard`."""
-    return " ".join(WORD.findall(name)).lower()
+    return " ".join(words_of(name))

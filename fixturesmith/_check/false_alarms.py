@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 from fixturesmith._check.candidates import Candidate
-from fixturesmith._check.common_words import words_of
+from fixturesmith._check.common_words import spelt_out
 from fixturesmith._check.findings import FEW_ROWS
 from fixturesmith._check.identifiers import is_identifier
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import same
+from fixturesmith._fields.meaning import words_in_name
 from fixturesmith._invariants.invariant import Condition
 from fixturesmith._judge.rows import Violation
 from fixturesmith._ledger.positions import UNKNOWN, is_unknown
@@ -111,7 +112,9 @@ class FalseAlarms:
         return False
 
     def _is_on_purpose(self, violation: Violation) -> bool:
-        if violation.invariant.kind == "values" and _MADE_UP.search(words_of(str(violation.value))):
+        if violation.invariant.kind == "values" and _MADE_UP.search(
+            spelt_out(str(violation.value))
+        ):
             return True
         field = self._shape.fields.get(violation.path)
         # The first row of a test has no row before it to refer to.
@@ -119,7 +122,7 @@ class FalseAlarms:
         if is_null and field and field.null and is_identifier(self._shape, field.path):
             return True
         purpose = self._candidate.purpose
-        name = words_of(paths.name(violation.path)).replace(" ", " ?")
+        name = " ?".join(words_in_name(violation.path))
         left_out = rf"\b{_ABSENT} (?:\w+ )?{name}s?\b|\b{name} (?:is )?{_ABSENT}\b"
         return bool(purpose and (_ODD.search(purpose) or (name and re.search(left_out, purpose))))
 
@@ -191,7 +194,7 @@ def kinds_at(shape: Shape, path: str) -> frozenset[str]:
         return frozenset()
     values = [value for value, _ in field.values]
     if not field.tag:
-        is_named = words_of(paths.name(path)).rpartition(" ")[2] in _KIND_WORDS
+        is_named = not _KIND_WORDS.isdisjoint(words_in_name(path)[-1:])
         may_be_tag = is_named or (len(values) > 1 and shape.rows < _ROWS_TO_TELL_TAGS)
         if paths.parent(path) or field.present < shape.rows / 2 or not may_be_tag:
             return frozenset()

@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from fixturesmith._check.common_words import words_of
-from fixturesmith._core import paths
+from fixturesmith._fields.meaning import words_in_name
 from fixturesmith._shape.model import Shape
 
 _ID_WORDS = frozenset({"id", "uuid", "guid", "uid"})
@@ -19,4 +18,4 @@ def is_identifier(shape: Shape, path: str) -> bool:
         if invariant.kind in ("unique", "repeats") and invariant.conditions[0].path == path:
             # When nearly every value repeats, it names a group of rows, such as a session.
             return invariant.kind == "unique" or invariant.support < 0.8 * invariant.of
-    return field.format == "uuid" or words_of(paths.name(path)).rpartition(" ")[2] in _ID_WORDS
+    return field.format == "uuid" or not _ID_WORDS.isdisjoint(words_in_name(path)[-1:])

@@ -14,7 +14,7 @@ from io import BytesIO
 from pathlib import Path
 
 from fixturesmith._check.candidates import Candidate
-from fixturesmith._check.common_words import words_of
+from fixturesmith._check.common_words import spelt_out
 from fixturesmith._check.faults import Fault
 from fixturesmith._check.findings import CODES
 from fixturesmith._check.ignores import IgnoreComment, ignore_comments
@@ -137,7 +137,7 @@ def _items(file: FixtureFile, source: SourceText) -> Iterator[_Item]:
     if data_format is None:
         yield from _python_items(source, file.recogniser)
         return
-    purpose = words_of(file.path.stem)
+    purpose = spelt_out(file.path.stem)
     for each in data_format.scanner.scan(source, file.path.suffix.lower(), file.recogniser.known):
         yield each if isinstance(each, ParseProblem) else Candidate(**vars(each), purpose=purpose)
 

@@ -13,6 +13,7 @@ from fixturesmith._check import common_words
 from fixturesmith._check.candidates import Candidate
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
+from fixturesmith._core.names import split_words, words_of
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.times import parse_time
@@ -148,7 +149,7 @@ def _is_other_source(shape: Shape, columns: dict[str, Field], candidate: Candida
     usual = {key for key, field in columns.items() if field.present == shape.rows}
     holder = candidate.listed_under
     if holder and usual and usual.isdisjoint(row):
-        return common_words.HOLDERS.isdisjoint(common_words.words_of(holder).split())
+        return common_words.HOLDERS.isdisjoint(words_of(holder))
     if not shape.is_tabular:
         return _is_request(columns, usual - row.keys(), row)
     # A later version of an export has more columns. Another export has some in place of others.
@@ -168,7 +169,7 @@ def _is_request(columns: dict[str, Field], lacking: set[str], row: Row) -> bool:
 
 
 def _letters(text: str) -> str:
-    return "".join(common_words.WORD.findall(text)).lower()
+    return "".join(words_of(text))
 
 
 def _weight(
@@ -203,7 +204,7 @@ def _key_weight(key: str) -> float:
     if plain in common_words.KEYS or len(plain) < 3:
         # Capitals are how one particular program spelt the word.
         return _COMMON_KEY * (1.5 if key != key.lower() else 1)
-    return _COINED_KEY if len(common_words.WORD.findall(key)) > 1 else _RARE_WORD
+    return _COINED_KEY if len(split_words(key)) > 1 else _RARE_WORD
 
 
 def _value_weight(shape: Shape, field: Field, value: Any) -> float:
@@ -233,11 +234,7 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
 def _seen_value_weight(field: Field, value: Any) -> float:
     text = str(value).lower()
     if text not in common_words.VALUES and len(text) > 1 and not text.replace(".", "").isdigit():
-        return (
-            _COINED_VALUE
-            if field.tag and len(common_words.WORD.findall(str(value))) > 1
-            else _RARE_VALUE
-        )
+        return _COINED_VALUE if field.tag and len(split_words(str(value))) > 1 else _RARE_VALUE
     is_telling = field.tag and paths.name(field.path).lower() not in common_words.TAGS
     return _COMMON_TAG_VALUE if is_telling and isinstance(value, str) else _COMMON_VALUE
 

@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from fixturesmith._core import paths
+from fixturesmith._core.names import words_of
 from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.times import EPOCH_UNITS, has_clock, parse_time
 from fixturesmith._fields.formats import Formats
@@ -37,14 +38,13 @@ class Meaning(NamedTuple):
     has_gaps: bool = False
 
 
-def words_of(path: str) -> list[str]:
+def words_in_name(path: str) -> list[str]:
     """The words of a field's own name: `input` and `tokens` for `usage.inputTokens`."""
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", paths.name(path))
-    return re.findall(r"[^\W\d_]+", name.lower())
+    return words_of(paths.name(path))
 
 
 def is_named_like_a_key(path: str) -> bool:
-    return any(_KEY_WORD.fullmatch(word) for word in words_of(path)[-1:])
+    return any(_KEY_WORD.fullmatch(word) for word in words_in_name(path)[-1:])
 
 
 def meaning_of(
@@ -69,7 +69,7 @@ def meaning_of(
 
 def _as_time(path: str, span: ValueRange, sample: Iterable[Any]) -> Meaning | None:
     """The meaning of a column of numbers, if they are times."""
-    if not any(map(_TIME_WORD.fullmatch, words_of(path))):
+    if not any(map(_TIME_WORD.fullmatch, words_in_name(path))):
         return None
     (low, lowest), (high, highest) = span.low, span.high
     if low > 0 and str(lowest).startswith("0"):

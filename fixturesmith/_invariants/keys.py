@@ -6,7 +6,7 @@ from typing import Self
 
 from fixturesmith._core import paths
 from fixturesmith._fields.field import Field
-from fixturesmith._fields.meaning import is_named_like_a_key, words_of
+from fixturesmith._fields.meaning import is_named_like_a_key, words_in_name
 from fixturesmith._invariants.chance import is_weak
 from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.invariant import Condition, Invariant
@@ -104,7 +104,7 @@ def _may_be_a_key(field: Field) -> bool:
         return False
     # Without a name to go by, a number is an amount and a closed set is a vocabulary.
     is_text = types == {"string"} and field.format not in ("number", "json")
-    is_reference = words_of(field.path)[-1:] == ["of"]
+    is_reference = words_in_name(field.path)[-1:] == ["of"]
     return is_named_like_a_key(field.path) or is_reference or (is_text and not field.values)
 
 

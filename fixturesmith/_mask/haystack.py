@@ -14,7 +14,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.project_files import project_files, shown_path
 from fixturesmith._core.words import listed
 from fixturesmith._ledger.documents import read_text
-from fixturesmith._mask.text.words import fold, stands_alone, words_of
+from fixturesmith._mask.text.words import fold, folded_words, stands_alone
 
 # How zip, Parquet, PDF, xz, Zstandard, bzip2 and 7z files start, read as Latin-1.
 _ARCHIVES = ("PK\x03\x04", "PAR1", "%PDF", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "BZh91AY", "7z\xbc")
@@ -34,7 +34,7 @@ class WordIndex(set[str | tuple[str, str]]):
     @classmethod
     def of(cls, texts: Iterable[str]) -> "WordIndex":
         index = cls()
-        for words in map(words_of, texts):
+        for words in map(folded_words, texts):
             index.update(words, pairwise(words))
         return index
 
@@ -43,7 +43,7 @@ class WordIndex(set[str | tuple[str, str]]):
         if value.isalnum() and value.isascii():
             return value.lower() in self
         for spelling in _spellings(value):
-            words = words_of(spelling)
+            words = folded_words(spelling)
             if words and self.issuperset(words) and self.issuperset(pairwise(words)):
                 return True
         return False

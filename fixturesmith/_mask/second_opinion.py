@@ -26,7 +26,7 @@ _OLD_DAY = re.compile(r"19\d\d[-/.]\d\d?[-/.]\d\d?(?:T00:00.*)?|\d\d?[-/.]\d\d?[
 
 def is_distinctive(text: str, kind: str, policy: Policy) -> bool:
     """Whether finding a masked value in a file means that it has leaked, and is no chance."""
-    found = words.words_of(text)
+    found = words.folded_words(text)
     if len(set("".join(found))) < 2:  # 0000000
         return False
     if kind in (Kind.EMAIL, Kind.IP) or sum(map(str.isdigit, text)) >= LONG_DIGITS:

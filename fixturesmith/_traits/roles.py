@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from fixturesmith._core import paths
+from fixturesmith._core.names import words_of
 from fixturesmith._fields.field import Field
-from fixturesmith._fields.meaning import is_named_like_a_key
+from fixturesmith._fields.meaning import is_named_like_a_key, words_in_name
 from fixturesmith._invariants.invariant import Condition
 from fixturesmith._traits.table import Table, per_table
 
@@ -77,11 +78,6 @@ def find_roles(table: Table, first: Collection[str] = ()) -> Roles:
     return Roles(**found, open_kind=open_kind, left_out=left_out)
 
 
-def words_of(text: str) -> set[str]:
-    """The words of a name or a value: `amountPaid` and `amount_paid` have the same."""
-    return {word.lower() for word in re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])", text)}
-
-
 @per_table
 def is_prose(table: Table, path: str) -> bool:
     """Whether a field holds sentences, which nobody takes for a key."""
@@ -90,12 +86,12 @@ def is_prose(table: Table, path: str) -> bool:
 
 
 def is_named_like_a_kind(path: str) -> bool:
-    return bool(words_of(paths.name(path)) & _KIND_WORDS)
+    return not _KIND_WORDS.isdisjoint(words_in_name(path))
 
 
 def is_named_like_a_mishap(text: str) -> bool:
     """Whether a name or a value suggests rows that should not count. This only ranks questions."""
-    words = words_of(text)
+    words = set(words_of(text))
     return len(words) <= 3 and any(map(_MISHAP.match, words))
 
 

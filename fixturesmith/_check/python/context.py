@@ -3,7 +3,7 @@
 import ast
 from functools import cached_property
 
-from fixturesmith._check.common_words import words_of
+from fixturesmith._check.common_words import spelt_out
 from fixturesmith._check.python.values import Node, name_of
 from fixturesmith._core.source_text import SourceText
 
@@ -42,7 +42,7 @@ class Module:
             first = min(each.lineno for each in (function, *function.decorator_list))
             if first <= line <= (function.end_lineno or first):
                 summary = (ast.get_docstring(function) or "").partition("\n")[0]
-                return f"{words_of(function.name)}. {words_of(summary)}"
+                return f"{spelt_out(function.name)}. {spelt_out(summary)}"
         return ""
 
     def is_repeated(self, node: Node) -> bool:

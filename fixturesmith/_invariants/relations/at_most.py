@@ -8,7 +8,7 @@ from math import exp, log
 from typing import Self
 
 from fixturesmith._fields.field import Field
-from fixturesmith._fields.meaning import words_of
+from fixturesmith._fields.meaning import words_in_name
 from fixturesmith._invariants.chance import chance_of_at_least
 from fixturesmith._invariants.entries import Entry, Number
 from fixturesmith._invariants.on_values import Memory, Repair, ValueMaker
@@ -58,7 +58,7 @@ class AtMost(Relation):
         return exp(log_chance) * chance_of_at_least(ties, usual_ties)
 
     def is_plausible(self, tested: Sequence[Entry]) -> bool:
-        low_words, high_words = map(words_of, self.paths)
+        low_words, high_words = map(words_in_name, self.paths)
         if tested[0].fields[self.paths[0]].is_time or set(low_words) & set(high_words):
             return True
         return any(low >= high * _CLOSE and high > 1 for low, high in self._pairs(tested))

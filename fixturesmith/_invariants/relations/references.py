@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._fields.field import Field
-from fixturesmith._fields.meaning import words_of
+from fixturesmith._fields.meaning import words_in_name
 from fixturesmith._invariants.chance import chance_within
 from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.invariant import MAX_CHANCE, MIN_ROWS, Condition
@@ -215,7 +215,7 @@ def _may_name(reference: EntryColumn, key: EntryColumn) -> bool:
 
 def _points_to(reference: str, key: str) -> bool:
     """Whether the names say so, as those of `stage_id` and `stage.id`, or `reply_to`, do."""
-    own, named = words_of(reference), words_of(key)
+    own, named = words_in_name(reference), words_in_name(key)
     return own[-len(named) :] == named or not _POINTING_WORDS.isdisjoint(own)
 
 

@@ -34,7 +34,7 @@ from fixturesmith._mask.text import quantities
 from fixturesmith._mask.text.field_words import Holds
 from fixturesmith._mask.text.patterns import is_card, private_spans
 from fixturesmith._mask.text.spans import Kind, Span
-from fixturesmith._mask.text.words import words_of
+from fixturesmith._mask.text.words import folded_words
 from fixturesmith._shape.model import Shape
 
 # Keys such as `user_10442` share one place, or there would be as many places as rows.
@@ -73,7 +73,7 @@ class Policy:
     def field_words(self) -> set[str]:
         """The folded words of the ledger's name and of its fields' names, which all stay."""
         names = filterfalse(self._is_private_path, self.shape.fields)
-        return set(words_of(" ".join([self.shape.name, *names])))
+        return set(folded_words(" ".join([self.shape.name, *names])))
 
     # Places and their treatments.
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 
+from fixturesmith._core.names import split_words
 from fixturesmith._core.times import parse_time
 from fixturesmith._mask.text import words
 from fixturesmith._mask.text.field_words import Hint, Holds
@@ -80,7 +81,7 @@ class Treatment:
             return not (self.is_english and words.has_name_inside(text))
         if self.terms is Terms.WORDS:
             is_compound = _IDENTIFIER.fullmatch(text) and words.everyday_share(text) >= 0.5
-            is_one_word = words.letter_runs(text) == [text]
+            is_one_word = split_words(text) == [text]
             return is_one_word or bool(is_compound) or words.is_plain(text)
         if self.hint is Holds.TERMS:
             return words.is_plain(text)

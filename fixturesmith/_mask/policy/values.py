@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from fixturesmith._core.names import split_words
 from fixturesmith._mask.policy.columns import MAP_KEYS, ColumnTexts
 from fixturesmith._mask.policy.mentions import Mentions
 from fixturesmith._mask.policy.treatment import Reason, Terms, Treatment
@@ -68,7 +69,7 @@ class ValueIndex:
         if kind in (Kind.PERSON, Kind.NAME):
             self.people.add(folded)
         if kind is Kind.PERSON and "@" not in text:
-            parts = words.letter_runs(folded) if words.is_name_like(text) or text.isalpha() else ()
+            parts = split_words(folded) if words.is_name_like(text) or text.isalpha() else ()
             self.name_words.update(w for w in parts if len(w) > 3 and not words.is_everyday(w))
 
     def add_open(self, column: ColumnTexts, treatment: Treatment) -> None:
@@ -98,7 +99,7 @@ class ValueIndex:
         return self._private.get(fold(text))
 
     def has_name(self, text: str) -> bool:
-        return not self.name_words.isdisjoint(map(fold, words.letter_runs(text)))
+        return not self.name_words.isdisjoint(map(fold, split_words(text)))
 
     def is_term(self, text: str) -> bool:
         return fold(text) in self.open and not self.private_kind(text)

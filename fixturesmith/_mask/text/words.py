@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from fixturesmith._core.names import split_words
 from fixturesmith._mask.text.lexicon import EVERYDAY
 
 # Scripts written without spaces, in which a search counts each character as a word.
@@ -16,8 +17,6 @@ TOKEN = re.compile(
     r"[^\s\x00-/:-@\[-`{-\xa9\xab-\xb9\xbb-\xbf×÷"
     r"\u2000-\u206f\u20a0-\u20cf\u3000-\u3004\u3008-\u3020\uff01-\uff0f\uff1a-\uff20]+"
 )
-_LETTERS = re.compile(r"[^\W\d_]+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # Endings that words have and names seldom do. The exceptions are Alfred, Ahmed and Clement.
 _DERIVED = re.compile(
     r"[a-z]{3,}(?:(?<!fr|dr|cr|hm|am|mm)ed|[ts]ion|(?<!cle)ment|ness|ity|able|ible|ive|ful|less|ous|ical"
@@ -40,14 +39,9 @@ def fold(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-def words_of(text: str) -> list[str]:
-    """The folded words of a text."""
+def folded_words(text: str) -> list[str]:
+    """The words of a text as a search compares them: folded, and with their digits."""
     return WORD.findall(fold(text))
-
-
-def letter_runs(text: str) -> list[str]:
-    """The words of a text or of an identifier, without digits: `TaskEnd2` has `Task` and `End`."""
-    return _LETTERS.findall(_CAMEL_HUMP.sub(" ", text))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -60,14 +54,14 @@ def is_everyday(word: str) -> bool:
 
 
 def everyday_share(text: str) -> float:
-    words = [word for word in letter_runs(text) if len(word) > 1 or not word.isascii()]
+    words = [word for word in split_words(text) if len(word) > 1 or not word.isascii()]
     return sum(map(is_everyday, words)) / len(words) if words else 0
 
 
 @lru_cache(maxsize=1 << 12)
 def is_plain(text: str) -> bool:
     """Whether text is only everyday words and short codes: `end_turn`, `POS PURCHASE`, `K7`."""
-    words = letter_runs(text)
+    words = split_words(text)
     if not words or sum(map(str.isdigit, text)) > _MAX_CODE_DIGITS:
         return False
     if _NUMBERED_CODE.fullmatch(text):

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Self
 
 from fixturesmith._core import paths
+from fixturesmith._core.names import words_of
 from fixturesmith._core.words import listed
 from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
@@ -14,7 +15,6 @@ from fixturesmith._traits.roles import (
     is_named_like_a_kind,
     is_named_like_a_mishap,
     values_by_count,
-    words_of,
 )
 from fixturesmith._traits.table import Table, row_of
 from fixturesmith._traits.trait import (
@@ -39,7 +39,7 @@ def _are_alike(one: Any, other: Any) -> bool:
     """Whether two values share a word or, as 200 and 204 do, their hundreds."""
     if type(one) is int and type(other) is int:
         return one // 100 == other // 100 > 0
-    return bool(words_of(str(one)) & words_of(str(other)))
+    return not set(words_of(str(one))).isdisjoint(words_of(str(other)))
 
 
 def _unseen_value(like: Any) -> Any:

@@ -8,10 +8,11 @@ from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._core.times import write_time
+from fixturesmith._fields.meaning import words_in_name
 from fixturesmith._traits.kinds.days import days_of
 from fixturesmith._traits.kinds.repeats import key_evidence, pairs_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
-from fixturesmith._traits.roles import Roles, words_of
+from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import CellId, Table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
 
@@ -26,7 +27,7 @@ def _side_by_side(one: Mapping[CellId, Any], other: Mapping[CellId, Any]) -> lis
 
 
 def _shared_words(one: str, other: str) -> set[str]:
-    return words_of(paths.name(one)) & words_of(paths.name(other))
+    return set(words_in_name(one)) & set(words_in_name(other))
 
 
 def _name_likeness(one: str, other: str) -> float:
