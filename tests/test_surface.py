@@ -30,7 +30,7 @@ FUNCTIONS = {
     fixturesmith.separate: "(source, a, b, *, fixture=None, realism='unseen', takes=None, "
     "via=None, tries=None, seconds=None, no_mask=None)",
     fixturesmith.challenge: "(source, rule, *, settled=(), all=False, takes=None, via=None, "
-    "seconds=None, no_mask=None)",
+    "seconds=None, no_mask=None, allow_effects=False)",
     fixturesmith.assert_separates: "(fixture, a, b, *, reads=None, shape=None, takes=None, "
     "via=None)",
     strategies.rows: "(source, *, where=None, realism='recombined')",
@@ -49,7 +49,8 @@ SETTINGS = f"{READING} {MASKING} no-mask allow rows verify settled ignore paths"
 ON_A_LEDGER = f"{READING} {MASKING} no-header scheduler"
 FLAGS = {
     "sample": f"o output rows where separate verify takes via force no-mask {ON_A_LEDGER}",
-    "challenge": f"all test right wrong o output force takes via seconds no-mask {ON_A_LEDGER}",
+    "challenge": "all test right wrong o output force takes via seconds allow-effects no-mask "
+    f"{ON_A_LEDGER}",
     "shape": f"all html {ON_A_LEDGER}",
     "schema": f"draft {ON_A_LEDGER}",
     "audit": f"against show strict {ON_A_LEDGER}",
@@ -94,7 +95,7 @@ ERROR_CODES = """
     line-too-long too-deep too-many-fields expands-too-far worker-failed cluster-failed
     no-shape damaged-shape newer-shape ambiguous-shape impossible-row impossible-ledger leak
     bad-rule import-failed same-rule rules-always-raise rule-hangs rule-unstable masked-away
-    rule-raises out-of-time
+    rule-raises rule-has-effects out-of-time
     no-difference-found missing-extra parser-refuses cannot-audit bad-python
     bad-mutant no-mutants no-runner no-tests tests-red tests-hang not-loaded cannot-copy
 """

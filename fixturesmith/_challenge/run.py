@@ -35,6 +35,7 @@ class ChallengeRequest:
     # The ids of the rivals that the user holds to be right, and wrong.
     right: Sequence[str] = ()
     wrong: Sequence[str] = ()
+    allow_effects: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ def challenging(
     if not (isinstance(seconds, int | float) and seconds > 0):
         raise Error("bad-argument", f"seconds must be a number above 0, not {seconds!r}.")
     deadline = monotonic() + seconds
-    with calling(source.shape, encoder_of(source), seconds) as caller:
+    guarded = not request.allow_effects
+    with calling(source.shape, encoder_of(source), seconds, guarded=guarded) as caller:
         table = examined_rows(source)
         rule, notes = vetted(source.shape, Probe(caller, rule, table))
         probe = make_probe(source, caller, rule, table)
@@ -212,6 +214,8 @@ def _notes(
             )
     if not contest.is_complete:
         yield "Time ran out before all the other readings were tried. --seconds allows more."
+    if refusals := contest.probe.caller.refusals:
+        yield f"On some other readings the rule was stopped, as {listed(refusals)}."
     if lost := [ids[each] for each in contest.without_witness]:
         yield f"No four rows were found that show the difference for {listed(lost, 3)}."
     if hidden := [each.rival.id for each in asked if each.answers is None]:

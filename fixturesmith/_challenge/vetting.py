@@ -40,6 +40,13 @@ def require_a_count(probe: Probe, table: Table) -> None:
 
 def _require_a_value(shape: Shape, probe: Probe) -> None:
     error = probe.answer(probe.table).error
+    if refusals := probe.caller.refusals:
+        raise Error(
+            "rule-has-effects",
+            f"{probe.rule.name} was stopped, as {listed(refusals)}. It would be called thousands "
+            "of times, on edited rows and with edited code. Name a function that only computes "
+            "or, if that does no harm, add --allow-effects.",
+        )
     if error is None:
         return
     # What it raises on real rows may quote them.

@@ -46,6 +46,9 @@ def challenge(
     seconds: Annotated[
         float | None, Option(metavar="N", help="How long to try the rule (default: 60).")
     ] = None,
+    allow_effects: Annotated[
+        bool, Option("--allow-effects", help="Let the rule use the network and change files.")
+    ] = False,
     as_json: AsJson = False,
     *,
     overrides: Overrides,
@@ -67,7 +70,7 @@ def challenge(
     opened = load_source(source, {**overrides, "mentioned": loaded.hints.strings})
     if output:
         check_output_name(output, opened.shape.kind)
-    request = ChallengeRequest(everything, seconds, right or (), wrong or ())
+    request = ChallengeRequest(everything, seconds, right or (), wrong or (), allow_effects)
     with (
         terminal.progress("Trying other readings") as on_progress,
         challenging(opened, loaded, request, on_progress) as outcome,

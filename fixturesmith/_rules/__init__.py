@@ -6,7 +6,7 @@ Load     loading.py turns a function or the text of a RULE into a `Rule` (rule.p
 Feed     feeder.py gives it a ledger in the form that it takes: rows, a file, a DataFrame
          (frames.py), objects (objects.py, row_classes.py) or a SQL table (sql.py, sql_table.py).
 Call     The `Caller` (caller.py) keeps a rule's output and folder to itself (isolation.py),
-         awaits it (awaiting.py) and stops one that hangs (watchdog.py).
+         awaits it (awaiting.py), and stops one that hangs (watchdog.py) or has effects (guard.py).
 Compare  The `Comparer` (comparer.py) calls two rules, and compares snapshots (snapshots.py).
          whole.py does that on all of a ledger. To say which part of two results differs,
          differences.py compares their outlines (outline.py).

@@ -1,10 +1,12 @@
 """Calling a rule, and what comes of the call."""
 
 import inspect
+import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from fixturesmith._core.errors import Error
@@ -13,6 +15,7 @@ from fixturesmith._core.words import counted
 from fixturesmith._rules.awaiting import awaited
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.feeder import Encode, Feeder
+from fixturesmith._rules.guard import Guard
 from fixturesmith._rules.isolation import Isolation
 from fixturesmith._rules.project_loaders import via_advice, written_annotation
 from fixturesmith._rules.rule import Rule
@@ -54,9 +57,16 @@ class Answer:
 
 @contextmanager
 def calling(
-    shape: Shape | None, encode: Encode | None = None, seconds: float | None = None
+    shape: Shape | None,
+    encode: Encode | None = None,
+    seconds: float | None = None,
+    *,
+    guarded: bool = False,
 ) -> Iterator["Caller"]:
-    """A Caller for any rules over this shape. `seconds` starts its clock."""
+    """A Caller for any rules over this shape. `seconds` starts its clock.
+
+    If it is `guarded`, a rule can't use the network, or change any file but a temporary one.
+    """
     watchdog = Watchdog(max(seconds, 1) if seconds else DEFAULT_TIMEOUT)
     deadline = time.monotonic() + seconds if seconds else None
     with (
@@ -64,7 +74,17 @@ def calling(
         closing(Isolation()) as isolation,
         watchdog.watching(),
     ):
-        yield Caller(feeder, isolation, watchdog, deadline)
+        guard = _guard_of(feeder.scratch) if guarded else None
+        yield Caller(feeder, isolation, watchdog, deadline, guard)
+
+
+def _guard_of(scratch: Path) -> Guard:
+    # A rule may well be a call of `jq`, or of a program in another language.
+    return Guard(
+        lambda path: Path(path).is_relative_to(scratch),
+        "its temporary folder",
+        allows_processes=True,
+    )
 
 
 @dataclass(frozen=True)
@@ -75,6 +95,12 @@ class Caller:
     _isolation: Isolation
     _watchdog: Watchdog
     _deadline: float | None
+    _guard: Guard | None
+
+    @property
+    def refusals(self) -> Sequence[str]:
+        """Why the guard has stopped calls so far."""
+        return self._guard.refusals if self._guard else ()
 
     @property
     def timeout(self) -> float:
@@ -107,15 +133,25 @@ class Caller:
             argument = self.feeder.argument(rule, rows)
             self._watchdog.deadline = time.monotonic() + timeout
             try:
-                if rule.loader:
-                    argument = awaited(rule.loader.function(argument))
-                return _finished(rule.function(argument))
+                with self._guarded(self._guard) if self._guard else nullcontext():
+                    if rule.loader:
+                        argument = awaited(rule.loader.function(argument))
+                    return _finished(rule.function(argument))
             finally:
                 self._watchdog.deadline = None
         except (Hung, KeyboardInterrupt, UnusableRule):
             raise
         except BaseException as error:  # also SystemExit, `pytest.fail` and a cancellation
             return Answer(error=error.with_traceback(None))
+
+    @contextmanager
+    def _guarded(self, guard: Guard) -> Iterator[None]:
+        earlier, tempfile.tempdir = tempfile.tempdir, str(self.feeder.scratch)
+        try:
+            with guard.watching():
+                yield
+        finally:
+            tempfile.tempdir = earlier
 
     def confirm(self, rule: Rule, ledger: Sequence[Row], answer: Answer) -> None:
         """Refuse a rule that gives two answers for one ledger."""

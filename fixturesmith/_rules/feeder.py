@@ -39,9 +39,17 @@ class Feeder:
         return database
 
     @cached_property
-    def _folder(self) -> Path:
+    def scratch(self) -> Path:
+        """A temporary folder, by its real path."""
         folder = TemporaryDirectory(prefix="fixturesmith-", ignore_cleanup_errors=True)
-        return Path(self._resources.enter_context(folder))
+        return Path(self._resources.enter_context(folder)).resolve()
+
+    @cached_property
+    def _folder(self) -> Path:
+        """It holds the ledger alone, since a rule may read all that is in it."""
+        folder = self.scratch / "ledger"
+        folder.mkdir()
+        return folder
 
     def argument(self, rule: Rule, rows: list[Row]) -> Any:
         """What the rule's loader is called with, or its function if it has no loader."""

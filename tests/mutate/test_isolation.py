@@ -5,10 +5,9 @@ import sys
 
 import pytest
 
-from fixturesmith._mutate.record.packing import Refused
-from fixturesmith._mutate.replay.guard import Guard
 from fixturesmith._mutate.runner.copy import Copy
 from fixturesmith._mutate.workspace import Workspace, remove_tree
+from fixturesmith._rules.guard import Guard, Refused
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 
@@ -50,9 +49,9 @@ def test_read_only_files_are_removed_too(project):
 
 def test_a_replay_may_only_change_the_copy(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
-    guard = Guard(Workspace(tmp_path / "home", "project"))
+    guard = Guard(Workspace(tmp_path / "home", "project").holds, "the project")
     inside, outside = str(tmp_path / "home" / "out"), str(tmp_path / "out")
-    guard.check("socket.connect", ())  # between replays, anything goes
+    sys.audit("os.system", "ls")  # between replays, anything goes
     with guard.watching():
         guard.check("open", (outside, "r", os.O_RDONLY))
         guard.check("open", (os.devnull, "w", os.O_WRONLY))

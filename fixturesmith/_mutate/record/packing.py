@@ -24,6 +24,7 @@ from fixturesmith._mutate.record.origins import Origins
 from fixturesmith._mutate.record.slots import copied, kind_of
 from fixturesmith._mutate.record.wrappers import layers, look_up, unwatched
 from fixturesmith._mutate.workspace import Workspace
+from fixturesmith._rules.guard import Refused
 from fixturesmith._rules.outline import is_a, is_mock, is_scalar
 
 _MAX_ITEMS = 100_000
@@ -32,10 +33,6 @@ _MAX_BYTES = 50_000_000
 
 class Unreplayable(Exception):
     """Its text completes the sentence "the call can't be replayed: ..."."""
-
-
-class Refused(BaseException):
-    """The same, from inside a call. It is no Exception, so the user's handlers let it through."""
 
 
 class Uncopied:

@@ -15,11 +15,11 @@ from fixturesmith._mutate.messages import Call, Recording
 from fixturesmith._mutate.record import state
 from fixturesmith._mutate.record.origins import EXTRA, RESULT, SELF
 from fixturesmith._mutate.record.packing import ReadAhead, Unreplayable
-from fixturesmith._mutate.replay.guard import Guard
 from fixturesmith._mutate.replay.unpacking import Made, Unpacker
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
 from fixturesmith._rules.awaiting import awaited
+from fixturesmith._rules.guard import Guard
 from fixturesmith._rules.outline import (
     EXIT_CODE,
     WHOLE,
@@ -46,7 +46,8 @@ class Replayer:
     def __init__(self, recording: Recording, workspace: Workspace) -> None:
         self.calls = recording.calls
         self._recorded_workspace, self._workspace = recording.workspace, workspace
-        self._guard = Guard(workspace)
+        sys.dont_write_bytecode = True
+        self._guard = Guard(workspace.holds, "the project")
         self._outliner = Outliner(str(workspace.path), drain=True)
         # The files that are known to be as a replay needs them.
         self._on_disk: dict[str, bytes] = {}

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from fixturesmith._mutate.messages import OnLedger, Replayed, ReplayJob
-from fixturesmith._mutate.record.packing import Refused, Unreplayable
+from fixturesmith._mutate.record.packing import Unreplayable
 from fixturesmith._mutate.replay.cost import MAX_QUICK_COST, cost_of
 from fixturesmith._mutate.replay.inputs import TiedCall, find_inputs
 from fixturesmith._mutate.replay.real_ledger import on_real_ledger
@@ -19,6 +19,7 @@ from fixturesmith._mutate.replay.search import RowSearch
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
 from fixturesmith._rules.differences import Difference, differences, differing, is_time
+from fixturesmith._rules.guard import Refused
 from fixturesmith._rules.outline import (
     AS_LITERAL,
     FUNCTION,

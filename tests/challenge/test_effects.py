@@ -1,0 +1,96 @@
+"""A challenged rule is kept from the network and from the user's files."""
+
+import socket
+import sqlite3
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+import fixturesmith
+
+ROWS = [{"id": f"o{n}", "cents": n * 37 % 101} for n in range(40)]
+TOTAL = sum(row["cents"] for row in ROWS)
+
+
+@pytest.fixture
+def ledger(project):
+    project.write("orders.jsonl", ROWS)
+    project.write("report.txt", "precious")
+    return "orders.jsonl"
+
+
+def after(effect):
+    def total(rows):
+        effect()
+        return sum(row["cents"] for row in rows)
+
+    return total
+
+
+def write_quietly():
+    with suppress(BaseException):
+        Path("report.txt").write_bytes(b"junk")
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        lambda: Path("report.txt").write_bytes(b"junk"),
+        lambda: Path("report.txt").unlink(),
+        lambda: sqlite3.connect("new.db"),
+        write_quietly,
+    ],
+)
+def test_a_rule_that_changes_a_file_is_stopped_first(ledger, effect):
+    with pytest.raises(fixturesmith.Error, match="--allow-effects") as raised:
+        fixturesmith.challenge(ledger, after(effect))
+    assert raised.value.code == "rule-has-effects"
+    assert Path("report.txt").read_bytes() == b"precious"
+    assert not Path("new.db").exists()
+
+
+def test_a_request_never_reaches_its_server(ledger):
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.socket() as client:
+        with pytest.raises(fixturesmith.Error, match="uses the network"):
+            fixturesmith.challenge(ledger, after(lambda: client.connect(server.getsockname())))
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_what_does_no_harm_is_let_through(ledger):
+    with closing(sqlite3.connect("rates.db")) as database:
+        database.execute("CREATE TABLE rates (rate)")
+
+    def harmless():
+        Path.cwd().mkdir(exist_ok=True)
+        sqlite3.connect("file:rates.db?mode=ro", uri=True).close()
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "cache").write_bytes(b"x")
+
+    async def total(rows):
+        return after(harmless)(rows)
+
+    found = fixturesmith.challenge(ledger, total)
+    assert (found.value, found.notes) == (TOTAL, [])
+
+
+def test_an_effect_on_other_rows_is_stopped_and_noted(ledger):
+    def total(rows):
+        if not all("cents" in row for row in rows):
+            Path("report.txt").write_bytes(b"bad rows")
+        return sum(row.get("cents", 0) for row in rows)
+
+    found = fixturesmith.challenge(ledger, total)
+    assert found.value == TOTAL
+    assert "the rule was stopped, as it changes a file" in found.notes[-1]
+    assert Path("report.txt").read_bytes() == b"precious"
+
+
+def test_effects_can_be_allowed(project, ledger):
+    rule = "pathlib.Path('report.txt').write_text('new') and len(rows)"
+    project.run("challenge", ledger, rule, exits=2)
+    project.run("challenge", ledger, rule, "--allow-effects")
+    assert Path("report.txt").read_bytes() == b"new"
