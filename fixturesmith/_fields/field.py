@@ -57,6 +57,11 @@ class Field:
     def is_time(self) -> bool:
         return self.format in ("timestamp", "date")
 
+    @property
+    def can_be_a_key(self) -> bool:
+        """Whether its values are of a sort that can name things: text or whole numbers."""
+        return not self.is_time and self.types.keys() <= {"string", "integer", "null"}
+
     def has_value(self, value: object) -> bool:
         return any(same(value, seen) for seen, _ in self.values)
 

@@ -22,6 +22,8 @@ _KEY_WORD = re.compile(
     r"ids?|key|ref|reference|hash|sku|seq|sequence|no|nr|number"
     r"|(?:[pu]|uu|gu|tx|user|order|session|request|trace|account|customer|event|item)id"
 )
+# Values in these formats name things, whatever their field is called.
+ID_FORMATS = ("uuid", "hex", "id", "email")
 # Numbers are taken for times only between 1990 and 2100.
 _EPOCH_RANGE = (631_152_000, 4_102_444_800)
 _NOT_SET = (0, -1)

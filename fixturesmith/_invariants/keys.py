@@ -6,7 +6,7 @@ from typing import Self
 
 from fixturesmith._core import paths
 from fixturesmith._fields.field import Field
-from fixturesmith._fields.meaning import is_named_like_a_key, words_in_name
+from fixturesmith._fields.meaning import ID_FORMATS, is_named_like_a_key, words_in_name
 from fixturesmith._invariants.chance import is_weak
 from fixturesmith._invariants.entries import Entry
 from fixturesmith._invariants.invariant import Condition, Invariant
@@ -15,7 +15,7 @@ from fixturesmith._invariants.relation import Relation
 from fixturesmith._invariants.table import EntryTable
 from fixturesmith._invariants.tags import FEW_VALUES
 
-_KEY_FORMATS = ("uuid", "hex", "id", "email", "url")
+_KEY_FORMATS = (*ID_FORMATS, "url")
 
 
 class Repeats(Invariant):
@@ -87,7 +87,7 @@ class UniqueWhen(Relation, Unique):
 
 def key_invariant(field: Field, repeats: int, of: int, *, estimated: bool) -> Invariant | None:
     """That a field which may be a key is unique, or that `repeats` of its values repeat."""
-    if not _may_be_a_key(field):
+    if not _is_worth_checking(field):
         return None
     key = Condition(field.path)
     if repeats and _is_worth_repeating(field, distinct=of - repeats):
@@ -98,10 +98,10 @@ def key_invariant(field: Field, repeats: int, of: int, *, estimated: bool) -> In
     return None
 
 
-def _may_be_a_key(field: Field) -> bool:
-    types = field.types.keys() - {"null"}
-    if field.is_time or field.tag or not types <= {"string", "integer"}:
+def _is_worth_checking(field: Field) -> bool:
+    if field.tag or not field.can_be_a_key:
         return False
+    types = field.types.keys() - {"null"}
     # Without a name to go by, a number is an amount and a closed set is a vocabulary.
     is_text = types == {"string"} and field.format not in ("number", "json")
     is_reference = words_in_name(field.path)[-1:] == ["of"]

@@ -9,11 +9,10 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
 from fixturesmith._fields.field import Field
-from fixturesmith._fields.meaning import is_named_like_a_key
+from fixturesmith._fields.meaning import ID_FORMATS, is_named_like_a_key
 from fixturesmith._invariants.entries import Entry, EntryReader, Number
 from fixturesmith._invariants.invariant import MIN_ROWS, Condition
 
-_ID_FORMATS = ("uuid", "hex", "id", "email")
 # Past these, a field is compared only with its neighbours, so that a wide ledger costs no more
 # for each field than a narrow one.
 _MAX_PAIRS, _MIN_NEIGHBOURS = 1_600, 3
@@ -83,14 +82,13 @@ class EntryColumn:
     @cached_property
     def is_id(self) -> bool:
         """Whether its name or format says that its values name things."""
-        field = self.field
-        if field.is_time or not field.types.keys() <= {"string", "integer", "null"}:
+        if not self.field.can_be_a_key:
             return False
-        return field.format in _ID_FORMATS or is_named_like_a_key(self.path)
+        return self.field.format in ID_FORMATS or is_named_like_a_key(self.path)
 
     @cached_property
-    def is_key(self) -> bool:
-        """Whether rows may be grouped by it. Amounts and times repeat only by chance."""
+    def can_group_rows(self) -> bool:
+        """Whether it is an id, or short text that recurs. Amounts and times repeat by chance."""
         field = self.field
         if self.is_id:
             return True
@@ -117,9 +115,9 @@ class EntryTable:
             while holder:
                 for path, value in holder.values.items():
                     if value is not None:
-                        column = columns.get(path) or columns.setdefault(
-                            path, EntryColumn(fields[path])
-                        )
+                        column = columns.get(path)
+                        if column is None:
+                            column = columns[path] = EntryColumn(fields[path])
                         column.entries.append(entry)
                         column.values.append(value)
                 holder = holder.outer
@@ -178,7 +176,7 @@ class EntryTable:
         keys = []
         for column in self.columns:
             # Among the few rows of one kind, any word goes with much else.
-            is_key = column.is_id if self.when else column.is_key
+            is_key = column.is_id if self.when else column.can_group_rows
             if is_key and 1 < len(column.counts) < len(column.entries) - 1:
                 keys.append(column)
         keys.sort(key=lambda column: (not column.is_id, -len(column.entries)))

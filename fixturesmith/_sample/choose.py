@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fixturesmith._sample.candidates import CandidateRow, Need
 from fixturesmith._sample.cover import cover
 from fixturesmith._sample.selection import Selection
-from fixturesmith._traits.catalogue import Findings
+from fixturesmith._traits.catalogue import FoundTraits
 from fixturesmith._traits.kinds.categories import CategoryValue
 from fixturesmith._traits.kinds.references import Reference, named_rows
 from fixturesmith._traits.trait import NOTABLE, Trait
@@ -43,7 +43,7 @@ class Choice:
     unshown: list[Trait]
 
 
-def choose(found: Findings, pool: Sequence[CandidateRow], size: int | None = None) -> Choice:
+def choose(found: FoundTraits, pool: Sequence[CandidateRow], size: int | None = None) -> Choice:
     """Few rows that show every field and trait or, given a size, the best rows of that many."""
     covering = cover(pool)
     limit = size or _row_limit(len(found.table.shape.fields), len(covering))

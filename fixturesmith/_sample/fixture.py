@@ -12,7 +12,7 @@ from fixturesmith._ledger.writing import encode_rows
 from fixturesmith._sample.choose import Choice, choose
 from fixturesmith._sample.learn import Learned, learn
 from fixturesmith._sample.where import Narrowed
-from fixturesmith._traits.catalogue import Findings
+from fixturesmith._traits.catalogue import FoundTraits
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import NOTABLE, groups_of
 
@@ -69,7 +69,7 @@ def _cuts(learned: Learned, rows: Sequence[Row]) -> Iterator[str]:
         yield f"With rows left out, this no longer holds in the fixture: {listed(cut, 3)}."
 
 
-def _masked_away(learned: Learned, found: Findings, real: Table, masked: Table) -> Iterator[str]:
+def _masked_away(learned: Learned, found: FoundTraits, real: Table, masked: Table) -> Iterator[str]:
     """A note on the traits that the real rows show and the masked ones don't."""
     lost = []
     for trait in found.traits:

@@ -15,7 +15,7 @@ from fixturesmith._mask.masker import Masker
 from fixturesmith._sample.candidates import CandidateRow, candidates
 from fixturesmith._sample.choose import Choice, choose
 from fixturesmith._shape.model import Shape
-from fixturesmith._traits.catalogue import Findings, find_traits
+from fixturesmith._traits.catalogue import FoundTraits, find_traits
 from fixturesmith._traits.stored import TraitMasker, store
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Group, Trait, groups_of
@@ -37,7 +37,7 @@ class Learned:
     # The first rows and every rare one, by row number from 0, in order.
     numbered: Mapping[int, Record]
     pool: Sequence[CandidateRow]
-    found: Findings
+    found: FoundTraits
     choice: Choice
 
     @cached_property
@@ -99,7 +99,7 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
 
 
 def _with_examples(
-    shape: Shape, found: Survey, pool: Sequence[CandidateRow], choice: Choice, traits: Findings
+    shape: Shape, found: Survey, pool: Sequence[CandidateRow], choice: Choice, traits: FoundTraits
 ) -> Shape:
     """The fixture's rows, and one row of each other variant for as long as there is room."""
     summary = found.summary
@@ -140,7 +140,7 @@ def _with_examples(
     )
 
 
-def _groups_to_store(found: Findings, choice: Choice) -> dict[Trait, Group]:
+def _groups_to_store(found: FoundTraits, choice: Choice) -> dict[Trait, Group]:
     """For each trait, rows that show it: the fixture's if it has them."""
     stored = {}
     for trait in found.traits:

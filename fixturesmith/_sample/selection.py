@@ -6,7 +6,7 @@ from itertools import chain, islice
 from math import inf
 
 from fixturesmith._sample.candidates import CandidateRow, Need
-from fixturesmith._traits.catalogue import Findings
+from fixturesmith._traits.catalogue import FoundTraits
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Group, Trait, count_ties, groups_of
 
@@ -19,7 +19,9 @@ _MAX_TRIED = 30
 
 
 class Selection:
-    def __init__(self, found: Findings, pool: Sequence[CandidateRow], rows: Iterable[int]) -> None:
+    def __init__(
+        self, found: FoundTraits, pool: Sequence[CandidateRow], rows: Iterable[int]
+    ) -> None:
         self.found = found
         self.needs = {row.number: row.outline.shows for row in pool}
         self.times_shown: Counter[Need] = Counter()

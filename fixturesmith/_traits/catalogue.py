@@ -63,6 +63,7 @@ _CLASSES: tuple[type[Trait], ...] = (
 )
 KINDS = {each.kind: each for each in _CLASSES}
 
+# Each trait of a kind weighs less than the one before, so that the first few are varied.
 _DISCOUNT = 0.8
 # Traits are shown again for the values of this many categories. All but the first must be small.
 _MAX_CATEGORIES = 3
@@ -77,7 +78,7 @@ _KindOfRow = tuple[tuple[Condition, ...], int]
 
 
 @dataclass(frozen=True)
-class Findings:
+class FoundTraits:
     """The traits of a table, the likeliest to trip a count first."""
 
     table: Table
@@ -112,7 +113,7 @@ def _narrowed(
                 yield replace(trait, when=when), rows
 
 
-def find_traits(table: Table, first: Collection[str] = ()) -> Findings:
+def find_traits(table: Table, first: Collection[str] = ()) -> FoundTraits:
     """Search a table. The fields in `first` are searched even if it is too wide for all."""
     roles = find_roles(table, first)
     weights: dict[Trait, float] = {}
@@ -121,10 +122,9 @@ def find_traits(table: Table, first: Collection[str] = ()) -> Findings:
         if first:
             proposed.sort(key=lambda trait: sum(path not in first for path in trait.paths[:2]))
         shown = (trait for trait in proposed if groups_of(table, trait))
-        # Each of a kind weighs less than the one before, so that the first few are varied.
         for place, trait in enumerate(islice(shown, kind.limit)):
             weights[trait] = kind.importance * trait.evidence * _DISCOUNT**place
-    return Findings(table, roles, sorted(weights, key=lambda trait: -weights[trait]))
+    return FoundTraits(table, roles, sorted(weights, key=lambda trait: -weights[trait]))
 
 
 def _kinds_of_row(table: Table, roles: Roles) -> Iterator[_KindOfRow]:
@@ -138,7 +138,9 @@ def _kinds_of_row(table: Table, roles: Roles) -> Iterator[_KindOfRow]:
     if len(typical) > 1:
         yield typical, MAIN_KINDS
     for place, each in enumerate(values):
-        yield from (((condition,), ALL_KINDS if place else MAIN_KINDS) for condition in each)
+        level = MAIN_KINDS if place == 0 else ALL_KINDS
+        for condition in each:
+            yield (condition,), level
     for path in islice(_optional_fields(table, roles), _MAX_OPTIONAL_FIELDS):
         yield (Condition(path, not_null=True),), ALL_KINDS
         yield (Condition(path, values=(None,)),), ALL_KINDS
@@ -153,8 +155,7 @@ def _optional_fields(table: Table, roles: Roles) -> Iterator[str]:
             continue
         having = table.where((Condition(path, not_null=True),)).rows.keys()
         kinds_with = {kinds.get(number) for number in having}
-        if having not in seen and any(
-            kinds.get(n) in kinds_with for n in table.rows.keys() - having
-        ):
+        kinds_without = {kinds.get(number) for number in table.rows.keys() - having}
+        if having not in seen and kinds_with & kinds_without:
             seen.append(having)
             yield path

@@ -108,22 +108,23 @@ def _holds_scalars(field: Field) -> bool:
 
 
 def _roles_of(table: Table, field: Field) -> list[str]:
-    in_row = not paths.scope(field.path)
     if not table.filled(field.path):
         return []
+    in_row = not paths.scope(field.path)
     if field.is_time:
-        return ["times"] * in_row
-    roles = ["categories"] * (len(field.values) > 1)
+        return ["times"] if in_row else []
     if not field.values and is_named_like_a_kind(field.path) and _has_few_values(table, field):
         return ["categories"]
+    roles = ["categories"] if len(field.values) > 1 else []
     if "boolean" in field.types or field.tag:
         return roles
     is_number = field.format == "number" or "string" not in field.types
-    if is_named_like_a_key(field.path) or (is_number and _is_a_serial(table, field.path)):
-        return roles + ["keys"] * in_row
-    if is_number:
-        return [*roles, "amounts"]
-    return roles + ["keys"] * (in_row and not field.values)
+    is_id = is_named_like_a_key(field.path) or (is_number and _is_a_serial(table, field.path))
+    if is_number and not is_id:
+        roles.append("amounts")
+    elif in_row and (is_id or not field.values):
+        roles.append("keys")
+    return roles
 
 
 def _has_few_values(table: Table, field: Field) -> bool:
@@ -154,9 +155,9 @@ def _kind_without_a_closed_set(table: Table, fields: Sequence[Field]) -> str | N
         is_plain_text = field.types.keys() == {"string"} and not (field.format or field.values)
         if not is_plain_text or paths.parent(field.path) or field.present < 0.9 * table.shape.rows:
             continue
-        kinds = len(table.cells_by_value(field.path))
         if not _has_few_values(table, field):
             continue
+        kinds = len(table.cells_by_value(field.path))
         if is_named_like_a_kind(field.path):
             options.append((0, kinds, field.path))
         elif any(_decides(table, field.path, other) for other in optional[:20]):

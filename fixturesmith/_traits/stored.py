@@ -53,7 +53,7 @@ class TraitMasker:
     mask_path: Callable[[str], str]
 
     def trait(self, trait: AnyTrait) -> AnyTrait:
-        sides, when = (tuple(map(self.side, each)) for each in (trait.sides, trait.when))
+        sides, when = tuple(map(self.side, trait.sides)), tuple(map(self.side, trait.when))
         return replace(trait, sides=sides, when=when)
 
     def side(self, side: Condition) -> Condition:

@@ -1,4 +1,4 @@
-"""Rows as columns, each made when it is first asked for."""
+"""The rows that traits are found in, as columns that are made when they are first asked for."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
@@ -105,9 +105,8 @@ class Table:
         if last.values and last.values[0] is not None:
             cells = table.cells_by_value(last.path).get(last.values[0], ())
             return self.only({row_of(cell) for cell in cells})
-        having = {
-            row_of(c) for c, v in table.values(last.path).items() if v is not None and v != ""
-        }
+        values = table.values(last.path)
+        having = {row_of(cell) for cell, value in values.items() if value not in (None, "")}
         return table.without(having) if last.values else table.only(having)
 
     @column

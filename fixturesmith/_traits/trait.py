@@ -26,7 +26,7 @@ NO_KINDS, MAIN_KINDS, ALL_KINDS = range(3)
 
 @dataclass(frozen=True)
 class Trait(ABC):
-    """Something in a ledger on which two reasonable ways of counting part.
+    """Something in a ledger on which two reasonable ways of counting disagree.
 
     Every method that takes a table works on any rows: the ledger's, a fixture's or a witness's.
     """
@@ -46,6 +46,7 @@ class Trait(ABC):
     sides: tuple[Condition, ...]
     # From 0 to 1, in coarse steps, so that a few more rows seldom change it.
     evidence: float = field(default=1.0, compare=False)
+    # A number whose meaning is the kind's own, such as the minutes between two time zones.
     detail: int = 0
     # The kind of row that it is narrowed to. Callers pass `table.where(trait.when)`.
     when: tuple[Condition, ...] = ()
@@ -89,7 +90,7 @@ class Trait(ABC):
         return self.tallies(table)
 
     def additions(self, table: Table, chosen: Collection[int]) -> Iterable[Group]:
-        """Rows that may make the tallies part, if they are added to the chosen ones."""
+        """Rows that may make the tallies differ, if they are added to the chosen ones."""
         return groups_of(table, self)
 
     def can_be_narrowed_by(self, path: str) -> bool:
@@ -112,7 +113,9 @@ class Trait(ABC):
         return self._hash  # traits are looked up many thousand times
 
     def __str__(self) -> str:
-        return f"{self.sentence()} (in {_describe(self.when)})" if self.when else self.sentence()
+        if self.when:
+            return f"{self.sentence()} (in {_describe(self.when)})"
+        return self.sentence()
 
 
 def _describe(conditions: Sequence[Condition]) -> str:
@@ -140,6 +143,7 @@ def count_ties(here: Tallies, in_ledger: Tallies) -> Counter[Any]:
         for place, value in enumerate(ours):
             places.setdefault(value, []).append(place)
         for tied in places.values():
-            rightly = sum(comb(n, 2) for n in Counter(real[place] for place in tied).values())
-            ties[name, *tied] = comb(len(tied), 2) - rightly
-    return +ties
+            real_values = Counter(real[place] for place in tied)
+            tied_in_ledger = sum(comb(count, 2) for count in real_values.values())
+            ties[name, *tied] = comb(len(tied), 2) - tied_in_ledger
+    return +ties  # without the zeros

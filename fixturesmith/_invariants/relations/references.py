@@ -49,7 +49,7 @@ class RefersTo(Relation):
         cls, table: EntryTable, reference: EntryColumn, key: EntryColumn
     ) -> Iterator[Self]:
         """One field holds both, as an item and its order each have `order_id`."""
-        if table.when is None or not key.is_key:
+        if table.when is None or not key.can_group_rows:
             return
         tag = table.when.path
         kind = key.firsts[reference.values[0]].value(tag)

@@ -16,14 +16,8 @@ from fixturesmith._traits.roles import (
     is_named_like_a_mishap,
     values_by_count,
 )
-from fixturesmith._traits.table import Table, row_of
-from fixturesmith._traits.trait import (
-    MAIN_KINDS,
-    NOTABLE,
-    Group,
-    Tallies,
-    Trait,
-)
+from fixturesmith._traits.table import CellId, Table, row_of
+from fixturesmith._traits.trait import MAIN_KINDS, NOTABLE, Group, Tallies, Trait
 
 _RARE = 0.15
 # These words only rank questions.
@@ -32,7 +26,10 @@ _GOES_THE_OTHER_WAY = re.compile("refund|return|revers|chargeback|^credit$|^debi
 
 def _relabelled(path: str, old: Sequence[Any], new: Any, table: Table) -> Table:
     cells = table.cells_by_value(path)
-    return table.with_values(path, {cell: new for value in old for cell in cells.get(value, ())})
+    changes: dict[CellId, Any] = {}
+    for value in old:
+        changes |= dict.fromkeys(cells.get(value, ()), new)
+    return table.with_values(path, changes)
 
 
 def _are_alike(one: Any, other: Any) -> bool:
@@ -47,7 +44,10 @@ def _unseen_value(like: Any) -> Any:
 
 
 class CategoryValue(Trait):
-    """Sides: the category with its value, and then perhaps an amount that must not be zero."""
+    """Some rows have one value of a category.
+
+    Sides: the category with its value, and then perhaps an amount that must not be zero.
+    """
 
     kind = "rare-value"
     importance = 0.8
@@ -57,7 +57,7 @@ class CategoryValue(Trait):
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
         for path in roles.categories:
-            if path in roles.amounts and table.numbers(path).keys() and _is_measure(table, path):
+            if path in roles.amounts and table.numbers(path) and _is_measure(table, path):
                 continue
             cells, rows = table.cells_by_value(path), len(table.filled(path))
             commonest = max(map(len, cells.values()), default=0)
@@ -81,7 +81,7 @@ class CategoryValue(Trait):
     def tallies(self, table: Table) -> Tallies:
         numbers = [number for (number,) in self.groups(table)]
         found = {"rows": (0, len(numbers))}
-        for amounts in (table.numbers(side.path) for side in self.sides[1:]):
+        for amounts in map(table.numbers, self.paths[1:]):
             found["with an amount"] = (0, sum(bool(amounts.get(number)) for number in numbers))
         return found
 
@@ -95,6 +95,9 @@ class CategoryValue(Trait):
         else:
             yield from self._set_apart(table, rule)
 
+    def _without_it(self, table: Table) -> Table:
+        return table.without(table.where(self.sides[:1]).rows)
+
     def _as_another_value(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         """A value that the rule does not name goes with the others that it does not name."""
         path, value = self.paths[0], self._value
@@ -107,7 +110,7 @@ class CategoryValue(Trait):
         if value in named:
             return
         # `!= "failed"` counts whatever its author has not heard of.
-        is_counted = rule.is_changed_by(lambda rows: rows.without(rows.where(self.sides[:1]).rows))
+        is_counted = rule.is_changed_by(self._without_it)
         for other in named[:3]:
             likelihood = 0.6 * self.evidence + 0.3 * is_counted + 0.15 * is_named_like_a_kind(path)
             alike = [each for each in unnamed if _are_alike(each, other)]
@@ -143,20 +146,21 @@ class CategoryValue(Trait):
         if is_named_like_a_mishap(text) and not is_commonest:
             likelihood = 0.4 + 0.4 * self.evidence
 
-        def without(rows: Table) -> Table:
-            return rows.without(rows.where((side,)).rows)
-
         def net(count: Count, rows: Table) -> object:
-            return combined([count(without(rows)), count(rows.where((side,)))], sign=-1)
+            return combined([count(self._without_it(rows)), count(rows.where((side,)))], sign=-1)
 
         question = f"Your rule does not look at {path}. Should such rows be left out?"
-        yield Reading("leave-out", str(side), question, likelihood, edited(without))
+        yield Reading("leave-out", str(side), question, likelihood, edited(self._without_it))
         if is_commonest and len(table.cells_by_value(path)) > 2:
             share = len(table.where((side,))) / len(table)
             question = f"Your rule does not look at {path}. Should only such rows count?"
             recount = edited(lambda rows: rows.where((side,)))
             yield Reading("only", str(side), question, 0.45 if share > 0.7 else 0.15, recount)
-        if rule.is_additive and _GOES_THE_OTHER_WAY.search(text) and rule.is_lowered_by(without):
+        if (
+            rule.is_additive
+            and _GOES_THE_OTHER_WAY.search(text)
+            and rule.is_lowered_by(self._without_it)
+        ):
             question = "Your rule adds such rows. Should they be taken off?"
             yield Reading("take-off", str(side), question, 0.7, net)
 

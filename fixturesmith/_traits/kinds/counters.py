@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import Self
 
-from fixturesmith._traits.kinds.repeats import pairs_of, runs_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.runs import pairs_of, runs_of
 from fixturesmith._traits.table import CellId, Table
 from fixturesmith._traits.trait import Group, Trait
 
@@ -15,14 +15,14 @@ _ROWS_JUDGED = 600
 
 
 def _steps(table: Table, amount: str, key: str = "") -> list[tuple[int, int, float]]:
-    """Each two rows in a row, of one key, and how much the amount rose between them."""
+    """Each two neighbouring rows of one key, and how much the amount rose between them."""
     amounts = table.numbers(amount)
     pairs = pairs_of(table, key, amount)
     return [(a, b, amounts[b] - amounts[a]) for a, b in pairs if a in amounts and b in amounts]
 
 
 class Cumulative(Trait):
-    """Sides: the amount and, if it runs for each value of a key, that key."""
+    """An amount keeps rising. Sides: the amount and, if it rises for each value of a key, that."""
 
     kind = "running-total"
     importance = 0.85
@@ -36,16 +36,19 @@ class Cumulative(Trait):
                 continue
             options = []
             for key in ("", *roles.keys, *roles.row_categories):
-                changes = [rise for _, _, rise in _steps(early, amount, key) if key != amount]
+                if key == amount:
+                    continue
+                changes = [rise for _, _, rise in _steps(early, amount, key)]
                 rises, falls = sum(c > 0 for c in changes), sum(c < 0 for c in changes)
                 if rises >= max(_MIN_RISES, 6 * falls):
                     options.append((falls / rises, -rises, key))
             if options:
-                yield cls.of(*filter(None, (amount, min(options)[-1])))
+                _, _, key = min(options)
+                yield cls.of(amount, key) if key else cls.of(amount)
 
     @property
     def _key(self) -> str:
-        return "".join(self.paths[1:])
+        return self.paths[1] if self.paths[1:] else ""
 
     def groups(self, table: Table) -> Iterable[Group]:
         amounts = table.numbers(self.paths[0])
@@ -68,6 +71,8 @@ class Cumulative(Trait):
 
 
 class CounterReset(Cumulative):
+    """A running total falls back, as when a process restarts."""
+
     kind = "counter-reset"
 
     def groups(self, table: Table) -> Iterable[Group]:

@@ -5,21 +5,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Self
 
 from fixturesmith._core.times import write_time
-from fixturesmith._traits.kinds.repeats import key_evidence, runs_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.runs import key_evidence, neighbours, runs_of
 from fixturesmith._traits.table import Table, per_table
-from fixturesmith._traits.trait import (
-    MAIN_KINDS,
-    NOTABLE,
-    Group,
-    Tallies,
-    Trait,
-)
+from fixturesmith._traits.trait import MAIN_KINDS, NOTABLE, Group, Tallies, Trait
 
 _HOUR = 60
 _DAY = 24 * _HOUR
@@ -51,10 +45,10 @@ def _zone_name(minutes: int) -> str:
 def _shifted(path: str, minutes: float, table: Table) -> Table:
     layout, texts = table.shape.fields[path].layout or "", table.filled(path)
     change = timedelta(minutes=minutes)
-    moments = table.moments(path).items()
-    return table.with_values(
-        path, {n: write_time(m + change, layout, texts[n]) for n, m in moments}
-    )
+    values = {}
+    for number, moment in table.moments(path).items():
+        values[number] = write_time(moment + change, layout, texts[number])
+    return table.with_values(path, values)
 
 
 def _in_utc(path: str, keep_wall_time: bool, table: Table) -> Table:
@@ -64,7 +58,8 @@ def _in_utc(path: str, keep_wall_time: bool, table: Table) -> Table:
     for number, moment in table.moments(path).items():
         if _offset(moment):
             like = _OFFSET.sub(r"+00\g<1>00", texts[number])
-            moment = moment.replace(tzinfo=UTC) if keep_wall_time else moment
+            if keep_wall_time:
+                moment = moment.replace(tzinfo=UTC)
             values[number] = write_time(moment, layout, like)
     return table.with_values(path, values)
 
@@ -72,15 +67,19 @@ def _in_utc(path: str, keep_wall_time: bool, table: Table) -> Table:
 def _with_keys(table: Table, roles: Roles, path: str) -> Iterator[tuple[str, ...]]:
     """A time alone, and with the first key that repeats: users per day need both in two rows."""
     yield (path,)
-    keys = (key for key in roles.keys if key_evidence(table, key) > 0.1)
-    yield from ((path, key) for key in islice(keys, 1))
+    for key in roles.keys:
+        if key_evidence(table, key) > 0.1:
+            yield path, key
+            return
 
 
 def _next_in_time(table: Table, path: str, key: str = "") -> list[tuple[int, int]]:
     """Each row with the one that follows it in time, among those with the same key."""
     times = table.seconds(path)
-    runs = ([n for n in run if n in times] for run in runs_of(table, key, path))
-    return [pair for run in runs for pair in pairwise(sorted(run, key=times.__getitem__))]
+    runs = []
+    for run in runs_of(table, key, path):
+        runs.append(sorted((n for n in run if n in times), key=times.__getitem__))
+    return list(neighbours(runs))
 
 
 def _for_one(key: Sequence[str]) -> str:
@@ -108,6 +107,8 @@ def _utc_readings(path: str, rule: RuleProbe, likelihood: float) -> Iterator[Rea
 
 
 class SameDay(Trait):
+    """Two rows on one day, which tell a count of days from a count of rows."""
+
     kind = "same-day"
     importance = 0.5
     limit = 2
@@ -116,7 +117,8 @@ class SameDay(Trait):
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
         for path in roles.times:
-            yield from (cls.of(*fields, evidence=0.4) for fields in _with_keys(table, roles, path))
+            for fields in _with_keys(table, roles, path):
+                yield cls.of(*fields, evidence=0.4)
 
     def groups(self, table: Table) -> Iterable[Group]:
         days = days_of(table, self.paths[0], 0)
@@ -128,7 +130,10 @@ class SameDay(Trait):
 
 
 class Midnight(Trait):
-    """`detail` is the minutes between the times as written and those of another likely zone."""
+    """Two rows that are on one day or on two, depending on the time zone.
+
+    `detail` is the minutes between the times as written and those of another likely zone.
+    """
 
     kind = "midnight"
     limit = 3
@@ -163,13 +168,15 @@ class Midnight(Trait):
         return [tuple(sorted(pair)) for pair in found]
 
     def tallies(self, table: Table) -> Tallies:
+        if self.when:
+            return super().tallies(table)
         path = self.paths[0]
         keys = table.filled(self.paths[1]) if self.paths[1:] else {}
-        days = [
-            len({(keys.get(number), day) for number, day in days_of(table, path, shift).items()})
-            for shift in (0, self.detail)
-        ]
-        return {**super().tallies(table), **({} if self.when else {"days": days})}
+        counts = []
+        for shift in (0, self.detail):
+            days = days_of(table, path, shift)
+            counts.append(len({(keys.get(number), day) for number, day in days.items()}))
+        return {**super().tallies(table), "days": counts}
 
     def sentence(self) -> str:
         values = f"close values of {self.paths[0]}{_for_one(self.paths[1:])}"
@@ -212,24 +219,31 @@ def _offset_by_quiet_hours(moments: Sequence[datetime]) -> int | None:
 
 
 class TwoOffsets(Trait):
+    """Times with different UTC offsets, whose text neither sorts nor falls into days as they do."""
+
     kind = "two-offsets"
     limit = 3
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
         for path in roles.times:
-            yield from (cls.of(*fields) for fields in _with_keys(table, roles, path))
+            for fields in _with_keys(table, roles, path):
+                yield cls.of(*fields)
 
-    def _neighbours(self, table: Table) -> tuple[list[Group], list[Group]]:
+    def _offset_changes(self, table: Table) -> tuple[list[Group], list[Group]]:
         """Neighbours in time with two offsets: those whose text sorts wrongly, and the rest."""
         moments = table.moments(self.paths[0])
         misleading: list[Group] = []
         others: list[Group] = []
-        if len({moment.tzinfo for moment in moments.values()}) > 1:
-            for a, b in _next_in_time(table, *self.paths):
-                if _offset(moments[a]) != _offset(moments[b]):
-                    is_reversed = moments[a].replace(tzinfo=None) > moments[b].replace(tzinfo=None)
-                    (misleading if is_reversed else others).append(tuple(sorted((a, b))))
+        if len({moment.tzinfo for moment in moments.values()}) < 2:
+            return misleading, others
+        for a, b in _next_in_time(table, *self.paths):
+            if _offset(moments[a]) == _offset(moments[b]):
+                continue
+            if moments[a].replace(tzinfo=None) > moments[b].replace(tzinfo=None):
+                misleading.append(tuple(sorted((a, b))))
+            else:
+                others.append(tuple(sorted((a, b))))
         return misleading, others
 
     def _on_another_day(self, table: Table) -> dict[int, list[Group]]:
@@ -242,13 +256,13 @@ class TwoOffsets(Trait):
         return found
 
     def groups(self, table: Table) -> Iterable[Group]:
-        misleading, others = self._neighbours(table)
+        misleading, others = self._offset_changes(table)
         return misleading + others
 
     def tallies(self, table: Table) -> Tallies:
         return {
             **super().tallies(table),
-            "order": (0, len(self._neighbours(table)[0])),
+            "order": (0, len(self._offset_changes(table)[0])),
             **{offset: (0, len(rows)) for offset, rows in self._on_another_day(table).items()},
         }
 

@@ -36,7 +36,10 @@ def rows_with(table: Table, side: Condition) -> frozenset[int]:
 
 
 class RowCounts(Trait):
-    """Sides: the fields of one object. Of those that are always together, one stands for all."""
+    """The fields of one object are in different numbers of rows.
+
+    Sides: those fields. Of those that are always together, one stands for all.
+    """
 
     kind = "row-counts"
     unit = "rows"
@@ -133,14 +136,8 @@ class RowCounts(Trait):
             if is_close and not rule.is_changed_by(partial(_all_alike, field)):
                 question = f"Your rule goes by {field}. Should it count the rows with {other}?"
                 recount = edited(partial(_present_like, field, other, table))
-                yield Reading(
-                    "rows-with",
-                    f"{field},{other}",
-                    question,
-                    0.3 + 0.5 * overlap,
-                    recount,
-                    trait=self.narrowed((field, other)),
-                )
+                likelihood, pair = 0.3 + 0.5 * overlap, self.narrowed((field, other))
+                yield Reading("rows-with", f"{field},{other}", question, likelihood, recount, pair)
 
 
 def _all_alike(field: Condition, table: Table) -> Table:
@@ -158,6 +155,8 @@ def _present_like(field: Condition, other: Condition, ledger: Table, table: Tabl
 
 
 class DayCounts(RowCounts):
+    """The fields of one object appear on different numbers of days."""
+
     kind = "day-counts"
     unit = "days"
     importance = 0.5

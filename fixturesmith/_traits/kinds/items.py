@@ -15,6 +15,8 @@ _MAX_QUANTITY = 100
 
 
 class SeveralItems(Trait):
+    """An array has several items, of which a rule may read one, or add the row once for each."""
+
     kind = "several-items"
     per_kind = MAIN_KINDS
 
@@ -49,9 +51,8 @@ class SeveralItems(Trait):
 
     def _one_item(self, end: int, table: Table) -> Table:
         arrays = table.values(self.paths[0])
-        return table.with_values(
-            self.paths[0], {n: [arrays[n][end]] for (n,) in self.groups(table)}
-        )
+        shortened = {number: [arrays[number][end]] for (number,) in self.groups(table)}
+        return table.with_values(self.paths[0], shortened)
 
     def _one_row_per_item(self, table: Table) -> Table:
         path = self.paths[0]
@@ -96,9 +97,8 @@ class Quantity(Trait):
             # Every row has a quantity, but only some have a number of retries.
             holders = table.values(paths.parent(path))
             is_usual = len(table.numbers(path)) > len(holders) / 3
-            likelihood = self.evidence * (
-                0.7 if is_usual and not is_named_like_a_mishap(paths.name(path)) else 0.2
-            )
+            is_quantity = is_usual and not is_named_like_a_mishap(paths.name(path))
+            likelihood = self.evidence * (0.7 if is_quantity else 0.2)
             yield Reading("times-quantity", path, question, likelihood, edited(self._repeated))
 
     def _repeated(self, table: Table) -> Table:
@@ -106,7 +106,10 @@ class Quantity(Trait):
         path, times = self.paths[0], table.numbers(self.paths[0])
         item = paths.scope(path)
         if not item:
-            return table.like(r for n, r in table.rows.items() for _ in range(int(times.get(n, 1))))
+            rows = []
+            for number, row in table.rows.items():
+                rows += [row] * int(times.get(number, 1))
+            return table.like(rows)
         arrays: dict[object, list[object]] = {}
         for cell, value in table.values(item).items():
             holder = cell[:-1] if len(cell) > 2 else cell[0]

@@ -6,9 +6,9 @@ from itertools import pairwise, permutations
 from typing import Self
 
 from fixturesmith._invariants.invariant import Condition
-from fixturesmith._traits.kinds.repeats import FIRST, LAST
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles, values_by_count
+from fixturesmith._traits.runs import FIRST, LAST, keep_one_of_each
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Group, Tallies, Trait
 
@@ -19,7 +19,10 @@ RowsByKey = Mapping[Hashable, Sequence[int]]
 
 
 class Join(Trait):
-    """Sides: the children's key, their kind, the parents' key, and their kind."""
+    """Rows of one kind, the children, name rows of another by a key.
+
+    Sides: the children's key, their kind, the parents' key, and their kind.
+    """
 
     limit = 2
     # The share of the parents that have a key of their own.
@@ -27,20 +30,30 @@ class Join(Trait):
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
-        for category in (path for path in roles.row_categories[:1] if path not in roles.amounts):
-            for child, parent in permutations(values_by_count(table, category)[:_MAX_KINDS], 2):
-                children, parents = table.where((child,)), table.where((parent,))
-                for parent_key in roles.keys:
-                    owners = parents.cells_by_value(parent_key)
-                    if len(owners) < max(_MIN_MATCHES, cls.min_unique * len(parents)):
-                        continue
-                    for child_key in roles.keys:
-                        if child_key != parent_key and parents.filled(child_key):
-                            continue  # a chain through rows of every kind
-                        named = children.cells_by_value(child_key).keys()
-                        matches = len(named & owners.keys())
-                        if matches >= max(_MIN_MATCHES, 0.5 * len(named), 0.4 * len(owners)):
-                            yield cls((Condition(child_key), child, Condition(parent_key), parent))
+        if not roles.row_categories or roles.row_categories[0] in roles.amounts:
+            return
+        kinds = values_by_count(table, roles.row_categories[0])[:_MAX_KINDS]
+        for child, parent in permutations(kinds, 2):
+            children, parents = table.where((child,)), table.where((parent,))
+            for child_key, parent_key in cls._shared_keys(children, parents, roles.keys):
+                yield cls((Condition(child_key), child, Condition(parent_key), parent))
+
+    @classmethod
+    def _shared_keys(
+        cls, children: Table, parents: Table, keys: Sequence[str]
+    ) -> Iterator[tuple[str, str]]:
+        """Each key of the children with a key of the parents that has mostly the same values."""
+        for parent_key in keys:
+            owners = parents.cells_by_value(parent_key)
+            if len(owners) < max(_MIN_MATCHES, cls.min_unique * len(parents)):
+                continue
+            for child_key in keys:
+                if child_key != parent_key and parents.filled(child_key):
+                    continue  # a chain through rows of every kind
+                named = children.cells_by_value(child_key).keys()
+                matches = len(named & owners.keys())
+                if matches >= max(_MIN_MATCHES, 0.5 * len(named), 0.4 * len(owners)):
+                    yield child_key, parent_key
 
     def _children(self, table: Table) -> RowsByKey:
         return table.where((self.sides[1],)).cells_by_value(self.paths[0])
@@ -50,7 +63,7 @@ class Join(Trait):
 
 
 class TwoChildren(Join):
-    """Also the other way round: a parent that stands twice repeats each of its children."""
+    """A parent has two children. A parent that stands twice is the same, the other way round."""
 
     kind = "two-children"
     limit = 3
@@ -83,17 +96,15 @@ class TwoChildren(Join):
         recount = edited(partial(self._keep_one_child, FIRST))
         yield Reading("one-child", key.path, question, 0.95 if reads_parents else 0.5, recount)
         question = f"Should only the last with {child} count?"
-        yield Reading(
-            "last-child", key.path, question, 0.2, edited(partial(self._keep_one_child, LAST))
-        )
+        recount = edited(partial(self._keep_one_child, LAST))
+        yield Reading("last-child", key.path, question, 0.2, recount)
 
     def _keep_one_child(self, end: int, table: Table) -> Table:
-        runs = self._children(table).values()
-        return table.without(number for run in runs for number in run if number != run[end])
+        return keep_one_of_each(self._children(table).values(), end, table)
 
 
 class Orphan(Join):
-    """A child whose parent is not in the ledger. `Childless` is the same the other way round."""
+    """A child whose parent is not in the ledger."""
 
     kind = "orphan"
 
@@ -131,9 +142,12 @@ class Orphan(Join):
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         key, kind, other_key, other_kind = self._ends()
         subject = f"{key},{kind}"
+
+        def drop_unmatched(rows: Table) -> Table:
+            return rows.without(self._split(rows)[0])
+
         question = "Should such rows be left out?"
-        drop = edited(lambda rows: rows.without(self._split(rows)[0]))
-        yield Reading("drop-unmatched", subject, question, 0.3, drop)
+        yield Reading("drop-unmatched", subject, question, 0.3, edited(drop_unmatched))
         models = table.where((other_kind,))
         if key.path not in rule.reads or not models:
             return
@@ -149,12 +163,14 @@ class Orphan(Join):
             made = made.with_values(other_key.path, dict(enumerate(lacking)))
             return rows.like([*made.rows.values(), *rows.rows.values()])
 
-        if not rule.is_changed_by(lambda rows: rows.without(self._split(rows)[0])):
+        if not rule.is_changed_by(drop_unmatched):
             question = "Your rule leaves such rows out. Should they count?"
             yield Reading("keep-unmatched", subject, question, 0.8, edited(match_all))
 
 
 class Childless(Orphan):
+    """A parent that no child names."""
+
     kind = "childless"
     importance = 0.7
 

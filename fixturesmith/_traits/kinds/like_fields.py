@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import combinations, islice, permutations
+from itertools import chain, combinations, islice, permutations
 from statistics import median
 from typing import Any, Self
 
@@ -10,9 +10,9 @@ from fixturesmith._core import paths
 from fixturesmith._core.times import write_time
 from fixturesmith._fields.meaning import words_in_name
 from fixturesmith._traits.kinds.days import days_of
-from fixturesmith._traits.kinds.repeats import key_evidence, pairs_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.runs import differing_pairs, key_evidence, pairs_of
 from fixturesmith._traits.table import CellId, Table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
 
@@ -21,9 +21,28 @@ _MIN_ROWS = 5
 _ROWS_COMPARED = 1_000
 
 
-def _side_by_side(one: Mapping[CellId, Any], other: Mapping[CellId, Any]) -> list[tuple[Any, Any]]:
-    shared = (cell for cell in one if cell in other)
-    return [(one[cell], other[cell]) for cell in islice(shared, _ROWS_COMPARED)]
+def _side_by_side(table: Table, one: str, other: str) -> list[tuple[float, float]]:
+    """The numbers of two fields, where both have one."""
+    ours, theirs = table.numbers(one), table.numbers(other)
+    shared = (cell for cell in ours if cell in theirs)
+    return [(ours[cell], theirs[cell]) for cell in islice(shared, _ROWS_COMPARED)]
+
+
+def _comparable_amounts(
+    table: Table, candidates: Iterable[tuple[str, str]]
+) -> Iterator[tuple[str, str, list[tuple[float, float]]]]:
+    """The pairs of amounts that often stand in one row or item, each with its numbers."""
+    for one, other in candidates:
+        if paths.scope(one) == paths.scope(other):
+            pairs = _side_by_side(table, one, other)
+            if len(pairs) >= _MIN_ROWS:
+                yield one, other, pairs
+
+
+def _where_present(table: Table, field: str, values: Mapping[CellId, Any]) -> dict[CellId, Any]:
+    """Those of the values that stand where a row has the field."""
+    cells = table.values(field)
+    return {cell: value for cell, value in values.items() if cell in cells}
 
 
 def _shared_words(one: str, other: str) -> set[str]:
@@ -45,7 +64,7 @@ def _plus(field: str, other: str, sign: int, table: Table) -> Table:
 
 
 class LikeFields(Trait):
-    """Sides: two fields, either of which a rule could read in place of the other."""
+    """Two fields, either of which a rule could read in place of the other."""
 
     importance = 0.9
     limit = 8
@@ -55,7 +74,7 @@ class LikeFields(Trait):
 
     def _swapped(self, field: str, other: str, table: Table) -> Table:
         """The table with the other field's values in this one."""
-        return table.with_values(field, _shared(table, field, table.filled(other)))
+        return table.with_values(field, _where_present(table, field, table.filled(other)))
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         for field, other in permutations(self.paths):
@@ -67,15 +86,14 @@ class LikeFields(Trait):
 
 
 class LikeAmounts(LikeFields):
+    """Two amounts with like names or sizes, such as a total and what was paid."""
+
     kind = "like-amounts"
     per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
-        for one, other in combinations(roles.amounts, 2):
-            pairs = _side_by_side(table.numbers(one), table.numbers(other))
-            if len(pairs) < _MIN_ROWS or paths.scope(one) != paths.scope(other):
-                continue
+        for one, other, pairs in _comparable_amounts(table, combinations(roles.amounts, 2)):
             evidence = 0.2 + 0.3 * _name_likeness(one, other)
             ratios = [b / a for a, b in pairs if a]
             is_varied = not table.shape.fields[one].values
@@ -97,7 +115,7 @@ class LikeAmounts(LikeFields):
         return {**super().tallies(table), "sums": sums}
 
     def _swapped(self, field: str, other: str, table: Table) -> Table:
-        return table.with_numbers(field, _shared(table, field, table.numbers(other)))
+        return table.with_numbers(field, _where_present(table, field, table.numbers(other)))
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         yield from super().readings(table, rule)
@@ -107,7 +125,7 @@ class LikeAmounts(LikeFields):
 
     def _left_out(self, table: Table, rule: RuleProbe, field: str, other: str) -> Iterator[Reading]:
         """A rule that adds up some fields of a family may have missed one."""
-        pairs = _side_by_side(table.numbers(field), table.numbers(other))
+        pairs = _side_by_side(table, field, other)
         # A total that already holds the field is no further part.
         if other in rule.reads or all(ours <= theirs for ours, theirs in pairs):
             return
@@ -117,18 +135,13 @@ class LikeAmounts(LikeFields):
             likelihood = (0.15, 0.22, 0.35)[min(2, len(family))]
             if any(len(_shared_words(path, other)) > 1 for path in family):
                 likelihood += 0.2
-            yield Reading(
-                "add", other, question, likelihood, edited(partial(_plus, field, other, 1))
-            )
-
-
-def _shared(table: Table, field: str, values: Mapping[CellId, Any]) -> dict[CellId, Any]:
-    """Those of the values that stand where a row has the field."""
-    cells = table.values(field)
-    return {cell: value for cell, value in values.items() if cell in cells}
+            recount = edited(partial(_plus, field, other, 1))
+            yield Reading("add", other, question, likelihood, recount)
 
 
 class LikeTimes(LikeFields):
+    """Two times of one row, such as when it was created and when it was settled."""
+
     kind = "like-times"
 
     @classmethod
@@ -147,19 +160,22 @@ class LikeTimes(LikeFields):
         ]
 
     def groups(self, table: Table) -> Iterable[Group]:
-        return [(number,) for numbers in self._differing(table) for number in numbers]
+        return [(number,) for number in chain(*self._differing(table))]
 
     def tallies(self, table: Table) -> Tallies:
         return {unit: (0, len(numbers)) for unit, numbers in enumerate(self._differing(table))}
 
     def _swapped(self, field: str, other: str, table: Table) -> Table:
-        layout, texts = table.shape.fields[field].layout or "", table.filled(field)
-        moments = {n: moment for n, moment in table.moments(other).items() if n in texts}
-        if layout == table.shape.fields[other].layout:
-            return table.with_values(field, {n: table.filled(other)[n] for n in moments})
-        return table.with_values(
-            field, {n: write_time(m, layout, texts[n]) for n, m in moments.items()}
-        )
+        layout = table.shape.fields[field].layout or ""
+        has_same_layout = layout == table.shape.fields[other].layout
+        ours, theirs = table.filled(field), table.filled(other)
+        values = {}
+        for number, moment in table.moments(other).items():
+            if number in ours and has_same_layout:
+                values[number] = theirs[number]
+            elif number in ours:
+                values[number] = write_time(moment, layout, ours[number])
+        return table.with_values(field, values)
 
 
 class LikeKeys(LikeFields):
@@ -181,8 +197,7 @@ class LikeKeys(LikeFields):
 
     def groups(self, table: Table) -> Iterable[Group]:
         fine, coarse = self.paths
-        values = table.filled(fine)
-        return [(a, b) for a, b in pairs_of(table, coarse, fine) if values[a] != values[b]]
+        return differing_pairs(table, coarse, fine)
 
     def tallies(self, table: Table) -> Tallies:
         return {"distinct": [len(table.cells_by_value(path)) for path in self.paths]}
@@ -192,21 +207,18 @@ class LikeKeys(LikeFields):
 
 
 class Part(Trait):
-    """Sides: an amount, and one that it never exceeds."""
+    """An amount that another may include. Sides: the part, and the whole that it never exceeds."""
 
     kind = "part"
     per_kind = ALL_KINDS
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
-        for part, whole in permutations(roles.amounts, 2):
-            pairs = _side_by_side(table.numbers(part), table.numbers(whole))
-            if len(pairs) < _MIN_ROWS or paths.scope(part) != paths.scope(whole):
-                continue
+        for part, whole, pairs in _comparable_amounts(table, permutations(roles.amounts, 2)):
             if any(abs(a) > abs(b) for a, b in pairs) or all(a == b for a, b in pairs):
                 continue
             # If the two were unrelated, the part would often exceed the whole of another row.
-            parts, wholes = ([abs(n) for n in side] for side in zip(*pairs, strict=True))
+            parts, wholes = [abs(a) for a, _ in pairs], [abs(b) for _, b in pairs]
             others = wholes[len(wholes) // 2 :] + wholes[: len(wholes) // 2]
             is_beyond_chance = sum(a > b for a, b in zip(parts, others, strict=True)) >= 2
             likeness = _name_likeness(part, whole)

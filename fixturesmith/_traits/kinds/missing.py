@@ -14,7 +14,10 @@ _KEY, _AMOUNT, _OTHER = range(3)
 
 
 class Null(Trait):
-    """Sides: the field, and perhaps the one that gives a row's kind. `detail` is its role."""
+    """A field is null in some rows.
+
+    Sides: the field, and perhaps the one that gives a row's kind. `detail` is the field's role.
+    """
 
     kind = "null"
     limit = 6
@@ -25,7 +28,9 @@ class Null(Trait):
         by_role = (roles.keys, roles.amounts, [*roles.categories, *roles.times])
         seen = set()
         for role, fields in enumerate(by_role):
-            for path in (path for path in fields if path not in seen):
+            for path in fields:
+                if path in seen:
+                    continue
                 seen.add(path)
                 kinds = [kind for kind in roles.row_categories[:1] if kind != path]
                 trait = cls.of(path, *kinds, detail=role, evidence=0.7 if role == _OTHER else 1)
@@ -72,15 +77,10 @@ class Null(Trait):
         if not are_left_out:
             question = "Your rule counts such rows. Should they be left out?"
             likelihood = 0.6 if self.detail == _AMOUNT else 0.45
-            yield Reading(
-                f"drop-{self.kind}", path, question, likelihood, edited(self._without_them)
-            )
+            yield self._dropping(question, likelihood)
         if self.detail == _AMOUNT:
             question = "Should that count as 0?"
-            recount = edited(
-                lambda rows: rows.with_numbers(path, dict.fromkeys(self._cells(rows), 0))
-            )
-            yield Reading(f"{self.kind}-is-zero", path, question, 0.4, recount)
+            yield Reading(f"{self.kind}-is-zero", path, question, 0.4, edited(self._with_zeros))
             return
 
         def fill(rows: Table) -> Table:
@@ -94,8 +94,8 @@ class Null(Trait):
         else:
             question = "Should each such row count as if it had a value of its own?"
         likelihood = 0.7 if self.detail == _KEY or are_left_out else 0.3
-        # A null is skipped in silence, but a rule seldom skips a missing field by accident.
-        likelihood *= 0.65 if isinstance(self, Absent) else 1
+        if isinstance(self, Absent):
+            likelihood *= 0.65  # a null is skipped in silence, a missing field seldom by accident
         if self.evidence < NOTABLE:
             likelihood *= 0.4  # the rule most likely picks its rows by this field
         yield Reading(f"fill-{self.kind}", path, question, likelihood, edited(fill))
@@ -116,9 +116,14 @@ class Null(Trait):
             # Rows without a key are often summaries of the others.
             question = f"Your rule does not look at {path}. Should such rows be left out?"
             likelihood = 0.42 * self.evidence if self.detail == _KEY else 0.15
-            yield Reading(
-                f"drop-{self.kind}", path, question, likelihood, edited(self._without_them)
-            )
+            yield self._dropping(question, likelihood)
+
+    def _dropping(self, question: str, likelihood: float) -> Reading:
+        recount = edited(self._without_them)
+        return Reading(f"drop-{self.kind}", self.paths[0], question, likelihood, recount)
+
+    def _with_zeros(self, table: Table) -> Table:
+        return table.with_numbers(self.paths[0], dict.fromkeys(self._cells(table), 0))
 
     def _without_them(self, table: Table) -> Table:
         return table.without(map(row_of, self._cells(table)))
@@ -129,6 +134,8 @@ def _other_key(like: Any, number: int) -> Any:
 
 
 class Empty(Null):
+    """A field is the empty string in some rows."""
+
     kind = "empty"
 
     def _cells(self, table: Table) -> list[CellId]:
@@ -158,6 +165,8 @@ def _absences(table: Table, path: str, kind: str = "") -> dict[CellId, int]:
 
 
 class Absent(Null):
+    """Some rows lack a field that others of their kind have."""
+
     kind = "absent"
     importance = 0.8
 
@@ -165,8 +174,8 @@ class Absent(Null):
         return list(_absences(table, *self.paths))
 
     def groups(self, table: Table) -> Iterable[Group]:
-        pairs = ((row_of(cell), other) for cell, other in _absences(table, *self.paths).items())
-        return [(a,) if a == b else (min(a, b), max(a, b)) for a, b in pairs]
+        for cell, other in _absences(table, *self.paths).items():
+            yield tuple(sorted({row_of(cell), other}))
 
     def sentence(self) -> str:
         return f"{self.paths[0]} is missing"

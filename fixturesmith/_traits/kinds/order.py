@@ -1,11 +1,13 @@
 """The order of the rows is not that of their times, or their times leave it open."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Self
 
-from fixturesmith._traits.kinds.repeats import (
+from fixturesmith._traits.reading import Reading, RuleProbe, edited
+from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.runs import (
     LAST,
     compared,
     count_every_row,
@@ -14,16 +16,8 @@ from fixturesmith._traits.kinds.repeats import (
     pairs_of,
     runs_of,
 )
-from fixturesmith._traits.reading import Reading, RuleProbe, edited
-from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table
-from fixturesmith._traits.trait import (
-    ALL_KINDS,
-    NOTABLE,
-    Group,
-    Tallies,
-    Trait,
-)
+from fixturesmith._traits.trait import ALL_KINDS, NOTABLE, Group, Tallies, Trait
 
 _MAX_STATUSES = 6
 
@@ -34,13 +28,16 @@ def _reordered(table: Table, numbers: Sequence[int]) -> Table:
     return table.like({place: table.rows[moved.get(place, place)] for place in table.rows})
 
 
-def _is_plain(table: Table, roles: Roles, path: str) -> bool:
+def _has_few_tallies(table: Table, roles: Roles, path: str) -> bool:
     """Whether a field has few enough tallies for a fixture to keep them all apart."""
     return path in roles.amounts or len(table.cells_by_value(path)) <= _MAX_STATUSES
 
 
 class OutOfOrder(Trait):
-    """Sides: the time; then perhaps a key, and the fields whose last value a rule may take."""
+    """A row has an earlier time than the one before it.
+
+    Sides: the time; then perhaps a key, and the fields whose last value a rule may take.
+    """
 
     kind = "out-of-order"
     limit = 3
@@ -48,23 +45,22 @@ class OutOfOrder(Trait):
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        likely = dict.fromkeys((*roles.row_amounts[:2], *roles.row_categories[:2]))
+        fields = [path for path in likely if _has_few_tallies(table, roles, path)]
         for time in roles.times:
             is_clock = time == table.shape.clock
             yield cls.of(time, evidence=0.6 if is_clock else 0.3)
             for key in dict.fromkeys((*roles.keys, *roles.row_categories)):
-                taken = [*roles.row_amounts[:2], *roles.row_categories[:2]]
-                taken = [
-                    path
-                    for path in dict.fromkeys(taken)
-                    if path != key and _is_plain(table, roles, path)
-                ]
+                taken = [path for path in fields if path != key]
                 if key_evidence(table, key) > 0.1 and taken:
-                    evidence = (0.9 if key in roles.keys else 0.4) - 0.2 * (not is_clock)
+                    evidence = 0.9 if key in roles.keys else 0.4
+                    if not is_clock:
+                        evidence -= 0.2
                     yield cls.of(time, key, *taken, evidence=evidence)
 
     @property
     def _key(self) -> str:
-        return "".join(self.paths[1:2])
+        return self.paths[1] if self.paths[1:] else ""
 
     def can_be_narrowed_by(self, path: str) -> bool:
         return path not in self.paths
@@ -72,7 +68,7 @@ class OutOfOrder(Trait):
     def _is_shown_by(self, earlier: float, later: float) -> bool:
         return earlier > later
 
-    def _latest(self, run: Sequence[int], times: dict[int, float]) -> int:
+    def _latest(self, run: Sequence[int], times: Mapping[int, float]) -> int:
         """The row that a rule which goes by the times would take for the last."""
         return max(reversed(run), key=times.__getitem__)
 
@@ -80,19 +76,22 @@ class OutOfOrder(Trait):
         times = table.seconds(self.paths[0])
         columns = [table.filled(path) for path in self.paths[2:]]
         for a, b in pairs_of(table, self._key, self.paths[0]):
-            if a in times and b in times and self._is_shown_by(times[a], times[b]):  # noqa: SIM102
-                if not columns or any(column.get(a) != column.get(b) for column in columns):
-                    yield a, b
+            if not (a in times and b in times and self._is_shown_by(times[a], times[b])):
+                continue
+            if not columns or any(column.get(a) != column.get(b) for column in columns):
+                yield a, b
 
     def tallies(self, table: Table) -> Tallies:
-        if not self._key:
-            return super().tallies(table)
-        times = dict(table.seconds(self.paths[0]))
-        runs = runs_of(table, self._key, self.paths[0])
-        runs = [run for run in runs if all(number in times for number in run)]
-        lasts, latest = [run[-1] for run in runs], [self._latest(run, times) for run in runs]
-        found: dict[Hashable, Sequence[Hashable]] = dict(super().tallies(table))
-        for path in self.paths[2:] if self.evidence >= NOTABLE and not self.when else ():
+        found = dict(super().tallies(table))
+        if not self._key or self.when or self.evidence < NOTABLE:
+            return found
+        times = table.seconds(self.paths[0])
+        lasts, latest = [], []
+        for run in runs_of(table, self._key, self.paths[0]):
+            if all(number in times for number in run):
+                lasts.append(run[LAST])
+                latest.append(self._latest(run, times))
+        for path in self.paths[2:]:
             found |= compared(table, path, lasts, latest)
         return found
 
@@ -127,6 +126,8 @@ class OutOfOrder(Trait):
 
 
 class EqualTimes(OutOfOrder):
+    """Two rows have one time, so that it does not say which is the later."""
+
     kind = "equal-times"
     importance = 0.8
     limit = 2
@@ -134,7 +135,7 @@ class EqualTimes(OutOfOrder):
     def _is_shown_by(self, earlier: float, later: float) -> bool:
         return earlier == later
 
-    def _latest(self, run: Sequence[int], times: dict[int, float]) -> int:
+    def _latest(self, run: Sequence[int], times: Mapping[int, float]) -> int:
         return max(run, key=times.__getitem__)
 
     def sentence(self) -> str:

@@ -6,9 +6,9 @@ from typing import Self
 
 from fixturesmith._core import paths
 from fixturesmith._fields.meaning import is_named_like_a_key
-from fixturesmith._traits.kinds.repeats import compared
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
 from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.runs import compared
 from fixturesmith._traits.table import Table, per_table
 from fixturesmith._traits.trait import NOTABLE, Group, Tallies, Trait
 
@@ -28,7 +28,13 @@ def named_rows(table: Table, reference: str, key: str) -> Mapping[int, int]:
 
 
 class Reference(Trait):
-    """Sides: the field that names a row, the key that it names it by, and some categories."""
+    """Most values of a field are keys of other rows.
+
+    The relation `refers-to` is stricter: every value must name an earlier row. A ledger that begins
+    after the first payment still has refunds, and they trip a count all the same.
+
+    Sides: the field that names a row, the key that it names it by, and some categories.
+    """
 
     kind = "reference"
 
@@ -53,8 +59,9 @@ class Reference(Trait):
         """A rule may count only one kind of row, so a fixture names a row of each kind."""
         found = dict(super().tallies(table))
         named = named_rows(table, *self.paths[:2]).values()
-        for path in self.paths[2:] if self.evidence >= NOTABLE else ():
-            found |= compared(table, path, (), named)
+        if self.evidence >= NOTABLE:
+            for path in self.paths[2:]:
+                found |= compared(table, path, (), named)
         return found
 
     @property
@@ -78,9 +85,8 @@ class Reference(Trait):
         is_tree = self._is_a_tree(table) and reference not in rule.reads
         question = f"Should the rows with {reference} be left out?"
         recount = edited(partial(self._without, naming=True, named=False))
-        yield Reading(
-            "drop-naming", reference, question, 0.5 if is_tree else 0.4 * likelihood, recount
-        )
+        of_naming = 0.5 if is_tree else 0.4 * likelihood
+        yield Reading("drop-naming", reference, question, of_naming, recount)
         amounts = [path for path in rule.reads if table.numbers(path) and not paths.scope(path)]
         amounts = [path for path in amounts if path not in self.paths[:2]]
         if rule.is_additive and amounts:
@@ -98,7 +104,12 @@ class Reference(Trait):
 
     def _without(self, table: Table, *, naming: bool, named: bool) -> Table:
         links = named_rows(table, *self.paths[:2])
-        return table.without([*(links if naming else ()), *(links.values() if named else ())])
+        dropped: list[int] = []
+        if naming:
+            dropped += links.keys()
+        if named:
+            dropped += links.values()
+        return table.without(dropped)
 
     def _taken_back(self, table: Table, amounts: Iterable[str]) -> Table:
         """Each named row, with the amounts of the row that names it, but its own sign."""

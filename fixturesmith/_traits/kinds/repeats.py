@@ -1,115 +1,43 @@
 """A key repeats: every row may count, or only the first, the last or the highest of each."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import pairwise
-from operator import itemgetter
-from statistics import median
+from itertools import chain
 from typing import Self
 
 from fixturesmith._fields.meaning import is_named_like_a_key
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
-from fixturesmith._traits.roles import Roles, is_prose
-from fixturesmith._traits.table import Table, per_table
-from fixturesmith._traits.trait import (
-    ALL_KINDS,
-    NO_KINDS,
-    NOTABLE,
-    Group,
-    Tallies,
-    Trait,
+from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.runs import (
+    FIRST,
+    LAST,
+    SELDOM_REPEATS,
+    compared,
+    count_every_row,
+    differing_pairs,
+    keep_one,
+    key_evidence,
+    pairs_of,
+    runs_of,
 )
-
-FIRST, LAST = 0, -1
-# A key with more rows than this for each value names a customer or a session, not one event.
-_MAX_ROWS_PER_EVENT = 4
-_NEAR = 3
-_SELDOM_REPEATS = 0.6
-
-
-@per_table
-def runs_of(table: Table, key: str, having: str) -> list[list[int]]:
-    """For each value of a key, its rows that have another field, if they are several.
-
-    Without a key, all the rows that have the field are one run.
-    """
-    wanted = table.filled(having)
-    if not key:
-        return [list(wanted)] if wanted else []
-    runs = ([number for number in run if number in wanted] for run in _repeats(table, key))
-    return [run for run in runs if len(run) > 1]
-
-
-@per_table
-def _repeats(table: Table, key: str) -> list[Sequence[int]]:
-    return [run for run in table.cells_by_value(key).values() if len(run) > 1]
-
-
-@per_table
-def pairs_of(table: Table, key: str, having: str) -> list[tuple[int, int]]:
-    """Each row with the one before it that has the same key, in the order of the later."""
-    pairs = (pair for run in runs_of(table, key, having) for pair in pairwise(run))
-    return sorted(pairs, key=itemgetter(1))
-
-
-def keep_one(key: str, having: str, end: int, table: Table) -> Table:
-    """Only the FIRST or the LAST row of each key."""
-    runs = runs_of(table, key, having)
-    return table.without(number for run in runs for number in run if number != run[end])
-
-
-def count_apart(runs: Iterable[Sequence[int]], count: Count, table: Table) -> object:
-    """The rule's sum over parts of the table, of which none has two rows of one run."""
-    depth = {number: place for run in runs for place, number in enumerate(run)}
-    layers: dict[int, list[int]] = {}
-    for number in table.rows:
-        layers.setdefault(depth.get(number, 0), []).append(number)
-    return combined(count(table.only(layer)) for layer in layers.values())
-
-
-def count_every_row(key: str, having: str, count: Count, table: Table) -> object:
-    return count_apart(runs_of(table, key, having), count, table)
+from fixturesmith._traits.table import Table
+from fixturesmith._traits.trait import ALL_KINDS, NO_KINDS, NOTABLE, Group, Tallies, Trait
 
 
 def _doubled(table: Table) -> Table:
-    return table.like(row for row in table.rows.values() for _ in range(2))
-
-
-def measures(table: Table, path: str, numbers: Iterable[int]) -> dict[Hashable, float]:
-    """What a rule may make of a field in some rows: the count of each value, or else the sum."""
-    amounts, values = table.numbers(path), table.filled(path)
-    if not amounts or table.shape.fields[path].values:
-        return dict(Counter(values[number] for number in numbers if number in values))
-    return {"sum": round(sum(amounts.get(number, 0) for number in numbers), 6)}
-
-
-def compared(table: Table, path: str, one: Iterable[int], other: Iterable[int]) -> Tallies:
-    """The measures of a field in two choices of rows, side by side."""
-    ours, theirs = measures(table, path, one), measures(table, path, other)
-    return {(path, name): (ours.get(name, 0), theirs.get(name, 0)) for name in ours | theirs}
-
-
-@per_table
-def key_evidence(table: Table, key: str) -> float:
-    """How much the rows that share a key look like records of one event."""
-    runs, pairs = table.cells_by_value(key).values(), pairs_of(table, key, key)
-    if not pairs:
-        return 0
-    if is_prose(table, key):
-        return 0.1
-    are_near = median(later - earlier for earlier, later in pairs) <= _NEAR
-    if len(pairs) > (_MAX_ROWS_PER_EVENT - 1) * len(runs):
-        return 0.4 if are_near else 0.2
-    if are_near:
-        return 0.9
-    is_mostly_single = sum(len(run) == 1 for run in runs) >= 0.75 * len(runs)
-    # Among thousands of ids, a few meet by chance.
-    return _SELDOM_REPEATS if is_mostly_single and len(pairs) >= 0.02 * len(runs) else 0.3
+    """The table with every row twice."""
+    rows = []
+    for row in table.rows.values():
+        rows += [row, row]
+    return table.like(rows)
 
 
 class Repeat(Trait):
-    """Sides: the key and, in the subclasses, the field that its rows are compared by."""
+    """Several rows have one value of a key.
+
+    Sides: the key and, in the subclasses, the field that its rows are compared by.
+    """
 
     kind = "repeat"
     importance = 0.6
@@ -134,7 +62,7 @@ class Repeat(Trait):
         key, field = self.paths[0], self.paths[-1]
         if field != key and field not in rule.reads:
             return
-        first, last = (partial(keep_one, key, field, end) for end in (FIRST, LAST))
+        first, last = partial(keep_one, key, field, FIRST), partial(keep_one, key, field, LAST)
         takes_one = key in rule.reads and not rule.is_changed_by(_doubled)
         takes_first = takes_one and not rule.is_changed_by(first)
         takes_last = takes_one and not rule.is_changed_by(last)
@@ -153,7 +81,7 @@ class Repeat(Trait):
         if (takes_first or takes_last) and rule.is_additive:
             question = "Your rule counts each once. Should every row count?"
             # A key that seldom repeats, and then far apart, may be shared by unrelated rows.
-            is_shared = takes_first != takes_last and key_evidence(table, key) == _SELDOM_REPEATS
+            is_shared = takes_first != takes_last and key_evidence(table, key) == SELDOM_REPEATS
             likelihood = 0.55 if is_shared else min(0.35, 0.15 + 0.4 * self.evidence)
             recount = partial(count_every_row, key, field)
             yield Reading("every-row", key, question, likelihood, recount)
@@ -168,6 +96,8 @@ class Repeat(Trait):
 
 
 class RepeatWithEqualAmount(Repeat):
+    """A record is written twice, or each of its parts carries the whole amount."""
+
     kind = "repeat-equal"
     importance = 0.85
     limit = 3
@@ -199,27 +129,35 @@ class RepeatWithEqualAmount(Repeat):
         # Copies of one record agree in all that the rule adds up.
         pairs = pairs_of(table, *self.paths)
         columns = [table.numbers(path) for path in rule.reads]
-        copies = sum(all(column.get(a) == column.get(b) for column in columns) for a, b in pairs)
-        return self.evidence * (1 if copies >= 0.8 * len(pairs) else 0.5)
+        copies = 0
+        for a, b in pairs:
+            copies += all(column.get(a) == column.get(b) for column in columns)
+        return self.evidence if copies >= 0.8 * len(pairs) else 0.5 * self.evidence
 
 
-class RepeatWithOtherAmount(Repeat):
-    kind = "repeat-differs"
+class RepeatWithOtherValue(Repeat):
+    """The rows of one key disagree in a field, so it matters which of them counts."""
+
     importance = 1.0
     limit = 3
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        return differing_pairs(table, *self.paths)
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} repeats with another {self.paths[1]}"
+
+
+class RepeatWithOtherAmount(RepeatWithOtherValue):
+    """An amount is corrected, or is reported again as it grows."""
+
+    kind = "repeat-differs"
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
         for key in filter(partial(key_evidence, table), roles.keys):
             for amount in roles.row_amounts:
                 yield cls.of(key, amount, evidence=key_evidence(table, key))
-
-    def groups(self, table: Table) -> Iterable[Group]:
-        values = table.filled(self.paths[1])
-        return [(a, b) for a, b in pairs_of(table, *self.paths) if values[a] != values[b]]
-
-    def sentence(self) -> str:
-        return f"{self.paths[0]} repeats with another {self.paths[1]}"
 
     def tallies(self, table: Table) -> Tallies:
         runs, amounts = runs_of(table, *self.paths), table.numbers(self.paths[1])
@@ -249,10 +187,10 @@ class RepeatWithOtherAmount(Repeat):
         return 0.6 * self.evidence
 
 
-class RepeatWithOtherStatus(Repeat):
+class RepeatWithOtherStatus(RepeatWithOtherValue):
+    """One thing gets a row for each state that it passes through."""
+
     kind = "repeat-status"
-    importance = 1.0
-    limit = 3
     per_kind = NO_KINDS
 
     @classmethod
@@ -267,26 +205,17 @@ class RepeatWithOtherStatus(Repeat):
                         evidence = min(1, evidence * 1.3)
                     yield cls.of(key, status, evidence=evidence)
 
-    def groups(self, table: Table) -> Iterable[Group]:
-        values = table.filled(self.paths[1])
-        return [(a, b) for a, b in pairs_of(table, *self.paths) if values[a] != values[b]]
-
-    def sentence(self) -> str:
-        return f"{self.paths[0]} repeats with another {self.paths[1]}"
-
     def tallies(self, table: Table) -> Tallies:
-        status, values = self.paths[1], table.filled(self.paths[1])
         runs = runs_of(table, *self.paths)
-        ever = [number for run in runs for number in {values[n]: n for n in run}.values()]
-        lasts = [run[LAST] for run in runs]
-        ways = {"ever": ever, "first": [run[FIRST] for run in runs]}
+        ever = self._last_with_each_status(table)
+        firsts, lasts = [run[FIRST] for run in runs], [run[LAST] for run in runs]
         if self.evidence < NOTABLE:
             return {"ever": (len(ever), len(lasts))}
-        return {
-            (way, name): pair
-            for way, numbers in ways.items()
-            for name, pair in compared(table, status, numbers, lasts).items()
-        }
+        found = {}
+        for way, numbers in (("ever", ever), ("first", firsts)):
+            for name, pair in compared(table, self.paths[1], numbers, lasts).items():
+                found[way, name] = pair
+        return found
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         yield from super().readings(table, rule)
@@ -307,12 +236,16 @@ class RepeatWithOtherStatus(Repeat):
         rest = table.without(table.filled(self.paths[1]))
         return combined(count(part) for part in (*map(table.only, parts), rest) if part)
 
-    def _keep_one_per_status(self, table: Table) -> Table:
-        values = table.filled(self.paths[1])
-        earlier: set[int] = set()
+    def _last_with_each_status(self, table: Table) -> list[int]:
+        statuses = table.filled(self.paths[1])
+        numbers: list[int] = []
         for run in runs_of(table, *self.paths):
-            earlier |= set(run) - set({values[number]: number for number in run}.values())
-        return table.without(earlier)
+            numbers += {statuses[number]: number for number in run}.values()
+        return numbers
+
+    def _keep_one_per_status(self, table: Table) -> Table:
+        repeated = set(chain.from_iterable(runs_of(table, *self.paths)))
+        return table.without(repeated.difference(self._last_with_each_status(table)))
 
     def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
         # A rule that reads both may be about the status of each, whatever the ledger suggests.

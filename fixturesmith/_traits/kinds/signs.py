@@ -14,6 +14,8 @@ _NEARLY_ONE = 1 + 1e-13
 
 
 class Zero(Trait):
+    """An amount is 0, which `if amount:` and `amount or default` take for no amount."""
+
     kind = "zero"
     limit = 6
     per_kind = ALL_KINDS
@@ -75,6 +77,8 @@ class Zero(Trait):
 
 
 class Negative(Zero):
+    """An amount has both signs, so that a sum may be net, gross or of one side."""
+
     kind = "negative"
 
     def _split(self, table: Table) -> tuple[list[CellId], list[CellId]]:

@@ -23,14 +23,19 @@ def _spellings(table: Table, path: str) -> Mapping[str, Sequence[Spelling]]:
     for value in cells:
         if type(value) in (str, int):
             found.setdefault(_folded(value), []).append(value)
-    return {
-        folded: sorted(texts, key=lambda text: (-len(cells[text]), len(str(text))))
-        for folded, texts in found.items()
-        if len(texts) > 1
-    }
+    several = {folded: texts for folded, texts in found.items() if len(texts) > 1}
+    for texts in several.values():
+        texts.sort(key=lambda text: (-len(cells[text]), len(str(text))))
+    return several
+
+
+def _usual_spellings(table: Table, path: str) -> dict[str, Spelling]:
+    return {folded: texts[0] for folded, texts in _spellings(table, path).items()}
 
 
 class OtherCase(Trait):
+    """Two values differ in letter case. Subclasses look for the other differences."""
+
     kind = "letter-case"
     per_kind = ALL_KINDS
 
@@ -38,13 +43,15 @@ class OtherCase(Trait):
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
         return map(cls.of, (*roles.keys, *roles.categories))
 
-    def _differ_so(self, one: Spelling, other: Spelling) -> bool:
+    def _is_shown_by(self, one: Spelling, other: Spelling) -> bool:
         return str(one).strip() != str(other).strip()
 
     def groups(self, table: Table) -> Iterable[Group]:
         cells = table.cells_by_value(self.paths[0])
         for usual, *others in _spellings(table, self.paths[0]).values():
-            for other in (text for text in others if self._differ_so(usual, text)):
+            for other in others:
+                if not self._is_shown_by(usual, other):
+                    continue
                 for cell in cells[other]:
                     yield tuple(sorted({row_of(cells[usual][0]), row_of(cell)}))
 
@@ -53,14 +60,17 @@ class OtherCase(Trait):
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path = self.paths[0]
-        usual = {folded: texts[0] for folded, texts in _spellings(table, path).items()}
+        in_ledger = _usual_spellings(table, path)
 
         def fold(rows: Table) -> Table:
             # The rows may be masked, and then have other values than the ledger.
-            known = {folded: texts[0] for folded, texts in _spellings(rows, path).items()} | usual
-            texts = rows.filled(path)
-            folded = {cell: known.get(_folded(text), text) for cell, text in texts.items()}
-            return rows.with_values(path, {c: new for c, new in folded.items() if new != texts[c]})
+            usual = _usual_spellings(rows, path) | in_ledger
+            changes = {}
+            for cell, text in rows.filled(path).items():
+                spelling = usual.get(_folded(text), text)
+                if spelling != text:
+                    changes[cell] = spelling
+            return rows.with_values(path, changes)
 
         if path in rule.reads:
             question = "Your rule takes them for two. Are they one?"
@@ -70,7 +80,7 @@ class OtherCase(Trait):
 class OuterSpaces(OtherCase):
     kind = "outer-spaces"
 
-    def _differ_so(self, one: Spelling, other: Spelling) -> bool:
+    def _is_shown_by(self, one: Spelling, other: Spelling) -> bool:
         return str(one).casefold() != str(other).casefold()
 
     def sentence(self) -> str:
@@ -80,7 +90,7 @@ class OuterSpaces(OtherCase):
 class NumberAsText(OtherCase):
     kind = "number-as-text"
 
-    def _differ_so(self, one: Spelling, other: Spelling) -> bool:
+    def _is_shown_by(self, one: Spelling, other: Spelling) -> bool:
         return type(one) is not type(other)
 
     def sentence(self) -> str:

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import Self
 
 from fixturesmith._core.words import listed
-from fixturesmith._traits.kinds.repeats import count_apart
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.runs import FIRST, count_apart, keep_one_of_each, neighbours
 from fixturesmith._traits.table import Table, per_table
 from fixturesmith._traits.trait import ALL_KINDS, Group, Trait
 
@@ -23,16 +22,19 @@ def _runs(table: Table, anchor: str, alike: tuple[str, ...]) -> list[list[int]]:
     columns = [table.filled(path) for path in alike]
     runs: dict[Hashable, list[int]] = {}
     for value, numbers in table.cells_by_value(anchor).items():
-        for number in numbers if len(numbers) > 1 else ():
+        if len(numbers) == 1:
+            continue
+        for number in numbers:
             signature = value, *(column.get(number) for column in columns)
             runs.setdefault(signature, []).append(number)
     return [run for run in runs.values() if len(run) > 1]
 
 
 class Twins(Trait):
-    """Sides: the `detail` fields in which the rows differ, then those in which they agree.
+    """Two rows that agree in nearly every field.
 
-    The first of the latter is the anchor: a varied field without which rows are no twins.
+    Sides: the `detail` fields in which the rows differ, then those in which they agree. The first
+    of the latter is the anchor: a varied field without which rows are no twins.
     """
 
     kind = "twins"
@@ -58,7 +60,7 @@ class Twins(Trait):
         cls, table: Table, fields: Sequence[str], anchor: str, alike: tuple[str, ...]
     ) -> Iterator[Self]:
         """One trait for each set of fields in which twins differ."""
-        pairs = [pair for run in _runs(table, anchor, alike) for pair in pairwise(run)]
+        pairs = neighbours(_runs(table, anchor, alike))
         rows = len(table.filled(anchor))
         columns = {path: table.filled(path) for path in fields if path not in alike}
         counts: Counter[tuple[str, ...]] = Counter()
@@ -80,14 +82,18 @@ class Twins(Trait):
             agreeing = [anchor, *(p for p in fields if p != anchor and p not in differing)]
             yield cls.of(*differing, *agreeing, evidence=evidence, detail=len(differing))
 
+    @property
+    def _differing(self) -> tuple[str, ...]:
+        return self.paths[: self.detail]
+
     def _runs(self, table: Table) -> list[list[int]]:
         return _runs(table, self.paths[self.detail], self.paths[self.detail + 1 :])
 
     def groups(self, table: Table) -> Iterable[Group]:
-        columns = [table.filled(path) for path in self.paths[: self.detail]]
+        columns = [table.filled(path) for path in self._differing]
         anchor = table.filled(self.paths[self.detail])
         found = []
-        for a, b in (pair for run in self._runs(table) for pair in pairwise(run)):
+        for a, b in neighbours(self._runs(table)):
             # Twins with an amount of zero add up alike, whether or not one is dropped.
             if anchor[a] and all(column.get(a) != column.get(b) for column in columns):
                 found.append((a, b))
@@ -96,18 +102,17 @@ class Twins(Trait):
     def sentence(self) -> str:
         if not self.detail:
             return "two rows are alike"
-        return f"two rows are alike in all but {listed(self.paths[: self.detail], 3)}"
+        return f"two rows are alike in all but {listed(self._differing, 3)}"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
-        subject = ",".join(self.paths[: self.detail]) or "rows"
+        subject = ",".join(self._differing) or "rows"
         question = "Is the second a duplicate that should not count?"
-        if any(table.shape.fields[path].is_time for path in self.paths[: self.detail]):
+        if any(table.shape.fields[path].is_time for path in self._differing):
             recount = edited(self._drop_near_twins)
             yield Reading("drop-near-twins", subject, question, 0.8 * self.evidence, recount)
             question = "Is the second a duplicate that should not count, even if it is much later?"
-        yield Reading(
-            "drop-twins", subject, question, 0.79 * self.evidence, edited(self._drop_twins)
-        )
+        recount = edited(self._drop_twins)
+        yield Reading("drop-twins", subject, question, 0.79 * self.evidence, recount)
         # A rule that merges other rows too is a distinct count, and twins are nothing special.
         if rule.is_additive and rule.adds_up_after(self._drop_twins):
             question = "Your rule takes them for one. Should both count?"
@@ -115,10 +120,10 @@ class Twins(Trait):
             yield Reading("keep-twins", subject, question, likelihood, self._count_both)
 
     def _drop_twins(self, table: Table) -> Table:
-        return table.without(number for run in self._runs(table) for number in run[1:])
+        return keep_one_of_each(self._runs(table), FIRST, table)
 
     def _drop_near_twins(self, table: Table) -> Table:
-        pairs = (pair for run in self._runs(table) for pair in pairwise(run))
+        pairs = neighbours(self._runs(table))
         return table.without(b for a, b in pairs if b - a <= _NEAR)
 
     def _count_both(self, count: Count, table: Table) -> object:
