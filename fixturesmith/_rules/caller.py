@@ -115,7 +115,8 @@ class Caller:
         self, rule: Rule, ledger: Sequence[Row], *, copy: bool = True, timeout: float | None = None
     ) -> Answer:
         """What the rule does with its own copy of the rows. Raises `rule-hangs` if it is slow."""
-        rows = [fresh(row) for row in ledger] if copy else list(ledger)
+        # A query never gets hold of the rows themselves.
+        rows = [fresh(row) for row in ledger] if copy and not rule.sql else list(ledger)
         timeout = timeout or self.timeout
         try:
             with self._isolation:

@@ -13,6 +13,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.rule import TABLE, Rule
+from fixturesmith._rules.sql_names import names_in
 from fixturesmith._rules.sql_table import SqlTable
 from fixturesmith._shape.model import Shape
 
@@ -85,13 +86,17 @@ class Database:
         self._connection = duckdb.connect(config=CONFIG)
         self._connection.execute(SET_ZONE)
         self._tables: dict[str, SqlTable] = {}
+        self._narrowed: dict[str, SqlTable] = {}
         self._loaded: tuple[str, str] | None = None
 
     def close(self) -> None:
         self._connection.close()
 
     def filled(self, rows: Sequence[Row], query: str) -> "DuckDBPyConnection":
-        self._load(self.table_for(query), rows)
+        if query not in self._narrowed:
+            table, names = self.table_for(query), names_in(self._connection, query)
+            self._narrowed[query] = table.narrowed(names) if names else table
+        self._load(self._narrowed[query], rows)
         return self._connection
 
     def table_for(self, query: str) -> SqlTable:

@@ -1,7 +1,8 @@
 """The table `ledger`: its column types, and rows with their values written for those."""
 
 from collections.abc import Sequence
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._core.numbers import parse_number
@@ -9,6 +10,7 @@ from fixturesmith._core.rows import Row
 from fixturesmith._core.times import EPOCH_UNITS, parse_time
 from fixturesmith._fields.field import Field
 from fixturesmith._ledger.formats import format_named
+from fixturesmith._rules.sql_names import QueryNames
 from fixturesmith._shape.model import Shape
 
 _SCALAR_TYPES = {"string": "VARCHAR", "boolean": "BOOLEAN", "integer": "BIGINT", "number": "DOUBLE"}
@@ -32,6 +34,12 @@ class SqlTable:
             shape.examples[0] if format_named(shape.kind).is_tabular else (), "VARCHAR"
         )
         self._columns: dict[str, Any] = blank | self._struct(paths.ROOT)
+
+    def narrowed(self, names: QueryNames) -> Self:
+        """The table with only the fields that a query can see."""
+        table = copy(self)
+        table._columns = names.narrowed(self._columns)
+        return table
 
     def columns(self, rows: Sequence[Row]) -> dict[str, Any]:
         """The types, in the form that DuckDB's `from_json` takes."""
