@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, final
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
-from fixturesmith._edit.constraints import checked_constraints
+from fixturesmith._edit.constraints import as_mapping
 from fixturesmith._edit.requested import requested_ledger, requested_row
 from fixturesmith._shape import model
 from fixturesmith._shape.file import read_shape
@@ -46,8 +46,9 @@ class Shape:
 
         What follows from them, such as a total, is derived.
         """
-        constraints = checked_constraints(self._model, {} if values is None else values)
-        return requested_row(self._model, constraints | named)
+        if values is None:
+            values = {}
+        return requested_row(self._model, {**as_mapping(values), **named})
 
     def ledger(self, *rows: Mapping[str, Any]) -> list[Row]:
         """One whole row for each mapping, with keys distinct, times in order and relations kept."""

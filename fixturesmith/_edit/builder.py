@@ -29,37 +29,44 @@ _STARTS_TRIED = 20
 
 
 def build_row(shape: Shape, constraints: RowConstraints) -> Row:
-    return next(whole_rows(shape, constraints))
+    return next(whole_rows(shape, checked_constraints(shape, constraints)))
 
 
 def whole_rows(shape: Shape, constraints: RowConstraints) -> Iterator[Row]:
-    """Rows that meet the constraints, from the examples that fit best. There is at least one."""
-    constraints = checked_constraints(shape, constraints)
-    inside = [each for path, wanted in constraints.items() for each in values_inside(path, wanted)]
-    for path, wanted in (*constraints.items(), *inside):
-        if type(wanted) not in TYPE_NAMES and not isinstance(wanted, Presence):
-            kind = type(wanted).__name__
-            raise Error(
-                "bad-argument", f"{path} takes a value as the ledger writes it, not a {kind}."
-            )
+    """Rows that meet checked constraints, from the examples that fit best. At least one."""
+    _check_types(constraints)
     faults = []
     is_possible = False
     for example in best_examples(shape, constraints)[:_STARTS_TRIED]:
         row = fresh(example)
         apply_constraints(shape, row, constraints)
-        broken_here = _mend(shape, row, constraints)
+        broken_here = _complete(shape, row, constraints)
         if not broken_here:
             is_possible = True
             yield dict(row)
         faults += broken_here
-    if is_possible:
-        return
-    # Blame what the caller asked for, rather than a field that mending added or removed.
-    fault = min(
-        faults, key=lambda f: any(c.path not in constraints for c in f.invariant.conditions)
-    )
+    if not is_possible:
+        raise _impossible(shape, faults, constraints)
+
+
+def _check_types(constraints: RowConstraints) -> None:
+    values = list(constraints.items())
+    for path, wanted in constraints.items():
+        values += values_inside(path, wanted)
+    for path, value in values:
+        if type(value) not in TYPE_NAMES and not isinstance(value, Presence):
+            problem = f"{path} takes a value as the ledger writes it, not a {type(value).__name__}."
+            raise Error("bad-argument", problem)
+
+
+def _impossible(shape: Shape, faults: list[Violation], constraints: RowConstraints) -> Error:
+    def involves_other_fields(fault: Violation) -> bool:
+        return any(side.path not in constraints for side in fault.invariant.conditions)
+
+    # Blame what the caller asked for, rather than a field that was added or removed since.
+    fault = min(faults, key=involves_other_fields)
     broken = fault.invariant
-    raise Error(
+    return Error(
         "impossible-row",
         f"No real row of {shape.name} is like this: {broken} ({broken.support:,} of {broken.of:,} "
         f"rows). If such a row is legal, add allow = [{to_json(fault.allow)}] under "
@@ -139,42 +146,44 @@ def _take_out(shape: Shape, row: Row, path: str) -> None:
 
 def _fill_in(shape: Shape, row: Row, path: str) -> None:
     """Make a field there and not null, with what it needs around it, from the nearest example."""
-    if _filled(shape, row, path):
+    if _is_filled(shape, row, path):
         return
     field = field_path(shape, path)
-    donors = [example for example in shape.examples if _filled(shape, example, field)]
+    donors = [example for example in shape.examples if _is_filled(shape, example, field)]
     if not donors:
         raise Error("impossible-row", f"No real row of {shape.name} has a value in {path}.")
     own = shape.variant_of(row)
     donor = min(donors, key=lambda example: len(own ^ shape.variant_of(example)))
     for step_path in (*reversed(list(paths.ancestors(path))), path):
-        if not _filled(shape, row, step_path):
+        if not _is_filled(shape, row, step_path):
             source = field_path(shape, step_path)
-            set_value(row, step_path, next(_holding(donor, source, field)))
+            set_value(row, step_path, next(_values_around(donor, source, field)))
 
 
-def _filled(shape: Shape, row: Row, path: str) -> bool:
+def _is_filled(shape: Shape, row: Row, path: str) -> bool:
     return any(value is not None for value in paths.values_at(shape.without_blanks(row), path))
 
 
-def _holding(donor: Row, path: str, field: str) -> Iterator[Any]:
+def _values_around(donor: Row, path: str, field: str) -> Iterator[Any]:
     """The donor's values at `path` in which `field` is filled."""
+    # Paths begin at an object, so each value is put in one.
     inner = paths.join(("value", *paths.split(field)[len(paths.split(path)) :]))
     for value in paths.values_at(donor, path):
         if any(each is not None for each in paths.values_at({"value": value}, inner)):
             yield value
 
 
-def _mend(shape: Shape, row: Row, constraints: RowConstraints) -> list[Violation]:
+def _complete(shape: Shape, row: Row, constraints: RowConstraints) -> list[Violation]:
     """Add and remove unconstrained fields until the row is whole. Return what stays broken."""
-    consistent = set(constraints)
+    decided = set(constraints)
     while True:
-        faults = [
-            fault
-            for fault in row_violations(shape, row)
-            if fault.invariant.kind not in CALLERS_CHOICE and not _is_given(fault.path, constraints)
-        ]
-        if not any(_repair(shape, row, fault, consistent) for fault in faults):
+        faults = []
+        for fault in row_violations(shape, row):
+            is_ours = fault.invariant.kind not in CALLERS_CHOICE
+            if is_ours and not _is_given(fault.path, constraints):
+                faults.append(fault)
+        # One repair at a time, since it may settle other faults or cause new ones.
+        if not any(_repair(shape, row, fault, decided) for fault in faults):
             return faults
 
 
@@ -185,26 +194,28 @@ def _is_given(path: str, constraints: RowConstraints) -> bool:
     )
 
 
-def _repair(shape: Shape, row: Row, fault: Violation, consistent: set[str]) -> bool:
+def _repair(shape: Shape, row: Row, fault: Violation, decided: set[str]) -> bool:
     """Add what the row lacks, or else remove what asks for it. Each field changes only once."""
 
     def is_free(path: str) -> bool:
-        return not any(paths.is_under(each, path) for each in consistent)
+        return not any(paths.is_under(each, path) for each in decided)
 
-    is_lack = fault.invariant.kind in ("always", "implies", "brings")
-    has_holder = _filled(shape, row, paths.parent(fault.path))
-    may_add = has_holder or consistent.isdisjoint(paths.ancestors(fault.path))
-    if is_lack and may_add and fault.path not in consistent:
-        consistent.add(fault.path)
+    is_missing = fault.invariant.kind in ("always", "implies", "brings")
+    has_holder = _is_filled(shape, row, paths.parent(fault.path))
+    may_add = has_holder or decided.isdisjoint(paths.ancestors(fault.path))
+    if is_missing and may_add and fault.path not in decided:
+        decided.add(fault.path)
         if shape.fields[fault.path].types.keys() == {"null"}:
             set_value(row, fault.path, None)
         else:
             _fill_in(shape, row, fault.path)
         return True
-    sides = fault.invariant.conditions[:-1] if is_lack else fault.invariant.conditions
+    sides = fault.invariant.conditions
+    if is_missing:
+        sides = sides[:-1]  # the last is the missing field itself
     for side in sides:
         if not side.values and is_free(side.path):
-            consistent.add(side.path)
+            decided.add(side.path)
             if side.not_null:
                 set_value(row, side.path, None)
             else:

@@ -55,8 +55,8 @@ def distinct(
     return result
 
 
-def dealt_in_order(field: Field, values: list[Any], *, descending: bool) -> list[Any]:
-    """The same values dealt out again in order, which keeps them in range and distinct."""
+def sorted_values(field: Field, values: list[Any], *, descending: bool) -> list[Any]:
+    """The same values in order, which keeps them in range and distinct."""
     sizes = [field.magnitude(value) for value in values]
     placed = [(size, index) for index, size in enumerate(sizes) if size is not None]
     ranked = sorted(placed, key=lambda pair: pair[0], reverse=descending)
@@ -71,7 +71,9 @@ def stepped_into_order(
 ) -> list[Any]:
     """The values with each free one moved up past the one before, then down below the next."""
     result = list(values)
-    upward = range(len(values))[:: -1 if descending else 1]
+    upward = range(len(values))
+    if descending:
+        upward = upward[::-1]
     for direction, places in ((1, upward), (-1, upward[::-1])):
         for neighbour, place in pairwise(places):
             own, other = field.magnitude(result[place]), field.magnitude(result[neighbour])

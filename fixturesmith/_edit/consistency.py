@@ -12,8 +12,8 @@ from fixturesmith._core.rows import Row
 from fixturesmith._edit.columns import (
     Cell,
     column,
-    dealt_in_order,
     distinct,
+    sorted_values,
     stepped_into_order,
     with_column,
 )
@@ -75,7 +75,7 @@ def _consistent_values(
         taken = {value for _, _, value in column(index, beside, path)}
         values = distinct(index, field, values, taken, fixed)
     if is_ordered and given is None:
-        values = dealt_in_order(field, values, descending=descending)
+        values = sorted_values(field, values, descending=descending)
     return values
 
 
@@ -95,7 +95,8 @@ def with_relations(
     first. One of the `spares` is put in where a row needs another to name, or in place of a row
     that can't be repaired. Failing that, a derived value may leave its range.
     """
-    invariants = index.on_values if invariants is None else invariants
+    if invariants is None:
+        invariants = index.on_values
     if not index.relations or not invariants:
         return list(rows)
     values = DerivedValues(index, [*after, *(each.row for each in rows)], random)
@@ -114,6 +115,8 @@ def with_relations(
 
 
 class _LedgerBuilder:
+    """A ledger that grows by one repaired row at a time."""
+
     def __init__(
         self, index: TemplateIndex, repairer: Repairer, spares: Sequence[EditedRow]
     ) -> None:
@@ -130,20 +133,25 @@ class _LedgerBuilder:
             if self._try(at_time_of(self._index, spare, row), given, 0):
                 return
         repaired, broken = self._repairer.repaired(row, given, Leeway.SIGN)
-        self._keep(self._repairer.repaired(row, given, Leeway.ANY)[0] if broken else repaired)
+        if broken:
+            repaired, _ = self._repairer.repaired(row, given, Leeway.ANY)
+        self._keep(repaired)
 
     def _try(self, row: EditedRow, given: Collection[str], ancestors: int) -> bool:
+        """Add the row if it can be repaired, after up to `ancestors` rows for it to name."""
         repaired, broken = self._repairer.repaired(row, given)
         if broken and (plainer := _without_changes_to(self._index, row, broken, given)) is not row:
             row = plainer
             repaired, broken = self._repairer.repaired(row, given)
-        for invariant in broken if ancestors else ():
-            targets = self._targets(invariant, row)
-            if any(self._try(target, given, ancestors - 1) for target in targets):
-                return self._try(row, given, 0)
         if not broken:
             self._keep(repaired)
-        return not broken
+            return True
+        if ancestors:
+            for invariant in broken:
+                for target in self._targets(invariant, row):
+                    if self._try(target, given, ancestors - 1):
+                        return self._try(row, given, 0)
+        return False
 
     def _keep(self, row: EditedRow) -> None:
         self._repairer.accept(row)
@@ -164,7 +172,10 @@ def _without_changes_to(
     index: TemplateIndex, row: EditedRow, broken: Sequence[ValueInvariant], given: Collection[str]
 ) -> EditedRow:
     """The row with its real values back in the fields of these relations, where those fit."""
-    for path in {path: None for invariant in broken for path in invariant.paths}:
+    involved: list[str] = []
+    for invariant in broken:
+        involved += invariant.paths
+    for path in dict.fromkeys(involved):
         if path not in given and path not in index.across:
             for address, _ in index.find(row.row, path):
                 row = row.undoing(address)

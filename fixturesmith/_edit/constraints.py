@@ -26,13 +26,17 @@ PRESENT = Presence.PRESENT
 ABSENT = Presence.ABSENT
 
 
-def checked_constraints(shape: Shape, constraints: RowConstraints) -> dict[str, Any]:
-    """The constraints by path, outer fields first."""
+def as_mapping(constraints: object) -> RowConstraints:
     if not isinstance(constraints, Mapping):
         kind = type(constraints).__name__
         raise Error("bad-argument", f"A row is described by a mapping of fields, not by a {kind}.")
+    return constraints
+
+
+def checked_constraints(shape: Shape, constraints: RowConstraints) -> dict[str, Any]:
+    """The constraints by path, outer fields first."""
     checked = {}
-    for name, wanted in constraints.items():
+    for name, wanted in as_mapping(constraints).items():
         path = _known_path(shape, name, wanted)
         is_cell = shape.is_cell(path)
         if is_cell and not isinstance(wanted, str | Presence):

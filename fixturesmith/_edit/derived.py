@@ -88,15 +88,17 @@ class DerivedValues:
         self, entry: Entry, path: str, low: Number | None, high: Number | None
     ) -> Iterator[Repair]:
         field = self.fields[path]
-        near = high if low is None else low
-        if near is None:
+        # Values are tried from the `near` bound towards the other, or towards the field's end.
+        if low is not None:
+            near, direction = low, 1
+            far = field.exact_number(field.maximum) if high is None else high
+        elif high is not None:
+            near, direction = high, -1
+            far = field.exact_number(field.minimum)
+        else:
             return
-        direction = -1 if low is None else 1
-        far = high if low is not None and high is not None else None
-        if far is None:
-            far = field.exact_number(field.minimum if low is None else field.maximum)
         step = Decimal(1) if field.is_time else step_of(field, entry.value(path))
-        room = int(direction * ((near if far is None else far) - near) / step)
+        room = 0 if far is None else int(direction * (far - near) / step)
         if field.is_time:
             room = min(room, _MAX_GAP)
         if self._random and room > 0:
@@ -112,8 +114,11 @@ class DerivedValues:
 
     def unused(self, entry: Entry, path: str) -> Any:
         if path not in self._used:
-            found = (self._index.find(row, path) for row in self._rows)
-            self._used[path] = {value for pairs in found for _, value in pairs if _is_key(value)}
+            self._used[path] = set()
+            for row in self._rows:
+                for _, value in self._index.find(row, path):
+                    if isinstance(value, str | int | float):
+                        self._used[path].add(value)
         used, like = self._used[path], entry.value(path)
         used.add(like)
         # Going on from the last one made spares a walk over all that were made before it.
@@ -124,7 +129,3 @@ class DerivedValues:
 
     def shuffled(self, options: Sequence[T]) -> Sequence[T]:
         return self._random.sample(options, len(options)) if self._random else options
-
-
-def _is_key(value: Any) -> bool:
-    return isinstance(value, str | int | float)

@@ -15,7 +15,7 @@ Change = tuple[Address, Any]
 
 @dataclass(frozen=True, eq=False)
 class EditedRow:
-    """`row` shares structure with `base`, so neither is ever changed in place."""
+    """`base` with its `changes`, as `row`. The two share structure, so neither may be changed."""
 
     base: Row
     row: Row
@@ -66,11 +66,14 @@ def _put(holder: Any, address: Address, value: Any) -> None:
 
 
 def _with(old: Any, address: Address, value: Any) -> Any:
+    """A copy of `old` with a value at the address; `old` itself if it has no such place."""
     if address[0] is Marker.INSIDE:
         inside = parse_inside(old) if isinstance(old, str) else None
         if inside is None or (value is ABSENT and len(address) == 1):
             return old
-        return dump_like(_with(inside, address[1:], value) if address[1:] else value, old)
+        if address[1:]:
+            value = _with(inside, address[1:], value)
+        return dump_like(value, old)
     if not isinstance(old, dict | list):
         return old
     copy = old.copy()
@@ -89,11 +92,10 @@ def find(row: Row, path: str) -> list[Change]:
     """The address and value of each occurrence of a field in a row."""
     found: list[Change] = [((), row)]
     for step in paths.split(path):
-        found = [
-            ((*address, key), inner)
-            for address, value in found
-            for key, inner in _step_into(value, step)
-        ]
+        holders, found = found, []
+        for address, holder in holders:
+            for key, value in _step_into(holder, step):
+                found.append(((*address, key), value))
     return found
 
 

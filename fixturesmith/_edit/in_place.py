@@ -35,7 +35,10 @@ def _change(value: Any, steps: Sequence[Step], new: Any) -> Any:
         items = [_change(item, rest, new) for item in value or [_NOTHING]]
         value[:] = [item for item in items if item is not _NOTHING]
         return value
-    for key in (list(value) or ["key"]) if step is Marker.ANY_KEY else [step]:
+    keys = [step]
+    if step is Marker.ANY_KEY:
+        keys = list(value) or ["key"]  # an empty map gets one entry
+    for key in keys:
         value[key] = _change(value.get(key, _NOTHING), rest, new)
         if value[key] is _NOTHING:
             del value[key]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container
-from datetime import timedelta
 from random import Random
 from typing import Any
 
@@ -10,10 +9,12 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.times import parse_time, write_time
 from fixturesmith._edit.templates import TemplateIndex
+from fixturesmith._edit.times import DAY, MINUTE, SECOND
 from fixturesmith._edit.values import vary
 from fixturesmith._fields.field import Field
 
-_STEPS = (timedelta(seconds=1), timedelta(minutes=1), timedelta(days=1))
+# The smallest of these that a layout can write is its step.
+_STEPS = (SECOND, MINUTE, DAY)
 _DRAWS_IN_RANGE = 20
 
 
@@ -57,8 +58,11 @@ def stepped(field: Field, value: Any, direction: int) -> Any:
     if not isinstance(value, str):
         return value + direction
     if field.format in ("uuid", "hex") and (tail := re.search(r"[0-9a-fA-F]{1,8}\Z", value)):
-        digits = f"{(int(tail[0], 16) + direction) % 16 ** len(tail[0]):0{len(tail[0])}x}"
-        return value[: tail.start()] + (digits.upper() if re.search("[A-F]", value) else digits)
+        width = len(tail[0])
+        digits = f"{(int(tail[0], 16) + direction) % 16**width:0{width}x}"
+        if re.search("[A-F]", value):
+            digits = digits.upper()
+        return value[: tail.start()] + digits
     # In an address, the part before the @ is the part to vary.
     head, at, domain = value.partition("@")
     runs = list(re.finditer("[0-9]{1,18}", head))

@@ -72,7 +72,7 @@ class Repairer:
         return row.changed(changes.items()), [invariant for invariant, _ in still_broken]
 
     def _repair(self, test: _Test, given: Container[str], taken: Sequence[Address]) -> bool:
-        """`taken` are the values whose change led here."""
+        """Try the invariant's changes until one works. `taken` are the changes that led here."""
         invariant, memory, entry = test
         for path, value in invariant.repairs(entry, memory, self._values):
             holder = entry.last_with(path)
@@ -87,10 +87,10 @@ class Repairer:
             self._changes_left -= 1
             start = len(self._log)
             # What was broken already has its own turn.
-            sound = [each for each in self._tests_of(holder, path) if not _fails(each)]
+            passing = [each for each in self._tests_of(holder, path) if not _fails(each)]
             self._log.append((holder, path, holder.values[path]))
             holder.set(path, value)
-            if self._repair_all([*sound, test], given, (*taken, address)):
+            if self._repair_all([*passing, test], given, (*taken, address)):
                 return True
             while len(self._log) > start:
                 changed, changed_path, old = self._log.pop()

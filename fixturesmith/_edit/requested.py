@@ -18,8 +18,10 @@ from fixturesmith._shape.model import Shape, field_path
 def given_fields(shape: Shape, constraints: RowConstraints) -> Collection[str]:
     """The fields whose values the caller chose, in the shape's order."""
     named = [field_path(shape, path) for path, each in constraints.items() if each is not PRESENT]
+    if not named:
+        return ()
     given: dict[str, None] = {}
-    for path in shape.fields if named else ():
+    for path in shape.fields:
         if any(paths.is_under(path, above) for above in named):
             given[path] = None
     return given
@@ -37,9 +39,8 @@ def requested_ledger(shape: Shape, constraints: Sequence[RowConstraints]) -> lis
     rows = with_keys_in_order(index, rows, index.across, given=given)
     ledger = [fresh(each.row) for each in with_relations(index, rows, given)]
     # A test may set odd values on purpose, so a relation is never a reason to refuse.
-    for fault in value_violations(
-        shape, ledger, [each for each in index.keys_and_orders if each.binding]
-    ):
+    binding = [each for each in index.keys_and_orders if each.binding]
+    for fault in value_violations(shape, ledger, binding):
         raise Error(
             "impossible-ledger",
             f"Row {fault.row + 1} breaks an invariant of {shape.name}: {fault.invariant} "

@@ -22,6 +22,7 @@ from fixturesmith._invariants.relations.references import RefersTo
 from fixturesmith._judge.rows import on_values, weak_on_values
 from fixturesmith._shape.model import Shape
 
+# A value in fewer rows than this may come with a tag's by chance.
 _MIN_TO_FOLLOW = 3
 
 
@@ -45,15 +46,16 @@ class TemplateIndex:
         self.relations = [each for each in (*binding, *weak) if isinstance(each, Relation)]
         self.relations.sort(key=lambda each: (RELATIONS.index(type(each)), len(each.paths)))
         self.keys_and_orders = [each for each in binding if not isinstance(each, Relation)]
-        # Nor is a row named twice, if none was.
+        # If no row was named twice, keep that too, however weak the evidence.
         references = {each.paths[0] for each in self.relations if isinstance(each, RefersTo)}
         for each in weak:
             if each.kind == "unique" and each.paths[0] in references:
                 self.keys_and_orders.append(each)
-        # For each field that is unique, ascending or descending: which of the three.
+        # The invariants across rows: for each field, "unique", "ascending" or "descending".
         self.across: dict[str, set[str]] = {}
         for invariant in self.keys_and_orders:
             self.across.setdefault(invariant.paths[0], set()).add(invariant.kind)
+        # All that a made ledger has to keep, and the part of it that a row alone can keep.
         self.on_values = [*self.keys_and_orders, *self.relations]
         for chain in self.relations:
             if isinstance(chain, Chain) and chain.paths[0] in self.across:
@@ -92,10 +94,9 @@ class TemplateIndex:
         found = []
         for relation in self.relations:
             if relation.IGNORES_ORDER and self.shape.fields[relation.paths[0]].values:
-                firsts = {
-                    repr(paths.values_at(row.row, relation.paths[0])): row for row in self.real
-                }
-                found += [(row, relation.paths) for row in firsts.values()]
+                key = relation.paths[0]
+                by_key = {repr(paths.values_at(row.row, key)): row for row in self.real}
+                found += [(row, relation.paths) for row in by_key.values()]
         return found
 
     def entry(self, template: EditedRow) -> Entry:
@@ -107,18 +108,23 @@ class TemplateIndex:
     def _following_a_tag(self) -> Iterator[str]:
         """Fields with a value that comes exactly when a tag's does, as exit code 0 with "done"."""
 
-        def traces(field: Field) -> Iterator[tuple[int, tuple[bool, ...]]]:
+        def occurrences(field: Field) -> Iterator[tuple[int, tuple[bool, ...]]]:
             """For each value, how many real rows have it, and which examples."""
             found = [paths.values_at(row, field.path) for row in self.shape.examples]
             for value, count in field.values:
-                trace = tuple(value in values for values in found)
-                if count >= _MIN_TO_FOLLOW and any(trace):
-                    yield count, trace
+                in_examples = tuple(value in values for values in found)
+                if count >= _MIN_TO_FOLLOW and any(in_examples):
+                    yield count, in_examples
 
         closed = [field for field in self.shape.fields.values() if len(field.values) > 1]
-        of_tags = {trace for field in closed if field.tag for trace in traces(field)}
-        for field in closed if of_tags else ():
-            if not of_tags.isdisjoint(traces(field)):
+        of_tags: set[tuple[int, tuple[bool, ...]]] = set()
+        for field in closed:
+            if field.tag:
+                of_tags.update(occurrences(field))
+        if not of_tags:
+            return
+        for field in closed:
+            if not of_tags.isdisjoint(occurrences(field)):
                 yield field.path
 
     @cached_property
@@ -136,8 +142,10 @@ class TemplateIndex:
     def seen(self, path: str) -> list[Any]:
         """The values that the examples have in a field, but null."""
         if path not in self._seen:
-            found = (value for row in self.shape.examples for _, value in self.find(row, path))
-            self._seen[path] = [value for value in found if value is not None]
+            values = []
+            for row in self.shape.examples:
+                values += [value for _, value in self.find(row, path) if value is not None]
+            self._seen[path] = values
         return self._seen[path]
 
     def find(self, row: Row, path: str) -> list[tuple[Address, Any]]:
@@ -166,9 +174,8 @@ class TemplateIndex:
     def times(self, template: EditedRow) -> list[FreeValue]:
         """The free values that hold times, the ledger's clock first."""
         if template not in self._times:
-            times = [
-                s for s in self.free_values(template) if s.field.is_time and not s.field.values
-            ]
+            values = self.free_values(template)
+            times = [free for free in values if free.field.is_time and not free.field.values]
             clock = self.shape.clock
             self._times[template] = sorted(times, key=lambda free: free.field.path != clock)
         return self._times[template]

@@ -9,7 +9,10 @@ from fixturesmith._edit.edited_row import Change, EditedRow
 from fixturesmith._edit.templates import FreeValue, TemplateIndex
 from fixturesmith._fields.field import Field
 
-SECOND, MINUTE, HOUR, DAY = (timedelta(seconds=count) for count in (1, 60, 3600, 86400))
+SECOND = timedelta(seconds=1)
+MINUTE = timedelta(minutes=1)
+HOUR = timedelta(hours=1)
+DAY = timedelta(days=1)
 
 
 def time_like(field: Field, moment: datetime, like: Any) -> Any:
@@ -27,8 +30,8 @@ def midnight_before(moment: datetime) -> datetime:
 
 def day_edges(moment: datetime) -> list[datetime]:
     """Each side of the next midnight, where the ledger is written and in UTC."""
-    local, universal = (midnight_before(each) + DAY for each in (moment, moment.astimezone(UTC)))
-    universal = universal.astimezone(moment.tzinfo)
+    local = midnight_before(moment) + DAY
+    universal = (midnight_before(moment.astimezone(UTC)) + DAY).astimezone(moment.tzinfo)
     return list(dict.fromkeys([local - SECOND, local, universal - SECOND, universal]))
 
 
@@ -51,8 +54,11 @@ def shifted(
 def at_time_of(index: TemplateIndex, template: EditedRow, other: EditedRow) -> EditedRow:
     """The template with its times moved, so that it happens when the other row does."""
     own = index.times(template)
-    for _, value in index.find(other.row, own[0].field.path) if own else ():
-        start, goal = own[0].field.moment(own[0].value), own[0].field.moment(value)
+    if not own:
+        return template
+    field = own[0].field
+    for _, value in index.find(other.row, field.path):
+        start, goal = field.moment(own[0].value), field.moment(value)
         if start and goal:
             return template.changed(shifted(own, goal - start, within_range=True))
     return template

@@ -40,13 +40,17 @@ def number_like(field: Field, number: float | Decimal, like: Any, places: int = 
     """A number in the type and layout of `like`. As text, it has at least `places` decimals."""
     if isinstance(like, str):
         mark = field.layout if field.format == "number" and field.layout else "."
-        places = max(places, places_of(step_of(field, like))) if field.magnitude(like) else places
+        if field.magnitude(like):
+            places = max(places, places_of(step_of(field, like)))
         return write_number(number, mark, _model(field, number, like), places)
     return float(number) if isinstance(like, float) else round(number)
 
 
 def _model(field: Field, number: float | Decimal, like: str) -> str:
-    """Only a large number shows how digits are grouped, and only a negative one how the sign is."""
+    """The text whose form a number is written in: `like`, or an end of the field's range.
+
+    Only a large number shows how digits are grouped, and only a negative one how the sign is.
+    """
     own = field.magnitude(like) or 0
     end = field.minimum if number < 0 else field.maximum
     shows_too_little = (number < 0) != (own < 0) or abs(float(number)) >= 1000 > abs(float(own))
@@ -55,7 +59,10 @@ def _model(field: Field, number: float | Decimal, like: str) -> str:
 
 
 def places_of(number: int | Decimal) -> int:
-    return 0 if isinstance(number, int) else max(0, -int(number.normalize().as_tuple().exponent))
+    """How many decimals a number needs."""
+    if isinstance(number, int):
+        return 0
+    return max(0, -int(number.normalize().as_tuple().exponent))
 
 
 def step_of(field: Field, like: Any) -> Decimal:

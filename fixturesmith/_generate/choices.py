@@ -13,34 +13,36 @@ from hypothesis import strategies as st
 from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._generate.plans import GAPS, MASK_BITS, RowPlan
 
-_LONGEST_RUN = 30
-_FARTHEST_SHARED = 3
+_MAX_RUN = 30
+_MAX_SHARE_DISTANCE = 3
 # Hypothesis limits the time and the choices for one example, so more plans follow from one seed.
 _MAX_DRAWN = 25
-_USUAL_MOST = 50
+_USUAL_MAX_PLANS = 50
 
 # Numbers past the end of a range mean the plain choice too, which makes it the usual one.
 _GAP_CHOICES = [*range(len(GAPS) + 1), 0, 0, 0, 0]
-_SHARE_CHOICES = [*range(_FARTHEST_SHARED + 1), 0, 0, 0]
+_SHARE_CHOICES = [*range(_MAX_SHARE_DISTANCE + 1), 0, 0, 0]
 _LINKS = [(gap, share_with) for share_with in _SHARE_CHOICES for gap in _GAP_CHOICES]
 
 seeds = st.integers(0, 2**16 - 1)
 # A seed and a mask.
 variations = st.integers(0, 2 ** (2 * MASK_BITS) - 1)
 _links = st.integers(0, len(_LINKS) - 1)
-_runs = st.integers(1, 8 * _LONGEST_RUN)
+_runs = st.integers(1, 8 * _MAX_RUN)
 
 
 def templates(variants: Sequence[Sequence[EditedRow]]) -> st.SearchStrategy[EditedRow]:
     """Each variant is as likely as any other, however many rows or examples it has."""
-    turns = range(max(map(len, variants)))
-    return st.sampled_from([rows[turn % len(rows)] for turn in turns for rows in variants])
+    options = []
+    for turn in range(max(map(len, variants))):
+        options += [rows[turn % len(rows)] for rows in variants]
+    return st.sampled_from(options)
 
 
 def plan_of(template: EditedRow, variation: int, link: int = 0, run: int = 1) -> RowPlan:
     seed, mask = divmod(variation, 2**MASK_BITS)
     gap, share_with = _LINKS[link]
-    return RowPlan(template, mask, seed, gap, share_with, run if run <= _LONGEST_RUN else 1)
+    return RowPlan(template, mask, seed, gap, share_with, run if run <= _MAX_RUN else 1)
 
 
 def ledger_plans(
@@ -53,10 +55,10 @@ def ledger_plans(
     """With `reuse`, a long ledger repeats the templates that were drawn for its first rows."""
     plan = st.tuples(template, variations, _links, _runs).map(lambda parts: plan_of(*parts))
     fewest = min(min_size, _MAX_DRAWN) if reuse else min_size
-    most = max(_USUAL_MOST, 2 * fewest)
-    plans = st.lists(
-        plan, min_size=fewest, max_size=most if max_size is None else min(most, max_size)
-    )
+    most = max(_USUAL_MAX_PLANS, 2 * fewest)
+    if max_size is not None:
+        most = min(most, max_size)
+    plans = st.lists(plan, min_size=fewest, max_size=most)
     if fewest == min_size:
         return plans
     return st.tuples(plans, seeds).map(lambda pair: _lengthened(*pair, min_size))

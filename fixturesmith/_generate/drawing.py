@@ -1,6 +1,7 @@
 """Strategies for rows and ledgers, put together from plans."""
 
 from collections.abc import Mapping
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -94,16 +95,20 @@ class ShapeStrategies:
         if max_size is None:
             cost = len(self._index.across) + _RELATION_COST * len(self._index.relations)
             max_size = max(min_size, _MAX_KEYS // max(1, cost))
-        # Rows that are drawn to order are too costly to have in reserve.
-        variants = [] if self._drawn else self._filter.variants(self._constraints)
-        spares = [template for variant in variants for template in variant]
+        # A spare row would need values of its own from the strategies in `where`.
+        spares = [] if self._drawn else self._all_templates()
         rows = plans.map(lambda each: make_ledger(self._index, each, max_size, self._fixed, spares))
-        return self._finished(rows.filter(lambda d: len(d) >= min_size) if keys else rows)
+        if keys:  # rows that repeat one of them are dropped
+            rows = rows.filter(lambda ledger: len(ledger) >= min_size)
+        return self._finished(rows)
+
+    def _all_templates(self) -> list[EditedRow]:
+        return list(chain.from_iterable(self._filter.variants(self._constraints)))
 
     def _real_ledgers(
         self, min_size: int, max_size: int | None
     ) -> st.SearchStrategy[list[EditedRow]]:
-        examples = [each for group in self._filter.variants(self._constraints) for each in group]
+        examples = self._all_templates()
         if min_size > (count := len(examples)):
             raise Error(
                 "impossible-ledger",

@@ -1,7 +1,7 @@
 """From a few small numbers to a ledger. Zero is the plainest choice, so plans shrink well."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -51,32 +51,29 @@ class RowPlan(NamedTuple):
 
 
 def make_row(
-    template_index: TemplateIndex,
-    plan: RowPlan,
-    fixed: Collection[str] = (),
-    most: int = _MAX_VARIED,
+    index: TemplateIndex, plan: RowPlan, fixed: Collection[str] = (), most: int = _MAX_VARIED
 ) -> EditedRow:
     """The plan's template with up to `most` values varied. The `fixed` fields stay as they are."""
     if not plan.mask:
         return plan.template
-    free_values = template_index.free_values(plan.template)
-    times = _free_times(template_index, plan.template, fixed)
+    free_values = index.free_values(plan.template)
+    times = _free_times(index, plan.template, fixed)
     random = Random(plan.seed)
     edited = plan.template
     changes: list[Change] = []
-    for index in _some(range(len(free_values)), most, plan.seed):
-        free = free_values[index]
-        is_chosen = (plan.mask >> (index % MASK_BITS)) & 1
+    for place in _some(range(len(free_values)), most, plan.seed):
+        free = free_values[place]
+        is_chosen = (plan.mask >> (place % MASK_BITS)) & 1
         if not is_chosen or free.field.path in fixed:
             continue
         # Each value has its own seed, so that shrinking the mask leaves the others alone.
-        random.seed(plan.seed * len(free_values) + index)
+        random.seed(plan.seed * len(free_values) + place)
         if isinstance(free.value, list):
             edited, changes = edited.changed(changes), []
             items = dict(find(edited.row, free.field.path)).get(free.address, free.value)
-            changes.append((free.address, vary(template_index, free.field, items, random)))
+            changes.append((free.address, vary(index, free.field, items, random)))
         elif not free.field.is_time:
-            changes.append((free.address, vary(template_index, free.field, free.value, random)))
+            changes.append((free.address, vary(index, free.field, free.value, random)))
         elif times and free is times[0] and (span := span_of(free.field)):
             moment = span[0] + (span[1] - span[0]) * random.random()
             if random.random() < _DAY_EDGE_CHANCE:
@@ -113,7 +110,8 @@ def make_ledger(
                 repeating = _some(index.repeating, _MAX_SHARED, plan.seed)
                 keys = [path for path in repeating if path not in fixed]
                 edited = edited.changed(_shared_keys(index, earlier, edited, keys))
-            before = (_when(edited, times[0]) if times else None) or before
+            if times:
+                before = _when(edited, times[0]) or before
             rows.append(edited)
     seed = sum(plan.seed for plan in plans)
     return as_ledger(index, rows, fixed, spares, seed)[:most]
@@ -129,7 +127,7 @@ def as_ledger(
     """The rows sorted and repaired into a ledger that keeps every invariant."""
     ordered = [path for path, kinds in index.across.items() if kinds != {"unique"}]
     if any(map(index.is_fixed, ordered)):
-        # Tags can't be dealt out again, but the real order suits them all.
+        # Tags can't be moved to other rows, but the real order suits them all.
         rows = in_order(rows)
     elif (clock := index.shape.clock) in ordered:
         field = index.shape.fields[clock]
@@ -155,14 +153,14 @@ def as_row(index: TemplateIndex, plan: RowPlan, fixed: Collection[str]) -> Edite
     return with_relations(index, rows, [fixed], invariants=within, random=random)[0]
 
 
-def _without_repeats(
-    template_index: TemplateIndex, rows: list[EditedRow], path: str
-) -> list[EditedRow]:
-    """The caller chose these keys, so a row that repeats one has to go."""
-    cells = column(template_index, [edited.row for edited in rows], path)
-    firsts = {key: index for index, _, key in reversed(cells)}
-    repeats = {index for index, _, key in cells if firsts[key] != index}
-    return [edited for index, edited in enumerate(rows) if index not in repeats]
+def _without_repeats(index: TemplateIndex, rows: list[EditedRow], path: str) -> list[EditedRow]:
+    """The rows but for those that repeat a key. The caller chose the keys, so none can change."""
+    first_with: dict[object, int] = {}
+    repeats = set()
+    for number, _, key in column(index, [edited.row for edited in rows], path):
+        if first_with.setdefault(key, number) != number:
+            repeats.add(number)
+    return [edited for number, edited in enumerate(rows) if number not in repeats]
 
 
 def _some(items: Sequence[T], most: int, seed: int) -> Sequence[T]:
@@ -191,13 +189,12 @@ def _moved(times: list[FreeValue], to: datetime) -> list[Change]:
 
 def _shared_keys(
     index: TemplateIndex, earlier: EditedRow, edited: EditedRow, keys: list[str]
-) -> list[Change]:
-    return [
-        (address, key)
-        for path in keys
-        if not index.is_fixed(path)
-        for (_, key), (address, own) in zip(
-            index.find(earlier.row, path), index.find(edited.row, path), strict=False
-        )
-        if type(key) is type(own) and isinstance(key, str | int)
-    ]
+) -> Iterator[Change]:
+    """The changes that give a row the keys of an earlier one."""
+    for path in keys:
+        if index.is_fixed(path):
+            continue
+        theirs, ours = index.find(earlier.row, path), index.find(edited.row, path)
+        for (_, key), (address, own) in zip(theirs, ours, strict=False):
+            if type(key) is type(own) and isinstance(key, str | int):
+                yield address, key

@@ -25,6 +25,8 @@ def checked_level(realism: object) -> str:
 
 @dataclass(frozen=True)
 class Label:
+    """How real a ledger is and, if it is unseen, the invariants that make it so."""
+
     realism: str
     breaks: tuple[Invariant, ...] = ()
 
@@ -49,7 +51,9 @@ class Labeller:
         if is_real and not self._fixture:
             return Label(REAL)
         rows = [each.row for each in edited]
-        broken = [invariant for each in edited for invariant in self.row_breaks(each)]
+        broken = []
+        for each in edited:
+            broken += self.row_breaks(each)
         broken += self.key_and_order_breaks(rows, at_end=at_end)
         # Real rows are real, even where leaving others out cuts a chain or a total.
         if not is_real:

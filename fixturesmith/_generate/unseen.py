@@ -14,6 +14,9 @@ from fixturesmith._edit.values import number_like, range_of, step_of
 from fixturesmith._fields.field import Field
 from fixturesmith._generate.realism import Labeller
 
+_ACROSS_ROWS_CHANCE = 0.25
+_MAX_FIELDS_TRIED = 200
+
 
 def presence_changes(index: TemplateIndex, row: Row, path: str) -> Iterator[Change]:
     """Take a field out or make it null; or, where a row lacks it, fill it in."""
@@ -59,10 +62,6 @@ def unseen_values(field: Field, like: Any) -> Iterator[Any]:
         yield from ("other", "", like.swapcase(), f"{like} ")
 
 
-_ACROSS_ROWS_CHANCE = 0.25
-_MAX_FIELDS_TRIED = 200
-
-
 def step_outside(
     labeller: Labeller, rows: list[EditedRow], seed: int, constrained: Collection[str]
 ) -> list[EditedRow]:
@@ -80,9 +79,11 @@ def step_outside(
     edited = rows[at]
     if labeller.breaks_of(edited.row, edited.base):
         return rows
-    stepped = (edited.changed([change]) for change in _steps(labeller, edited, random, constrained))
-    unseen = next((each for each in stepped if labeller.row_breaks(each)), edited)
-    return [*rows[:at], unseen, *rows[at + 1 :]]
+    for change in _steps(labeller, edited, random, constrained):
+        unseen = edited.changed([change])
+        if labeller.row_breaks(unseen):
+            return [*rows[:at], unseen, *rows[at + 1 :]]
+    return rows
 
 
 def _steps(
