@@ -16,14 +16,12 @@ def chance_within(rows: int, target: int, population: int, exceptions: int = 0) 
     """That `rows` drawn from `population` all lie among `target`, but for up to `exceptions`."""
     population = max(population, rows, target)
     outside = population - target
-    return sum(
-        exp(
-            _log_choose(target, rows - strays)
-            + _log_choose(outside, strays)
-            - _log_choose(population, rows)
-        )
-        for strays in range(max(0, rows - target), min(exceptions, outside, rows) + 1)
-    )
+    # The tail of the hypergeometric distribution, in logarithms so that nothing overflows.
+    terms = []
+    for strays in range(max(0, rows - target), min(exceptions, outside, rows) + 1):
+        ways = _log_choose(target, rows - strays) + _log_choose(outside, strays)
+        terms.append(exp(ways - _log_choose(population, rows)))
+    return sum(terms)
 
 
 def chance_apart(rows: int, other: int, population: int, exceptions: int = 0) -> float:
@@ -33,7 +31,7 @@ def chance_apart(rows: int, other: int, population: int, exceptions: int = 0) ->
 
 def ways_to_choose(chosen: int, options: int) -> float:
     """How many sets of `chosen` values could have been picked after the fact."""
-    return exp(min(_log_choose(options, chosen), 700))
+    return exp(min(_log_choose(options, chosen), 700))  # a float holds little more
 
 
 def is_weak(rows: int, chance: float) -> bool:
@@ -41,8 +39,10 @@ def is_weak(rows: int, chance: float) -> bool:
 
 
 def is_near(exceptions: int, rows: int, chance: float = 0) -> bool:
-    """Whether exceptions are rare enough to look like slips. So many pairs are near by luck that
-    the bar is higher than for an exact invariant."""
+    """Whether exceptions are rare enough to look like slips.
+
+    So many pairs are near by luck that the bar is higher than for an exact invariant.
+    """
     return 0 < exceptions <= min(MAX_EXCEPTIONS, rows / 20) and chance < MAX_CHANCE**2
 
 

@@ -9,7 +9,7 @@ from fixturesmith._invariants.on_values import Memory, ValueInvariant
 
 
 class Checker:
-    """Rows are `read`, tested and then remembered, one at a time and in order."""
+    """Invariants with their memories. Rows are `read`, tested and then remembered, in order."""
 
     def __init__(
         self,
@@ -19,7 +19,9 @@ class Checker:
     ) -> None:
         self.watched = [(invariant, new_memory()) for invariant in invariants]
         self._across_rows = [pair for pair in self.watched if pair[0].SPANS_ROWS]
-        named = (side.path for invariant in invariants for side in invariant.conditions)
+        named = []
+        for invariant in invariants:
+            named += [side.path for side in invariant.conditions]
         self.read = EntryReader(fields, dict.fromkeys(named)).read
 
     def broken(self, row: Entry) -> Iterator[tuple[ValueInvariant, Entry]]:

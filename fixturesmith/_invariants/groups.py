@@ -28,6 +28,8 @@ class Feature(NamedTuple):
 
 @dataclass(eq=False)
 class Group:
+    """Features that a row has all of, or none."""
+
     # The first member, the shallowest, stands for the group.
     members: list[Feature]
     # The bits of the features that a row must have to hold the members at all.
@@ -56,7 +58,9 @@ class Groups:
         self.members = members
         self.nodes = nodes
         self.files = files
-        features = [feature for node in members for feature in self._features(node)]
+        features: list[Feature] = []
+        for node in members:
+            features += self._features(node)
         every_bit = sum(feature.bit for feature in features)
         alike = defaultdict(list)
         for feature in features:
@@ -87,13 +91,16 @@ class Groups:
         return [self.all[index] for index in sorted(indexes, reverse=True)]
 
     def may_depend_on(self, node: Node) -> bool:
-        """Whether a value of the field brings some group, or some group needs the field. A tag
-        does one or the other, and among thousands of fields this is far quicker to tell."""
+        """Whether a value of the field brings some group, or some group needs the field.
+
+        A tag does one or the other, and among thousands of fields this is far quicker to tell.
+        """
         cooccurrence = node.when_filled
         linked = self._needing.get(node.filled.bit_length() - 1, 0)
         for values in node.values.values():
             for value, rows in values.counts.items():
-                linked |= values.cooccurrences[value].absent_with.never if rows > 2 else 0
+                if rows > 2:
+                    linked |= values.cooccurrences[value].absent_with.never
         return bool(linked & self.leaders & ~cooccurrence.absent_with.never)
 
     @cached_property
@@ -107,9 +114,9 @@ class Groups:
 
     def population(self, *fields: str) -> int:
         """How many rows could have had these fields: those with the object that holds them all."""
-        lines = [[*paths.ancestors(path), paths.ROOT] for path in fields]
-        shared = next(path for path in lines[0] if all(path in line for line in lines))
-        return self.nodes[shared].filled_count
+        holders = [[*paths.ancestors(path), paths.ROOT] for path in fields]
+        shared = set(holders[0]).intersection(*holders)
+        return self.nodes[max(shared, key=len)].filled_count
 
     def lines(self, positions: Sequence[RowPlace]) -> tuple[tuple[str, int], ...]:
         return tuple((self.files[position.file], position.line) for position in positions)

@@ -70,7 +70,9 @@ class UniqueWhen(Relation, Unique):
 
     @classmethod
     def candidates(cls, table: EntryTable) -> Iterator[Self]:
-        for column in table.columns if table.when and table.scope == paths.ROOT else ():
+        if table.when is None or table.scope != paths.ROOT:
+            return
+        for column in table.columns:
             if len(column.counts) == len(column.entries):
                 everywhere = table.whole.by_path[column.path]
                 if everywhere.is_id and len(everywhere.counts) < len(everywhere.entries):

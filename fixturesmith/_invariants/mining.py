@@ -33,6 +33,8 @@ _CANDIDATE_COST = 5
 
 @dataclass(frozen=True)
 class _Mined:
+    """A relation that held, with the chance that it would among unrelated fields."""
+
     relation: Relation
     chance: float
     # The rows in which it was tested.
@@ -69,6 +71,8 @@ def find_relations(
 
 
 class _Miner:
+    """Tests the candidates of each kind in a sample's tables, and collects those that hold."""
+
     def __init__(self, sample: RowSample) -> None:
         self.sample = sample
         self.found: list[_Mined] = []
@@ -140,8 +144,10 @@ def _tested_on_all(
     found: Sequence[_Mined], fields: Mapping[str, Field], rows: Mapping[int, Row], total: int
 ) -> list[_Mined]:
     """Those that hold in all the rows, with their support."""
+    if not found:
+        return []
     read = Checker(fields, [each.relation for each in found]).read
-    entries = [read(row, number) for number, row in rows.items()] if found else []
+    entries = [read(row, number) for number, row in rows.items()]
     unbroken = [entry for place, entry in enumerate(entries) if entry.row == place]
     having: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
@@ -150,11 +156,11 @@ def _tested_on_all(
     held = []
     for each in found:
         relation = each.relation
-        usable = unbroken if relation.NEEDS_EVERY_ROW else entries
-        # Most rows of a mixed ledger lack its fields.
-        to_test = (
-            usable if relation.NEEDS_EVERY_ROW else having[relation.scope or relation.needs[0]]
-        )
+        if relation.NEEDS_EVERY_ROW:
+            usable = to_test = unbroken
+        else:
+            # Most rows of a mixed ledger lack its fields.
+            usable, to_test = entries, having[relation.scope or relation.needs[0]]
         if tested := _tested(relation, to_test):
             size = len(tested)
             relation = replace(
@@ -183,8 +189,8 @@ def _without_implied(found: Sequence[_Mined], fields: Mapping[str, Field]) -> li
     for each in reversed(found):
         relation = each.relation
         others = list(_covering(each, left))
-        is_said = any(other.fact == relation.fact for other in others)
-        if is_said or relation.follows_from(others, fields):
+        is_repeated = any(other.fact == relation.fact for other in others)
+        if is_repeated or relation.follows_from(others, fields):
             left.remove(each)
     return left
 
@@ -198,11 +204,11 @@ def _covering(one: _Mined, found: Sequence[_Mined]) -> Iterator[Relation]:
 
 
 def _best(found: Sequence[_Mined]) -> list[Relation]:
-    piles: dict[str, list[Relation]] = {}
+    by_kind: dict[str, list[Relation]] = {}
     for each in sorted(found, key=lambda each: (each.relation.when is not None, each.chance)):
         relation = each.relation
-        piles.setdefault("weak" if relation.weak else relation.kind, []).append(relation)
+        by_kind.setdefault("weak" if relation.weak else relation.kind, []).append(relation)
     kept = []
-    for name, pile in piles.items():
-        kept += pile[: _MAX_WEAK if name == "weak" else _MAX_OF_A_KIND]
+    for name, relations in by_kind.items():
+        kept += relations[: _MAX_WEAK if name == "weak" else _MAX_OF_A_KIND]
     return kept

@@ -101,17 +101,17 @@ def together(groups: Groups) -> Iterator[Invariant]:
 
 
 def implies(groups: Groups) -> Iterator[Invariant]:
-    """Leaves out what follows from a chain of others, and fills in `Group.entails`."""
+    """The `implies` that follow from no chain of others. This also fills in `Group.entails`."""
     for group in groups.all:
         leader, weakly_entails = group.leader, 0
         for target in groups.among(leader.cooccurrence.absent_with.never & ~leader.bit):
             if target.leader.bit & group.entails:
                 continue
-            goes_without_saying = target.bits & group.holders
+            is_trivial = target.bits & group.holders  # a field implies the objects around it
             weak = is_weak(leader.rows, _chance(groups, leader, target.leader))
-            if goes_without_saying or not weak:
+            if is_trivial or not weak:
                 group.entails |= target.leader.bit | target.entails
-            if not goes_without_saying and not (weak and target.leader.bit & weakly_entails):
+            if not is_trivial and not (weak and target.leader.bit & weakly_entails):
                 sides = leader.condition, target.leader.condition
                 yield Implies("implies", leader.rows, leader.rows, *sides, weak=weak)
             weakly_entails |= target.leader.cooccurrence.absent_with.never
@@ -127,15 +127,15 @@ def nearly_implies(groups: Groups) -> Iterator[Invariant]:
         leader, absent_with = group.leader, group.leader.cooccurrence.absent_with
         if not is_near(1, leader.rows):
             continue
-        said = 0
+        implied = 0
         for wider in groups.among(group.entails):
             if is_near(MAX_EXCEPTIONS, wider.leader.rows):
-                said |= wider.leader.cooccurrence.absent_with.seldom
+                implied |= wider.leader.cooccurrence.absent_with.seldom
         for target in groups.among(absent_with.seldom):
             then, exceptions = target.leader, absent_with.count(target.leader.bit)
             chance = _chance(groups, leader, then, exceptions)
-            if not then.bit & said and is_near(exceptions, leader.rows, chance):
-                said |= target.entails
+            if not then.bit & implied and is_near(exceptions, leader.rows, chance):
+                implied |= target.entails
                 lines = groups.lines(leader.cooccurrence.positions(then.bit, having=False))
                 sides = leader.condition, then.condition
                 yield Implies("implies", leader.rows - exceptions, leader.rows, *sides, lines=lines)
@@ -147,11 +147,13 @@ def never_together(groups: Groups) -> Iterator[Invariant]:
     commoner = 0
     for group in groups.all:
         leader, present_with = group.leader, group.leader.cooccurrence.present_with
-        said = 0
+        implied = 0
         for wider in groups.among(group.entails):
-            said |= wider.leader.cooccurrence.present_with.never
-        for other in reversed(groups.among(present_with.counting & commoner & ~said)):
-            if other.entails & present_with.never or (not are_few and _tag_parts(group, other)):
+            implied |= wider.leader.cooccurrence.present_with.never
+        for other in reversed(groups.among(present_with.counting & commoner & ~implied)):
+            if other.entails & present_with.never or (
+                not are_few and _are_split_by_a_tag(group, other)
+            ):
                 continue
             invariant = _apart(groups, leader, other.leader)
             if invariant and (are_few or not invariant.weak):
@@ -174,6 +176,6 @@ def _apart(groups: Groups, rarer: Feature, other: Feature) -> Invariant | None:
     return NeverTogether("never-together", rows - exceptions, rows, *sides, lines=lines)
 
 
-def _tag_parts(one: Group, other: Group) -> bool:
+def _are_split_by_a_tag(one: Group, other: Group) -> bool:
     shared = one.bound_to.keys() & other.bound_to.keys()
     return any(one.bound_to[tag].isdisjoint(other.bound_to[tag]) for tag in shared)

@@ -128,15 +128,16 @@ class EntryTable:
         self.columns = list(filter(self._is_worth_searching, self.by_path.values()))
 
     def _is_worth_searching(self, column: EntryColumn) -> bool:
-        if len(column.entries) < MIN_ROWS or self.when is None:
-            return len(column.entries) >= MIN_ROWS
+        if len(column.entries) < MIN_ROWS:
+            return False
+        if self.when is None:
+            return True
         # What holds for a field that only these rows have was found in the whole table.
         everywhere = self.whole.by_path[column.path]
         if everywhere not in self.whole.columns or column.path == self.when.path:
             return False
-        return not all(
-            map(self.when.has_value, (e.value(self.when.path) for e in everywhere.entries))
-        )
+        tag_values = (entry.value(self.when.path) for entry in everywhere.entries)
+        return not all(map(self.when.has_value, tag_values))
 
     @property
     def whole(self) -> "EntryTable":

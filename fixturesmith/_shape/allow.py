@@ -133,14 +133,18 @@ def value_line(shape: Shape, path: str, value: Any) -> str:
     if not isinstance(value, str) and isinstance(_value(shape, path, to_json(value)), str):
         return f"{path}={_AS_JSON}{to_json(value)}"
     shown = show_value(value)
-    return f"{path}={shown if same(_value(shape, path, shown), value) else to_json(value)}"
+    if not same(_value(shape, path, shown), value):
+        shown = to_json(value)
+    return f"{path}={shown}"
 
 
 def standing_invariants(shape: Shape) -> list[Invariant]:
     """The invariants as people should see them: without what `allow` overrules."""
     invariants = list(shape.invariants)
     for allowance in parse_allow(shape):
-        invariants = [left for each in invariants for left in _after(allowance, each)]
+        before, invariants = invariants, []
+        for invariant in before:
+            invariants += _after(allowance, invariant)
     return invariants
 
 
@@ -157,11 +161,11 @@ def _after(allowance: Allowance, invariant: Invariant) -> Iterator[Invariant]:
 
 def _without_member(group: Invariant, path: str) -> Iterator[Invariant]:
     rest = tuple(member for member in group.members if member.path != path)
-    leaver = next(member for member in group.members if member.path == path)
+    removed = next(member for member in group.members if member.path == path)
     if len(rest) > 1:
         yield replace(group, members=rest)
     if rest:
-        yield Implies("implies", group.support, group.of, leaver, rest[0], weak=group.weak)
+        yield Implies("implies", group.support, group.of, removed, rest[0], weak=group.weak)
 
 
 def _overrules(allowance: Allowance, invariant: Invariant, named: list[str]) -> bool:

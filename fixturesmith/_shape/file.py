@@ -112,7 +112,7 @@ def encode_shape(shape: Shape, fixtures: dict[str, str]) -> bytes:
         "fixtures": dict(sorted(fixtures.items())),
         "notes": list(shape.notes),
         "skipped": [dataclasses.asdict(skip) for skip in shape.skipped],
-        "fields": [_sparse(shape.fields[path]) for path in sorted(shape.fields)],
+        "fields": [_without_defaults(shape.fields[path]) for path in sorted(shape.fields)],
         "invariants": [invariant.to_json() for invariant in shape.invariants],
         "traits": [trait.to_json() for trait in shape.traits],
         "variants": [dataclasses.asdict(variant) for variant in shape.variants],
@@ -129,15 +129,15 @@ def _lines(value: Any) -> str:
     return "[\n" + ",\n".join(f"    {to_json(item)}" for item in value) + "\n  ]"
 
 
-def _sparse(field: Field) -> Document:
+def _without_defaults(field: Field) -> Document:
     return {key: value for key, value in vars(field).items() if value != _FIELD_DEFAULTS[key]}
 
 
 def _from_document(document: Document) -> Shape:
-    fields = (
-        Field(**each | {"values": tuple((value, n) for value, n in each.get("values", ()))})
-        for each in document["fields"]
-    )
+    fields = []
+    for field in document["fields"]:
+        values = tuple(map(tuple, field.get("values", ())))
+        fields.append(Field(**field | {"values": values}))
     return Shape(
         name=document["name"],
         kind=document["input_format"],

@@ -1,6 +1,7 @@
 """A shape as pandas DataFrames, for notebooks."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,10 @@ _WHEN = ("first_row", "last_row", "first_day", "last_day")
 
 def field_table(shape: Shape) -> pd.DataFrame:
     fields = shape.fields.values()
-    columns = {
-        "types": [tuple(field.types) for field in fields],
-        **{name: [getattr(field, name) for field in fields] for name in (*_COLUMNS, *_WHEN)},
-        "values": [dict(field.values) for field in fields],
-    }
+    columns: dict[str, list[Any]] = {"types": [tuple(field.types) for field in fields]}
+    for name in (*_COLUMNS, *_WHEN):
+        columns[name] = [getattr(field, name) for field in fields]
+    columns["values"] = [dict(field.values) for field in fields]
     index = pd.Index(shape.fields, name="field")
     # As objects, the ends of a range keep their own types and long integers stay exact.
     ends = {name: pd.Series(columns[name], index, object) for name in ("minimum", "maximum")}

@@ -16,7 +16,7 @@ from fixturesmith._shape.traits import StoredTrait
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Shape:
-    """All that was learned from a ledger. Users see it only through `public.Shape`."""
+    """All that was learned from a ledger. Users see it only through `fixturesmith.Shape`."""
 
     # The ledger's NAME, which selects its table in the settings.
     name: str
@@ -50,10 +50,8 @@ class Shape:
     @cached_property
     def maps(self) -> frozenset[str]:
         """The paths of the objects whose keys are data."""
-        inside_maps = (
-            path for path in self.fields if paths.split(path)[-1] is paths.Marker.ANY_KEY
-        )
-        return frozenset(map(paths.parent, inside_maps))
+        entries = [path for path in self.fields if paths.split(path)[-1] is paths.Marker.ANY_KEY]
+        return frozenset(map(paths.parent, entries))
 
     def is_cell(self, path: str) -> bool:
         """Whether a field is a column of a CSV ledger, and so always a string, empty if absent."""

@@ -1,7 +1,7 @@
 """A shape for people: fields in groups, and invariants in order of interest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fixturesmith._core import paths
@@ -37,15 +37,18 @@ def field_groups(shape: Shape, invariants: Sequence[Invariant]) -> list[FieldGro
     for invariant in invariants:
         if invariant.kind == "together":
             there = [member.path for member in invariant.members if not member.not_null]
-            leaders |= dict.fromkeys(there, there[0]) if there else {}
+            for path in there:
+                leaders[path] = there[0]
     group_of: dict[str, str] = {paths.ROOT: paths.ROOT}
     members = defaultdict(list)
     for path, field in shape.fields.items():
         holder = paths.parent(path)
         if field.present == (shape.fields[holder].present if holder else shape.rows):
             group_of[path] = group_of[holder]
+        elif field.present:
+            group_of[path] = leaders.get(path, path)
         else:
-            group_of[path] = leaders.get(path, path) if field.present else "(never filled)"
+            group_of[path] = "(never filled)"
         members[group_of[path]].append(path)
     deciders = _deciders(invariants)
     groups = []
@@ -63,12 +66,18 @@ def _deciders(invariants: Sequence[Invariant]) -> dict[str, Condition]:
     for each in invariants:
         if each.kind == "brings" and not each.near and each.when:
             brought[each.when.path, each.then].update(each.when.values)
-    return {
-        each.when.path: each.then
-        for each in reversed(invariants)
-        if each.kind == "only-with" and each.binding and each.when and each.then
-        if not each.when.not_null and brought[each.then.path, each.when] == set(each.then.values)
-    }
+    deciders: dict[str, Condition] = {}
+    for field, tag in _only_with(invariants):
+        if not field.not_null and brought[tag.path, field] == set(tag.values):
+            deciders.setdefault(field.path, tag)
+    return deciders
+
+
+def _only_with(invariants: Sequence[Invariant]) -> Iterator[tuple[Condition, Condition]]:
+    """Each field that is bound to some values of a tag, with those values."""
+    for each in invariants:
+        if each.kind == "only-with" and each.binding and each.when and each.then:
+            yield each.when, each.then
 
 
 def _depth(path: str) -> int:
@@ -107,9 +116,8 @@ def _evident(invariants: Sequence[Invariant]) -> set[Invariant]:
     """Those that the groups, or the tag values that go with them, say already."""
     deciders = _deciders(invariants)
     bound: dict[Condition, dict[str, set[Scalar]]] = defaultdict(dict)
-    for each in invariants:
-        if each.kind == "only-with" and each.binding and each.when and each.then:
-            bound[each.when][each.then.path] = set(each.then.values)
+    for field, tag in _only_with(invariants):
+        bound[field][tag.path] = set(tag.values)
 
     def is_evident(invariant: Invariant) -> bool:
         one, other = invariant.conditions[0], invariant.conditions[-1]

@@ -24,19 +24,25 @@ _FILLED_CELL = {"pattern": r"\S"}
 
 
 def to_schema(shape: Shape, draft: str) -> Schema:
-    writer = _Writer(shape, draft)
+    builder = _SchemaBuilder(shape, draft)
     for field in shape.fields.values():
-        writer.add_field(field)
+        builder.add_field(field)
     for invariant in shape.invariants:
         # A schema has no way to relate what is inside a string to anything else.
-        steps = (step for side in invariant.conditions for step in paths.split(side.path))
-        if invariant.binding and (invariant.kind == "always" or Marker.INSIDE not in steps):
-            writer.add_invariant(invariant)
+        is_inside = any(Marker.INSIDE in paths.split(side.path) for side in invariant.conditions)
+        if invariant.binding and (invariant.kind == "always" or not is_inside):
+            builder.add_invariant(invariant)
     title = {"$schema": _DRAFTS[draft], "title": f"A row of {shape.name}"}
-    return title | writer.schemas[paths.ROOT]
+    return title | builder.schemas[paths.ROOT]
 
 
-class _Writer:
+def _unless_exempt(rule: Schema, exemptions: list[Schema]) -> Schema:
+    return {"anyOf": [rule, *exemptions]} if exemptions else rule
+
+
+class _SchemaBuilder:
+    """The schema of each field by path, nested so that that of ROOT holds them all."""
+
     def __init__(self, shape: Shape, draft: str) -> None:
         self.shape = shape
         self.dependencies = "dependencies" if draft == "7" else "dependentRequired"
@@ -45,12 +51,10 @@ class _Writer:
 
     def add_field(self, field: Field) -> None:
         schema, holder = self.schemas[field.path], self.schemas[paths.parent(field.path)]
-        allowed = [
-            value
-            for allowance in self.allowances
-            if allowance.verb in ("is", "with") and allowance.subject.path == field.path
-            for value in allowance.subject.values
-        ]
+        allowed: list[Scalar] = []
+        for allowance in self.allowances:
+            if allowance.verb in ("is", "with") and allowance.subject.path == field.path:
+                allowed += allowance.subject.values
         schema |= self._values(field, allowed)
         step = paths.split(field.path)[-1]
         if isinstance(step, str):
@@ -68,7 +72,7 @@ class _Writer:
         schema: Schema = {"type": types[0] if len(types) == 1 else types}
         seen = [value for value, _ in field.values]
         if field.tag and not field.masked and not self.shape.is_cell(field.path):
-            nulls = [None] * ("null" in field.types)
+            nulls = [None] if "null" in field.types else []
             schema["enum"] = seen + [v for v in (*nulls, *allowed) if not field.has_value(v)]
         elif field.tag and not field.masked:
             schema["anyOf"] = [{"enum": seen + allowed}, {"not": _FILLED_CELL}]
@@ -99,10 +103,10 @@ class _Writer:
 
     def _require(self, field: Condition) -> None:
         holder, key = paths.parent(field.path), paths.split(field.path)[-1]
-        if excuses := self._excuses(field):
+        if exemptions := self._exemptions(field):
             if paths.scope(holder) != holder:
-                excuses.append({"not": self._has(Condition(holder, not_null=True))})
-            self._add_rule(field, {"anyOf": [self._has(field), *excuses]})
+                exemptions.append({"not": self._has(Condition(holder, not_null=True))})
+            self._add_rule(field, {"anyOf": [self._has(field), *exemptions]})
         elif self.shape.is_cell(field.path):
             self.schemas[field.path] |= _FILLED_CELL
         else:
@@ -111,45 +115,45 @@ class _Writer:
     def _need(self, when: Condition, then: Condition) -> None:
         if when.values and self.shape.fields[when.path].masked:
             return  # real rows have other values
-        holder, excuses = paths.parent(then.path), self._excuses(then)
+        holder, exemptions = paths.parent(then.path), self._exemptions(then)
         is_on_values = when.values or when.not_null or then.not_null
         is_on_keys = not is_on_values and not self.shape.is_cell(then.path)
-        if is_on_keys and not excuses and holder == paths.parent(when.path):
+        if is_on_keys and not exemptions and holder == paths.parent(when.path):
             needs = self.schemas[holder].setdefault(self.dependencies, {})
             needs.setdefault(paths.split(when.path)[-1], []).append(paths.split(then.path)[-1])
         else:
-            met = {"anyOf": [self._has(then), *excuses]} if excuses else self._has(then)
+            met = _unless_exempt(self._has(then), exemptions)
             self._add_rule(then, {"if": self._has(when), "then": met})
 
     def _exclude(self, when: Condition, other: Condition, excluded: Schema) -> None:
-        excuses = [
-            {"allOf": [self._has(allowance.when), self._has(allowance.subject)]}
-            for allowance in self.allowances
-            if allowance.verb == "with" and allowance.when
-            if {allowance.when.path, allowance.subject.path} == {when.path, other.path}
-        ]
-        apart = {"anyOf": [{"not": excluded}, *excuses]} if excuses else {"not": excluded}
+        exemptions = []
+        for allowance in self.allowances:
+            if allowance.verb != "with" or not allowance.when:
+                continue
+            if {allowance.when.path, allowance.subject.path} == {when.path, other.path}:
+                both = [self._has(allowance.when), self._has(allowance.subject)]
+                exemptions.append({"allOf": both})
+        apart = _unless_exempt({"not": excluded}, exemptions)
         self._add_rule(when, {"if": self._has(when), "then": apart})
 
-    def _excuses(self, field: Condition) -> list[Schema]:
+    def _exemptions(self, field: Condition) -> list[Schema]:
         """The rows on which `allow` lets a field be missing, or null."""
-        excuses: list[Schema] = []
+        exemptions: list[Schema] = []
         scope = paths.scope(field.path)
-        holders = (
-            path for path in paths.ancestors(field.path) if paths.scope(path) == scope != path
-        )
-        excusable = {field.path, *holders}
-        for allowance in (each for each in self.allowances if each.subject.path in excusable):
+        holders = [p for p in paths.ancestors(field.path) if paths.scope(p) == scope != p]
+        for allowance in self.allowances:
+            if allowance.subject.path not in (field.path, *holders):
+                continue
             when = allowance.when
             is_in_reach = when and paths.scope(when.path) == scope
             has_when = self._has(when) if when and is_in_reach else {}
             if allowance.verb == "without":
                 is_own = allowance.subject.path == field.path
                 lacks_holder = {"not": self._has(allowance.subject)}
-                excuses.append(has_when if is_own else {"allOf": [has_when, lacks_holder]})
+                exemptions.append(has_when if is_own else {"allOf": [has_when, lacks_holder]})
             elif allowance.verb == "with" and allowance.subject.values == (None,):
-                excuses.append({"allOf": [has_when, self._has(allowance.subject)]})
-        return excuses
+                exemptions.append({"allOf": [has_when, self._has(allowance.subject)]})
+        return exemptions
 
     def _add_rule(self, about: Condition, rule: Schema) -> None:
         self.schemas[paths.scope(about.path)].setdefault("allOf", []).append(rule)

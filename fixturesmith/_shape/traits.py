@@ -8,6 +8,8 @@ from fixturesmith._invariants.invariant import Condition
 
 @dataclass(frozen=True)
 class StoredTrait:
+    """A trait with its count and examples, and without the code of its kind."""
+
     kind: str
     # The fields that it is about, some of them with one value.
     sides: tuple[Condition, ...]

@@ -1,6 +1,7 @@
 """Checks on a shape file that someone has edited."""
 
 import json
+from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
@@ -24,11 +25,9 @@ def first_fault(document: dict[str, Any]) -> str | None:
 
 def check_references(shape: Shape) -> None:
     """What a schema can't say: that the parts of the file refer to each other."""
-    named = [condition.path for each in shape.invariants for condition in each.conditions]
-    named += [side.path for trait in shape.traits for side in trait.sides]
-    named += [above for path in shape.fields for above in paths.ancestors(path)]
-    if unknown := [path for path in named if path not in shape.fields]:
-        raise Error("damaged-shape", f"{unknown[0]} is named, but is not among its fields")
+    for path in _named_paths(shape):
+        if path not in shape.fields:
+            raise Error("damaged-shape", f"{path} is named, but is not among its fields")
     for relation in shape.invariants:
         if isinstance(relation, Relation) and not relation.is_well_formed():
             raise Error(
@@ -36,8 +35,9 @@ def check_references(shape: Shape) -> None:
             )
     if any(variant.example >= len(shape.examples) for variant in shape.variants):
         raise Error("damaged-shape", "a variant's example is missing")
-    if any(place >= len(shape.examples) for trait in shape.traits for place in trait.examples):
-        raise Error("damaged-shape", "a trait's example is missing")
+    for trait in shape.traits:
+        if any(place >= len(shape.examples) for place in trait.examples):
+            raise Error("damaged-shape", "a trait's example is missing")
     for field in shape.fields.values():
         layouts = (*TEXT_LAYOUTS, *EPOCH_UNITS) if field.is_time else NUMBER_LAYOUTS
         if (field.is_time or field.format == "number") and field.layout not in layouts:
@@ -45,3 +45,14 @@ def check_references(shape: Shape) -> None:
     clock = shape.fields.get(shape.clock or "")
     if shape.clock is not None and not (clock and clock.is_time):
         raise Error("damaged-shape", "its clock is not a time field")
+
+
+def _named_paths(shape: Shape) -> Iterator[str]:
+    for invariant in shape.invariants:
+        for condition in invariant.conditions:
+            yield condition.path
+    for trait in shape.traits:
+        for side in trait.sides:
+            yield side.path
+    for path in shape.fields:
+        yield from paths.ancestors(path)

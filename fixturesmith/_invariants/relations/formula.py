@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
-from operator import eq
 from typing import NamedTuple, Self
 
 from fixturesmith._invariants.chance import chance_in_place
@@ -53,10 +52,12 @@ class Formula(Relation):
 
     def refined(self, tested: Sequence[Entry]) -> Self:
         """With the first way of rounding that gives every real result."""
-        for rounding in (None, *_ROUNDINGS) if self.places is not None else ():
+        if self.places is None:
+            return self
+        path = self.paths[0]
+        for rounding in (None, *_ROUNDINGS):
             trial = replace(self, rounding=rounding)
-            results = (trial.rounded_result(entry, Memory()) for entry in tested)
-            if all(map(eq, results, (entry.number(self.paths[0]) for entry in tested))):
+            if all(trial.rounded_result(entry, Memory()) == entry.number(path) for entry in tested):
                 return trial
         return self
 

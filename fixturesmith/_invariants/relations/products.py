@@ -45,7 +45,9 @@ class Product(Formula):
                         factor = scale if result * numbers[column] > 0 else -scale
                         factors = () if factor == 1 else (factor,)
                         names = column.path, first.path, second.path
-                        for places in (None, column.places) if len(set(names)) == 3 else ():
+                        if len(set(names)) < 3:
+                            continue
+                        for places in (None, column.places):
                             yield cls.between(table, *names, factors=factors, places=places)
 
     def _scaled(self, number: Number) -> Number:
@@ -73,7 +75,9 @@ class Product(Formula):
 
     def bounds(self, fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:
         result, first, second = self.paths
-        for operand, other in ((first, second), (second, first)) if not self.factors else ():
+        if self.factors:
+            return
+        for operand, other in ((first, second), (second, first)):
             if fields[operand].is_at_least(0) and fields[other].is_at_least(1):
                 yield operand, result
 

@@ -72,7 +72,9 @@ class RefersTo(Relation):
         for column in table.columns:
             if column.path in plain.paths or len(table.whole.by_path[column.path].counts) < 2:
                 continue
-            for factors in ((), (-1,)) if column.is_quantity else ((),):
+            # An amount may also be mirrored, as that of a refund is.
+            options = [(), (-1,)] if column.is_quantity else [()]
+            for factors in options:
                 shared = cls.between(table, *plain.paths, column.path, factors=factors)
                 alike = (own == other for own, other in shared._compared(reference.entries, key))
                 if next(alike, False) and all(alike):
@@ -81,10 +83,8 @@ class RefersTo(Relation):
     def _compared(self, entries: Sequence[Entry], key: EntryColumn) -> Iterator[tuple[Any, Any]]:
         """The shared field's value in each entry, and what its target says that it should be."""
         for entry in entries:
-            own, expected = (
-                self._own(entry),
-                self._passed_on(key.firsts[entry.value(self.paths[0])]),
-            )
+            target = key.firsts[entry.value(self.paths[0])]
+            own, expected = self._own(entry), self._passed_on(target)
             if own is not None and expected is not None:
                 yield own, expected
 

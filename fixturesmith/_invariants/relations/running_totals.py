@@ -43,7 +43,9 @@ class RunningTotal(Formula):
             amounts[second.path].append(first.path)
         keys = [key.path for key in table.repeating_keys]
         for balance in quantities:
-            for per in (None, *keys) if amounts[balance.path] else ():
+            if not amounts[balance.path]:
+                continue
+            for per in (None, *keys):
                 for backward in (False, True):
                     moves = _moves(table, balance.path, per, backward)
                     if terms := _explaining(islice(moves, _MOVES_PROBED), amounts[balance.path]):
@@ -93,10 +95,8 @@ class RunningTotal(Formula):
 
     def repairs(self, entry: Entry, memory: Memory, make: ValueMaker) -> Iterator[Repair]:
         balance, expected = self.paths[0], self.result(entry, memory) or 0
-        yield (
-            balance,
-            make.written(entry, balance, self.rounded_result(entry, memory), in_full=True),
-        )
+        rounded = self.rounded_result(entry, memory)
+        yield balance, make.written(entry, balance, rounded, in_full=True)
         shortfall = (entry.number(balance) or 0) - expected
         for path, factor in zip(self.paths[1:], self.factors, strict=True):
             if not self.backward and (amount := entry.number(path)) is not None:

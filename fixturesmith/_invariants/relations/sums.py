@@ -90,9 +90,9 @@ class Sum(Formula):
     def result_in_floats(self, entry: Entry, memory: Memory) -> float:
         total = 0.0
         for path, factor in zip(self.paths[1:], self.factors, strict=True):
-            for holder in (
-                [entry] if paths.scope(path) == self.scope else entry.at(paths.scope(path))
-            ):
+            scope = paths.scope(path)
+            holders = [entry] if scope == self.scope else entry.at(scope)
+            for holder in holders:
                 total += factor * float(holder.number(path) or 0)
         return total
 
@@ -148,7 +148,9 @@ def _summed(entry: Entry, path: str) -> Number | None:
 
 def _item_columns(table: EntryTable, entry: Entry) -> Iterator[EntryColumn]:
     """The quantities of a row's items, which the row may have a total of."""
-    for scope in entry.items if table.scope == paths.ROOT else ():
+    if table.scope != paths.ROOT:
+        return
+    for scope in entry.items:
         items = table.sample.tables[scope]
         for column in items.columns:
             if column.is_quantity and items.is_own(column) and _summed(entry, column.path):
