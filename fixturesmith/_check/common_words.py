@@ -50,3 +50,18 @@ HOLDERS = frozenset(
 def spelt_out(name: str) -> str:
     """`link card` for `link_card` or `linkCard`."""
     return " ".join(words_of(name))
+
+
+def letters_of(name: str) -> str:
+    """`linkcard` for `link_card` or `linkCard`."""
+    return "".join(words_of(name))
+
+
+def is_common(key: str) -> bool:
+    letters = letters_of(key)
+    return letters in KEYS or len(letters) < 3
+
+
+def is_coined(name: str) -> bool:
+    """Whether one program made it up from several words, such as `link_card`."""
+    return len(words_of(name)) > 1 and not is_common(name)

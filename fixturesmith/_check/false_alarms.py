@@ -19,7 +19,10 @@ from fixturesmith._ledger.positions import UNKNOWN, is_unknown
 from fixturesmith._shape.model import Shape
 
 # In the name of a test, a helper or a data file: its rows are odd on purpose.
-_ODD = re.compile(r"\b(?:minimal|malformed|invalid|corrupt\w*|incomplete|legacy|edge cases?)\b")
+_ODD = re.compile(
+    r"\b(?:minimal|malformed|invalid|corrupt\w*|incomplete|legacy|edge cases?|garbage"
+    r"|unpars\w+|tolera\w+|missing (?:\w+ )?(?:field|key|column)s?)\b"
+)
 # In a tag's value: it stands for any value that the code does not know.
 _MADE_UP = re.compile(r"\b(?:unknown|unsupported|unrecogni[sz]ed|invalid|bogus|future)\b")
 # Before or after the name of a field: it is left out on purpose.
@@ -29,6 +32,8 @@ _KIND_WORDS = frozenset({"action", "category", "event", "kind", "op", "operation
 # A shorter ledger gives too little evidence to tell its tags from its other recurring values.
 _ROWS_TO_TELL_TAGS = 50
 _RARE_COUNT = 2
+# If more than this share of rows are of a rare variant, new variants are still turning up.
+_LONG_TAIL = 0.05
 _VERSION = re.compile(r"\d[-._]\d")
 
 
@@ -50,6 +55,9 @@ class FalseAlarms:
             shape.fields[path] for path, value in values if is_new_kind(shape, path, value)
         ]
         holders = {paths.parent(path) for path in strange}
+        # A row that names its kind is of that kind, whatever else it has.
+        if any(_is_known_kind(shape, path, value) for path, value in values):
+            holders.discard(paths.ROOT)
         self._new_objects = {path for path in holders if has_open_keys(shape, path)}
 
     def cover(self, violation: Violation) -> bool:
@@ -124,7 +132,14 @@ class FalseAlarms:
         purpose = self._candidate.purpose
         name = " ?".join(words_in_name(violation.path))
         left_out = rf"\b{_ABSENT} (?:\w+ )?{name}s?\b|\b{name} (?:is )?{_ABSENT}\b"
-        return bool(purpose and (_ODD.search(purpose) or (name and re.search(left_out, purpose))))
+        return bool(
+            purpose and (is_odd_on_purpose(purpose) or (name and re.search(left_out, purpose)))
+        )
+
+
+def is_odd_on_purpose(purpose: str) -> bool:
+    """Whether the words that name a test or a data file say that its rows are not ordinary."""
+    return bool(_ODD.search(purpose))
 
 
 @lru_cache(maxsize=1 << 8)
@@ -168,7 +183,21 @@ def has_open_keys(shape: Shape, path: str) -> bool:
 
 def _is_open(shape: Shape, counts: Iterator[int]) -> bool:
     # Where several things turned up only once or twice, others have not turned up yet.
-    return shape.rows < FEW_ROWS or sum(0 < count <= _RARE_COUNT for count in counts) > 1
+    has_rare = sum(0 < count <= _RARE_COUNT for count in counts) > 1
+    return has_rare or shape.rows < FEW_ROWS or has_long_tail(shape)
+
+
+@lru_cache(maxsize=1 << 8)
+def has_long_tail(shape: Shape) -> bool:
+    """Whether many of a ledger's rows have a set of fields that hardly any other row has."""
+    rare = sum(each.rows is None or each.rows <= _RARE_COUNT for each in shape.variants)
+    return rare > max(1, _LONG_TAIL * shape.rows)
+
+
+def _is_known_kind(shape: Shape, path: str, value: Any) -> bool:
+    if paths.parent(path) or not isinstance(value, str) or value not in kinds_at(shape, path):
+        return False
+    return shape.fields[path].tag and shape.fields[path].present == shape.rows
 
 
 def is_new_kind(shape: Shape, path: str, value: Any) -> bool:

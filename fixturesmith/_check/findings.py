@@ -99,6 +99,8 @@ class Outcome:
     skipped_files: list[str] = field(default_factory=list)
     # The ledgers that had fake rows but too few real ones to judge them by, each with how many.
     too_short: dict[str, int] = field(default_factory=dict)
+    # The data files that differ from a shape, but look like real captures and so were passed.
+    recordings: list[str] = field(default_factory=list)
     fixes: list[Fix] = field(default_factory=list)
     reverted: list[Reverted] = field(default_factory=list)
     # For each file that `--fix` changes: its text before and after.

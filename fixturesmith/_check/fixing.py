@@ -8,7 +8,6 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from fixturesmith._check.faults import find_faults
 from fixturesmith._check.findings import FEW_ROWS, Fix, Outcome, Reverted
 from fixturesmith._check.patches import plan_round
 from fixturesmith._check.python.layout import break_long_lines
@@ -118,8 +117,8 @@ def _fix(
     reasons: dict[int, str] = {}
     for _ in range(_MAX_ROUNDS):
         file = editor.file
-        faults = [fault for fault in find_faults(file.fakes) if not file.ignores_fault(fault)]
-        if not faults:
+        faults = [fault for fault in file.faults if not file.ignores_fault(fault)]
+        if not faults or original.is_recording:
             break
         plan = plan_round(file.fakes, faults, objection, is_wanted)
         offsets = [editor.offset_before(patch.location.offset) for patch in plan.patches]

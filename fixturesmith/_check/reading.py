@@ -15,11 +15,13 @@ from pathlib import Path
 
 from fixturesmith._check.candidates import Candidate
 from fixturesmith._check.common_words import spelt_out
-from fixturesmith._check.faults import Fault
-from fixturesmith._check.findings import CODES
+from fixturesmith._check.false_alarms import is_odd_on_purpose
+from fixturesmith._check.faults import Fault, find_faults
+from fixturesmith._check.findings import CODES, UNREADABLE
 from fixturesmith._check.ignores import IgnoreComment, ignore_comments
 from fixturesmith._check.python.prefilter import may_hold_rows
 from fixturesmith._check.recognise import FakeRow, Recogniser
+from fixturesmith._check.recordings import is_recording
 from fixturesmith._check.scope import ProjectScope
 from fixturesmith._core.collector import collector_paused
 from fixturesmith._core.errors import Error
@@ -62,6 +64,15 @@ class FixtureFile:
     def rows(self) -> int:
         """A row that is written once counts once, however often the code makes it."""
         return len({fake.candidate.location for fake in self.fakes})
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        return find_faults(self.fakes)
+
+    @cached_property
+    def is_recording(self) -> bool:
+        """Whether it has faults only because it is another real capture."""
+        return not self.is_python and bool(self.faults) and is_recording(self.fakes, self.faults)
 
     def ignores(self, code: str, location: Location) -> bool:
         return code in self.ignored_codes or any(
@@ -107,6 +118,8 @@ def read_files(paths: Iterable[Path], shapes: Sequence[Shape]) -> Iterator[Fixtu
         nearest = here if codes == set(CODES) else scope_of(root_of(path.parent))
         judges = tuple(s for s in shapes if here.judges(s, path) and nearest.judges(s, path))
         codes |= nearest.ignored_codes(path)
+        if format_of_file(path.name) and is_odd_on_purpose(spelt_out(path.stem)):
+            codes |= {UNREADABLE}
         yield _read(
             FixtureFile(path, nearest.root, nearest.recogniser(judges), codes, SourceText(""))
         )

@@ -11,10 +11,10 @@ from typing import Any
 
 from fixturesmith._check import common_words
 from fixturesmith._check.candidates import Candidate
+from fixturesmith._check.common_words import is_coined, is_common, letters_of
+from fixturesmith._check.other_records import Comparison, usual_keys
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
-from fixturesmith._core.names import split_words, words_of
-from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
 from fixturesmith._core.times import parse_time
 from fixturesmith._fields.field import Field
@@ -43,8 +43,6 @@ _LISTED = 0.5
 _AMONG_ROWS = 1.5  # its list has a sure row of the same ledger
 _NEARLY_WHOLE = 1.0  # it has most of the fields that nearly all rows have
 _NOTHING_USUAL = -1.0  # it has none of them
-# A dict that lacks fewer of the fields that all rows have is near enough to be one.
-_MIN_LACKING = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +103,9 @@ class Recogniser:
             known = {key: columns[key] for key in candidate.row if key in columns}
             if not known or (candidate.is_tabular and not shape.is_tabular):
                 continue
-            is_other = _is_other_record(shape, known, candidate.row)
-            is_other |= _is_other_source(shape, columns, candidate)
-            if not is_other and not _is_about_fields(shape, known, candidate):
+            if _is_about_fields(shape, known, candidate):
+                continue
+            if not Comparison(shape, columns, candidate).is_other_record():
                 yield shape, _weight(shape, columns, known, candidate)
 
 
@@ -126,50 +124,12 @@ def _is_about_fields(shape: Shape, known: dict[str, Field], candidate: Candidate
     misfits = sum(not _is_same_kind(shape, known[key], row[key]) for key in written)
     if 2 * misfits > len(written):
         return True
-    if len(written) > 1 and all(_letters(key) == _letters(str(row[key])) for key in written):
+    if len(written) > 1 and all(letters_of(key) == letters_of(str(row[key])) for key in written):
         return True
     # One key alone is a row only among others, as a tag, or where real rows are as bare.
     if len(row) > 1 or candidate.group is not None or any(each.tag for each in known.values()):
         return False
     return all(len(example) > 1 for example in shape.examples[:20])
-
-
-def _is_other_record(shape: Shape, known: dict[str, Field], row: Row) -> bool:
-    """Whether it has keys of its own, and another name where all real rows have the same."""
-    return len(row) - len(known) > 1 and any(
-        isinstance(row[key], str) and not is_unknown(row[key]) and not field.has_value(row[key])
-        for key, field in known.items()
-        if [count for _, count in field.values] == [shape.rows] and not field.masked
-    )
-
-
-def _is_other_source(shape: Shape, columns: dict[str, Field], candidate: Candidate) -> bool:
-    """Whether it is from a similar export or list, which shares some of the ledger's fields."""
-    row = candidate.row
-    usual = {key for key, field in columns.items() if field.present == shape.rows}
-    holder = candidate.listed_under
-    if holder and usual and usual.isdisjoint(row):
-        return common_words.HOLDERS.isdisjoint(words_of(holder))
-    if not shape.is_tabular:
-        return _is_request(columns, usual - row.keys(), row)
-    # A later version of an export has more columns. Another export has some in place of others.
-    strange = [key for key in row if key not in columns and not key.startswith("column_")]
-    lacking = columns.keys() - row.keys() if candidate.is_tabular else usual - row.keys()
-    if len(strange) == 1 and near_match(strange[0], lacking):
-        return False
-    return bool(strange and lacking) or (len(strange) > 1 and not candidate.is_tabular)
-
-
-def _is_request(columns: dict[str, Field], lacking: set[str], row: Row) -> bool:
-    """Whether it is what a row is made from: it has options of its own, and no time or result."""
-    if len(lacking) < _MIN_LACKING or not any(columns[key].is_time for key in lacking):
-        return False
-    own = [key for key in row if key not in columns and not near_match(key, lacking)]
-    return len(own) > 1
-
-
-def _letters(text: str) -> str:
-    return "".join(words_of(text))
 
 
 def _weight(
@@ -190,7 +150,7 @@ def _weight(
 
 
 def _wholeness(shape: Shape, columns: dict[str, Field], known: dict[str, Field]) -> float:
-    usual = {key for key, field in columns.items() if field.present > 0.9 * shape.rows}
+    usual = usual_keys(shape, columns)
     had = len(usual.intersection(known))
     if had >= max(3, 0.7 * len(usual)):
         return _NEARLY_WHOLE
@@ -200,11 +160,10 @@ def _wholeness(shape: Shape, columns: dict[str, Field], known: dict[str, Field])
 @lru_cache(maxsize=1 << 12)
 def _key_weight(key: str) -> float:
     """How surely a key points to one ledger: `link_card` does, `name` does not."""
-    plain = _letters(key)
-    if plain in common_words.KEYS or len(plain) < 3:
+    if is_common(key):
         # Capitals are how one particular program spelt the word.
         return _COMMON_KEY * (1.5 if key != key.lower() else 1)
-    return _COINED_KEY if len(split_words(key)) > 1 else _RARE_WORD
+    return _COINED_KEY if is_coined(key) else _RARE_WORD
 
 
 def _value_weight(shape: Shape, field: Field, value: Any) -> float:
@@ -234,7 +193,7 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
 def _seen_value_weight(field: Field, value: Any) -> float:
     text = str(value).lower()
     if text not in common_words.VALUES and len(text) > 1 and not text.replace(".", "").isdigit():
-        return _COINED_VALUE if field.tag and len(split_words(str(value))) > 1 else _RARE_VALUE
+        return _COINED_VALUE if field.tag and is_coined(str(value)) else _RARE_VALUE
     is_telling = field.tag and paths.name(field.path).lower() not in common_words.TAGS
     return _COMMON_TAG_VALUE if is_telling and isinstance(value, str) else _COMMON_VALUE
 

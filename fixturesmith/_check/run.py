@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from fixturesmith._check.baseline import Baseline
-from fixturesmith._check.faults import Fault, find_faults
+from fixturesmith._check.faults import Fault
 from fixturesmith._check.findings import UNREADABLE, Finding, Outcome
 from fixturesmith._check.messages import describe
 from fixturesmith._check.reading import FixtureFile, read_files
@@ -83,8 +83,8 @@ def _row_findings(
     file: FixtureFile, *, strict: bool, suggest_fix: bool
 ) -> Iterator[tuple[Finding, Location, bool]]:
     by_row: dict[tuple[Location, str], list[Fault]] = defaultdict(list)
-    for fault in find_faults(file.fakes):
-        if strict or fault.is_sure:
+    for fault in file.faults:
+        if strict or (fault.is_sure and not file.is_recording):
             by_row[fault.location, fault.code].append(fault)
     for (location, code), faults in by_row.items():
         standing = [fault for fault in faults if not file.ignores_fault(fault)]
@@ -125,6 +125,8 @@ def _standing_findings(
     outcome.rows += file.rows
     shapes = (fake.shape for fake in file.fakes)
     outcome.too_short |= {shape.name: shape.rows for shape in shapes if shape.rows < MIN_ROWS}
+    if not options.strict and file.is_recording and any(each.is_sure for each in file.faults):
+        outcome.recordings.append(file.name)
     if file.problems and UNREADABLE in file.ignored_codes:
         outcome.ignored += 1
     elif file.problems:

@@ -32,7 +32,7 @@ def text_lines(outcome: Outcome, *, show_all: bool) -> Iterator[str]:
         yield "These tests depend on a thin row, so its fix was taken back. Read them again:"
     for each in outcome.reverted:
         yield f"  {each.file}:{each.line}: {_taken_back(each)}"
-    yield from _too_short(outcome)
+    yield from _notes(outcome)
     yield _summary(outcome)
 
 
@@ -62,7 +62,7 @@ def github_lines(outcome: Outcome) -> Iterator[str]:
         yield _annotation("warning", each.file, each.line, "fix taken back", _taken_back(each))
     for finding in sorted(outcome.findings + outcome.unreadable):
         yield _annotation("error", finding.file, finding.line, finding.code, finding.message)
-    yield from _too_short(outcome)
+    yield from _notes(outcome)
     yield _summary(outcome)
 
 
@@ -90,11 +90,16 @@ def _added(fix: Fix, outcome: Outcome) -> str:
     return f"{'added' if outcome.is_written else 'would add'} {'; also '.join(parts)}."
 
 
-def _too_short(outcome: Outcome) -> Iterator[str]:
+def _notes(outcome: Outcome) -> Iterator[str]:
     for name, rows in sorted(outcome.too_short.items()):
         yield (
             f"The shape of {name} has {counted(rows, 'real row')}, so no fake row can be found "
             f"thin. Sample it again when it has {MIN_ROWS} or more."
+        )
+    if outcome.recordings:
+        yield (
+            f"Passed as recorded, not written by hand: {listed(outcome.recordings, most=2)}. "
+            "--strict shows how such a file differs from the ledger."
         )
 
 
@@ -157,7 +162,7 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
         ],
         "fixes": [asdict(each) for each in outcome.fixes],
         "reverted": [asdict(each) for each in outcome.reverted],
-        "notes": list(_too_short(outcome)),
+        "notes": list(_notes(outcome)),
     }
     if outcome.fixed_texts and not outcome.is_written:
         document["diff"] = diff(outcome)

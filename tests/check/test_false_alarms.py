@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 BROKER = "Date,Action,Ticker,Price,Amount\n" + "".join(
     f"2024-03-1{n},{'Buy' if n < 6 else 'Sell'},AAA,1{n}.50,-10{n}.00\n" for n in range(10)
 )
@@ -101,3 +103,79 @@ def test_what_a_row_is_made_from_is_no_row(shaped):
     row = {"comment_kind": "book", "link_card": {"title": "t"}, "post_url": "u", "dry_run": True}
     shaped.write("tests/a.jsonl", [row | {"wait_for": 5}, row | {"wait_for": 5, "ts": "2026"}, row])
     assert {line for _, line, _ in lines_found(shaped, "tests/a.jsonl")} == {2, 3}
+
+
+def bet(n):
+    usual = {"day": f"2026-01-{n % 28 + 1:02}", "type": ["open", "close"][n % 2], "bet_ref": n}
+    terms = {"venue": "north", "pundit": "ann", "odds": n / 7, "stake": n % 9, "payout": n % 11}
+    return usual | terms | {"memo": f"bet {n}", "slip_no": n * 3}
+
+
+def test_a_fragment_needs_more_than_shared_names(shaped):
+    shaped.run("sample", shaped.write("bets.jsonl", [bet(n) for n in range(60)]))
+    shaped.expect("""
+        approve({"type": "close", "bet_ref": 4})
+        total([{"type": "close", "bet_ref": 4}])  #! thin-row
+        log.write_text(json.dumps({"type": "close", "bet_ref": 4}) + "\\n")  #! thin-row
+        show({"day": "2026-01-02", "odds": 1.5, "stake": 2})  #! thin-row
+        show([{"venue": "north", "pundit": "ann", "odds": 1.5}])
+        show([{"bet_ref": 4, "slip_no": 3, "odds": 1.5, "market_key": "a"}])
+        save({"placed": [{"type": "open", "bet_ref": 4, "odds": 1.5}]})
+        save({"bets": [{"type": "open", "bet_ref": 4, "odds": 1.5}]})  #! thin-row
+    """)
+
+
+def test_the_arguments_of_a_call_are_no_table(project):
+    project.run("sample", project.write("broker.csv", BROKER))
+    project.write("test_it.py", 'detect("Date,Action,Ticker,Price,Amount", "bank")')
+    project.run("check", "test_it.py")
+
+
+def test_a_loader_may_have_converted_a_csv_row(project):
+    project.run("sample", project.write("broker.csv", BROKER))
+    row = {"Date": "2024-05-01", "Action": "Buy", "Ticker": "AAA", "Price": 1.5, "Amount": "-3.00"}
+    project.write("test_it.py", f"total([{row}])")
+    project.run("check", "test_it.py")
+    assert lines_found(project, "test_it.py", "--strict")[0] == ("test_it.py", 1, "wrong-type")
+
+
+def test_a_ledger_with_a_long_tail_has_not_shown_everything(project):
+    usual = {"event": "call", "call_ref": "c", "unit_count": 1}
+    rows = [usual | {"event": "ping", "ping_ms": 1}] * 20 + [usual] * 20
+    rows += [usual | {f"part_{b}": 1 for b in range(4) if n >> b & 1} for n in range(1, 16)]
+    project.run("sample", project.write("calls.jsonl", rows))
+    new = [usual | {"event": "reset"}, usual | {"zone": 1}, usual | {"call_ref": None}]
+    project.write("tests/a.jsonl", [*new, usual | {"unit_count": "1"}, {"event": "ping", "z": 1}])
+    assert [line for _, line, _ in lines_found(project, "tests/a.jsonl")] == [4, 5]
+    assert {1, 2, 3} <= {line for _, line, _ in lines_found(project, "tests/a.jsonl", "--strict")}
+
+
+@pytest.mark.parametrize(
+    ("times", "dropped", "is_recorded"),
+    [
+        (["00:01.317", "00:04.902"], ["channel"], True),
+        (["00:07", "00:49", "02:02", "03:33", "07:19", "09:00"], ["channel"], True),
+        (["00:01.100", "00:01.200"], ["channel"], False),
+        (["00:00", "00:01", "00:02", "00:30", "05:00", "10:00"], ["channel"], False),
+        (["00:01.317", "00:04.902"], ["channel", "id"], False),
+    ],
+)
+def test_another_real_capture_is_not_thin(shaped, times, dropped, is_recorded):
+    calls = [{"ts": f"2026-01-01T10:{n:02}:00{times[0][5:]}Z"} for n in range(30)]
+    usual = {"call_kind": "reply", "unit_count": 2, "trace_no": 1, "desk_no": 1}
+    rare = {"channel": "web", "id": 1}
+    shaped.run("sample", shaped.write("calls.jsonl", [call | usual | rare for call in calls]))
+    kept = {key: value for key, value in rare.items() if key not in dropped}
+    shaped.write("tests/a.jsonl", [{"ts": f"2025-06-01T09:{at}Z"} | usual | kept for at in times])
+    before = shaped.read("tests/a.jsonl")
+    shaped.run("check", "tests/a.jsonl", "--strict", exits=1)
+    out = shaped.run("check", "tests/a.jsonl", "--fix", exits=int(not is_recorded)).out
+    assert ("Passed as recorded" in out) == is_recorded
+    assert (shaped.read("tests/a.jsonl") == before) == is_recorded
+
+
+def test_a_file_that_is_called_malformed_need_not_parse(shaped):
+    for name in ("malformed", "rows"):
+        shaped.write(f"tests/{name}.jsonl", '{"ts": "2026", "comment_kind"\n')
+    assert "1 ignored" in shaped.run("check", "tests/malformed.jsonl").out
+    shaped.run("check", "tests/rows.jsonl", exits=2)

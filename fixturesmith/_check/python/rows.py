@@ -38,6 +38,7 @@ def python_candidates(
     module, made = Module(source, tree), follow_module(tree)
     _set_fields_aside(made, recogniser)
     lists, keys_above = _lists_of(made), _keys_above_lists(made)
+    lines_of_text = _dumped_lines(made)
     expected = _expected_items(made)
     fixture_location = cache(partial(_fixture_location, source))
     for value in (each for each in made if each.stands_alone):
@@ -51,6 +52,8 @@ def python_candidates(
             for holder in lists[value]:
                 fixture, key = fixture_location(holder), keys_above.get(holder)
                 yield replace(found[0], group=holder, fixture=fixture, listed_under=key)
+        elif value in lines_of_text:
+            yield from (replace(each, group=lines_of_text[value]) for each in found)
         else:
             yield from found
 
@@ -62,7 +65,8 @@ def _candidates(module: Module, value: Tracked, recogniser: Recogniser) -> list[
         return [_dict_candidate(module, value)] if may_be_row else []
     if isinstance(value, Text):
         return _text_candidates(source, value, recogniser)
-    if is_strings(value) and len(value.items) > 1:  # `csv.reader` takes a list of lines
+    # `csv.reader` takes a list of lines.
+    if is_strings(value) and len(value.items) > 1 and not value.is_arguments:
         return _text_candidates(source, Text(value.node, text="\n".join(value.items)), recogniser)
     if isinstance(value, List) and _has_header(value, recogniser):
         from fixturesmith._check.python.csv_lists import list_candidates
@@ -105,6 +109,16 @@ def _lists_of(made: list[Tracked]) -> dict[Tracked, list[List]]:
             for item in dict.fromkeys(i for i in each.items if isinstance(i, Dict | Text)):
                 lists[item].append(each)
     return lists
+
+
+def _dumped_lines(made: list[Tracked]) -> dict[Tracked, Text]:
+    """The dicts that become lines of a text, as in `json.dumps(row) + "\\n"`, each with it."""
+    found: dict[Tracked, Text] = {}
+    for each in made:
+        if isinstance(each, Text) and "\n" in each.text:
+            rows = (row for row in reachable(each, into_dicts=False) if isinstance(row, Dict))
+            found |= dict.fromkeys(rows, each)
+    return found
 
 
 def _keys_above_lists(made: list[Tracked]) -> dict[List, str]:
