@@ -8,4 +8,5 @@
 
 record/ and replay/ run in child processes, inside a `Workspace` (workspace.py). messages.py is
 all that passes between those and the command, and results.py is what the command reports.
+To say which part of two results differs, differences.py compares their outlines (outline.py).
 """

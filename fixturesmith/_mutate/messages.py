@@ -6,7 +6,7 @@ from typing import Any
 
 from fixturesmith._core.rows import Row
 from fixturesmith._invariants.invariant import Invariant
-from fixturesmith._rules.differences import Difference
+from fixturesmith._mutate.differences import Difference
 from fixturesmith._shape.model import Shape
 
 # A file, named from the project's root, and a line in it.

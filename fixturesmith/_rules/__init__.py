@@ -8,8 +8,7 @@ Feed     feeder.py gives it a ledger in the form that it takes: rows, a file, a 
 Call     The `Caller` (caller.py) keeps a rule's output and folder to itself (isolation.py),
          awaits it (awaiting.py), and stops one that hangs (watchdog.py) or has effects (guard.py).
 Compare  The `Comparer` (comparer.py) calls two rules, and compares snapshots (snapshots.py).
-         whole.py does that on all of a ledger. To say which part of two results differs,
-         differences.py compares their outlines (outline.py).
+         whole.py does that on all of a ledger.
 
 pytest_file.py writes the same call as a test, with values as Python source (literals.py).
 """

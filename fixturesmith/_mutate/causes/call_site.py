@@ -9,9 +9,9 @@ from pathlib import Path
 
 from fixturesmith._core.errors import Error
 from fixturesmith._mutants.source import Function, PythonFile, read_source
+from fixturesmith._mutate.differences import Difference
 from fixturesmith._mutate.messages import AddedRows, Call
-from fixturesmith._rules.differences import Difference
-from fixturesmith._rules.outline import UNREAD
+from fixturesmith._mutate.outline import UNREAD
 
 _DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
 _RUNNERS = ("run", "run_until_complete")

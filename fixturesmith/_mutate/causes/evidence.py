@@ -6,10 +6,10 @@ from dataclasses import replace
 from fixturesmith._core.words import counted
 from fixturesmith._mutate.causes.call_site import CallSite, call_with_rows, read_call_site
 from fixturesmith._mutate.causes.reach import Reach
+from fixturesmith._mutate.differences import Difference
 from fixturesmith._mutate.messages import AddedRows, Call, Replayed
+from fixturesmith._mutate.outline import RAISED
 from fixturesmith._mutate.results import Explanation
-from fixturesmith._rules.differences import Difference
-from fixturesmith._rules.outline import RAISED
 
 
 def explain_difference(reach: Reach, number: int, differences: Sequence[Difference]) -> Explanation:

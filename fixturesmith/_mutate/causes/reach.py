@@ -8,7 +8,7 @@ from fixturesmith._mutants.mutant import GIVEN, Mutant
 from fixturesmith._mutants.source import read_source
 from fixturesmith._mutate.causes.site import Site, body_lines, readers, site_of
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
-from fixturesmith._rules.outline import UNREAD, WHOLE
+from fixturesmith._mutate.outline import UNREAD, WHOLE
 
 
 @dataclass(frozen=True)

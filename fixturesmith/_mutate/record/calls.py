@@ -14,13 +14,13 @@ from typing import Any
 
 from fixturesmith._mutants.source import is_test_code
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
+from fixturesmith._mutate.outline import EXIT_CODE, RAISED, Outliner, is_mock
 from fixturesmith._mutate.record import defaults
 from fixturesmith._mutate.record.origins import Origins
 from fixturesmith._mutate.record.packing import Packer, ReadAhead, Uncopied, Unreplayable
 from fixturesmith._mutate.record.patches import Patches
 from fixturesmith._mutate.record.state import ChangedAttribute, State
 from fixturesmith._mutate.workspace import Workspace
-from fixturesmith._rules.outline import EXIT_CODE, RAISED, Outliner, is_mock
 from fixturesmith._rules.snapshots import Shown
 
 _MAX_CONSTANT_LENGTH = 40

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any
 
 from fixturesmith._mutate.messages import SHARED, Call
-from fixturesmith._rules.outline import WHOLE, Outline, Outliner, is_scalar
+from fixturesmith._mutate.outline import WHOLE, Outline, Outliner, is_scalar
 
 # What a later call may get from an earlier one. EXTRA holds its results on rows that were added.
 RESULT, SELF, EXTRA = 0, 1, 2

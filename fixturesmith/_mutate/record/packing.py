@@ -19,13 +19,13 @@ import cloudpickle
 
 from fixturesmith._core.rows import Row
 from fixturesmith._mutate.messages import Call, Slot
+from fixturesmith._mutate.outline import is_a, is_mock, is_scalar
 from fixturesmith._mutate.record import defaults
 from fixturesmith._mutate.record.origins import Origins
 from fixturesmith._mutate.record.slots import copied, kind_of
 from fixturesmith._mutate.record.wrappers import layers, look_up, unwatched
 from fixturesmith._mutate.workspace import Workspace
 from fixturesmith._rules.guard import Refused
-from fixturesmith._rules.outline import is_a, is_mock, is_scalar
 
 _MAX_ITEMS = 100_000
 _MAX_BYTES = 50_000_000

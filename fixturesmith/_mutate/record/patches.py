@@ -12,8 +12,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 from unittest import mock
 
+from fixturesmith._mutate.outline import is_mock
 from fixturesmith._mutate.record.state import ChangedAttribute
-from fixturesmith._rules.outline import is_mock
 
 
 class Patches:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
-from fixturesmith._rules.outline import is_mock
+from fixturesmith._mutate.outline import is_mock
 
 
 def unwatched(value: Any) -> Any:

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fixturesmith._core.rows import Row, fresh
+from fixturesmith._mutate.differences import differing
 from fixturesmith._mutate.messages import Call, Slot
+from fixturesmith._mutate.outline import RAISED, WHOLE, Outline, raised
 from fixturesmith._mutate.replay.cost import MAX_QUICK_COST, cost_of
 from fixturesmith._mutate.replay.forms import SlotRows, rows_in
 from fixturesmith._mutate.replay.replayer import Replayer, ReplayStep
 from fixturesmith._mutate.replay.version import Version
-from fixturesmith._rules.differences import differing
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.guard import Refused
-from fixturesmith._rules.outline import RAISED, WHOLE, Outline, raised
 from fixturesmith._shape.model import Shape
 
 StepsFor = Callable[[list[Row]], list[ReplayStep]]

@@ -13,15 +13,15 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._edit.constraints import ABSENT
 from fixturesmith._edit.edited_row import EditedRow, find
+from fixturesmith._mutate.differences import NOTHING, differing
 from fixturesmith._mutate.messages import Example, OnLedger, ReplayJob
+from fixturesmith._mutate.outline import AS_LITERAL, WHOLE, Outline
 from fixturesmith._mutate.replay.inputs import RowInput, chosen_inputs
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.caller import Answer
 from fixturesmith._rules.comparer import Comparer, Comparison, comparing
-from fixturesmith._rules.differences import NOTHING, differing
 from fixturesmith._rules.hints import Hints, hints_in_source
 from fixturesmith._rules.objects import plain_name
-from fixturesmith._rules.outline import AS_LITERAL, WHOLE, Outline
 from fixturesmith._rules.rule import Rule
 from fixturesmith._rules.whole import TooLarge, read_whole
 from fixturesmith._sample.learn import Learned

@@ -12,6 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from fixturesmith._mutate.messages import Call, Recording
+from fixturesmith._mutate.outline import (
+    EXIT_CODE,
+    WHOLE,
+    Outline,
+    Outliner,
+    as_literal,
+)
 from fixturesmith._mutate.record import state
 from fixturesmith._mutate.record.origins import EXTRA, RESULT, SELF
 from fixturesmith._mutate.record.packing import ReadAhead, Unreplayable
@@ -20,13 +27,6 @@ from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
 from fixturesmith._rules.awaiting import awaited
 from fixturesmith._rules.guard import Guard
-from fixturesmith._rules.outline import (
-    EXIT_CODE,
-    WHOLE,
-    Outline,
-    Outliner,
-    as_literal,
-)
 
 
 @dataclass(frozen=True)

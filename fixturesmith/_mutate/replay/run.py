@@ -9,7 +9,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from fixturesmith._mutate.differences import Difference, differences, differing, is_time
 from fixturesmith._mutate.messages import OnLedger, Replayed, ReplayJob
+from fixturesmith._mutate.outline import (
+    AS_LITERAL,
+    FUNCTION,
+    RAISED,
+    UNREAD,
+    Outline,
+    raised,
+)
 from fixturesmith._mutate.record.packing import Unreplayable
 from fixturesmith._mutate.replay.cost import MAX_QUICK_COST, cost_of
 from fixturesmith._mutate.replay.inputs import TiedCall, find_inputs
@@ -18,16 +27,7 @@ from fixturesmith._mutate.replay.replayer import Replayer, ReplayStep
 from fixturesmith._mutate.replay.search import RowSearch
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
-from fixturesmith._rules.differences import Difference, differences, differing, is_time
 from fixturesmith._rules.guard import Refused
-from fixturesmith._rules.outline import (
-    AS_LITERAL,
-    FUNCTION,
-    RAISED,
-    UNREAD,
-    Outline,
-    raised,
-)
 
 _REPEATS = 4
 _MIN_CALLS = 4

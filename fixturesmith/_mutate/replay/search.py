@@ -7,15 +7,15 @@ from functools import partial
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN
+from fixturesmith._mutate.differences import NOTHING, Difference, differences, differing, summary
 from fixturesmith._mutate.messages import AddedRows, Replayed, ReplayJob
+from fixturesmith._mutate.outline import AS_LITERAL, RAISED, Outline
 from fixturesmith._mutate.replay.cost import MAX_QUICK_COST
 from fixturesmith._mutate.replay.inputs import MAX_INPUTS, RowInput, chosen_inputs
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.comparer import comparing
-from fixturesmith._rules.differences import NOTHING, Difference, differences, differing, summary
 from fixturesmith._rules.hints import hints_in_source
 from fixturesmith._rules.literals import SourceWriter
-from fixturesmith._rules.outline import AS_LITERAL, RAISED, Outline
 from fixturesmith._rules.rule import Rule
 from fixturesmith._search.result import allow_lines
 from fixturesmith._search.search import Search, SearchRequest

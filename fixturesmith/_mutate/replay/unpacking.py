@@ -9,11 +9,11 @@ from typing import Any
 from unittest import mock
 
 from fixturesmith._mutate.messages import Call
+from fixturesmith._mutate.outline import is_mock
 from fixturesmith._mutate.record.origins import EXTRA
 from fixturesmith._mutate.record.slots import copied
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
-from fixturesmith._rules.outline import is_mock
 
 # What the calls of a replay have made so far, by the call's number and a role of `origins.py`.
 Made = dict[tuple[int, int], Any]

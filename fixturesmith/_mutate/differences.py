@@ -10,8 +10,8 @@ from typing import Any
 
 from fixturesmith._core.rows import parse_inside
 from fixturesmith._core.times import ISO, parse_time
+from fixturesmith._mutate.outline import AS_LITERAL, RAISED, WHOLE, Outline, Outliner
 from fixturesmith._rules.literals import SourceWriter
-from fixturesmith._rules.outline import AS_LITERAL, RAISED, WHOLE, Outline, Outliner
 from fixturesmith._rules.snapshots import Shown, written
 
 NOTHING = Shown("nothing")
