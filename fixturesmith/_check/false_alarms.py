@@ -120,9 +120,8 @@ class FalseAlarms:
         return False
 
     def _is_on_purpose(self, violation: Violation) -> bool:
-        if violation.invariant.kind == "values" and _MADE_UP.search(
-            spelt_out(str(violation.value))
-        ):
+        is_new_value = violation.invariant.kind == "values"
+        if is_new_value and _MADE_UP.search(spelt_out(str(violation.value))):
             return True
         field = self._shape.fields.get(violation.path)
         # The first row of a test has no row before it to refer to.
@@ -132,9 +131,7 @@ class FalseAlarms:
         purpose = self._candidate.purpose
         name = " ?".join(words_in_name(violation.path))
         left_out = rf"\b{_ABSENT} (?:\w+ )?{name}s?\b|\b{name} (?:is )?{_ABSENT}\b"
-        return bool(
-            purpose and (is_odd_on_purpose(purpose) or (name and re.search(left_out, purpose)))
-        )
+        return is_odd_on_purpose(purpose) or bool(purpose and name and re.search(left_out, purpose))
 
 
 def is_odd_on_purpose(purpose: str) -> bool:

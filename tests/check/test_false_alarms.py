@@ -145,7 +145,8 @@ def test_a_ledger_with_a_long_tail_has_not_shown_everything(project):
     rows += [usual | {f"part_{b}": 1 for b in range(4) if n >> b & 1} for n in range(1, 16)]
     project.run("sample", project.write("calls.jsonl", rows))
     new = [usual | {"event": "reset"}, usual | {"zone": 1}, usual | {"call_ref": None}]
-    project.write("tests/a.jsonl", [*new, usual | {"unit_count": "1"}, {"event": "ping", "z": 1}])
+    wrong = [usual | {"unit_count": "1"}, usual | {"event": "ping", "zone": 1}]
+    project.write("tests/a.jsonl", new + wrong)
     assert [line for _, line, _ in lines_found(project, "tests/a.jsonl")] == [4, 5]
     assert {1, 2, 3} <= {line for _, line, _ in lines_found(project, "tests/a.jsonl", "--strict")}
 
