@@ -22,11 +22,11 @@ def fixture_rows(fixture: Any, settings: Settings) -> list[Row]:
         raise ledger.no_rows()
     if is_frame(fixture):
         return list(rows_of_frame(fixture))
-    is_collection = isinstance(fixture, Iterable) and not isinstance(fixture, Mapping)
-    rows: list[Any] = list(fixture) if is_collection else [None]
-    if not all(isinstance(row, Mapping) for row in rows):
-        raise Error("bad-argument", "A fixture is a list of dicts, a DataFrame or a file's path.")
-    return [dict(row) for row in rows]
+    if isinstance(fixture, Iterable) and not isinstance(fixture, Mapping):
+        rows = list(fixture)
+        if all(isinstance(row, Mapping) for row in rows):
+            return [dict(row) for row in rows]
+    raise Error("bad-argument", "A fixture is a list of dicts, a DataFrame or a file's path.")
 
 
 class GivenFixture:
@@ -43,17 +43,17 @@ class GivenFixture:
 
     def lacking(self, real: Sequence[EditedRow]) -> Sequence[EditedRow]:
         """Those of the rows that it does not hold, since a row is not real a second time."""
-        return (
-            [edited_row for edited_row in real if repr(edited_row.row) not in self._held]
-            if self.rows
-            else real
-        )
+        if not self.rows:
+            return real
+        return [edited for edited in real if repr(edited.row) not in self._held]
 
     def _time(self, row: Row) -> float | None:
         if self._clock is None:
             return None
-        sizes = map(self._clock.magnitude, paths.values_at(row, self._clock.path))
-        return next((self._direction * float(size) for size in sizes if size is not None), None)
+        for value in paths.values_at(row, self._clock.path):
+            if (size := self._clock.magnitude(value)) is not None:
+                return self._direction * float(size)
+        return None
 
     def with_rows(self, added: Sequence[Row], *, at_end: bool = False) -> list[Row]:
         """The fixture with more rows, each placed by time if the ledger is in time order."""

@@ -25,7 +25,7 @@ def masked_result(learned: Learned, search: Search) -> SearchResult:
     witness = found.witness
     if witness is None or not witness.edited_rows:
         return found
-    rows = learned.masker.rows(edited_row.row for edited_row in witness.edited_rows)
+    rows = learned.masker.rows(edited.row for edited in witness.edited_rows)
     replayed = _replayed(learned, search, witness, rows)
     # A fixture holds masked rows, which only other masked rows can join or repeat.
     if replayed is None or search.request.fixture:
@@ -52,10 +52,10 @@ def _replayed(
     comparison = _still_differs(search, witness, rows)
     if comparison is None:
         return None
-    bases = learned.masker.rows(edited_row.base for edited_row in witness.edited_rows)
+    bases = learned.masker.rows(edited.base for edited in witness.edited_rows)
     edited_rows = [
-        replace(edited_row, base=base, row=row)
-        for edited_row, base, row in zip(witness.edited_rows, bases, rows, strict=True)
+        replace(edited, base=base, row=row)
+        for edited, base, row in zip(witness.edited_rows, bases, rows, strict=True)
     ]
     label = Label(witness.realism)
     if label.realism == UNSEEN:
@@ -69,14 +69,12 @@ def _replayed(
 def _search_masked(learned: Learned, search: Search, witness: Witness) -> Search:
     """A briefer search, among the masked forms of the likeliest real rows."""
     focus, request = search.focus, search.request
-    used = [edited_row.unchanged() for edited_row in witness.edited_rows]
+    used = [edited.unchanged() for edited in witness.edited_rows]
     likely = [*(rows[0] for rows in focus.classes), *focus.distinct, *focus.real]
-    by_position = {edited_row.position: edited_row for edited_row in (*used, *likely[:_MAX_MASKED])}
-    real = in_order(d for position, d in by_position.items() if position is not None)
-    rows = learned.masker.rows(edited_row.row for edited_row in real)
-    masked = [
-        EditedRow.of(row, edited_row.position) for edited_row, row in zip(real, rows, strict=True)
-    ]
+    by_position = {edited.position: edited for edited in (*used, *likely[:_MAX_MASKED])}
+    real = in_order(edited for position, edited in by_position.items() if position is not None)
+    rows = learned.masker.rows(edited.row for edited in real)
+    masked = [EditedRow.of(row, edited.position) for edited, row in zip(real, rows, strict=True)]
     last = request.realism if request.fixture else witness.realism
     briefer = replace(request, realism=last, tries=max(1, request.tries // 4))
     return Search(learned.shape, search.comparer, briefer, masked)
@@ -84,7 +82,7 @@ def _search_masked(learned: Learned, search: Search, witness: Witness) -> Search
 
 def _masked_away(learned: Learned, search: Search, witness: Witness, masked: list[Row]) -> Error:
     """Name the fewest fields whose real values bring the difference back."""
-    real = [edited_row.row for edited_row in witness.edited_rows]
+    real = [edited.row for edited in witness.edited_rows]
     kept = fields_to_keep(
         learned.raw.fields,
         list(zip(real, masked, strict=True)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from fixturesmith._core import paths
@@ -42,13 +42,12 @@ def allow_lines(shape: Shape, witness: Witness) -> list[str]:
         return []
     ledger = witness.comparison.ledger
     added = {id(edited.row) for edited in witness.edited_rows}
-    lines = (
-        fault.allow
-        for fault in ledger_violations(shape, ledger)
+    lines = []
+    for fault in ledger_violations(shape, ledger):
         # A field that one of the fixture's own rows lacks is no fault of the witness.
-        if fault.invariant in witness.label.breaks
-        and (id(ledger[fault.row]) in added or not fault.missing)
-    )
+        is_fixtures_own = fault.missing and id(ledger[fault.row]) not in added
+        if fault.invariant in witness.label.breaks and not is_fixtures_own:
+            lines.append(fault.allow)
     return list(dict.fromkeys(lines))
 
 
@@ -72,10 +71,13 @@ def fields_that_matter(
 
     read = focus.mentioned or [field.path for field in focus.fields]
     found = [path for path in read if matters(path)]
-    holders = {above for path in found for above in paths.ancestors(path)}
-    unknown = (paths.child(holder, key) for holder, key in focus.unknown)
-    added = [path for path in unknown if any(paths.values_at(d.row, path) for d in rows)]
-    return [path for path in found if path not in holders] + added
+    holders = set(chain.from_iterable(map(paths.ancestors, found)))
+    innermost = [path for path in found if path not in holders]
+    for holder, key in focus.unknown:
+        path = paths.child(holder, key)
+        if any(paths.values_at(edited.row, path) for edited in rows):
+            innermost.append(path)
+    return innermost
 
 
 def _with_field_changed(
@@ -85,7 +87,11 @@ def _with_field_changed(
     field = index.shape.fields[path]
 
     def replaced(new: Callable[[Any], Any]) -> list[EditedRow]:
-        return [d.changed((at, new(old)) for at, old in index.find(d.row, path)) for d in rows]
+        changed = []
+        for edited in rows:
+            found = index.find(edited.row, path)
+            changed.append(edited.changed((address, new(old)) for address, old in found))
+        return changed
 
     yield [edited.changed(islice(presence_changes(index, edited.row, path), 1)) for edited in rows]
     yield replaced(lambda old: next(unseen_values(field, old), old))

@@ -1,4 +1,4 @@
-"""The order of the search: each level in turn, quickly; then all of them again, at length.
+"""The order of the search: each level in turn, quickly; then all of them again, thoroughly.
 
 Each source of ledgers gets a share of the tries. Most rules differ on one of the first few ledgers,
 so the shares matter only to those that don't.
@@ -6,7 +6,7 @@ so the shares matter only to those that don't.
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
@@ -21,13 +21,14 @@ from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.keys_asked import keys_asked
 from fixturesmith._search.candidates.thresholds import threshold_rows
-from fixturesmith._search.candidates.turns import Ledgers, in_turns
+from fixturesmith._search.candidates.turns import Ledgers, round_robin
 from fixturesmith._search.fixture import GivenFixture
 from fixturesmith._search.result import SearchResult, allow_lines, fields_that_matter
 from fixturesmith._search.tracker import Tracker
 from fixturesmith._search.witness import SMALL_STEP, Witness
 from fixturesmith._shape.model import Shape
 
+# The rules are first called on this many examples, to see which keys they ask for.
 _MAX_WATCHED = 40
 _MAX_ROWS_IMPROVED = 150
 _KEYS_AT_FULL_SPEED = 4
@@ -107,7 +108,7 @@ class Search:
             self._quick_unseen()
         for level in levels:
             if not tracker.has(UNSEEN):
-                self._at_length(level)
+                self._thorough(level)
         best = tracker.best
         if best and not best.raised and len(best.edited_rows) <= _MAX_ROWS_IMPROVED:
             self._improve(best)
@@ -154,24 +155,24 @@ class Search:
         self._try(UNSEEN, 0.03, unseen.pairs(editor))
         self._try(UNSEEN, 0.02, unseen.runs(editor))
 
-    def _at_length(self, level: str) -> None:
+    def _thorough(self, level: str) -> None:
         if level != RECOMBINED:
             self._try(level, 0.15, self._random(level))
             return
         editor = self._editor
-        self._try(level, 0.15, in_turns(recombined.pairs(editor), recombined.runs(editor)))
+        self._try(level, 0.15, round_robin(recombined.pairs(editor), recombined.runs(editor)))
         self._try(level, 0.2, self._random(level))
         if not self._tracker.has(UNSEEN) and not self.comparer.is_out_of_time:
-            draw_ledgers(
-                editor.template_index, self.request.tries // _TRIES_PER_DRAW, self._ends_drawing
-            )
+            examples = self.request.tries // _TRIES_PER_DRAW
+            draw_ledgers(editor.index, examples, self._ends_drawing)
 
     def _ends_drawing(self, rows: Sequence[EditedRow]) -> bool:
         self._tracker.offer(rows)
         return self._tracker.has(RECOMBINED) or self.comparer.is_out_of_time
 
     def _random(self, level: str, longest: int | None = None) -> Ledgers:
-        longest = _MAX_RANDOM_ROWS[level] if longest is None else longest
+        if longest is None:
+            longest = _MAX_RANDOM_ROWS[level]
         if level == REAL:
             return real.random_parts(self.focus, self._at_random.random, longest)
         return self._at_random.ledgers(outside=level == UNSEEN, longest=longest)
@@ -225,24 +226,20 @@ class Search:
     def result(self) -> SearchResult:
         """What `run` found."""
         comparer, witness = self.comparer, self._tracker.best
-        tried, longest = comparer.tried, comparer.longest
-        return SearchResult(
-            witness,
-            tried,
-            longest,
-            notes=list(self._notes()),
-            on_fixture=comparer.compare(self.fixture.rows) if self.fixture.rows else None,
-            fields=fields_that_matter(witness, self.focus, comparer, self.fixture)
-            if witness
-            else (),
-            allow=allow_lines(self.shape, witness) if witness else (),
-        )
+        # Explaining the witness calls the rules again, which is no part of the search.
+        result = SearchResult(witness, comparer.tried, comparer.longest, notes=list(self._notes()))
+        if self.fixture.rows:
+            result = replace(result, on_fixture=comparer.compare(self.fixture.rows))
+        if witness:
+            fields = fields_that_matter(witness, self.focus, comparer, self.fixture)
+            result = replace(result, fields=fields, allow=allow_lines(self.shape, witness))
+        return result
 
     def _notes(self) -> Iterator[str]:
         best, raising = self._tracker.best, self._tracker.raising
-        for broken in best.label.breaks if best else ():
-            path = broken.conditions[0].path if broken.kind == "values" else None
-            if path and self.shape.fields[path].masked:
+        breaks = best.label.breaks if best else ()
+        for path in (broken.conditions[0].path for broken in breaks if broken.kind == "values"):
+            if self.shape.fields[path].masked:
                 yield f"{path} is masked in this shape, so the real ledger may have had this value."
         if self.comparer.is_out_of_time:
             yield "The clock ran out, so another run may find more, or fewer rows."

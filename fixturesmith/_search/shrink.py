@@ -45,20 +45,20 @@ class Shrinker:
         return self._comparer.spent > self._limit
 
     def repair(self) -> None:
-        """Mend every key, order and relation whose breach the difference does not need."""
+        """Restore every key, order and relation whose breach the difference does not need."""
         index = self._labeller.template_index
         breaks = self.witness.label.breaks
         broken = {each.conditions[0].path for each in breaks if each.conditions}
         fields = [path for path in index.across if path in broken]
-        if fields and not self._mend_keys(fields) and len(fields) > 1:
+        if fields and not self._repair_keys(fields) and len(fields) > 1:
             for path in fields:
-                self._mend_keys([path])
+                self._repair_keys([path])
         for rows in self._repairs(self.witness.edited_rows, index.templates):
             if not any(isinstance(each, Relation) for each in self.witness.label.breaks):
                 return
             self._take_if_no_worse(rows)
 
-    def _mend_keys(self, fields: list[str]) -> bool:
+    def _repair_keys(self, fields: list[str]) -> bool:
         index = self._labeller.template_index
         rows = with_keys_in_order(index, self.witness.edited_rows, fields, self._fixture.rows)
         if comparison := self._still_differs(rows, self.witness.comparison):
@@ -72,11 +72,13 @@ class Shrinker:
         index = self._labeller.template_index
         if are_real(rows) or not self._labeller.relation_breaks([each.row for each in rows]):
             return
-        chosen = [
-            [path for path in self._read if index.find(row.row, path) != index.find(row.base, path)]
-            for row in rows
-        ]
-        for given in ([self._read] * len(rows), chosen, [()] * len(rows)):
+
+        def changed_fields(edited: EditedRow) -> list[str]:
+            row, base = edited.row, edited.base
+            return [path for path in self._read if index.find(row, path) != index.find(base, path)]
+
+        # Keep all that the rules read; then only what the search changed; then nothing.
+        for given in ([self._read] * len(rows), list(map(changed_fields, rows)), [()] * len(rows)):
             yield with_relations(index, rows, given, after=self._fixture.rows, spares=spares)
 
     def delete_rows(self) -> None:
@@ -131,7 +133,9 @@ class Shrinker:
         """The comparison, if the rules differ, and not by a raise where they had two values."""
         if self._comparer.is_out_of_time or self.is_out_of_tries:
             return None
-        ledger = self._fixture.with_rows([d.row for d in rows], at_end=self.witness.at_end)
+        ledger = self._fixture.with_rows(
+            [edited.row for edited in rows], at_end=self.witness.at_end
+        )
         now = self._comparer.compare(ledger)
         return now if now.differs and (before.raised or not now.raised) else None
 
@@ -169,7 +173,8 @@ def _without_several(rows: list[T], works: Callable[[Sequence[T]], bool]) -> lis
     count = len(rows)
     if count > _ALL_PAIRS_UP_TO:
         return rows
-    for size in range(1 if count <= _ALL_SUBSETS_UP_TO else count - 2, count - 1):
+    smallest = 1 if count <= _ALL_SUBSETS_UP_TO else count - 2
+    for size in range(smallest, count - 1):
         for part in combinations(rows, size):
             if works(part):
                 return list(part)
@@ -178,7 +183,7 @@ def _without_several(rows: list[T], works: Callable[[Sequence[T]], bool]) -> lis
 
 def _try_undoing(rows: Sequence[EditedRow], works: _Works) -> None:
     """Undo all changes; failing that, each change in all rows; failing that, row by row."""
-    addresses = dict.fromkeys(address for edited in rows for address in edited.changes)
+    addresses = dict.fromkeys(chain.from_iterable(edited.changes for edited in rows))
     if not addresses or works(in_order(edited.unchanged() for edited in rows)):
         return
     for address in addresses:

@@ -30,14 +30,16 @@ def without_private_value(learned: Learned, reads: Sequence[Field], answer: Answ
     hidden = [field for field in reads if masker.path(field.path) in masker.report.masked]
     reads_hidden_numbers = any(field.minimum is not None and not field.is_time for field in hidden)
     kept = [field for field in reads if field not in hidden]
-    words = {value for field in kept for value, _ in field.values}.union(learned.settings.mentioned)
+    public_words: set[object] = {True, False, None, *learned.settings.mentioned}
+    for field in kept:
+        public_words.update(value for value, _ in field.values)
     has_days = any(field.is_time for field in kept) and not any(f.is_time for f in hidden)
 
     def is_harmless(leaf: object) -> bool:
         if isinstance(leaf, int | float | Decimal) and not isinstance(leaf, bool):
             return not reads_hidden_numbers
         is_day = isinstance(leaf, date) or (isinstance(leaf, str) and _DAY.fullmatch(leaf))
-        is_word = isinstance(leaf, str | bool | None) and leaf in {*words, True, False, None}
+        is_word = isinstance(leaf, str | bool | None) and leaf in public_words
         return is_word or bool(is_day and has_days)
 
     def withheld(part: Any) -> Any:

@@ -33,7 +33,7 @@ class Witness:
 
     @property
     def rows(self) -> list[Row]:
-        return [fresh(edited_row.row) for edited_row in self.edited_rows]
+        return [fresh(edited.row) for edited in self.edited_rows]
 
     @property
     def ledger(self) -> list[Row]:

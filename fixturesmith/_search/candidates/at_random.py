@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 
 class RandomLedgers:
+    """An endless, seeded source of ledgers."""
+
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
         self.random = Random(0)
@@ -27,12 +29,12 @@ class RandomLedgers:
         while True:
             templates = [self._likely(editor.focus.templates) for _ in range(random.randint(1, 3))]
             size = round((longest + 0.4) ** random.random() ** 0.7)
-            palette = [
+            kinds = [
                 self._edited(random.choice(templates), random.choice((0, 1, 1, 2, 3)))
                 for _ in range(random.randint(1, min(size, 4)))
             ]
-            rows = self._timed(self._related(random.choices(palette, k=size)))
-            yield (self._stepped_outside(rows, templates) if outside else editor.consistent(rows))
+            rows = self._timed(self._related(random.choices(kinds, k=size)))
+            yield self._stepped_outside(rows, templates) if outside else editor.consistent(rows)
 
     def _edited(self, edited: EditedRow, count: int, *, outside: bool = False) -> EditedRow:
         """Edits are worked out for the real row that an edited one came from."""
@@ -44,8 +46,10 @@ class RandomLedgers:
         return edited
 
     def _related(self, rows: list[EditedRow]) -> list[EditedRow]:
+        """The rows with some keys made different, some shared, and some joined to other fields."""
         random, editor = self.random, self.editor
-        for key in editor.keys if len(rows) > 1 else ():
+        keys = editor.keys if len(rows) > 1 else []
+        for key in keys:
             chance = random.random()
             if chance < 0.5:
                 rows = editor.spread(rows, key, random)
@@ -65,10 +69,10 @@ class RandomLedgers:
         own = editor.when(rows[0].row)
         if own is None or random.random() < 0.1:
             return rows
-        is_usual = random.random() < 0.7
-        firsts = (
-            anchors(editor, own) if is_usual else list(moments(editor.focus, editor.times[0], own))
-        )
+        if random.random() < 0.7:
+            firsts = anchors(editor, own)
+        else:
+            firsts = list(moments(editor.focus, editor.times[0], own))
         gaps = [self._likely(editor.gaps) for _ in range(random.randint(1, 3))]
         return editor.timed(rows, random.choice(firsts), random.choices(gaps, k=len(rows)))
 
@@ -91,20 +95,20 @@ class RandomLedgers:
     def neighbour(self, witness: Sequence[EditedRow], *, real: bool) -> list[EditedRow]:
         """A witness with one row exchanged or changed. It may have a row to spare."""
         random, editor = self.random, self.editor
-        edited, at = list(witness), random.randrange(len(witness))
+        ledger, at = list(witness), random.randrange(len(witness))
         if real:
-            place = editor.focus.index_of.get(edited[at], 0)
+            place = editor.focus.index_of.get(ledger[at], 0)
             nearby = editor.focus.real[max(0, place - 10) : place + 10]
             rows = random.choice([nearby, editor.focus.real, self._likely(editor.focus.classes)])
-            edited[at] = random.choice(rows)
-            return in_order(set(edited))
+            ledger[at] = random.choice(rows)
+            return in_order(set(ledger))
         chance = random.random()
         if chance < 0.5:
-            edited[at] = self._edited(edited[at], 1)
+            ledger[at] = self._edited(ledger[at], 1)
         elif chance < 0.7:
-            edited[at] = random.choice([*edited, self._likely(editor.focus.templates)])
+            ledger[at] = random.choice([*ledger, self._likely(editor.focus.templates)])
         elif chance < 0.85:
-            edited = self._related(edited)
+            ledger = self._related(ledger)
         else:
-            edited = self._timed(edited)
-        return editor.consistent(edited)
+            ledger = self._timed(ledger)
+        return editor.consistent(ledger)

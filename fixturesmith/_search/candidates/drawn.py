@@ -11,7 +11,7 @@ from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._generate.plans import RowPlan, make_ledger
 
-_LONGEST = 40
+_MAX_ROWS = 40
 _STORAGE = "HYPOTHESIS_STORAGE_DIRECTORY"
 
 
@@ -43,7 +43,7 @@ def draw_ledgers(
 
     def ends_search(plans: list[RowPlan]) -> bool:
         try:
-            if not ends and is_done(make_ledger(index, plans, _LONGEST)):
+            if not ends and is_done(make_ledger(index, plans, _MAX_ROWS)):
                 ends.append(None)
         except Error as error:
             ends.append(error)
@@ -58,7 +58,7 @@ def draw_ledgers(
         verbosity=Verbosity.quiet,
         backend="hypothesis",
     )
-    plans = ledger_plans(templates(index.by_variant(index.templates)), 1, _LONGEST)
+    plans = ledger_plans(templates(index.by_variant(index.templates)), 1, _MAX_ROWS)
     with suppress(NoSuchExample, Flaky):
         find(plans, ends_search, settings=options, random=Random(0))
     for error in filter(None, ends):

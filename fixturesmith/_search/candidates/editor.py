@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import islice, permutations
 from random import Random
 from typing import Any
 
@@ -35,7 +36,7 @@ class Editor:
     def __init__(self, focus: Focus, labeller: Labeller, fixture: Sequence[Row]) -> None:
         self.focus = focus
         self.labeller = labeller
-        self.template_index = index = labeller.template_index
+        index = self.index = labeller.template_index
         self.fixture = fixture
         self.gaps = gaps(focus)
         self.times = [field for field in focus.fields if field.is_time]
@@ -66,31 +67,31 @@ class Editor:
 
     def _all_edits(self, template: EditedRow, field: Field) -> Iterator[tuple[Edit, bool]]:
         """Each edit, and whether it changes a value only, which is quicker to judge."""
-        for change in presence_changes(self.template_index, template.row, field.path):
+        for change in presence_changes(self.index, template.row, field.path):
             yield [change], False
-        found = self.template_index.find(template.row, field.path)
+        found = self.index.find(template.row, field.path)
         if not found:
             yield from ((edit, False) for edit in self._additions(template, field))
             return
         address, like = found[-1]
-        is_free = not self.template_index.is_fixed(field.path) and not self._holds_fields(
-            field, like
-        )
+        is_free = not self.index.is_fixed(field.path) and not self._holds_fields(field, like)
         for value in (*self._from_fixture(field), *self._values(template, field, like)):
-            if isinstance(value, str) or not self.template_index.shape.is_cell(field.path):
-                is_blank = self.template_index.is_blank(address, value)
+            if isinstance(value, str) or not self.index.shape.is_cell(field.path):
+                is_blank = self.index.is_blank(address, value)
                 is_value_only = is_free and type(value) is type(like) and not is_blank
                 yield from ((edit, is_value_only) for edit in _placed(template, found, value))
 
     def _holds_fields(self, field: Field, like: Any) -> bool:
         inside = paths.child(field.path, paths.Marker.INSIDE)
-        return isinstance(like, dict | list) or inside in self.template_index.shape.fields
+        return isinstance(like, dict | list) or inside in self.index.shape.fields
 
     def _values(self, template: EditedRow, field: Field, like: Any) -> Iterator[Any]:
         yield from values_to_try(self.focus, field, like)
         # A rule may compare two fields of one row.
         for other in self.focus.scalars:
-            for value in self.focus.values(template, other)[:1] if other is not field else ():
+            if other is field:
+                continue
+            for value in self.focus.values(template, other)[:1]:
                 if field.moment(like) and (moment := other.moment(value)):
                     for gap in self.gaps[:_MAX_GAPS_IN_ROW]:
                         yield from (time_like(field, moment + by, like) for by in (gap, -gap))
@@ -99,20 +100,20 @@ class Editor:
 
     def _additions(self, template: EditedRow, field: Field) -> Iterator[Edit]:
         """Give a row a field that it lacks, with each value that a rule names."""
-        for address, like in list(presence_changes(self.template_index, template.row, field.path))[
-            :1
-        ]:
+        for address, like in islice(presence_changes(self.index, template.row, field.path), 1):
             others = values_to_try(self.focus, field, like)[:4]
             yield from ([(address, value)] for value in others if type(value) is type(like))
 
     def _from_fixture(self, field: Field) -> list[Any]:
-        values = [value for _, _, value in column(self.template_index, self.fixture, field.path)]
+        values = [value for _, _, value in column(self.index, self.fixture, field.path)]
         return list(dict.fromkeys([*values[:1], *reversed(values)]))[:_MAX_FROM_FIXTURE]
 
     def new_keys(self, template: EditedRow) -> Iterator[Edit]:
         """Give a row a key that the rules ask for and that no real row has."""
+        if self.index.shape.is_tabular:
+            return
         values = (True, *self.focus.strings[:3], *self.focus.numbers[:3], 1, None)
-        for holder, key in self.focus.unknown if not self.template_index.shape.is_tabular else ():
+        for holder, key in self.focus.unknown:
             for address, inner in find(template.row, holder)[:1]:
                 if isinstance(inner, dict):
                     yield from ([((*address, key), value)] for value in values)
@@ -122,9 +123,8 @@ class Editor:
         """Pairs of different fields that could hold the same value."""
         return [
             (source, target)
-            for source in self.keys
-            for target in self.keys
-            if source is not target and (source.types.keys() & target.types.keys()) - {"null"}
+            for source, target in permutations(self.keys, 2)
+            if (source.types.keys() & target.types.keys()) - {"null"}
         ]
 
     def sharing(
@@ -132,58 +132,63 @@ class Editor:
     ) -> EditedRow:
         """The taker, with the giver's value of `source` in its own `target`."""
         given = [value for value in self.focus.values(giver, source) if value is not None]
-        for address, own in self.template_index.find(taker.row, target.path)[:1] if given else ():
+        if not given:
+            return taker
+        for address, own in self.index.find(taker.row, target.path)[:1]:
             if own is not None and own != given[0] and not isinstance(own, dict | list):
                 return taker.changed([(address, given[0])])
         return taker
 
     def spread(self, rows: Sequence[EditedRow], field: Field, random: Random) -> list[EditedRow]:
         """The rows, with as many different values in a field as it can have."""
-        cells = column(self.template_index, [edited.row for edited in rows], field.path)
+        cells = column(self.index, [edited.row for edited in rows], field.path)
         values = [value for _, _, value in cells]
         if field.values:
             others = [value for value, _ in field.values]
             turn = random.randrange(len(others))
             cycle = (others[(turn + n) % len(others)] for n in range(len(values)))
             values = [b if type(a) is type(b) else a for a, b in zip(values, cycle, strict=True)]
-        elif field.minimum is not None and field.path not in self.template_index.across:
-            values = [vary(self.template_index, field, value, random) for value in values]
+        elif field.minimum is not None and field.path not in self.index.across:
+            values = [vary(self.index, field, value, random) for value in values]
         else:
-            taken = {value for _, _, value in column(self.template_index, self.fixture, field.path)}
-            values = distinct(self.template_index, field, values, taken)
+            taken = {value for _, _, value in column(self.index, self.fixture, field.path)}
+            values = distinct(self.index, field, values, taken)
         return with_column(rows, cells, values)
 
     def when(self, row: Row) -> datetime | None:
         """The first of a row's times that the rules read."""
-        free_values = self._times_in(row)
-        return free_values[0].field.moment(free_values[0].value) if free_values else None
+        times = self._times_in(row)
+        return times[0].field.moment(times[0].value) if times else None
 
     def timed(
         self, rows: Sequence[EditedRow], first: datetime, steps: Sequence[timedelta]
     ) -> list[EditedRow]:
         """The rows at `first` and then these gaps apart, in the ledger's own direction."""
-        is_backward = "descending" in self.template_index.across.get(self.times[0].path, ())
+        is_backward = "descending" in self.index.across.get(self.times[0].path, ())
         moved, moment = [], first
-        for index, edited in enumerate(reversed(rows) if is_backward else rows):
-            free_values = self._times_in(edited.row)
-            if free_values and (own := free_values[0].field.moment(free_values[0].value)):
-                edited = edited.changed(shifted(free_values, moment - own, within_range=False))
+        for place, edited in enumerate(reversed(rows) if is_backward else rows):
+            times = self._times_in(edited.row)
+            if times and (own := times[0].field.moment(times[0].value)):
+                edited = edited.changed(shifted(times, moment - own, within_range=False))
             moved.append(edited)
             if moment.year < first.year + 50:
-                moment += steps[index % len(steps)]
+                moment += steps[place % len(steps)]
         return moved[::-1] if is_backward else moved
 
     def _times_in(self, row: Row) -> list[FreeValue]:
-        return [
-            FreeValue(address, field, value)
-            for field in self.times
-            for address, value in self.template_index.find(row, field.path)
-            if value is not None
-        ]
+        times = []
+        for field in self.times:
+            for address, value in self.index.find(row, field.path):
+                if value is not None:
+                    times.append(FreeValue(address, field, value))
+        return times
 
     def consistent(self, rows: Sequence[EditedRow]) -> list[EditedRow]:
-        """Mend only the keys that rules read. The rest can wait until a ledger separates them."""
-        return with_keys_in_order(self.template_index, rows, self._across, self.fixture)
+        """The rows with the keys that the rules read distinct and in order.
+
+        The other invariants can wait until a ledger separates the rules.
+        """
+        return with_keys_in_order(self.index, rows, self._across, self.fixture)
 
 
 def _placed(template: EditedRow, found: list[Change], value: Any) -> Iterator[Edit]:

@@ -10,7 +10,10 @@ from fixturesmith._edit.edited_row import EditedRow
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._fields.field import Field
 from fixturesmith._rules.hints import Hints
-from fixturesmith._search.candidates.keys_asked import Question
+from fixturesmith._search.candidates.keys_asked import KeyAsked
+
+# For each field in focus, the buckets of a row's values.
+Signature = tuple[frozenset[Hashable], ...]
 
 _MAX_FIELDS = 12
 _MAX_HINTS = 16
@@ -29,27 +32,28 @@ class Focus:
         index: TemplateIndex,
         real: Sequence[EditedRow],
         hints: Hints,
-        asked: Sequence[Question],
+        asked: Sequence[KeyAsked],
     ) -> None:
         shape = index.shape
         self.template_index = index
         self.real = real
         self.hints = hints = hints | Hints(tuple(key for _, key in asked))
-        read = [paths.child(at, paths.Marker.ANY_KEY if at in shape.maps else k) for at, k in asked]
+        read = []
         # Keys that a rule looks for although no real row has them.
-        self.unknown = [
-            (at, key)
-            for (at, key), path in zip(asked, read, strict=True)
-            if path not in shape.fields
-        ]
-        read = [path for path in read if path in shape.fields]
+        self.unknown: list[KeyAsked] = []
+        for holder, key in asked:
+            path = paths.child(holder, paths.Marker.ANY_KEY if holder in shape.maps else key)
+            if path in shape.fields:
+                read.append(path)
+            else:
+                self.unknown.append((holder, key))
         mentioned = list(dict.fromkeys([*read, *_named(shape.fields, hints)]))
         # The paths that the rules read or name. `fields` adds what lies inside those.
         self.mentioned = mentioned[: max(len(set(read)), _MAX_FIELDS)]
         chosen = [*self.mentioned, *_contents(shape.fields, self.mentioned)]
         # Rules that name no field may still look at whole rows.
-        anyhow = list(shape.fields)[: 1 if asked else _MAX_FIELDS]
-        self.fields = [shape.fields[path] for path in chosen or anyhow]
+        fallback = list(shape.fields)[: 1 if asked else _MAX_FIELDS]
+        self.fields = [shape.fields[path] for path in chosen or fallback]
         keys = {paths.name(field.path) for field in self.fields}
         # A string that names a field is seldom also a value, so it comes last.
         self.strings = sorted(hints.strings, key=lambda text: text in keys)[:_MAX_HINTS]
@@ -87,7 +91,10 @@ class Focus:
 
     @cached_property
     def class_of(self) -> dict[EditedRow, int]:
-        return {edited: index for index, rows in enumerate(self.classes) for edited in rows}
+        numbers: dict[EditedRow, int] = {}
+        for number, rows in enumerate(self.classes):
+            numbers |= dict.fromkeys(rows, number)
+        return numbers
 
     @cached_property
     def index_of(self) -> dict[EditedRow, int]:
@@ -108,24 +115,21 @@ class Focus:
         return list(dict.fromkeys([*templates, *firsts.values()]))[:_MAX_TEMPLATES]
 
     def _classes_of(self, rows: Iterable[EditedRow]) -> list[list[EditedRow]]:
-        groups: dict[tuple[frozenset[Any], ...], list[EditedRow]] = {}
+        groups: dict[Signature, list[EditedRow]] = {}
         for edited in rows:
             groups.setdefault(self.signature_of(edited), []).append(edited)
 
-        def promise(signature: tuple[frozenset[Any], ...]) -> int:
-            traits = [trait for traits in signature for trait in traits]
-            named = sum(isinstance(trait, tuple) and trait[0] == "is" for trait in traits)
-            return 2 * named + sum(bool(traits - {None}) for traits in signature)
+        return [groups[signature] for signature in sorted(groups, key=_interest, reverse=True)]
 
-        return [groups[signature] for signature in sorted(groups, key=promise, reverse=True)]
+    def signature_of(self, edited: EditedRow) -> Signature:
+        signature = []
+        for field in self.fields:
+            values = self.values(edited, field)
+            signature.append(frozenset(self._bucket(field, value) for value in values))
+        return tuple(signature)
 
-    def signature_of(self, edited: EditedRow) -> tuple[frozenset[Any], ...]:
-        return tuple(
-            frozenset(self._trait(field, value) for value in self.values(edited, field))
-            for field in self.fields
-        )
-
-    def _trait(self, field: Field, value: Any) -> Hashable:
+    def _bucket(self, field: Field, value: Any) -> Hashable:
+        """What a value has in common with all that the rules' constants can't tell from it."""
         if value is None or isinstance(value, bool):
             return value
         if isinstance(value, dict | list):
@@ -140,6 +144,15 @@ class Focus:
             return "other"
         folded = value.casefold()
         return "has", bool(value), *(part for part in self.parts if part.casefold() in folded)
+
+
+def _interest(signature: Signature) -> int:
+    """A point for each field that is filled, and two more for each value that a rule names."""
+    points = 0
+    for buckets in signature:
+        named = sum(isinstance(bucket, tuple) and bucket[0] == "is" for bucket in buckets)
+        points += bool(buckets - {None}) + 2 * named
+    return points
 
 
 def _outline(value: Any) -> Any:
@@ -166,10 +179,6 @@ def _named(fields: Iterable[str], hints: Hints) -> list[str]:
 
 def _contents(fields: Iterable[str], mentioned: list[str]) -> list[str]:
     """What is inside the mentioned objects whose keys no rule names: it may loop over them."""
-    opened = {paths.parent(path) for path in mentioned}
-    inside = [
-        path
-        for path in fields
-        if paths.parent(path) in mentioned and paths.parent(path) not in opened
-    ]
+    unopened = set(mentioned) - {paths.parent(path) for path in mentioned}
+    inside = [path for path in fields if paths.parent(path) in unopened]
     return inside[: _MAX_FIELDS // 2]

@@ -9,12 +9,14 @@ from fixturesmith._rules.comparer import Comparer
 from fixturesmith._shape.model import Shape
 
 # The path of an object, and a key that was asked of it.
-Question = tuple[str, str]
+KeyAsked = tuple[str, str]
 
 
 class _Watched(dict[str, Any]):
+    """An object of a row that notes each key that is looked up in it."""
+
     path: str
-    asked: dict[Question, None]
+    asked: dict[KeyAsked, None]
 
     def _note(self, key: object) -> None:
         if isinstance(key, str):
@@ -35,8 +37,8 @@ class _Watched(dict[str, Any]):
 
 def keys_asked(
     shape: Shape, comparer: Comparer, ledgers: Iterable[Sequence[Row]]
-) -> list[Question]:
-    asked: dict[Question, None] = {}
+) -> list[KeyAsked]:
+    asked: dict[KeyAsked, None] = {}
 
     def watched(value: Any, path: str) -> Any:
         if isinstance(value, list):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from decimal import Decimal
-from itertools import chain, combinations, islice, pairwise
+from itertools import chain, combinations, islice, pairwise, product
 from random import Random
 from typing import Any
 
@@ -10,7 +10,7 @@ from fixturesmith._core.times import day_of
 from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._fields.field import Field
 from fixturesmith._search.candidates.focus import Focus
-from fixturesmith._search.candidates.turns import Ledgers, in_turns, named_shares, sizes
+from fixturesmith._search.candidates.turns import Ledgers, named_shares, round_robin, sizes
 
 _MAX_CLASSES = 30
 _ALL_PARTS_UP_TO = 12
@@ -24,11 +24,11 @@ def single_rows(focus: Focus) -> Ledgers:
 
 def pairs(focus: Focus) -> Ledgers:
     groups = _groups(focus)
-    likely = in_turns(
+    likely = round_robin(
         pairwise(focus.real),
         _across_classes(focus.classes[:_MAX_CLASSES]),
-        in_turns(*map(pairwise, focus.classes)),
-        in_turns(*(_within_group(focus, rows) for rows in groups)),
+        round_robin(*map(pairwise, focus.classes)),
+        round_robin(*(_within_group(focus, rows) for rows in groups)),
     )
     rest = combinations(_representatives(focus), 2)
     seen = set()
@@ -42,12 +42,12 @@ def parts(focus: Focus) -> Ledgers:
     """Longer ledgers: rules that tie on the whole ledger may differ on a part of it."""
     classes = focus.classes[:_MAX_CLASSES]
     lengths = sizes(focus.numbers, len(focus.real))
-    return in_turns(
-        (rows[:length] for length in lengths for rows in classes if length <= len(rows)),
+    return round_robin(
+        (rows[:length] for length, rows in product(lengths, classes) if length <= len(rows)),
         (rows for rows in _groups(focus) if len(rows) > 2),
         (in_order([*first, *second]) for first, second in combinations(classes, 2)),
-        in_turns(*(_windows(focus.real, length) for length in lengths)),
-        in_turns(*(_extremes(focus, field, lengths) for field in focus.scalars)),
+        round_robin(*(_windows(focus.real, length) for length in lengths)),
+        round_robin(*(_extremes(focus, field, lengths) for field in focus.scalars)),
     )
 
 
@@ -83,10 +83,11 @@ def streamed(focus: Focus, stretches: Iterable[Sequence[EditedRow]]) -> Ledgers:
     """Each stretch of a long ledger, after its rows of a class that has not come up yet."""
     seen = {focus.signature_of(rows[0]) for rows in focus.classes}
     for stretch in stretches:
-        for edited in stretch if len(seen) < _MAX_CLASSES_STREAMED else ():
-            if (signature := focus.signature_of(edited)) not in seen:
-                seen.add(signature)
-                yield [edited]
+        if len(seen) < _MAX_CLASSES_STREAMED:
+            for edited in stretch:
+                if (signature := focus.signature_of(edited)) not in seen:
+                    seen.add(signature)
+                    yield [edited]
         yield stretch
 
 

@@ -13,11 +13,11 @@ from fixturesmith._edit.values import number_like, range_of, step_of
 from fixturesmith._fields.field import Field
 from fixturesmith._search.candidates.editor import Editor
 from fixturesmith._search.candidates.turns import (
-    LONGEST_RUN,
+    MAX_RUN,
     Ledgers,
-    in_turns,
     named_lengths,
     named_shares,
+    round_robin,
     sizes,
 )
 
@@ -25,7 +25,7 @@ from fixturesmith._search.candidates.turns import (
 _TIERS = (slice(0, 4), slice(4, 16), slice(16, None))
 _LIKELIEST_TEMPLATES = 4
 _MAX_PAIRED_TEMPLATES = 12
-_LONGEST_MIXED_RUN = 120
+_MAX_MIXED_RUN = 120
 
 
 def single_edits(editor: Editor, *, outside: bool) -> Iterator[tuple[EditedRow, EditedRow]]:
@@ -36,14 +36,15 @@ def single_edits(editor: Editor, *, outside: bool) -> Iterator[tuple[EditedRow, 
                 for edit in editor.edits(template, field, outside=outside)[tier]:
                     yield template, template.changed(edit)
             if outside and tier is _TIERS[0]:
-                yield from (
-                    (template, template.changed(edit)) for edit in editor.new_keys(template)
-                )
+                for edit in editor.new_keys(template):
+                    yield template, template.changed(edit)
 
 
 def single_rows(editor: Editor) -> Ledgers:
-    yield from (editor.consistent([template]) for template in editor.focus.templates)
-    yield from (editor.consistent([edited]) for _, edited in single_edits(editor, outside=False))
+    for template in editor.focus.templates:
+        yield editor.consistent([template])
+    for _, edited in single_edits(editor, outside=False):
+        yield editor.consistent([edited])
 
 
 def rows_of_constants(editor: Editor) -> Ledgers:
@@ -55,8 +56,9 @@ def rows_of_constants(editor: Editor) -> Ledgers:
             edits = editor.edits(template, field, outside=False)
             if named := [edit for edit in edits if focus.is_named(field, edit[-1][1])]:
                 choices.append([*named, ()])
-        for chosen in product(*choices) if len(choices) > 1 else ():
-            yield editor.consistent([template.changed(chain(*chosen))])
+        if len(choices) > 1:
+            for chosen in product(*choices):
+                yield editor.consistent([template.changed(chain(*chosen))])
 
 
 def pairs(editor: Editor) -> Ledgers:
@@ -64,12 +66,12 @@ def pairs(editor: Editor) -> Ledgers:
 
 
 def unrepaired_pairs(editor: Editor, *, outside: bool) -> Ledgers:
-    twins = (
-        pair
-        for template, edited in single_edits(editor, outside=outside)
-        for pair in ([template, edited], [edited, template])
-    )
-    return in_turns(_related_pairs(editor), twins, _timed_pairs(editor))
+    def twins() -> Ledgers:
+        for template, edited in single_edits(editor, outside=outside):
+            yield [template, edited]
+            yield [edited, template]
+
+    return round_robin(_related_pairs(editor), twins(), _timed_pairs(editor))
 
 
 def _template_pairs(editor: Editor, most: int) -> list[tuple[EditedRow, EditedRow]]:
@@ -79,7 +81,7 @@ def _template_pairs(editor: Editor, most: int) -> list[tuple[EditedRow, EditedRo
     return [(first, second) for (_, first), (_, second) in both]
 
 
-def _relations(editor: Editor, first: EditedRow, second: EditedRow) -> Iterator[list[EditedRow]]:
+def _key_patterns(editor: Editor, first: EditedRow, second: EditedRow) -> Iterator[list[EditedRow]]:
     """Two rows that share every key, none, just one, or all but one; or join on two fields."""
     random = Random(0)
     alike, apart = second, [first, second]
@@ -87,9 +89,10 @@ def _relations(editor: Editor, first: EditedRow, second: EditedRow) -> Iterator[
         alike = editor.sharing(first, alike, key, key)
         apart = editor.spread(apart, key, random)
     yield from ([first, alike], apart)
-    for key in editor.keys if len(editor.keys) > 1 else ():
-        yield [apart[0], editor.sharing(apart[0], apart[1], key, key)]
-        yield editor.spread([first, alike], key, random)
+    if len(editor.keys) > 1:
+        for key in editor.keys:
+            yield [apart[0], editor.sharing(apart[0], apart[1], key, key)]
+            yield editor.spread([first, alike], key, random)
     for source, target in editor.joins:
         if (joined := editor.sharing(first, second, source, target)) is not second:
             yield [first, joined]
@@ -98,7 +101,7 @@ def _relations(editor: Editor, first: EditedRow, second: EditedRow) -> Iterator[
 def _related_pairs(editor: Editor) -> Ledgers:
     for first, second in _template_pairs(editor, _MAX_PAIRED_TEMPLATES):
         moment = editor.when(first.row) or editor.when(second.row)
-        for pair in _relations(editor, first, second):
+        for pair in _key_patterns(editor, first, second):
             yield pair
             if moment:
                 yield from (editor.timed(pair, moment, [gap]) for gap in editor.gaps[:2])
@@ -107,11 +110,12 @@ def _related_pairs(editor: Editor) -> Ledgers:
 def _timed_pairs(editor: Editor) -> Ledgers:
     def timings(first: EditedRow, second: EditedRow) -> Ledgers:
         moment = editor.when(first.row) or editor.when(second.row)
-        both = list(islice(_relations(editor, first, second), 2 if editor.keys else 1))
-        for anchor in anchors(editor, moment) if moment else ():
-            yield from (editor.timed(pair, anchor, [gap]) for gap in editor.gaps for pair in both)
+        both = list(islice(_key_patterns(editor, first, second), 2 if editor.keys else 1))
+        if moment:
+            for anchor, gap, pair in product(anchors(editor, moment), editor.gaps, both):
+                yield editor.timed(pair, anchor, [gap])
 
-    return in_turns(*(timings(*pair) for pair in _template_pairs(editor, _LIKELIEST_TEMPLATES)))
+    return round_robin(*(timings(*pair) for pair in _template_pairs(editor, _LIKELIEST_TEMPLATES)))
 
 
 def anchors(editor: Editor, moment: datetime) -> list[datetime]:
@@ -126,9 +130,11 @@ def anchors(editor: Editor, moment: datetime) -> list[datetime]:
 
 def plain_runs(editor: Editor) -> Ledgers:
     """Just enough rows of one template to pass each number that a rule names, however large."""
-    named = named_lengths(editor.focus.numbers)
+    lengths = []
+    for length in named_lengths(editor.focus.numbers):
+        lengths += [length - 1, length]
     for template in editor.focus.templates[:_LIKELIEST_TEMPLATES]:
-        for length in (size for most in named for size in (most - 1, most)):
+        for length in lengths:
             rows = [template] * length
             yield editor.consistent(rows)
             for key in editor.keys:
@@ -139,23 +145,24 @@ def plain_runs(editor: Editor) -> Ledgers:
 
 def runs(editor: Editor) -> Ledgers:
     """Many rows of one template, alone or around a row of another."""
-    numbers = editor.focus.numbers
-    alone = (
-        ledger
-        for length in sizes(numbers)
-        for template in editor.focus.templates[:_MAX_PAIRED_TEMPLATES]
-        for ledger in run_variations(editor, [template] * length)
-    )
-    mixed = (
-        ledger
-        for length in [2, *sizes(numbers, _LONGEST_MIXED_RUN)]
-        for first, second in _template_pairs(editor, _LIKELIEST_TEMPLATES)
-        if first is not second
-        for rows in _patterns(first, second, length)
-        for ledger in run_variations(editor, rows)
-    )
-    totals = in_turns(*(_totals(editor, field) for field in editor.keys))
-    return map(editor.consistent, in_turns(alone, mixed, totals))
+    totals = round_robin(*(_totals(editor, field) for field in editor.keys))
+    return map(editor.consistent, round_robin(_uniform_runs(editor), _mixed_runs(editor), totals))
+
+
+def _uniform_runs(editor: Editor) -> Ledgers:
+    for length in sizes(editor.focus.numbers):
+        for template in editor.focus.templates[:_MAX_PAIRED_TEMPLATES]:
+            yield from run_variations(editor, [template] * length)
+
+
+def _mixed_runs(editor: Editor) -> Ledgers:
+    for length in [2, *sizes(editor.focus.numbers, _MAX_MIXED_RUN)]:
+        for many, one in _template_pairs(editor, _LIKELIEST_TEMPLATES):
+            if many is one:
+                continue
+            run = [many] * length
+            for rows in ([*run, one], [one, *run], [*run[1:], one, many], [many, one] * length):
+                yield from run_variations(editor, rows)
 
 
 def proportions(editor: Editor) -> Ledgers:
@@ -167,11 +174,6 @@ def proportions(editor: Editor) -> Ledgers:
                 yield editor.consistent([few] * share.numerator + [many] * rest)
 
 
-def _patterns(many: EditedRow, one: EditedRow, length: int) -> Iterator[list[EditedRow]]:
-    run = [many] * length
-    yield from ([*run, one], [one, *run], [*run[1:], one, many], [many, one] * length)
-
-
 def run_variations(editor: Editor, rows: Sequence[EditedRow]) -> Ledgers:
     """The rows sharing every key, none, or all but one; at one time, or some gap apart."""
     random = Random(0)
@@ -181,11 +183,13 @@ def run_variations(editor: Editor, rows: Sequence[EditedRow]) -> Ledgers:
     apart = alike
     for key in editor.keys:
         apart = editor.spread(apart, key, random)
-    one_apart = [
-        editor.spread(alike, key, random) for key in editor.keys[:3] if len(editor.keys) > 1
-    ]
+    ledgers = [alike]
+    if editor.keys:
+        ledgers.append(apart)
+    if len(editor.keys) > 1:
+        ledgers += [editor.spread(alike, key, random) for key in editor.keys[:3]]
     moment = editor.when(rows[0].row)
-    for ledger in (alike, apart, *one_apart) if editor.keys else (alike,):
+    for ledger in ledgers:
         if moment is None:
             yield ledger
             continue
@@ -199,7 +203,7 @@ def _totals(editor: Editor, field: Field) -> Ledgers:
         return
     totals = [Decimal(str(abs(number))) for number in editor.focus.numbers]
     for template in editor.focus.templates[:_LIKELIEST_TEMPLATES]:
-        address, like = next(iter(editor.template_index.find(template.row, field.path)), ((), None))
+        address, like = next(iter(editor.index.find(template.row, field.path)), ((), None))
         if field.magnitude(like) is None:
             continue
         step = step_of(field, like)
@@ -211,7 +215,7 @@ def _totals(editor: Editor, field: Field) -> Ledgers:
 
 def _parts_of(total: Decimal, largest: Decimal, step: Decimal) -> list[Decimal]:
     """`total` cut into the fewest, nearly equal parts of at most `largest`."""
-    if largest <= 0 or not 1 < total / largest <= LONGEST_RUN:
+    if largest <= 0 or not 1 < total / largest <= MAX_RUN:
         return []
     count = math.ceil(total / largest)
     share, left = divmod(math.ceil(total / step), count)

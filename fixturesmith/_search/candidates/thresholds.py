@@ -26,14 +26,14 @@ _Scale = tuple[list[int], Callable[[int], Any]]
 _MAX_TEMPLATES = 6
 _MAX_OTHER_ROWS = 12
 _TIME_STEP = SECOND / 1000
-_FARTHEST_TIME = 400 * DAY
+_MAX_TIME_SHIFT = 400 * DAY
 
 
 def threshold_rows(
     editor: Editor, last_answer: Callable[[], Answer], *, after_twin: bool = False
 ) -> Ledgers:
     """Single rows. `after_twin` puts the unchanged row first, for gaps and totals."""
-    focus, index = editor.focus, editor.template_index
+    focus, index = editor.focus, editor.index
     fields = [f for f in focus.scalars if not f.values and not index.is_fixed(f.path)]
     # A ratio of whole numbers meets its threshold exactly only in some rows.
     rows = [*focus.templates[:_MAX_TEMPLATES], *focus.distinct[:_MAX_OTHER_ROWS]]
@@ -51,7 +51,7 @@ def threshold_rows(
 
 def _scale(field: Field, like: Any) -> _Scale | None:
     if moment := field.moment(like):
-        farthest = _FARTHEST_TIME // _TIME_STEP
+        farthest = _MAX_TIME_SHIFT // _TIME_STEP
         return [-farthest, 0, farthest], lambda n: time_like(field, moment + n * _TIME_STEP, like)
     size, ends = field.magnitude(like), range_of(field)
     if field.is_time or size is None or ends is None or not ends[0] <= size <= ends[1]:

@@ -27,7 +27,7 @@ _UNITS = {
     "weeks": 7 * DAY,
     "milliseconds": SECOND / 1000,
 }
-_LONGEST_GAP = 3660 * DAY
+_MAX_GAP = 3660 * DAY
 _ZONE = re.compile(r"(?<=\d)(Z|[+-]\d\d:\d\d)\Z")
 
 
@@ -63,7 +63,7 @@ def _moments_in_strings(focus: Focus, field: Field, own: datetime) -> Iterator[d
         for ending in ("", "-01", "-01-01"):
             moment = moment or parse_time(text + ending, ISO)
         if moment and 100 < moment.year < 9900:
-            moment = moment if moment.tzinfo else moment.replace(tzinfo=own.tzinfo)
+            moment = moment.replace(tzinfo=moment.tzinfo or own.tzinfo)
             yield from (moment, moment + DAY)
         elif clock := re.fullmatch(r"T?(\d\d):(\d\d)(?::\d\d)?", text):
             yield midnight + int(clock[1]) * HOUR + int(clock[2]) * MINUTE
@@ -81,10 +81,8 @@ def _moments_in_numbers(focus: Focus, field: Field, own: datetime) -> Iterator[d
                 yield datetime(year, *parts, tzinfo=own.tzinfo)
     for number in focus.numbers:
         if 0 <= number <= 24:
-            yield from (
-                midnight + number * HOUR,
-                midnight_before(own.astimezone(UTC)) + number * HOUR,
-            )
+            yield midnight + number * HOUR
+            yield midnight_before(own.astimezone(UTC)) + number * HOUR
         if 1 <= number <= 31:
             yield midnight.replace(day=1) + (int(number) - 1) * DAY
         if number > 10**8 and (moment := field.moment(number)):
@@ -95,12 +93,14 @@ def gaps(focus: Focus) -> list[timedelta]:
     """Gaps between rows, the likeliest first."""
     words = {*focus.hints.words, *focus.hints.strings}
     named = [unit for name, unit in _UNITS.items() if name in words]
-    exact = [
-        abs(number) * unit
-        for unit in dict.fromkeys([*named, SECOND, DAY, HOUR, MINUTE, SECOND / 1000])
-        for number in focus.numbers[:6]
-        if 0 < abs(number) < _LONGEST_GAP / unit and (unit >= SECOND or abs(number) >= 1000)
-    ]
-    near = [gap + offset for gap in exact for offset in (SECOND, -SECOND, DAY) if gap > SECOND]
+    # Each number that the rules name, in each unit, and the gaps just beside those.
+    exact, near = [], []
+    for unit in dict.fromkeys([*named, SECOND, DAY, HOUR, MINUTE, SECOND / 1000]):
+        for number in map(abs, focus.numbers[:6]):
+            if 0 < number < _MAX_GAP / unit and (unit >= SECOND or number >= 1000):
+                exact.append(number * unit)
+    for gap in exact:
+        if gap > SECOND:
+            near += [gap + SECOND, gap - SECOND, gap + DAY]
     usual = [SECOND, MINUTE, HOUR, *(days * DAY for days in (2, 7, 28, 30, 31, 364, 365, 366))]
     return list(dict.fromkeys([timedelta(0), DAY, *exact[:6], *usual[:4], *exact, *near, *usual]))

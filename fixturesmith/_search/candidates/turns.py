@@ -10,10 +10,11 @@ from fixturesmith._edit.edited_row import EditedRow
 T = TypeVar("T")
 Ledgers = Iterator[Sequence[EditedRow]]
 
-LONGEST_RUN = 1_100
+MAX_RUN = 1_100
 
 
-def in_turns(*sources: Iterable[T]) -> Iterator[T]:
+def round_robin(*sources: Iterable[T]) -> Iterator[T]:
+    """One item from each source in turn, until all are used up."""
     waiting = deque(map(iter, sources))
     while waiting:
         source = waiting.popleft()
@@ -23,15 +24,17 @@ def in_turns(*sources: Iterable[T]) -> Iterator[T]:
             break
 
 
-def sizes(numbers: Iterable[float], most: int = LONGEST_RUN) -> list[int]:
+def sizes(numbers: Iterable[float], most: int = MAX_RUN) -> list[int]:
     """Lengths of ledger worth trying: short ones, and those around each number a rule names."""
-    named = {int(number) + step for number in numbers for step in (0, 1, 2)}
-    return sorted(n for n in {3, 4, 6, 12, 40, *named} if 3 <= n <= min(most, LONGEST_RUN))
+    lengths = {3, 4, 6, 12, 40}
+    for number in map(int, numbers):
+        lengths |= {number, number + 1, number + 2}
+    return sorted(length for length in lengths if 3 <= length <= min(most, MAX_RUN))
 
 
 def named_lengths(numbers: Iterable[float]) -> list[int]:
     """Just enough rows to pass each number that a rule names."""
-    return sorted({int(number) + 1 for number in numbers if 1 < number < LONGEST_RUN})
+    return sorted({int(number) + 1 for number in numbers if 1 < number < MAX_RUN})
 
 
 def named_shares(numbers: Sequence[float]) -> list[Fraction]:
@@ -39,4 +42,4 @@ def named_shares(numbers: Sequence[float]) -> list[Fraction]:
     shares = [Fraction(str(number)) for number in numbers]
     if 100 in numbers:
         shares += [share / 100 for share in shares]
-    return [s for s in dict.fromkeys(shares) if 0 < s < 1 and s.denominator <= LONGEST_RUN]
+    return [s for s in dict.fromkeys(shares) if 0 < s < 1 and s.denominator <= MAX_RUN]

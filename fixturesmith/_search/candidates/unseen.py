@@ -2,29 +2,34 @@
 
 from fixturesmith._search.candidates import recombined
 from fixturesmith._search.candidates.editor import Editor
-from fixturesmith._search.candidates.turns import Ledgers, in_turns, named_lengths
+from fixturesmith._search.candidates.turns import Ledgers, named_lengths, round_robin
 
 
 def single_rows(editor: Editor) -> Ledgers:
     # Added to a fixture, a plain row may repeat a key or be out of order.
-    yield from ([template] for template in editor.focus.templates if editor.fixture)
+    if editor.fixture:
+        yield from ([template] for template in editor.focus.templates)
     yield from ([edited] for _, edited in recombined.single_edits(editor, outside=True))
     # So may a plain edit, which can also break a relation.
-    if editor.fixture or editor.template_index.relations:
+    if editor.fixture or editor.index.relations:
         yield from ([edited] for _, edited in recombined.single_edits(editor, outside=False))
 
 
 def pairs(editor: Editor) -> Ledgers:
     """Pairs in which a key repeats, or times run backward, or one row is unseen."""
-    unrepaired = recombined.unrepaired_pairs(editor, outside=False)
-    both_ways = (ledger for pair in unrepaired for ledger in (pair, pair[::-1]))
-    beside_others = (
-        pair
-        for template, edited in recombined.single_edits(editor, outside=True)
-        for other in dict.fromkeys([template, *editor.focus.templates[:2]])
-        for pair in ([other, edited], [edited, other])
-    )
-    return in_turns(both_ways, map(editor.consistent, beside_others))
+
+    def unrepaired() -> Ledgers:
+        for pair in recombined.unrepaired_pairs(editor, outside=False):
+            yield pair
+            yield pair[::-1]
+
+    def with_an_unseen_row() -> Ledgers:
+        for template, edited in recombined.single_edits(editor, outside=True):
+            for other in dict.fromkeys([template, *editor.focus.templates[:2]]):
+                yield editor.consistent([other, edited])
+                yield editor.consistent([edited, other])
+
+    return round_robin(unrepaired(), with_an_unseen_row())
 
 
 def runs(editor: Editor) -> Ledgers:
@@ -35,5 +40,8 @@ def runs(editor: Editor) -> Ledgers:
         for _, edited in recombined.single_edits(editor, outside=True):
             yield from ([edited] * length for length in lengths)
 
-    varied = (ledger for rows in repeated() for ledger in recombined.run_variations(editor, rows))
-    return map(editor.consistent, in_turns(repeated(), varied))
+    def varied() -> Ledgers:
+        for rows in repeated():
+            yield from recombined.run_variations(editor, rows)
+
+    return map(editor.consistent, round_robin(repeated(), varied()))

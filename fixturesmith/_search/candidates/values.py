@@ -14,8 +14,8 @@ from fixturesmith._search.candidates.focus import Focus
 from fixturesmith._search.candidates.times import times_to_try
 
 _MAX_SEEN = 8
-_LONGEST_TEXT = 10_000
-_LONGEST_ARRAY = 200
+_MAX_TEXT_LENGTH = 10_000
+_MAX_ARRAY_LENGTH = 200
 
 
 def values_to_try(focus: Focus, field: Field, like: Any) -> list[Any]:
@@ -37,7 +37,8 @@ def _of_type(focus: Focus, field: Field, like: Any) -> Iterator[Any]:
     if isinstance(like, list):
         yield from _arrays(focus, field, like)
     elif isinstance(like, dict):
-        yield from _maps(focus, like) if field.path in focus.template_index.shape.maps else ()
+        if field.path in focus.template_index.shape.maps:
+            yield from _maps(focus, like)
     elif field.moment(like):
         yield from times_to_try(focus, field, like)
     elif (size := field.magnitude(like)) is not None:
@@ -71,7 +72,8 @@ def _numbers(focus: Focus, field: Field, like: Any) -> Iterator[Decimal]:
     for number in named:
         # A sign, the rest of a sum, and what divides evenly or rounds either way.
         yield from (-number, number - own, number / 2, number * 2, number * 3 / 2, number * 5 / 2)
-        yield from [Decimal(math.floor(own / number)) * number] if number else []
+        if number:
+            yield Decimal(math.floor(own / number)) * number
     if step < 1:
         whole = Decimal(math.floor(own))
         yield from (whole + Decimal(part) for part in ("0", "0.5", "1.5", "0.99", "0.29", "0.125"))
@@ -81,7 +83,7 @@ def _numbers(focus: Focus, field: Field, like: Any) -> Iterator[Decimal]:
 def _texts(focus: Focus, like: str) -> Iterator[str]:
     yield from focus.parts
     yield from (like.upper(), like.lower(), f" {like}", f"{like} ", "", "other")
-    for length in (int(number) for number in focus.numbers if 1 < number < _LONGEST_TEXT):
+    for length in (int(number) for number in focus.numbers if 1 < number < _MAX_TEXT_LENGTH):
         padded = like.ljust(length + 1, like.strip()[-1:] or "x")
         yield from (padded[:length], padded[: length + 1], padded[: length - 1])
     for text in filter(None, focus.strings):
@@ -94,15 +96,12 @@ def _texts(focus: Focus, like: str) -> Iterator[str]:
 
 
 def _arrays(focus: Focus, field: Field, like: list[Any]) -> Iterator[list[Any]]:
-    others = [
-        value
-        for value in focus.template_index.seen(field.path)
-        if isinstance(value, list) and value
-    ]
+    seen = focus.template_index.seen(field.path)
+    others = [value for value in seen if isinstance(value, list) and value]
     items = like or next(iter(others), [])
     yield from (items[:1], items + items[-1:], items[::-1], items[-1:], [])
     yield from (items + other[:1] for other in others[:3])
-    for length in (int(number) for number in focus.numbers if 1 < number < _LONGEST_ARRAY):
+    for length in (int(number) for number in focus.numbers if 1 < number < _MAX_ARRAY_LENGTH):
         yield from ((items * (length + 1))[:size] for size in (length, length + 1))
     if not items:
         yield from ([text] for text in (*focus.strings[:3], "other"))
