@@ -16,7 +16,7 @@ TYPE_NAMES: dict[type, str] = {
     dict: "object",
 }
 # Past this, raising --max-depth might not be enough to read the ledger at all.
-_DEEPEST_INSIDE = 200
+_MAX_DEPTH_INSIDE = 200
 _NESTED = frozenset({dict, list})
 
 
@@ -33,8 +33,8 @@ def parse_inside(text: str) -> Row | list[Any] | None:
 
 def is_too_deep_inside(value: Any, text: str) -> bool:
     """Such JSON stays text. Left to the parser, the limit would vary with the stack."""
-    brackets = text.count("[") + text.count("{") if len(text) > 2 * _DEEPEST_INSIDE else 0
-    return brackets > _DEEPEST_INSIDE and nests_deeper([value], _DEEPEST_INSIDE)
+    brackets = text.count("[") + text.count("{") if len(text) > 2 * _MAX_DEPTH_INSIDE else 0
+    return brackets > _MAX_DEPTH_INSIDE and nests_deeper([value], _MAX_DEPTH_INSIDE)
 
 
 def nests_deeper(values: list[Any], max_depth: int) -> bool:

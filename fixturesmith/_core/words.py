@@ -3,9 +3,16 @@
 from collections.abc import Iterable
 
 
+def inflected(count: int, noun: str, plural: str | None = None) -> str:
+    """`row` for one, and `rows` for any other number."""
+    if count == 1:
+        return noun
+    return plural or f"{noun}s"
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """`1 row`, `1,200 rows`."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{count:,} {inflected(count, noun, plural)}"
 
 
 def listed(items: Iterable[str], most: int = 6, width: int | None = None) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from fixturesmith._core.words import counted, listed
+from fixturesmith._core.words import counted
 
 if TYPE_CHECKING:
     from fixturesmith._mask.audit import Audit, AuditFinding
@@ -36,7 +36,9 @@ def _findings(audit: "Audit", show: bool) -> list[str]:
     summary = f"Found {counted(len(audit.leaks), 'private value')} of {audit.ledger} in {leaky}."
     if len(shown) < len(audit.leaks):
         summary += f" These are the first {len(shown)}."
-    return [*lines, summary if show else f"{summary} --show prints all of them whole."]
+    if not show:
+        summary += " --show prints all of them whole."
+    return [*lines, summary]
 
 
 def _second_opinion(audit: "Audit", show: bool) -> list[str]:
@@ -46,16 +48,17 @@ def _second_opinion(audit: "Audit", show: bool) -> list[str]:
     for suspect in audit.suspects:
         by_field[_source(suspect)].append(suspect)
     lines = ["", "Masking keeps these, but they are rare or may identify someone:"]
-    for field, found in list(by_field.items())[: None if show else _MAX_LINES]:
+    most = len(by_field) if show else _MAX_LINES
+    for field, found in list(by_field.items())[:most]:
         values = list(dict.fromkeys(each.value for each in found))
         kinds = " or ".join(sorted({each.kind for each in found}))
         first = found[0]
         line = (
             f"  {field}: {counted(len(values), f'{kinds} value')}, from {first.file}:{first.line}"
         )
-        lines.append(f"{line}: {listed(values, len(values))}" if show else line)
-    if not show and len(by_field) > _MAX_LINES:
-        lines.append(f"  ... and {len(by_field) - _MAX_LINES:,} more fields.")
+        lines.append(f"{line}: {', '.join(values)}" if show else line)
+    if len(by_field) > most:
+        lines.append(f"  ... and {len(by_field) - most:,} more fields.")
     advice = "Decide with --mask PATH or --keep PATH. With --strict they fail the audit."
     return [*lines, advice if show else f"--show prints them. {advice}"]
 
@@ -79,7 +82,9 @@ def _finding_json(finding: "AuditFinding", show: bool) -> dict[str, Any]:
 
 
 def _source(leak: "AuditFinding") -> str:
-    return "a title line" if leak.field is None else leak.field or "a key"
+    if leak.field is None:
+        return "a title line"
+    return leak.field or "a key"
 
 
 def _value(leak: "AuditFinding", show: bool) -> str:

@@ -18,6 +18,7 @@ from fixturesmith._report.shape import (
     headline,
     remark,
     shape_lines,
+    telling_nulls,
 )
 from fixturesmith._report.terminal import printable
 from fixturesmith._shape.allow import standing_invariants
@@ -73,11 +74,13 @@ def _shown(texts: Iterable[str]) -> list[str]:
 
 
 def _matrix(shape: Shape, groups: Sequence[FieldGroup]) -> dict[str, Any]:
-    places = {path: n for n, group in enumerate(groups) for path in (*group.heads, *group.inside)}
+    places: dict[str, int] = {}
+    for place, group in enumerate(groups):
+        places |= dict.fromkeys((*group.heads, *group.inside), place)
     variants = []
     for variant in shape.variants:
         pairs = shape.variant_of(shape.examples[variant.example])
-        nulls = sorted(p for p, is_null in pairs if is_null and len(shape.fields[p].types) > 1)
+        nulls = telling_nulls(shape, pairs)
         variants.append(
             {
                 "rows": variant.rows,
@@ -102,9 +105,15 @@ def _invariant(invariant: Invariant) -> dict[str, Any]:
     return {
         "support": f"{invariant.support:,} of {invariant.of:,}",
         "text": printable(f"{invariant}{remark(invariant)}"),
-        "kind": "near" if invariant.near else "weak" if invariant.weak else "strong",
+        "kind": _strength(invariant),
         "paths": _shown(side.path for side in invariant.conditions),
     }
+
+
+def _strength(invariant: Invariant) -> str:
+    if invariant.near:
+        return "near"
+    return "weak" if invariant.weak else "strong"
 
 
 def _arrows(invariants: Sequence[Invariant]) -> Iterator[dict[str, Any]]:

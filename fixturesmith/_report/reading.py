@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from fixturesmith._core.words import inflected
+
 if TYPE_CHECKING:
     from fixturesmith._ledger.ledger import Ledger
     from fixturesmith._shape.model import Shape
@@ -13,7 +15,9 @@ def source_lines(shape: "Shape", ledger: "Ledger | None") -> list[str]:
     """What to tell the user on opening a SOURCE."""
     from fixturesmith._shape.allow import misspelt_lines
 
-    return [*(reading_lines(ledger) if ledger else ()), *misspelt_lines(shape)]
+    if ledger is None:
+        return list(misspelt_lines(shape))
+    return [*reading_lines(ledger), *misspelt_lines(shape)]
 
 
 def reading_lines(ledger: "Ledger") -> Iterator[str]:
@@ -22,7 +26,7 @@ def reading_lines(ledger: "Ledger") -> Iterator[str]:
     for skip in ledger.skipped:
         by_reason[skip.file, skip.reason].append(skip.line)
     for (file, reason), lines in by_reason.items():
-        yield f"{file}: set aside line{'s' * (len(lines) > 1)} {_runs(lines)}: {reason}."
+        yield f"{file}: set aside {inflected(len(lines), 'line')} {_runs(lines)}: {reason}."
 
 
 def _runs(lines: Sequence[int]) -> str:

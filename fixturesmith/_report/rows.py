@@ -14,7 +14,9 @@ _MAX_VALUE = 44
 
 def row_lines(rows: Sequence[Row], fields: Sequence[str], labels: Sequence[str] = ()) -> list[str]:
     """Rows cut to some of their fields, aligned, each after its label if there are labels."""
-    cells = [[_cell(row, path) for path in fields] or [cut(to_json(row), _WIDTH)] for row in rows]
+    cells = []
+    for row in rows:
+        cells.append([_cell(row, path) for path in fields] or [cut(to_json(row), _WIDTH)])
     if labels:
         cells = [[label, *row] for label, row in zip(labels, cells, strict=True)]
     return table(cells)

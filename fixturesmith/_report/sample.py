@@ -6,7 +6,7 @@ from dataclasses import asdict
 from json import loads
 from typing import Any
 
-from fixturesmith._core.words import counted, listed
+from fixturesmith._core.words import counted, inflected, listed
 from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._mask.report import formula_columns
 from fixturesmith._report.masking import masking_json, masking_lines
@@ -26,6 +26,8 @@ _MAX_FILE_NAME = 20
 
 
 class SampleReport:
+    """One run of `sample`, as lines or as JSON. All ledger text goes through the masker."""
+
     def __init__(
         self, learned: Learned, fixture: Fixture, output: Output, notes: list[str]
     ) -> None:
@@ -53,26 +55,13 @@ class SampleReport:
         }
 
     def lines(self) -> Iterator[str]:
-        learned, chosen = self.learned, list(self._chosen())
+        learned = self.learned
         yield headline(learned.shape)
         fixture, shape = (path.as_posix() for path in self.output)
         yield f"Wrote {fixture} ({counted(len(self.fixture.rows), 'row')}) and {shape}."
         yield ""
         yield "Why each row is there, by its line in the ledger:"
-        files = list(dict.fromkeys(file for file, _, _ in chosen))
-        several = len(learned.ledger.file_names) > 1
-        # Long names, such as those of a folder of sessions, would push the reasons off the screen.
-        has_legend = several and any(len(file) > _MAX_FILE_NAME for file in files)
-        labels = {file: f"#{n}" if has_legend else file for n, file in enumerate(files, 1)}
-        places = defaultdict(list)
-        for file, line, why in chosen:
-            places[self._why(why)].append(f"{labels[file]}:{line}" if several else str(line))
-        rows = [[_label(each, several), reason] for reason, each in places.items()]
-        yield from table(rows[:_MAX_REASONS])
-        if more := sum(map(len, list(places.values())[_MAX_REASONS:])):
-            yield f"  ... and {more:,} more; --json gives the reason for each."
-        if has_legend:
-            yield f"Files: {listed((f'{label} is {file}' for file, label in labels.items()))}."
+        yield from self._reason_lines()
         yield ""
         if lacks := self._lacks():
             advice = "Leave out --rows for all" if learned.settings.rows else "--rows gets more"
@@ -89,6 +78,23 @@ class SampleReport:
         else:
             yield from masking_lines(learned.masker.report)
 
+    def _reason_lines(self) -> Iterator[str]:
+        chosen = list(self._chosen())
+        files = list(dict.fromkeys(file for file, _, _ in chosen))
+        several = len(self.learned.ledger.file_names) > 1
+        # Long names, such as those of a folder of sessions, would push the reasons off the screen.
+        has_legend = several and any(len(file) > _MAX_FILE_NAME for file in files)
+        labels = {file: f"#{n}" if has_legend else file for n, file in enumerate(files, 1)}
+        places = defaultdict(list)
+        for file, line, why in chosen:
+            places[self._why(why)].append(f"{labels[file]}:{line}" if several else str(line))
+        rows = [[_label(each, several), reason] for reason, each in places.items()]
+        yield from table(rows[:_MAX_REASONS])
+        if more := sum(map(len, list(places.values())[_MAX_REASONS:])):
+            yield f"  ... and {more:,} more; --json gives the reason for each."
+        if has_legend:
+            yield f"Files: {listed(f'{label} is {file}' for file, label in labels.items())}."
+
     def _chosen(self) -> Iterator[tuple[str, int, Why]]:
         names = self.learned.ledger.file_names
         whys = self.fixture.choice.rows.values()
@@ -100,7 +106,8 @@ class SampleReport:
         if why.shows:
             needs = list(map(self._need, why.shows))
             width = max(1, _REASON_WIDTH - len("".join(reasons)))
-            reasons.append(f"shows {listed(needs, 1_000) if in_full else listed(needs, 3, width)}")
+            shown = listed(needs, 1_000) if in_full else listed(needs, 3, width)
+            reasons.append(f"shows {shown}")
         if why.named_by:
             reasons.append(f"is named by the {self.path(why.named_by)} of another row")
         if reasons:
@@ -114,19 +121,21 @@ class SampleReport:
 
     def _ties(self) -> list[RowCounts]:
         """Each pair of fields whose counts stay tied."""
-        return [
-            self.learned.trait_masker.trait(trait.narrowed(pair))
-            for trait in self.fixture.choice.unshown
-            if isinstance(trait, RowCounts)
-            for pair in trait.tied_pairs(self.fixture.table)
-        ]
+        ties = []
+        for trait in self.fixture.choice.unshown:
+            if isinstance(trait, RowCounts):
+                for pair in trait.tied_pairs(self.fixture.table):
+                    ties.append(self.learned.trait_masker.trait(trait.narrowed(pair)))
+        return ties
 
     def _need(self, need: Need) -> str:
         path = self.path(need.path)
         detail = self._value_detail(need) if need.value else need.detail
         if detail is None:
             return f"a value of {path}"
-        return path + (detail if len(detail) <= 40 else f"{detail[:15]}...{detail[-22:]}")
+        if len(detail) > 40:
+            detail = f"{detail[:15]}...{detail[-22:]}"
+        return path + detail
 
     def _value_detail(self, need: Need) -> str | None:
         """`=value` as the fixture has it, or None if that can't be said without a real value."""
@@ -146,5 +155,8 @@ def _tie_json(tie: RowCounts) -> dict[str, Any]:
 
 
 def _label(places: list[str], has_files: bool) -> str:
-    shown = ", ".join(places[:2]) + (f", +{len(places) - 2}" if len(places) > 2 else "")
-    return shown if has_files else f"line{'s' * (len(places) > 1)} {shown}"
+    """`lines 3, 8, +2`."""
+    shown = ", ".join(places[:2])
+    if places[2:]:
+        shown += f", +{len(places) - 2}"
+    return shown if has_files else f"{inflected(len(places), 'line')} {shown}"

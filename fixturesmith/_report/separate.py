@@ -74,8 +74,10 @@ def _witness_lines(
         yield "The fixture tells the rules apart."
     elif fixture:
         yield f"{_tie(fixture)} Add {count}:"
+    elif rows:
+        yield f"The rules differ on {count}:"
     else:
-        yield f"The rules differ on {count}:" if rows else "The rules differ on the empty ledger."
+        yield "The rules differ on the empty ledger."
     if rows:
         yield from ("", *_row_lines(rows, result.fields))
     yield from ("", *_values_table(result, witness, names), "")
@@ -129,8 +131,9 @@ def _values_table(result: "SearchResult", witness: "Witness", names: tuple[str, 
 
 def _told_apart(first: str, second: str) -> list[str]:
     """Two texts cut to fit, so that the place where they first differ stays in view."""
-    pairs = enumerate(zip(first, second, strict=False))
-    alike = next((at for at, (x, y) in pairs if x != y), min(len(first), len(second)))
+    alike = 0
+    while alike < min(len(first), len(second)) and first[alike] == second[alike]:
+        alike += 1
     is_hidden = first != second and alike > _MAX_CELL_WIDTH - 15
     if is_hidden:
         start = alike - _MAX_CELL_WIDTH // 3

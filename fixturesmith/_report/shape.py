@@ -1,13 +1,14 @@
 """A shape on one screen, or in full."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from fixturesmith._core.words import counted, listed
+from fixturesmith._core.words import counted, inflected, listed
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Invariant, show_value
 from fixturesmith._invariants.relation import Relation
+from fixturesmith._report.rows import cut
 from fixturesmith._report.terminal import table
 from fixturesmith._shape.allow import standing_invariants
 from fixturesmith._shape.model import Shape
@@ -88,12 +89,15 @@ def shape_lines(shape: Shape, *, everything: bool) -> Iterator[str]:
         ("Nearly always", [_invariant_row(each) for each in near], _NEAR),
     ]
     yield headline(shape)
-    for title, rows, most in (each for each in sections if each[1]):
+    for title, rows, most in sections:
+        if not rows:
+            continue
         shown = rows if everything else rows[:most]
-        yield ""
-        yield title if len(shown) == len(rows) else f"{title} ({len(shown)} of {len(rows):,})"
-        lines = table(shown, right=[0])
-        yield from lines if everything else map(_clipped, lines)
+        if len(shown) < len(rows):
+            title += f" ({len(shown)} of {len(rows):,})"
+        yield from ("", title)
+        for line in table(shown, right=[0]):
+            yield line if everything else cut(line, _WIDTH)
     if everything:
         yield from ("", "Fields", *_field_table(shape))
         yield from ("", "Variants", *_variant_table(shape, groups))
@@ -103,17 +107,18 @@ def shape_lines(shape: Shape, *, everything: bool) -> Iterator[str]:
         yield f"The allow setting overrules {counted(overruled, 'invariant')}."
     if not everything:
         weak = sum(each.weak for each in invariants)
-        total = counted(len(invariants), "invariant") + (f", {weak:,} of them weak" if weak else "")
+        total = counted(len(invariants), "invariant")
+        if weak:
+            total += f", {weak:,} of them weak"
         yield f"--all shows every field and variant, and {total}."
 
 
-def _clipped(line: str) -> str:
-    return line if len(line) <= _WIDTH else line[: _WIDTH - 3] + "..."
-
-
 def _group_row(group: FieldGroup, everything: bool) -> list[str]:
-    tail = f" (+{len(group.inside):,} inside)" if group.inside else ""
-    tail += f"  when {group.when}" if group.when else ""
+    tail = ""
+    if group.inside:
+        tail += f" (+{len(group.inside):,} inside)"
+    if group.when:
+        tail += f"  when {group.when}"
     most = len(group.heads)
     while not everything and most > 1 and len(listed(group.heads, most) + tail) > _WIDTH - 12:
         most -= 1
@@ -125,13 +130,16 @@ def _invariant_row(invariant: Invariant) -> list[str]:
 
 
 def remark(invariant: Invariant) -> str:
+    """What follows an invariant's sentence: its exceptions, or why it is less than sure."""
     if invariant.lines:
         files = {file for file, _ in invariant.lines}
         if len(files) > 1:
             return "; not on " + ", ".join(f"{file}:{line}" for file, line in invariant.lines)
         lines = dict.fromkeys(str(line) for _, line in invariant.lines)
-        return f"; not on line{'s' * (len(lines) > 1)} {', '.join(lines)}"
-    return " (weak)" if invariant.weak else " (in a sample)" if invariant.estimated else ""
+        return f"; not on {inflected(len(lines), 'line')} {', '.join(lines)}"
+    if invariant.weak:
+        return " (weak)"
+    return " (in a sample)" if invariant.estimated else ""
 
 
 def _values(field: Field, most: int = 6) -> str:
@@ -147,16 +155,18 @@ def describe_values(field: Field) -> str:
 
 
 def describe_types(field: Field) -> str:
-    marks = [field.format, "map" * field.map, "tag" * field.tag, "masked" * field.masked]
-    said = ", ".join(filter(None, marks))
-    return "|".join(field.types or ["always empty"]) + (f" ({said})" if said else "")
+    types = "|".join(field.types or ["always empty"])
+    marks = [field.format] if field.format else []
+    marks += [name for name in ("map", "tag", "masked") if getattr(field, name)]
+    return f"{types} ({', '.join(marks)})" if marks else types
 
 
 def _field_table(shape: Shape) -> list[str]:
     rows = []
     for field in shape.fields.values():
         facts = [describe_types(field), describe_values(field)]
-        facts += [f"{field.null:,} null"] if field.null else []
+        if field.null:
+            facts.append(f"{field.null:,} null")
         rows.append([f"{field.present:,}", f"{field.path}: {'; '.join(filter(None, facts))}"])
     return table(rows, right=[0])
 
@@ -167,12 +177,14 @@ def _variant_table(shape: Shape, groups: Sequence[FieldGroup]) -> list[str]:
     for variant in shape.variants:
         pairs = shape.variant_of(shape.examples[variant.example])
         there = {path for path, _ in pairs}
-        nulls = (p for p, is_null in sorted(pairs) if is_null and _is_mixed(shape.fields[p]))
-        parts = [*(path for path in optional if path in there), *(f"{p} null" for p in nulls)]
+        parts = [path for path in optional if path in there]
+        parts += [f"{path} null" for path in telling_nulls(shape, pairs)]
         count = "?" if variant.rows is None else f"{variant.rows:,}"
         rows.append([count, ", ".join(parts) or "only what every row has"])
     return table(rows, right=[0])
 
 
-def _is_mixed(field: Field) -> bool:
-    return len(field.types) > 1
+def telling_nulls(shape: Shape, variant: Iterable[tuple[str, bool]]) -> list[str]:
+    """The fields that are null in a variant, and are not null in every row."""
+    nulls = sorted(path for path, is_null in variant if is_null)
+    return [path for path in nulls if len(shape.fields[path].types) > 1]

@@ -97,7 +97,8 @@ def table(rows: Sequence[Sequence[str]], *, right: Sequence[int] = ()) -> list[s
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
-        cells = zip(row, widths, strict=True)
-        aligned = (c.rjust(w) if n in right else c.ljust(w) for n, (c, w) in enumerate(cells))
+        aligned = []
+        for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            aligned.append(cell.rjust(width) if column in right else cell.ljust(width))
         lines.append(("  " + "  ".join(aligned)).rstrip())
     return lines
