@@ -9,5 +9,5 @@ Three layers, none of which imports a later one:
 `masker.py` puts them together and is the only way out of a ledger. It has a module for each thing
 that leaves: `rows.py`, `shapes.py`, `titles.py` and `messages.py`; `report.py` records what was
 done. `audit.py` looks for the ledger's values in other files (`haystack.py`): those that the policy
-masks, and those that `second_opinion.py` doubts.
+masks, and the `suspects.py` that it keeps but that may identify someone.
 """

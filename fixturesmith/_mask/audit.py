@@ -16,7 +16,7 @@ from fixturesmith._mask.haystack import Haystack, WordIndex
 from fixturesmith._mask.masker import Masker
 from fixturesmith._mask.policy.columns import ColumnTexts, Place
 from fixturesmith._mask.policy.policy import Policy
-from fixturesmith._mask.second_opinion import (
+from fixturesmith._mask.suspects import (
     IDENTIFYING,
     MIN_SUSPECT_NUMBER,
     doubt_about,
@@ -38,6 +38,8 @@ _NAME_PART = re.compile(r"(?<![\w@.-])[A-ZÀ-ÞА-Я][^\W\d_]{3,}(?![\w@])")
 
 @dataclass(frozen=True)
 class AuditFinding:
+    """A value of the ledger that stands in a file."""
+
     file: str
     # The first line of the file that holds the value.
     line: int
@@ -50,6 +52,8 @@ class AuditFinding:
 
 @dataclass(frozen=True)
 class Audit:
+    """What was searched, and what was found."""
+
     ledger: str
     files: int
     rows: int
@@ -68,8 +72,8 @@ class _Value(NamedTuple):
 
 
 @dataclass
-class _Sifted:
-    """What is left of a part of the ledger once the files' words have ruled out the rest."""
+class _Matches:
+    """The values of a part of the ledger whose words all occur in the files."""
 
     private: set[_Value] = field(default_factory=set)
     # How often each of the other values occurs, by field and value.
@@ -79,29 +83,29 @@ class _Sifted:
 def audit_files(
     haystack: Haystack, ledger: FileLedger, masker: Masker, on_progress: Callable[[float], None]
 ) -> Audit:
-    """Sift the values as the ledger streams by, so that memory follows the files."""
+    """Search the files for the ledger's values. It is streamed, so memory follows the files."""
     policy, settings = masker.policy, ledger.settings
     if len(haystack.words) > _MAX_WORDS_SENT:
         settings = replace(settings, jobs=1, scheduler=None)
-    in_titles = [pair for title in ledger.titles for pair in private_title_values(title)]
-    whole = _Sifted({_Value(text, kind, None) for text, kind in in_titles})
-    for part in map_parts(ledger, partial(_sift, policy, haystack.words), settings, on_progress):
+    whole = _Matches()
+    for title in ledger.titles:
+        whole.private.update(_Value(text, kind, None) for text, kind in private_title_values(title))
+    for part in map_parts(ledger, partial(_match, policy, haystack.words), settings, on_progress):
         whole.private |= part.private
         whole.others += part.others
 
     def findings(values: Iterable[_Value]) -> list[AuditFinding]:
         # A value is reported once, as its surest kind, however the ledger was split.
         by_text = {each.text: each for each in sorted(values, key=_doubt, reverse=True)}
-        found = [
-            AuditFinding(file, line, kind, path and masker.path(path), text)
-            for text, kind, path in by_text.values()
-            # A stand-in may by chance be a value from far down a long ledger.
-            if not masker.is_stand_in(text)
-            for file, line in haystack.lines_with(text).items()
-        ]
+        found = []
+        for text, kind, path in by_text.values():
+            if masker.is_stand_in(text):
+                continue  # a stand-in may by chance be a value from far down a long ledger
+            for file, line in haystack.lines_with(text).items():
+                found.append(AuditFinding(file, line, kind, path and masker.path(path), text))
         return sorted(_without_parts(found), key=lambda each: (each.file, each.line, each.value))
 
-    leaks, suspects = _sorted_out(whole, masker)
+    leaks, suspects = _leaks_and_suspects(whole, masker)
     private_fields = {*masker.report.masked, *(each.field for each in whole.private)}
     return Audit(
         ledger=ledger.name,
@@ -114,14 +118,14 @@ def audit_files(
     )
 
 
-def _sorted_out(sifted: _Sifted, masker: Masker) -> tuple[list[_Value], list[_Value]]:
+def _leaks_and_suspects(matches: _Matches, masker: Masker) -> tuple[list[_Value], list[_Value]]:
     """The values that would be leaks if a file held them, and those that would be suspects."""
     # A value that one field masks may be an amount, or part of a term, that another field keeps.
     shape = masker.shape()
     listed = [field.values for field in shape.fields.values()]
     written = WordIndex.of([to_json([list(shape.fields), listed, shape.examples])])
     leaks, suspects = [], []
-    for value in sifted.private:
+    for value in matches.private:
         if not is_distinctive(value.text, value.kind, masker.policy):
             continue
         may_be_chance = value.kind in (Kind.TEXT, Kind.NAME) or is_number(value.text)
@@ -129,33 +133,37 @@ def _sorted_out(sifted: _Sifted, masker: Masker) -> tuple[list[_Value], list[_Va
             suspects.append(value._replace(kind=IDENTIFYING))
         else:
             leaks.append(value)
-    private = {value.text for value in sifted.private}
-    for (path, text), count in sifted.others.items():
+    private = {value.text for value in matches.private}
+    for (path, text), count in matches.others.items():
         if text not in private and (doubt := doubt_about(text, count, path)):
             suspects.append(_Value(text, doubt, path))
     return leaks, suspects
 
 
 @collector_paused()
-def _sift(policy: Policy, words: WordIndex, batches: Iterator[Batch]) -> _Sifted:
-    sifted = _Sifted()
+def _match(policy: Policy, words: WordIndex, batches: Iterator[Batch]) -> _Matches:
+    matches = _Matches()
     for rows in runs_of_rows(batches, _ROWS_AT_ONCE):
         for column in policy.columns(rows):
             if not policy.treatment(column.place).kept:
-                _sift_keys(column, policy, words, sifted)
-                _sift_numbers(column, policy, words, sifted)
-                _sift_texts(column, policy, words, sifted)
-    return sifted
+                _match_keys(column, policy, words, matches)
+                _match_numbers(column, policy, words, matches)
+                _match_texts(column, policy, words, matches)
+    return matches
 
 
-def _sift_keys(column: ColumnTexts, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+def _match_keys(column: ColumnTexts, policy: Policy, words: WordIndex, matches: _Matches) -> None:
     place = column.place
-    for key in () if place.path in policy.shape.maps else words.possible(column.keys):
+    if place.path in policy.shape.maps:
+        return  # a map's keys are a column of texts
+    for key in words.possible(column.keys):
         if spans := policy.key_pieces(place, key).spans:
-            sifted.private.add(_Value(key, spans[0].kind, place.path))
+            matches.private.add(_Value(key, spans[0].kind, place.path))
 
 
-def _sift_numbers(column: ColumnTexts, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+def _match_numbers(
+    column: ColumnTexts, policy: Policy, words: WordIndex, matches: _Matches
+) -> None:
     place, treatment = column.place, policy.treatment(column.place)
     is_amount = treatment.hint is Holds.QUANTITIES and not treatment.chosen
     if not column.numbers or treatment.time_layout or is_amount:
@@ -167,12 +175,12 @@ def _sift_numbers(column: ColumnTexts, policy: Policy, words: WordIndex, sifted:
     numbers = {number_text(number): number for number in counts if abs(number) < 1e40}
     for text in words.possible(list(numbers)):
         if kind := policy.number_kind(place, numbers[text]):
-            sifted.private.add(_Value(text, kind, place.path))
+            matches.private.add(_Value(text, kind, place.path))
         else:
-            sifted.others[place.path, text] += counts[numbers[text]]
+            matches.others[place.path, text] += counts[numbers[text]]
 
 
-def _sift_texts(column: ColumnTexts, policy: Policy, words: WordIndex, sifted: _Sifted) -> None:
+def _match_texts(column: ColumnTexts, policy: Policy, words: WordIndex, matches: _Matches) -> None:
     place, treatment = column.place, policy.treatment(column.place)
     known = policy.shape.fields.get(place.path)
     has_only_timestamps = known and known.format == "timestamp" and not known.misfits
@@ -181,24 +189,24 @@ def _sift_texts(column: ColumnTexts, policy: Policy, words: WordIndex, sifted: _
     counts = Counter(column.texts)
     for written in words.possible(list(counts)):
         text = written.strip()
-        if not place.key and (place.path, text) in sifted.others:  # judged before
-            sifted.others[place.path, text] += counts[written]
+        if not place.key and (place.path, text) in matches.others:  # judged before
+            matches.others[place.path, text] += counts[written]
             continue
         spans = policy.pieces(place, text).spans
         # A person's name in the source is a leak of its own.
         is_person = treatment.text_kind is Kind.PERSON and text in policy.mentions
         if spans or (is_person and not is_plain(text)):
             kind = spans[0].kind if spans else Kind.PERSON
-            sifted.private.add(_Value(text, kind, place.path))
+            matches.private.add(_Value(text, kind, place.path))
         else:
-            sifted.others[place.path, text] += counts[written]
+            matches.others[place.path, text] += counts[written]
     has_ids = known and known.format in ("id", "uuid", "hex") and treatment.hint is Holds.IDS
     if not (treatment.time_layout or treatment.is_numeric or has_ids):
-        _sift_parts("\n".join(counts), place, policy, words, sifted)
+        _match_parts("\n".join(counts), place, policy, words, matches)
 
 
-def _sift_parts(
-    joined: str, place: Place, policy: Policy, words: WordIndex, sifted: _Sifted
+def _match_parts(
+    joined: str, place: Place, policy: Policy, words: WordIndex, matches: _Matches
 ) -> None:
     """The address in a note and the surname of a name are private alone."""
     treatment = policy.treatment(place)
@@ -210,7 +218,7 @@ def _sift_parts(
             text in policy.mentions or text.lower() in policy.mentions.words
         )
         if not is_spared and not treatment.is_measure(text):
-            sifted.private.add(_Value(text, parts[text], place.path))
+            matches.private.add(_Value(text, parts[text], place.path))
 
 
 def _doubt(value: _Value) -> tuple[bool, str, str]:
@@ -223,5 +231,6 @@ def _without_parts(findings: Iterable[AuditFinding]) -> Iterator[AuditFinding]:
     for each in findings:
         by_line[each.file, each.line, each.field].append(each)
     for group in by_line.values():
-        parts = {word for each in group if " " in each.value for word in WORD.findall(each.value)}
+        phrases = [each.value for each in group if " " in each.value]
+        parts = set(WORD.findall(" ".join(phrases)))
         yield from (each for each in group if each.value not in parts)

@@ -58,10 +58,12 @@ class WordIndex(set[str | tuple[str, str]]):
 
 
 class Haystack:
-    """The given files, and those in the given folders. `encoding` is the ledger's."""
+    """The files to search: those given, and those in given folders. `encoding` is the ledger's."""
 
     def __init__(self, paths: Sequence[Path], encoding: str) -> None:
-        found = [file for path in paths for file in _files_at(path)]
+        found: list[Path] = []
+        for path in paths:
+            found += project_files(path) if path.is_dir() else [path]
         if not found:
             raise Error("cannot-audit", f"no files in {listed(map(shown_path, paths))}.")
         self._files = [_File(path, encoding) for path in dict.fromkeys(found)]
@@ -72,26 +74,29 @@ class Haystack:
 
     def lines_with(self, value: str) -> dict[str, int]:
         """For each file that holds a value as whole words, in any case, the first such line."""
-        return {
-            file.name: line
-            for spelling in reversed(_spellings(value))
-            for file in self._files
-            if (line := file.line_of(spelling))
-        }
+        lines: dict[str, int] = {}
+        for spelling in _spellings(value):
+            for file in self._files:
+                if line := file.line_of(spelling):
+                    lines.setdefault(file.name, line)
+        return lines
 
 
 class _File:
     def __init__(self, path: Path, encoding: str) -> None:
         self.name = shown_path(path)
-        decoded = _decodings(path, encoding)
-        texts = dict.fromkeys(fold(view) for text in decoded for view in _views(text))
+        texts: dict[str, None] = {}
+        for decoded in _decodings(path, encoding):
+            texts |= dict.fromkeys(map(fold, _views(decoded)))
         # Each text with its line ends, and with a space in place of each.
         self._texts = [(text, _SPACE.sub(" ", text)) for text in texts]
         self.words = WordIndex.of(texts)
 
     def line_of(self, value: str) -> int | None:
+        if not self.words.may_hold(value):
+            return None
         needle = _SPACE.sub(" ", fold(value))
-        for lined, flat in self._texts if self.words.may_hold(value) else ():
+        for lined, flat in self._texts:
             at = flat.find(needle)
             while at >= 0 and not stands_alone(flat, at, at + len(needle)):
                 at = flat.find(needle, at + 1)
@@ -99,10 +104,6 @@ class _File:
                 feeds, returns, both = (lined.count(end, 0, at) for end in ("\n", "\r", "\r\n"))
                 return 1 + feeds + returns - both
         return None
-
-
-def _files_at(path: Path) -> Iterable[Path]:
-    return project_files(path) if path.is_dir() else [path]
 
 
 def _spellings(value: str) -> list[str]:

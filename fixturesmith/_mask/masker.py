@@ -6,7 +6,6 @@ from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
-from fixturesmith._ledger.formats import format_named
 from fixturesmith._mask.messages import MessageMasker
 from fixturesmith._mask.policy.columns import Place
 from fixturesmith._mask.policy.pieces import all_pieces
@@ -35,10 +34,10 @@ class Masker:
     def rows(self, rows: Iterable[Row]) -> list[Row]:
         """Masked copies, in which no value that was masked in one place survives in another."""
         real = list(rows)
-        self.policy.meet(list(self.policy.columns(real)))
+        self.policy.learn_private(list(self.policy.columns(real)))
         masked = [self._rows.mask(row, Place(paths.ROOT)) for row in real]
-        self.prove(masked)
-        if format_named(self.policy.shape.kind).is_tabular:
+        self.check_for_leaks(masked)
+        if self.policy.shape.is_tabular:
             self.report.formulas.update(dict.fromkeys(formula_columns(masked)))
         return masked
 
@@ -60,11 +59,13 @@ class Masker:
         """A path as the masked shape writes it."""
         return self._rows.path(path)
 
-    def prove(self, masked: Sequence[Row]) -> None:
+    def check_for_leaks(self, masked: Sequence[Row]) -> None:
         """Search the finished rows afresh, so that a slip in masking stops the run."""
         for column in self.policy.columns(masked):
             treatment = self.policy.treatment(column.place)
-            for text in () if treatment.kept else map(str.strip, set(column.texts)):
+            if treatment.kept:
+                continue
+            for text in map(str.strip, set(column.texts)):
                 is_known = self.policy.values.private_kind(text) in (Kind.PERSON, Kind.SECRET)
                 if not is_known or text in self.policy.mentions or treatment.is_measure(text):
                     continue

@@ -59,7 +59,7 @@ class MessageMasker:
         shortest = _MIN_DIGITS if word.isdigit() else _MIN_LETTERS
         if (len(word) < shortest and word.isascii()) or is_everyday(word):
             return False
-        if word in self._policy.values.open or word in self._policy.mentions.words:
+        if word in self._policy.values.public or word in self._policy.mentions.words:
             return False
         _, pieces = self._private
         at = bisect_left(pieces, word)

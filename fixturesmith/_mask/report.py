@@ -33,5 +33,7 @@ class MaskReport:
 
 def formula_columns(rows: Iterable[Row]) -> list[str]:
     """The CSV columns with a cell that a spreadsheet would run."""
-    found = (key for row in rows for key, cell in row.items() if is_formula(str(cell)))
+    found = []
+    for row in rows:
+        found += [key for key, cell in row.items() if is_formula(str(cell))]
     return [paths.child(paths.ROOT, key) for key in dict.fromkeys(found)]

@@ -9,7 +9,6 @@ from fixturesmith._core import paths
 from fixturesmith._core.paths import Marker
 from fixturesmith._core.rows import Row, dump_like, parse_inside
 from fixturesmith._core.times import ISO
-from fixturesmith._ledger.formats import format_named
 from fixturesmith._mask.policy.columns import VALUE_KEYS, Place, items, step, value_place
 from fixturesmith._mask.policy.pieces import Pieces
 from fixturesmith._mask.policy.policy import Policy
@@ -27,14 +26,15 @@ _INTEGER_DIGITS = 40
 
 
 class RowMasker:
+    """Replaces what the policy calls private with the issuer's stand-ins, and reports on it."""
+
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         # With a key, a stand-in must not depend on which other values this ledger has.
-        avoided = policy.values.open if has_key() else policy.values.seen
+        avoided = policy.values.public if has_key() else policy.values.seen
         # The first row's keys tell ledgers apart, and stay as one grows or its file is renamed.
         salt = " ".join(next(iter(policy.shape.examples), ()))
-        is_tabular = format_named(policy.shape.kind).is_tabular
-        self.issuer = Issuer(avoided, policy.mentions.words, salt, for_csv=is_tabular)
+        self.issuer = Issuer(avoided, policy.mentions.words, salt, for_csv=policy.shape.is_tabular)
         self.report = MaskReport(keyed=self.issuer.keyed)
         self._texts: dict[tuple[Place, str], str] = {}
         # For a key of the object at a place: the key masked, and the place of its value.
@@ -122,7 +122,9 @@ class RowMasker:
             return shifted(number, self.policy.treatment(place).time_layout or ISO, self.shift)
         like = None
         if len(text) > (_FLOAT_DIGITS if isinstance(number, float) else _INTEGER_DIGITS):
-            like = "-" * (number < 0) + ("1.0000001" if isinstance(number, float) else "1" * 20)
+            like = "1.0000001" if isinstance(number, float) else "1" * 20
+            if number < 0:
+                like = f"-{like}"
         stand_in = self.issuer.stand_in(text, spans, like)
         return float(stand_in) if isinstance(number, float) else int(stand_in)
 

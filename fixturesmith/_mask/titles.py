@@ -18,7 +18,7 @@ from fixturesmith._mask.text.quantities import (
 from fixturesmith._mask.text.spans import Kind, Span, values_in
 from fixturesmith._mask.text.words import fold, is_everyday
 
-# A cell, or a label in one. A comma in a number and a colon in a time part nothing.
+# A cell, or a label in one. A comma in a number and a colon in a time separate nothing.
 _CELL = re.compile(r'(?:[^,;\t|"=:：\r\n]|(?<=\d)[,:](?=\d))+')
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+Z?)?|\d\d?[./-]\d\d?[./-]\d{2,4}|\d\d?:[\d:]+")
 _AMOUNT = re.compile(r"(?<![\w.-])(?:\d[\d.,']*[.,]\d\d|\d{1,3}|(?:19|20)\d\d)元?(?![\w-]| \d{3})")
@@ -80,7 +80,7 @@ def _spans(cell: str, kind: Kind, policy: Policy) -> list[Span]:
     spans = []
     for span in all_pieces(rest, Kind.TEXT, private).spans:
         word = fold(cell[span.start : span.end])
-        is_open = is_everyday(word) or word in policy.mentions.words
-        if span.kind is not Kind.TEXT or not is_open or policy.values.private_kind(cell):
+        is_public = is_everyday(word) or word in policy.mentions.words
+        if span.kind is not Kind.TEXT or not is_public or policy.values.private_kind(cell):
             spans.append(span)
     return spans

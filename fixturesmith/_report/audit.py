@@ -13,14 +13,14 @@ _MAX_LINES = 30
 
 
 def audit_lines(audit: "Audit", *, show: bool) -> list[str]:
-    lines = [*_findings(audit, show), *_second_opinion(audit, show)]
+    lines = [*_leaks(audit, show), *_suspects(audit, show)]
     if audit.skipped:
         unread = counted(len(audit.skipped), "line")
         lines.append(f"Not looked at: {unread} of the ledger, set aside in reading.")
     return lines
 
 
-def _findings(audit: "Audit", show: bool) -> list[str]:
+def _leaks(audit: "Audit", show: bool) -> list[str]:
     files, rows = counted(audit.files, "file"), counted(audit.rows, "row")
     if not audit.private_fields:
         return [f"Found no private value in the {rows} of {audit.ledger}, so none to look for."]
@@ -41,7 +41,7 @@ def _findings(audit: "Audit", show: bool) -> list[str]:
     return [*lines, summary]
 
 
-def _second_opinion(audit: "Audit", show: bool) -> list[str]:
+def _suspects(audit: "Audit", show: bool) -> list[str]:
     if not audit.suspects:
         return []
     by_field = defaultdict(list)

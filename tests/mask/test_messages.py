@@ -45,6 +45,6 @@ def test_days_in_a_message_move_with_the_rows():
 
 def test_the_proof_refuses_rows_in_which_a_masked_value_survives():
     with pytest.raises(Error, match="survives in file") as caught:
-        masker().prove([{"file": ROW["owner"]}])
+        masker().check_for_leaks([{"file": ROW["owner"]}])
     assert caught.value.code == "leak"
     assert "Marrowick" not in caught.value.message

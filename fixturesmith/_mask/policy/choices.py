@@ -11,7 +11,10 @@ from fixturesmith._shape.model import Shape
 
 
 class Choices:
-    """A choice covers all that is inside its field. The nearest one wins, and `mask` wins a tie."""
+    """The settings `keep` and `mask`, by place.
+
+    A choice covers all that is inside its field. The nearest one wins, and `mask` wins a tie.
+    """
 
     def __init__(self, shape: Shape, settings: Settings) -> None:
         self._shape = shape

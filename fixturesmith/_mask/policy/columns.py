@@ -1,4 +1,4 @@
-"""Rows turned on their side, which is the cheap way to look at many values."""
+"""Rows as columns, which is the cheap way to look at many values."""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -28,6 +28,8 @@ class Place(NamedTuple):
 
 
 class ColumnTexts(NamedTuple):
+    """The values at one place."""
+
     place: Place
     texts: list[str]
     numbers: list[int | float]
@@ -36,10 +38,10 @@ class ColumnTexts(NamedTuple):
 
 
 # Gives the place of a map's entry.
-Entry = Callable[[Place, str], Place]
+EntryPlace = Callable[[Place, str], Place]
 
 
-def columns(rows: Sequence[Row], maps: Container[str], entry: Entry) -> Iterator[ColumnTexts]:
+def columns(rows: Sequence[Row], maps: Container[str], entry: EntryPlace) -> Iterator[ColumnTexts]:
     """Every place with its values, parents first."""
     pending: list[tuple[Place, Sequence[Any]]] = [(Place(paths.ROOT), rows)]
     while pending:
@@ -79,7 +81,10 @@ def items(place: Place, array: list[Any]) -> Iterator[tuple[Place, Any]]:
     label = ""
     for item in array:
         is_flag = isinstance(item, str) and item.startswith("-")
-        yield Place(inner.path, label) if label and not is_flag else inner, item
+        if label and not is_flag:
+            yield Place(inner.path, label), item
+        else:
+            yield inner, item
         label = item if _is_label(item) and (is_flag or len(array) == 2) else ""
 
 
@@ -107,7 +112,10 @@ def _by_type(values: Sequence[Any]) -> defaultdict[type, list[Any]]:
     types = set(map(type, values))
     if len(types) == 1:
         return defaultdict(list, {types.pop(): list(values)})
-    return defaultdict(list, {each: [v for v in values if type(v) is each] for each in types})
+    by_type = defaultdict(list)
+    for value in values:
+        by_type[type(value)].append(value)
+    return by_type
 
 
 def _by_key(objects: list[Row]) -> dict[str, list[Any]]:
@@ -121,7 +129,9 @@ def _by_key(objects: list[Row]) -> dict[str, list[Any]]:
 def _items_by_place(place: Place, arrays: list[list[Any]]) -> Iterator[tuple[Place, list[Any]]]:
     all_items = list(chain.from_iterable(arrays))
     if any(map(_is_label, {item for item in all_items if type(item) is str})):
-        yield from ((inner, [item]) for array in arrays for inner, item in items(place, array))
+        for array in arrays:
+            for inner, item in items(place, array):
+                yield inner, [item]
     elif arrays:
         yield step(place, Marker.ITEM), all_items
 

@@ -1,5 +1,6 @@
 """The strings in the project's source and in the rules at hand. What code names, code needs."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from importlib.util import decode_source
@@ -38,7 +39,10 @@ class Mentions:
     """Strings that code holds, all folded, since rules often fold what they compare."""
 
     def __init__(self, strings: Iterable[str] = (), in_tests: Iterable[str] = ()) -> None:
-        self.strings = {fold(part).strip() for text in strings for part in _parts(text)} - {""}
+        self.strings: set[str] = set()
+        for text in strings:
+            self.strings.update(fold(part).strip() for part in _parts(text))
+        self.strings.discard("")
         # A test may hold a pasted real row, so its strings count for less.
         self.in_tests = {fold(text).strip() for text in in_tests}
         joined = "\n".join(self.strings)
@@ -79,9 +83,12 @@ def project_mentions(of_rules: Iterable[str]) -> Mentions:
     in_tests: list[str] = []
     for path in _source_files(root):
         relative = path.relative_to(root)
-        if _DATA_FOLDERS.isdisjoint(relative.parts):
-            is_test = _TEST_FILE.search(relative.as_posix())
-            (in_tests if is_test else strings).extend(_strings_in(path))
+        if not _DATA_FOLDERS.isdisjoint(relative.parts):
+            continue
+        if _TEST_FILE.search(relative.as_posix()):
+            in_tests += _strings_in(path)
+        else:
+            strings += _strings_in(path)
     return Mentions(strings, in_tests)
 
 
@@ -111,8 +118,6 @@ def _strings_in(path: Path) -> Iterator[str]:
 
 def _notebook_code(path: Path) -> str:
     """The code cells only, since the outputs show real rows."""
-    import json
-
     cells = json.loads(path.read_bytes())["cells"]
     return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
 
@@ -120,7 +125,7 @@ def _notebook_code(path: Path) -> str:
 def _unescaped(escape: re.Match[str]) -> str:
     if code := escape[1] or escape[2]:
         return chr(int(code, 16))
-    # `\n`, and `\b` or `\d` in a pattern, part two words.
+    # `\n`, and `\b` or `\d` in a pattern, separate two words.
     return "\0" if escape[3].isalpha() else escape[3]
 
 

@@ -88,7 +88,9 @@ def template_words(texts: Sequence[str]) -> set[str]:
     prefixes = Counter(fold(match[0]) for match in map(_PREFIX.match, texts) if match)
     common = (prefix for prefix, n in prefixes.items() if n >= _MIN_SHARING)
     found = {each for each in common if len(each) <= _MAX_SHARED_PREFIX or is_everyday(each)}
-    words = Counter(word for text in texts for word in set(TOKEN.findall(fold(text[:200]))))
+    words: Counter[str] = Counter()
+    for text in texts:
+        words.update(set(TOKEN.findall(fold(text[:200]))))
     shared = (word for word, n in words.items() if n >= max(_MIN_SHARING, 0.9 * len(texts)))
     return found | set(filter(is_everyday, shared))
 
@@ -137,9 +139,11 @@ class Cutter:
             return
         for match in (*_FORM.finditer(text), *HARMLESS_HOST.finditer(text)):
             yield *match.span(), Reason.FORM
-        for day in _DAY_ALONE.finditer(text) if self.since else ():
+        if not self.since:
+            return
+        for day in _DAY_ALONE.finditer(text):
             year = max(map(int, re.findall(r"\d+", day[0])))
-            if self.since and year >= self.since:
+            if year >= self.since:
                 yield *day.span(), Reason.FORM
 
     def _is_prefix(self, letters: str) -> bool:

@@ -46,7 +46,10 @@ _NEVER_SPARED = (Kind.SECRET, Kind.BIRTH, Kind.CHOSEN)
 
 
 class Policy:
-    """`raw` is the ledger's unmasked shape, and `rows` are real rows to judge its fields by."""
+    """Decides which pieces of a ledger's values are replaced.
+
+    `raw` is the ledger's unmasked shape, and `rows` are real rows to judge its fields by.
+    """
 
     def __init__(self, raw: Shape, rows: Sequence[Row], settings: Settings) -> None:
         self.shape = raw
@@ -59,11 +62,11 @@ class Policy:
 
         evidence = list(self.columns(rows))
         self._treatments = {column.place: self._judge(column) for column in evidence}
-        self.meet(evidence)
+        self.learn_private(evidence)
         self._people_as_keys = self._find_people_as_keys(evidence)
         template: set[str] = set()
         for column in evidence:
-            self._learn_open(column)
+            self._learn_public(column)
             if not self.treatment(column.place).is_numeric:
                 template |= template_words(column.texts)
         self._cutter = Cutter(self.mentions, template, first_year(raw))
@@ -97,7 +100,7 @@ class Policy:
             self._treatments[place] = self._judge(ColumnTexts(place, [], [], []))
         return self._treatments[place]
 
-    def meet(self, found: Sequence[ColumnTexts]) -> None:
+    def learn_private(self, found: Sequence[ColumnTexts]) -> None:
         """Learn the private values of these columns, so that they are masked in others too."""
         for column in found:
             treatment = self.treatment(column.place)
@@ -127,21 +130,24 @@ class Policy:
 
     def _find_people_as_keys(self, evidence: Sequence[ColumnTexts]) -> set[tuple[str, str]]:
         found = set()
-        for column in (each for each in evidence if not self.treatment(each.place).kept):
+        for column in evidence:
+            if self.treatment(column.place).kept:
+                continue
             for key in keys_that_are_people(column, self.values.people):
                 found.add((column.place.path, key))
                 self.values.add_text(key, Kind.NAME)
         return found
 
-    def _learn_open(self, column: ColumnTexts) -> None:
+    def _learn_public(self, column: ColumnTexts) -> None:
         place, own = column.place, self._treatments[column.place]
         # `referrer` holds the numbers of `user_id`, and a join on them must still work.
-        is_open = not (own.kept or own.number_kind or own.time_layout)
-        if is_open and own.hint is not Holds.QUANTITIES and (kind := self.values.ids_in(column)):
+        is_public = not (own.kept or own.number_kind or own.time_layout)
+        if is_public and own.hint is not Holds.QUANTITIES and (kind := self.values.ids_in(column)):
             self._treatments[place] = replace(own, number_kind=kind)
-        self.values.add_open(column, own)
-        for value in {*column.texts, *column.numbers} if place.key not in ("", MAP_KEYS) else ():
-            self._keyed_places.setdefault((place.path, value), place)
+        self.values.add_public(column, own)
+        if place.key not in ("", MAP_KEYS):
+            for value in {*column.texts, *column.numbers}:
+                self._keyed_places.setdefault((place.path, value), place)
 
     # What to replace in one value.
 
@@ -166,7 +172,9 @@ class Policy:
             return all_pieces(text, kind, () if kind is Kind.SECRET else private)
         pieces = self._cutter.cut(text, kind, private, is_phrase=self.values.is_phrase(text))
         # `Mark Price` is somebody, although the code has both words.
-        return pieces if pieces.spans or kind is not Kind.PERSON else all_pieces(text, kind)
+        if kind is Kind.PERSON and not pieces.spans:
+            return all_pieces(text, kind)
+        return pieces
 
     def _chosen_pieces(self, place: Place, text: str) -> Pieces:
         treatment = self.treatment(place)
@@ -244,8 +252,8 @@ class Policy:
 
     def _is_private_path(self, path: str) -> bool:
         steps = paths.split(path)
-        return any(
-            self.key_pieces(Place(paths.join(steps[:at])), key).spans
-            for at, key in enumerate(steps)
-            if isinstance(key, str)
-        )
+        for depth, key in enumerate(steps):
+            holder = Place(paths.join(steps[:depth]))
+            if isinstance(key, str) and self.key_pieces(holder, key).spans:
+                return True
+        return False

@@ -39,6 +39,8 @@ class Terms(Enum):
 
 @dataclass(frozen=True)
 class Treatment:
+    """What is known of one field, for deciding which of its values stay."""
+
     hint: Hint | None = None
     # What its texts are, unless they stay; and what its numbers are, if they are private.
     text_kind: Kind = Kind.TEXT

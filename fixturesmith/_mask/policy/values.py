@@ -27,7 +27,7 @@ class ValueIndex:
         # Every value met, private or not. No stand-in is one of these.
         self.seen: set[str | float] = set()
         # The values that stay, with the reason.
-        self.open: dict[str, Reason] = {}
+        self.public: dict[str, Reason] = {}
         # Whole names, and the rare words of those that surely are people's.
         self.people: set[str] = set()
         self.name_words: set[str] = set()
@@ -47,7 +47,9 @@ class ValueIndex:
         # An amount that the user masks is no id.
         if treatment.number_kind and treatment.hint is not Holds.QUANTITIES:
             self._add_numbers([*texts, *map(str, column.numbers)], treatment.number_kind)
-        for text in texts if kind not in _WEAK_KINDS else ():
+        if kind in _WEAK_KINDS:
+            return
+        for text in texts:
             # A guess, and a word such as `paid`, yield to a field in which they are terms.
             is_guess = kind is Kind.NAME and not words.is_full_name(text)
             is_word = kind is not Kind.SECRET and text.isalpha() and words.is_plain(text)
@@ -68,14 +70,14 @@ class ValueIndex:
         self._private.setdefault(folded, kind)
         if kind in (Kind.PERSON, Kind.NAME):
             self.people.add(folded)
-        if kind is Kind.PERSON and "@" not in text:
-            parts = split_words(folded) if words.is_name_like(text) or text.isalpha() else ()
+        if kind is Kind.PERSON and "@" not in text and (words.is_name_like(text) or text.isalpha()):
+            parts = split_words(folded)
             self.name_words.update(w for w in parts if len(w) > 3 and not words.is_everyday(w))
 
-    def add_open(self, column: ColumnTexts, treatment: Treatment) -> None:
+    def add_public(self, column: ColumnTexts, treatment: Treatment) -> None:
         """Take in the values that a field keeps. Call it once all private ones are in."""
         if treatment.kept:  # a reference to a kept id must stay equal to it
-            self.open.update(dict.fromkeys(map(fold, map(str.strip, column.texts)), Reason.ASKED))
+            self.public.update(dict.fromkeys(map(fold, map(str.strip, column.texts)), Reason.ASKED))
             return
         if treatment.chosen or treatment.time_layout:
             return
@@ -84,14 +86,11 @@ class ValueIndex:
         counts = Counter(map(fold, texts))
         for text in dict.fromkeys(texts):
             folded = fold(text)
+            is_tested_for = treatment.closed and folded in self._mentions.in_tests
             if reason := treatment.reason_to_keep(text, recurs=counts[folded] > 1):
-                self.open.setdefault(folded, reason)
-            elif (
-                treatment.closed
-                and folded in self._mentions.in_tests
-                and not words.is_full_name(text)
-            ):
-                self.open.setdefault(folded, Reason.MENTIONED)
+                self.public.setdefault(folded, reason)
+            elif is_tested_for and not words.is_full_name(text):
+                self.public.setdefault(folded, Reason.MENTIONED)
             if has_phrases and treatment.text_kind is Kind.TEXT:
                 self._phrases.add(folded)
 
@@ -102,7 +101,7 @@ class ValueIndex:
         return not self.name_words.isdisjoint(map(fold, split_words(text)))
 
     def is_term(self, text: str) -> bool:
-        return fold(text) in self.open and not self.private_kind(text)
+        return fold(text) in self.public and not self.private_kind(text)
 
     def is_phrase(self, text: str) -> bool:
         return fold(text) in self._phrases and not self.private_kind(text)
@@ -115,7 +114,7 @@ class ValueIndex:
             kind = treatment.text_kind  # also for a value that no row at hand has
         if kind in (Kind.SECRET, Kind.BIRTH, Kind.CHOSEN):
             return None
-        reason = self.open.get(folded) or treatment.reason_to_keep(text, recurs=False)
+        reason = self.public.get(folded) or treatment.reason_to_keep(text, recurs=False)
         if reason and kind is None and not self.has_name(text):
             return reason
         return Reason.MENTIONED if folded in self._mentions.strings else None

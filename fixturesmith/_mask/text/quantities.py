@@ -13,7 +13,7 @@ LONG_DIGITS = 7
 _PLACEHOLDERS = frozenset(
     ("n/a", "na", "nan", "nil", "none", "null", "unknown", "undefined", "true", "false", "redacted")
 )
-_LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS))
+_MAX_PLACEHOLDER_LENGTH = max(map(len, _PLACEHOLDERS))
 _ZERO = re.compile(r"\W*0(?:[.,]0+|[xX])?\W*")
 _WHOLE = re.compile(r"\d+|\d{1,3}(?:[ .]\d{3}){2,}")
 _TIME = re.compile(
@@ -38,7 +38,7 @@ _WITH_UNIT = re.compile(rf"(?:(?:{_UNIT})\s?)?([^A-Za-z]+?)(?:\s?(?:{_UNIT}|CR|D
 
 def is_empty(text: str) -> bool:
     """Whether stripped text stands for no value: ``, `-`, `***`, `N/A`, `0.00`."""
-    if (len(text) > _LONGEST_PLACEHOLDER and text[0].isalpha()) or "1" <= text[:1] <= "9":
+    if (len(text) > _MAX_PLACEHOLDER_LENGTH and text[0].isalpha()) or "1" <= text[:1] <= "9":
         return False
     if not WORD.search(text):
         return len(set(text)) <= 2

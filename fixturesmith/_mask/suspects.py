@@ -30,10 +30,9 @@ def is_distinctive(text: str, kind: str, policy: Policy) -> bool:
     if len(set("".join(found))) < 2:  # 0000000
         return False
     if kind in (Kind.EMAIL, Kind.IP) or sum(map(str.isdigit, text)) >= LONG_DIGITS:
-        return kind != Kind.TIME and (
-            kind != Kind.CHOSEN or not is_quantity(text) or text.isdigit()
-        )
-    if is_quantity(text) or words.fold(text) in policy.values.open:
+        is_masked_amount = kind == Kind.CHOSEN and is_quantity(text) and not text.isdigit()
+        return kind != Kind.TIME and not is_masked_amount
+    if is_quantity(text) or words.fold(text) in policy.values.public:
         return False
     if len(found) >= _MIN_PHRASE_WORDS or words.UNSPACED.search(text):
         return len(found) > 1
