@@ -7,7 +7,7 @@ from time import monotonic
 
 from fixturesmith._challenge.probe import Probe
 from fixturesmith._challenge.proposals import EACH_ALONE, Proposal
-from fixturesmith._challenge.values import are_close, is_number, looks_broken
+from fixturesmith._challenge.values import are_close, is_number, plausibility
 from fixturesmith._challenge.witness import WitnessFinder
 from fixturesmith._rules.caller import Answer
 from fixturesmith._traits.table import Table
@@ -15,7 +15,7 @@ from fixturesmith._traits.trait import Group
 
 # A rival that is less likely than this waits for --all.
 FLOOR = 0.3
-# Each further rival of one kind, or from one kind of trait, is so much less likely.
+# Each further rival of one kind, from one kind of trait or about one field is so much less likely.
 _FAMILY_DISCOUNT = 0.75
 _BROKEN_DISCOUNT = 0.3
 # A rule that merges more of the rows than this does so on purpose.
@@ -80,9 +80,8 @@ class Contest:
         if witness is None:
             self.without_witness.append(proposal.id)
             return
-        likelihood = proposal.reading.likelihood
-        is_odd = looks_broken(own, total) or self._is_empty_summary(total)
-        if is_odd or _merges_on_purpose(proposal, own, total):
+        likelihood = proposal.reading.likelihood * plausibility(own, total)
+        if self._is_empty_summary(total) or _merges_on_purpose(proposal, own, total):
             likelihood *= _BROKEN_DISCOUNT
         self.contenders.append(
             Contender(proposal, total, witness, likelihood, seconds, [proposal.id])
@@ -101,9 +100,9 @@ class Contest:
 
     def _discount_families(self) -> None:
         seen: Counter[object] = Counter()
-        for contender in self.contenders:
+        for contender in sorted(self.contenders, key=lambda each: -each.likelihood):
             reading, trait = contender.proposal.reading, contender.proposal.trait
-            families = {reading.kind, trait.kind} if trait else {reading.kind}
+            families = {reading.kind, trait.kind, trait.paths[:1]} if trait else {reading.kind}
             contender.likelihood *= _FAMILY_DISCOUNT ** max(seen[family] for family in families)
             seen.update(families)
 

@@ -6,13 +6,14 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
-from fixturesmith._challenge.values import are_close, is_number, tidied
+from fixturesmith._challenge.values import are_close, size_of, tidied
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._edit.constraints import ABSENT
 from fixturesmith._rules.caller import Answer, Caller
 from fixturesmith._rules.rule import Rule
 from fixturesmith._traits.reading import Edit, Recount, combined
+from fixturesmith._traits.roles import MAX_KINDS
 from fixturesmith._traits.table import Table
 
 # The sizes of the runs of rows that are counted apart and together.
@@ -65,7 +66,7 @@ class Probe:
 
     def is_lowered_by(self, edit: Edit) -> bool:
         before, after = (
-            _size(each.snapshot) for each in (self.answer(self.table), self._after(edit))
+            size_of(each.snapshot) for each in (self.answer(self.table), self._after(edit))
         )
         return before is not None and after is not None and after < before
 
@@ -118,6 +119,47 @@ class Probe:
             tried.append([])
         return any(self.is_changed_by(partial(_all_set_to, path, value)) for value in tried)
 
+    def makes_something_of(self, table: Table) -> bool:
+        """Whether its answer on these rows is not that on none."""
+        return not are_close(self.answer(table), self.answer(self._no_rows))
+
+    @cached_property
+    def _no_rows(self) -> Table:
+        return self.table.only([])
+
+    def counted(self, table: Table) -> Table:
+        key = "counted", id(self)
+        if key not in table.memo:
+            passed_over: set[int] = set()
+            for path, value in self._kinds_passed_over:
+                passed_over.update(table.cells_by_value(path).get(value, ()))
+            table.memo[key] = table.without(passed_over)
+        rows: Table = table.memo[key]
+        return rows
+
+    @cached_property
+    def _kinds_passed_over(self) -> list[tuple[str, Any]]:
+        """The values of categories whose rows count neither alone nor among the others."""
+        found = []
+        rest = self.table
+        for path in self.reads:
+            values = self.table.cells_by_value(path)
+            is_category = 1 < len(values) <= min(MAX_KINDS, len(self.table) / 2)
+            if not is_category or paths.scope(path) or self.table.numbers(path):
+                continue
+            for value, numbers in values.items():
+                if self.caller.is_out_of_time or self.makes_something_of(self.table.only(numbers)):
+                    continue
+                fewer = rest.without(numbers)
+                if are_close(self.answer(self.table), self.answer(fewer)):
+                    found.append((path, value))
+                    rest = fewer
+        return found
+
+    @cached_property
+    def merges_copies(self) -> bool:
+        return not self.is_changed_by(_doubled)
+
     @cached_property
     def is_additive(self) -> bool:
         numbers = list(self.table.rows)
@@ -141,7 +183,7 @@ class Probe:
         return self._adds_up(table.only(numbers[::2]), table.only(numbers[1::2]))
 
     def _counts_any(self, table: Table) -> bool:
-        return bool(_size(self.answer(table).snapshot))
+        return bool(size_of(self.answer(table).snapshot))
 
     def _adds_up(self, one: Table, other: Table) -> bool:
         both = one.like(dict(sorted({**one.rows, **other.rows}.items())))
@@ -153,12 +195,8 @@ def _all_set_to(path: str, value: Any, table: Table) -> Table:
     return table.with_values(path, dict.fromkeys(table.values(path), value))
 
 
-def _size(value: Any) -> float | None:
-    """How much a value counts: a number's magnitude, or the sum of those within it."""
-    if is_number(value):
-        return abs(float(value))
-    parts = getattr(value, "parts", value)
-    if isinstance(parts, dict | list | tuple):
-        inner = parts.values() if isinstance(parts, dict) else parts
-        return sum(filter(None, map(_size, inner)))
-    return None
+def _doubled(table: Table) -> Table:
+    rows = []
+    for row in table.rows.values():
+        rows += [row, row]
+    return table.like(rows)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import sqrt
 
 from fixturesmith._challenge.code import code_readings
+from fixturesmith._challenge.periods import period_readings
 from fixturesmith._challenge.probe import Probe
-from fixturesmith._challenge.summary import Summary
+from fixturesmith._challenge.summary import SummaryEntries
 from fixturesmith._core.words import counted
 from fixturesmith._rules.caller import Caller
 from fixturesmith._rules.rule import OBJECTS, ROWS, Rule
@@ -20,6 +22,8 @@ from fixturesmith._traits.trait import Trait, groups_of
 # A ledger of up to this many rows is probed whole.
 _MAX_PROBED = 600
 _RUNS, _RUN_LENGTH, _GROUPS_PER_TRAIT = 8, 30, 3
+# A rule that reads more fields than this carries some along, and does not count by each.
+_FIELDS_OF_A_COUNT = 5
 EACH_ALONE = "each-alone"
 
 
@@ -28,7 +32,7 @@ class Proposal:
     """A way of counting that may be a rival."""
 
     reading: Reading
-    # What suggested it, and how often that occurs. None for a change of code.
+    # What suggested it, and how often that occurs. None if it was the rule itself.
     trait: Trait | None = None
     count: int | None = None
 
@@ -74,6 +78,7 @@ def propose(source: Source, probe: Probe, table: Table) -> list[Proposal]:
     proposals = [
         *_from_traits(_traits(source, probe, table), probe, table),
         *map(Proposal, _each_alone(probe)),
+        *map(Proposal, period_readings(probe, table)),
         *map(Proposal, code_readings(probe, source.shape)),
     ]
     likeliest: dict[str, Proposal] = {}
@@ -96,12 +101,16 @@ def _traits(source: Source, probe: Probe, table: Table) -> dict[Trait, int | Non
 def _from_traits(
     traits: Mapping[Trait, int | None], probe: Probe, table: Table
 ) -> Iterator[Proposal]:
-    summary = Summary(probe)
+    summary = SummaryEntries(probe)
+    # The more fields a rule reads, the more readings differ by accident. Weak ones lose most.
+    fields_read = sum(bool(table.filled(path)) for path in probe.reads)
+    doubt = max(1, sqrt(fields_read / _FIELDS_OF_A_COUNT))
     for trait, count in traits.items():
         if probe.caller.is_out_of_time:
             return
         for reading in summary.readings(trait, table):
-            yield Proposal(replace(reading, trait=None), reading.trait or trait, count)
+            plain = replace(reading, trait=None, likelihood=reading.likelihood**doubt)
+            yield Proposal(plain, reading.trait or trait, count)
 
 
 def _each_alone(probe: Probe) -> Iterator[Reading]:

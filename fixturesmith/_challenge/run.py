@@ -13,7 +13,7 @@ from fixturesmith._challenge.proposals import examined_rows, make_probe, propose
 from fixturesmith._challenge.result import Challenge, Rival
 from fixturesmith._challenge.totals import longer_totals
 from fixturesmith._challenge.values import are_close
-from fixturesmith._challenge.vetting import require_a_count, vetted
+from fixturesmith._challenge.vetting import on_the_file_itself, require_a_count, vetted
 from fixturesmith._challenge.witness import WitnessFinder
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.words import counted, listed
@@ -21,6 +21,7 @@ from fixturesmith._rules.caller import Answer, calling
 from fixturesmith._rules.rule import Rule
 from fixturesmith._search.run import encoder_of
 from fixturesmith._source import Source
+from fixturesmith._traits.roles import is_prose
 from fixturesmith._traits.table import Table
 
 DEFAULT_SECONDS = 60.0
@@ -115,6 +116,7 @@ def challenging(
         if not questions:
             require_a_count(probe, table)
         total = disclosure.total(probe.answer(table)) if source.learned else None
+        notes += _other_lines_notes(source, probe, table, disclosure)
         challenge = Challenge(
             value=_value(total),
             value_repr=_text(total),
@@ -192,10 +194,24 @@ def _lines(source: Source, numbers: Sequence[int]) -> Iterator[dict[str, Any]]:
 
 
 def _fields(contest: Contest, contender: Contender) -> list[str]:
-    """What the question is about, then what else the rule reads in its rows."""
+    """What the question is about, then what else the rule reads in its rows, the amounts first."""
     trait, rows = contender.proposal.trait, contest.table.only(contender.witness)
-    read = [path for path in contest.probe.reads if rows.filled(path)]
+    read = [path for path in contest.probe.reads if rows.filled(path) and not is_prose(rows, path)]
+    read.sort(key=lambda path: not rows.numbers(path))
     return list(dict.fromkeys([*(trait.shown_paths if trait else ()), *read]))[:_MAX_FIELDS]
+
+
+def _other_lines_notes(
+    source: Source, probe: Probe, table: Table, disclosure: Disclosure
+) -> Iterator[str]:
+    if source.learned is None or len(table) < source.shape.rows:
+        return
+    as_it_is = on_the_file_itself(probe, source.learned.ledger)
+    if as_it_is and not are_close(as_it_is, probe.answer(table)):
+        yield (
+            f"On the file as it is, your rule gives {disclosure.total(as_it_is)}: it also counts "
+            "lines that were set aside as no rows. Should it?"
+        )
 
 
 def _notes(

@@ -18,8 +18,11 @@ from fixturesmith._traits.trait import Trait
 Keys = tuple[str, ...]
 
 
-class Summary:
-    """For any other rule, it gives each trait's readings as they are."""
+class SummaryEntries:
+    """Which entries of a rule's result each amount goes into.
+
+    For any other rule, it gives each trait's readings as they are.
+    """
 
     def __init__(self, probe: Probe) -> None:
         self._probe = probe
@@ -32,6 +35,8 @@ class Summary:
             yield from trait.readings(table, self._probe)
             return
         keys = self._entries_by_amount[amounts[-1]]
+        if any(set(keys).isdisjoint(self._entries_by_amount[path]) for path in amounts):
+            return  # the rule knows both amounts, and keeps them apart on purpose
         for reading in trait.readings(table, self._probe_of(keys)):
             yield replace(reading, recount=partial(_recount_entries, keys, reading.recount))
 

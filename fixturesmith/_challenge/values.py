@@ -1,15 +1,18 @@
 """Comparing a rule's value with a rival's, which may have been added up in another order."""
 
 from decimal import Decimal
-from math import isclose, isfinite
+from math import isclose, isfinite, sqrt
 from typing import Any
 
 from fixturesmith._rules.caller import Answer
 from fixturesmith._rules.snapshots import Parts
 
 _MAX_PLACES = 6
-# A rival that is this many times the rule's value is more likely broken than meant.
-_MAX_RATIO = 50
+# A mistake that made a total this many times too large or small would mostly have been noticed.
+_UNNOTICED_RATIO = 3
+_MIN_PLAUSIBILITY = 0.3
+# The ratio of counts up to this says nothing.
+_SMALL_COUNT = 3
 
 
 def are_close(one: Answer, other: Answer) -> bool:
@@ -53,9 +56,31 @@ def tidied(value: Any, like: Any) -> Any:
     return value if len(str(value)) < 25 else Decimal(str(rounded))
 
 
-def looks_broken(own: Answer, rival: Answer) -> bool:
-    """Whether a rival's total is nothing at all, or out of all proportion to the rule's."""
-    ours, theirs = own.snapshot, rival.snapshot
-    if is_number(ours) and is_number(theirs) and abs(ours) > 3:
-        return not 1 / _MAX_RATIO < abs(float(theirs) / float(ours)) < _MAX_RATIO
-    return ours is not None and (theirs is None or theirs in ([], {}))
+def size_of(value: Any) -> float | None:
+    """How much a snapshot counts: a number's magnitude, or the sum of those within it."""
+    if is_number(value):
+        return abs(float(value))
+    parts = value.parts if isinstance(value, Parts) else value
+    if isinstance(parts, dict | list | tuple):
+        inner = parts.values() if isinstance(parts, dict) else parts
+        return sum(filter(None, map(size_of, inner)))
+    return None
+
+
+def _differing_parts(one: Any, other: Any) -> tuple[Any, Any]:
+    """Two results without the entries that they share, if both have the same keys."""
+    if not (isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys()):
+        return one, other
+    keys = [key for key in one if not _are_close(one[key], other[key])]
+    return [one[key] for key in keys], [other[key] for key in keys]
+
+
+def plausibility(own: Answer, rival: Answer) -> float:
+    """1 for a rival's total near the rule's, and less as it is out of proportion or is nothing."""
+    if own.snapshot is not None and (rival.snapshot is None or rival.snapshot in ([], {})):
+        return _MIN_PLAUSIBILITY
+    ours, theirs = map(size_of, _differing_parts(own.snapshot, rival.snapshot))
+    if not ours or theirs is None or ours in range(_SMALL_COUNT + 1):
+        return 1
+    nearness = _UNNOTICED_RATIO * min(ours, theirs) / max(ours, theirs)
+    return max(_MIN_PLAUSIBILITY, min(1.0, sqrt(nearness)))

@@ -1,14 +1,18 @@
 """Whether a rule, as it is called here, has a value that is worth questioning."""
 
+import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 from fixturesmith._challenge.probe import Probe
 from fixturesmith._core.errors import Error
 from fixturesmith._core.words import counted, listed
-from fixturesmith._rules.caller import always_raises
+from fixturesmith._ledger.ledger import Ledger
+from fixturesmith._rules.caller import Answer, always_raises
 from fixturesmith._rules.project_loaders import via_advice
-from fixturesmith._rules.rule import FRAME, OBJECTS, Rule
+from fixturesmith._rules.rule import FRAME, OBJECTS, PATH, Rule
 from fixturesmith._rules.snapshots import are_equal
 from fixturesmith._rules.wrapping import wrapped
 from fixturesmith._shape.model import Shape
@@ -26,6 +30,24 @@ def vetted(shape: Shape, probe: Probe) -> tuple[Rule, list[str]]:
         rule = wrapped(rule, "stable_part", [f"return {entries}"])
         notes.append(f"Left out of the result, as it changes from call to call: {listed(keys)}.")
     return rule, notes
+
+
+def on_the_file_itself(probe: Probe, ledger: Ledger) -> Answer | None:
+    """The answer of a rule that reads a path, if the file has lines that are no rows of ours.
+
+    The rule's own reader may take a closing total or a repeated header for a row.
+    """
+    rule = probe.rule
+    if rule.takes != PATH or not ledger.skipped or len(ledger.paths) != 1:
+        return None
+    if not ledger.paths[0].is_file():
+        return None
+    reader = rule.loader or rule
+    copy = Path(shutil.copy(ledger.paths[0], probe.caller.feeder.scratch))
+    argument = str(copy) if reader.wants_text else copy
+    on_copy = replace(reader, function=lambda _: reader.function(argument))
+    answer = probe.caller.call(replace(rule, loader=on_copy) if rule.loader else on_copy, [])
+    return answer if answer.error is None else None
 
 
 def require_a_count(probe: Probe, table: Table) -> None:

@@ -13,6 +13,7 @@ from fixturesmith._rules.snapshots import Parts, show, snapshot_of
 
 MAX_SHOWN = 5
 _WIDTH = 100
+_MAX_ROW_WIDTH, _MIN_FIELDS = 120, 3
 _MAX_VALUE = 44
 _MAX_ENTRIES = 2
 _INDENT = "   "
@@ -76,11 +77,21 @@ def _evidence(challenge: Challenge, rival: Rival) -> Iterator[str]:
         f"{line['file']}:{line['line']}" if several_files else f"line {line['line']}"
         for line in rival.lines
     ]
-    yield from (_INDENT + line for line in row_lines(rival.rows, rival.fields, labels))
+    yield from (_INDENT + line for line in _fitting_rows(rival, labels))
     if rival.a_repr is not None and rival.b_repr is not None:
         ours, theirs = _contrast(rival.a, rival.b, rival.a_repr, rival.b_repr)
         rows = "this row" if len(rival.rows) == 1 else "these rows"
         yield f"{_INDENT}  on {rows}: yours {ours}, the other {theirs}"
+
+
+def _fitting_rows(rival: Rival, labels: Sequence[str]) -> list[str]:
+    """The rows, with as many of their fields as fit on a line."""
+    fields = list(rival.fields)
+    while True:
+        lines = row_lines(rival.rows, fields, labels)
+        if len(fields) <= _MIN_FIELDS or max(map(len, lines)) <= _MAX_ROW_WIDTH:
+            return lines
+        fields.pop()
 
 
 def _contrast(ours: Any, theirs: Any, our_text: str, their_text: str) -> tuple[str, str]:

@@ -38,6 +38,7 @@ _CLASSES: tuple[type[Trait], ...] = (
     spellings.OtherCase,
     spellings.OuterSpaces,
     spellings.NumberAsText,
+    spellings.NumberNotation,
     counters.Cumulative,
     counters.CounterReset,
     order.OutOfOrder,

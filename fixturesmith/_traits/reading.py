@@ -28,6 +28,13 @@ class RuleProbe(Protocol):
     def is_additive(self) -> bool:
         """Whether its value on unrelated rows is the sum of its values on each."""
 
+    @property
+    def merges_copies(self) -> bool:
+        """Whether its value stays the same when every row stands twice."""
+
+    def counted(self, table: Table) -> Table:
+        """The rows, but for the kinds that it passes over. Evidence counts only among these."""
+
     def adds_up_after(self, edit: Edit) -> bool:
         """Whether it merges no rows at all, once they are edited."""
 

@@ -1,13 +1,11 @@
 """The fields that people count by: categories, keys, amounts and times."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from fixturesmith._core import paths
-from fixturesmith._core.names import words_of
 from fixturesmith._fields.field import Field
 from fixturesmith._fields.meaning import is_named_like_a_key, words_in_name
 from fixturesmith._invariants.invariant import Condition
@@ -19,10 +17,6 @@ _MAX_FIELDS = 150
 MAX_KINDS = 40
 _KIND_WORDS = frozenset(
     {"type", "kind", "action", "event", "status", "state", "outcome", "result", "code"}
-)
-_MISHAP = re.compile(
-    "void|cancel|fail|declin|reject|denied|error|pending|draft|test|sandbox|delet|dup|revers|"
-    "refund|transfer|internal|bot$|synthetic|retr[yi]|skip|dry|archiv|supersed|expir|abort|attempt"
 )
 
 
@@ -87,12 +81,6 @@ def is_prose(table: Table, path: str) -> bool:
 
 def is_named_like_a_kind(path: str) -> bool:
     return not _KIND_WORDS.isdisjoint(words_in_name(path))
-
-
-def is_named_like_a_mishap(text: str) -> bool:
-    """Whether a name or a value suggests rows that should not count. This only ranks questions."""
-    words = set(words_of(text))
-    return len(words) <= 3 and any(map(_MISHAP.match, words))
 
 
 def values_by_count(table: Table, path: str, *, in_ledger: bool = True) -> list[Condition]:

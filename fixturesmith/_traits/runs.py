@@ -1,5 +1,6 @@
 """Runs: the rows that share a value of a key. Most kinds of trait are found among them."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -18,6 +19,7 @@ _MAX_ROWS_PER_EVENT = 4
 _NEAR = 3
 # The `key_evidence` of a key that seldom repeats, and then far apart.
 SELDOM_REPEATS = 0.6
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d")
 
 
 @per_table
@@ -108,7 +110,7 @@ def key_evidence(table: Table, key: str) -> float:
     runs, pairs = table.cells_by_value(key).values(), pairs_of(table, key, key)
     if not pairs:
         return 0
-    if is_prose(table, key):
+    if is_prose(table, key) or _TIME_OF_DAY.match(str(next(iter(table.filled(key).values())))):
         return 0.1
     are_near = median(later - earlier for earlier, later in pairs) <= _NEAR
     if len(pairs) > (_MAX_ROWS_PER_EVENT - 1) * len(runs):

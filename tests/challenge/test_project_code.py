@@ -242,7 +242,7 @@ def test_what_a_validating_loader_needs_is_not_what_the_rule_counts(project):
 
 def test_a_reading_that_empties_a_summary_is_unlikely(project):
     moves = ["hold"] * 8 + ["buy", "sell"]
-    rows = [{"move": moves[n % 10], "done": n % 10 > 7, "cents": n * n} for n in range(60)]
+    rows = [{"move": moves[n % 10], "done": n % 10 // 8, "cents": n * n} for n in range(60)]
     project.write("l.jsonl", rows)
     rule = "{'trades': sum(r['done'] for r in rows)}"
     found = project.run("challenge", "l.jsonl", rule, "--json", "--all", exits=1).json

@@ -1,6 +1,5 @@
 """A value of a category. A rare one tells `== "a"` from `!= "b"`, and may need leaving out."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Self
@@ -10,18 +9,19 @@ from fixturesmith._core.names import words_of
 from fixturesmith._core.words import listed
 from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
-from fixturesmith._traits.roles import (
-    Roles,
-    is_named_like_a_kind,
-    is_named_like_a_mishap,
-    values_by_count,
-)
+from fixturesmith._traits.roles import Roles, is_named_like_a_kind, values_by_count
 from fixturesmith._traits.table import CellId, Table, row_of
 from fixturesmith._traits.trait import MAIN_KINDS, NOTABLE, Group, Tallies, Trait
+from fixturesmith._traits.vocabulary import (
+    FAILED,
+    exclusion_in,
+    suggests_a_unit,
+    suggests_an_outflow,
+)
 
 _RARE = 0.15
-# These words only rank questions.
-_GOES_THE_OTHER_WAY = re.compile("refund|return|revers|chargeback|^credit$|^debit$|withdraw", re.I)
+# Of the values that a rule names, so many are tried as a model for one that it does not.
+_MAX_MODELS = 3
 
 
 def _relabelled(path: str, old: Sequence[Any], new: Any, table: Table) -> Table:
@@ -32,10 +32,17 @@ def _relabelled(path: str, old: Sequence[Any], new: Any, table: Table) -> Table:
     return table.with_values(path, changes)
 
 
+def _without(path: str, values: Sequence[Any], table: Table) -> Table:
+    cells = table.cells_by_value(path)
+    return table.without(row_of(cell) for value in values for cell in cells.get(value, ()))
+
+
 def _are_alike(one: Any, other: Any) -> bool:
-    """Whether two values share a word or, as 200 and 204 do, their hundreds."""
+    """Whether two values share a word, a reason not to count or, as 200 and 204, their hundreds."""
     if type(one) is int and type(other) is int:
         return one // 100 == other // 100 > 0
+    if exclusion_in(one) or exclusion_in(other):
+        return exclusion_in(one) == exclusion_in(other)
     return not set(words_of(str(one))).isdisjoint(words_of(str(other)))
 
 
@@ -96,7 +103,7 @@ class CategoryValue(Trait):
             yield from self._set_apart(table, rule)
 
     def _without_it(self, table: Table) -> Table:
-        return table.without(table.where(self.sides[:1]).rows)
+        return _without(self.paths[0], [self._value], table)
 
     def _as_another_value(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         """A value that the rule does not name goes with the others that it does not name."""
@@ -109,16 +116,19 @@ class CategoryValue(Trait):
         unnamed = [each for each in values if each not in named]
         if value in named:
             return
-        # `!= "failed"` counts whatever its author has not heard of.
+        # `!= "failed"` counts whatever its author has not heard of, and so does a denominator.
         is_counted = rule.is_changed_by(self._without_it)
-        for other in named[:3]:
-            likelihood = 0.6 * self.evidence + 0.3 * is_counted + 0.15 * is_named_like_a_kind(path)
+        if is_counted and (reason := exclusion_in(value)):
+            question = "Your rule does not name it, but counts such rows. Should they be left out?"
+            # A failure belongs in a rate of success.
+            likelihood = 0.25 if reason == FAILED else 0.65
+            yield Reading(
+                "leave-out", str(self.sides[0]), question, likelihood, edited(self._without_it)
+            )
+        for other in sorted(named, key=lambda each: not _are_alike(value, each))[:_MAX_MODELS]:
+            likelihood = self._likeness(value, other, is_counted)
             alike = [each for each in unnamed if _are_alike(each, other)]
-            if value in alike:
-                likelihood = 0.8
-            elif is_named_like_a_mishap(str(value)) and not is_counted:
-                likelihood = 0.25  # a failure that the rule leaves out is no surprise
-            elif value == unnamed[0]:
+            if value == unnamed[0] and value not in alike and not exclusion_in(value):
                 likelihood = 0.1  # the commonest is what the rule's author had in mind
             shown = show_value(other)
             question = f"Your rule does not name it. Should it be treated like {shown}?"
@@ -129,40 +139,64 @@ class CategoryValue(Trait):
                 recount = edited(partial(_relabelled, path, alike, other))
                 yield Reading("alike-as", f"{path},{shown}", question, 0.85, recount)
             if len(unnamed) > 2 and value == unnamed[1]:
+                likelihood = 1.1 * min(
+                    self._likeness(each, other, is_counted) for each in unnamed[1:]
+                )
                 usual = show_value(unnamed[0])
                 question = f"Should all values but {usual} be treated like {shown}?"
                 recount = edited(partial(_relabelled, path, unnamed[1:], other))
-                yield Reading("others-as", f"{path},{shown}", question, 1.1 * likelihood, recount)
+                yield Reading("others-as", f"{path},{shown}", question, likelihood, recount)
+
+    def _likeness(self, value: Any, named: Any, is_counted: bool) -> float:
+        """How likely it is that a value should be treated like one that the rule names."""
+        if _are_alike(value, named):
+            return 0.8
+        reasons = exclusion_in(value), exclusion_in(named)
+        if all(reasons):
+            return 0.6 if is_counted else 0.3
+        if any(reasons):
+            return 0.2  # one is a good row and the other a bad one
+        return 0.6 * self.evidence + 0.3 * is_counted + 0.1 * is_named_like_a_kind(self.paths[0])
 
     def _set_apart(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         """The rule does not look at the category, and perhaps it should."""
-        path, side = self.paths[0], self.sides[0]
+        path, side, counted = self.paths[0], self.sides[0], rule.counted(table)
+        values = [each.values[0] for each in values_by_count(counted, path, in_ledger=False)]
+        if self._value not in values or len(counted.where((side,))) == len(counted):
+            return
         is_flag = table.cells_by_value(path).keys() == {True, False}  # or 1 and 0
-        is_commonest = side == values_by_count(table, path)[0]
-        text = paths.name(path) if is_flag else str(self._value)
+        is_commonest = self._value == values[0]
+        text = paths.name(path) if is_flag else self._value
         likelihood = (0.6 if is_flag else 0.4) * self.evidence
         if self.evidence >= NOTABLE and is_named_like_a_kind(path):
             likelihood += 0.1
-        if is_named_like_a_mishap(text) and not is_commonest:
-            likelihood = 0.4 + 0.4 * self.evidence
-
-        def net(count: Count, rows: Table) -> object:
-            return combined([count(self._without_it(rows)), count(rows.where((side,)))], sign=-1)
-
-        question = f"Your rule does not look at {path}. Should such rows be left out?"
+        if exclusion_in(text) and not is_commonest:
+            likelihood = 0.5 + 0.3 * self.evidence
+        unseen = f"Your rule does not look at {path}."
+        question = f"{unseen} Should such rows be left out?"
         yield Reading("leave-out", str(side), question, likelihood, edited(self._without_it))
-        if is_commonest and len(table.cells_by_value(path)) > 2:
-            share = len(table.where((side,))) / len(table)
-            question = f"Your rule does not look at {path}. Should only such rows count?"
+
+        excluded = list(filter(exclusion_in, values[1:]))
+        if excluded[1:] and self._value == excluded[0]:
+            question = f"{unseen} Should all of {listed(map(show_value, excluded))} be left out?"
+            recount = edited(partial(_without, path, excluded))
+            yield Reading("leave-all-out", path, question, 0.7, recount)
+        if is_commonest and len(values) > 2:
+            likelihood = 0.15
+            if suggests_a_unit(paths.name(path)):
+                likelihood = 0.7
+            elif len(counted.where((side,))) > 0.7 * len(counted):
+                likelihood = 0.4 if is_named_like_a_kind(path) else 0.28
             recount = edited(lambda rows: rows.where((side,)))
-            yield Reading("only", str(side), question, 0.45 if share > 0.7 else 0.15, recount)
-        if (
-            rule.is_additive
-            and _GOES_THE_OTHER_WAY.search(text)
-            and rule.is_lowered_by(self._without_it)
-        ):
+            question = f"{unseen} Should only such rows count?"
+            yield Reading("only", str(side), question, likelihood, recount)
+        if suggests_an_outflow(text) and rule.is_additive and rule.is_lowered_by(self._without_it):
             question = "Your rule adds such rows. Should they be taken off?"
-            yield Reading("take-off", str(side), question, 0.7, net)
+            yield Reading("take-off", str(side), question, 0.7, self._net)
+
+    def _net(self, count: Count, table: Table) -> object:
+        parts = self._without_it(table), table.where(self.sides[:1])
+        return combined(map(count, parts), sign=-1)
 
 
 def _is_measure(table: Table, path: str) -> bool:

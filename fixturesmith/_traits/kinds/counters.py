@@ -82,7 +82,10 @@ class CounterReset(Cumulative):
         return f"{super().sentence()}, but starts again"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
-        if self.paths[0] in rule.reads and (not self._key or self._key in rule.reads):
+        if self.paths[0] not in rule.reads or (self._key and self._key not in rule.reads):
+            return
+        # A rule that adds up all the rows does not take the amount for a running total.
+        if self._key or not rule.is_additive:
             question = "Should what it had reached before still count?"
             yield Reading("carry-over", self.paths[0], question, 0.9, edited(self._carried_over))
 

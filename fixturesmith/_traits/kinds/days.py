@@ -42,7 +42,7 @@ def _zone_name(minutes: int) -> str:
     return f"UTC{'-' if minutes < 0 else '+'}{hours:02}:{rest:02}"
 
 
-def _shifted(path: str, minutes: float, table: Table) -> Table:
+def shifted(path: str, minutes: float, table: Table) -> Table:
     layout, texts = table.shape.fields[path].layout or "", table.filled(path)
     change = timedelta(minutes=minutes)
     values = {}
@@ -89,8 +89,8 @@ def _for_one(key: Sequence[str]) -> str:
 def _counts_by_time(path: str, rule: RuleProbe) -> bool:
     """Whether a rule reads a time but does not return it, in which case any change would show."""
     return path in rule.reads and not (
-        rule.is_changed_by(partial(_shifted, path, 1 / 60))
-        and rule.is_changed_by(partial(_shifted, path, -1 / 60))
+        rule.is_changed_by(partial(shifted, path, 1 / 60))
+        and rule.is_changed_by(partial(shifted, path, -1 / 60))
     )
 
 
@@ -196,7 +196,7 @@ class Midnight(Trait):
                 question = f"The quiet hours suggest {zone}. Should the day end at midnight there?"
             else:
                 question = f"Should the day end at midnight in another zone, such as {zone}?"
-            recount = edited(partial(_shifted, path, self.detail))
+            recount = edited(partial(shifted, path, self.detail))
             yield Reading("local-day", path, question, 0.2 + 0.7 * self.evidence + bonus, recount)
 
 

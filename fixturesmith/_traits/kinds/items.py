@@ -6,9 +6,10 @@ from typing import Self
 
 from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
-from fixturesmith._traits.roles import Roles, is_named_like_a_mishap
+from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, row_of
 from fixturesmith._traits.trait import MAIN_KINDS, Group, Trait
+from fixturesmith._traits.vocabulary import exclusion_in, suggests_a_quantity
 
 _MAX_ARRAYS = 20
 _MAX_QUANTITY = 100
@@ -97,8 +98,9 @@ class Quantity(Trait):
             # Every row has a quantity, but only some have a number of retries.
             holders = table.values(paths.parent(path))
             is_usual = len(table.numbers(path)) > len(holders) / 3
-            is_quantity = is_usual and not is_named_like_a_mishap(paths.name(path))
-            likelihood = self.evidence * (0.7 if is_quantity else 0.2)
+            likelihood = 0.15
+            if is_usual and not exclusion_in(paths.name(path)):
+                likelihood = 0.7 if suggests_a_quantity(paths.name(path)) else 0.45 * self.evidence
             yield Reading("times-quantity", path, question, likelihood, edited(self._repeated))
 
     def _repeated(self, table: Table) -> Table:

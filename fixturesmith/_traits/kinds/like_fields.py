@@ -15,8 +15,10 @@ from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.runs import differing_pairs, key_evidence, pairs_of
 from fixturesmith._traits.table import CellId, Table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
+from fixturesmith._traits.vocabulary import suggests_a_deduction
 
 _MIN_ROWS = 5
+_MAX_IDS_IN_ONE = 6
 # So many rows are enough to tell how two fields relate.
 _ROWS_COMPARED = 1_000
 
@@ -76,10 +78,13 @@ class LikeFields(Trait):
         """The table with the other field's values in this one."""
         return table.with_values(field, _where_present(table, field, table.filled(other)))
 
+    def _likeness(self, table: Table) -> float:
+        return self.evidence
+
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         for field, other in permutations(self.paths):
             if field in rule.reads:
-                likelihood = self.evidence * (0.4 if other in rule.reads else 0.8)
+                likelihood = self._likeness(table) * (0.4 if other in rule.reads else 0.8)
                 question = f"Your rule reads {field}. Should it read {other} there?"
                 recount = edited(partial(self._swapped, field, other))
                 yield Reading("swap", f"{field},{other}", question, likelihood, recount)
@@ -122,6 +127,23 @@ class LikeAmounts(LikeFields):
         for field, other in permutations(self.paths):
             if field in rule.reads:
                 yield from self._left_out(table, rule, field, other)
+                yield from self._not_taken_off(table, rule, field, other)
+
+    def _not_taken_off(
+        self, table: Table, rule: RuleProbe, field: str, other: str
+    ) -> Iterator[Reading]:
+        """A fee or a discount beside an amount, which the rule does not look at."""
+        is_deduction = [suggests_a_deduction(paths.name(path)) for path in (field, other)]
+        if other in rule.reads or is_deduction != [False, True]:
+            return
+        pairs = _side_by_side(table, field, other)
+        # Some ledgers write it as a negative amount.
+        sign = 1 if all(theirs <= 0 for _, theirs in pairs) else -1
+        # A rule that takes off one of them is about what is left.
+        is_net = any(suggests_a_deduction(paths.name(path)) for path in rule.reads)
+        question = f"Your rule leaves {other} out. Should it be taken off {field}?"
+        recount = edited(partial(_plus, field, other, sign))
+        yield Reading("subtract", f"{other},{field}", question, 0.7 if is_net else 0.45, recount)
 
     def _left_out(self, table: Table, rule: RuleProbe, field: str, other: str) -> Iterator[Reading]:
         """A rule that adds up some fields of a family may have missed one."""
@@ -194,6 +216,11 @@ class LikeKeys(LikeFields):
             agreeing = sum(values[a] == values[b] for a, b in pairs)
             if agreeing >= max(_MIN_ROWS, 0.9 * len(pairs)):
                 yield cls.of(fine, coarse, evidence=0.5 + 0.2 * _name_likeness(fine, coarse))
+
+    def _likeness(self, table: Table) -> float:
+        fine, coarse = (len(table.cells_by_value(path)) for path in self.paths)
+        # Nobody takes a request for the session that it is one of many in.
+        return self.evidence if fine <= _MAX_IDS_IN_ONE * coarse else self.evidence / 2
 
     def groups(self, table: Table) -> Iterable[Group]:
         fine, coarse = self.paths

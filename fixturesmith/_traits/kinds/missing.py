@@ -6,9 +6,10 @@ from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
-from fixturesmith._traits.roles import Roles, is_named_like_a_mishap, is_prose
+from fixturesmith._traits.roles import Roles, is_prose
 from fixturesmith._traits.table import CellId, Table, per_table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, NOTABLE, Group, Tallies, Trait
+from fixturesmith._traits.vocabulary import exclusion_in, suggests_an_ancestor
 
 _KEY, _AMOUNT, _OTHER = range(3)
 
@@ -68,7 +69,7 @@ class Null(Trait):
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path, cells = self.paths[0], table.cells_by_value(self.paths[0])
         if path not in rule.reads:
-            yield from self._as_a_mark(table)
+            yield from self._as_a_mark(rule.counted(table))
             return
         if not cells:
             return
@@ -77,6 +78,8 @@ class Null(Trait):
         if not are_left_out:
             question = "Your rule counts such rows. Should they be left out?"
             likelihood = 0.6 if self.detail == _AMOUNT else 0.45
+            if self.evidence < NOTABLE:
+                likelihood *= 0.45
             yield self._dropping(question, likelihood)
         if self.detail == _AMOUNT:
             question = "Should that count as 0?"
@@ -93,7 +96,9 @@ class Null(Trait):
             question = "Your rule leaves such rows out. Should they count like the others?"
         else:
             question = "Should each such row count as if it had a value of its own?"
-        likelihood = 0.7 if self.detail == _KEY or are_left_out else 0.3
+        likelihood = 0.6 if are_left_out else 0.3
+        if self.detail == _KEY:
+            likelihood = 0.7
         if isinstance(self, Absent):
             likelihood *= 0.65  # a null is skipped in silence, a missing field seldom by accident
         if self.evidence < NOTABLE:
@@ -109,13 +114,15 @@ class Null(Trait):
             question = (
                 f"Your rule does not look at {path}. Should the rows that do have it be left out?"
             )
-            likelihood = 0.55 if is_named_like_a_mishap(paths.name(path)) else 0.15
+            likelihood = 0.55 if exclusion_in(paths.name(path)) else 0.15
             recount = edited(lambda rows: rows.without(rows.filled(path)))
             yield Reading("leave-out", path, question, likelihood, recount)
         else:
             # Rows without a key are often summaries of the others.
             question = f"Your rule does not look at {path}. Should such rows be left out?"
-            likelihood = 0.42 * self.evidence if self.detail == _KEY else 0.15
+            is_a_key = self.detail == _KEY and not suggests_an_ancestor(paths.name(path))
+            are_few = len(self._cells(table)) < len(table) / 4
+            likelihood = 0.42 * self.evidence if is_a_key and are_few else 0.15
             yield self._dropping(question, likelihood)
 
     def _dropping(self, question: str, likelihood: float) -> Reading:

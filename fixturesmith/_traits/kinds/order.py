@@ -147,10 +147,24 @@ class EqualTimes(OutOfOrder):
         if time in rule.reads and rule.is_additive and rule.adds_up_after(one_per_time):
             question = "Your rule takes them for one. Should both count?"
             yield Reading("every-row", time, question, 0.75, partial(count_every_row, time, time))
+        if self._are_parts_of_one(table, rule) and rule.is_additive:
+            question = "They agree in all that your rule reads. Should only one of them count?"
+            yield Reading("last-wins", time, question, 0.7, edited(one_per_time))
         if all(path in rule.reads for path in self.paths[:2]):
             question = "Your rule's answer depends on which comes first. Should the other win?"
             likelihood = 0.8 if self._key else 0.7
             yield Reading("other-tie", self.paths[0], question, likelihood, edited(self._swapped))
+
+    def _are_parts_of_one(self, table: Table, rule: RuleProbe) -> bool:
+        """Whether the time stands for an id, as a workout's start does on each of its sets."""
+        if table.shape.fields[self.paths[0]].format != "timestamp":
+            return False
+        pairs = pairs_of(rule.counted(table), self.paths[0], self.paths[0])
+        columns = [table.filled(path) for path in rule.reads]
+        is_varied = any(len(table.cells_by_value(path)) > _MAX_STATUSES for path in rule.reads)
+        if not is_varied or len(pairs) < len(table) / 5:
+            return False
+        return all(column.get(a) == column.get(b) for column in columns for a, b in pairs)
 
     def _swapped(self, table: Table) -> Table:
         """The table with each set of rows that have one time in reverse."""

@@ -11,6 +11,7 @@ from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.runs import compared
 from fixturesmith._traits.table import Table, per_table
 from fixturesmith._traits.trait import NOTABLE, Group, Tallies, Trait
+from fixturesmith._traits.vocabulary import suggests_an_ancestor
 
 # Where more of the rows than this are named, they are parents or links of a chain.
 _MAX_SHARE_NAMED = 0.25
@@ -75,6 +76,8 @@ class Reference(Trait):
         reference = self.paths[0]
         # A rule that reads the reference has thought of it.
         likelihood = self.evidence * (0.4 if reference in rule.reads else 1)
+        if suggests_an_ancestor(paths.name(self.paths[1])):
+            likelihood *= 0.3  # both rows name a third
         question = "Should the row that is named be left out?"
         recount = edited(partial(self._without, naming=False, named=True))
         yield Reading("drop-named", reference, question, 0.9 * likelihood, recount)

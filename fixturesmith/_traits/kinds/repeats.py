@@ -25,12 +25,9 @@ from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import ALL_KINDS, NO_KINDS, NOTABLE, Group, Tallies, Trait
 
 
-def _doubled(table: Table) -> Table:
-    """The table with every row twice."""
-    rows = []
-    for row in table.rows.values():
-        rows += [row, row]
-    return table.like(rows)
+def _has_a_key_of_its_own(rule: RuleProbe) -> bool:
+    # A rate or a maximum is also the same for copies, but has no key.
+    return rule.merges_copies and (rule.is_additive or any(map(is_named_like_a_key, rule.reads)))
 
 
 class Repeat(Trait):
@@ -63,17 +60,19 @@ class Repeat(Trait):
         if field != key and field not in rule.reads:
             return
         first, last = partial(keep_one, key, field, FIRST), partial(keep_one, key, field, LAST)
-        takes_one = key in rule.reads and not rule.is_changed_by(_doubled)
+        takes_one = key in rule.reads and rule.merges_copies
         takes_first = takes_one and not rule.is_changed_by(first)
         takes_last = takes_one and not rule.is_changed_by(last)
         if takes_first and not takes_last:
             question = "Your rule takes the first row of each. Should the last count instead?"
-            yield Reading("last-wins", key, question, 0.9, edited(last))
+            yield Reading("last-wins", key, question, 0.95, edited(last))
         elif takes_last and not takes_first:
             question = "Your rule takes the last row of each. Should the first count instead?"
             yield Reading("first-wins", key, question, 0.35, edited(first))
         elif not takes_first:
             likelihood = self._likelihood_of_one_row(table, rule)
+            if key not in rule.reads and _has_a_key_of_its_own(rule):
+                likelihood *= 0.5
             question = "Should only the {} row of each count?"
             yield Reading("last-wins", key, question.format("last"), likelihood, edited(last))
             likelihood *= 0.6
@@ -228,8 +227,20 @@ class RepeatWithOtherStatus(RepeatWithOtherValue):
             )
         if status in rule.reads and key not in rule.reads:
             question = f"Should each {key} count only once for each {status}?"
-            recount = edited(self._keep_one_per_status)
-            yield Reading("once-per", f"{key},{status}", question, 0.6 * self.evidence, recount)
+            recount = edited(partial(self._keep_one_per_status, rule))
+            likelihood = self._evidence_within_a_status(rule.counted(table))
+            likelihood *= 0.95 if is_named_like_a_key(key) else 0.6
+            yield Reading("once-per", f"{key},{status}", question, likelihood, recount)
+
+    def _evidence_within_a_status(self, table: Table) -> float:
+        """How much the rows that share the key and the status look like records of one event."""
+        key, status = self.paths
+        for numbers in table.cells_by_value(status).values():
+            part = table.only(numbers)
+            # In a part of the rows any key repeats seldom, so only close repeats say more.
+            if key_evidence(part, key) > SELDOM_REPEATS and len(pairs_of(part, key, key)) > 2:
+                return key_evidence(part, key)
+        return key_evidence(table, key)
 
     def _count_by_status(self, count: Count, table: Table) -> object:
         parts = table.cells_by_value(self.paths[1]).values()
@@ -243,13 +254,16 @@ class RepeatWithOtherStatus(RepeatWithOtherValue):
             numbers += {statuses[number]: number for number in run}.values()
         return numbers
 
-    def _keep_one_per_status(self, table: Table) -> Table:
-        repeated = set(chain.from_iterable(runs_of(table, *self.paths)))
-        return table.without(repeated.difference(self._last_with_each_status(table)))
+    def _keep_one_per_status(self, rule: RuleProbe, table: Table) -> Table:
+        counted = rule.counted(table)
+        repeated = set(chain.from_iterable(runs_of(counted, *self.paths)))
+        return table.without(repeated.difference(self._last_with_each_status(counted)))
 
     def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
         # A rule that reads both may be about the status of each, whatever the ledger suggests.
-        return max(0.35, self.evidence) if self.paths[0] in rule.reads else 0.6 * self.evidence
+        if self.paths[0] in rule.reads:
+            return max(0.35, self.evidence)
+        return (0.7 if _moves_one_way(table, *self.paths) else 0.45) * self.evidence
 
 
 def _moves_one_way(table: Table, key: str, status: str) -> bool:

@@ -70,7 +70,10 @@ class Zero(Trait):
             question = "Your rule treats a 0 unlike other numbers. Should it count like any other?"
             yield Reading("count-zeros", path, question, 0.85, edited(nudge))
         question = "Does a 0 mean that there is no value, so that the row should be left out?"
-        yield Reading("drop-zeros", path, question, 0.35, edited(self._without_odd))
+        # One term of a sum may well be 0.
+        is_a_term = sum(bool(table.numbers(each)) for each in rule.reads) > 1
+        likelihood = 0.25 if is_a_term else 0.35
+        yield Reading("drop-zeros", path, question, likelihood, edited(self._without_odd))
 
     def _without_odd(self, table: Table) -> Table:
         return table.without(map(row_of, self._split(table)[0]))
@@ -92,7 +95,7 @@ class Negative(Zero):
         path = self.paths[0]
         if path not in rule.reads:
             return
-        negative, positive = self._split(table)
+        negative, positive = self._split(rule.counted(table))
         # Spending is often written as negative, and then the positive amounts are the odd ones.
         odd_sign, word = (-1, "negative") if len(negative) <= len(positive) else (1, "positive")
 
@@ -103,11 +106,16 @@ class Negative(Zero):
             return rows.without(map(row_of, odd_cells(rows)))
 
         def net(count: Count, rows: Table) -> object:
-            flipped = rows.with_numbers(path, odd_cells(rows))
-            taken_off = flipped.only({row_of(cell) for cell in odd_cells(rows)})
+            taken_off = flipped(rows).only({row_of(cell) for cell in odd_cells(rows)})
             return combined([count(without_odd(rows)), count(taken_off)], sign=-1)
 
-        if rule.is_additive:
+        def flipped(rows: Table) -> Table:
+            return rows.with_numbers(path, odd_cells(rows))
+
+        # A rule that neither passes over these amounts nor takes their size has netted them.
+        if rule.is_additive and not (
+            rule.is_changed_by(without_odd) and rule.is_changed_by(flipped)
+        ):
             question = f"Your rule does not take the {word} amounts off the rest. Should it?"
             yield Reading("net-signs", path, question, 0.7, net)
         question = f"Should the {word} amounts be left out?"

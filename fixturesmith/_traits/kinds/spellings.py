@@ -1,14 +1,18 @@
 """One value is spelt in two ways, which differ only in letter case, outer spaces or quotes."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
 
+from fixturesmith._core.numbers import parse_number
+from fixturesmith._fields.meaning import is_named_like_a_key
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
-from fixturesmith._traits.table import Table, per_table, row_of
+from fixturesmith._traits.table import CellId, Table, per_table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, Group, Trait
 
 Spelling = str | int
+_PLAIN_NUMBER = re.compile(r"\s*[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?\s*")
 
 
 def _folded(value: Spelling) -> str:
@@ -95,3 +99,56 @@ class NumberAsText(OtherCase):
 
     def sentence(self) -> str:
         return f"one {self.paths[0]} is written both as a number and as text"
+
+
+@per_table
+def _plainly(table: Table, path: str) -> Mapping[CellId, str | float]:
+    """The amounts that are not written plainly, each as it would be."""
+    mark = table.shape.fields[path].layout or "."
+    group_mark = "," if mark == "." else "."
+    has_numbers = table.shape.fields[path].types.keys() & {"integer", "number"}
+    found: dict[CellId, str | float] = {}
+    for text, cells in table.cells_by_value(path).items():
+        if not isinstance(text, str):
+            continue
+        if not has_numbers and group_mark not in text and _PLAIN_NUMBER.fullmatch(text):
+            continue
+        if (number := parse_number(text, mark)) is None:
+            continue
+        if has_numbers:
+            found |= dict.fromkeys(cells, int(number) if number == int(number) else float(number))
+        else:
+            found |= dict.fromkeys(cells, f"{number:f}".replace(".", mark))
+    return found
+
+
+class NumberNotation(Trait):
+    """Some amounts are written as `1,150.00`, `(12.50)` or in quotes, which a parser may skip."""
+
+    kind = "number-notation"
+    limit = 3
+
+    @classmethod
+    def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
+        fields = table.shape.fields
+        # An amount that is a number in most rows, and text in some, is among the keys.
+        mixed = [key for key in roles.keys if not is_named_like_a_key(key) and table.numbers(key)]
+        for path in (*roles.amounts, *mixed):
+            # A notation that every row has can't be overlooked.
+            if "string" in fields[path].types and len(_plainly(table, path)) < len(
+                table.filled(path)
+            ):
+                yield cls.of(path)
+
+    def groups(self, table: Table) -> Iterable[Group]:
+        return sorted((row_of(cell),) for cell in _plainly(table, self.paths[0]))
+
+    def sentence(self) -> str:
+        return f"{self.paths[0]} is not written as a plain number"
+
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        path = self.paths[0]
+        if path in rule.reads:
+            question = "Your rule does not take it for the same as a plain one. Should it?"
+            recount = edited(lambda rows: rows.with_values(path, _plainly(rows, path)))
+            yield Reading("plain-numbers", path, question, 0.95, recount)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Self
 
 from fixturesmith._core.words import listed
+from fixturesmith._fields.meaning import is_named_like_a_key
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.runs import FIRST, count_apart, keep_one_of_each, neighbours
@@ -117,6 +118,8 @@ class Twins(Trait):
         if rule.is_additive and rule.adds_up_after(self._drop_twins):
             question = "Your rule takes them for one. Should both count?"
             likelihood = 0.7 if self.detail else 0.5
+            if any(map(is_named_like_a_key, set(self.paths[self.detail :]) & set(rule.reads))):
+                likelihood *= 0.45  # they share the id that the rule goes by
             yield Reading("keep-twins", subject, question, likelihood, self._count_both)
 
     def _drop_twins(self, table: Table) -> Table:

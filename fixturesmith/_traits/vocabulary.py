@@ -1,0 +1,55 @@
+"""What English words in a name or a value suggest. They rank questions, and decide nothing else."""
+
+import re
+
+from fixturesmith._core.names import words_of
+
+# The reasons for which a row may not count. Each pattern matches the start of a word.
+FAILED, UNDONE, UNFINISHED, NOT_REAL = "failed", "undone", "unfinished", "not real"
+_EXCLUSIONS = {
+    FAILED: re.compile("fail|error|crash|abort|timed|timeout|declin|reject|denied|invalid|bounce"),
+    UNDONE: re.compile("void|cancel|delet|revers[ae]|refund|expir|archiv|supersed|dup"),
+    UNFINISHED: re.compile("pending|draft|skip|queued|progress|incomplete|unpaid|retr[yi]|attempt"),
+    NOT_REAL: re.compile(
+        "test$|testing|sandbox|synthetic|dry|demo$|warm|internal|transfer|.*bots?$|crawler|spam"
+    ),
+}
+_OUTFLOW = re.compile("refund|return|revers[ae]|chargeback|credit$|debit$|withdraw")
+_DEDUCTION = re.compile("fees?$|commission|discount|refund")
+_QUANTITY = re.compile("qty|quantity|units|count$|items|seats|copies")
+_UNIT = re.compile("currency|ccy|units?$")
+_ANCESTOR = re.compile("parent|prev")
+# Any longer text is a sentence, in which one word says little.
+_MAX_WORDS = 3
+
+
+def _has(pattern: re.Pattern[str], text: object) -> bool:
+    words = words_of(str(text))
+    return len(words) <= _MAX_WORDS and any(map(pattern.match, words))
+
+
+def exclusion_in(text: object) -> str | None:
+    """Why rows with this value, or with a field of this name, may not count."""
+    return next((reason for reason, words in _EXCLUSIONS.items() if _has(words, text)), None)
+
+
+def suggests_an_outflow(text: object) -> bool:
+    """Whether an amount with this label may go the other way, though it has no sign."""
+    # `credit` is a direction, but `credit card` is not.
+    return _has(_OUTFLOW, text) and "card" not in words_of(str(text))
+
+
+def suggests_a_deduction(name: str) -> bool:
+    return _has(_DEDUCTION, name)
+
+
+def suggests_a_quantity(name: str) -> bool:
+    return _has(_QUANTITY, name)
+
+
+def suggests_a_unit(name: str) -> bool:
+    return _has(_UNIT, name)
+
+
+def suggests_an_ancestor(name: str) -> bool:
+    return _has(_ANCESTOR, name)
