@@ -6,15 +6,12 @@ The cases are those of wrong_counts/. A question shows the mistake if the right 
 differ on its rows. Almost any rows show some mistakes, so the right total is the stricter test.
 """
 
-import argparse
 import time
 from collections import Counter
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from types import ModuleType
 
-from wrong_counts import cases, write_ledger
+from wrong_counts import trials
 
 import fixturesmith
 
@@ -33,27 +30,17 @@ def outcomes(case: ModuleType, rows: list[dict], rivals: list) -> dict[str, bool
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--only", default="")
-    options = parser.parse_args()
     found: Counter[str] = Counter()
     asked, seconds = [], []
-    for name, case in cases(options.only).items():
-        for seed in range(options.seeds):
-            with TemporaryDirectory() as folder:
-                ledger = write_ledger(case, seed, Path(folder))
-                rows = list(fixturesmith.read(ledger))
-                if case.right(rows) == case.wrong(rows):
-                    continue
-                start = time.process_time()
-                rivals = fixturesmith.challenge(ledger, case.wrong, no_mask=True).rivals
-                seconds.append(time.process_time() - start)
-                asked.append(len(fixturesmith.challenge(ledger, case.right, no_mask=True).rivals))
-            outcome = outcomes(case, rows, rivals)
-            found.update(outcome)
-            if not outcome["one of the first five has"]:
-                print(f"no right total: {name}, seed {seed}")
+    for name, seed, case, ledger, rows in trials(__doc__):
+        start = time.process_time()
+        rivals = fixturesmith.challenge(ledger, case.wrong, no_mask=True).rivals
+        seconds.append(time.process_time() - start)
+        asked.append(len(fixturesmith.challenge(ledger, case.right, no_mask=True).rivals))
+        outcome = outcomes(case, rows, rivals)
+        found.update(outcome)
+        if not outcome["one of the first five has"]:
+            print(f"no right total: {name}, seed {seed}")
     print(f"{len(asked)} ledgers, {median(seconds):.2f} CPU seconds each")
     for outcome, count in found.items():
         print(f"  {outcome:38} {count:4}  {count / len(asked):4.0%}")

@@ -9,8 +9,6 @@ import io
 import json
 import os
 import random
-import resource
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -19,6 +17,8 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
+
+from costs import cost
 
 from fixturesmith._cli.main import run
 
@@ -41,18 +41,6 @@ def test_rows():
 """
 
 
-def cpu_seconds(*arguments: str, runs: int) -> float:
-    """The least of several runs of a Python process."""
-
-    def once() -> float:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    return min(once() for _ in range(runs))
-
-
 def command(*arguments: str) -> dict:
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()):
         run([*arguments, "--json"])
@@ -71,11 +59,11 @@ def measure_check() -> None:
         Path(f"tests/test_{number}.py").write_text(text, "utf-8")
 
     check = ("-m", "fixturesmith", "check")
-    typer = cpu_seconds("-c", "import typer", runs=9)
+    typer = cost(9, "-c", "import typer").cpu
     for file in ("tests/fixtures/posts.jsonl", "tests/test_0.py"):
-        ours = cpu_seconds(*check, file, runs=9)
+        ours = cost(9, *check, file).cpu
         print(f"check {file}: {ours:.3f} s, {ours / typer:.1f}x the import of Typer")
-    ours, parse = cpu_seconds(*check, runs=1), cpu_seconds("-c", PARSE_ALL, runs=1)
+    ours, parse = cost(1, *check).cpu, cost(1, "-c", PARSE_ALL).cpu
     print(f"check on 1,000 files, a tenth with rows: {ours:.1f} s, {ours / parse:.1f}x ast.parse")
 
 
@@ -101,10 +89,8 @@ def write(lines: Iterator[str], count: int) -> None:
 
 def measure_drift_cost() -> None:
     write(source(0), 100_000)
-    sample, drift = (
-        cpu_seconds("-m", "fixturesmith", name, "reviews.jsonl", runs=1)
-        for name in ("sample", "drift")
-    )
+    sample = cost(1, "-m", "fixturesmith", "sample", "reviews.jsonl").cpu
+    drift = cost(1, "-m", "fixturesmith", "drift", "reviews.jsonl").cpu
     print(f"drift on 100,000 rows: {drift:.1f} s, {drift / sample:.1f}x sample")
 
 

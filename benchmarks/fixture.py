@@ -6,7 +6,6 @@ The cases are those of wrong_counts/. A fixture exposes one if the right and the
 on its rows, masked as `sample` writes them.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -14,9 +13,8 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
 
-from wrong_counts import cases, write_ledger
+from wrong_counts import trials
 
 import fixturesmith
 
@@ -49,24 +47,15 @@ def choices(rows: list[dict], ours: list[dict], random: Random) -> dict[str, lis
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--only", default="")
-    options = parser.parse_args()
     exposed: Counter[str] = Counter()
     sizes = []
-    for name, case in cases(options.only).items():
-        for seed in range(options.seeds):
-            with TemporaryDirectory() as folder:
-                ledger = write_ledger(case, seed, Path(folder))
-                rows, ours = list(fixturesmith.read(ledger)), sampled(ledger)
-            if case.right(rows) == case.wrong(rows):
-                continue
-            sizes.append(len(ours))
-            for way, chosen in choices(rows, ours, Random(seed)).items():
-                exposed[way] += case.right(chosen) != case.wrong(chosen)
-            if case.right(ours) == case.wrong(ours):
-                print(f"not exposed: {name}, seed {seed}")
+    for name, seed, case, ledger, rows in trials(__doc__):
+        ours = sampled(ledger)
+        sizes.append(len(ours))
+        for way, chosen in choices(rows, ours, Random(seed)).items():
+            exposed[way] += case.right(chosen) != case.wrong(chosen)
+        if case.right(ours) == case.wrong(ours):
+            print(f"not exposed: {name}, seed {seed}")
     print(f"{len(sizes)} ledgers; fixtures of {median(sizes):g} rows, {max(sizes)} at most")
     for way, count in exposed.items():
         print(f"  {way:22} {count:4}  {count / len(sizes):4.0%}")

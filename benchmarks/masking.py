@@ -46,12 +46,14 @@ def measure(trade: Trade, python: str, folder: Path) -> tuple[Counter[str], list
             changed = {a[field] for a, b in zip(real, masked, strict=True) if a[field] != b[field]}
             counts["changed" if has_source else "changed unnamed"] += len(changed)
             counts["terms"] += has_source * len({row[field] for row in real})
-            misses += [f"{field} changes"] * bool(changed and has_source)
+            if changed and has_source:
+                misses.append(f"{field} changes")
     for field in trade.private:
         values = {json.dumps(row[field], ensure_ascii=False).strip('"') for row in real}
         leaked = [v for v in values if re.search(rf"(?<![\w.]){re.escape(v)}(?![\w.])", written)]
         counts.update(private=len(values), leaked=len(leaked))
-        misses += [f"{field}: {len(leaked)} leak, such as {min(leaked)}"] if leaked else []
+        if leaked:
+            misses.append(f"{field}: {len(leaked)} leak, such as {min(leaked)}")
     return counts, misses
 
 
@@ -68,8 +70,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             counts, misses = measure(make(options.seed), options.python, Path(folder))
         print(line.format(make.__name__, **counts))
-        for miss in misses if options.misses else ():
-            print(f"    {miss}")
+        if options.misses:
+            for miss in misses:
+                print(f"    {miss}")
         total.update(counts)
     print(line.format("all", **total))
 

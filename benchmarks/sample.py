@@ -12,9 +12,9 @@ import sys
 import tempfile
 from contextlib import chdir
 from pathlib import Path
-from typing import NamedTuple
 
 import ledgers
+from costs import Cost, cost
 
 PARSED = "import sys, msgspec\nrows = map(msgspec.json.decode, open(sys.argv[1], 'rb'))\n"
 PEERS = {
@@ -24,13 +24,6 @@ PEERS = {
     "parsing alone": PARSED + "for row in rows: pass",
 }
 CSV_READER = "import csv, sys\nfor row in csv.reader(open(sys.argv[1], newline='')): pass"
-# A child inherits its parent's peak memory, so a small fresh process does the measuring.
-METER = """import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(used.ru_utime + used.ru_stime, time.perf_counter() - started, megabytes)"""
 # Each with its share of --rows, since some rows are very long.
 HARD = {
     "variants.jsonl": 1,
@@ -41,23 +34,6 @@ HARD = {
     "sparse.jsonl": 0.05,
     "long-values.jsonl": 0.0001,
 }
-
-
-class Cost(NamedTuple):
-    cpu: float
-    wall: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.cpu:5.1f} s CPU, {self.wall:5.1f} s wall, {self.megabytes:3.0f} MB"
-
-
-def cost(runs: int, *arguments: str, plain: bool = False) -> Cost:
-    """The cheapest of several runs of a Python process."""
-    environment = os.environ | {"FIXTURESMITH_PURE_PYTHON": "1" * plain}
-    command = [sys.executable, "-c", METER, sys.executable, *arguments]
-    outputs = (subprocess.check_output(command, env=environment) for _ in range(runs))
-    return min(Cost(*map(float, output.split())) for output in outputs)
 
 
 def sample(runs: int, ledger: str, *flags: str, plain: bool = False) -> Cost:

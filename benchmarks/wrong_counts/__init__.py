@@ -4,6 +4,7 @@ The ledgers are invented. Where a module names a public report, its mistake is m
 report. Which rule is right is model-labelled.
 """
 
+import argparse
 import csv
 import json
 from collections.abc import Iterator
@@ -12,12 +13,41 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 from random import Random
+from tempfile import TemporaryDirectory
 from types import ModuleType
+from typing import NamedTuple
+
+import fixturesmith
 
 
 def cases(only: str = "") -> dict[str, ModuleType]:
     names = [module.name for module in iter_modules(__path__) if only in module.name]
     return {name: import_module(f"{__name__}.{name}") for name in names}
+
+
+class Trial(NamedTuple):
+    """One case's ledger, on which its two rules differ. The file lasts until the next trial."""
+
+    name: str
+    seed: int
+    case: ModuleType
+    path: Path
+    rows: list[dict]
+
+
+def trials(description: str) -> Iterator[Trial]:
+    """The trials that the command line asks for with --seeds and --only."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--only", default="")
+    options = parser.parse_args()
+    for name, case in cases(options.only).items():
+        for seed in range(options.seeds):
+            with TemporaryDirectory() as folder:
+                path = write_ledger(case, seed, Path(folder))
+                rows = list(fixturesmith.read(path))
+                if case.right(rows) != case.wrong(rows):
+                    yield Trial(name, seed, case, path, rows)
 
 
 def write_ledger(case: ModuleType, seed: int, folder: Path) -> Path:
