@@ -5,18 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from fixturesmith._cli.options import (
-    MASKING,
-    NO_MASK,
-    READING,
-    RULE_HELP,
-    AsJson,
-    Takes,
-    Via,
-    with_flags,
-)
-from fixturesmith._cli.reading import SourcePath, load_source
-from fixturesmith._core.errors import Error
+from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, Via, with_flags
+from fixturesmith._cli.reading import SourcePath
+from fixturesmith._cli.rules import RULE_HELP, Force, load_source_for_rules, say_test
 from fixturesmith._core.settings import Overrides
 from fixturesmith._core.words import counted, listed
 from fixturesmith._report import terminal
@@ -40,7 +31,7 @@ def challenge(
         Path | None,
         Option("-o", "--output", metavar="FILE", help="Write one fixture for all the rivals."),
     ] = None,
-    force: Annotated[bool, Option("--force", help="Let -o replace a file.")] = False,
+    force: Force = False,
     takes: Takes = None,
     via: Via = None,
     seconds: Annotated[
@@ -62,14 +53,10 @@ def challenge(
     from fixturesmith._challenge.run import ChallengeRequest, challenging
     from fixturesmith._report.challenge import challenge_lines
     from fixturesmith._rules.loading import load_rule
-    from fixturesmith._search.output import check_output_name, write_witness
+    from fixturesmith._search.output import write_witness
 
-    if output and output.exists() and source.exists() and output.samefile(source):
-        raise Error("would-overwrite", f"{output} is the SOURCE itself. Use another -o FILE.")
     loaded = load_rule(rule, takes, via)
-    opened = load_source(source, {**overrides, "mentioned": loaded.hints.strings})
-    if output:
-        check_output_name(output, opened.shape.kind)
+    opened = load_source_for_rules(source, overrides, loaded.hints.strings, output)
     request = ChallengeRequest(everything, seconds, right or (), wrong or (), allow_effects)
     with (
         terminal.progress("Trying other readings") as on_progress,
@@ -90,8 +77,7 @@ def challenge(
     if as_json:
         terminal.say_json(to_document(found) | {"output": written, "test": test_text})
     elif test_text is not None:
-        terminal.warn(lines)
-        terminal.say_source(test_text)
+        say_test(test_text, lines)
     else:
         terminal.say(lines)
     raise Exit(1 if found.rivals else 0)

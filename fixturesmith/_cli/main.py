@@ -18,9 +18,10 @@ from fixturesmith._cli.check import check, check_quickly
 from fixturesmith._cli.drift import drift
 from fixturesmith._cli.help import PlainHelpCommand
 from fixturesmith._cli.mutate import mutate
+from fixturesmith._cli.rules import with_rules_marked
 from fixturesmith._cli.sample import sample
 from fixturesmith._cli.schema import schema
-from fixturesmith._cli.separate import separate, with_rules_marked
+from fixturesmith._cli.separate import separate
 from fixturesmith._cli.shape import shape
 from fixturesmith._core.collector import collect_seldom
 from fixturesmith._core.errors import Error

@@ -18,7 +18,6 @@ Via = Annotated[
     str | None,
     Option(metavar="LOADER", help="Give a rule what this module:function makes of the file."),
 ]
-RULE_HELP = "module:function, path.py:function, an expression over `rows`, or `sql: QUERY`."
 Command = Callable[..., None]
 
 

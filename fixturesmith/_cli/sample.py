@@ -70,10 +70,16 @@ def sample(
     rules = parser = None
     if separate or ledger.settings.verify:
         from fixturesmith._rules.loading import load_rule, rule_pair
+        from fixturesmith._rules.rule import Rule
 
-        rules = rule_pair(*separate, takes, via) if separate else None
-        parser = load_rule(ledger.settings.verify, "path") if ledger.settings.verify else None
-        for rule in (*(rules or ()), *filter(None, [parser])):
+        loaded: list[Rule] = []
+        if separate:
+            rules = rule_pair(*separate, takes, via)
+            loaded += rules
+        if ledger.settings.verify:
+            parser = load_rule(ledger.settings.verify, "path")
+            loaded.append(parser)
+        for rule in loaded:
             ledger.settings = ledger.settings.overridden({"mentioned": rule.hints.strings})
     learned = load_ledger(ledger, overrides)
     fixture = make_fixture(learned, where or ())

@@ -1,36 +1,15 @@
 """`fixturesmith separate`."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from fixturesmith._cli.options import (
-    MASKING,
-    NO_MASK,
-    READING,
-    RULE_HELP,
-    AsJson,
-    Takes,
-    Via,
-    with_flags,
-)
-from fixturesmith._cli.reading import SourcePath, load_source
-from fixturesmith._core.errors import Error
+from fixturesmith._cli.options import MASKING, NO_MASK, READING, AsJson, Takes, Via, with_flags
+from fixturesmith._cli.reading import SourcePath
+from fixturesmith._cli.rules import RULE_HELP, Force, load_source_for_rules, say_test
 from fixturesmith._core.settings import Overrides
 from fixturesmith._report import terminal
-
-# `-len(rows)` or `-1`. No flag looks like either.
-_NEGATED_RULE = re.compile(r"-(\d|(?!-).*[(\[])")
-
-
-def with_rules_marked(arguments: Sequence[str]) -> list[str]:
-    """A command line with a space before each RULE that the parser would take for flags."""
-    if not arguments or arguments[0] not in ("separate", "challenge"):
-        return list(arguments)
-    return [f" {word}" if _NEGATED_RULE.match(word) else word for word in arguments]
 
 
 @with_flags(NO_MASK, MASKING, READING)
@@ -45,7 +24,7 @@ def separate(
     output: Annotated[
         Path | None, Option("-o", "--output", metavar="FILE", help="Write the witness here.")
     ] = None,
-    force: Annotated[bool, Option("--force", help="Let -o replace a file.")] = False,
+    force: Force = False,
     test: Annotated[bool, Option("--test", help="Print a pytest file for the witness.")] = False,
     realism: Annotated[
         Literal["real", "recombined", "unseen"],
@@ -72,17 +51,13 @@ def separate(
     from fixturesmith._rules.rule import hints_for
     from fixturesmith._search.candidates.drawn import leaving_no_files
     from fixturesmith._search.fixture import fixture_rows
-    from fixturesmith._search.output import check_output_name, write_witness
+    from fixturesmith._search.output import write_witness
     from fixturesmith._search.pytest_file import pytest_file
     from fixturesmith._search.run import encoder_of, search_source
     from fixturesmith._search.separation import to_document
 
-    if output and output.exists() and source.exists() and output.samefile(source):
-        raise Error("would-overwrite", f"{output} is the SOURCE itself. Use another -o FILE.")
     rules = rule_pair(right, wrong, takes, via)
-    opened = load_source(source, {**overrides, "mentioned": hints_for(*rules).strings})
-    if output:
-        check_output_name(output, opened.shape.kind)
+    opened = load_source_for_rules(source, overrides, hints_for(*rules).strings, output)
     given = fixture_rows(fixture, opened.settings) if fixture else []
     with leaving_no_files():
         result = search_source(opened, rules, given, realism, tries, seconds)
@@ -98,8 +73,7 @@ def separate(
     if as_json:
         terminal.say_json(to_document(result) | {"output": written, "test": test_text})
     elif test:
-        terminal.warn(lines)
-        terminal.say_source(test_text or "")
+        say_test(test_text or "", lines)
     else:
         terminal.say(lines)
     raise Exit(0 if witness and not (fixture and witness.edited_rows) else 1)
