@@ -115,7 +115,7 @@ def bench(session: nox.Session, script: str) -> None:
 
 
 @nox.session
-@nox.parametrize("target", ["csv", "json", "skim", "path", "shape"])
+@nox.parametrize("target", ["csv", "json", "scanner", "path", "shape"])
 def fuzz(session: nox.Session, target: str) -> None:
     """Fuzz a parser for a minute, or with the libFuzzer flags given after `--`."""
     session.install("-e", ".", "atheris")

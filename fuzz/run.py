@@ -1,4 +1,4 @@
-"""Fuzz one target with atheris: run.py csv|json|skim|path|shape FOLDER [LIBFUZZER FLAG...].
+"""Fuzz one target with atheris: run.py csv|json|scanner|path|shape FOLDER [LIBFUZZER FLAG...].
 
 The corpus and any failing input stay in FOLDER.
 """
@@ -34,7 +34,7 @@ DOCUMENTS = (
 
 
 def seeds(target: str) -> list[bytes]:
-    if target == "skim":
+    if target == "scanner":
         return [FAMILIAR]
     if target == "path":
         return [b'items[].labels.*."a.b\\u00e9".stats().n']

@@ -45,8 +45,8 @@ def _records(batches):
     return [batch.record(index) for batch in batches for index in range(batch.size)]
 
 
-def skim(data: bytes) -> None:
-    """After rows that make some texts familiar, skimming counts what parsing does."""
+def scanner(data: bytes) -> None:
+    """After rows that make some texts familiar, the byte scanner counts what parsing does."""
     counts = []
     for may_scan in (False, True):
         ledger = open_bytes("a.jsonl", FAMILIAR * 12 + data, SETTINGS[1])
@@ -83,7 +83,7 @@ def shape(data: bytes) -> None:
 TARGETS: dict[str, Callable[[bytes], None]] = {
     "csv": lambda data: read("a.csv", data),
     "json": lambda data: read("a.jsonl", data),
-    "skim": skim,
+    "scanner": scanner,
     "path": path,
     "shape": shape,
 }

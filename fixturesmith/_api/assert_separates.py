@@ -61,10 +61,10 @@ def assert_separates(
     if comparison.raised == "a":
         raise AssertionError(f"On this fixture the right rule, {first}, {comparison.a}.")
     if not comparison.differs:
+        advice = _suggestion(source, rules, rows) if source else "Pass shape= to see rows to add."
         raise AssertionError(
             f"{first} and {second} both give {comparison.a} on this fixture of "
-            f"{counted(len(rows), 'row')}, so no assertion can tell them apart. "
-            + (_suggestion(source, rules, rows) if source else "Pass shape= to see rows to add.")
+            f"{counted(len(rows), 'row')}, so no assertion can tell them apart. {advice}"
         )
     if reads is not None and (fault := _misreading(reads, comparison, first, second)):
         raise AssertionError(fault)
@@ -110,7 +110,7 @@ def _require_a_value(wrong: Rule, answer: Answer, rows: list[Row], shape: Shape 
     raise Error(
         "rules-always-raise",
         f"On this fixture the wrong rule, {wrong.name}, {answer}, and it raises on each row alone "
-        "too. Mend it, or add a row on which it returns.",
+        "too. Fix it, or add a row on which it returns.",
     )
 
 
@@ -139,17 +139,18 @@ def _acceptance(reads: Callable[[Any], object], comparison: Comparison) -> tuple
 def _misreading(
     reads: Callable[[Any], object], comparison: Comparison, a: str, b: str
 ) -> str | None:
+    """What is wrong with the test's assertion, if anything. `a` and `b` are the rules' names."""
     accepts_right, accepts_wrong = _acceptance(reads, comparison)
     if not accepts_right:
         other = f"; it accepts {comparison.b}, from {b}" if accepts_wrong else ""
         rejected = f"`reads` rejects {comparison.a}, which the right rule, {a}, gives"
         return f"{rejected} on this fixture{other}."
     if accepts_wrong:
-        literal = as_source(comparison.a.snapshot)
-        return (
-            f"{a} gives {comparison.a} and {b} gives {comparison.b}, but `reads` accepts both. "
-            f"Assert the exact value{f': == {literal}' if literal else ''}."
-        )
+        advice = "Assert the exact value"
+        if literal := as_source(comparison.a.snapshot):
+            advice += f": == {literal}"
+        values = f"{a} gives {comparison.a} and {b} gives {comparison.b}"
+        return f"{values}, but `reads` accepts both. {advice}."
     return None
 
 

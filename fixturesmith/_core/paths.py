@@ -58,7 +58,11 @@ def split(path: str) -> tuple[Step, ...]:
             steps.append(Marker(path[at : at + 2]))
             at += 2
             continue
-        key = _KEY.match(path, at + bool(steps)) if not steps or path[at] == "." else None
+        if steps:
+            if path[at] != ".":
+                raise _bad_path(path)
+            at += 1
+        key = _KEY.match(path, at)
         if key is None:
             raise _bad_path(path)
         try:

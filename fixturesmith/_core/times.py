@@ -29,7 +29,7 @@ TEXT_LAYOUTS = (
     "%Y%m%d",
 )
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -86,7 +86,7 @@ def _from_epoch(value: Any, unit: int) -> datetime | None:
     # Programs write 0 or -1 for a time that is not set.
     if type(value) not in (int, float, str) or float(value) <= 0:
         return None
-    return _EPOCH + timedelta(seconds=float(value) / unit)
+    return EPOCH + timedelta(seconds=float(value) / unit)
 
 
 def _from_parts(parts: dict[str, str]) -> datetime:
@@ -119,7 +119,9 @@ def day_of(value: Any, layout: str) -> str | None:
 
 def has_clock(layout: str, example: Any) -> bool:
     """Whether values like `example` tell the time of day."""
-    return len(str(example).strip()) > 10 if layout == ISO else "%d" not in layout or "%M" in layout
+    if layout == ISO:
+        return len(str(example).strip()) > len("2026-03-02")
+    return "%d" not in layout or "%M" in layout
 
 
 def write_time(moment: datetime, layout: str, like: Any) -> Any:
@@ -136,7 +138,7 @@ def write_time(moment: datetime, layout: str, like: Any) -> Any:
 
 def _write_epoch(moment: datetime, unit: int, like: Any) -> Any:
     aware = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    scaled = (aware - _EPOCH) // timedelta(microseconds=1) * unit
+    scaled = (aware - EPOCH) // timedelta(microseconds=1) * unit
     fractional = isinstance(like, float) or "." in str(like)
     number = scaled / 10**6 if fractional else scaled // 10**6
     return str(number) if isinstance(like, str) else number
@@ -146,7 +148,9 @@ def _write_iso(moment: datetime, like: str) -> str:
     model = _ISO.fullmatch(like)
     text = moment.date().isoformat()
     if model and model["mark"]:
-        text += f"{model['mark']}{moment:%H:%M}" + (f":{moment:%S}" if model["seconds"] else "")
+        text += f"{model['mark']}{moment:%H:%M}"
+        if model["seconds"]:
+            text += f":{moment:%S}"
         if fraction := model["fraction"]:
             text += f"{fraction[0]}{moment.microsecond:06}000000"[: len(fraction)]
         text += model["zone"] or ""

@@ -1,14 +1,14 @@
 """The values that repairs put in rows: written as the field writes them, and within its range."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from decimal import Decimal
 from enum import Enum
 from random import Random
 from typing import Any, TypeVar
 
 from fixturesmith._core.rows import Row
-from fixturesmith._core.times import EPOCH_UNITS
+from fixturesmith._core.times import EPOCH, EPOCH_UNITS
 from fixturesmith._edit.keys import unused_key
 from fixturesmith._edit.templates import TemplateIndex
 from fixturesmith._edit.times import time_like
@@ -19,7 +19,6 @@ from fixturesmith._judge.rows import is_bounded
 
 T = TypeVar("T")
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # A time that must come after another comes within this many seconds of it.
 _MAX_GAP = 3_600
 # From 1970. A datetime can hold little more.
@@ -70,7 +69,7 @@ class DerivedValues:
         elif field.is_time:
             if field.moment(like) is None or not -_MAX_SECONDS < number < _MAX_SECONDS:
                 return None
-            return time_like(field, _EPOCH + timedelta(microseconds=int(number * 10**6)), like)
+            return time_like(field, EPOCH + timedelta(microseconds=int(number * 10**6)), like)
         if not in_full and places_of(number) > (most := self._most_places(path)):
             number = round(Decimal(number), most)
         if isinstance(like, str):

@@ -159,7 +159,7 @@ def statement(number):
 
 
 HEADER = ["id", "day", "kind", "json", "unused"]
-# The skim rests after its first misses, and is not offered the lines in which a footer may be.
+# The scanner rests after its first misses, and is not offered the lines in which a footer may be.
 BEFORE, AFTER = [HEADER, *map(statement, [*range(FAMILIAR)] * 6)], [statement(1)] * 41
 ROW = table([statement(FAMILIAR + 4)])
 

@@ -53,13 +53,13 @@ class JsonBatch:
             if rows := self._parser.quick_rows(self._texts, counts):
                 self._rows, self._counts = list(rows), counts
             else:
-                self._rows = list(self.rows_left_by(_skim_nothing))
+                self._rows = list(self.rows_left_by(_scan_nothing))
         return self._rows
 
-    def rows_left_by(self, skim: Callable[[list[bytes], int], int]) -> Iterator[Row]:
+    def rows_left_by(self, scan: Callable[[list[bytes], int], int]) -> Iterator[Row]:
         """In place of `rows`, for a caller that needs no parser for ordinary texts.
 
-        `skim(texts, start)` deals with as many in a run as it can, and returns where it stopped.
+        `scan(texts, start)` deals with as many in a run as it can, and returns where it stopped.
         It vouches that each is a sound row within the limits, and repeats no key.
         """
         if self._rows is not None:
@@ -68,7 +68,7 @@ class JsonBatch:
         texts, at = self._texts, 0
         rows: list[Row | None] = [None] * len(texts)
         self._rows = rows
-        while (at := skim(texts, at)) < len(texts):
+        while (at := scan(texts, at)) < len(texts):
             if (row := self._parser.row(self._numbers[at], texts[at])) is None:
                 self._numbers = [*self._numbers[:at], *self._numbers[at + 1 :]]
                 del texts[at], rows[at]
@@ -187,7 +187,7 @@ def too_deep(file: TextFile, line: int) -> Error:
     return file.error("too-deep", line, message)
 
 
-def _skim_nothing(texts: list[bytes], start: int) -> int:
+def _scan_nothing(texts: list[bytes], start: int) -> int:
     return start
 
 
