@@ -8,5 +8,6 @@
    judges whole fixtures. `messages` words the `findings`, less those that `ignores` or the
    `baseline` covers.
 4. `fixing` edits the source in rounds: `completion` says what a row lacks, `patches` where it goes.
-   Either `verifying` runs the tests, or `readers` guesses which fixes could turn them red.
+   Either `verifying` runs the tests, or `readers` tells from the project's `definitions` which
+   fixes could turn them red.
 """

@@ -30,7 +30,7 @@ class Candidate(WrittenRow):
     is_logged: bool = False
     # The words in which its author names it: those of its test, helper or data file.
     purpose: str = ""
-    # An expected value in the same file has its keys and values.
+    # An expected value in the same file has its keys and values, and perhaps more.
     is_echoed: bool = False
     helper: Helper | None = None
     # The rows that it is built on.

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from fixturesmith._check.completion import Addition
 from fixturesmith._check.findings import FEW_ROWS, Fix, Outcome, Reverted
 from fixturesmith._check.patches import plan_round
 from fixturesmith._check.python.layout import break_long_lines
@@ -104,11 +105,13 @@ def _fix(
         offset = editor.offset_before(location.offset)
         return offset not in left_alone and (only is None or offset in only)
 
-    def objection(fake: FakeRow, keys: Sequence[str]) -> str | None:
+    def objection(fake: FakeRow, additions: Sequence[Addition]) -> str | None:
         if readers is None:
             return None
         line = original.source.line_at(editor.offset_before(fake.candidate.location.offset))
-        reason = readers.reader_of(keys, original.path, line)
+        keys = [each.key for each in additions]
+        objects = [each.holder_in(fake.candidate.row) for each in additions]
+        reason = readers.objection(keys, objects, original.path, line)
         if fake.candidate.is_echoed:
             reason = reason or "an expected value in this file repeats the row"
         return reason and f"{reason}, so a test could turn red; try `--fix --verify COMMAND`"

@@ -16,8 +16,8 @@ from fixturesmith._edit.keys import fresh_key
 from fixturesmith._ledger.positions import Fields, RowPosition, is_unknown
 from fixturesmith._shape.model import Shape
 
-# Given a row and the keys that it would get, why it should be left as it is; or None.
-Objection = Callable[[FakeRow, Sequence[str]], str | None]
+# Given a row and the fields that it would get, why it should be left as it is; or None.
+Objection = Callable[[FakeRow, Sequence[Addition]], str | None]
 
 
 @dataclass
@@ -56,8 +56,7 @@ def plan_round(
     for fake, own in faults_by_row.items():
         additions = completion(fake)
         patches = _patches_for(fake, additions, own, shared)
-        keys = [each.key for each in additions]
-        if reason := _doubt(fake, patches, shared) or (patches and objection(fake, keys)):
+        if reason := _doubt(fake, patches, shared) or (patches and objection(fake, additions)):
             plan.reasons |= {fault.location: reason for fault in own}
         else:
             wanted[fake] = {at: patch for at, patch in patches.items() if is_wanted(patch.location)}

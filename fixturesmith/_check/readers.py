@@ -1,73 +1,91 @@
-"""Which fields the code that gets a row may read. Adding such a field can turn a test red.
+"""Whether the code that gets a row could tell that it has gained a field.
 
-Nothing is imported, so calls are followed by name alone. That errs towards finding too much.
+It can if it acts on the field's value, refuses unknown keys, or stores the value in an object that
+a test compares whole. Nothing is imported, so calls are followed by name alone. That errs towards
+finding too much.
 """
 
-import ast
-import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from fixturesmith._check.python.values import name_of
+from fixturesmith._check.definitions import (
+    ANY_KEY,
+    TEMPLATE_SUFFIXES,
+    Definition,
+    python_definitions,
+    template_definition,
+)
 from fixturesmith._check.selection import TEST_PATH
 from fixturesmith._core.project_files import project_files, shown_path
+from fixturesmith._core.rows import Row
 
 # Code that uses one of these may run any part of the project.
 _RUNS_ANYTHING = frozenset({"subprocess", "runpy", "importlib", "system", "CliRunner", "pytester"})
-# These refuse or compare every key: a CSV writer, a strict model or schema, a stored result.
-_TAKES_ALL_KEYS = frozenset({"DictWriter", "forbid", "additionalProperties", "snapshot"})
-_LOOKUPS = frozenset({"get", "pop", "getattr", "itemgetter", "groupby", "sort_values"})
-# What a definition "reads" if it takes all keys.
-_ANY_KEY = "*"
-
-
-@dataclass(eq=False)
-class _Definition:
-    """A function, or another statement at the top of a module or of a class of tests."""
-
-    file: Path
-    lines: range
-    is_in_tests: bool
-    # The names that it defines, those that it uses, and the keys that it may read.
-    defines: set[str]
-    uses: set[str] = field(default_factory=set)
-    keys: set[str] = field(default_factory=set)
 
 
 class Readers:
-    """An index of a project's Python, which is built on first use."""
+    """An index of a project's code, which is built on first use."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._keys_read: dict[frozenset[_Definition], dict[str, Path]] = {}
+        self._reached: dict[frozenset[Definition], list[Definition]] = {}
 
-    def reader_of(self, keys: Iterable[str], file: Path, line: int) -> str | None:
-        """If the code that gets the row on this line may read one of the keys, a clause on that."""
-        read = self._keys_read_from(self._users_of(file.resolve(), line))
-        for key in keys:
-            if key in read:
-                return f"{shown_path(read[key])} may read {key}"
-        if _ANY_KEY in read:
-            return f"{shown_path(read[_ANY_KEY])} may refuse or compare every key"
+    def objection(
+        self, new_keys: Iterable[str], objects: Sequence[Row], file: Path, line: int
+    ) -> str | None:
+        """Why a test might notice new keys in these objects of a row, as a clause; or None."""
+        reached = self._reached_from(self._users_of(file.resolve(), line))
+        for key in new_keys:
+            if reader := self._reader_of(key, reached):
+                return f"{shown_path(reader.file)} may read {key}"
+        for each in reached:
+            callees = each.unpacks_into
+            if ANY_KEY in each.reads or any(self._may_take(name, objects) for name in callees):
+                return f"{shown_path(each.file)} may refuse or compare every key"
         return None
 
+    def _reader_of(self, key: str, reached: Sequence[Definition]) -> Definition | None:
+        """The first definition that may act on a key's value, also under the name of a copy."""
+        names, is_stored = [key], False
+        for name in names:  # it grows
+            for definition in reached:
+                copies = [each for each in definition.copies if each.key == name]
+                is_lost = any(each.class_name not in self._by_name for each in copies)
+                if name in definition.reads or is_lost:
+                    return definition
+                is_stored |= name in definition.stores or bool(copies)
+                names += sorted({each.attribute for each in copies}.difference(names))
+        return next((each for each in reached if is_stored and each.compares_objects), None)
+
+    def _may_take(self, callee: str, objects: Sequence[Row]) -> bool:
+        """Whether `callee(**row)` may get one of these. If so, it takes the keys that they have."""
+        definitions = self._by_name.get(callee, ())
+        inherits = any(base in self._by_name for each in definitions for base in each.bases)
+        if callee[:1].isupper() and (inherits or not definitions):  # its fields are not known
+            return True
+        accepted = {name for each in definitions for name in each.accepts[callee]}
+        return any(2 * len(accepted & each.keys()) >= len(each) for each in objects)
+
     @cached_property
-    def _by_file(self) -> dict[Path, list[_Definition]]:
+    def _templates(self) -> list[Definition]:
+        return list(map(template_definition, project_files(self._root, TEMPLATE_SUFFIXES)))
+
+    @cached_property
+    def _by_file(self) -> dict[Path, list[Definition]]:
         found = {}
         for path in project_files(self._root, (".py",)):
             is_in_tests = bool(TEST_PATH.search(path.relative_to(self._root).as_posix()))
-            found[path.resolve()] = list(_definitions(path.resolve(), is_in_tests))
+            found[path.resolve()] = list(python_definitions(path.resolve(), is_in_tests))
         return found
 
     @cached_property
-    def _all(self) -> list[_Definition]:
+    def _all(self) -> list[Definition]:
         return [each for definitions in self._by_file.values() for each in definitions]
 
     @cached_property
-    def _by_name(self) -> dict[str, list[_Definition]]:
+    def _by_name(self) -> dict[str, list[Definition]]:
         found = defaultdict(list)
         for definition in self._all:
             for name in definition.defines:
@@ -79,13 +97,30 @@ class Readers:
         """The names that each file uses, among which are the modules that it imports."""
         return {f: {n for each in own for n in each.uses} for f, own in self._by_file.items()}
 
-    def _sees(self, user: _Definition, used: _Definition) -> bool:
+    def _loaded_by(self, files: set[Path]) -> set[Path]:
+        """These and the modules that they may import, directly or not."""
+        pending = [*files, *(file for file in self._by_file if file.name == "conftest.py")]
+        loaded = set(pending)
+        while pending:
+            file = pending.pop()
+            names = self._imports[file]
+            if names & _RUNS_ANYTHING:
+                return set(self._by_file)
+            for other in self._by_file.keys() - loaded:
+                is_package = other.stem == "__init__"
+                is_above = is_package and other.parent in file.parents
+                if is_above or (other.parent.name if is_package else other.stem) in names:
+                    loaded.add(other)
+                    pending.append(other)
+        return loaded
+
+    def _sees(self, user: Definition, used: Definition) -> bool:
         """Test modules define the same names again and again, so one counts only if imported."""
         if not used.is_in_tests or used.file == user.file:
             return True
         return used.file.name == "conftest.py" or used.file.stem in self._imports[user.file]
 
-    def _users_of(self, file: Path, line: int) -> frozenset[_Definition]:
+    def _users_of(self, file: Path, line: int) -> frozenset[Definition]:
         """The definition that holds a row and those that use it. Any test may open a data file."""
         tests = [each for each in self._all if each.is_in_tests or each.file == file]
         if file not in self._by_file:
@@ -100,93 +135,21 @@ class Readers:
                     pending.append(user)
         return frozenset(found)
 
-    def _keys_read_from(self, start: frozenset[_Definition]) -> dict[str, Path]:
-        """The keys that these and all that they use may read, each with one such file."""
-        if start not in self._keys_read:
+    def _reached_from(self, start: frozenset[Definition]) -> list[Definition]:
+        """These and all that they use, the nearest first. Any of them may fill a template."""
+        if start not in self._reached:
             reached = sorted(start, key=lambda each: (each.file, each.lines.start))
             seen = set(start)
+            loaded = self._loaded_by({each.file for each in start})
             for user in reached:  # it grows
                 used = [each for name in sorted(user.uses) for each in self._by_name.get(name, ())]
                 if user.is_in_tests and user.uses & _RUNS_ANYTHING:
                     used += [each for each in self._all if not each.is_in_tests]
+                else:
+                    used = [each for each in used if each.file in loaded]
                 for each in used:
                     if each not in seen and self._sees(user, each):
                         seen.add(each)
                         reached.append(each)
-            self._keys_read[start] = {k: each.file for each in reversed(reached) for k in each.keys}
-        return self._keys_read[start]
-
-
-def _definitions(path: Path, is_in_tests: bool) -> Iterator[_Definition]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(path.read_bytes()).body
-    except (OSError, SyntaxError, ValueError, RecursionError):
-        return
-    for statement in statements:
-        parts = [statement]
-        if isinstance(statement, ast.ClassDef) and is_in_tests:
-            parts = statement.body
-        for part in parts:
-            first = min(each.lineno for each in (part, *getattr(part, "decorator_list", ())))
-            lines = range(first, (part.end_lineno or first) + 1)
-            definition = _Definition(path, lines, is_in_tests, _defined_names(part))
-            if part is not statement:  # a test runs with its class's bases and its `setUp`
-                definition.defines.add(getattr(statement, "name", ""))
-                definition.uses.update(map(name_of, getattr(statement, "bases", ())))
-            for node in ast.walk(part):
-                _note(node, definition)
-            yield definition
-
-
-def _defined_names(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
-        attributes = (node for node in ast.walk(statement) if isinstance(node, ast.Attribute))
-        return {statement.name, *(a.attr for a in attributes if isinstance(a.ctx, ast.Store))}
-    names = set()
-    for node in ast.walk(statement):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            names.add(node.name)
-        elif isinstance(node, ast.alias) and node.asname:
-            names.add(node.asname)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.update([] if isinstance(statement, ast.ClassDef) else [node.id])
-    return {name for name in names if not name.startswith("__")}
-
-
-def _note(node: ast.AST, definition: _Definition) -> None:
-    if isinstance(node, ast.Name | ast.Attribute):
-        definition.uses.add(name_of(node))
-    elif isinstance(node, ast.arg):  # it may name a pytest fixture
-        definition.uses.add(node.arg)
-    elif isinstance(node, ast.alias):
-        definition.uses.update(node.name.split("."))
-    elif isinstance(node, ast.ImportFrom) and node.module:
-        definition.uses.update(node.module.split("."))
-    text = node.value if isinstance(node, ast.Constant) else name_of(node)
-    if text in _TAKES_ALL_KEYS or _is_built_from_keys(node):
-        definition.keys.add(_ANY_KEY)
-    definition.keys.update(_keys_in(node, definition.is_in_tests))
-
-
-def _is_built_from_keys(node: ast.AST) -> bool:
-    """As in `Entry(**row)`."""
-    is_class_call = isinstance(node, ast.Call) and name_of(node)[:1].isupper()
-    return is_class_call and any(each.arg is None for each in getattr(node, "keywords", ()))
-
-
-def _keys_in(node: ast.AST, is_in_tests: bool) -> list[str]:
-    """Tests name keys in order to write rows, so there only a lookup counts."""
-    if isinstance(node, ast.AnnAssign):  # a field of a model
-        return [name_of(node.target)]
-    if isinstance(node, ast.Attribute) and not is_in_tests:
-        return [node.attr]
-    looked_up: list[ast.AST] = [] if is_in_tests else [node]
-    if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
-        looked_up = [node.slice]
-    elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
-        looked_up = [node.left]
-    elif isinstance(node, ast.Call) and name_of(node) in _LOOKUPS:
-        looked_up = list(node.args)
-    values = (each.value for each in looked_up if isinstance(each, ast.Constant))
-    return [value for value in values if isinstance(value, str) and value != _ANY_KEY]
+            self._reached[start] = reached + self._templates
+        return self._reached[start]

@@ -63,7 +63,8 @@ def test_a_row_is_left_where_a_fix_could_turn_a_test_red(shaped, source, reason)
         def load(rows): return [Post(**row) for row in rows]
     """
     shaped.write("app.py", dedent(app))
-    post = 'POST = {"id": "p", "ts": "t", "channel": "threads"}\n' if "POST" in source else ""
+    post = "from app import *\n"
+    post += 'POST = {"id": "p", "ts": "t", "channel": "threads"}\n' if "POST" in source else ""
     shaped.write("test_it.py", post + source)
     out = shaped.run("check", "test_it.py", "--fix", exits=1).out
     assert reason in out.partition("Not fixed: ")[2]
@@ -74,7 +75,9 @@ def test_only_the_code_that_gets_the_row_counts(shaped):
     shaped.write("app.py", 'def total(rows): return sum(row["chars"] for row in rows)')
     shaped.write("conftest.py", f"@fixture\ndef rows():\n    return [{THIN}]")
     shaped.write("tests/rows.jsonl", THIN)
-    shaped.write("test_it.py", f"def test_a(rows): total(rows)\ndef test_b(): len([{THIN}])")
+    shaped.write("script.py", 'def size(rows): return rows[0]["chars"]')
+    tests = f"import app\ndef test_a(rows): app.total(rows)\ndef test_b(): app.size([{THIN}])"
+    shaped.write("test_it.py", tests)
     done = shaped.run("check", "--fix", "--json", exits=1).json
     assert [each["file"] for each in done["fixes"]] == ["test_it.py"]
     assert [each["file"] for each in done["findings"]] == ["conftest.py", "tests/rows.jsonl"]
@@ -85,17 +88,61 @@ def test_only_the_code_that_gets_the_row_counts(shaped):
     [
         "from helpers import ROWS\nfrom app import total as add\ndef test_it(): add(ROWS)",
         "from helpers import ROWS\ndef test_it(): subprocess.run(['app', dump(ROWS)])",
-        "import helpers\nclass T(Base):\n  def setUp(self): self.rows = helpers.ROWS\n"
+        "import helpers, app\nclass T(Base):\n  def setUp(self): self.rows = helpers.ROWS\n"
         "  def test_it(self): Sheet(self.rows)",
     ],
     ids=["renamed", "a subprocess", "a class"],
 )
 def test_a_reader_is_found_through_other_files(shaped, user):
-    shaped.write("app.py", 'def total(rows): return rows[0]["chars"]\nclass Sheet:\n  chars: int')
+    shaped.write(
+        "app.py", 'def total(rows): return rows[0]["chars"]\nclass Sheet(M):\n  chars: int'
+    )
     shaped.write("unparsable.py", "def")
     shaped.write("tests/helpers.py", f"ROWS = [{THIN}]")
     shaped.write("tests/test_it.py", user)
     assert "app.py may read chars" in shaped.run("check", "--fix", exits=1).out
+
+
+APP = """
+from dataclasses import dataclass
+@dataclass
+class Post:
+    length: int = 0
+@dataclass
+class Options:
+    verbose: bool = False
+def load(row, **options):
+    '''chars'''
+    return Options(**options) and Post(length=row.get("chars", 0))
+def size(row): return load(row).length
+def describe(ts, event, comment_kind): return event
+def title(row): return describe(**row)
+def tagged(row): return {**row, "n": 1}
+def to_sql(row): return "SELECT sum(chars) FROM posts"
+"""
+
+
+@pytest.mark.parametrize(
+    ("assertion", "template", "is_fixed"),
+    [
+        ("load(ROW) is not None", "<p>chars</p>", True),
+        ("load(ROW) is not None", "<p>{{ post.length }}</p>", False),
+        ("load(ROW) == Post()", "", False),
+        ("load(ROW).length == 0", "", False),
+        ("size(ROW) == 0", "", False),
+        ("title(ROW) == 'post'", "", False),
+        ("to_sql(ROW)", "", False),
+        (f"tagged(ROW) == {THIN[:-1]}, 'n': 1}}", "", False),
+    ],
+    ids=range(8),
+)
+def test_a_field_that_is_only_stored_is_safe_to_add(shaped, assertion, template, is_fixed):
+    shaped.write("app.py", APP)
+    shaped.write("page.html", template)
+    source = f"from app import *\nROW = {THIN}\ndef test_it(): assert {assertion}\ntest_it()"
+    shaped.write("test_it.py", source)
+    assert bool(shaped.run("check", "--fix", "--json", exits=1).json["fixes"]) == is_fixed
+    assert subprocess.run([sys.executable, "test_it.py"]).returncode == 0
 
 
 def test_verify_takes_back_just_the_fixes_that_fail(shaped):

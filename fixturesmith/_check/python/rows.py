@@ -46,7 +46,8 @@ def python_candidates(
         for candidate in _candidates(module, value, recogniser):
             lines = {each.location.first for each in (candidate, candidate.helper) if each}
             purpose = ". ".join(filter(None, map(module.purpose_at, sorted(lines))))
-            is_echoed = _scalar_items(candidate.row) in expected
+            items = _scalar_items(candidate.row)
+            is_echoed = bool(items) and any(items <= each for each in expected)
             found.append(replace(candidate, purpose=purpose, is_echoed=is_echoed))
         if len(found) == 1 and value in lists:
             for holder in lists[value]:
