@@ -32,11 +32,15 @@ def list_folder(folder: Path, kind: str | None) -> Listing:
     if by_suffix.keys() & {".jsonl", ".ndjson"}:
         by_suffix.pop(".json", None)
     formats = [format_named(kind)] if kind else FORMATS
-    suffixes = [suffix for each in formats for suffix in each.suffixes if suffix in by_suffix]
+    suffixes = []
+    for each in formats:
+        suffixes += [suffix for suffix in each.suffixes if suffix in by_suffix]
     suffixes = suffixes or [suffix for suffix in _LOG_SUFFIXES if suffix in by_suffix][:1]
     if not suffixes:
         raise Error("cannot-read", f"{folder} holds no JSONL, JSON, CSV or log file.")
-    chosen = {path for suffix in suffixes for path in by_suffix[suffix]}
+    chosen: set[Path] = set()
+    for suffix in suffixes:
+        chosen.update(by_suffix[suffix])
     return Listing(
         files=[path for path in everything if path in chosen],
         left_out=[path for path in everything if path not in chosen],

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from fixturesmith._ledger.files.text_file import TextFile
     from fixturesmith._ledger.layout import Layout
     from fixturesmith._ledger.positions import KnownFields, ParseProblem, WrittenRow
-    from fixturesmith._ledger.writer import Draft, Writer
+    from fixturesmith._ledger.writer import Writer, WriteRequest
 
 
 class Codec(Protocol):
     """How a format's ledgers are read and written."""
 
-    make_writer: "Callable[[Sequence[Layout], Draft], Writer]"
+    make_writer: "Callable[[Sequence[Layout], WriteRequest], Writer]"
 
     def recognises(self, start: bytes, promised: str | None) -> bool:
         """Whether a file that starts so has this format. Its name may have `promised` one."""

@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -78,8 +78,10 @@ class Ledger(ABC):
     def records_at(self, numbers: Iterable[int]) -> dict[int, Record]:
         """The rows with these numbers, from 0, of a ledger that has had a whole pass."""
         wanted, is_sound = sorted(numbers, reverse=True), not self.log.first_broken
+        if not wanted:
+            return {}
         found, start = {}, 0
-        for batch in self.batches() if wanted else ():
+        for batch in self.batches():
             if is_sound and isinstance(batch, JsonBatch):
                 batch.take_as_sound()
             while wanted and wanted[-1] < start + batch.size:
@@ -142,15 +144,17 @@ class FileLedger(Ledger):
             of_file = layout.file.guesses if layout.start_line == 1 else []
             for guess in (*of_file, *layout.guesses):
                 names_by_guess[guess].append(layout.file.snapshot.name)
-        said = list(names_by_guess)
+        sentences = list(names_by_guess)
         if len(self.files) > 1:
             if empty := [file.snapshot.name for file in self.files if file.is_blank]:
                 names_by_guess["The file is empty."] = empty
-            said = [f"{listed(names, 2)}: {guess}" for guess, names in names_by_guess.items()]
+            sentences = [f"{listed(names, 2)}: {guess}" for guess, names in names_by_guess.items()]
         if self._left_out:
             names = listed((path.name for path in self._left_out), 3)
-            said.append(f"Left out of the folder's ledger: {names}. Name a file to read it too.")
-        return said + self.log.remarks()
+            sentences.append(
+                f"Left out of the folder's ledger: {names}. Name a file to read it too."
+            )
+        return sentences + self.log.remarks()
 
     @property
     def reading(self) -> dict[str, str | int]:
@@ -170,7 +174,7 @@ class FileLedger(Ledger):
     @property
     def titles(self) -> list[str]:
         """The text around the rows, which may be private too."""
-        return [text for layout in self.layouts for text in layout.other_text]
+        return list(chain.from_iterable(layout.other_text for layout in self.layouts))
 
     def batches(self) -> Iterator[Batch]:
         log = ReadLog()
@@ -196,13 +200,12 @@ class FileLedger(Ledger):
 class RowsLedger(Ledger):
     """Rows in memory, turned into JSON values. A row's line is its position, from 1."""
 
-    def __init__(
-        self, rows: Iterable[Any], *, kind: str = "jsonl", max_depth: int = Settings.max_depth
-    ) -> None:
+    name = "rows"
+    kind = "jsonl"
+
+    def __init__(self, rows: Iterable[Any], *, max_depth: int = Settings.max_depth) -> None:
         if isinstance(rows, str | bytes | dict) or not isinstance(rows, Iterable):
             raise Error("bad-row", f"expected a list of rows, not a {type(rows).__name__}.")
-        self.name = "rows"
-        self.kind = kind
         self.file_names = (self.name,)
         self.log = ReadLog()
         # An iterator can be read only once.
@@ -214,7 +217,7 @@ class RowsLedger(Ledger):
         numbered = enumerate(self._rows, 1)
         while run := list(islice(numbered, BATCH_ROWS)):
             rows = [as_row(row, line, log, self._max_depth) for line, row in run]
-            yield RowsBatch(run[0][0], rows, format_named(self.kind).is_tabular)
+            yield RowsBatch(run[0][0], rows)
         self.log = log
 
 

@@ -7,27 +7,25 @@ from typing import Any
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, to_json
 from fixturesmith._ledger.log import ReadLog
-from fixturesmith._ledger.records import Grid, Record
+from fixturesmith._ledger.records import Record
 
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 
 
 class RowsBatch:
-    def __init__(self, line: int, rows: list[Row], is_tabular: bool) -> None:
+    """A `Batch` of rows in memory."""
+
+    def __init__(self, line: int, rows: list[Row]) -> None:
         self.file = 0
         self.lines = range(line, line + len(rows))
         self._rows = rows
-        self._is_tabular = is_tabular
         self.size = len(rows)
 
     def rows(self) -> list[Row]:
         return self._rows
 
-    def grid(self) -> Grid | None:
-        if not self._is_tabular:
-            return None
-        names = list({name: None for row in self._rows for name in row})
-        return Grid(names, names, [[row.get(name, "") for name in names] for row in self._rows])
+    def grid(self) -> None:
+        return None
 
     def record(self, index: int) -> Record:
         row = self._rows[index]
@@ -55,7 +53,7 @@ def as_row(value: Any, line: int, log: ReadLog, max_depth: int) -> Row:
 
 
 class _NotJson(Exception):
-    pass
+    """Its message continues a sentence that begins with the row's number."""
 
 
 def _converted(value: Any, room: int, remark: Callable[[str], None]) -> Any:

@@ -21,7 +21,7 @@ IN_UTF8 = "it is in UTF-8"
 NO_TITLES = "it has no title lines"
 
 
-class Draft(NamedTuple):
+class WriteRequest(NamedTuple):
     """What is to be written."""
 
     pairs: Sequence[Pair]
@@ -33,12 +33,12 @@ class Draft(NamedTuple):
 class Writer(ABC):
     """Writes rows in the form of a ledger's first file."""
 
-    def __init__(self, layouts: Sequence[Layout], draft: Draft) -> None:
+    def __init__(self, layouts: Sequence[Layout], request: WriteRequest) -> None:
         self.layout = layouts[0]
         self.file = self.layout.file
-        self.draft = draft
+        self.request = request
         # What reading the result has to give.
-        self.rows = [row for _, row in draft.pairs]
+        self.rows = [row for _, row in request.pairs]
 
     @abstractmethod
     def texts(self, fallbacks: Collection[str]) -> Iterable[str]:
@@ -73,7 +73,7 @@ class Writer(ABC):
         for line in lines:
             if line.strip(" \t\r\n,;|"):
                 text = re.sub("[\udc80-\udcff]+", "?", line.rstrip("\r\n"))
-                line = self.draft.mask_title(text) + line_end(line)
+                line = self.request.mask_title(text) + line_end(line)
             masked.append(line)
         return masked
 

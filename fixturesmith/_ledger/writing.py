@@ -11,7 +11,7 @@ from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._ledger.formats import format_named
 from fixturesmith._ledger.ledger import FileLedger, Ledger, open_bytes
-from fixturesmith._ledger.writer import IN_UTF8, NO_TITLES, Draft, Pair, Writer
+from fixturesmith._ledger.writer import IN_UTF8, NO_TITLES, Pair, Writer, WriteRequest
 
 # Code pages that have two spellings for some characters, so that text alone can't give the bytes.
 _TWO_SPELLINGS = re.compile(r"cp9(32|50)|big5.*|euc_j.*|shift_jis.*")
@@ -30,7 +30,7 @@ def encode_rows(
     """
     if not isinstance(ledger, FileLedger):
         return encode_plain(ledger.kind, [row for _, row in pairs])
-    writer = _writer(ledger, Draft(pairs, mask_title, is_fixture=True))
+    writer = _writer(ledger, WriteRequest(pairs, mask_title, is_fixture=True))
     for fallbacks in _subsets(writer.fallbacks()):
         if (content := _verified(ledger, writer, fallbacks, {})) is not None:
             if fallbacks:
@@ -62,11 +62,11 @@ def encoder_like(
         return lambda rows: encode_plain(ledger.kind, rows)
 
     def encode(rows: Sequence[Row]) -> bytes:
-        draft = Draft([(None, row) for row in rows], mask_title, is_fixture=False)
+        request = WriteRequest([(None, row) for row in rows], mask_title, is_fixture=False)
         try:
-            return _writer(ledger, draft).encode()
+            return _writer(ledger, request).encode()
         except UnicodeEncodeError:
-            return _writer(ledger, draft).encode([IN_UTF8])
+            return _writer(ledger, request).encode([IN_UTF8])
 
     return encode
 
@@ -77,8 +77,8 @@ def encode_plain(kind: str, rows: Sequence[Row], columns: Iterable[str] = ()) ->
     return "".join(f"{line}\n" for line in lines).encode("utf-8", "backslashreplace")
 
 
-def _writer(ledger: FileLedger, draft: Draft) -> Writer:
-    return format_named(ledger.kind).codec.make_writer(ledger.layouts, draft)
+def _writer(ledger: FileLedger, request: WriteRequest) -> Writer:
+    return format_named(ledger.kind).codec.make_writer(ledger.layouts, request)
 
 
 def _subsets(fallbacks: Sequence[str]) -> Iterator[tuple[str, ...]]:

@@ -119,8 +119,6 @@ def test_rows_in_memory_become_json():
     assert "rows:2: datetime values are read as str." in ledger.guesses
     assert [(record.line, record.text) for record in ledger.records()][:1] == [(1, "{}\n")]
     assert next(ledger.batches()).grid() is None
-    table = RowsLedger([{"a": "1"}, {"b": "2"}], kind="csv")
-    assert next(table.batches()).grid() == (["a", "b"], ["a", "b"], [["1", ""], ["", "2"]])
 
 
 def test_rows_in_memory_that_json_cannot_hold():

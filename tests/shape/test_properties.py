@@ -48,7 +48,7 @@ def test_any_split_merges_into_the_summary_of_the_whole(rows, data):
     whole = survey.survey(RowsLedger(rows), Settings(), lambda share: None)
     cuts = sorted(data.draw(st.lists(st.integers(0, len(rows)), max_size=4)))
     parts = [
-        passes.summarise(whole.summary.plan, [RowsBatch(a + 1, rows[a:b], False)] * (a < b))
+        passes.summarise(whole.summary.plan, [RowsBatch(a + 1, rows[a:b])] * (a < b))
         for a, b in pairwise([0, *cuts, len(rows)])
     ]
     parts = pickle.loads(pickle.dumps(parts))

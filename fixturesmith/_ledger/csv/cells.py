@@ -116,7 +116,9 @@ def _numbered_columns(cells: Cells, below: Sequence[Cells]) -> set[int]:
     run = list(numbers.values())
     if len(run) < 2 or sorted(run) != list(range(min(run), min(run) + len(run))):
         return set()
-    under = [row[n].strip() for row in below for n in numbers if n < len(row)]
+    under = []
+    for row in below:
+        under += [row[place].strip() for place in numbers if place < len(row)]
     if 1900 <= min(run) <= 2100:
         alike = [cell for cell in under if re.fullmatch(r"(19|20)\d\d", cell)]
     elif run[0] == 0 and len(run) > 2:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from fixturesmith._core.rows import Row
 from fixturesmith._core.words import counted
@@ -20,15 +21,17 @@ def recognises(start: bytes, promised: str | None) -> bool:
 
 
 def plain_lines(rows: Sequence[Row], columns: Iterable[str]) -> list[str]:
-    names = list({name: None for row in rows for name in row} or columns)
-    records = [names, *(as_cells(row, names) for row in rows)] if names else []
+    names = list(dict.fromkeys(chain.from_iterable(rows)) or columns)
+    if not names:
+        return []
+    records = [names, *(as_cells(row, names) for row in rows)]
     return [write_record(cells, Dialect()) for cells in records]
 
 
 def guess_layouts(files: Sequence[TextFile]) -> list[Layout]:
-    layouts = [layout for file in files for layout in guess_tables(file)]
+    layouts = list(chain.from_iterable(map(guess_tables, files)))
     layouts = [_continuing(layouts[0], layout) for layout in layouts]
-    all_names = tuple({name: None for layout in layouts for name in layout.table.names})
+    all_names = tuple(dict.fromkeys(chain.from_iterable(each.table.names for each in layouts)))
     return [_with_columns(layout, all_names) for layout in layouts]
 
 

@@ -124,7 +124,7 @@ def _layout(
 
 def _width(rows: Sequence[Cells], typical: Sequence[Cells]) -> int:
     """The columns of a table without a header. A last line of prose adds none."""
-    with_digits = [row for row in rows if any(char.isdigit() for char in "".join(row))]
+    with_digits = [row for row in rows if any(map(str.isdigit, "".join(row)))]
     return max(map(len, [*typical, *with_digits]), default=1)
 
 

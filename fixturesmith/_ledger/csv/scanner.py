@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from io import StringIO
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise, product
 
 from fixturesmith._core.source_text import Edit, Location, SourceText
 from fixturesmith._core.times import parse_time
@@ -65,7 +65,7 @@ class WrittenTable:
 
     def add(self, fields_by_line: Mapping[int, Fields]) -> list[Edit]:
         """Fill cells. A column that the table lacks is added at the right of every record."""
-        keys = dict.fromkeys(key for fields in fields_by_line.values() for key in fields)
+        keys = dict.fromkeys(chain.from_iterable(fields_by_line.values()))
         new = [key for key in keys if key not in self.names]
         names, edits = [*self.names, *new], []
         for record in self.all_records:
@@ -140,7 +140,7 @@ def find_tables(text: str, known: KnownFields) -> Iterator[WrittenTable]:
 
     dialect = max(dialects, key=best_header)
     if not (width := best_header(dialect)):
-        tables = (_headerless(lines, table, each) for table in known.tables for each in dialects)
+        tables = (_headerless(lines, *each) for each in product(known.tables, dialects))
         yield from islice(filter(None, tables), 1)
         return
     sections = _sections(_records(lines, dialect), known, width)

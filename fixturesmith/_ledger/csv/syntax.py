@@ -137,8 +137,10 @@ def rewrite_record(
     written = _written_cells(text.removesuffix(end), dialect)
     for place, (old, new) in enumerate(zip(before, after, strict=True)):
         if new != old or (padded and place >= len(written)):
-            written += [" " * dialect.spaced] * (place + 1 - len(written))
-            space = " " * (dialect.spaced and place > 0)
+            space = " " if dialect.spaced else ""
+            written += [space] * (place + 1 - len(written))
+            if place == 0:
+                space = ""
             written[place] = space + _write_cell(new, dialect, quoted=_is_quoted(written[place]))
     if before != after and not "".join(after).strip():
         return write_record(after, dialect) + end

@@ -1,7 +1,8 @@
 """Writes rows as CSV in the manner of the records they came from, each under its own header."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from fixturesmith._core.rows import Row, to_json
@@ -10,7 +11,7 @@ from fixturesmith._ledger.csv.layout import CsvLayout
 from fixturesmith._ledger.csv.syntax import Dialect, quotes_all, rewrite_record, write_record
 from fixturesmith._ledger.layout import Layout
 from fixturesmith._ledger.records import Record
-from fixturesmith._ledger.writer import NO_TITLES, Draft, Pair, Writer
+from fixturesmith._ledger.writer import NO_TITLES, Pair, Writer, WriteRequest
 
 _PADDED = "its short rows are filled with empty cells"
 _WITH_HEADER = "it has a header"
@@ -27,17 +28,17 @@ class _OutputTable:
 
 
 class CsvWriter(Writer):
-    def __init__(self, layouts: Sequence[Layout], draft: Draft) -> None:
-        super().__init__(layouts, draft)
+    def __init__(self, layouts: Sequence[Layout], request: WriteRequest) -> None:
+        super().__init__(layouts, request)
         self._layouts = [each for each in layouts if isinstance(each, CsvLayout)]
         self._first = self._layouts[0].table
-        self._renamed = _renamed_columns(draft.pairs)
+        self._renamed = _renamed_columns(request.pairs)
         if all(each.is_whole_file for each in layouts):
-            names = [*self._now(self._first.all_names), *(k for row in self.rows for k in row)]
-            self._tables = [_OutputTable(self._layouts[0], _distinct(names), list(draft.pairs))]
+            names = chain(self._current_names(self._first.all_names), *self.rows)
+            self._tables = [_OutputTable(self._layouts[0], _distinct(names), list(request.pairs))]
         else:
             self._tables = self._rows_by_table()
-        names_of_all = _distinct([name for table in self._tables for name in table.names])
+        names_of_all = _distinct(chain.from_iterable(table.names for table in self._tables))
         self.rows = []
         for table in self._tables:
             for _, row in table.pairs:
@@ -48,9 +49,9 @@ class CsvWriter(Writer):
         tables: dict[tuple[str, ...], _OutputTable] = {}
         for layout in self._layouts:
             tables.setdefault(
-                layout.table.names, _OutputTable(layout, self._now(layout.table.names))
+                layout.table.names, _OutputTable(layout, self._current_names(layout.table.names))
             )
-        for record, row in self.draft.pairs:
+        for record, row in self.request.pairs:
             keys = [key for key in row if _as_cell(row[key])]
             if record:
                 table = tables[self._layout_of(record).table.names]
@@ -82,15 +83,16 @@ class CsvWriter(Writer):
             is_first = table is self._tables[0]
             if not is_first and not table.layout.titles and table.layout.start_line == 1:
                 yield ""  # it opened a file of its own
-            for title in () if is_first and NO_TITLES in fallbacks else table.layout.titles:
-                yield from [title] if SEP_LINE.fullmatch(title) else self.masked([title])
+            if not (is_first and NO_TITLES in fallbacks):
+                for title in table.layout.titles:
+                    yield title if SEP_LINE.fullmatch(title) else self.masked([title])[0]
             yield from self._header(table, fallbacks)
             yield from self._records(table, fallbacks)
 
     def _header(self, output: _OutputTable, fallbacks: Collection[str]) -> Iterator[str]:
         table, dialect = output.layout.table, self._dialect(fallbacks)
         header = "".join(output.layout.header_lines)
-        if header and (dialect, output.names) == (table.dialect, self._now(table.names)):
+        if header and (dialect, output.names) == (table.dialect, self._current_names(table.names)):
             yield rewrite_record(header, table.names, output.names, dialect, padded=False)
         elif header or _WITH_HEADER in fallbacks or (output.names and not table.names):
             quoted = bool(header) and quotes_all(header, table.dialect)
@@ -105,7 +107,7 @@ class CsvWriter(Writer):
             cells = as_cells(row, output.names)
             if record:
                 source = self._layout_of(record).table
-                if (source.dialect, self._now(source.names)) == (dialect, output.names):
+                if (source.dialect, self._current_names(source.names)) == (dialect, output.names):
                     before = as_cells(record.row, source.names)
                     padded = _PADDED in fallbacks
                     yield rewrite_record(record.text, before, cells, dialect, padded=padded)
@@ -119,11 +121,11 @@ class CsvWriter(Writer):
         in_file = [each for each in self._layouts if each.file.index == record.file]
         return next(each for each in reversed(in_file) if each.start_line <= record.line)
 
-    def _now(self, names: Sequence[str]) -> tuple[str, ...]:
+    def _current_names(self, names: Sequence[str]) -> tuple[str, ...]:
         return tuple(self._renamed.get(name, name) for name in names)
 
 
-def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
@@ -133,7 +135,7 @@ def _misfit(keys: Sequence[str], names: Sequence[str]) -> tuple[int, int]:
 
 
 def _renamed_columns(pairs: Sequence[Pair]) -> dict[str, str]:
-    """Masking gives a column with a private name another, in the same place."""
+    """The new name of each column whose own was private. Masking leaves it in its place."""
     renamed = {}
     for record, row in pairs:
         before = record.row if record else {}
@@ -148,4 +150,6 @@ def as_cells(row: Row, names: Sequence[str]) -> list[str]:
 
 
 def _as_cell(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else to_json(value)
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else to_json(value)

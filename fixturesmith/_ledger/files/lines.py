@@ -65,7 +65,9 @@ def count_line_ends(data: bytes) -> int:
 
 
 def line_end(text: str) -> str:
-    return "\r\n" if text.endswith("\r\n") else text[-1] if text.endswith(("\n", "\r")) else ""
+    if text.endswith("\r\n"):
+        return "\r\n"
+    return text[-1] if text.endswith(("\n", "\r")) else ""
 
 
 def decoded(line: bytes) -> str:

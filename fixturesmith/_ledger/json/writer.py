@@ -12,7 +12,7 @@ from fixturesmith._ledger.json.layouts import StreamLayout
 from fixturesmith._ledger.json.values import REPEATED_KEY, parse_slowly
 from fixturesmith._ledger.layout import Layout
 from fixturesmith._ledger.records import Record
-from fixturesmith._ledger.writer import NO_TITLES, Draft, Writer
+from fixturesmith._ledger.writer import NO_TITLES, Writer, WriteRequest
 
 # Stands in the wrapper where the rows go.
 _ROWS = "\ue002"
@@ -21,8 +21,8 @@ _FIELD_NAME = re.compile(r"[@$_]?[A-Za-z][A-Za-z_ -]*\d{0,2}")
 
 
 class JsonWriter(Writer):
-    def __init__(self, layouts: Sequence[Layout], draft: Draft) -> None:
-        super().__init__(layouts, draft)
+    def __init__(self, layouts: Sequence[Layout], request: WriteRequest) -> None:
+        super().__init__(layouts, request)
         self._streamed = {each.file.index for each in layouts if isinstance(each, StreamLayout)}
 
     def texts(self, fallbacks: Collection[str]) -> Iterator[str]:
@@ -40,8 +40,8 @@ class JsonWriter(Writer):
         return {"input_format": "jsonl", "rows_at": paths.join(rows_at) or "."}
 
     def _row_texts(self) -> Iterator[str]:
-        model = next((record.text for record, _ in self.draft.pairs if record), '{"": 0}')
-        for record, row in self.draft.pairs:
+        model = next((record.text for record, _ in self.request.pairs if record), '{"": 0}')
+        for record, row in self.request.pairs:
             if record is None:
                 yield dump_like(row, model)
             elif not _is_unchanged(record, row):
@@ -57,7 +57,7 @@ class JsonWriter(Writer):
         if not isinstance(layout, StreamLayout):
             return None
         if not layout.rows_at:
-            return ("[", "]") if layout.is_array and not self.draft.is_fixture else None
+            return ("[", "]") if layout.is_array and not self.request.is_fixture else None
         wrapper = holder = self._masked_value(layout.wrapper, layout.rows_at)
         for key in layout.rows_at[:-1]:
             holder = holder.setdefault(key, {})
@@ -67,7 +67,7 @@ class JsonWriter(Writer):
 
     def _masked_value(self, value: Any, kept_keys: Collection[str]) -> Any:
         """A part of the wrapper, masked as a title is."""
-        mask = self.draft.mask_title
+        mask = self.request.mask_title
         if isinstance(value, dict):
             masked = {}
             for key, inner in value.items():
