@@ -77,14 +77,17 @@ class Column:
 
 
 class Columns:
+    """The columns of a shape's fields, nested as the fields are."""
+
     def __init__(self, shape: Shape, only: Iterable[str] | None = None) -> None:
         """With `only`, there are columns just for those fields and the ones that hold them."""
         self._shape = shape
         wanted = set(shape.fields if only is None else only)
         for path in only or ():
             wanted.update(paths.ancestors(path))
-        sides = (side for each in parse_allow(shape) for side in (each.when, each.subject))
-        allowed = {side.path for side in sides if side and side.values}
+        allowed: set[str] = set()
+        for each in parse_allow(shape):
+            allowed.update(side.path for side in (each.when, each.subject) if side and side.values)
         self.by_path = {
             path: Column(field, decides=field.tag or path in allowed)
             for path, field in shape.fields.items()
@@ -116,5 +119,7 @@ class Columns:
             column.rows, column.values = [], []
 
     def signs(self) -> dict[Sign, list[int]]:
-        columns = self.by_path.values()
-        return {sign: rows for column in columns for sign, rows in column.signs().items()}
+        found: dict[Sign, list[int]] = {}
+        for column in self.by_path.values():
+            found |= column.signs()
+        return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from fixturesmith._check.findings import THIN_ROW, UNCOVERED_FIELD, Finding
 from fixturesmith._check.reading import FixtureFile, read_files
@@ -30,14 +31,18 @@ def outdated_fixtures(
             now = replace(file, fakes=[FakeRow(fake.candidate, new) for fake in own])
             rows += before.rows
             uncovered = list(_uncovered(now, old, new, gained))
-            said = {path for finding in uncovered for path in finding.fields}
+            reported = set(chain.from_iterable(finding.fields for finding in uncovered))
             found += uncovered
-            found += [each for each in _newly_thin(before, now) if not said.issuperset(each.fields)]
+            found += [
+                each for each in _newly_thin(before, now) if not reported.issuperset(each.fields)
+            ]
     return sorted(found), rows
 
 
 def _newly_thin(before: FixtureFile, now: FixtureFile) -> Iterator[Finding]:
-    known = {(finding.line, path) for finding, _ in row_findings(before) for path in finding.fields}
+    known: set[tuple[int, str]] = set()
+    for finding, _ in row_findings(before):
+        known.update((finding.line, path) for path in finding.fields)
     for finding, is_ignored in row_findings(now):
         is_new = any((finding.line, path) not in known for path in finding.fields)
         if finding.code == THIN_ROW and is_new and not is_ignored:
@@ -49,9 +54,12 @@ def _uncovered(file: FixtureFile, old: Shape, new: Shape, gained: set[str]) -> I
     place = min(fake.candidate.location for fake in file.fakes)
     if file.is_python or file.ignores(UNCOVERED_FIELD, place):
         return
-    shown = {name for fake in file.fakes for name in _news(old, new, fake.candidate.row)}
-    news = {name: path for row in new.examples for name, path in _news(old, new, row).items()}
-    lacking = {name: path for name, path in news.items() if name not in shown and path in gained}
+    lacking: dict[str, str] = {}
+    for row in new.examples:
+        lacking |= {name: path for name, path in _news(old, new, row).items() if path in gained}
+    for fake in file.fakes:
+        for name in _news(old, new, fake.candidate.row):
+            lacking.pop(name, None)
     if lacking:
         message = f"no row here has the new {listed(lacking)}."
         fields = tuple(dict.fromkeys(lacking.values()))

@@ -16,8 +16,10 @@ _SCALARS = frozenset({str, int, float, bool})
 @collector_paused()
 def repeated_hashes(ledger: Ledger, keys: Sequence[str]) -> dict[str, "array[int]"]:
     """For each key, every `hash` that two of its values share. They hold only in this process."""
+    if not keys:
+        return {}
     hashes = {key: [array("q") for _ in range(_BUCKETS)] for key in keys}
-    for rows in ledger.reread(map(paths.top_key, keys)) if keys else ():
+    for rows in ledger.reread(map(paths.top_key, keys)):
         for key, buckets in hashes.items():
             for value in paths.values_in(rows, key):
                 if type(value) in _SCALARS and value != "":

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from fixturesmith._check.recognise import top_fields
@@ -45,8 +45,10 @@ def drift(
     changes, lucky = _changes(old, learned, found, in_values)
 
     new = replace(learned.shape, name=old.name, allow=old.allow)
-    gains = (change for change in changes if change.code in (NEW_FIELD, NEW_VALUE))
-    gained = {path for change in gains for path in change.fields}
+    gained: set[str] = set()
+    for change in changes:
+        if change.code in (NEW_FIELD, NEW_VALUE):
+            gained.update(change.fields)
     findings, fixture_rows = outdated_fixtures(list(shapes.values()), old, new, gained)
     return Drift(
         ledger=ledger,
@@ -107,7 +109,7 @@ def _own_shape(files: Sequence[str], shapes: Mapping[Path, Shape], overrides: Ov
         return named[0]
     if "-" not in files:  # standard input can be read only once
         ledger = open_ledger(files, load_settings(name).overridden(overrides))
-        keys = {key for row in islice(ledger, _ROWS_TO_TELL_BY) for key in row}
+        keys = set(chain.from_iterable(islice(ledger, _ROWS_TO_TELL_BY)))
         if not keys:
             raise ledger.no_rows()
         named = [path for path in named or shapes if _is_alike(shapes[path], keys)]

@@ -54,6 +54,8 @@ Verdict = dict[object, list[Violation]]
 
 @dataclass
 class Scan:
+    """What a run of rows breaks, and where each sign appears in it."""
+
     rows: int = 0
     traces: dict[Sign, Trace] = field(default_factory=dict)
     breaches_by_key: dict[object, Breach] = field(default_factory=dict)

@@ -132,7 +132,9 @@ def usual_counts(shape: Shape) -> dict[Sign, int]:
 
 def is_newest_first(shape: Shape) -> bool:
     clock = shape.fields.get(shape.clock or "")
-    return bool(clock and (clock.first_day or "") > (clock.last_day or "")) or any(
+    if clock and (clock.first_day or "") > (clock.last_day or ""):
+        return True
+    return any(
         each.kind == "descending" and not each.weak and each.conditions[0].path == shape.clock
         for each in shape.invariants
     )
@@ -166,9 +168,11 @@ def _length_in_shape(shape: Shape, stretch: Stretch, rows: int) -> int:
 
 
 def _leaders(shape: Shape, stretches: list[Stretch]) -> Iterator[Stretch]:
-    """A sign that the shape's examples have only beside another is told as its follower."""
+    """The stretches to report. A sign that the examples have only beside another follows it."""
+    if not stretches:
+        return
     examples = Columns(shape)
-    for number, example in enumerate(shape.examples if stretches else ()):
+    for number, example in enumerate(shape.examples):
         examples.add(example, number)
     shown_by = examples.signs()
 

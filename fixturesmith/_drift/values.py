@@ -49,6 +49,8 @@ class _RepeatMemory(Memory):
 
 
 class ValueScan:
+    """Tests the committed keys, order and relations on a ledger, in bounded memory."""
+
     def __init__(self, ledger: Ledger, old: Shape, new: Shape) -> None:
         """`old` is the committed shape, and `new` the ledger's present one."""
         self._ledger = ledger
@@ -58,13 +60,13 @@ class ValueScan:
         # The unique keys that seem to repeat, and the hashes of the values that do.
         self._suspects: list[ValueInvariant] = []
         self._repeated: set[int] = set()
-        self._sift_unique_keys()
+        self._clear_unique_keys()
         self.keys = [each.memory_key for each in self._others if each.memory_key in new.fields]
         values = sum(new.fields[path].count for path in self.keys if path)
         # The share of the keys' values that there is room to remember.
         self.share = min(1, _MAX_KEY_VALUES / max(values, 1))
 
-    def _sift_unique_keys(self) -> None:
+    def _clear_unique_keys(self) -> None:
         """Comparing hashes is far cheaper than the judge, and clears most keys."""
         unique: dict[str, ValueInvariant] = {}
         room = _MAX_HASHES

@@ -26,8 +26,9 @@ def describe_changes(
     breaches: Sequence[Breach],
     stretches: Sequence[Stretch],
 ) -> list[Change]:
-    rows = {row for each in breaches for row in (each.first_row, *each.values.values())}
-    rows |= {each.newest_row for each in stretches if each.newest_row}
+    rows = {each.newest_row for each in stretches if each.newest_row}
+    for breach in breaches:
+        rows.update((breach.first_row, *breach.values.values()))
     # A scan keeps only the numbers of rows, so the few that a message needs are read again.
     records = ledger.records_at(row - 1 for row in rows)
     words = _Wording(shape, masker, ledger.file_names, {n + 1: r for n, r in records.items()})

@@ -121,13 +121,13 @@ class CooccurrenceCounts:
             self.evidence.append((position, signature))
             return True
         absent_with, present_with = self._counts or self._counted()
-        lacks = absent_with.counting & signature != absent_with.counting and absent_with.add(
-            ~signature
-        )
-        meets = present_with.add(signature)
-        if lacks or (meets and not self.is_approximate):
+        # Most rows lack nothing that is still counted, and `~` is slow on a long integer.
+        lacks_any = absent_with.counting & signature != absent_with.counting
+        moved_absent = lacks_any and absent_with.add(~signature)
+        moved_present = present_with.add(signature)
+        if moved_absent or (moved_present and not self.is_approximate):
             self.evidence.append((position, signature))
-        return lacks or meets
+        return moved_absent or moved_present
 
     def absorb(
         self, later: "CooccurrenceCounts", rows: int, translate: Callable[[int], int]

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any
 
-_LONGEST_KEPT = 100
+_MAX_KEPT_LENGTH = 100
 _HASH_BITS = 32
 _SAMPLE_SIZE = 5_000
 
@@ -35,7 +35,9 @@ class Distinct:
     def add(self, hashed: Iterable[tuple[Any, int, int]]) -> None:
         """Take values within the bound, each with its row and its hash."""
         for value, row, code in hashed:
-            key = _shortened(value) if type(value) is str and len(value) > _LONGEST_KEPT else value
+            key = (
+                _shortened(value) if type(value) is str and len(value) > _MAX_KEPT_LENGTH else value
+            )
             if self._shelves[code.bit_length()].setdefault(key, row) != row:
                 self._repeat(key, code.bit_length(), row, 1)
         self._thin()

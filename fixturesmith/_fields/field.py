@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import chain
 
 from fixturesmith._core import paths
 from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.rows import TYPE_NAMES, Row, Scalar, same
 from fixturesmith._core.times import EPOCH_UNITS, parse_time, seconds_of
 
-_LARGEST = 10**60
+_MAX_EXACT = 10**60
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Field:
         if self.layout in EPOCH_UNITS and type(value) is int and value > 0:
             return Decimal(value) / EPOCH_UNITS[self.layout]
         size = value if type(value) is int and not self.is_time else self.magnitude(value)
-        if size is None or not -_LARGEST < size < _LARGEST:
+        if size is None or not -_MAX_EXACT < size < _MAX_EXACT:
             return None
         return Decimal(repr(size)) if isinstance(size, float) else size
 
@@ -124,7 +125,7 @@ class Variant:
 
 def in_row_order(fields: Iterable[Field], examples: Iterable[Row]) -> dict[str, Field]:
     """Fields by path: the top level as rows write it, and what is inside each in path order."""
-    keys = dict.fromkeys(key for row in examples for key in row)
+    keys = dict.fromkeys(chain.from_iterable(examples))
     places: dict[paths.Step, int] = {key: place for place, key in enumerate(keys)}
 
     def order(field: Field) -> tuple[int, str]:

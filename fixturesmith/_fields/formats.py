@@ -53,7 +53,7 @@ _ID_OUTLINE = bytes(
 _LINE_OF_LETTERS = re.compile(b"\na*+\n")
 # A float holds a number of this many characters exactly enough to sort it.
 _FLOAT_SAFE = 15
-_LONGEST_TIME_OR_NUMBER = 100
+_MAX_TIME_OR_NUMBER_LENGTH = 100
 _HOUR_END, _SECONDS_END = len("2026-01-01T00"), len("2026-01-01T00:00:00")
 
 # In order of preference: day before month, and the particular before the general.
@@ -177,7 +177,7 @@ def _key(reading: ValueFormat, text: str) -> Any:
     """What sorts a value under a reading, or None if the value does not fit it."""
     if reading.layout is None:
         return _ONE[reading.format].fullmatch(text)
-    return _sort_key(reading, text) if len(text) <= _LONGEST_TIME_OR_NUMBER else None
+    return _sort_key(reading, text) if len(text) <= _MAX_TIME_OR_NUMBER_LENGTH else None
 
 
 @lru_cache(maxsize=1 << 13)

@@ -9,7 +9,10 @@ _ZONE_LENGTH = len("+00:00")
 
 
 class Landmarks:
-    """Each test is made on a whole column at once, and no more after it has found its row."""
+    """For each kind of odd value, the first row in which one field has it.
+
+    Each test is made on a whole column at once, and no more after it has found its row.
+    """
 
     def __init__(self) -> None:
         self.rows: dict[str, int] = {}

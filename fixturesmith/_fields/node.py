@@ -18,9 +18,12 @@ RARE = 1_000
 
 
 class Node:
+    """The counts of one field while a ledger is read. Those of consecutive parts merge exactly."""
+
     def __init__(self, path: str, number: int, depth: int, is_approximate: bool) -> None:
         self.path = path
         self.depth = depth
+        # Its three bits in a row's signature.
         self.there, self.filled, self.nulled = (1 << (3 * number + place) for place in range(3))
         self.children: dict[paths.Step, str] = {}
         self.present = 0

@@ -13,7 +13,7 @@ _KEPT = MAX_EXCEPTIONS + 1
 
 
 class ValueRange:
-    """Each end is a (sort key, value as written) pair."""
+    """A column's lowest and highest value, each as (sort key, value as written), and its order."""
 
     def __init__(self, key: Any, value: Any, start: RowPlace) -> None:
         self.low = self.high = (key, value)
@@ -44,8 +44,12 @@ class ValueRange:
             self.low = later.low
         if later.high[0] > self.high[0]:
             self.high = later.high
-        self.rises = [*self.rises, *[later.start] * (self.last < later.first), *later.rises][:_KEPT]
-        self.falls = [*self.falls, *[later.start] * (self.last > later.first), *later.falls][:_KEPT]
+        if self.last < later.first:
+            self.rises.append(later.start)
+        elif self.last > later.first:
+            self.falls.append(later.start)
+        self.rises = (self.rises + later.rises)[:_KEPT]
+        self.falls = (self.falls + later.falls)[:_KEPT]
         self.last = later.last
         self.count += later.count
 

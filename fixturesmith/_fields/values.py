@@ -7,7 +7,7 @@ from typing import Any
 from fixturesmith._fields.cooccurrence import CooccurrenceCounts
 
 _MAX_VALUES = {str: 256, int: 32, bool: 2}
-_LONGEST_VALUE = 120
+_MAX_VALUE_LENGTH = 120
 
 
 def kind_of(value: Any) -> type:
@@ -28,7 +28,7 @@ class ValueSet:
     def admit(self, value: Any) -> CooccurrenceCounts | None:
         """The counts for a value, or None if this is one value too many."""
         if value not in self.cooccurrences:
-            too_long = self.kind is str and len(value) > _LONGEST_VALUE
+            too_long = self.kind is str and len(value) > _MAX_VALUE_LENGTH
             if self.overflowed or too_long or len(self.cooccurrences) == _MAX_VALUES[self.kind]:
                 self._overflow()
                 return None

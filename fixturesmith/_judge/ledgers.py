@@ -27,8 +27,10 @@ def value_violations(
     """Where the rows break `invariants`, which are by default the shape's binding ones."""
     if invariants is None:
         invariants = on_values(shape)
+    if not invariants:
+        return  # without reading the rows
     checker = Checker(shape.fields, invariants, new_memory)
-    for number, row in enumerate(rows) if invariants else ():
+    for number, row in enumerate(rows):
         for invariant, entry in checker.add(row, number):
             path = invariant.paths[0]
             value = entry.value(path)

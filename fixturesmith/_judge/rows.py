@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -22,6 +23,8 @@ Values = dict[str, Any]
 
 @dataclass(frozen=True)
 class Violation:
+    """One way in which one row breaks a shape."""
+
     # For a missing field, this is the link from what the row has: "link_card implies X".
     invariant: Invariant
     # The field at fault, and its value unless it is missing.
@@ -74,11 +77,15 @@ class _Index:
         for invariant in shape.invariants:
             if not isinstance(invariant, ValueInvariant):
                 self._add(invariant)
-            elif not invariant.near and invariant.allow_line not in allowed:
-                (self.weak_on_values if invariant.weak else self.on_values).append(invariant)
+            elif invariant.near or invariant.allow_line in allowed:
+                continue
+            elif invariant.weak:
+                self.weak_on_values.append(invariant)
+            else:
+                self.on_values.append(invariant)
         # The objects in which an unknown key may be the real name of a renamed field.
         self.open_objects = {paths.parent(p) for p, field in shape.fields.items() if field.renamed}
-        self.unbounded = {path for each in self.on_values for path in each.unbounded}
+        self.unbounded = set(chain.from_iterable(each.unbounded for each in self.on_values))
 
     def _add(self, invariant: Invariant) -> None:
         if not invariant.binding:
@@ -136,7 +143,9 @@ class _Index:
     def _lacking(self, values: Values) -> Iterator[Violation]:
         """The fields that every such object has, and this one lacks."""
         for path, value in values.items():
-            for invariant in self.required.get(path, ()) if isinstance(value, dict) else ():
+            if not isinstance(value, dict):
+                continue
+            for invariant in self.required.get(path, ()):
                 if (wanted := invariant.conditions[0].path) not in values:
                     yield Violation(invariant, wanted, f"without {wanted}", missing=True)
 

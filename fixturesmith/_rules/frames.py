@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
-from fixturesmith._ledger.formats import format_named
 from fixturesmith._shape.model import Shape
 
 if TYPE_CHECKING:
@@ -50,7 +49,7 @@ def columns_of(shape: Shape | None, rows: Sequence[Row]) -> list[str]:
     first_steps = (paths.split(path)[0] for path in (shape.fields if shape else ()))
     known = [step for step in first_steps if isinstance(step, str)]
     # A column that is blank throughout a CSV ledger may be no field.
-    example = shape.examples[0] if shape and format_named(shape.kind).is_tabular else {}
+    example = shape.examples[0] if shape and shape.is_tabular else {}
     return list(dict.fromkeys([*example, *known, *(key for row in rows for key in row)]))
 
 
@@ -79,7 +78,7 @@ def object_columns(shape: Shape | None, rows: Sequence[Row]) -> list[str]:
 def ledger_rows_of_frame(shape: Shape, frame: Any) -> list[Row]:
     """The rows of a frame that a test built, as the ledger would have written them."""
     rows = json.loads(json.dumps(list(rows_of_frame(frame)), default=_as_text))
-    if format_named(shape.kind).is_tabular:
+    if shape.is_tabular:
         blank = dict.fromkeys(map(str, frame.columns), "")
         return [blank | {name: str(cell) for name, cell in row.items()} for row in rows]
     return [_nested(row) for row in rows]
@@ -107,7 +106,7 @@ def frame_like(model: Any, shape: Shape, rows: Sequence[Row]) -> "pandas.DataFra
     """A frame with at least the columns of `model`, and with their types."""
     import pandas
 
-    is_tabular = format_named(shape.kind).is_tabular
+    is_tabular = shape.is_tabular
     if is_tabular and not model.isin([""]).any(axis=None):
         rows = [shape.without_blanks(row) for row in rows]
     is_flat = not is_tabular and any("." in str(name) for name in model.columns)

@@ -15,7 +15,6 @@ from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.rows import Row
 from fixturesmith._core.times import ISO, parse_time
 from fixturesmith._core.words import listed
-from fixturesmith._ledger.formats import format_named
 from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.row_classes import Attribute, allowed_types, attributes_of, is_row_class
 from fixturesmith._shape.model import Shape
@@ -80,7 +79,7 @@ class ObjectBuilder:
 
     def _blank(self, attribute: Attribute) -> Any:
         """What a required attribute holds when the row lacks its field."""
-        is_tabular = self._shape is not None and format_named(self._shape.kind).is_tabular
+        is_tabular = self._shape is not None and self._shape.is_tabular
         return "" if is_tabular and allowed_types(attribute.annotation) == (str,) else None
 
     def _converted(self, value: Any, annotation: Any, path: str) -> Any:
@@ -200,6 +199,6 @@ def as_ledger_row(shape: Shape, attributes: Row) -> Row:
             for key in route[:-1]:
                 holder = holder.setdefault(key, {})
             holder[route[-1]] = value
-    if format_named(shape.kind).is_tabular and row:
+    if shape.is_tabular and row:
         return {name: str(row.get(name, "")) for name in shape.examples[0]}
     return row

@@ -9,7 +9,6 @@ from fixturesmith._core.numbers import parse_number
 from fixturesmith._core.rows import Row
 from fixturesmith._core.times import EPOCH_UNITS, parse_time
 from fixturesmith._fields.field import Field
-from fixturesmith._ledger.formats import format_named
 from fixturesmith._rules.sql_names import QueryNames
 from fixturesmith._shape.model import Shape
 
@@ -30,9 +29,7 @@ class SqlTable:
         for field in shape.fields.values():
             self._children.setdefault(paths.parent(field.path), []).append(field)
         # A column that is blank throughout a CSV ledger is no field.
-        blank = dict.fromkeys(
-            shape.examples[0] if format_named(shape.kind).is_tabular else (), "VARCHAR"
-        )
+        blank = dict.fromkeys(shape.examples[0] if shape.is_tabular else (), "VARCHAR")
         self._columns: dict[str, Any] = blank | self._struct(paths.ROOT)
 
     def narrowed(self, names: QueryNames) -> Self:
