@@ -51,7 +51,7 @@ def described(rows, whole, cuts):
     """The description of rows that are summarised in parts."""
     merged = None
     for start, stop in zip([0, *cuts], [*cuts, len(rows)], strict=True):
-        runs = (RowsBatch(n + 1, rows[n:stop][:50], False) for n in range(start, stop, 50))
+        runs = (RowsBatch(n + 1, rows[n:stop][:50]) for n in range(start, stop, 50))
         part = pickle.loads(pickle.dumps(passes.summarise(whole.summary.plan, runs)))
         if merged:
             merged.absorb(part)
@@ -152,7 +152,7 @@ def test_long_rows_are_not_held_for_long(monkeypatch):
     held = summary.Summary(surveyed(rows).summary.plan)
     walk = Walk(recorder.Recorder(held), may_scan=False)
     for line, row in enumerate(rows, 1):
-        walk.add(RowsBatch(line, [row], False))
+        walk.add(RowsBatch(line, [row]))
     assert len(held.records) < 15
 
 
