@@ -58,7 +58,7 @@ FLAGS = {
     f"{ON_A_LEDGER}",
     "check": "shape strict fix diff format verify write-baseline no-baseline all",
     "mutate": "shape ledger replace mutants catalogue only list quick format jobs "
-    "timeout seconds tries",
+    "timeout seconds tries skip-failing",
     "drift": f"shape {ON_A_LEDGER}",
 }
 

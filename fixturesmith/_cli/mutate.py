@@ -1,7 +1,10 @@
 """`fixturesmith mutate`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -12,12 +15,11 @@ from fixturesmith._cli.options import AsJson
 from fixturesmith._cli.reading import load_source
 from fixturesmith._cli.wildcards import expanded
 from fixturesmith._core.errors import Error
-from fixturesmith._report.terminal import progress, say, say_json, warn
+from fixturesmith._report.terminal import say, say_json, warn
 
 if TYPE_CHECKING:
     from fixturesmith._mutants.mutant import Mutant
     from fixturesmith._mutants.select import MutantSelection
-    from fixturesmith._mutate.results import Verdict
     from fixturesmith._sample.learn import Learned
     from fixturesmith._shape.model import Shape
 
@@ -70,6 +72,9 @@ def mutate(
     tries: Annotated[
         int, _option("--tries", "N", f"Ledgers to try per survivor (default: {_TRIES}).", min=1)
     ] = _TRIES,
+    skip_failing: Annotated[
+        bool, _option("--skip-failing", None, "Leave out the tests that fail before any change.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run the tests on wrong versions of your code, and say why any survive.
@@ -78,12 +83,14 @@ def mutate(
 
     Example: fixturesmith mutate judge.py -- test_judge.py
     """
+    deadline = time.monotonic() + (seconds or inf)
     from fixturesmith._core.settings import project_root
     from fixturesmith._mutants.select import MutantSelection, select_mutants
-    from fixturesmith._mutants.source import read_sources
+    from fixturesmith._mutants.source import read_sources, tests_that_name
     from fixturesmith._mutate.run import not_run, run_mutants
     from fixturesmith._mutate.tester import Options
     from fixturesmith._report import mutate as report
+    from fixturesmith._report.mutate_progress import Printer
 
     own, for_pytest = context.obj
     for flag in ("--replace", "--mutants"):
@@ -102,6 +109,7 @@ def mutate(
     flags = [word for path in shape or () for word in ("--shape", str(path))]
     flags += ["--ledger", str(ledger)] if ledger else []
     flags += ["--quick"] if quick else []
+    flags += ["--skip-failing"] if skip_failing else []
     flags += ["--timeout", str(timeout)] if timeout else []
     flags += ["--tries", str(tries)] if tries != _TRIES else []
     flags += ["--", *for_pytest] if for_pytest else []
@@ -113,9 +121,12 @@ def mutate(
     if list_only or all(mutant.fault for mutant in chosen):
         run = not_run(chosen)
     else:
-        options = Options(root, shapes, for_pytest, quick, jobs, timeout, tries, seconds, learned)
-        with _printing(len(chosen), None if as_json else text.entry) as on_verdict:
-            run = run_mutants(chosen, options, on_verdict)
+        options = Options(
+            root, shapes, for_pytest, quick, jobs, timeout, tries, deadline, learned, skip_failing
+        )
+        suggest = list if for_pytest else partial(tests_that_name, sources, functions, root)
+        with closing(Printer(None if as_json else text, len(chosen), suggest)) as printer:
+            run = run_mutants(chosen, options, printer)
     document = report.as_json(run, rerun)
     if not list_only and (problem := report.why_not_judged(run)):
         _give_up(problem, document if as_json else None)
@@ -154,27 +165,6 @@ def _selecting(mutant: "Mutant", files: Sequence[Path], selection: "MutantSelect
         return [mutant.source.shown, "--replace", *(selection.replace or ()), "--only", mutant.id]
     given = ["--replace", *selection.replace] if selection.replace else []
     return [*map(str, files), *given, "--mutants", str(selection.file), "--only", mutant.id]
-
-
-@contextmanager
-def _printing(
-    total: int, entry: "Callable[[Verdict], Iterable[str]] | None"
-) -> "Iterator[Callable[[Verdict], None]]":
-    """Print each verdict's entry above a progress bar."""
-    done = 0
-    with ExitStack() as bar:
-        advance = bar.enter_context(progress("Running mutants"))
-
-        def on_verdict(verdict: "Verdict") -> None:
-            nonlocal done, advance
-            done += not verdict.is_provisional
-            if lines := list(entry(verdict) if entry else ()):
-                bar.close()
-                say(lines)
-                advance = bar.enter_context(progress("Running mutants"))
-            advance(done / total)
-
-        yield on_verdict
 
 
 def _give_up(problem: str, document: dict[str, Any] | None) -> None:

@@ -6,7 +6,8 @@ import re
 import tokenize
 import warnings
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,7 @@ from fixturesmith._core.project_files import project_files, shown_path
 
 Located = ast.expr | ast.stmt
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+_MAX_TESTS_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,6 +189,25 @@ def read_sources(
                 whole.add(source)
     narrowed = {source: found for source, found in functions.items() if source not in whole}
     return list(sources.values()), narrowed
+
+
+def tests_that_name(
+    sources: Sequence[PythonFile], functions: Mapping[PythonFile, Sequence[ast.stmt]], root: Path
+) -> list[str]:
+    """The few test files that mention the functions most, or else their modules."""
+    tests = {
+        path: path.read_text("utf-8", "replace")
+        for path in project_files(root, (".py",))
+        if path.name.startswith("test_") or path.name.endswith("_test.py")
+    }
+    narrowed = [getattr(node, "name", "") for nodes in functions.values() for node in nodes]
+    for names in (narrowed, [Path(source.name).stem for source in sources]):
+        pattern = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
+        mentions = Counter({path: len(pattern.findall(text)) for path, text in tests.items()})
+        found = [path for path, count in mentions.most_common(_MAX_TESTS_NAMED) if count]
+        if names and found:
+            return [*map(shown_path, found)] if len(found) < len(tests) else []
+    return []
 
 
 def _code_in(folder: Path) -> list[Path]:

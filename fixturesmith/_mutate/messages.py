@@ -103,6 +103,15 @@ class Recording:
     # By test: the first lines of the functions that ran there.
     elsewhere: dict[str, set[Place]] = field(default_factory=dict)
     calls: list[Call] = field(default_factory=list)
+    # The tests that failed, whose calls are no evidence.
+    failed: set[str] = field(default_factory=set)
+
+    def leave_out(self, tests: Collection[str]) -> None:
+        self.failed.update(tests)
+        for test in tests:
+            self.lines[test] = set()
+            self.unwatched.pop(test, None)
+            self.elsewhere.pop(test, None)
 
     def for_replay(self, numbers: Collection[int]) -> "Recording":
         """Just what it takes to make these calls again. A whole recording can be very large."""
@@ -120,6 +129,8 @@ class TestReport:
     passed: list[str] = field(default_factory=list)
     # For each test or file that failed, the last line of its error.
     failed: dict[str, str] = field(default_factory=dict)
+    # By test, with its set-up.
+    seconds: dict[str, float] = field(default_factory=dict)
     recording: Recording | None = None
     # The slow libraries that the tests imported.
     libraries: tuple[str, ...] = ()

@@ -103,6 +103,8 @@ class Outliner:
         return _library_parts(value, at) or _attributes(value, at)
 
     def _leaf(self, value: Any) -> Any:
+        if type(value) is str:
+            return value.replace(self._workspace, "...")
         if isinstance(value, Enum):
             return Shown(f"{type(value).__name__}.{value.name}", type(value).__module__)
         if isinstance(value, str):

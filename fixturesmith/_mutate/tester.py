@@ -9,20 +9,18 @@ import cloudpickle
 
 from fixturesmith._mutants.mistakes import MISTAKES
 from fixturesmith._mutants.mutant import GIVEN, Mutant
-from fixturesmith._mutate.causes.explain import Explainer
+from fixturesmith._mutate.causes.explain import Explainer, explain_in_no_time
 from fixturesmith._mutate.causes.reach import Reach
 from fixturesmith._mutate.messages import OnLedger
 from fixturesmith._mutate.results import OUT_OF_TIME, Explanation, Verdict
-from fixturesmith._mutate.runner.suite import Suite, is_green
+from fixturesmith._mutate.runner.suite import LONG_SECONDS, Suite, is_green
 from fixturesmith._mutate.runner.workers import OutOfTime, Workers
 from fixturesmith._shape.model import Shape
 
 if TYPE_CHECKING:
     from fixturesmith._sample.learn import Learned
 
-_MIN_TESTS_TO_REORDER = 10
 _UNRECORDED = "the tests fail while their calls are being recorded, so none can be replayed"
-_UNEXPLAINED = "the time ran out before its cause was found. Rerun it alone"
 
 
 @dataclass(frozen=True)
@@ -36,8 +34,10 @@ class Options:
     jobs: int | None
     timeout: float | None
     tries: int
-    seconds: float | None
+    # When the run ends, by `time.monotonic`.
+    deadline: float
     ledger: "Learned | None"
+    skip_failing: bool
 
 
 class Tester:
@@ -47,23 +47,38 @@ class Tester:
         self._options = options
         # A copy is without the masker, which can't be pickled. Each replay makes the same one.
         self._ledger = options.ledger and cloudpickle.dumps(replace(options.ledger))
-        self.suite = suite = Suite(workers, mutants, options.pytest_arguments, options.timeout)
+        self.suite = suite = Suite(
+            workers,
+            mutants,
+            options.pytest_arguments,
+            options.timeout,
+            skip_failing=options.skip_failing,
+        )
         self._unused_files = suite.unused_files(quick=options.quick)
         self._explainer = Explainer(suite, workers, options.shapes, options.tries, options.quick)
         self._reaches: dict[Mutant, Reach] = {}
         if suite.recording:
             self._reaches = {each: Reach(each, suite.recording, options.root) for each in mutants}
-        # The tests that verdicts rest on, with "" where the test is not known.
-        self.killers: set[str] = set()
+        self._tests = {mutant: self._tests_for(mutant) for mutant in mutants}
+        # Those that are known to pass the tests, which is sooner than their cause is.
+        self.survivors = {each for each in mutants if not self._tests[each] and not each.fault}
 
-    def priority(self, mutant: Mutant) -> tuple[int, int]:
-        """Likely mistakes come first, and of one kind those that few tests reach."""
-        rank = [GIVEN, *MISTAKES].index(mutant.kind)
-        return rank, 0 if mutant.fault else -len(self._unaffected(mutant))
-
-    def _unaffected(self, mutant: Mutant) -> frozenset[str]:
+    def _tests_for(self, mutant: Mutant) -> list[str]:
+        if mutant.fault or mutant.source.name in self._unused_files:
+            return []
         reach = self._reaches.get(mutant)
-        return reach.unaffected(self.suite.tests) if reach else frozenset()
+        return reach.affected(self.suite.tests) if reach else self.suite.tests
+
+    def needs_no_job(self, mutant: Mutant) -> bool:
+        """Whether the first run has already shown that no test calls its function."""
+        reach = None if mutant.fault else self._reaches.get(mutant)
+        return not self._tests[mutant] and not (reach and reach.is_seen)
+
+    def priority(self, mutant: Mutant) -> tuple[int, int, int]:
+        """Likely mistakes come first, unless their tests take several times as long as others'."""
+        tests = self._tests[mutant]
+        slowness = int(self.suite.seconds_for(tests) / LONG_SECONDS).bit_length()
+        return slowness, [GIVEN, *MISTAKES].index(mutant.kind), len(tests)
 
     def verdict(self, mutant: Mutant) -> Verdict:
         if fault := mutant.fault:
@@ -77,6 +92,7 @@ class Tester:
                 return ended
         except OutOfTime:
             return Verdict(mutant, "not-run", detail=OUT_OF_TIME)
+        self.survivors.add(mutant)
         if not (reach := self._reaches.get(mutant)):
             return Verdict(mutant, result, Explanation("unknown", _UNRECORDED))
         try:
@@ -84,7 +100,7 @@ class Tester:
         except OutOfTime:
             if self._options.quick:
                 return Verdict(mutant, "not-run", detail=OUT_OF_TIME)
-            return Verdict(mutant, result, Explanation("unknown", _UNEXPLAINED))
+            return Verdict(mutant, result, explain_in_no_time(reach))
         if self._ledger and verdict.explanation:
             try:
                 verdict = replace(verdict, on_ledger=self._explainer.on_ledger(reach, self._ledger))
@@ -103,22 +119,17 @@ class Tester:
 
     def _tested(self, mutant: Mutant) -> Verdict | None:
         """The verdict of the tests, or None if they pass."""
-        skipping = self._unaffected(mutant)
-        if skipping.issuperset(self.suite.tests):
+        if not (tests := self._tests[mutant]):
             return None
         reach = self._reaches.get(mutant)
-        first = reach.own_tests if reach else frozenset()
-        # Another order needs a run to vouch for it, which is not worth it among a few tests.
-        if len(self.suite.tests) - len(skipping) < _MIN_TESTS_TO_REORDER:
-            first = frozenset()
-        ran = self.suite.judge({mutant.source.name: mutant.content}, skipping, first)
+        likely = reach.own_tests if reach else frozenset()
+        ran = self.suite.judge({mutant.source.name: mutant.content}, tests, likely)
         if is_green(ran):
             return None
         report = ran.answer
         if report and not report.failed and not report.code:
             return Verdict(mutant, "survived", Explanation("unknown", "its tests are all skipped"))
         killer = next(iter(report.failed), "") if report else ""
-        self.killers.add(killer)
         if ran.timed_out:
             return Verdict(mutant, "timeout", detail=f"stopped after {self.suite.limit:.0f} s")
         if report is None:

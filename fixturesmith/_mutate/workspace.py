@@ -10,6 +10,8 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
+PROGRESS = "progress"
+
 
 class Workspace:
     """The paths inside one worker's folder."""
@@ -22,6 +24,8 @@ class Workspace:
         self.temporary = path / "tmp"
         # Shared by all workers: only the first test run uses it.
         self.markers = path.parent / "markers"
+        # Also shared: how many tests the recorded run has finished, and how many it has in all.
+        self.progress = path.parent / PROGRESS
         self.job = path / "job.pickle"
         self.answer = path / "answer.pickle"
         self.output = path / "output.txt"

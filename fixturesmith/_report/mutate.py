@@ -92,8 +92,15 @@ class LineReport:
     def __init__(self, rerun: Rerun) -> None:
         self._rerun = rerun
 
-    def entry(self, verdict: Verdict) -> Iterator[str]:
-        if verdict.is_provisional or not verdict.needs_action or not (why := verdict.explanation):
+    def survivor(self, mutant: Mutant) -> Iterator[str]:
+        yield from ()
+
+    def entries(self, verdicts: Sequence[Verdict]) -> Iterator[str]:
+        for verdict in verdicts:
+            yield from self._line(verdict)
+
+    def _line(self, verdict: Verdict) -> Iterator[str]:
+        if not verdict.needs_action or not (why := verdict.explanation):
             return
         mutant = verdict.mutant
         facts = [f"{_place(mutant)}: {why.cause}: {_change(mutant)}: {why.message}."]
@@ -119,26 +126,27 @@ class TextReport:
         self._rerun, self._quick = rerun, quick
         self._advised: dict[tuple[str, ...], Mutant] = {}
 
-    def entry(self, verdict: Verdict) -> Iterator[str]:
-        if verdict.is_provisional:
-            if verdict.needs_action and not self._quick:
-                yield _title(verdict.mutant, "survived")
-                yield from ("  Its cause takes a longer search, and follows after the others.", "")
-        elif not _is_unreached(verdict) and (lines := [*_entry(verdict, self._advised)]):
-            yield from (*lines, "")
+    def survivor(self, mutant: Mutant) -> Iterator[str]:
+        yield from (_title(mutant, "survived"), "  Its cause is being looked for.", "")
+
+    def entries(self, verdicts: Sequence[Verdict]) -> Iterator[str]:
+        """The mutants of a function that no test calls are reported together."""
+        groups: dict[object, list[Verdict]] = {}
+        for verdict in verdicts:
+            key = (
+                (verdict.mutant.source, verdict.explanation)
+                if _is_unreached(verdict)
+                else id(verdict)
+            )
+            groups.setdefault(key, []).append(verdict)
+        for first, *others in groups.values():
+            if others and first.explanation:
+                yield f"{_place(first.mutant)}: unreached: {counted(len(others) + 1, 'mutant')}"
+                yield from (f"  {first.explanation.message}", "")
+            elif lines := [*_entry(first, self._advised)]:
+                yield from (*lines, "")
 
     def ending(self, run: MutationRun) -> Iterator[str]:
-        # The mutants of a function that no test calls are reported together.
-        groups: dict[tuple[str, str], list[Verdict]] = {}
-        for verdict in filter(_is_unreached, run.verdicts):
-            message = verdict.explanation.message if verdict.explanation else ""
-            groups.setdefault((verdict.mutant.source.name, message), []).append(verdict)
-        for (_, message), group in groups.items():
-            if len(group) == 1:
-                yield from (*_entry(group[0], self._advised), "")
-            else:
-                count = counted(len(group), "mutant")
-                yield from (f"{_place(group[0].mutant)}: unreached: {count}", f"  {message}", "")
         yield from _ranking(run)
         yield _totals(run, self._quick)
         yield from _left_out(run)

@@ -30,6 +30,10 @@ def test_slow():
 """
 
 
+def outcomes(done):
+    return [line.split(": ")[1] for line in done.out.splitlines() if line.startswith("judge.py:")]
+
+
 @pytest.fixture
 def stalling(lab, tmp_path_factory):
     seen = tmp_path_factory.mktemp("outside") / "seen"
@@ -88,20 +92,64 @@ def test_a_test_that_reads_the_source_still_gets_its_calls_recorded(story):
 def test_a_long_search_waits_for_the_other_mutants(story, monkeypatch):
     monkeypatch.setattr("fixturesmith._mutate.causes.explain._BRIEF_TRIES", 80)
     story.write_mutants({"[:10]": "[0:10]", '"link_card"': '"comment_kind"'})
+    monkeypatch.setattr("fixturesmith._mutate.run.PATIENCE_SECONDS", 999)
     ask = ("mutate", "judge.py::card_days", "--mutants", "mutants.toml", "--tries", 81)
-    lines = story.project.run(*ask, "--jobs", 1, exits=1).out.splitlines()
-    outcomes = [line.split(": ")[1] for line in lines if line.startswith("judge.py:")]
-    assert outcomes == ["survived", "fixture", "no-difference-found"]
+    assert outcomes(story.project.run(*ask, "--jobs", 1, exits=1)) == [
+        "fixture",
+        "no-difference-found",
+    ]
 
 
 def test_a_survivor_with_slow_calls_is_named_first_and_explained_later(story, monkeypatch):
     monkeypatch.setattr("fixturesmith._mutate.causes.explain._BRIEF_TRIES", 80)
+    monkeypatch.setattr("fixturesmith._mutate.run.PATIENCE_SECONDS", 0)
     slow = "    [abs(n) for n in range(70_000)]\n    return len({"
     story.write(judge=story.project.read("judge.py").replace("    return len({", slow, 1))
     ask = ("mutate", "judge.py", "--replace", '"link_card"', '"comment_kind"')
-    lines = story.project.run(*ask, exits=1).out.splitlines()
-    outcomes = [line.split(": ")[1] for line in lines if line.startswith("judge.py:")]
-    assert outcomes == ["survived", "fixture"]
+    story.write(test_other="def test_other():\n    pass")
+    done = story.project.run(*ask, exits=1)
+    assert outcomes(done) == ["survived", "fixture"]
+    assert "To be quicker, name some, as in: -- test_judge.py\n" in done.err
+
+
+def test_slow_tests_are_run_in_stages_and_shared_among_the_workers(
+    lab, monkeypatch, tmp_path_factory
+):
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite.LONG_SECONDS", 0.1)
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite._MIN_STAGE_SECONDS", 0.03)
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite._STARTUPS_PER_SHARE", 0)
+    log = tmp_path_factory.mktemp("outside") / "log"
+    lab.write(
+        judge="def f():\n    return [1, 2, 3]\ndef g():\n    return 4\ndef idle():\n    return 5",
+        test_judge=f"""
+        import os, time, pytest, judge
+
+        @pytest.mark.parametrize("n", range(4))
+        def test_slow(n):
+            open({str(log)!r}, "a").write(f"{{judge.f()}} {{os.getpid()}}\\n")
+            time.sleep(0.05)
+            assert n < 3 or judge.f()[1] == 2
+
+        def test_quick():
+            assert judge.f()[0] == 1 and judge.g()
+        """,
+    )
+    lab.write_mutants({"1": "7", "2": "8", "3": "9", "4": "6", "5": "0"})
+    done = lab.project.run("mutate", "judge.py", "--mutants", "mutants.toml", "--jobs", 2, exits=1)
+    places = [line.split(": ")[0] for line in done.out.splitlines() if line.startswith("judge")]
+    assert places == ["judge.py:6", "judge.py:4", "judge.py:2"]  # by the cost of their tests
+    assert "2 killed, 3 survived" in done.out
+    assert "[7, 2, 3]" not in log.read_text()
+    runs = [line for line in log.read_text().splitlines() if line.startswith("[1, 2, 9]")]
+    assert len(runs) == 4
+    assert len(set(runs)) > 1
+
+
+def test_with_seconds_a_test_that_passes_only_once_kills_nothing(story, tmp_path_factory):
+    once = str(tmp_path_factory.mktemp("outside") / "once")
+    story.write(test_judge=f"import judge, os\ndef test_once():\n    os.mkdir({once!r})")
+    ask = ("judge.py", "--replace", "def card_days", "def days", "--seconds", 99)
+    assert story.error(*ask)["code"] == "tests-red"
 
 
 def test_a_clock_reading_that_only_real_rows_show_does_not_hide_the_cause(lab):

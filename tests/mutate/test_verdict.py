@@ -45,6 +45,21 @@ def test_cant_judge(story, test, code, words):
 
 
 @pytest.mark.usefixtures("untraced")
+def test_failing_tests_can_be_left_out(story):
+    red = (
+        "import judge\ndef test_red():\n    assert judge.card_days([{'comment_kind': 1, 'ts': ''}])"
+    )
+    story.write(test_a=red, test_broken="import nowhere")
+    ask = ("judge.py", "--replace", '"link_card"', '"comment_kind"', "--tries", 100)
+    assert "pass --skip-failing" in story.error(*ask)["message"]
+    result = story.project.run("mutate", *ask, "--skip-failing", "--json", exits=1).json
+    assert result["notes"] == ["Left out 2 failing tests: test_broken.py, test_a.py::test_red."]
+    (mutant,) = result["mutants"]
+    assert (mutant["cause"], mutant["test"]["file"]) == ("fixture", "test_judge.py")
+    assert "--skip-failing" in mutant["rerun"]
+
+
+@pytest.mark.usefixtures("untraced")
 def test_trouble_with_pytest_itself(story):
     assert "unrecognized arguments: --wrong" in story.error(*KILLED, "--", "--wrong")["message"]
     story.write(test_judge="import time\ntime.sleep(60)")

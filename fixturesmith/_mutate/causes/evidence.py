@@ -46,7 +46,7 @@ def explain_added_rows(reach: Reach, replayed: Replayed, witness: AddedRows) -> 
     )
     if others := len(replayed.problems) + replayed.skipped:
         message += f" ({counted(others, 'other call')} not replayed)"
-    if not reach.line_ran and not reach.unwatched:
+    if reach.is_unreached:
         message += f" (no test reaches line {reach.site.line})"
     whole = call_with_rows(call, witness, reach.root)
     if whole or witness.alone:

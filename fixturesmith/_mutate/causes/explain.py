@@ -83,6 +83,7 @@ class Explainer:
         )
 
     def _job(self, reach: Reach, tries: int) -> ReplayJob:
+        self._workers.require_time()  # for a large file, even making the job is slow
         mutant = reach.mutant
         words = words_in(mutant.source.tree)
         return ReplayJob(
@@ -127,7 +128,8 @@ class Explainer:
         function = source.function_at(reach.mutant.start)
         with tempfile.TemporaryDirectory() as folder:
             marked = with_markers(source, filter(None, [function]), Path(folder, "ran"))
-            self._suite.run({source.name: marked}, reach.unaffected(self._suite.tests))
+            tests = self._suite.tests
+            self._suite.run({source.name: marked}, frozenset(tests) - {*reach.affected(tests)})
             return any(Path(folder).iterdir())
 
     def _with_differences(self, reach: Reach, replayed: Replayed) -> Explanation:
@@ -167,10 +169,20 @@ def _unknown(reason: str) -> Explanation:
     return Explanation("unknown", reason)
 
 
+def _line_unreached(reach: Reach) -> Explanation:
+    site = reach.site
+    return Explanation("unreached", f"no test reaches line {site.line} of {site.function}")
+
+
+def explain_in_no_time(reach: Reach) -> Explanation:
+    if reach.is_unreached:
+        return _line_unreached(reach)
+    return _unknown("the time ran out before its cause was found. Rerun it alone")
+
+
 def _nothing_found(reach: Reach, replayed: Replayed) -> Explanation:
-    if not reach.line_ran and not reach.unwatched:
-        site = reach.site
-        return Explanation("unreached", f"no test reaches line {site.line} of {site.function}")
+    if reach.is_unreached:
+        return _line_unreached(reach)
     for number, problem in replayed.problems.items():
         call = reach.recording.calls[number]
         test = read_call_site(call, reach.root)

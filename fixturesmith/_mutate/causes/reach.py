@@ -52,7 +52,7 @@ class Reach:
     def _touches(self, lines: set[Place]) -> bool:
         return self._places is None or not self._places.isdisjoint(lines)
 
-    @property
+    @cached_property
     def is_seen(self) -> bool:
         """Whether any of that code was seen to run."""
         return any(map(self._touches, self.recording.lines.values()))
@@ -66,6 +66,11 @@ class Reach:
         place = (self.mutant.source.name, self.site.line)
         return self.site.on_import or any(place in ran for ran in self.recording.lines.values())
 
+    @property
+    def is_unreached(self) -> bool:
+        """Whether it is certain that no test runs the changed statement."""
+        return not self.line_ran and not self.unwatched
+
     @cached_property
     def unwatched(self) -> dict[str, str]:
         """The tests that may run the changed code where calls can't be recorded, and how."""
@@ -77,15 +82,15 @@ class Reach:
                 found[test] = seen.unwatched.get(test, "from another copy of its file")
         return found
 
-    def unaffected(self, tests: list[str]) -> frozenset[str]:
-        """The tests that the mutant can't affect."""
+    def affected(self, tests: list[str]) -> list[str]:
+        """Those of the tests that the mutant may affect."""
         seen = self.recording
-        is_shared = self._touches(seen.lines[SHARED] | seen.remembered) or SHARED in self.unwatched
+        is_shared = self._touches(seen.lines[SHARED]) or self._touches(seen.remembered)
         # A process that a shared fixture started may answer later tests from a cache.
         is_served = SHARED in seen.unwatched and self.is_seen_elsewhere
-        if self.site.on_import or is_shared or is_served:
-            return frozenset()
-        return frozenset(test for test in tests if not self._is_reached_by(test))
+        if self.site.on_import or is_shared or is_served or SHARED in self.unwatched:
+            return tests
+        return list(filter(self._is_reached_by, tests))
 
     def _is_reached_by(self, test: str) -> bool:
         ran = self.recording.lines.get(test, set())
@@ -99,12 +104,12 @@ class Reach:
     @cached_property
     def direct(self) -> frozenset[int]:
         """The calls during which the changed code runs, and those that use their results."""
-        calls = self.recording.calls
+        calls = self.recording.calls if self.is_seen else []
         running = {number for number, call in enumerate(calls) if self._runs(call)}
         return frozenset(
             number
             for number, call in enumerate(calls)
-            if not _only_prepares(call) and not running.isdisjoint({number, *call.needs})
+            if self._is_evidence(call) and not running.isdisjoint({number, *call.needs})
         )
 
     @property
@@ -122,7 +127,7 @@ class Reach:
         """The direct calls, and any others that may use what the changed code left behind."""
         if self._touches(self.recording.loose | self.recording.remembered):
             calls = enumerate(self.recording.calls)
-            return tuple(number for number, call in calls if not _only_prepares(call))
+            return tuple(number for number, call in calls if self._is_evidence(call))
         return tuple(sorted(self.direct))
 
     def _runs(self, call: Call) -> bool:
@@ -130,6 +135,6 @@ class Reach:
         is_lazy = call.result and UNREAD in call.result.values()
         return self._touches(self.recording.lines[call.test] if is_lazy else call.lines)
 
-
-def _only_prepares(call: Call) -> bool:
-    return call.passed_on and call.result == {WHOLE: None}
+    def _is_evidence(self, call: Call) -> bool:
+        only_prepares = call.passed_on and call.result == {WHOLE: None}
+        return not only_prepares and call.test not in self.recording.failed

@@ -74,9 +74,9 @@ class Patches:
         ]
         assigned = (each for library in self._libraries for each in self._fakes_in(library))
         yield from {(id(each.owner), each.name): each for each in (*assigned, *self._made)}.values()
-        modules = dict(sys.modules)
-        if any(issubclass(kind, mock.NonCallableMock) for kind in set(map(type, modules.values()))):
-            fakes = {name: module for name, module in modules.items() if is_mock(module)}
+        kinds = set(map(type, [*sys.modules.values()]))
+        if any(issubclass(kind, mock.NonCallableMock) for kind in kinds):
+            fakes = {name: module for name, module in [*sys.modules.items()] if is_mock(module)}
             yield ChangedAttribute(sys, "modules", fakes, tuple(fakes))
 
     def _fakes_in(self, library: ModuleType) -> list[ChangedAttribute]:

@@ -1,9 +1,11 @@
 """The constants and variables of the project's modules and classes, and how they have changed."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
+from itertools import compress
+from operator import is_not
 from types import ModuleType
 from typing import Any
 from unittest import mock
@@ -29,10 +31,13 @@ class State:
     """Remembers each module as it was just after its import."""
 
     def __init__(self) -> None:
-        self._first: dict[Any, dict[str, tuple[Any, Any]]] = {}
+        self._first: dict[Any, dict[str, Any]] = {}
+        # For each list, dict or set among those values, a copy of what it held.
+        self._contents: dict[Any, dict[str, Any]] = {}
+        self._caches: list[Any] = []
 
     def owns(self, owner: Any) -> bool:
-        return any(owner is each for each in self._first)
+        return isinstance(owner, ModuleType | type) and owner in self._first
 
     def holder_of(self, value: Any) -> ChangedAttribute | None:
         """The module or class attribute that holds an object."""
@@ -54,32 +59,34 @@ class State:
             and not issubclass(value, Enum)
         ]
         for owner in (module, *classes):
-            self._first[owner] = {
-                name: (_MISSING if is_foreign(value) else value, _contents(value))
-                for name, value in vars(owner).items()
-                if not name.startswith(("__", "_abc_"))
+            held = {n: v for n, v in vars(owner).items() if not n.startswith(("__", "_abc_"))}
+            self._first[owner] = {n: _MISSING if is_foreign(v) else v for n, v in held.items()}
+            self._contents[owner] = {
+                name: _contents(value)
+                for name, value in held.items()
+                if issubclass(type(value), dict | list | set)
             }
+            self._caches += [v for v in held.values() if type(v).__name__ == "_lru_cache_wrapper"]
 
     def changes(self) -> Iterator[ChangedAttribute]:
         for owner, first in [*self._first.items()]:
-            now = vars(owner)
-            for name, (value, contents) in first.items():
-                current = now.get(name, value)
-                if current is not value:
-                    yield ChangedAttribute(owner, name, current)
-                elif contents is not None and not _equal(value, contents):
+            now, values = vars(owner), first.values()
+            # This runs twice for every call of a test, so the loop over all names is left to C.
+            for name in compress(first, map(is_not, map(now.get, first, values), values)):
+                yield ChangedAttribute(owner, name, now[name])
+            for name, contents in self._contents[owner].items():
+                value = first[name]
+                if now.get(name) is value and not _equal(value, contents):
                     yield _change_inside(owner, name, value, contents)
 
     def restore(self) -> None:
         for change in [*self.changes()]:
-            value, contents = self._first[change.owner][change.name]
+            value = self._first[change.owner][change.name]
             setattr(change.owner, change.name, value)
-            if contents is not None:
+            if (contents := self._contents[change.owner].get(change.name)) is not None:
                 _refill(value, _contents(contents))
-        for owner, first in self._first.items():
-            for name in first:
-                if type(vars(owner).get(name)).__name__ == "_lru_cache_wrapper":
-                    getattr(owner, name).cache_clear()
+        for cache in self._caches:
+            cache.cache_clear()
 
 
 def apply(owner: Any, name: str, value: Any, keys: tuple[Any, ...]) -> None:
@@ -108,8 +115,6 @@ def applied(owner: Any, name: str, value: Any, keys: tuple[Any, ...]) -> Iterato
 
 
 def _contents(value: Any) -> Any:
-    if not issubclass(type(value), dict | list | set):
-        return None
     if isinstance(value, dict):
         return fresh(dict(value))
     return set(value) if isinstance(value, set) else fresh(list(value))
@@ -124,9 +129,10 @@ def _refill(container: Any, contents: Any) -> None:
 
 
 def _equal(a: Any, b: Any) -> bool:
-    with suppress(Exception):  # an array has no single truth value
+    try:
         return a is b or bool(a == b)
-    return False
+    except Exception:  # an array has no single truth value
+        return False
 
 
 def _change_inside(owner: Any, name: str, value: Any, contents: Any) -> ChangedAttribute:

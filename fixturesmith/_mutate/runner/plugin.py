@@ -5,8 +5,9 @@ import os
 import sys
 from collections.abc import Generator
 from contextlib import nullcontext
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pytest
 
@@ -34,8 +35,11 @@ def run_tests(job: TestJob, workspace: Workspace) -> TestReport:
     sys.path.insert(0, os.getcwd())  # noqa: PTH109 - as `python -m pytest` does
     sys.argv = ["pytest", *job.arguments]
     recorder = CallRecorder(workspace, job.record) if job.record else None
-    plugin = _Plugin(job, recorder)
-    with recorder.installed() if recorder else nullcontext():
+    with (
+        workspace.progress.open("wb", buffering=0) if recorder else BytesIO() as progress,
+        recorder.installed() if recorder else nullcontext(),
+    ):
+        plugin = _Plugin(job, recorder, progress)
         plugin.report.code = int(pytest.main(list(job.arguments), plugins=[plugin]))
     plugin.report.recording = recorder.finish() if recorder else None
     plugin.report.libraries = tuple(name for name in _SLOW_LIBRARIES if name in sys.modules)
@@ -50,9 +54,11 @@ def _is_own(module: str) -> bool:
 class _Plugin:
     """Fills in a TestReport."""
 
-    def __init__(self, job: TestJob, recorder: CallRecorder | None) -> None:
+    def __init__(self, job: TestJob, recorder: CallRecorder | None, progress: BinaryIO) -> None:
         self._job = job
         self._recorder = recorder
+        self._progress = progress
+        self._total = 0
         self.report = TestReport()
 
     @pytest.hookimpl(wrapper=True)
@@ -80,6 +86,11 @@ class _Plugin:
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         items[:] = [item for item in items if item.nodeid not in self._job.deselect]
         items.sort(key=lambda item: item.nodeid not in self._job.first)
+        self._total = len(items)
+
+    def pytest_runtest_logfinish(self) -> None:
+        self._progress.seek(0)
+        self._progress.write(f"{len(self.report.seconds)} {self._total}\n".encode())
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
@@ -100,6 +111,8 @@ class _Plugin:
             self.report.failed[report.nodeid] = _error_line(report)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        seconds = self.report.seconds
+        seconds[report.nodeid] = seconds.get(report.nodeid, 0) + report.duration
         # A test with subtests passes several times in a row.
         is_repeat = report.nodeid in self.report.passed[-1:]
         if report.failed:

@@ -45,6 +45,8 @@ def serve(workspace: Workspace, *, fork: bool) -> None:
             os.write(sys.stdout.fileno(), f"{'timeout' if code is None else code}\n".encode())
     remove_tree(workspace.path)
     remove_tree(workspace.markers)
+    with suppress(OSError):
+        workspace.progress.unlink()
     with suppress(OSError):  # the last one out removes the folder of the whole run
         workspace.path.parent.rmdir()
 

@@ -1,7 +1,9 @@
 """The user's tests: proving that their verdict can be trusted, and getting it for a mutant."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import accumulate
 from math import inf
 
 from fixturesmith._core.errors import Error
@@ -16,6 +18,14 @@ Tests = frozenset[str]
 NONE: Tests = frozenset()
 _CONTROL = b'raise RuntimeError("this is the control mutant")\n'
 _NO_TESTS_COLLECTED = 5
+# Tests that take longer than this for one mutant are run in stages.
+LONG_SECONDS = 6
+_MIN_STAGE_SECONDS = 2
+_FIRST_STAGE_SHARE = 0.1
+# A worker's share is worth a start of pytest only if it takes this many times as long.
+_STARTUPS_PER_SHARE = 2
+# Another order needs a run to vouch for it, which is not worth it among a few tests.
+_MIN_TESTS_TO_REORDER = 10
 
 
 class Suite:
@@ -27,18 +37,25 @@ class Suite:
         mutants: Sequence[Mutant],
         arguments: Sequence[str],
         limit: float | None,
+        *,
+        skip_failing: bool,
     ) -> None:
         """Run the tests unchanged, and raise unless they are green."""
         self._workers = workers
         self._sources = list(dict.fromkeys(mutant.source for mutant in mutants))
         self._originals = {each.name: each.text.encode(each.encoding) for each in self._sources}
         # Whether the unchanged tests pass without some, and with some others first.
-        self._is_green: dict[tuple[Tests, Tests], bool] = {(NONE, NONE): True}
-        self._as_given = TestJob(tuple(arguments))
+        self._is_green: dict[tuple[Tests, Tests], bool] = {}
+        # The tests that have killed a mutant.
+        self._killers: Tests = NONE
+        # With `skip_failing`, the tests and the files that are left out.
+        self.failing: list[str] = []
+        self._as_given = TestJob(tuple(arguments), stop_early=True)
         # Rewriting asserts is slow, and only serves messages that are not shown.
-        self._job = TestJob(("--assert=plain", *arguments))
-        first = self._first_run(self._marked(mutants), limit or inf)
+        self._job = TestJob(("--assert=plain", *arguments), stop_early=True)
+        first = self._first_run(self._marked(mutants), limit or inf, skip_failing)
         self.tests: list[str] = first.answer.passed
+        self._seconds: dict[str, float] = first.answer.seconds
         self.recording: Recording | None = first.answer.recording
         self.limit = limit or 10 + 5 * first.seconds
         self._job = replace(self._job, preload=first.answer.libraries)
@@ -51,10 +68,15 @@ class Suite:
             files[source.name] = with_markers(source, filter(None, around), prefix)
         return files
 
-    def _first_run(self, marked: Mapping[str, bytes], limit: float) -> JobResult:
+    def _first_run(self, marked: Mapping[str, bytes], limit: float, skip: bool) -> JobResult:
         """The most telling run that is green. A rare test notices that its code is rewritten."""
         recording_job = replace(self._job, record=self._originals)
+        if skip:
+            arguments = (*self._job.arguments, "--maxfail=0", "--continue-on-collection-errors")
+            recording_job = replace(recording_job, arguments=arguments, stop_early=False)
         result = self._workers.run(recording_job, limit, marked)
+        if skip and result.answer:
+            self._leave_out_failing(result.answer)
         if is_green(result):
             return result
         plain = result if result.timed_out else self._workers.run(self._as_given, limit)
@@ -65,6 +87,18 @@ class Suite:
             return plain
         result.answer.recording.untraced.update(result.answer.recording.unwatched)
         return result
+
+    def _leave_out_failing(self, report: TestReport) -> None:
+        """Make the report, and every later run, as if the tests that failed were not there."""
+        failing = frozenset(report.failed)
+        passed = [test for test in report.passed if test not in failing]
+        if not (failing and passed and report.recording):
+            return
+        self.failing = list(report.failed)
+        self._job = replace(self._job, deselect=failing, ignore=failing)
+        self._as_given = replace(self._as_given, deselect=failing, ignore=failing)
+        report.code, report.passed, report.failed = 0, passed, {}
+        report.recording.leave_out(failing)
 
     def unused_files(self, *, quick: bool) -> set[str]:
         """The mutated files that no test loads. Raises if the tests may load another copy."""
@@ -87,49 +121,98 @@ class Suite:
         ran = self.recording.lines if self.recording else {}
         users = [test for test in self.tests if any(f == source.name for f, _ in ran.get(test, ()))]
         files = {source.name: _CONTROL}
-        if users and not is_green(result := self.judge(files, frozenset(self.tests) - {users[0]})):
+        quickest = sorted(users, key=self._seconds.__getitem__)[:1]
+        if quickest and not is_green(result := self._judge(files, quickest)):
             return result
         return self.run(files)
+
+    def seconds_for(self, tests: Iterable[str]) -> float:
+        """How long they took in the first run."""
+        return sum(self._seconds[test] for test in tests)
 
     def run(
         self, files: Mapping[str, bytes], skipping: Tests = NONE, first: Tests = NONE
     ) -> JobResult:
-        job = replace(self._without(self._job, skipping), stop_early=True, first=first)
+        needed = {_file_of(test) for test in self.tests if test not in skipping}
+        ignore = self._job.ignore | (set(map(_file_of, skipping)) - needed)
+        job = replace(self._job, deselect=self._job.deselect | skipping, ignore=ignore, first=first)
         return self._workers.run(job, self.limit, files)
 
-    def _without(self, job: TestJob, skipping: Tests) -> TestJob:
-        needed = {_file_of(test) for test in self.tests if test not in skipping}
-        return replace(job, deselect=skipping, ignore=frozenset(map(_file_of, skipping)) - needed)
-
     def record(self, files: Mapping[str, bytes]) -> Recording | None:
-        job = replace(self._job, record={**self._originals, **files})
+        job = replace(self._job, record={**self._originals, **files}, stop_early=False)
         result = self._workers.run(job, self.limit, files)
         return result.answer.recording if result.answer else None
 
-    def judge(self, files: Mapping[str, bytes], skipping: Tests, first: Tests = NONE) -> JobResult:
-        """Run a mutant without the tests that don't reach it, unless the others rely on those.
+    def judge(self, files: Mapping[str, bytes], tests: Sequence[str], likely: Tests) -> JobResult:
+        """Run a mutant with the tests that reach it, those that are `likely` to kill it first.
 
-        The tests in `first` are the likeliest to kill it.
+        Of slow tests, the likeliest and quickest are tried alone, since they kill most mutants.
+        All workers then share the rest, so that one survivor is known before the next is begun.
         """
+        total = self.seconds_for(tests)
+        if total < LONG_SECONDS:
+            return self._judge(files, tests, likely)
+
+        def rank(test: str) -> tuple[bool, bool, float]:
+            return test not in self._killers, test not in likely, self._seconds[test]
+
+        ranked = sorted(tests, key=rank)
+        budget = max(_MIN_STAGE_SECONDS, _FIRST_STAGE_SHARE * total)
+        ends = accumulate(self._seconds[test] for test in ranked)
+        quick = ranked[: max(1, sum(end <= budget for end in ends))]
+        result = self._judge(files, quick, self._killers | likely)
+        if is_green(result):
+            rest = [test for test in tests if test not in quick]
+            startup = result.seconds - sum(result.answer.seconds.values())
+            shares = self._shares(rest, max(_MIN_STAGE_SECONDS, _STARTUPS_PER_SHARE * startup))
+            results = self._workers.map(partial(self._judge, files), shares)
+            result = next((each for each in results if not is_green(each)), result)
+        if result.answer:
+            self._killers |= result.answer.failed.keys()
+        return result
+
+    def _shares(self, tests: Sequence[str], shortest: float) -> list[list[str]]:
+        """Stretches of the tests that take equally long, at most one for each worker."""
+        total = self.seconds_for(tests)
+        count = max(1, min(self._workers.count, int(total / shortest)))
+        shares: list[list[str]] = []
+        elapsed = 0.0
+        for test in tests:
+            if len(shares) < count and elapsed >= total * len(shares) / count:
+                shares.append([])
+            shares[-1].append(test)
+            elapsed += self._seconds[test]
+        return shares
+
+    def _judge(
+        self, files: Mapping[str, bytes], tests: Sequence[str], first: Tests = NONE
+    ) -> JobResult:
+        """Run a mutant with just these tests, unless they rely on the others."""
+        everything = frozenset(self.tests)
+        skipping = everything.difference(tests)
+        first = first - skipping if len(tests) >= _MIN_TESTS_TO_REORDER else NONE
         result = self.run(files, skipping, first)
-        if is_green(result) or not (skipping or first):
+        # A run with a deadline may never get to the closing run, which vouches for all the tests.
+        is_vouched_for = not (skipping or first) and self._workers.deadline == inf
+        if is_green(result) or is_vouched_for:
             return result
         report: TestReport | None = result.answer
-        if report and report.failed and report.failed.keys() <= set(self.tests):
+        if report and report.failed and report.failed.keys() <= everything:
             # The tests after the one that failed have no bearing on it.
-            skipping = frozenset(self.tests) - {*report.passed, *report.failed}
+            skipping = everything - {*report.passed, *report.failed}
         selection = skipping, first - skipping
         if selection not in self._is_green:
             self._is_green[selection] = is_green(self.run({}, *selection))
-        return result if self._is_green[selection] else self.run(files)
+        if self._is_green[selection]:
+            return result
+        if self._workers.deadline < inf and not self._is_green.get((NONE, NONE)):
+            self.confirm_green()
+        return self.run(files)
 
-    def confirm_green(self, killers: Collection[str] | None) -> None:
+    def confirm_green(self) -> None:
         """Raise if the tests have gone red by themselves, as one that passes only once does."""
-        if killers is not None and set(killers) <= set(self.tests):
-            job = self._without(self._as_given, frozenset(self.tests) - set(killers))
-            if not killers or is_green(self._workers.run(job, self.limit)):
-                return
         _require_green(self._workers.run(self._as_given, self.limit), "when run again at the end")
+        self._is_green[NONE, NONE] = True
 
 
 def _file_of(test: str) -> str:
@@ -150,9 +233,11 @@ def _require_green(result: JobResult, when: str) -> None:
         raise Error("tests-hang", f"can't judge: the tests time out {when}. See --timeout.")
     if report and report.failed:
         name, error = next(iter(report.failed.items()))
-        others = f" So do {listed([*report.failed][1:], 3)}." if len(report.failed) > 1 else ""
-        problem = f"{name} fails {when}, in a copy of the project: {error}.{others}"
-        raise Error("tests-red", f"can't judge: {problem} A red test kills nothing.")
+        problem = (
+            f"{name} fails {when}, in a copy of the project: {error}. A red test kills nothing"
+        )
+        advice = "mend it, name other tests after `--`, or pass --skip-failing"
+        raise Error("tests-red", f"can't judge: {problem}: {advice}.")
     if report and report.code in (0, _NO_TESTS_COLLECTED):
         problem = f"no test ran {when}: none was found, or all were skipped."
         raise Error("no-tests", f"can't judge: {problem} Name the tests after `--`.")

@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from math import inf
@@ -21,7 +21,7 @@ from fixturesmith._mutants.source import PythonFile
 from fixturesmith._mutate.messages import ReplayJob, TestJob
 from fixturesmith._mutate.runner.copy import Copy
 from fixturesmith._mutate.runner.environment import environment_for, moved_text
-from fixturesmith._mutate.workspace import Workspace, remove_tree
+from fixturesmith._mutate.workspace import PROGRESS, Workspace, remove_tree
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -52,7 +52,6 @@ class _Worker:
         self._root = root
         self._copy = Copy(root, self._workspace.project, folder.parent)
         self.locked = self._copy.locked
-        self.is_usable = True
         self._workspace.temporary.mkdir()
         # Forking saves each job the start of Python and pytest, but is only safe on Linux.
         forks = sys.platform == "linux" and not os.environ.get("FIXTURESMITH_NO_FORK")
@@ -94,10 +93,9 @@ class _Worker:
         output = workspace.output.read_text("utf-8", "replace").replace(
             f"{workspace.project}{os.sep}", ""
         )
-        self.is_usable = self._cleaned_up()
         return JobResult(answer, reply == b"timeout", output, seconds)
 
-    def _cleaned_up(self) -> bool:
+    def clean_up(self) -> bool:
         """Whether the copy could be put back. On Windows, a file that is still open can't be."""
         for pause in _PAUSES:
             time.sleep(pause)
@@ -125,7 +123,9 @@ class Workers:
         self, root: Path, scratch: Path, sources: Sequence[PythonFile], count: int
     ) -> None:
         self._root, self._scratch, self._sources = root, scratch, sources
-        self._threads = ThreadPoolExecutor(count)
+        self.count = count
+        # A task waits for its parts, so those can't queue behind other tasks.
+        self._tasks, self._parts = ThreadPoolExecutor(count), ThreadPoolExecutor(count)
         self._all: list[_Worker] = []
         self._idle: LifoQueue[_Worker | None] = LifoQueue()
         self._starting = threading.Lock()
@@ -143,16 +143,28 @@ class Workers:
         """Run a job for at most `limit` seconds, with these files in place of the project's."""
         worker = self._idle.get()
         try:
-            if time.monotonic() >= self.deadline:
-                raise OutOfTime
+            self.require_time()
             worker = worker or self._start()
             left = self.deadline - time.monotonic()
             result = worker.run(job, files or {}, min(limit, left))
             if result.timed_out and left < limit:
                 raise OutOfTime
+            if not worker.clean_up():
+                worker = None
             return result
         finally:
-            self._idle.put(worker if worker and worker.is_usable else None)
+            self._idle.put(worker)
+
+    def require_time(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise OutOfTime
+
+    def tests_done(self) -> tuple[int, int]:
+        """How many tests the recorded run has finished, and of how many."""
+        with suppress(OSError, ValueError):
+            done, total = (self._scratch / PROGRESS).read_bytes().split()
+            return int(done), int(total)
+        return 0, 0
 
     def _start(self) -> _Worker:
         with self._starting:
@@ -167,16 +179,23 @@ class Workers:
         """The project's files that could not be copied."""
         return sorted({name.as_posix() for worker in self._all for name in worker.locked})
 
+    def submit(self, task: Callable[..., R], *arguments: Any) -> Future[R]:
+        return self._tasks.submit(task, *arguments)
+
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        return self._threads.map(work, items)
+        """Do the parts of one task side by side, after those of the tasks that asked before."""
+        return self._parts.map(work, items)
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self.deadline = -inf
+        for threads in (self._tasks, self._parts):
+            threads.shutdown(wait=False, cancel_futures=True)
         with self._starting:
             self._closed = True
         for worker in self._all:
             worker.stop()
-        self._threads.shutdown()
+        self._parts.shutdown()
+        self._tasks.shutdown()
         for worker in self._all:
             worker.close()
 
