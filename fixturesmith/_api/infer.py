@@ -8,6 +8,7 @@ from fixturesmith._api.read import Rows, ledger_of, warn_of_broken_lines
 from fixturesmith._api.shape import Shape, public_shape
 from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import load_settings
+from fixturesmith._core.words import type_of
 from fixturesmith._ledger.ledger import Ledger, RowsLedger
 from fixturesmith._rules.frames import is_frame, rows_of_frame
 from fixturesmith._sample.learn import learn
@@ -28,8 +29,8 @@ def infer(source: "str | PathLike[str] | Iterable[Mapping[str, Any]] | DataFrame
             warn_of_broken_lines(opened.learned.ledger)
         return public_shape(opened.shape)
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
-        kind = type(source).__name__
-        raise Error("bad-argument", f"infer takes a path, rows or a DataFrame, not a {kind}.")
+        problem = f"infer takes a path, rows or a DataFrame, not {type_of(source)}."
+        raise Error("bad-argument", problem)
     ledger: Ledger
     if isinstance(source, Rows):
         ledger = ledger_of(source)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from fixturesmith._api.shape import Shape, model_of
 from fixturesmith._core.errors import Error
 from fixturesmith._core.settings import Settings
+from fixturesmith._core.words import type_of
 from fixturesmith._rules.loading import rule_pair
 from fixturesmith._rules.rule import hints_for
 from fixturesmith._search.fixture import fixture_rows
@@ -57,7 +58,7 @@ def source_of(
     if not isinstance(source, str | PathLike):
         raise Error(
             "bad-argument",
-            f"Expected a Shape or the path of a shape file or ledger, not a "
-            f"{type(source).__name__}. `fixturesmith.infer` makes a Shape from rows.",
+            f"Expected a Shape or the path of a shape file or ledger, not {type_of(source)}. "
+            "`fixturesmith.infer` makes a Shape from rows.",
         )
     return open_source(source, {"no_mask": no_mask, "mentioned": mentioned})

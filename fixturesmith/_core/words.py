@@ -15,6 +15,12 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {inflected(count, noun, plural)}"
 
 
+def type_of(value: object) -> str:
+    """`an int`, `a list`."""
+    name = type(value).__name__
+    return f"an {name}" if name.lower().startswith(("a", "e", "i", "o")) else f"a {name}"
+
+
 def listed(items: Iterable[str], most: int = 6, width: int | None = None) -> str:
     """`a, b, c and 9 more`. With a `width`, only the names that fit in it, but at least one."""
     names = list(items)

@@ -10,6 +10,7 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row, fresh, same, to_json
+from fixturesmith._core.words import type_of
 from fixturesmith._edit.constraints import (
     ABSENT,
     PRESENT,
@@ -55,7 +56,7 @@ def _check_types(constraints: RowConstraints) -> None:
         values += values_inside(path, wanted)
     for path, value in values:
         if type(value) not in TYPE_NAMES and not isinstance(value, Presence):
-            problem = f"{path} takes a value as the ledger writes it, not a {type(value).__name__}."
+            problem = f"{path} takes a value as the ledger writes it, not {type_of(value)}."
             raise Error("bad-argument", problem)
 
 

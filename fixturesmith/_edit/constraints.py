@@ -7,6 +7,7 @@ from typing import Any
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.rows import to_json
+from fixturesmith._core.words import type_of
 from fixturesmith._shape.model import Shape, field_path
 
 RowConstraints = Mapping[str, Any]
@@ -28,8 +29,8 @@ ABSENT = Presence.ABSENT
 
 def as_mapping(constraints: object) -> RowConstraints:
     if not isinstance(constraints, Mapping):
-        kind = type(constraints).__name__
-        raise Error("bad-argument", f"A row is described by a mapping of fields, not by a {kind}.")
+        problem = f"A row is described by a mapping of fields, not by {type_of(constraints)}."
+        raise Error("bad-argument", problem)
     return constraints
 
 

@@ -10,7 +10,7 @@ from hypothesis.errors import InvalidArgument
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, fresh
-from fixturesmith._core.words import counted
+from fixturesmith._core.words import counted, type_of
 from fixturesmith._edit.constraints import ABSENT, PRESENT, checked_constraints
 from fixturesmith._edit.edited_row import EditedRow, in_order
 from fixturesmith._edit.requested import given_fields
@@ -41,7 +41,7 @@ class ShapeStrategies:
         self._labeller = Labeller(shape)
         self._filter = TemplateFilter(self._index, self._labeller, realism)
         if not isinstance(where, Mapping | None):
-            problem = f"where is a mapping of fields to values, not a {type(where).__name__}."
+            problem = f"where is a mapping of fields to values, not {type_of(where)}."
             raise Error("bad-argument", problem)
         constraints = {}
         # The part of `where` that is strategies, and the rest.

@@ -191,3 +191,10 @@ def test_a_ledger_refuses_given_values_that_break_it(project, posts):
     with pytest.raises(Error, match="not by a list"):
         posts.ledger([{}, {}])
     assert len(allowing(project, "id repeats").ledger({"id": "x"}, {"id": "x"})) == 2
+
+
+def test_an_error_names_a_wrong_type_with_its_article():
+    shape = fixturesmith.infer([{"a": 1}])
+    for wrong, named in ((12, "an int"), ([], "a list")):
+        with pytest.raises(fixturesmith.Error, match=f"not by {named}"):
+            shape.ledger(wrong)
