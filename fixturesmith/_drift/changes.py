@@ -33,6 +33,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Drift:
+    """A ledger compared with its committed shape."""
+
     ledger: Ledger
     # The committed shape, and its file.
     shape: Shape

@@ -14,6 +14,8 @@ _SAMPLE_SIZE = 5_000
 
 
 class Distinct:
+    """The values of a key with their repeats; past `limit`, a share of them chosen by hash."""
+
     def __init__(self, limit: int) -> None:
         self.limit = limit
         # The first row of each value, shelved by the bit length of its hash. The last shelf holds

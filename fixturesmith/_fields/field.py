@@ -16,6 +16,8 @@ _MAX_EXACT = 10**60
 
 @dataclass(frozen=True)
 class Field:
+    """The counts, types, format and range of the values at one path."""
+
     path: str
     # Rows that have the field, null or not; and rows in which it is null.
     present: int

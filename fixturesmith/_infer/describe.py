@@ -49,7 +49,9 @@ def describe(survey: Survey, files: Sequence[str]) -> Description:
             values = tuple((each.value, each.rows) for each in tag.values)
             fields[tag.node.path] = replace(fields[tag.node.path], tag=True, values=values)
         invariants += islice(presence.never_together(groups), _MAX_OF_A_KIND + 1)
-    for node in (each for each in nodes if not paths.scope(each.path)):
+    for node in nodes:
+        if paths.scope(node.path):
+            continue
         field, span = fields[node.path], meanings[node.path].span
         if key := _key_invariant(field, node, survey):
             invariants.append(key)
@@ -149,14 +151,18 @@ def _capped(invariants: list[Invariant]) -> tuple[tuple[Invariant, ...], list[st
     seen: Counter[str] = Counter()
     kept, cuts = [], {}
     for invariant in sorted(invariants, key=lambda each: -each.support):
-        pile = "weak" if invariant.weak else "near" if invariant.near else invariant.kind
-        most = _MAX_WEAK if pile in ("weak", "near") else _MAX_OF_A_KIND
-        is_capped = invariant.kind != "always"
-        seen[pile] += is_capped
-        if seen[pile] <= most or not is_capped:
+        if invariant.kind == "always":
+            kept.append(invariant)
+            continue
+        if not (invariant.weak or invariant.near):
+            group, most = invariant.kind, _MAX_OF_A_KIND
+        else:
+            group, most = "weak" if invariant.weak else "near", _MAX_WEAK
+        seen[group] += 1
+        if seen[group] <= most:
             kept.append(invariant)
         else:
-            cuts[pile] = f"Only the {most:,} best supported {pile} invariants are kept."
+            cuts[group] = f"Only the {most:,} best supported {group} invariants are kept."
     kept.sort(key=lambda each: (each.kind, [(side.path, str(side)) for side in each.conditions]))
     return tuple(kept), sorted(cuts.values())
 

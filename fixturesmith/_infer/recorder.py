@@ -34,7 +34,7 @@ class Recorder:
         self.layout = summary.plan.clock.layout if summary.plan.clock else ISO
         self._days: dict[Any, str | None] = {}
         # By the place of its bit. Being null has no co-occurrence counts.
-        self._companies: list[CooccurrenceCounts | None] = []
+        self._cooccurrences: list[CooccurrenceCounts | None] = []
         self._batch: Batch
         self._start = 0
         # Of each batch whose values are not handed over yet: its first row, its file and its lines.
@@ -99,7 +99,7 @@ class Recorder:
 
     def teach_features(self, signature: int, position: RowPlace) -> bool:
         """Count a signature for each of its features. Return whether any count moved."""
-        cooccurrences = self._companies
+        cooccurrences = self._cooccurrences
         if signature.bit_length() > len(cooccurrences):
             for node in islice(self.summary.nodes.values(), len(cooccurrences) // 3, None):
                 cooccurrences += (node.when_there, node.when_filled, None)

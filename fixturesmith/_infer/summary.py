@@ -28,6 +28,8 @@ class TooVaried(Exception):
 
 
 class Summary:
+    """A `Node` for each field, the counts of the variants, and the rows worth keeping."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.rows = 0

@@ -20,6 +20,8 @@ from fixturesmith._shape.model import Shape
 
 
 class Novelty:
+    """Finds what a row has that no real row has, beyond what the invariants say."""
+
     def __init__(self, shape: Shape, real: Sequence[Row], allowed: Sequence[Row]) -> None:
         """`real` rows add to the shape's examples. `allowed` rows show what `allow` permits."""
         self._shape = shape

@@ -46,6 +46,8 @@ class Scanner(Protocol):
 
 @dataclass(frozen=True)
 class Format:
+    """A format of ledgers. Its modules are imported when they are first needed."""
+
     # The `kind` of a ledger or a shape, and the value of --input-format.
     name: str
     # The first is the usual one.

@@ -12,7 +12,7 @@ from typing import Any
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._core.settings import Settings
-from fixturesmith._core.words import counted, listed
+from fixturesmith._core.words import counted, listed, type_of
 from fixturesmith._ledger.files.encodings import UTF8
 from fixturesmith._ledger.files.lines import BATCH_ROWS
 from fixturesmith._ledger.files.snapshot import STDIN, Snapshot, take_snapshot
@@ -205,7 +205,7 @@ class RowsLedger(Ledger):
 
     def __init__(self, rows: Iterable[Any], *, max_depth: int = Settings.max_depth) -> None:
         if isinstance(rows, str | bytes | dict) or not isinstance(rows, Iterable):
-            raise Error("bad-row", f"expected a list of rows, not a {type(rows).__name__}.")
+            raise Error("bad-row", f"expected a list of rows, not {type_of(rows)}.")
         self.file_names = (self.name,)
         self.log = ReadLog()
         # An iterator can be read only once.

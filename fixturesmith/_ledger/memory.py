@@ -6,6 +6,7 @@ from typing import Any
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row, to_json
+from fixturesmith._core.words import type_of
 from fixturesmith._ledger.log import ReadLog
 from fixturesmith._ledger.records import Record
 
@@ -35,7 +36,7 @@ class RowsBatch:
 def as_row(value: Any, line: int, log: ReadLog, max_depth: int) -> Row:
     """A copy made of JSON values. Each kind of conversion is remarked on in the log."""
     if not isinstance(value, Mapping):
-        raise Error("bad-row", f"row {line} is a {type(value).__name__}, not a dict.")
+        raise Error("bad-row", f"row {line} is {type_of(value)}, not a dict.")
     remarks: set[str] = set()
     try:
         row: Row = _converted(value, max_depth, remarks.add)
@@ -105,4 +106,4 @@ def _plain(value: Any) -> Any:
         return float(plain) if type(plain) is kind and value.dtype.kind == "f" else plain
     if isinstance(value, int | float):
         return int(value) if isinstance(value, int) else float(value)
-    raise _NotJson(f"holds a {kind.__name__}, which JSON can't. Convert it first.")
+    raise _NotJson(f"holds {type_of(value)}, which JSON can't. Convert it first.")

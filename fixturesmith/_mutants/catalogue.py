@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from fixturesmith._mutants.lookalikes import Lookalikes, fields_read
 from fixturesmith._mutants.mistakes import MISTAKES
@@ -25,7 +26,7 @@ def catalogue(
     relevant = [shape for shape, n in zip(shapes, counts, strict=True) if n * 2 > max(counts)]
     code = Code(source, Lookalikes(relevant), words)
     mutants = []
-    for node in (node for root in within or [source.tree] for node in _logic(root)):
+    for node in chain.from_iterable(map(_logic, within or [source.tree])):
         for kind, mistake in MISTAKES.items():
             for target, text in mistake(node, code):
                 if _is_placed_rightly(source, target):

@@ -20,21 +20,26 @@ def replacements(
     """One mutant for each place where `old` stands in code."""
     if not old.strip() or old == new:
         raise Error("bad-mutant", "a mutant needs an original text and a different replacement.")
-    found = [
-        Mutant(source, start, end, _with_line_ends_of(source, new), GIVEN, reason)
-        for source in sources
-        for start, end in _places(source, old)
-    ]
+    found = []
+    for source in sources:
+        for start, end in _places(source, old):
+            found.append(Mutant(source, start, end, _with_line_ends_of(source, new), GIVEN, reason))
     if not found:
-        lines = {line.strip() for source in sources for line in source.text.splitlines()}
-        words = {word for line in lines for word in re.findall(r"""["']?\w+["']?""", line)}
-        requoted = old.translate(str.maketrans("'\"", "\"'"))
-        is_there = any(requoted in line for line in lines)
-        near = requoted if is_there and requoted != old else near_match(old, lines | words)
         files = listed(source.shown for source in sources)
+        near = _nearest_text(sources, old)
         hint = f" Did you mean `{near}`?" if near else ""
         raise Error("bad-mutant", f"`{old}` is not in the code of {files}.{hint}")
     return found
+
+
+def _nearest_text(sources: Sequence[PythonFile], old: str) -> str | None:
+    """The same text with the other quotes, or else a line or a word that is like it."""
+    code = "\n".join(source.text for source in sources)
+    lines = set(map(str.strip, code.splitlines()))
+    requoted = old.translate(str.maketrans("'\"", "\"'"))
+    if requoted != old and any(requoted in line for line in lines):
+        return requoted
+    return near_match(old, lines.union(re.findall(r"""["']?\w+["']?""", code)))
 
 
 def _places(source: PythonFile, old: str) -> list[tuple[int, int]]:
@@ -44,8 +49,11 @@ def _places(source: PythonFile, old: str) -> list[tuple[int, int]]:
     whole = (r"\b" if re.match(r"\w", old) else "") + pattern
     whole += r"\b" if re.match(r"\w", old[-1]) else ""
     for each in (whole, pattern):
-        spans = [match.span() for match in re.finditer(each, source.text)]
-        if spans := [(a, b) for a, b in spans if not any(x <= a and b <= y for x, y in prose)]:
+        spans = []
+        for match in re.finditer(each, source.text):
+            if not any(start <= match.start() and match.end() <= end for start, end in prose):
+                spans.append(match.span())
+        if spans:
             return spans
     return []
 

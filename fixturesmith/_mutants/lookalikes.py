@@ -117,7 +117,9 @@ def _look_alike(shape: Shape, field: Field) -> list[Field]:
             return False
         if field.tag and not any(other.has_value(value) for value, _ in field.values):
             return False
-        is_rival_amount = _is_amount(field) and has_few_amounts and _meet(shape, field, other)
+        is_rival_amount = (
+            _is_amount(field) and has_few_amounts and _share_a_row(shape, field, other)
+        )
         return bool(own & _words_of(other)) or field.is_time or is_rival_amount
 
     def distance(other: Field) -> tuple[bool, int, int]:
@@ -142,7 +144,7 @@ def _come_together(shape: Shape, field: Field, other: Field) -> bool:
     return (mine <= theirs or theirs <= mine) and commoner < rarer * _MAX_PRESENCE_RATIO
 
 
-def _meet(shape: Shape, field: Field, other: Field) -> bool:
+def _share_a_row(shape: Shape, field: Field, other: Field) -> bool:
     """Whether they stand in one row. The columns of a table always do."""
     holders = _holders(shape)
     mine, theirs = (holders.get(each.path, frozenset()) for each in (field, other))
@@ -150,6 +152,7 @@ def _meet(shape: Shape, field: Field, other: Field) -> bool:
 
 
 def _words(key: str) -> list[str]:
+    """Unlike `words_of`, with the digits, which an attribute's name needs."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower())
 
 

@@ -72,7 +72,7 @@ def _constants(reached: list[object]) -> Iterator[tuple[str, object]]:
 
 def _has_default(function: FunctionType, values: list[object]) -> bool:
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    return any(default is value for default in defaults for value in values)
+    return not set(map(id, defaults)).isdisjoint(map(id, values))
 
 
 def _refusal(rule: Rule, cause: str) -> Error:

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from fixturesmith._core import paths
@@ -46,11 +47,14 @@ def to_frame(shape: Shape | None, rows: Sequence[Row]) -> "pandas.DataFrame":
 
 
 def columns_of(shape: Shape | None, rows: Sequence[Row]) -> list[str]:
-    first_steps = (paths.split(path)[0] for path in (shape.fields if shape else ()))
-    known = [step for step in first_steps if isinstance(step, str)]
-    # A column that is blank throughout a CSV ledger may be no field.
-    example = shape.examples[0] if shape and shape.is_tabular else {}
-    return list(dict.fromkeys([*example, *known, *(key for row in rows for key in row)]))
+    """The ledger's top-level keys, and then any others that the rows have."""
+    known: list[str] = []
+    if shape:
+        if shape.is_tabular:
+            known += shape.examples[0]  # a column that is blank throughout may be no field
+        first_steps = (paths.split(path)[0] for path in shape.fields)
+        known += [step for step in first_steps if isinstance(step, str)]
+    return list(dict.fromkeys(chain(known, *rows)))
 
 
 def object_columns(shape: Shape | None, rows: Sequence[Row]) -> list[str]:
@@ -106,10 +110,9 @@ def frame_like(model: Any, shape: Shape, rows: Sequence[Row]) -> "pandas.DataFra
     """A frame with at least the columns of `model`, and with their types."""
     import pandas
 
-    is_tabular = shape.is_tabular
-    if is_tabular and not model.isin([""]).any(axis=None):
+    if shape.is_tabular and not model.isin([""]).any(axis=None):
         rows = [shape.without_blanks(row) for row in rows]
-    is_flat = not is_tabular and any("." in str(name) for name in model.columns)
+    is_flat = not shape.is_tabular and any("." in str(name) for name in model.columns)
     frame = pandas.json_normalize(list(rows)) if is_flat else to_frame(None, rows)
     for name, dtype in model.dtypes.items():
         if name not in frame:

@@ -11,7 +11,7 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -46,12 +46,12 @@ class _Word(str):
 
 def hints_of(function: object) -> Hints:
     """What a function mentions, with the helpers and module constants that it reaches."""
-    return _as_hints(_Walk(function).values(function, ()))
+    return _as_hints(_HintCollector(function).values(function, ()))
 
 
 def values_reached(function: object) -> list[object]:
     """The strings, numbers and objects that a function reaches, its helpers among them."""
-    walk = _Walk(function)
+    walk = _HintCollector(function)
     return [*walk.values(function, ()), *walk.visited.values()]
 
 
@@ -106,7 +106,7 @@ def _as_hints(values: Iterable[Any]) -> Hints:
     return Hints(_distinct(strings), _distinct(numbers), _distinct(words))
 
 
-class _Walk:
+class _HintCollector:
     """Follows the user's own code. It reads attributes, and calls nothing."""
 
     def __init__(self, root: object) -> None:
@@ -141,7 +141,7 @@ class _Walk:
 
     def _inside(self, value: Any, names: tuple[str, ...]) -> Iterable[Any]:
         if isinstance(value, Mapping):
-            return [part for pair in islice(value.items(), _MAX_ITEMS) for part in pair]
+            return list(chain.from_iterable(islice(value.items(), _MAX_ITEMS)))
         if isinstance(value, set | frozenset):
             return sorted(value, key=repr)[:_MAX_ITEMS]
         if isinstance(value, list | tuple):

@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any
 
 from fixturesmith._core.errors import Error, did_you_mean
+from fixturesmith._core.words import type_of
 from fixturesmith._rules.fixed_path import takes_no_ledger, with_path_patched
 from fixturesmith._rules.isolation import importing_quietly
 from fixturesmith._rules.rule import FOLDER, FORMS, PATH, ROWS, Rule, RulePair, as_rule
@@ -140,7 +141,7 @@ def _imported(text: str, home: str, name: str, *, takes: str | None, reference: 
             raise Error("bad-rule", f"{text}: {home} has no {name}.{hint}")
         found = getattr(found, part)
     if not callable(found):
-        raise Error("bad-rule", f"{text} is a {type(found).__name__}, not a function.")
+        raise Error("bad-rule", f"{text} is {type_of(found)}, not a function.")
     if takes_no_ledger(found):
         rule = Rule(text, found, definition=definition, reference=prefix + name)
         return with_path_patched(rule, f"{reference}_on_path")

@@ -10,6 +10,7 @@ from datetime import date
 from enum import Enum
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from numbers import Number
 from pathlib import PurePath
 from types import UnionType
@@ -98,7 +99,7 @@ def allowed_types(annotation: Any) -> tuple[Any, ...]:
     if get_origin(annotation) is Annotated:
         return allowed_types(get_args(annotation)[0])
     if get_origin(annotation) in (Union, UnionType):
-        return tuple(member for each in get_args(annotation) for member in allowed_types(each))
+        return tuple(chain.from_iterable(map(allowed_types, get_args(annotation))))
     return (annotation,)
 
 

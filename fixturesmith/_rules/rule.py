@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fixturesmith._core.errors import Error
+from fixturesmith._core.words import type_of
 from fixturesmith._rules.hints import Hints, hints_in_query, hints_of
 from fixturesmith._rules.row_classes import item_class
 
@@ -31,6 +32,8 @@ _ROWS_ANNOTATION = re.compile(r"(?:[\w.]+\.)?(?:list|List|Sequence|Iterable|Coll
 
 @dataclass(frozen=True)
 class Rule:
+    """A function of a ledger, with all that is needed to call it and to write that call."""
+
     name: str
     function: Callable[[Any], Any]
     # The form of the ledger: what the loader is given if there is one, else the function.
@@ -68,7 +71,7 @@ RulePair = tuple[Rule, Rule]
 def as_rule(function: object, takes: str | None) -> Rule:
     """A function as a Rule. Its annotation says what it takes; without one, `takes` does."""
     if not callable(function):
-        raise Error("bad-rule", f"A rule is a function, not a {type(function).__name__}.")
+        raise Error("bad-rule", f"A rule is a function, not {type_of(function)}.")
     name = getattr(function, "__name__", None) or type(function).__name__
     annotation = _first_annotation(function, name)
     # As text, since evaluating it could fail or import a great deal.
@@ -107,9 +110,8 @@ def _call_advice(function: object, name: str, signature: inspect.Signature) -> s
     ]
     if not required:
         return ""
-    target = (
-        f"{getattr(function, '__module__', 'module')}.{getattr(function, '__qualname__', name)}"
-    )
+    module = getattr(function, "__module__", "module")
+    target = f"{module}.{getattr(function, '__qualname__', name)}"
     if required[0] == "self":
         target = f"{target.rpartition('.')[0]}(...).{name}"
         del required[0]

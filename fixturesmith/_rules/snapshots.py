@@ -109,11 +109,15 @@ def show(value: Any) -> str:
     return written(snapshot_of(value), repr)
 
 
+def _is_literal(value: Any) -> bool:
+    return type(value) in _SIMPLE or (type(value) is float and math.isfinite(value))
+
+
 def as_source(value: Any) -> str | None:
     """A Python literal that equals the value, if there is one."""
 
     def literal(leaf: Any) -> str:
-        if type(leaf) in _SIMPLE or (type(leaf) is float and math.isfinite(leaf)):
+        if _is_literal(leaf):
             return repr(leaf)
         raise TypeError
 
@@ -134,7 +138,7 @@ def written(value: Any, leaf: Callable[[Any], str]) -> str:
     if isinstance(value, list):
         return f"[{', '.join(items)}]"
     if isinstance(value, tuple):
-        return f"({', '.join(items)}{',' * (len(items) == 1)})"
+        return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
     return f"{{{', '.join(sorted(items))}}}" if items else "set()"
 
 
@@ -153,8 +157,6 @@ def _as_json(value: Any) -> Any:
         return type(value)(map(_as_json, value))
     if isinstance(value, Decimal) and value.is_finite():
         value = int(value) if value == int(value) else float(value)
-    if type(value) in (int, str, bool, type(None)) or (
-        type(value) is float and math.isfinite(value)
-    ):
+    if _is_literal(value) and type(value) is not bytes:
         return value
     raise TypeError

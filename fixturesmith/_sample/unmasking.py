@@ -1,4 +1,4 @@
-"""When masking breaks something, the fewest fields whose real values mend it."""
+"""When masking breaks something, the fewest fields whose real values restore it."""
 
 from collections.abc import Callable, Iterable, Sequence
 

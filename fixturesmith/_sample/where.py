@@ -53,13 +53,13 @@ class Narrowed(Ledger):
             rows = map(self._shape.without_blanks, batch.rows())
             indexes = [n for n, row in enumerate(rows) if all(f.passes(row) for f in self._filters)]
             if indexes:
-                yield _Some(batch, indexes)
+                yield _FilteredBatch(batch, indexes)
 
     def no_rows(self) -> Error:
         return Error("no-rows", f"no row of {self.name} passes --where, so there is no fixture.")
 
 
-class _Some:
+class _FilteredBatch:
     def __init__(self, batch: Batch, indexes: list[int]) -> None:
         self._batch, self._indexes = batch, indexes
         self.size, self.file = len(indexes), batch.file

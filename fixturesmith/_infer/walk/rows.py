@@ -61,7 +61,7 @@ class Walk:
             if isinstance(batch, JsonBatch):
                 batch.note_strings(self.strings)
         if isinstance(batch, CsvBatch | CsvLines):
-            batch.orders.wants_lines = self.is_scanning
+            batch.options.wants_lines = self.is_scanning
         self.end_batch(first_row)
 
     def scan_rows(self, texts: list[bytes], start: int) -> int:

@@ -21,7 +21,7 @@ class ParserOptions:
 class CsvBatch:
     file: int
     table: CsvTable
-    orders: ParserOptions
+    options: ParserOptions
     lines: Sequence[int]
     cells: list[list[str]]
     # Row `n` is written as `texts[starts[n] : stops[n]]`.
@@ -49,9 +49,9 @@ class CsvLines:
     """Unparsed lines. Their user vouches that each is a whole row, or else calls `parse_at`."""
 
     def __init__(
-        self, file: int, table: CsvTable, orders: ParserOptions, line: int, texts: list[bytes]
+        self, file: int, table: CsvTable, options: ParserOptions, line: int, texts: list[bytes]
     ) -> None:
-        self.file, self.table, self.orders = file, table, orders
+        self.file, self.table, self.options = file, table, options
         self.lines: Sequence[int] = range(line, line + len(texts))
         self.texts = list(texts)
         # How many lines at the end go back to the parser.

@@ -61,7 +61,7 @@ class CsvParser:
         self._marked_header = "\ufeff" + "".join(header_lines[:1]).rstrip("\r\n")
         self._width = len(self._table.names)
         self._empty = [""] * self._width
-        self._orders = ParserOptions()
+        self._options = ParserOptions()
         delimiter, is_spaced = self._table.dialect
         self._is_simple = delimiter.isascii() and delimiter != " " and not is_spaced
 
@@ -73,8 +73,8 @@ class CsvParser:
                 if held.takes(block):
                     continue
                 line, lines, held = held.line, held.lines, None
-            elif self._orders.wants_lines and self._is_simple and lines and not last:
-                offered = CsvLines(self._file.index, self._table, self._orders, line, lines)
+            elif self._options.wants_lines and self._is_simple and lines and not last:
+                offered = CsvLines(self._file.index, self._table, self._options, line, lines)
                 yield offered
                 if not offered.returned:
                     continue
@@ -111,7 +111,7 @@ class CsvParser:
         is_one_line_each = len(texts) == len(cells)
         lines = range(line, line + len(texts)) if is_one_line_each else [line + n for n in starts]
         return CsvBatch(
-            self._file.index, self._table, self._orders, lines, cells, texts, starts, stops
+            self._file.index, self._table, self._options, lines, cells, texts, starts, stops
         )
 
     def _record_by_record(

@@ -127,5 +127,5 @@ class JsonStream:
         return True
 
     def _broken(self, line: int, reason: str) -> Error:
-        advice = "Mend the file: --skip-bad needs one row on each line."
+        advice = "Fix the file: --skip-bad needs one row on each line."
         return self._file.error("broken-line", line, f"{reason}. {advice}")
