@@ -1,6 +1,7 @@
 """The fields that make a thin row whole, with values from the nearest real example."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from fixturesmith._check.faults import faults_of
@@ -33,12 +34,12 @@ class Addition(NamedTuple):
 def completion(fake: FakeRow) -> list[Addition]:
     """What to add. The nearest example that leaves the row sound gives the values."""
     shape = fake.shape
-    wishes = {
-        path: PRESENT if is_unknown(value) or isinstance(value, dict | list) else value
-        for path, value in shape.walk(fake.candidate.row)
-        if path in shape.fields and not paths.scope(path)
-    }
-    examples = best_examples(shape, wishes)
+    constraints = {}
+    for path, value in shape.walk(fake.candidate.row):
+        if path in shape.fields and not paths.scope(path):
+            is_scalar = not is_unknown(value) and not isinstance(value, dict | list)
+            constraints[path] = value if is_scalar else PRESENT
+    examples = best_examples(shape, constraints)
     tries = []
     for example in examples[:_EXAMPLES_TRIED]:
         row = fresh(fake.candidate.row)
@@ -69,7 +70,8 @@ def _complete(fake: FakeRow, row: Row, donors: Sequence[Row]) -> Iterator[Additi
                 if not isinstance(key, str) or key in holder:
                     continue
                 # In a CSV row the outermost holder is a copy, without the blank cells.
-                (holder if route else row)[key] = own = fresh(value)
+                target = holder if route else row
+                target[key] = own = fresh(value)
                 is_in_new_value = any(route[:depth] in added for depth in range(len(route) + 1))
                 if not is_in_new_value:
                     added.add((*route, key))
@@ -79,8 +81,9 @@ def _complete(fake: FakeRow, row: Row, donors: Sequence[Row]) -> Iterator[Additi
 def _donated(shape: Shape, path: str, donors: Sequence[Row]) -> Any:
     """The first donor's value; or, if it has none, the next value that is not null."""
     found = (paths.values_at(shape.without_blanks(donor), path) for donor in donors)
-    own = next(found)
-    return own[0] if own else next((v for each in found for v in each if v is not None), None)
+    if own := next(found):
+        return own[0]
+    return next((value for value in chain.from_iterable(found) if value is not None), None)
 
 
 def _holders(

@@ -37,7 +37,7 @@ def is_recording(fakes: Sequence[FakeRow], faults: Iterable[Fault]) -> bool:
 def _times(shape: Shape, rows: Iterable[Row]) -> list[datetime]:
     if shape.clock is None:
         return []
-    values = (value for row in rows for value in paths.values_at(row, shape.clock))
+    values = paths.values_in(list(rows), shape.clock)
     return sorted(set(filter(None, map(shape.fields[shape.clock].moment, values))))
 
 

@@ -25,8 +25,11 @@ class ProjectScope:
         self._recognisers: dict[tuple[Shape, ...], Recogniser] = {}
 
     def ignored_codes(self, file: Path) -> frozenset[str]:
-        globs = (glob for glob in self._ignore if self._matches(file, [glob]))
-        return expanded_codes(code for glob in globs for code in self._ignore[glob])
+        ignored: list[str] = []
+        for glob, codes in self._ignore.items():
+            if self._matches(file, [glob]):
+                ignored += codes
+        return expanded_codes(ignored)
 
     def judges(self, shape: Shape, file: Path) -> bool:
         globs = self._settings[shape].paths
@@ -46,7 +49,7 @@ class ProjectScope:
         for glob in globs:
             plain = glob.removeprefix("./").rstrip("/")
             # `**/` also stands for no folder at all.
-            patterns = (plain, plain.replace("**/", ""))
-            if any(fnmatchcase(name, pattern) for name in names for pattern in patterns):
-                return True
+            for pattern in (plain, plain.replace("**/", "")):
+                if any(fnmatchcase(name, pattern) for name in names):
+                    return True
         return False

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +56,9 @@ def _is_as_sampled(file: Path) -> bool:
 
 
 def _uncovered(shape: Shape, members: Sequence[Candidate]) -> Weakness | None:
-    values = [pair for each in members for pair in shape.walk(each.row)]
+    values: list[tuple[str, Any]] = []
+    for each in members:
+        values += shape.walk(each.row)
     had = {path for path, _ in values}.union(*(each.unsure for each in members))
     opened = {paths.ROOT, *had} - {path for path, value in values if is_unknown(value)}
     lacking = [
@@ -73,15 +75,17 @@ def _uncovered(shape: Shape, members: Sequence[Candidate]) -> Weakness | None:
 
 
 def _tied_counts(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
-    here = Counter(path for row in rows for path in dict(shape.walk(row)))
+    here: Counter[str] = Counter()
+    for row in rows:
+        here.update({path for path, _ in shape.walk(row)})
     # For each count here and each object, one of its fields for each count in the ledger.
     ties: dict[tuple[int, str], dict[int, str]] = defaultdict(dict)
     for path, field in shape.fields.items():
         if here[path] and field.present >= MIN_ROWS and not paths.scope(path):
             ties[here[path], paths.parent(path)].setdefault(field.present, path)
-    pairs = [
-        pair for _, tied in sorted(ties.items()) for pair in combinations(sorted(tied.items()), 2)
-    ]
+    pairs: list[tuple[tuple[int, str], tuple[int, str]]] = []
+    for _, tied in sorted(ties.items()):
+        pairs += combinations(sorted(tied.items()), 2)
     if not pairs:
         return None
     (real_a, a), (real_b, b) = pairs[0]
@@ -91,7 +95,7 @@ def _tied_counts(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
         f"{real_b:,} real rows, so counting the wrong one passes{more}. "
         f"Add a row with {b} and without {a}."
     )
-    return Weakness(findings.TIED_COUNTS, message, [path for pair in pairs for _, path in pair])
+    return Weakness(findings.TIED_COUNTS, message, [path for _, path in chain(*pairs)])
 
 
 def _equal_fields(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
@@ -101,13 +105,16 @@ def _equal_fields(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
         column = tuple(row.get(path) for row in fakes)
         if sum(value is not None for value in column) > 1:
             columns[column].append(path)
-    twins = [pair for equal in columns.values() for pair in combinations(equal, 2)]
-    real = [_scalars(shape, example) for example in shape.examples] if twins else []
-    pairs = [
-        (a, b)
-        for a, b in twins
-        if any(a in row and b in row and not same(row[a], row[b]) for row in real)
-    ]
+    twins: list[tuple[str, str]] = []
+    for alike in columns.values():
+        twins += combinations(alike, 2)
+    if not twins:
+        return None
+    real = [_scalars(shape, example) for example in shape.examples]
+    pairs = []
+    for a, b in twins:
+        if any(a in row and b in row and not same(row[a], row[b]) for row in real):
+            pairs.append((a, b))
     if not pairs:
         return None
     equal = listed((f"{a} equals {b}" for a, b in pairs), most=3)
@@ -115,7 +122,7 @@ def _equal_fields(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
         f"{equal} in every row here, but not in real rows, so reading the wrong one passes. "
         "Give them different values."
     )
-    return Weakness(findings.EQUAL_FIELDS, message, [path for pair in pairs for path in pair])
+    return Weakness(findings.EQUAL_FIELDS, message, list(chain(*pairs)))
 
 
 def _missing_traits(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
@@ -138,7 +145,7 @@ def _unrepeated_keys(shape: Shape, rows: Sequence[Row]) -> Weakness | None:
         is_sure = not invariant.weak and invariant.of >= findings.FEW_ROWS
         if invariant.kind == "repeats" and is_sure and invariant.then:
             path = invariant.then.path
-            values = [v for row in rows for v in paths.values_at(shape.without_blanks(row), path)]
+            values = paths.values_in(list(map(shape.without_blanks, rows)), path)
             written = [repr(value) for value in values if value is not None]
             if len(set(written)) == len(written) > 1 and not any(map(is_unknown, values)):
                 keys[path] = f"{path} ({invariant.support:,} of {invariant.of:,} real values do)"

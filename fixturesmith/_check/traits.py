@@ -41,8 +41,7 @@ def _can_be_judged(table: Table, trait: Trait) -> bool:
     """False where another finding says it, or where a test works the values out as it runs."""
     if trait.kind in _HAVE_OWN_FINDINGS or not table.values(trait.paths[0]):
         return False
-    values = (value for path in trait.paths for value in table.values(path).values())
-    return not any(map(is_unknown, values))
+    return not any(any(map(is_unknown, table.values(path).values())) for path in trait.paths)
 
 
 def _cut(row: Row, fields: Sequence[str]) -> str:

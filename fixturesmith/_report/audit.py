@@ -28,10 +28,10 @@ def _leaks(audit: "Audit", show: bool) -> list[str]:
     if not audit.leaks:
         return [f"No private value of {audit.ledger} ({evidence}) is in {files}."]
     shown = audit.leaks if show else audit.leaks[:_MAX_LINES]
-    lines = [
-        f"{leak.file}:{leak.line}: {leak.kind} from {_source(leak)}: {_value(leak, show)}"
-        for leak in shown
-    ]
+    lines = []
+    for leak in shown:
+        place = f"{leak.file}:{leak.line}"
+        lines.append(f"{place}: {leak.kind} from {_source(leak)}: {_value(leak, show)}")
     leaky = counted(len({leak.file for leak in audit.leaks}), "file")
     summary = f"Found {counted(len(audit.leaks), 'private value')} of {audit.ledger} in {leaky}."
     if len(shown) < len(audit.leaks):

@@ -17,7 +17,9 @@ def list_candidates(source: SourceText, table: List) -> Iterator[Candidate]:
     """The first item of `table` is its header."""
     header, *others = table.items
     records = [each for each in others if _is_record(each, header)]
-    cells = [[str(_cell(value)) for value in record.items] for record in records]
+    cells = []
+    for record in records:
+        cells.append([str(_cell(value)) for value in record.items])
     names, indexes = table_of_cells(header.items, cells)
     is_whole = table.exact and len(set(records)) == len(others)
     for record in map(records.__getitem__, indexes):

@@ -131,4 +131,4 @@ def json_candidates(source: SourceText, made: Text, recogniser: Recogniser) -> I
 
 
 def _has_unknown_key(value: Any) -> bool:
-    return any(HOLE in key for _, inner in objects_in(value, frozenset()) for key in inner)
+    return any(HOLE in "".join(inner) for _, inner in objects_in(value, frozenset()))

@@ -49,7 +49,9 @@ def _start(python: Interpreter, function: Function) -> None:
         tables = [table for mark in marks if (table := list(_cases(python, mark)))]
         # Every case of every table is tried, though not in every combination.
         for index in range(max(map(len, tables), default=1)):
-            case = {k: v for table in tables for k, v in table[index % len(table)].items()}
+            case: dict[str, Value] = {}
+            for table in tables:
+                case |= table[index % len(table)]
             names.go_by_name(function.name, _call(python, function, case), function.node)
 
 

@@ -58,8 +58,9 @@ def columns(rows: Sequence[Row], maps: Container[str], entry: EntryPlace) -> Ite
             if place.path in maps:
                 inner[entry(place, key)] += found
             elif key in VALUE_KEYS:
-                for holder in (each for each in by_type[dict] if key in each):
-                    inner[value_place(place, key, holder)].append(holder[key])
+                for holder in by_type[dict]:
+                    if key in holder:
+                        inner[value_place(place, key, holder)].append(holder[key])
             else:
                 inner[step(place, key)] += found
         for item_place, found in _items_by_place(place, by_type[list]):
