@@ -1,6 +1,6 @@
 """How often `challenge` finds the mistake from the wrong rule alone, and what it asks a right one.
 
-Usage: python benchmarks/challenge.py [--seeds N] [--only TEXT]
+Usage: python benchmarks/challenge.py [--batch NAME] [--seeds N] [--only TEXT]
 
 The cases are those of wrong_counts/. A question shows the mistake if the right and the wrong rule
 differ on its rows. Almost any rows show some mistakes, so the right total is the stricter test.

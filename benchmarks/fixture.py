@@ -1,6 +1,6 @@
 """How many wrong counts the default fixture exposes, beside other ways of choosing as many rows.
 
-Usage: python benchmarks/fixture.py [--seeds N] [--only TEXT]
+Usage: python benchmarks/fixture.py [--batch NAME] [--seeds N] [--only TEXT]
 
 The cases are those of wrong_counts/. A fixture exposes one if the right and the wrong rule differ
 on its rows, masked as `sample` writes them.

@@ -19,10 +19,17 @@ from typing import NamedTuple
 
 import fixturesmith
 
+BATCHES = ("plain", "reported", "unseen")
 
-def cases(only: str = "") -> dict[str, ModuleType]:
-    names = [module.name for module in iter_modules(__path__) if only in module.name]
-    return {name: import_module(f"{__name__}.{name}") for name in names}
+
+def cases(only: str = "", batch: str = "plain") -> dict[str, ModuleType]:
+    """The plain cases are in this folder, and each other batch in a folder of its own."""
+    package = import_module(__name__ if batch == "plain" else f"{__name__}.{batch}")
+    found = {}
+    for module in iter_modules(package.__path__):
+        if only in module.name and not module.ispkg and not module.name.endswith("ledgers"):
+            found[module.name] = import_module(f"{package.__name__}.{module.name}")
+    return found
 
 
 class Trial(NamedTuple):
@@ -38,10 +45,11 @@ class Trial(NamedTuple):
 def trials(description: str) -> Iterator[Trial]:
     """The trials that the command line asks for with --seeds and --only."""
     parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--batch", choices=BATCHES, default=BATCHES[0])
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--only", default="")
     options = parser.parse_args()
-    for name, case in cases(options.only).items():
+    for name, case in cases(options.only, options.batch).items():
         for seed in range(options.seeds):
             with TemporaryDirectory() as folder:
                 path = write_ledger(case, seed, Path(folder))

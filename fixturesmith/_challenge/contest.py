@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 
+from fixturesmith._challenge.from_rule.sums import EACH_ALONE
 from fixturesmith._challenge.probe import Probe
-from fixturesmith._challenge.proposals import EACH_ALONE, Proposal
+from fixturesmith._challenge.proposals import Proposal
 from fixturesmith._challenge.values import are_close, is_number, plausibility
 from fixturesmith._challenge.witness import WitnessFinder
 from fixturesmith._rules.caller import Answer
@@ -20,6 +21,8 @@ _FAMILY_DISCOUNT = 0.75
 _BROKEN_DISCOUNT = 0.3
 # A rule that merges more of the rows than this does so on purpose.
 _MAX_MERGED = 0.25
+# A total with decimals that changes by less than this share was only rounded.
+_MAX_ROUNDING = 0.001
 
 
 @dataclass
@@ -81,7 +84,7 @@ class Contest:
             self.without_witness.append(proposal.id)
             return
         likelihood = proposal.reading.likelihood * plausibility(own, total)
-        if self._is_empty_summary(total) or _merges_on_purpose(proposal, own, total):
+        if self._is_empty_summary(total) or _is_idle_merging(proposal, own, total):
             likelihood *= _BROKEN_DISCOUNT
         self.contenders.append(
             Contender(proposal, total, witness, likelihood, seconds, [proposal.id])
@@ -107,7 +110,10 @@ class Contest:
             seen.update(families)
 
 
-def _merges_on_purpose(proposal: Proposal, own: Answer, total: Answer) -> bool:
+def _is_idle_merging(proposal: Proposal, own: Answer, total: Answer) -> bool:
+    """Whether each row alone gives so much more that it is meant, or so little that it is noise."""
     if proposal.reading.kind != EACH_ALONE or not is_number(own.snapshot):
         return False
-    return abs(float(total.snapshot) - float(own.snapshot)) > _MAX_MERGED * abs(float(own.snapshot))
+    size, change = abs(float(own.snapshot)), abs(float(total.snapshot) - float(own.snapshot))
+    is_rounding = not isinstance(own.snapshot, int) and change < _MAX_ROUNDING * size
+    return is_rounding or change > _MAX_MERGED * size

@@ -74,11 +74,11 @@ class Disclosure:
 
     def _text(self, text: str, trait: Trait | None, *, by_place: bool) -> str:
         """Text that may name fields, and values of the trait's categories."""
-        if self._learned is None or trait is None:
+        if self._learned is None:
             return text
-        learned = self._learned
-        stand_ins = {path: self.path(path) for path in (*trait.paths, *self._reads)}
-        for side in (side for side in trait.sides if side.values):
+        learned, sides = self._learned, trait.sides if trait else ()
+        stand_ins = {path: self.path(path) for path in (*(s.path for s in sides), *self._reads)}
+        for side in (side for side in sides if side.values):
             for place, value in enumerate(learned.found.table.cells_by_value(side.path), 1):
                 (masked,) = learned.trait_masker.side(Condition(side.path, values=(value,))).values
                 if masked != value:

@@ -119,6 +119,10 @@ class Probe:
             tried.append([])
         return any(self.is_changed_by(partial(_all_set_to, path, value)) for value in tried)
 
+    @cached_property
+    def mentions(self) -> tuple[str, ...]:
+        return self.rule.hints.strings
+
     def makes_something_of(self, table: Table) -> bool:
         """Whether its answer on these rows is not that on none."""
         return not are_close(self.answer(table), self.answer(self._no_rows))

@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from math import sqrt
 
-from fixturesmith._challenge.code import code_readings
-from fixturesmith._challenge.periods import period_readings
+from fixturesmith._challenge.from_rule.code import code_readings
+from fixturesmith._challenge.from_rule.names import name_readings
+from fixturesmith._challenge.from_rule.periods import period_readings
+from fixturesmith._challenge.from_rule.sums import sum_readings
 from fixturesmith._challenge.probe import Probe
 from fixturesmith._challenge.summary import SummaryEntries
 from fixturesmith._core.words import counted
 from fixturesmith._rules.caller import Caller
-from fixturesmith._rules.rule import OBJECTS, ROWS, Rule
+from fixturesmith._rules.rule import Rule
 from fixturesmith._source import Source
 from fixturesmith._traits.catalogue import find_traits
-from fixturesmith._traits.reading import Count, Reading, combined
+from fixturesmith._traits.reading import Reading
 from fixturesmith._traits.stored import restore
 from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Trait, groups_of
@@ -24,7 +26,6 @@ _MAX_PROBED = 600
 _RUNS, _RUN_LENGTH, _GROUPS_PER_TRAIT = 8, 30, 3
 # A rule that reads more fields than this carries some along, and does not count by each.
 _FIELDS_OF_A_COUNT = 5
-EACH_ALONE = "each-alone"
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ def propose(source: Source, probe: Probe, table: Table) -> list[Proposal]:
     """Each way of counting once, the likeliest first."""
     proposals = [
         *_from_traits(_traits(source, probe, table), probe, table),
-        *map(Proposal, _each_alone(probe)),
+        *map(Proposal, name_readings(probe, table, source.shape)),
+        *map(Proposal, sum_readings(probe, table)),
         *map(Proposal, period_readings(probe, table)),
         *map(Proposal, code_readings(probe, source.shape)),
     ]
@@ -111,15 +113,3 @@ def _from_traits(
         for reading in summary.readings(trait, table):
             plain = replace(reading, trait=None, likelihood=reading.likelihood**doubt)
             yield Proposal(plain, reading.trait or trait, count)
-
-
-def _each_alone(probe: Probe) -> Iterator[Reading]:
-    """This finds a rule that merges rows by fields that no trait foresaw."""
-
-    def recount(count: Count, table: Table) -> object:
-        return combined(count(table.only([number])) for number in table.rows)
-
-    # It takes a call for each row, and any other form of rule is slow to call.
-    if probe.rule.takes in (ROWS, OBJECTS) and probe.is_additive:
-        question = "Your rule counts these rows otherwise together than apart. Should each count?"
-        yield Reading(EACH_ALONE, "rows", question, 0.34, recount)

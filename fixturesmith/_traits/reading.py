@@ -25,6 +25,10 @@ class RuleProbe(Protocol):
         """The fields that its value depends on."""
 
     @property
+    def mentions(self) -> Collection[str]:
+        """The strings in its code."""
+
+    @property
     def is_additive(self) -> bool:
         """Whether its value on unrelated rows is the sum of its values on each."""
 

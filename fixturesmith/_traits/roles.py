@@ -35,6 +35,8 @@ class Roles:
     open_kind: str | None
     # The fields that there was no room for.
     left_out: Sequence[str]
+    # Those that a rule is known to read. They may have traits that would be too many for all.
+    read: Collection[str]
 
     @property
     def row_categories(self) -> list[str]:
@@ -69,7 +71,7 @@ def find_roles(table: Table, first: Collection[str] = ()) -> Roles:
         if roles and not with_room:
             left_out.append(field.path)
     found["categories"].sort(key=lambda path: _unlikeness_to_a_kind(shape.fields[path], open_kind))
-    return Roles(**found, open_kind=open_kind, left_out=left_out)
+    return Roles(**found, open_kind=open_kind, left_out=left_out, read=first)
 
 
 @per_table

@@ -1,6 +1,8 @@
 """What English words in a name or a value suggest. They rank questions, and decide nothing else."""
 
 import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 from fixturesmith._core.names import words_of
 
@@ -17,10 +19,12 @@ _EXCLUSIONS = {
 _OUTFLOW = re.compile("refund|return|revers[ae]|chargeback|credit$|debit$|withdraw")
 _DEDUCTION = re.compile("fees?$|commission|discount|refund")
 _QUANTITY = re.compile("qty|quantity|units|count$|items|seats|copies")
+_YES_AND_NO = ({"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}, {"1", "0"})
 _UNIT = re.compile("currency|ccy|units?$")
 _ANCESTOR = re.compile("parent|prev")
 # Any longer text is a sentence, in which one word says little.
 _MAX_WORDS = 3
+_MIN_LIKENESS = 0.85
 
 
 def _has(pattern: re.Pattern[str], text: object) -> bool:
@@ -53,3 +57,19 @@ def suggests_a_unit(name: str) -> bool:
 
 def suggests_an_ancestor(name: str) -> bool:
     return _has(_ANCESTOR, name)
+
+
+def are_yes_and_no(values: Iterable[object]) -> bool:
+    return {str(value).lower() for value in values} in _YES_AND_NO
+
+
+def misspelling_of(text: str, candidates: Iterable[str]) -> str | None:
+    """The first that differs from the text only in case, punctuation or a letter or two."""
+    letters, digits = "".join(words_of(text)), re.findall(r"\d+", text)
+    for candidate in candidates:
+        # `gpt-4` is no misspelling of `gpt-5`.
+        if letters and re.findall(r"\d+", candidate) == digits:
+            likeness = SequenceMatcher(None, letters, "".join(words_of(candidate))).ratio()
+            if likeness >= _MIN_LIKENESS:
+                return candidate
+    return None

@@ -14,10 +14,16 @@ from wrong_counts import cases, write_ledger
 
 import fixturesmith
 
+# Of the noisy cases, one for each way of finding a mistake that no plain case needs.
+NOISY = """crawlers_as_visitors daily_visitors_summed dividend_reversed entry_fee_forgotten
+    fees_without_a_zone grouped_by_name closed_is_open merges_as_work payload_per_origin
+    skipped_in_the_rate subagents_left_out thousands_skipped unweighted_price"""
+CASES = cases() | {name: cases(name, "reported")[name] for name in NOISY.split()}
 
-@pytest.mark.parametrize("name", cases())
+
+@pytest.mark.parametrize("name", CASES)
 def test_the_right_total_is_offered_on_rows_that_show_the_mistake(project, name):
-    case = cases()[name]
+    case = CASES[name]
     for seed in range(9):  # the mistake does not happen in every ledger
         ledger = write_ledger(case, seed, project.root)
         rows = list(fixturesmith.read(ledger))

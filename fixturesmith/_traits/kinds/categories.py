@@ -10,11 +10,14 @@ from fixturesmith._core.words import listed
 from fixturesmith._invariants.invariant import Condition, show_value
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
 from fixturesmith._traits.roles import Roles, is_named_like_a_kind, values_by_count
+from fixturesmith._traits.sorts import marks_of_another_sort
 from fixturesmith._traits.table import CellId, Table, row_of
 from fixturesmith._traits.trait import MAIN_KINDS, NOTABLE, Group, Tallies, Trait
 from fixturesmith._traits.vocabulary import (
     FAILED,
+    are_yes_and_no,
     exclusion_in,
+    misspelling_of,
     suggests_a_unit,
     suggests_an_outflow,
 )
@@ -97,10 +100,42 @@ class CategoryValue(Trait):
         return f"{self.paths[0]} {verb} {show_value(self._value)}"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
-        if self.paths[0] in rule.reads:
-            yield from self._as_another_value(table, rule)
-        else:
+        path = self.paths[0]
+        yield from self._as_the_rule_spells_it(table, rule)
+        if path not in rule.reads:
             yield from self._set_apart(table, rule)
+        elif are_yes_and_no(table.cells_by_value(path)):
+            yield from self._as_the_other_answer(table, rule)
+        else:
+            yield from self._as_another_value(table, rule)
+
+    def _as_the_rule_spells_it(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        """`!= "cancelled"` leaves nothing out where the ledger has `canceled`."""
+        path, value = self.paths[0], self._value
+        if not isinstance(value, str) or value in rule.mentions:
+            return
+        unknown = (text for text in rule.mentions if text not in table.cells_by_value(path))
+        if spelling := misspelling_of(value, unknown):
+            question = f"Your rule names {show_value(spelling)}, which no row has. Is this meant?"
+            recount = edited(partial(_relabelled, path, [value], spelling))
+            yield Reading("misspelt", str(self.sides[0]), question, 0.95, recount)
+
+    def _as_the_other_answer(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        """The rule passes over the rows with a flag, though nothing says that they are not real."""
+        path = self.paths[0]
+        other = next(each for each in table.cells_by_value(path) if each != self._value)
+        if not rule.is_changed_by(partial(_relabelled, path, [self._value], other)):
+            yield from self._set_apart(table, rule)
+            return
+        if rule.is_changed_by(self._without_it):
+            return
+        adds_amounts = any(table.numbers(each) for each in rule.reads if each != path)
+        is_the_few = len(table.where(self.sides[:1])) < len(table) / 2
+        is_doubtful = adds_amounts and is_the_few and not exclusion_in(paths.name(path))
+        question = "Your rule leaves such rows out. Should they count?"
+        recount = edited(partial(_relabelled, path, [self._value], other))
+        subject = f"{self.sides[0]},{show_value(other)}"
+        yield Reading("treat-as", subject, question, 0.4 if is_doubtful else 0.15, recount)
 
     def _without_it(self, table: Table) -> Table:
         return _without(self.paths[0], [self._value], table)
@@ -164,15 +199,22 @@ class CategoryValue(Trait):
         values = [each.values[0] for each in values_by_count(counted, path, in_ledger=False)]
         if self._value not in values or len(counted.where((side,))) == len(counted):
             return
-        is_flag = table.cells_by_value(path).keys() == {True, False}  # or 1 and 0
+        is_flag = are_yes_and_no(table.cells_by_value(path))
         is_commonest = self._value == values[0]
         text = paths.name(path) if is_flag else self._value
         likelihood = (0.6 if is_flag else 0.4) * self.evidence
         if self.evidence >= NOTABLE and is_named_like_a_kind(path):
             likelihood += 0.1
         if exclusion_in(text) and not is_commonest:
-            likelihood = 0.5 + 0.3 * self.evidence
+            likelihood = 0.6 + 0.3 * self.evidence
+        elif not is_commonest and self._is_another_sort(counted):
+            likelihood = max(likelihood, 0.38)
+        if is_flag and not is_commonest and paths.name(path) in rule.mentions:
+            # In a CSV file, `if row["billable"]` is true for "No" too.
+            likelihood = 0.85
         unseen = f"Your rule does not look at {path}."
+        if is_flag and paths.name(path) in rule.mentions:
+            unseen = f"Your rule names {path}, but counts both its values alike."
         question = f"{unseen} Should such rows be left out?"
         yield Reading("leave-out", str(side), question, likelihood, edited(self._without_it))
 
@@ -180,7 +222,7 @@ class CategoryValue(Trait):
         if excluded[1:] and self._value == excluded[0]:
             question = f"{unseen} Should all of {listed(map(show_value, excluded))} be left out?"
             recount = edited(partial(_without, path, excluded))
-            yield Reading("leave-all-out", path, question, 0.7, recount)
+            yield Reading("leave-all-out", path, question, 0.8, recount)
         if is_commonest and len(values) > 2:
             likelihood = 0.15
             if suggests_a_unit(paths.name(path)):
@@ -192,7 +234,11 @@ class CategoryValue(Trait):
             yield Reading("only", str(side), question, likelihood, recount)
         if suggests_an_outflow(text) and rule.is_additive and rule.is_lowered_by(self._without_it):
             question = "Your rule adds such rows. Should they be taken off?"
-            yield Reading("take-off", str(side), question, 0.7, self._net)
+            yield Reading("take-off", str(side), question, 0.8, self._net)
+
+    def _is_another_sort(self, table: Table) -> bool:
+        marks = marks_of_another_sort(table, table.where(self.sides[:1]).rows, self.paths[0])
+        return marks >= (1 if is_named_like_a_kind(self.paths[0]) else 2)
 
     def _net(self, count: Count, table: Table) -> object:
         parts = self._without_it(table), table.where(self.sides[:1])

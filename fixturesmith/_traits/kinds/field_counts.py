@@ -12,12 +12,14 @@ from typing import Self
 
 from fixturesmith._core import paths
 from fixturesmith._edit.constraints import ABSENT
+from fixturesmith._fields.meaning import words_in_name
 from fixturesmith._invariants.invariant import Condition
 from fixturesmith._traits.kinds.days import days_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
 from fixturesmith._traits.table import Table, per_table, row_of
 from fixturesmith._traits.trait import Group, Tallies, Trait
+from fixturesmith._traits.vocabulary import misspelling_of
 
 # No fixture could keep more siblings than this apart.
 _MAX_SIBLINGS = 40
@@ -121,36 +123,55 @@ class RowCounts(Trait):
         return next(map(self.narrowed, self.tied_pairs(table)), self)
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
-        optional = [
-            side
-            for side in self.sides
-            if not side.not_null and len(rows_with(table, side)) < len(table)
-        ]
+        optional = [side for side in self.sides if len(rows_with(table, side)) < len(table)]
         for field, other in permutations(optional, 2):
             if field.path not in rule.reads or other.path in rule.reads or paths.scope(field.path):
                 continue
             ours, theirs = rows_with(table, field), rows_with(table, other)
             overlap = len(ours & theirs) / len(ours | theirs)
+            subject, pair = f"{field.path},{other.path}", self.narrowed((field, other))
             # Fields that mostly come together are the ones that get mixed up.
             is_close = overlap >= 0.4 and (ours <= theirs or theirs <= ours)
             if is_close and not rule.is_changed_by(partial(_all_alike, field)):
                 question = f"Your rule goes by {field}. Should it count the rows with {other}?"
                 recount = edited(partial(_present_like, field, other, table))
-                likelihood, pair = 0.3 + 0.5 * overlap, self.narrowed((field, other))
-                yield Reading("rows-with", f"{field},{other}", question, likelihood, recount, pair)
+                yield Reading("rows-with", subject, question, 0.3 + 0.5 * overlap, recount, pair)
+            if not overlap and _is_renamed(table, field.path, other.path):
+                question = f"Your rule reads {field}. Should it read {other} where that is missing?"
+                recount = edited(partial(_filled_from, field.path, other.path))
+                yield Reading("either-field", subject, question, 0.75, recount, pair)
+
+
+def _is_renamed(table: Table, path: str, other: str) -> bool:
+    """Whether two fields that never meet may be one, as `cost` and `cost_usd` may."""
+    ours, theirs = (set(words_in_name(each)) for each in (path, other))
+    is_like = (
+        ours <= theirs or theirs <= ours or misspelling_of(paths.name(path), [paths.name(other)])
+    )
+    return bool(is_like) and bool(table.numbers(path)) == bool(table.numbers(other))
+
+
+def _filled_from(path: str, other: str, table: Table) -> Table:
+    return table.with_values(path, table.filled(other))
+
+
+def _values(table: Table, field: Condition) -> dict[int, object]:
+    values = table.values(field.path)
+    return {number: values[number] for number in sorted(rows_with(table, field))}
 
 
 def _all_alike(field: Condition, table: Table) -> Table:
     """The table with one value wherever a field is: to a rule that goes by presence, the same."""
-    cells = table.values(field.path)
+    cells = _values(table, field)
     return table.with_values(field.path, dict.fromkeys(cells, next(iter(cells.values()), None)))
 
 
 def _present_like(field: Condition, other: Condition, ledger: Table, table: Table) -> Table:
     """The table with a field in just those rows that have the other."""
     ours, theirs = rows_with(table, field), rows_with(table, other)
-    model = next(iter(ledger.values(field.path).values()))
-    changes = dict.fromkeys(ours - theirs, ABSENT) | dict.fromkeys(theirs - ours, model)
+    model = next(iter(_values(ledger, field).values()))
+    nothing = None if field.not_null else ABSENT
+    changes = dict.fromkeys(ours - theirs, nothing) | dict.fromkeys(theirs - ours, model)
     return table.with_values(field.path, changes)
 
 

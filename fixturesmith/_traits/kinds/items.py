@@ -69,6 +69,18 @@ class SeveralItems(Trait):
         return table.like(rows).with_values(path, arrays)
 
 
+def _multiples(table: Table, quantity: str) -> dict[str, str]:
+    """Each amount that the ledger shows to be the quantity times a price, with that price."""
+    found = {}
+    for invariant in table.shape.invariants:
+        if invariant.kind == "product":
+            result, *factors = (side.path for side in invariant.conditions)
+            if quantity in factors:
+                factors.remove(quantity)
+                found[result] = factors[0]
+    return found
+
+
 class Quantity(Trait):
     """A small whole number that is 1 more often than anything else."""
 
@@ -82,8 +94,12 @@ class Quantity(Trait):
         for path in roles.amounts:
             numbers = list(table.numbers(path).values())
             are_counts = all(1 <= n <= _MAX_QUANTITY and n == int(n) for n in numbers)
-            if are_counts and numbers.count(1) >= max(3, 0.15 * len(numbers)):
+            if not are_counts:
+                continue
+            if numbers.count(1) >= max(3, 0.15 * len(numbers)):
                 yield cls.of(path, evidence=0.8 if numbers.count(1) >= len(numbers) / 2 else 0.6)
+            elif roles.read and suggests_a_quantity(paths.name(path)):
+                yield cls.of(path, evidence=0.4)
 
     def groups(self, table: Table) -> Iterable[Group]:
         return [(row_of(cell),) for cell, n in table.numbers(self.paths[0]).items() if n > 1]
@@ -93,15 +109,24 @@ class Quantity(Trait):
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path = self.paths[0]
-        if path not in rule.reads and rule.is_additive:
-            question = "Your rule counts that once. Should it count so many times?"
-            # Every row has a quantity, but only some have a number of retries.
-            holders = table.values(paths.parent(path))
-            is_usual = len(table.numbers(path)) > len(holders) / 3
-            likelihood = 0.15
-            if is_usual and not exclusion_in(paths.name(path)):
-                likelihood = 0.7 if suggests_a_quantity(paths.name(path)) else 0.45 * self.evidence
-            yield Reading("times-quantity", path, question, likelihood, edited(self._repeated))
+        if path in rule.reads:
+            return
+        question = "Your rule counts that once. Should it count so many times?"
+        # Every row has a quantity, but only some have a number of retries.
+        holders = table.values(paths.parent(path))
+        is_usual = len(table.numbers(path)) > len(holders) / 3
+        likelihood = 0.15
+        multiples = _multiples(table, path)
+        if any(read in multiples for read in rule.reads):
+            return  # the quantity is in it already
+        if any(price in rule.reads for price in multiples.values()):
+            likelihood = 0.95
+        elif is_usual and suggests_a_quantity(paths.name(path)):
+            likelihood = 0.7
+        elif is_usual and rule.is_additive and not exclusion_in(paths.name(path)):
+            likelihood = 0.45 * self.evidence
+        recount = edited(self._repeated)
+        yield Reading("times-quantity", path, question, likelihood, recount)
 
     def _repeated(self, table: Table) -> Table:
         """The table with each row, or each item of an array, as often as its quantity says."""

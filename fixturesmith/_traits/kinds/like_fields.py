@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain, combinations, islice, permutations
+from itertools import chain, combinations, islice, permutations, product
 from statistics import median
 from typing import Any, Self
 
 from fixturesmith._core import paths
 from fixturesmith._core.times import write_time
-from fixturesmith._fields.meaning import words_in_name
+from fixturesmith._fields.meaning import is_named_like_a_key, words_in_name
 from fixturesmith._traits.kinds.days import days_of
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles
@@ -211,7 +211,10 @@ class LikeKeys(LikeFields):
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
         keys = [key for key in roles.keys if key_evidence(table, key)]
-        for fine, coarse in permutations(keys, 2):
+        # A name that a rule goes by may have an id beside it.
+        names = [path for path in roles.row_categories if path in roles.read and path not in keys]
+        ids = list(filter(is_named_like_a_key, roles.keys))
+        for fine, coarse in (*permutations(keys, 2), *product(names, ids)):
             values, pairs = table.filled(coarse), pairs_of(table, fine, coarse)
             agreeing = sum(values[a] == values[b] for a, b in pairs)
             if agreeing >= max(_MIN_ROWS, 0.9 * len(pairs)):

@@ -7,6 +7,7 @@ from typing import Any, Self
 from fixturesmith._core import paths
 from fixturesmith._traits.reading import Reading, RuleProbe, edited
 from fixturesmith._traits.roles import Roles, is_prose
+from fixturesmith._traits.sorts import marks_of_another_sort
 from fixturesmith._traits.table import CellId, Table, per_table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, NOTABLE, Group, Tallies, Trait
 from fixturesmith._traits.vocabulary import exclusion_in, suggests_an_ancestor
@@ -35,6 +36,9 @@ class Null(Trait):
                 seen.add(path)
                 kinds = [kind for kind in roles.row_categories[:1] if kind != path]
                 trait = cls.of(path, *kinds, detail=role, evidence=0.7 if role == _OTHER else 1)
+                if path in roles.read and not trait._cells(table):
+                    # A whole kind of row may lack it, and be lost to a rule that groups by it.
+                    trait = replace(trait, sides=trait.sides[:1])
                 # Nobody forgets a field that is missing more often than not.
                 is_obvious = len(trait._cells(table)) > 2 * len(table.filled(path))
                 yield replace(trait, evidence=0.4) if is_obvious or is_prose(table, path) else trait
@@ -118,11 +122,16 @@ class Null(Trait):
             recount = edited(lambda rows: rows.without(rows.filled(path)))
             yield Reading("leave-out", path, question, likelihood, recount)
         else:
-            # Rows without a key are often summaries of the others.
             question = f"Your rule does not look at {path}. Should such rows be left out?"
             is_a_key = self.detail == _KEY and not suggests_an_ancestor(paths.name(path))
-            are_few = len(self._cells(table)) < len(table) / 4
-            likelihood = 0.42 * self.evidence if is_a_key and are_few else 0.15
+            cells = self._cells(table)
+            likelihood = 0.15
+            if table.shape.fields[path].is_time:
+                likelihood = 0.42  # what the time is of, a payment or a merge, never happened
+            elif is_a_key and len(cells) < len(table) / 4:
+                likelihood = 0.42 * self.evidence  # such rows are often summaries of the others
+            elif marks_of_another_sort(table, cells, path) > 1:
+                likelihood = 0.36
             yield self._dropping(question, likelihood)
 
     def _dropping(self, question: str, likelihood: float) -> Reading:

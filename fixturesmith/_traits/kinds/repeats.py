@@ -30,6 +30,16 @@ def _has_a_key_of_its_own(rule: RuleProbe) -> bool:
     return rule.merges_copies and (rule.is_additive or any(map(is_named_like_a_key, rule.reads)))
 
 
+def _counts_by_day(table: Table, rule: RuleProbe) -> bool:
+    times = (path for path in rule.reads if table.shape.fields[path].is_time)
+    return any(rule.is_changed_by(partial(_all_at_once, path)) for path in times)
+
+
+def _all_at_once(path: str, table: Table) -> Table:
+    times = table.filled(path)
+    return table.with_values(path, dict.fromkeys(times, next(iter(times.values()), None)))
+
+
 class Repeat(Trait):
     """Several rows have one value of a key.
 
@@ -89,6 +99,8 @@ class Repeat(Trait):
         key = table.shape.fields[self.paths[0]]
         if any(map(table.numbers, rule.reads)):
             return 0.4 * self.evidence  # the subclasses know more about amounts
+        if key.path in rule.reads and rule.merges_copies and _counts_by_day(table, rule):
+            return 0.45  # it counts each once a day, where once in all may be meant
         if is_named_like_a_key(key.path):
             return max(0.4, 0.7 * self.evidence)  # a count of rows is often meant to be one of ids
         return (0.7 if key.format or key.path in rule.reads else 0.4) * self.evidence
@@ -103,7 +115,9 @@ class RepeatWithEqualAmount(Repeat):
 
     @classmethod
     def propose(cls, table: Table, roles: Roles) -> Iterator[Self]:
-        for key in roles.keys:
+        # Where a ledger has no id, the time of an event stands for one.
+        times = [path for path in roles.times[:1] if table.shape.fields[path].format == "timestamp"]
+        for key in (*roles.keys, *(times if roles.read else ())):
             for amount in roles.row_amounts:
                 values, pairs = table.filled(amount), pairs_of(table, key, amount)
                 equal = sum(values[one] == values[other] for one, other in pairs)
@@ -124,14 +138,28 @@ class RepeatWithEqualAmount(Repeat):
     def sentence(self) -> str:
         return f"{self.paths[0]} repeats with the same {self.paths[1]}"
 
+    def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        yield from super().readings(table, rule)
+        key, amount = self.paths
+        if amount in rule.reads and key not in rule.reads and not self._are_copies(table, rule):
+            question = f"Your rule adds it for every row. Should it count once for each {key}?"
+            likelihood, recount = 0.8 * self.evidence, edited(self._with_the_amount_once)
+            yield Reading("amount-once", f"{key},{amount}", question, likelihood, recount)
+
+    def _with_the_amount_once(self, table: Table) -> Table:
+        return table.with_numbers(self.paths[1], {later: 0 for _, later in self.groups(table)})
+
     def _likelihood_of_one_row(self, table: Table, rule: RuleProbe) -> float:
-        # Copies of one record agree in all that the rule adds up.
+        return self.evidence if self._are_copies(table, rule) else 0.4 * self.evidence
+
+    def _are_copies(self, table: Table, rule: RuleProbe) -> bool:
+        """Copies of one record agree in all that the rule adds up."""
         pairs = pairs_of(table, *self.paths)
         columns = [table.numbers(path) for path in rule.reads]
         copies = 0
         for a, b in pairs:
             copies += all(column.get(a) == column.get(b) for column in columns)
-        return self.evidence if copies >= 0.8 * len(pairs) else 0.5 * self.evidence
+        return copies >= 0.8 * len(pairs)
 
 
 class RepeatWithOtherValue(Repeat):

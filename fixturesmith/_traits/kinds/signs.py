@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Self
 
+from fixturesmith._core import paths
 from fixturesmith._traits.reading import Count, Reading, RuleProbe, combined, edited
 from fixturesmith._traits.roles import Roles
+from fixturesmith._traits.sorts import marks_of_another_sort
 from fixturesmith._traits.table import CellId, Table, row_of
 from fixturesmith._traits.trait import ALL_KINDS, Group, Tallies, Trait
 
@@ -51,6 +53,7 @@ class Zero(Trait):
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path = self.paths[0]
         if path not in rule.reads:
+            yield from self._as_a_mark(rule.counted(table), rule)
             return
 
         def nudge(rows: Table) -> Table:
@@ -68,11 +71,25 @@ class Zero(Trait):
         is_integer = table.shape.fields[path].types.keys() <= {"integer", "null"}
         if not (is_integer and rule.is_changed_by(nudge_another)):
             question = "Your rule treats a 0 unlike other numbers. Should it count like any other?"
-            yield Reading("count-zeros", path, question, 0.85, edited(nudge))
+            # Among gains and losses, a 0 has to go with one or the other.
+            has_both_signs = min(table.numbers(path).values(), default=0) < 0
+            likelihood = 0.4 if has_both_signs else 0.85
+            yield Reading("count-zeros", path, question, likelihood, edited(nudge))
         question = "Does a 0 mean that there is no value, so that the row should be left out?"
         # One term of a sum may well be 0.
         is_a_term = sum(bool(table.numbers(each)) for each in rule.reads) > 1
-        likelihood = 0.25 if is_a_term else 0.35
+        likelihood = 0.35 if rule.is_additive else 0.5
+        if is_a_term:
+            likelihood = 0.25
+        yield Reading("drop-zeros", path, question, likelihood, edited(self._without_odd))
+
+    def _as_a_mark(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
+        """A count of rows may hold some that stand for nothing, such as free trials among sales."""
+        path, zeros = self.paths[0], self._split(table)[0]
+        if paths.scope(path) or any(map(table.numbers, rule.reads)) or len(zeros) > len(table) / 3:
+            return
+        question = f"Your rule does not look at {path}. Should such rows be left out?"
+        likelihood = 0.4 if marks_of_another_sort(table, zeros, path) else 0.25
         yield Reading("drop-zeros", path, question, likelihood, edited(self._without_odd))
 
     def _without_odd(self, table: Table) -> Table:

@@ -31,6 +31,11 @@ def _runs(table: Table, anchor: str, alike: tuple[str, ...]) -> list[list[int]]:
     return [run for run in runs.values() if len(run) > 1]
 
 
+def _is_a_balance(table: Table, path: str) -> bool:
+    """A number that never repeats may also be a serial one, but that has no fraction."""
+    return any(number != int(number) for number in table.numbers(path).values())
+
+
 class Twins(Trait):
     """Two rows that agree in nearly every field.
 
@@ -107,13 +112,16 @@ class Twins(Trait):
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         subject = ",".join(self._differing) or "rows"
+        # A balance that moves with each of them shows that both happened.
+        has_balance = any(_is_a_balance(table, path) for path in self._differing)
+        doubt = 0.35 if has_balance else self.evidence
         question = "Is the second a duplicate that should not count?"
         if any(table.shape.fields[path].is_time for path in self._differing):
             recount = edited(self._drop_near_twins)
-            yield Reading("drop-near-twins", subject, question, 0.8 * self.evidence, recount)
+            yield Reading("drop-near-twins", subject, question, 0.8 * doubt, recount)
             question = "Is the second a duplicate that should not count, even if it is much later?"
         recount = edited(self._drop_twins)
-        yield Reading("drop-twins", subject, question, 0.79 * self.evidence, recount)
+        yield Reading("drop-twins", subject, question, 0.79 * doubt, recount)
         # A rule that merges other rows too is a distinct count, and twins are nothing special.
         if rule.is_additive and rule.adds_up_after(self._drop_twins):
             question = "Your rule takes them for one. Should both count?"

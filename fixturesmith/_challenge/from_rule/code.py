@@ -26,8 +26,10 @@ from fixturesmith._shape.model import Shape
 from fixturesmith._traits.reading import Count, Reading
 from fixturesmith._traits.table import Table
 
+_DAYS_LOST = "total-seconds"
 # The catalogue makes right code wrong. These are the changes that as often make wrong code right.
 _LIKELIHOODS = {
+    _DAYS_LOST: 0.9,
     "presence-confused": 0.45,
     "boundary-moved": 0.4,
     "nulls-confused": 0.33,
@@ -44,7 +46,7 @@ _UNLIKELY = 0.1
 _SECONDS_PER_CALL, _SECONDS_PER_ROW = 2, 0.001
 _MAX_QUOTED = 60
 _EXPRESSION = "<rule>"
-_NOT_THE_PROJECT = (Path(__file__).parent.parent, Path(sys.prefix), Path(sys.base_prefix))
+_NOT_THE_PROJECT = (Path(__file__).parents[2], Path(sys.prefix), Path(sys.base_prefix))
 
 
 def code_readings(probe: Probe, shape: Shape) -> Iterator[Reading]:
@@ -54,7 +56,7 @@ def code_readings(probe: Probe, shape: Shape) -> Iterator[Reading]:
         return
     for source, functions in _functions_run(probe).items():
         for function, node in functions:
-            for mutant in catalogue(source, [shape], within=[node]):
+            for mutant in (*catalogue(source, [shape], within=[node]), *_repairs(source, node)):
                 place = "" if source.name == _EXPRESSION else f"{source.shown}:{mutant.line}: "
                 old, new = _quoted(mutant.original), _quoted(mutant.replacement)
                 yield Reading(
@@ -64,6 +66,16 @@ def code_readings(probe: Probe, shape: Shape) -> Iterator[Reading]:
                     _LIKELIHOODS.get(mutant.kind, _UNLIKELY),
                     partial(_count_with, probe, function, mutant),
                 )
+
+
+def _repairs(source: PythonFile, function: ast.AST) -> Iterator[Mutant]:
+    """A `timedelta`'s `seconds` leaves out its days. No mutant of the catalogue undoes that."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Attribute) and node.attr == "seconds":
+            whole = f"int({source.text_of(node).removesuffix('seconds')}total_seconds())"
+            mutant = Mutant(source, *source.span(node), whole, _DAYS_LOST)
+            if not mutant.fault:
+                yield mutant
 
 
 def _digest(name: str, mutant: Mutant, node: ast.stmt | ast.expr) -> str:
