@@ -18,7 +18,10 @@ _DATES = (
     *("%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y"),
     *("%d %B %Y", "%B %d, %Y"),
 )
-_CLOCKS = ("", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", ", %H:%M:%S", ", %I:%M:%S %p")
+_CLOCKS = (
+    *("", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p"),
+    *(", %H:%M:%S", ", %I:%M:%S %p", ", %H:%M", ", %I:%M %p"),
+)
 TEXT_LAYOUTS = (
     ISO,
     *(date + clock for clock in _CLOCKS for date in _DATES),

@@ -1,6 +1,7 @@
 """Which traits a ledger has, and that its fixture shows them."""
 
 import json
+from contextlib import chdir
 from datetime import datetime, timedelta
 from random import Random
 
@@ -144,9 +145,10 @@ def test_an_edited_trait_that_leads_nowhere_is_damage(project):
 
 
 @settings(max_examples=25)
-@given(json_ledgers())
-def test_the_stored_rows_show_each_trait(rows):
-    shape = model_of(fixturesmith.infer(rows))
+@given(rows=json_ledgers())
+def test_the_stored_rows_show_each_trait(tmp_path_factory, rows):
+    with chdir(tmp_path_factory.mktemp("empty")):  # or masking reads all of this project each time
+        shape = model_of(fixturesmith.infer(rows))
     for trait, stored in restore(shape).items():
         assert 1 <= len(stored.examples) <= 4
         assert groups_of(Table(shape, [shape.examples[n] for n in stored.examples]), trait)
