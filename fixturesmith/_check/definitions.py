@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fixturesmith._check.python.values import name_of
+from fixturesmith._core.python_code import Function, parse
 
 # What a definition reads if it may refuse or compare every key.
 ANY_KEY = "*"
@@ -60,8 +60,7 @@ class Definition:
 
 def python_definitions(path: Path, is_in_tests: bool) -> Iterator[Definition]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(path.read_bytes()).body
+        statements = parse(path.read_bytes()).body
     except (OSError, SyntaxError, ValueError, RecursionError):
         return
     for statement in statements:
@@ -86,12 +85,12 @@ def template_definition(path: Path) -> Definition:
 
 
 def _defined_names(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
+    if isinstance(statement, Function):
         attributes = (node for node in ast.walk(statement) if isinstance(node, ast.Attribute))
         return {statement.name, *(a.attr for a in attributes if isinstance(a.ctx, ast.Store))}
     names = set()
     for node in ast.walk(statement):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        if isinstance(node, Function | ast.ClassDef):
             names.add(node.name)
         elif isinstance(node, ast.alias) and node.asname:
             names.add(node.asname)
@@ -113,7 +112,7 @@ def _scan(statement: ast.stmt, definition: Definition) -> None:
         elif isinstance(node, ast.AnnAssign):
             definition.accepts[owner].add(name_of(node.target))
             _note_field(node, definition)
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        elif isinstance(node, Function):
             parameters = {each.arg for each in (*node.args.args, *node.args.kwonlyargs)}
             definition.accepts[node.name] |= parameters
             if node.name == "__init__":  # it may do more than store them

@@ -7,7 +7,7 @@ from fixturesmith._check.faults import Fault
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.rows import TYPE_NAMES, to_json
-from fixturesmith._core.words import listed
+from fixturesmith._core.words import listed, with_article
 from fixturesmith._invariants.invariant import show_value
 from fixturesmith._judge.rows import Violation
 from fixturesmith._ledger.positions import HOLE
@@ -69,13 +69,13 @@ def _wrong_type(fault: Fault) -> str:
     field = fault.fake.shape.fields[violation.path]
     written = TYPE_NAMES[type(violation.value)]
     return (
-        f"{field.path} is {_with_article(written)}, but it is "
-        f"{' or '.join(map(_with_article, field.types))} in all {field.count:,} real values"
+        f"{field.path} is {_type_in_words(written)}, but it is "
+        f"{' or '.join(map(_type_in_words, field.types))} in all {field.count:,} real values"
     )
 
 
-def _with_article(kind: str) -> str:
-    return kind if kind == "null" else f"{'an' if kind[0] in 'aio' else 'a'} {kind}"
+def _type_in_words(kind: str) -> str:
+    return kind if kind == "null" else with_article(kind)
 
 
 def _unseen_value(fault: Fault) -> str:

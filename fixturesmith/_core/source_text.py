@@ -72,7 +72,7 @@ class SourceText:
         """The offset of a position as `ast` gives it, in bytes of UTF-8."""
         start = self.line_starts[line - 1]
         before = self.text[start : start + byte_column].encode()[:byte_column]
-        return start + len(before.decode())
+        return start + len(before.decode(errors="ignore"))
 
 
 def skip(pattern: re.Pattern[str], text: str, at: int) -> int:

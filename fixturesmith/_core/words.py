@@ -15,10 +15,14 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {inflected(count, noun, plural)}"
 
 
+def with_article(noun: str) -> str:
+    """`an array`, `a string`."""
+    return f"an {noun}" if noun.lower().startswith(("a", "e", "i", "o")) else f"a {noun}"
+
+
 def type_of(value: object) -> str:
     """`an int`, `a list`."""
-    name = type(value).__name__
-    return f"an {name}" if name.lower().startswith(("a", "e", "i", "o")) else f"a {name}"
+    return with_article(type(value).__name__)
 
 
 def listed(items: Iterable[str], most: int = 6, width: int | None = None) -> str:

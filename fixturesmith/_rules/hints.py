@@ -15,6 +15,8 @@ from itertools import chain, islice
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from fixturesmith._core.python_code import parse
+
 _MAX_ITEMS = 50
 _MAX_VISITS = 2_000
 _MAX_STRING_LENGTH = 200
@@ -63,7 +65,7 @@ def is_library(module: str) -> bool:
 
 def hints_in_source(source: str) -> Hints:
     try:
-        nodes = list(ast.walk(ast.parse(source.strip())))
+        nodes = list(ast.walk(parse(source.strip())))
     except (SyntaxError, ValueError):
         return _as_hints([source])
     prose = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from fixturesmith._check.common_words import spelt_out
 from fixturesmith._check.python.values import Node, name_of
+from fixturesmith._core.python_code import Function, parents_in
 from fixturesmith._core.source_text import SourceText
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _REPEATING = (
     *(ast.For, ast.AsyncFor, ast.While, ast.Lambda),
     *(ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
@@ -22,19 +22,17 @@ class Module:
         self._tree = tree
 
     @cached_property
-    def _functions(self) -> list[ast.FunctionDef | ast.AsyncFunctionDef]:
+    def _functions(self) -> list[Function]:
         """Those at the top and in classes. Walking the whole tree would be slow."""
         statements = list(self._tree.body)
         for statement in statements:  # it grows
             if isinstance(statement, ast.ClassDef):
                 statements += statement.body
-        return [each for each in statements if isinstance(each, _FUNCTIONS)]
+        return [each for each in statements if isinstance(each, Function)]
 
     @cached_property
     def _parents(self) -> dict[ast.AST, ast.AST]:
-        return {
-            child: node for node in ast.walk(self._tree) for child in ast.iter_child_nodes(node)
-        }
+        return parents_in(self._tree)
 
     def purpose_at(self, line: int) -> str:
         """The words of the function's name, and of its docstring's first line."""
@@ -55,7 +53,7 @@ class Module:
                 outer = self._parents[outer]
             elif isinstance(outer, _REPEATING) and not is_source:
                 return True
-            if isinstance(outer, _FUNCTIONS):
+            if isinstance(outer, Function):
                 is_fixture = "fixture" in map(name_of, outer.decorator_list)
                 return not (is_fixture or outer.name.lower().startswith(("test", "setup")))
             inner = outer
