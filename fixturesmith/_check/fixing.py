@@ -24,7 +24,7 @@ _MAX_ROUNDS = 12
 class _Fixed(NamedTuple):
     """A file with its thin rows filled in."""
 
-    editor: "_Editor"
+    editor: "_EditedFile"
     # By a row's offset in the original: each added field, with the real rows that it rests on.
     added: Mapping[int, Mapping[str, int]]
 
@@ -99,7 +99,7 @@ def _fix(
     only: Collection[int] | None = None,
 ) -> _Fixed:
     """Rows are named by their offsets in the original."""
-    editor = _Editor(original)
+    editor = _EditedFile(original)
 
     def is_wanted(location: Location) -> bool:
         offset = editor.offset_before(location.offset)
@@ -140,7 +140,7 @@ def _fix(
     return _Fixed(editor, added)
 
 
-class _Editor:
+class _EditedFile:
     """A file under repeated edits, which can tell where a piece of text was and is."""
 
     def __init__(self, file: FixtureFile) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from fixturesmith._check.completion import Addition, completion
 from fixturesmith._check.false_alarms import kinds_at
 from fixturesmith._check.faults import Fault
-from fixturesmith._check.identifiers import is_identifier
+from fixturesmith._check.identifiers import is_id_value
 from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
 from fixturesmith._core.source_text import Edit, Location
@@ -128,8 +128,7 @@ def _doubt(
 def _has_id(shape: Shape, addition: Addition) -> bool:
     path = addition.violation.path
     values = [(path, addition.value), *paths.walk(addition.value, shape.maps, path)]
-    # A sentence may be unique too, but nothing is looked up by it.
-    return any(is_identifier(shape, at) and " " not in str(value) for at, value in values)
+    return any(is_id_value(shape, at, value) for at, value in values)
 
 
 def _agreed(
@@ -166,7 +165,7 @@ def _distinct(
     def distinct(path: str, value: Any) -> Any:
         if isinstance(value, dict) and path not in shape.maps:
             return {key: distinct(paths.child(path, key), inner) for key, inner in value.items()}
-        if type(value) not in (str, int, float) or not is_identifier(shape, path):
+        if type(value) not in (str, int, float) or not is_id_value(shape, path, value):
             return value
         if path not in taken:
             used = (each for fake in fakes for each in paths.values_at(fake.candidate.row, path))

@@ -37,6 +37,20 @@ def test_each_call_of_a_helper_gets_its_own_id(shaped):
     assert after.count('"channel"') == 1
 
 
+def test_only_ids_are_made_distinct(shaped):
+    tickers = [a + b + "X" for a in "ABCDEFGH" for b in "KLMNP"]
+    rows = [
+        {"lot_id": f"L{n:03}", "fill_price": n, "ticker": tickers[n % 40], "memo": f"lot no {n}"}
+        for n in range(50)
+    ]
+    shaped.run("sample", shaped.write("lots.jsonl", [r | {"lot_size": 1} for r in rows]))
+    after = shaped.fixed(
+        'rows = [{"fill_price": 1, "lot_size": 1}, {"fill_price": 1, "lot_size": 1}]'
+    )
+    first, second = values_of(after)["rows"]
+    assert [key for key in first if first[key] != second[key]] == ["lot_id"]
+
+
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
