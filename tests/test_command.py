@@ -9,9 +9,9 @@ import pytest
 from conftest import FIXTURES, SAMPLES
 
 import fixturesmith
-from fixturesmith._cli import main
+from fixturesmith._cli import commands
 
-COMMANDS = [command.__name__ for command in main.COMMANDS]
+COMMANDS = [command.__name__ for command in commands.COMMANDS]
 SECTIONS = ["Arguments", "Options", "Masking", "Reading", "Large"]
 
 

@@ -15,7 +15,7 @@ from test_surface import ERROR_CODES, VARIABLES
 
 import fixturesmith
 from fixturesmith import strategies
-from fixturesmith._cli.main import parser
+from fixturesmith._cli.commands import parser
 from fixturesmith._core.settings import Settings
 
 ROOT = SAMPLES.parent

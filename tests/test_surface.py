@@ -13,7 +13,7 @@ from planted_relations import PLANTS, planted
 
 import fixturesmith
 from fixturesmith import strategies
-from fixturesmith._cli.main import parser
+from fixturesmith._cli.commands import parser
 from fixturesmith._core.settings import Settings
 
 PACKAGE = SAMPLES.parent / "fixturesmith"

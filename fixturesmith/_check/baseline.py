@@ -1,8 +1,8 @@
 """The findings that a project has accepted for now, so that only new ones fail."""
 
-import hashlib
 import json
 import re
+import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -86,7 +86,8 @@ def _checksum(source: SourceText, first: int, last: int) -> str:
     """Only letters and digits count, since a formatter changes spaces, quotes and commas."""
     starts = source.line_starts
     text = source.text[starts[first - 1] : starts[last] if last < len(starts) else None]
-    return hashlib.sha256("".join(re.findall(r"\w+", text)).encode()).hexdigest()[:12]
+    letters = "".join(re.findall(r"\w+", text))
+    return f"{zlib.crc32(letters.encode()):08x}"
 
 
 def _read(path: Path) -> list[BaselineEntry]:

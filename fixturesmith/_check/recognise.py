@@ -121,7 +121,7 @@ def _is_about_fields(shape: Shape, known: dict[str, Field], candidate: Candidate
     if 2 * len(known) < len(row) - 1:
         return True
     written = [key for key in known if row[key] != UNKNOWN and row[key] is not None]
-    misfits = sum(not _is_same_kind(shape, known[key], row[key]) for key in written)
+    misfits = sum(not _is_same_kind(known[key], row[key]) for key in written)
     if 2 * misfits > len(written):
         return True
     if len(written) > 1 and all(letters_of(key) == letters_of(str(row[key])) for key in written):
@@ -169,7 +169,7 @@ def _key_weight(key: str) -> float:
 def _value_weight(shape: Shape, field: Field, value: Any) -> float:
     if value is None or is_unknown(value):
         return 0
-    if not _is_same_kind(shape, field, value):
+    if not _is_same_kind(field, value):
         return _WRONG_KIND
     if isinstance(value, dict):
         inside = (
@@ -207,7 +207,7 @@ def _best_value_weight(field: Field, text: str) -> float:
     return max(weights, default=_SAME_FORMAT * field.is_time)
 
 
-def _is_same_kind(shape: Shape, field: Field, value: Any) -> bool:
+def _is_same_kind(field: Field, value: Any) -> bool:
     if field.types.keys() <= {"null"} or field.takes_type_of(value):
         return True
     if isinstance(value, bool | dict | list):

@@ -1,6 +1,7 @@
 """The command line.
 
-`main` lists the commands and turns each way of ending into an exit code. Each command has a module,
+`main` turns each way of ending into an exit code. It hands a command line to `hook`, which runs
+`check` without Typer, or to `commands`, which lists them all. Each command has a module,
 which imports its step only when it runs, so that start-up stays cheap. `options`, `reading` and
 `rules` hold the flags, the SOURCE and the RULE that several share, `wildcards` expands file names,
 and `help` lays out `--help`.

@@ -8,6 +8,7 @@ from fixturesmith._core.project_files import shown_path
 from fixturesmith._core.words import counted
 from fixturesmith._drift.changes import CODES, STOPPED, Change, Drift
 from fixturesmith._report.check import finding_line
+from fixturesmith._report.shell import command_line
 
 # Of each kind. A ledger that has changed a great deal gives hundreds.
 _MAX_LINES = 5
@@ -44,7 +45,7 @@ def _sample_command(drift: Drift, files: Sequence[str]) -> str:
     stem = shown_path(drift.shape_file).removesuffix(".shape.json")
     is_default = stem == f"tests/fixtures/{drift.ledger.name}" and "-" not in files
     words = [*files, *([] if is_default else ["-o", f"{stem}.{drift.ledger.kind}"])]
-    return " ".join(["fixturesmith sample", *(f'"{w}"' if " " in w else w for w in words)])
+    return command_line(["sample", *words])
 
 
 def as_json(drift: Drift) -> dict[str, Any]:

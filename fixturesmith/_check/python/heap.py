@@ -21,7 +21,7 @@ from fixturesmith._check.python.values import (
     reachable,
 )
 
-_DEEPEST_COPY = 8
+_MAX_COPY_DEPTH = 8
 # Loops and helpers can multiply without end. Past this many, their values are unknown.
 _MAX_REPEATS = 50_000
 
@@ -90,7 +90,7 @@ class Heap:
         self.merge(made, original)
         return made
 
-    def deep_copy(self, node: Node, value: Value, room: int = _DEEPEST_COPY) -> Value:
+    def deep_copy(self, node: Node, value: Value, room: int = _MAX_COPY_DEPTH) -> Value:
         if not isinstance(value, Dict | List) or not room:
             return value
         if isinstance(value, List):

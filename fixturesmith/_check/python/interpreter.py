@@ -23,7 +23,7 @@ from fixturesmith._check.python.values import (
     reachable,
 )
 
-_DEEPEST_HELPER = 6
+_MAX_HELPER_DEPTH = 6
 Block = Sequence[ast.stmt]
 
 
@@ -93,7 +93,7 @@ class Interpreter(Expressions):
 
     def _call_helper(self, function: Function, call: CallArguments) -> Value:
         mark_arguments([call.positional, *call.keywords.items.values()], call.node)
-        is_too_deep = len(self._stack) > _DEEPEST_HELPER or function.node in self._stack
+        is_too_deep = len(self._stack) > _MAX_HELPER_DEPTH or function.node in self._stack
         if is_too_deep or not self.heap.may_repeat():
             give_role(either(call.positional, call.keywords), Role.PART)
             return ANYTHING

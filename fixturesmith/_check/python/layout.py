@@ -10,7 +10,7 @@ from fixturesmith._check.python.positions import COMMENT_OR_STRING, span_of
 from fixturesmith._core.brackets import end_of_item, start_of_item
 from fixturesmith._core.source_text import LINE_END, Edit, SourceText, skip
 
-_WIDEST = 100
+_MAX_WIDTH = 100
 _COMMENT = re.compile(r"#[^\r\n]*")
 _BEFORE_ARGUMENTS = re.compile(r"(?:[^#(]|#[^\r\n]*)*+")
 _INDENT = re.compile(r"[ \t]*")
@@ -28,7 +28,7 @@ def break_long_lines(source: SourceText, original: SourceText) -> list[Edit]:
     """Open the widest brackets on each long line that is new. What is inside waits a round."""
     old = set(LINE_END.split(original.text))
     lines = enumerate(LINE_END.split(source.text), 1)
-    long = {n for n, line in lines if len(line.expandtabs(4)) > _WIDEST and line not in old}
+    long = {n for n, line in lines if len(line.expandtabs(4)) > _MAX_WIDTH and line not in old}
     if not long:
         return []
     with warnings.catch_warnings(action="ignore"):

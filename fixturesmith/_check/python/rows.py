@@ -29,7 +29,7 @@ from fixturesmith._core import paths
 from fixturesmith._core.source_text import Location, SourceText
 from fixturesmith._ledger.positions import HOLE, UNKNOWN, Route, RowPosition
 
-_DEEPEST = 30
+_MAX_DEPTH = 30
 
 
 def python_candidates(
@@ -201,7 +201,7 @@ def _as_json(value: Value, path: str, unsure: set[str], within: tuple[Value, ...
         return value
     if isinstance(value, Text):
         return HOLE if HOLE in value.text else value.text
-    if not isinstance(value, Dict | List) or value in within or len(within) > _DEEPEST:
+    if not isinstance(value, Dict | List) or value in within or len(within) > _MAX_DEPTH:
         return UNKNOWN
     within = (*within, value)
     if isinstance(value, List):

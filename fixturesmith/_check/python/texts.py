@@ -11,7 +11,7 @@ _PLACEHOLDERS = {
     "%": re.compile(r"(%)%|%(?:\(\w+\))?[-#0 +\d.]*[a-zA-Z]"),
     "{}": re.compile(r"(\{)\{|(\})\}|\{[^{}]*\}"),
 }
-_LONGEST = 1_000_000
+_MAX_LENGTH = 1_000_000
 
 
 def is_text(value: Value) -> bool:
@@ -32,7 +32,7 @@ def join(heap: Heap, node: Node, pieces: Sequence[Value], between: str = "") -> 
         if isinstance(piece, Text) and not _is_json(piece):
             piece.roles.add(Role.PART)
     whole = between.join(parts)
-    joined = heap.new_text(node, whole if len(whole) < _LONGEST else HOLE)
+    joined = heap.new_text(node, whole if len(whole) < _MAX_LENGTH else HOLE)
     if isinstance(joined, Text):
         joined.pieces = tuple(p for p, part in zip(pieces, parts, strict=True) if part == HOLE)
     return joined
