@@ -51,8 +51,8 @@ def test_the_hook_imports_nothing_heavy(project):
     project.sample_posts()
     imports = project.spawn("check", "tests", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     modules = set(re.findall(r"\| +(\w+)$", imports, re.M))
-    assert "typer" in modules
-    assert not modules & {"hypothesis", "jsonschema", "pandas", "pydantic", "rich"}
+    assert "fixturesmith" in modules
+    assert not modules & {"hypothesis", "jsonschema", "pandas", "pydantic", "rich", "typer"}
 
 
 def test_no_command_is_bad_usage(project):

@@ -52,7 +52,7 @@ class FalseAlarms:
         self._values = dict(values)
         self._unknown = {path: value for path, value in values if is_unknown(value)}
         self._new_kinds = [
-            shape.fields[path] for path, value in values if is_new_kind(shape, path, value)
+            shape.fields[path] for path, value in values if _is_new_kind(shape, path, value)
         ]
         holders = {paths.parent(path) for path in strange}
         # A row that names its kind is of that kind, whatever else it has.
@@ -165,7 +165,25 @@ def is_dump(violations: Sequence[Violation]) -> bool:
     return sum(each.value is None for each in impossible) > 1
 
 
-def has_open_values(shape: Shape, path: str) -> bool:
+def may_be_new_value(shape: Shape, path: str, value: Any) -> bool:
+    """Whether a tag's unseen value may be legal. A number is a count that has varied little."""
+    if not isinstance(value, str):
+        return True
+    return _is_new_kind(shape, path, value) and _has_open_values(shape, path)
+
+
+def may_be_new_type(shape: Shape, path: str, value: Any) -> bool:
+    """Whether a value may be legal, although its field has never had that type."""
+    if shape.fields[path].types.keys() == {"null"}:
+        return True
+    # Where a CSV ledger has text, a dict may stand for the row as a loader converts it.
+    if shape.is_cell(path) and value is not None:
+        return True
+    # A field may yet turn out to be optional, or to hold a list in place of one value.
+    return not isinstance(value, str | int | float) and _has_long_tail(shape)
+
+
+def _has_open_values(shape: Shape, path: str) -> bool:
     """Whether a longer ledger would likely have shown more values."""
     return _is_open(shape, (count for _, count in shape.fields[path].values))
 
@@ -181,11 +199,11 @@ def has_open_keys(shape: Shape, path: str) -> bool:
 def _is_open(shape: Shape, counts: Iterator[int]) -> bool:
     # Where several things turned up only once or twice, others have not turned up yet.
     has_rare = sum(0 < count <= _RARE_COUNT for count in counts) > 1
-    return has_rare or shape.rows < FEW_ROWS or has_long_tail(shape)
+    return has_rare or shape.rows < FEW_ROWS or _has_long_tail(shape)
 
 
 @lru_cache(maxsize=1 << 8)
-def has_long_tail(shape: Shape) -> bool:
+def _has_long_tail(shape: Shape) -> bool:
     """Whether many of a ledger's rows have a set of fields that hardly any other row has."""
     rare = sum(each.rows is None or each.rows <= _RARE_COUNT for each in shape.variants)
     return rare > max(1, _LONG_TAIL * shape.rows)
@@ -197,7 +215,7 @@ def _is_known_kind(shape: Shape, path: str, value: Any) -> bool:
     return shape.fields[path].tag and shape.fields[path].present == shape.rows
 
 
-def is_new_kind(shape: Shape, path: str, value: Any) -> bool:
+def _is_new_kind(shape: Shape, path: str, value: Any) -> bool:
     """Whether a value names a kind of row that the ledger never had, and is no misspelling."""
     if not isinstance(value, str) or is_unknown(value):
         return False
@@ -205,7 +223,7 @@ def is_new_kind(shape: Shape, path: str, value: Any) -> bool:
     if not seen or value in seen:
         return False
     meant = near_match(value, seen)
-    if meant is None or not has_open_values(shape, path):
+    if meant is None or not _has_open_values(shape, path):
         return meant is None
     # Among many kinds, `TaskStop` is near `TaskList`. A slip is nearer, or only adds an ending.
     written, meant = value.lower(), meant.lower()

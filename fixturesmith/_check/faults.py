@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from fixturesmith._check import findings
 from fixturesmith._check.false_alarms import (
     FalseAlarms,
-    has_long_tail,
     has_open_keys,
-    has_open_values,
     is_dump,
-    is_new_kind,
+    may_be_new_type,
+    may_be_new_value,
 )
 from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
@@ -44,20 +43,13 @@ class Fault:
     @property
     def is_sure(self) -> bool:
         """Whether it is reported without --strict. What a ledger has not had yet may be legal."""
-        shape, violation = self.fake.shape, self.violation
+        shape, path, value = self.fake.shape, self.violation.path, self.violation.value
         if self.code == findings.UNKNOWN_FIELD:
-            return bool(self.meant) or not has_open_keys(shape, paths.parent(violation.path))
+            return bool(self.meant) or not has_open_keys(shape, paths.parent(path))
         if self.code == findings.UNSEEN_VALUE:
-            if not isinstance(violation.value, str):  # a count or a price with few values so far
-                return False
-            is_new = is_new_kind(shape, violation.path, violation.value)
-            return not (is_new and has_open_values(shape, violation.path))
+            return not may_be_new_value(shape, path, value)
         if self.code == findings.WRONG_TYPE:
-            # Where a CSV ledger has text, a dict may stand for the row as a loader converts it.
-            if shape.is_cell(violation.path) and violation.value is not None:
-                return False
-            # A field may yet turn out to be optional, or to hold a list in place of one value.
-            return isinstance(violation.value, str | int | float) or not has_long_tail(shape)
+            return not may_be_new_type(shape, path, value)
         return self.code != findings.UNSEEN_COMBINATION
 
     @property

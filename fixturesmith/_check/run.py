@@ -59,11 +59,12 @@ def check(
             baseline.record(file.path, entries)
             if entries or baseline.path.exists():
                 changed.add(baseline)
-        for (finding, _), is_old in zip(found, baseline.covers(file.path, entries), strict=True):
-            if is_old:
-                outcome.in_baseline += 1
-            else:
-                outcome.findings.append(finding)
+        covered = baseline.covers(file.path, entries)
+        new = [finding for (finding, _), is_old in zip(found, covered, strict=True) if not is_old]
+        outcome.in_baseline += sum(covered)
+        outcome.findings += [each for each in new if each.code != UNREADABLE]
+        if problems := [each for each in new if each.code == UNREADABLE]:
+            outcome.unreadable.append(_first_of(problems))
     if changed:
         from fixturesmith._core.files import write_atomically
 
@@ -127,20 +128,26 @@ def _standing_findings(
     outcome.too_short |= {shape.name: shape.rows for shape in shapes if shape.rows < MIN_ROWS}
     if not options.strict and file.is_recording and any(each.is_sure for each in file.faults):
         outcome.recordings.append(file.name)
-    if file.problems and UNREADABLE in file.ignored_codes:
-        outcome.ignored += 1
-    elif file.problems:
-        outcome.unreadable.append(_unreadable(file))
     found = list(_row_findings(file, strict=options.strict, suggest_fix=not options.write))
     if options.strict:
         found += dict.fromkeys(_fixture_findings(file))  # code can make one list many times
+    if UNREADABLE in file.ignored_codes:
+        outcome.ignored += bool(file.problems)
+    elif file.problems and not file.fakes:  # a baseline must not pass a file that was not judged
+        outcome.unreadable.append(_first_of([finding for finding, _, _ in _broken_lines(file)]))
+    else:
+        found += _broken_lines(file)
     outcome.ignored += sum(is_ignored for _, _, is_ignored in found)
     return [(finding, location) for finding, location, is_ignored in found if not is_ignored]
 
 
-def _unreadable(file: FixtureFile) -> Finding:
-    """Only the first problem is told, with the number of others."""
-    (line, message, _), *others = file.problems
-    if others:
-        message += f", like {counted(len(others), 'more line')}"
-    return Finding(file.name, line, UNREADABLE, message if message.endswith("?") else f"{message}.")
+def _broken_lines(file: FixtureFile) -> Iterator[tuple[Finding, Location, bool]]:
+    for line, reason, _ in file.problems:
+        yield Finding(file.name, line, UNREADABLE, reason), Location(line, line), False
+
+
+def _first_of(problems: Sequence[Finding]) -> Finding:
+    """Only a file's first problem is told, with the number of others."""
+    first, *others = problems
+    message = first.message + (f", like {counted(len(others), 'more line')}" if others else "")
+    return replace(first, message=message if message.endswith("?") else f"{message}.")

@@ -60,3 +60,15 @@ def test_many_findings_are_grouped_by_cause(shaped):
     assert lines[3].startswith("thin-row comment_kind (posts): 2 findings")
     assert len(shaped.run("check", "--all", exits=1).out.splitlines()) == 12
     assert len(shaped.findings()) == 11
+
+
+def test_a_broken_line_is_accepted_but_not_a_file_that_was_not_judged(shaped):
+    torn = shaped.read("tests/fixtures/posts.jsonl") + '{"ts": "2026", "event"\n'
+    shaped.write("tests/torn.jsonl", torn)
+    shaped.run("check", exits=2)
+    shaped.run("check", "--write-baseline")
+    assert "1 in the baseline" in shaped.run("check").out
+    shaped.write("tests/torn.jsonl", torn + '{"ts": "2027", "event"\n')
+    shaped.run("check", exits=2)
+    shaped.write("tests/test_it.py", "def")
+    assert "test_it.py" in shaped.run("check", "--write-baseline", exits=2).err

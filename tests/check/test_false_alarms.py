@@ -180,3 +180,10 @@ def test_a_file_that_is_called_malformed_need_not_parse(shaped):
         shaped.write(f"tests/{name}.jsonl", '{"ts": "2026", "comment_kind"\n')
     assert "1 ignored" in shaped.run("check", "tests/malformed.jsonl").out
     shaped.run("check", "tests/rows.jsonl", exits=2)
+
+
+def test_a_field_that_was_always_null_has_no_type_yet(project):
+    rows = [{"call_ref": n, "unit_count": 1, "error_text": None} for n in range(30)]
+    project.run("sample", project.write("calls.jsonl", rows))
+    project.write("tests/a.jsonl", [rows[0] | {"error_text": "x"}, rows[0] | {"unit_count": "1"}])
+    assert lines_found(project) == [("tests/a.jsonl", 2, "wrong-type")]

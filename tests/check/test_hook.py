@@ -88,11 +88,3 @@ def test_the_hook_passes_the_files_that_check_would_find():
     for path in (f + s + e for f in folders for s in stems for e in (*SUFFIXES, ".md")):
         is_found = bool(TEST_PATH.search(path)) and path.endswith(SUFFIXES)
         assert bool(re.search(hook["files"], path)) == is_found, path
-
-
-def test_the_hook_starts_without_the_large_libraries(shaped):
-    shaped.write("tests/test_it.py", THIN)
-    code = "import sys; from fixturesmith._cli.main import run; run(['check']); print(*sys.modules)"
-    out = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8").stdout
-    assert "thin-row" in out
-    assert {"typer", "pydantic", "pandas", "hypothesis", "rich"}.isdisjoint(out.split())
