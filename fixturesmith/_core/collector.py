@@ -4,10 +4,18 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_SELDOM = 100_000
+
 
 def collect_seldom() -> None:
     """For a process of our own."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(_SELDOM)
+
+
+def exempt_survivors() -> None:
+    """In a process of our own, never search the objects that exist now."""
+    if gc.get_threshold()[0] == _SELDOM:
+        gc.freeze()
 
 
 @contextmanager

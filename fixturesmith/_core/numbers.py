@@ -9,6 +9,7 @@ from decimal import Decimal
 NUMBER_LAYOUTS = (".", ",")
 
 _CURRENCY = "[$€£¥₩₹]"
+_MINUS = re.compile("[-−(]")
 _SPACE = "[ \u00a0\u202f]"
 
 
@@ -32,9 +33,10 @@ def parse_number(text: str, mark: str) -> Decimal | None:
     match = _PATTERNS[mark].fullmatch(text.strip())
     if not match:
         return None
-    sign = "-" if re.search("[-−(]", match["before"] + match["after"]) else ""
-    whole = re.sub(r"\D", "", match["whole"])
-    return Decimal(f"{sign}{whole}.{match['fraction'] or ''}{match['exponent'] or ''}")
+    before, whole, fraction, exponent, after = match.groups("")
+    sign = "-" if _MINUS.search(before + after) else ""
+    digits = whole if whole.isdigit() else re.sub(r"\D", "", whole)
+    return Decimal(f"{sign}{digits}.{fraction}{exponent}")
 
 
 def write_number(number: Decimal | float, mark: str, like: str, places: int = 0) -> str:
@@ -58,7 +60,7 @@ def write_number(number: Decimal | float, mark: str, like: str, places: int = 0)
     if model["whole"].startswith("0"):
         whole = whole.zfill(len(model["whole"]))
     before, after = model["before"], model["after"]
-    was_negative = bool(re.search("[-−(]", before + after))
+    was_negative = bool(_MINUS.search(before + after))
     if number < 0 and not was_negative:
         before = "-" + before.lstrip("+")
     elif number >= 0 and was_negative:

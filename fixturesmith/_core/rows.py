@@ -18,6 +18,8 @@ TYPE_NAMES: dict[type, str] = {
 # Past this, raising --max-depth might not be enough to read the ledger at all.
 _MAX_DEPTH_INSIDE = 200
 _NESTED = frozenset({dict, list})
+# On a short text, `json.loads` spends longer around this call than in it.
+_decode_start = json.JSONDecoder().raw_decode
 
 
 def parse_inside(text: str) -> Row | list[Any] | None:
@@ -25,10 +27,10 @@ def parse_inside(text: str) -> Row | list[Any] | None:
     if not text.startswith(("{", "[")):
         return None
     try:
-        value: Row | list[Any] = json.loads(text)
+        value, end = _decode_start(text)
     except (ValueError, RecursionError):
         return None
-    return None if is_too_deep_inside(value, text) else value
+    return None if text[end:].strip(" \t\r\n") or is_too_deep_inside(value, text) else value
 
 
 def is_too_deep_inside(value: Any, text: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from copy import copy
 from decimal import Decimal
+from functools import lru_cache
 from math import isfinite
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -45,6 +46,7 @@ def words_in_name(path: str) -> list[str]:
     return words_of(paths.name(path))
 
 
+@lru_cache(maxsize=1 << 14)
 def is_named_like_a_key(path: str) -> bool:
     return any(_KEY_WORD.fullmatch(word) for word in words_in_name(path)[-1:])
 

@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
@@ -23,35 +23,35 @@ _DATA = re.compile(
 _CODES = tuple(map(re.compile, ("[A-Z]{2}", "[A-Z]{3}", "[a-z]{2}(?:[-_][A-Z]{2})?")))
 _LONGEST_KEY = 500
 _MAX_TAGS_TRIED = 60
+_TAG_TYPES = (str, int)
 
 
-class _Found(NamedTuple):
-    value: Any
-    # The objects around the value, outermost first.
-    holders: tuple[Row, ...]
+# A value, and the objects around it, outermost first.
+_Found = tuple[Any, tuple[Row, ...]]
 
 
 def find_maps(rows: Sequence[Row], maps: Container[str], records: Container[str]) -> frozenset[str]:
     """The paths of the maps. `maps` and `records` are settled already."""
     found = set()
-    pending = [(paths.ROOT, [_Found(row, ()) for row in rows])]
+    pending: list[tuple[str, list[_Found]]] = [(paths.ROOT, [(row, ()) for row in rows])]
     while pending:
         path, column = pending.pop()
-        objects = [each for each in column if isinstance(each.value, dict)]
+        objects = [each for each in column if isinstance(each[0], dict)]
         if objects and path and path not in records and (path in maps or _is_map(objects)):
             found.add(path)
         inner = defaultdict(list)
         for value, holders in column:
             around = (*holders, value) if isinstance(value, dict) else holders
             for inner_path, child in paths.children(value, path, found):
-                if isinstance(child, dict | list) or (type(child) is str and child[:1] in "{["):
-                    inner[inner_path].append(_Found(child, around))
+                kind = type(child)
+                if kind is dict or kind is list or (kind is str and child[:1] in "{["):
+                    inner[inner_path].append((child, around))
         pending += inner.items()
     return frozenset(found)
 
 
 def _is_map(objects: list[_Found]) -> bool:
-    values = [each.value for each in objects if each.value]
+    values = [value for value, _ in objects if value]
     keys = Counter(chain.from_iterable(values))
     if not keys:
         return False
@@ -92,32 +92,32 @@ def _is_uniform(values: list[Any]) -> bool:
 
 def _tag_decides(objects: list[_Found]) -> bool:
     """Whether, given the value of some nearby field, the keys are those of the time before."""
-    contexts = [dict(_nearby(each)) for each in objects]
+    contexts = [dict(_nearby(*each)) for each in objects]
     candidates = Counter(chain.from_iterable(contexts))
     for candidate, _ in candidates.most_common(_MAX_TAGS_TRIED):
         latest: dict[Any, Row] = {}
         followers = foreseen = total = 0
-        for found, context in zip(objects, contexts, strict=True):
+        for (found, _), context in zip(objects, contexts, strict=True):
             if candidate not in context:
                 continue
             if (before := latest.get(context[candidate])) is not None:
-                own = found.value.keys() - {candidate[-1]}
+                own = found.keys() - {candidate[-1]}
                 followers += 1
                 foreseen += len(own & before.keys())
                 total += len(own)
-            latest[context[candidate]] = found.value
+            latest[context[candidate]] = found
         if len(latest) > 1 and followers >= len(objects) / 4 and foreseen >= 0.4 * total > 0:
             return True
     return False
 
 
-def _nearby(found: _Found) -> Iterator[tuple[tuple[int | str, ...], Any]]:
+def _nearby(found: Row, holders: tuple[Row, ...]) -> Iterator[tuple[tuple[int | str, ...], Any]]:
     """The strings and integers in an object, in those around it, and in their other children."""
-    for level, holder in enumerate((*found.holders, found.value)):
+    for level, holder in enumerate((*holders, found)):
         for key, value in holder.items():
             # A string that holds the object would foretell its keys every time.
-            if isinstance(value, str | int) and not str(value).startswith(("{", "[")):
+            if isinstance(value, _TAG_TYPES) and not str(value).startswith(("{", "[")):
                 yield (level, key), value
-            elif isinstance(value, dict) and value is not found.value and len(value) <= 20:
-                scalars = ((k, v) for k, v in value.items() if isinstance(v, str | int))
+            elif isinstance(value, dict) and value is not found and len(value) <= 20:
+                scalars = ((k, v) for k, v in value.items() if isinstance(v, _TAG_TYPES))
                 yield from (((level, key, inner), v) for inner, v in scalars)

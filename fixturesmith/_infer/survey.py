@@ -92,11 +92,15 @@ def _columns(
         pending: list[tuple[str, Any]] = [(paths.ROOT, row)]
         for path, value in pending:
             for inner, child in paths.children(value, path, maps):
-                is_blank = child == "" or (is_tabular and not path and child.isspace())
-                if type(child) in (str, int, float) and child == child and not is_blank:
+                kind = type(child)
+                if kind is str:
+                    if child and not (is_tabular and not path and child.isspace()):
+                        columns[inner].append(child)
+                        if child[0] == "{":
+                            pending.append((inner, child))
+                elif kind is int or (kind is float and child == child):
                     columns[inner].append(child)
-                is_record = type(child) is dict and inner not in maps
-                if is_record or (type(child) is str and child.startswith("{")):
+                elif kind is dict and inner not in maps:
                     pending.append((inner, child))
     return columns
 

@@ -20,7 +20,9 @@ class Condition:
     values: tuple[Scalar, ...] = ()
 
     def has_value(self, value: object) -> bool:
-        return value in self.values and any(same(value, each) for each in self.values)
+        if value not in self.values:
+            return False
+        return type(value) is str or any(same(value, each) for each in self.values)
 
     def holds(self, values: Mapping[str, Any]) -> bool:
         """Whether it is true of a row, given as its values by path."""

@@ -106,7 +106,9 @@ class ValueInvariant(Invariant):
 
     def entries(self, row: Entry) -> list[Entry]:
         """The entries of a row that it applies to."""
-        return [entry for entry in row.at(self.scope) if self.applies(entry)]
+        if not self.scope and row.outer is None:
+            return [row] if self.applies(row) else []
+        return list(filter(self.applies, row.at(self.scope)))
 
     def holds(self, entry: Entry, memory: Memory) -> bool:
         raise NotImplementedError

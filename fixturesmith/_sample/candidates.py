@@ -55,32 +55,36 @@ def candidates(shape: Shape, rows: Mapping[int, Row], kind: str | None) -> list[
     """`kind` names a field whose values must all be shown, though they are no closed set."""
     outlines: dict[frozenset[Mark], Outline] = {}
     needs_of = cache(lambda *mark: tuple(_needs(shape, *mark)))
+    closed = {path for path, field in shape.fields.items() if field.values}
     found = []
     for number, row in rows.items():
-        marks = frozenset(_marks(shape, row, kind))
+        marks = _marks(shape, row, closed, kind)
         if marks not in outlines:
             shows = frozenset(chain.from_iterable(starmap(needs_of, marks)))
-            variant = frozenset((p, kind is NoneType) for p, kind, v in marks if v is not _BLANK)
+            variant = frozenset([(p, kind is NoneType) for p, kind, v in marks if v is not _BLANK])
             outlines[marks] = Outline(shows, variant)
         found.append(CandidateRow(number, outlines[marks]))
     return found
 
 
-def _marks(shape: Shape, row: Row, kind_field: str | None) -> Iterator[Mark]:
-    fields = shape.fields
+def _marks(shape: Shape, row: Row, closed: set[str], kind_field: str | None) -> frozenset[Mark]:
+    """`closed` are the fields with a closed set of values."""
+    marks: list[Mark] = []
     for path, value in shape.walk(row):
         kind = type(value)
-        if fields[path].values:
-            yield path, kind, value
-        elif path == kind_field and value:
-            yield path, _Kind, value
-        elif kind is float:
-            yield path, kind, None if isfinite(value) else "not finite"
+        if path in closed:
+            marks.append((path, kind, value))
+        elif not value:
+            marks.append((path, kind, "empty" if kind in (str, list, dict) else None))
+        elif path == kind_field:
+            marks.append((path, _Kind, value))
         else:
-            yield path, kind, "empty" if kind in (str, list, dict) and not value else None
+            marks.append((path, kind, "not finite" if kind is float and not isfinite(value) else None))
     if shape.is_tabular:
-        blank = (key for key, cell in row.items() if not cell.strip())
-        yield from ((paths.child(paths.ROOT, key), NoneType, _BLANK) for key in blank)
+        for key, cell in row.items():
+            if not cell.strip():
+                marks.append((paths.child(paths.ROOT, key), NoneType, _BLANK))
+    return frozenset(marks)
 
 
 def _needs(shape: Shape, path: str, kind: type, value: Any) -> Iterator[Need]:

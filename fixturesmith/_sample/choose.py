@@ -99,7 +99,7 @@ def _why(selection: Selection, number: int) -> Why:
     trait = next(selection.relying_on(number, telling), None)
     if trait is None and not shows:
         trait = next(selection.relying_on(number), None)
-    return Why(shows, trait and trait.most_telling(selection.table.without([number])))
+    return Why(shows, trait and trait.most_telling(selection.without(number)))
 
 
 def _pad(selection: Selection, spare: list[int], size: int) -> None:

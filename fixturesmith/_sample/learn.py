@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from fixturesmith._core.collector import collector_paused
+from fixturesmith._core.collector import collector_paused, exempt_survivors
 from fixturesmith._core.settings import Settings
 from fixturesmith._fields.field import Variant, in_row_order
 from fixturesmith._infer.describe import describe
@@ -95,6 +95,7 @@ def learn(ledger: Ledger, settings: Settings, on_progress: Progress | None = Non
     pool = candidates(bare, rows, traits.roles.open_kind)
     choice = choose(traits, pool)
     raw = _with_examples(bare, found, pool, choice, traits)
+    exempt_survivors()
     return Learned(ledger, settings, raw, found.records, pool, traits, choice)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from math import inf
 
@@ -16,6 +17,7 @@ _MAX_DETOURS = 3
 # Of the groups that might help a trait: how many are ranked, and how many of the best are tried.
 _MAX_RANKED = 150
 _MAX_TRIED = 30
+_MAX_TABLES_KEPT = 128
 
 
 class Selection:
@@ -27,7 +29,8 @@ class Selection:
         self.times_shown: Counter[Need] = Counter()
         # In the order in which they were added, each with a trait that needs it.
         self.rows: dict[int, Trait | None] = {}
-        self.table = found.table.only(())
+        # Each round tries much the same sets of rows, and a table remembers its tallies.
+        self._table_of = lru_cache(_MAX_TABLES_KEPT)(found.table.only)
         # For each trait, the ledger's rows that it was found in, and its tallies there.
         self._sources = found.with_narrowed()
         self._targets = {t: t.ledger_tallies(rows) for t, rows in self._sources.items()}
@@ -38,12 +41,16 @@ class Selection:
         for number in numbers:
             self.rows[number] = trait
             self.times_shown.update(self.needs[number])
-        self.table = self.found.table.only(self.rows)
+        self.table = self._table_of(frozenset(self.rows))
 
     def _remove(self, number: int) -> None:
         del self.rows[number]
         self.times_shown.subtract(self.needs[number])
-        self.table = self.found.table.only(self.rows)
+        self.table = self._table_of(frozenset(self.rows))
+
+    def without(self, number: int) -> Table:
+        """The chosen rows but one."""
+        return self._table_of(frozenset(self.rows) - {number})
 
     def add_if_harmless(self, number: int) -> bool:
         """Add a row, unless that would make tallies tie."""
@@ -56,11 +63,10 @@ class Selection:
     def ties(self, trait: Trait, table: Table | None = None) -> Counter[object]:
         """A trait's tallies that fail to part in the chosen rows, or in others."""
         table = self.table if table is None else table
-        key = "ties", trait
-        if key not in table.memo:
+        ties: Counter[object] | None = table.memo.get(("ties", trait))
+        if ties is None:
             here = trait.tallies(table.where(trait.when))
-            table.memo[key] = count_ties(here, self._targets[trait])
-        ties: Counter[object] = table.memo[key]
+            ties = table.memo["ties", trait] = count_ties(here, self._targets[trait])
         return ties
 
     def _is_worse(self, trait: Trait, table: Table) -> bool:
@@ -72,10 +78,11 @@ class Selection:
 
     def relying_on(self, number: int, traits: Iterable[Trait] | None = None) -> Iterator[Trait]:
         """The traits that would be shown less well without a row."""
-        smaller = self.table.without([number])
+        smaller = self.without(number)
         if traits is None:
             # The one that needed it last time is the likeliest.
-            traits = sorted(self._served, key=lambda trait: trait is not self.rows[number])
+            last = self.rows[number]
+            traits = sorted(self._served, key=lambda trait: trait is not last)
         for trait in traits:
             if number in self.table.where(trait.when).rows and self._is_worse(trait, smaller):
                 yield trait
@@ -137,7 +144,7 @@ class Selection:
         options = self._options(trait, room)
 
         def rank(group: Group) -> tuple[int, int]:
-            served = sum(rows.issuperset(group) for rows in wanted)
+            served = sum(map(set(group).issubset, wanted))
             return len(group), -served
 
         before = self.ties(trait)

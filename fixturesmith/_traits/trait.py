@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import comb
+from itertools import combinations, starmap
+from operator import ne
 from typing import Any, ClassVar, Self
 
 from fixturesmith._invariants.invariant import Condition
@@ -143,7 +144,7 @@ def count_ties(here: Tallies, in_ledger: Tallies) -> Counter[Any]:
         for place, value in enumerate(ours):
             places.setdefault(value, []).append(place)
         for tied in places.values():
-            real_values = Counter(real[place] for place in tied)
-            tied_in_ledger = sum(comb(count, 2) for count in real_values.values())
-            ties[name, *tied] = comb(len(tied), 2) - tied_in_ledger
-    return +ties  # without the zeros
+            pairs = combinations([real[place] for place in tied], 2)
+            if len(tied) > 1 and (differing := sum(starmap(ne, pairs))):
+                ties[name, *tied] = differing
+    return ties

@@ -31,13 +31,13 @@ class Determines(Relation):
             for column in table.columns:
                 if column is key or not table.is_own(column) or column.field.format == "json":
                     continue
-                if key.rows.isdisjoint(column.rows):
+                if len(column.counts) < 2 or key.rows.isdisjoint(column.rows):
                     continue
                 # Go through whichever are fewer: the repeats, or the rows that have the field.
                 pairs: Iterable[tuple[Entry, Entry]] = repeats
                 if len(repeats) > len(column.entries):
                     pairs = _repeats(table.having(key.path, column.path), key.path)
-                if len(column.counts) > 1 and _always_agree(pairs, column.path):
+                if _always_agree(pairs, column.path):
                     yield cls.between(table, key.path, column.path)
 
     def chance(self, tested: Sequence[Entry], table: EntryTable) -> float:

@@ -72,6 +72,8 @@ class RefersTo(Relation):
         for column in table.columns:
             if column.path in plain.paths or len(table.whole.by_path[column.path].counts) < 2:
                 continue
+            if column.rows.isdisjoint(reference.rows):
+                continue
             # An amount may also be mirrored, as that of a refund is.
             options = [(), (-1,)] if column.is_quantity else [()]
             for factors in options:

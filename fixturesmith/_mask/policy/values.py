@@ -83,9 +83,9 @@ class ValueIndex:
             return
         has_phrases = treatment.terms in (Terms.WORDS, Terms.ALL) or column.place.key == MAP_KEYS
         texts = list(map(str.strip, column.texts))
-        counts = Counter(map(fold, texts))
-        for text in dict.fromkeys(texts):
-            folded = fold(text)
+        folds = {text: fold(text) for text in dict.fromkeys(texts)}
+        counts = Counter(map(folds.__getitem__, texts))
+        for text, folded in folds.items():
             is_tested_for = treatment.closed and folded in self._mentions.in_tests
             if reason := treatment.reason_to_keep(text, recurs=counts[folded] > 1):
                 self.public.setdefault(folded, reason)

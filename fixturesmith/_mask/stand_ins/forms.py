@@ -1,8 +1,9 @@
 """How stand-ins are written. Each has the form of its original, and reaches nobody."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ _LETTERS = "xbcdfghjkmnpqrstvwz"
 _DIGITS = "0123456789"
 _HEX = "0123456789abcdef"
 _HEX_LETTERS = "fabcde"
-_NUMBER = re.compile(r"[^\w%]*\d{1,40}(?:[\W_]{1,2}\d{1,40}){0,12}\W*")
+_MAX_DIGITS = 40
+_GROUP = rf"\d{{1,{_MAX_DIGITS}}}"
+_NUMBER = re.compile(rf"[^\w%]*{_GROUP}(?:[\W_]{{1,2}}{_GROUP}){{0,12}}\W*")
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 _LONG_HEX = re.compile(r"(0x)?((?(1)|(?=\w{8})(?=.*\d))[\da-f]+)")
 # From this length on, a secret keeps its length, and no code shows where its capitals were.
@@ -38,7 +41,6 @@ class Form(NamedTuple):
 
 def form_of(piece: str, kind: Kind, *, keyed: bool) -> Form:
     """The form of the stand-in for one piece of a text. Its content decides before its kind."""
-    folded = piece.lower()
     if kind is Kind.EMAIL:
         at = "@" if "@" in piece or "%" not in piece else "%40"
         return Form("email", lambda n: f"person{n + 1}{at}example.com", 10**12)
@@ -46,17 +48,20 @@ def form_of(piece: str, kind: Kind, *, keyed: bool) -> Form:
         return Form("host", lambda n: f"host{n + 1}.example", 10**12)
     if kind is Kind.IP and (form := _ip_form(piece)):
         return form
+    if piece.isascii() and piece.isdigit() and len(piece) <= _MAX_DIGITS:  # the commonest piece
+        return _number_form(piece, keyed=keyed)
+    folded = piece.lower()
     if is_time(piece) and (form := _date_form(piece)):
         return form
     if _UUID.fullmatch(folded):
-        return _template_form(["f", *[_HEX] * 7, *"-0000-4000-8000-", *[_HEX] * 12])
+        return _template_form("f", *[_HEX] * 7, *"-0000-4000-8000-", *[_HEX] * 12)
     if _NUMBER.fullmatch(piece) and piece.isascii():
         return _number_form(piece, keyed=keyed)
     # `DE89370400440532013000` is an IBAN.
     if (code := _LONG_HEX.fullmatch(folded)) and not (kind is Kind.ACCOUNT and folded[0] != "0"):
         first = "f" if len(code[2]) >= 8 else _HEX
-        return _template_form([*(code[1] or ""), first, *[_HEX] * (len(code[2]) - 1)])
-    return _template_form(_alphabets(piece, kind))
+        return _template_form(*(code[1] or ""), first, *[_HEX] * (len(code[2]) - 1))
+    return _template_form(*_alphabets(piece, kind))
 
 
 def _alphabets(piece: str, kind: Kind) -> list[str]:
@@ -73,12 +78,16 @@ def _alphabets(piece: str, kind: Kind) -> list[str]:
     return ["x", *[_LETTERS] * max(length - 1, 3)]
 
 
-def _template_form(alphabets: Sequence[str]) -> Form:
+@lru_cache(maxsize=1 << 10)
+def _template_form(*alphabets: str) -> Form:
     """The serial number goes in from the left, so that the starts of long ids differ too."""
+    padding = "".join(alphabet[0] for alphabet in alphabets)
 
     def write(n: int) -> str:
-        characters = []
+        characters: list[str] = []
         for alphabet in alphabets:
+            if not n:
+                return "".join(characters) + padding[len(characters) :]
             n, index = divmod(n, len(alphabet))
             characters.append(alphabet[index])
         while n:
@@ -92,14 +101,19 @@ def _template_form(alphabets: Sequence[str]) -> Form:
 
 def _number_form(like: str, *, keyed: bool) -> Form:
     """A long number starts with 100, or with 000 if it may. No phone number does."""
-    digits = re.sub(r"\D", "", like)
+    digits = like if like.isdigit() else re.sub(r"\D", "", like)
     width, is_long = len(digits), len(digits) >= LONG_DIGITS
     if is_long and keyed and like.isdigit():
         width = max(width, _KEYED_WIDTH)
     is_padded = digits[0] == "0" or (is_long and like[0] == "+" and "." not in like)
+    return _digits_form(width, is_padded)
+
+
+@lru_cache(maxsize=1 << 10)
+def _digits_form(width: int, is_padded: bool) -> Form:
     low = 0 if is_padded else 10 ** (width - 1)
     room = 10 ** (width - 1) * (1 if is_padded else 9)
-    if is_long:
+    if width >= LONG_DIGITS:
         room = 10 ** (width - 3)
     return Form(f"digits {low} {width}", lambda n: f"{low + n:0{width}}", room, is_number=True)
 
@@ -160,6 +174,8 @@ def cased(text: str, like: str) -> str:
 
 def punctuated(digits: str, like: str) -> str:
     """Digits in the places of those of `like`. Any that are spare go in front."""
+    if like.isdecimal():
+        return digits
     before, *gaps = re.split(r"\d", like)
     spare = len(digits) - len(gaps)
     return before + digits[:spare] + "".join(map(str.__add__, digits[spare:], gaps))

@@ -15,7 +15,8 @@ from fixturesmith._mask.text.quantities import is_formula, is_short_number
 from fixturesmith._mask.text.spans import Kind, Span
 from fixturesmith._mask.text.words import fold
 
-_NUMBER = re.compile(r"-?[0-9]{1,400}(?:\.[0-9]+)?")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,399})(?:\.[0-9]+)?")
+_NOT_A_WORD = re.compile(r"\W")
 # A keyed form that has run out of room gets more after so many attempts, or they would never end.
 _ATTEMPTS_PER_ROOM = 50
 # In a longer text, the pattern of repeated words could be read as a cipher can.
@@ -54,8 +55,8 @@ class Issuer:
                 masked = f"00{masked[1:]}" if masked[0] == "+" else f"x{masked[1:]}"
             meaning = _meaning(masked)
             # A ledger may use all of 00 to 99, so a short number may take another one's place.
-            is_real = fold(masked) == folded or self._is_avoided(masked)
-            if is_real and not (is_short_number(text) and like is None):
+            may_be_real = is_short_number(text) and like is None
+            if not may_be_real and (fold(masked) == folded or self._is_avoided(masked)):
                 continue
             is_free = self.issued.get(meaning, folded) == folded
             if is_free and self._spellings.setdefault(masked, text) == text:
@@ -86,7 +87,7 @@ class Issuer:
     def _piece(self, like: str, kind: Kind, identity: str, attempt: int) -> str:
         form = form_of(like, kind, keyed=self.keyed)
         # `7700 900123` and `7700900123` are one number.
-        identity = re.sub(r"\W", "", identity) if form.is_number else fold(identity)
+        identity = _NOT_A_WORD.sub("", identity) if form.is_number else fold(identity)
         key = form.series, identity, attempt
         if key not in self._pieces:
             choose = self._keyed_serial if self.keyed else self._next_serial
@@ -105,7 +106,10 @@ class Issuer:
         """Numbered as they appear, a stand-in says nothing even to one who guesses the original."""
         if form.series not in self._serials:
             self._serials[form.series] = self._serials_of(form)
-        return next(n for n in self._serials[form.series] if form.write(n) not in self._taken)
+        serials = self._serials[form.series]
+        while form.write(serial := next(serials)) in self._taken:
+            pass
+        return serial
 
     def _serials_of(self, form: Form) -> Iterator[int]:
         first = min(1 + self._salt % min(_MAX_FIRST_SERIAL, form.room // 2 + 1), form.room)
@@ -122,6 +126,6 @@ class Issuer:
 
 def _meaning(text: str) -> str | float:
     """The number that text writes, if any: 9.10 and 9.1 must not stand for two values."""
-    if not _NUMBER.fullmatch(text) or re.match(r"-?0\d", text):
+    if not _NUMBER.fullmatch(text):
         return fold(text)
     return float(text) if "." in text else int(text)

@@ -37,6 +37,14 @@ def rows_with(table: Table, side: Condition) -> frozenset[int]:
     return frozenset(map(row_of, values) if paths.scope(side.path) else values)
 
 
+@per_table
+def _rows_by_side(table: Table, trait: Trait) -> list[frozenset[int]]:
+    if table.whole is None:
+        return [rows_with(table, side) for side in trait.sides]
+    numbers = frozenset(table.rows)
+    return [rows & numbers for rows in _rows_by_side(table.whole, trait)]
+
+
 class RowCounts(Trait):
     """The fields of one object are in different numbers of rows.
 
@@ -72,30 +80,28 @@ class RowCounts(Trait):
         field = table.shape.fields[side.path]
         return field.present - field.null * side.not_null
 
-    def _count(self, table: Table, side: Condition) -> int:
-        return len(rows_with(table, side))
+    def _counts(self, table: Table) -> list[int]:
+        return list(map(len, _rows_by_side(table, self)))
 
     def groups(self, table: Table) -> Iterable[Group]:
         """A row that has some of the fields and lacks others, of each such sort."""
-        having = [rows_with(table, side) for side in self.sides]
-        for one, other in combinations(having[:4], 2):
+        for one, other in combinations(_rows_by_side(table, self)[:4], 2):
             if one ^ other:
                 yield (min(one ^ other),)
 
     def tallies(self, table: Table) -> Tallies:
-        return {self.unit: [self._count(table, side) for side in self.sides]}
+        return {self.unit: self._counts(table)}
 
     def ledger_tallies(self, table: Table) -> Tallies:
         return {self.unit: [self._in_ledger(table, side) for side in self.sides]}
 
     def tied_pairs(self, table: Table) -> list[tuple[Condition, Condition]]:
         """The fields whose counts are equal in these rows, but not in the ledger."""
-        counts = {side: self._count(table, side) for side in self.sides}
+        counted = zip(self.sides, self._counts(table), strict=True)
         return [
             (one, other)
-            for one, other in combinations(self.sides, 2)
-            if counts[one] == counts[other]
-            if self._in_ledger(table, one) != self._in_ledger(table, other)
+            for (one, ours), (other, theirs) in combinations(counted, 2)
+            if ours == theirs and self._in_ledger(table, one) != self._in_ledger(table, other)
         ]
 
     def additions(self, table: Table, chosen: Collection[int]) -> Iterable[Group]:
@@ -191,8 +197,8 @@ class DayCounts(RowCounts):
         days = days_of(table, table.shape.clock or "", 0)
         return {days[number] for number in numbers if number in days}
 
-    def _count(self, table: Table, side: Condition) -> int:
-        return len(self._days(table, rows_with(table, side)))
+    def _counts(self, table: Table) -> list[int]:
+        return [len(self._days(table, rows)) for rows in _rows_by_side(table, self)]
 
     def _adding_to(
         self, table: Table, chosen: Collection[int], one: Condition, other: Condition
