@@ -27,7 +27,7 @@ def test_small_counts_are_exact_until_they_stop(rows):
 def distinct(values, limit):
     seen, column = Distinct(limit), PendingValues()
     column.values, column.rows = values, range(len(values))
-    seen.add(column.hashed_under(seen.bound))
+    seen.add(*column.hashed_under(seen.bound))
     return seen
 
 

@@ -4,8 +4,10 @@ Every value is remembered up to a limit. Past it, only a small sample is: the va
 falls in a shrinking share, the same ones however the ledger is split, each with all its repeats.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from hashlib import blake2b
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 _MAX_KEPT_LENGTH = 100
@@ -34,14 +36,14 @@ class Distinct:
         """Values with a hash under this are remembered."""
         return (1 << len(self._shelves)) // 2
 
-    def add(self, hashed: Iterable[tuple[Any, int, int]]) -> None:
-        """Take values within the bound, each with its row and its hash."""
-        for value, row, code in hashed:
-            key = (
-                _shortened(value) if type(value) is str and len(value) > _MAX_KEPT_LENGTH else value
-            )
-            if self._shelves[code.bit_length()].setdefault(key, row) != row:
-                self._repeat(key, code.bit_length(), row, 1)
+    def add(self, values: Sequence[Any], rows: Sequence[int], codes: Sequence[int]) -> None:
+        """Take strings or numbers within the bound, with their rows and their hashes."""
+        if values and type(values[0]) is str and max(map(len, values)) > _MAX_KEPT_LENGTH:
+            values = list(map(_shortened, values))
+        places = list(map(int.bit_length, codes))
+        first_rows = map(dict.setdefault, map(self._shelves.__getitem__, places), values, rows)
+        for at in compress(count(), map(ne, first_rows, rows)):
+            self._repeat(values[at], places[at], rows[at], 1)
         self._thin()
 
     def absorb(self, later: "Distinct", rows: int) -> None:
@@ -80,6 +82,8 @@ class Distinct:
         return min(((row, self._shelves[at][key]) for key, (at, row, _) in repeats), default=())
 
 
-def _shortened(text: str) -> bytes:
-    """A digest that stands for a long value."""
+def _shortened(text: str) -> str | bytes:
+    """A digest stands for a long value."""
+    if len(text) <= _MAX_KEPT_LENGTH:
+        return text
     return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).digest()

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache, partial
-from string import ascii_letters, digits
+from string import ascii_letters
 from typing import Any, NamedTuple
 
 from msgspec.json import Decoder
@@ -23,6 +23,15 @@ MAX_MISFITS = 20
 class ValueFormat(NamedTuple):
     format: str
     layout: str | None = None
+
+
+class SettledRange(NamedTuple):
+    """Numbers written as digits with perhaps a minus, which lie strictly between two ends."""
+
+    low: float
+    high: float
+    # The decimal mark; None if they must be whole.
+    mark: str | None
 
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]++"
@@ -46,11 +55,7 @@ _PLAIN_NUMBER_BYTES = {".": b"0123456789-.\n", ",": b"0123456789-\n"}
 _PADDED_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?\n)*+")
 _parse_floats = Decoder(list[float]).decode
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
-_ID_OUTLINE = bytes(
-    ord("0" if c in digits else "a" if c in ascii_letters + "_:-" else c if c == "\n" else "?")
-    for c in map(chr, range(256))
-)
-_LINE_OF_LETTERS = re.compile(b"\na*+\n")
+_ID_LETTERS = f"{ascii_letters}_:-".encode()
 # A float holds a number of this many characters exactly enough to sort it.
 _FLOAT_SAFE = 15
 _MAX_TIME_OR_NUMBER_LENGTH = 100
@@ -62,6 +67,7 @@ READINGS = (
     *(ValueFormat("number", mark) for mark in NUMBER_LAYOUTS),
     *map(ValueFormat, PATTERNS),
 )
+_OF_WHOLE_NUMBERS = {each for each in READINGS if each.format in ("number", "id")}
 _TIMES = [each for each in READINGS if each.format == "time"]
 _OTHERS = [each for each in READINGS if each.format != "time"]
 
@@ -74,15 +80,19 @@ class Formats:
         self.fits: Counter[ValueFormat] = Counter()
         self.spans: dict[ValueFormat, ValueRange] = {}
 
-    def add(self, texts: Sequence[str], distinct: Sequence[str], locate: Locate) -> None:
-        """`texts` are not empty. `distinct` holds each at least once, and is quicker to scan."""
+    def add(
+        self, texts: Sequence[str], distinct: Sequence[str], lines: str, locate: Locate
+    ) -> None:
+        """Count texts, none of them empty.
+
+        `distinct` holds each at least once, and `lines` is those with a line end after each.
+        """
         readings = set(self.fits)
         if self.total <= MAX_MISFITS:
             readings.update(*map(_readings_of, set(texts[: MAX_MISFITS + 1])))
         self.total += len(texts)
-        lines = "\n".join(distinct) + "\n" if readings else ""
         # Patterns run over all the lines at once, unless a value holds a line end itself.
-        whole = lines if lines.count("\n") == len(distinct) else None
+        whole = lines if readings and lines.count("\n") == len(distinct) else None
         for reading in readings:
             if reading.layout:
                 self._add_span(reading, texts, distinct, whole, locate)
@@ -96,6 +106,25 @@ class Formats:
     def is_open(self) -> bool:
         """Whether some format is still possible."""
         return bool(self.fits) or self.total <= MAX_MISFITS
+
+    def settled_range(self) -> SettledRange | None:
+        """The plain numbers, if any, that fit every open reading and would only be counted."""
+        spans = self.spans.values()
+        if self.total <= MAX_MISFITS or not spans or not self.fits.keys() <= _OF_WHOLE_NUMBERS:
+            return None
+        if not all(span.is_shuffled for span in spans):
+            return None
+        low, high = max(span.low[0] for span in spans), min(span.high[0] for span in spans)
+        mark = next(iter(self.fits)).layout if len(self.fits) == 1 else None
+        return SettledRange(float(low), float(high), mark)
+
+    def count_settled(self, count: int) -> None:
+        """Count texts that were within a `settled_range`."""
+        self.total += count
+        for reading in self.fits:
+            self.fits[reading] += count
+        for span in self.spans.values():
+            span.count += count
 
     def _add_span(
         self,
@@ -152,8 +181,8 @@ class Formats:
 def _all_fit(name: str, lines: str) -> bool:
     if name == "id" and lines.isascii():
         # The commonest format, and quicker so: each line has digits and nothing foreign.
-        outline = b"\n" + lines.encode().translate(_ID_OUTLINE)
-        return b"?" not in outline and not _LINE_OF_LETTERS.search(outline)
+        digits = b"\n" + lines.encode().translate(None, _ID_LETTERS)
+        return b"\n\n" not in digits and digits.replace(b"\n", b"").isdigit()
     return bool(_ALL[name].fullmatch(lines))
 
 

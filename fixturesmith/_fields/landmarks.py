@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, islice
-from operator import eq
+from operator import eq, itemgetter
 from typing import Any
 
-_ZONE_LENGTH = len("+00:00")
+_zone_of = itemgetter(slice(-len("+00:00"), None))
 
 
 class Landmarks:
@@ -29,8 +29,9 @@ class Landmarks:
         if "negative" not in self.rows and min(numbers) < 0:
             self._note("negative", rows, (number < 0 for number in numbers))
 
-    def add_texts(self, texts: Sequence[str], distinct: Sequence[str], rows: Sequence[int]) -> None:
-        lines = "\n".join(["", *distinct, ""])
+    def add_texts(self, texts: Sequence[str], lines: str, rows: Sequence[int]) -> None:
+        """`lines` has each of the texts at least once, with a line end after it."""
+        lines = f"\n{lines}"
         for name, test in _TEXT_TESTS.items():
             if name not in self.rows and test(lines):
                 self._note(name, rows, (test(f"\n{text}\n") for text in texts))
@@ -39,10 +40,14 @@ class Landmarks:
         self._continue_with([(times[0], rows[0]), (times[-1], rows[-1])])
         if "same time" not in self.rows:
             self._note("same time", rows[1:], map(eq, times, times[1:]))
-        if type(times[0]) is str and _may_have_offsets(times):
-            for zone in {time[-_ZONE_LENGTH:] for time in times}:
-                if zone.startswith(("+", "-")) and zone[3:4] == ":" and zone not in self.rows:
-                    self._note(zone, rows, (time.endswith(zone) for time in times))
+
+    def add_offsets(self, times: Sequence[str], lines: str, rows: Sequence[int]) -> None:
+        """Note the first row with each offset from UTC. `lines` is as in `add_texts`."""
+        if ":" not in lines or lines.count("Z\n") >= len(times):
+            return  # plain dates have none, and nor have times in UTC
+        for zone in set(map(_zone_of, times)):
+            if zone.startswith(("+", "-")) and zone[3:4] == ":" and zone not in self.rows:
+                self._note(zone, rows, (time.endswith(zone) for time in times))
 
     def _continue_with(self, ends: list[tuple[Any, int]]) -> None:
         if self._ends and ends and self._ends[-1][0] == ends[0][0]:
@@ -52,12 +57,6 @@ class Landmarks:
     def absorb(self, later: "Landmarks", rows: int) -> None:
         self._continue_with([(time, row + rows) for time, row in later._ends])
         self.rows = {name: row + rows for name, row in later.rows.items()} | self.rows
-
-
-def _may_have_offsets(times: Sequence[str]) -> bool:
-    """Plain dates have none, and nor have times in UTC."""
-    lines = "\n".join(times) + "\n"
-    return ":" in lines and lines.count("Z\n") < len(times)
 
 
 def _has_outer_space(lines: str) -> bool:

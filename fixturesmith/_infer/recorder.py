@@ -125,12 +125,18 @@ class Recorder:
         node, texts, rows = counter.node, column.values, column.rows
         repeats_much = counter.string_values.are_few or len(set(texts[:32])) <= 8
         distinct = list(set(texts)) if repeats_much else texts
-        node.formats.add(texts, distinct, lambda index: self.position(rows[index]))
+        lines = "\n".join(distinct) + "\n"
+        node.formats.add(texts, distinct, lines, lambda index: self.position(rows[index]))
         if counter.is_clock:
             node.landmarks.add_times(texts, rows)
+            node.landmarks.add_offsets(texts, lines, rows)
         elif not is_named_like_a_key(node.path) or not self.summary.plan.key_limit(node.path):
-            node.landmarks.add_texts(texts, distinct, rows)
-        counter.wants_texts = self._add_keys(node, column) or node.formats.is_open
+            node.landmarks.add_texts(texts, lines, rows)
+        may_be_key = self._add_keys(node, column)
+        counter.wants_texts = may_be_key or node.formats.is_open
+        if not may_be_key and not counter.is_clock and (known := node.formats.settled_range()):
+            low = known.low if "negative text" in node.landmarks.rows else max(known.low, 0.0)
+            counter.numerals.widen(low, known.high, known.mark)
 
     def _add_numbers(self, counter: "FieldCounter", column: "PendingValues") -> None:
         node, numbers, rows = counter.node, column.values, column.rows
@@ -157,6 +163,7 @@ class Recorder:
         node.empty = (
             counter.empty_strings.count + counter.empty_arrays.count + counter.empty_objects.count
         )
+        node.formats.count_settled(counter.numerals.tally.count)
         if node.numbers:
             node.numbers.count = (
                 counter.integers.count + counter.floats.count - counter.non_finite.count
@@ -180,5 +187,5 @@ class Recorder:
         if not limit or paths.scope(node.path):
             return False
         node.distinct = node.distinct or Distinct(limit)
-        node.distinct.add(column.hashed_under(node.distinct.bound))
+        node.distinct.add(*column.hashed_under(node.distinct.bound))
         return True

@@ -151,7 +151,7 @@ def _early_meaning(path: str, column: list[Any]) -> Meaning:
 
     formats = Formats()
     if texts := [value for value in column if type(value) is str]:
-        formats.add(texts, texts, locate)
+        formats.add(texts, texts, "\n".join(texts) + "\n", locate)
     numbers = [value for value in column if type(value) is not str]
     span = extended(None, numbers, numbers, locate) if numbers else None
     return meaning_of(path, formats, span, column)

@@ -6,6 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -24,6 +25,8 @@ T = TypeVar("T")
 Work = Callable[[Iterator[Batch]], T]
 # An executor, and how many parts it can read at once.
 Pool = AbstractContextManager[tuple["Executor", int]]
+# A part, and the call that gives its result.
+_Started = tuple[Part, Callable[[], tuple[T, ReadLog]]]
 
 # A smaller part would not repay starting a process and merging its result.
 _MIN_PART = 16 << 20
@@ -59,7 +62,8 @@ def map_parts(
     if pool := _pool(ledger, settings, part_size):
         with pool as (executor, jobs):
             parts = split(ledger.layouts, part_size or _part_size(sum(map(weight, rest)), jobs))
-            rest = yield from _map(executor, jobs, parts, work, log, on_bytes, rest)
+            started = _start(executor, parts, work, None if settings.scheduler else jobs)
+            rest = yield from _results(started, jobs, log, on_bytes, rest)
     if rest:
         result, rest_log = read_part(rest, work, on_bytes)
         log.extend(rest_log)
@@ -77,28 +81,36 @@ def read_part(part: Part, work: Work[T], on_bytes: OnBytes = None) -> tuple[T, R
     return result, log
 
 
-def _map(
-    executor: "Executor",
+def _start(
+    executor: "Executor", parts: Iterable[Part], work: Work[T], own_turn: int | None
+) -> Iterator[_Started[T]]:
+    """Submit each part, but for one in every `own_turn`, which this process reads when asked."""
+    for number, part in enumerate(parts):
+        if own_turn and number % own_turn == 0:
+            yield part, partial(read_part, part, work)
+        else:
+            yield part, executor.submit(read_part, part, work).result
+
+
+def _results(
+    started: Iterator[_Started[T]],
     jobs: int,
-    parts: Iterable[Part],
-    work: Work[T],
     log: ReadLog,
     on_bytes: Callable[[int], None],
     files: Part,
 ) -> Generator[T, None, Part]:
     """Yields results, and returns whatever is left because it could not be split."""
-    submitted = ((part, executor.submit(read_part, part, work)) for part in parts)
     # One part waits for each worker, so that none idles and few results are held at once.
-    pending = deque(islice(submitted, 2 * jobs))
+    pending = deque(islice(started, 2 * jobs))
     while pending:
-        part, future = pending.popleft()
+        part, finish = pending.popleft()
         try:
-            result, part_log = future.result()
+            result, part_log = finish()
         except CutInsideRecord:
             # The parts before ended between records, so this one starts at a record.
             later = files[files.index(ByteRange(part[0].layout)) + 1 :]
             return [part[0]._replace(stop=None), *later]
-        pending.extend(islice(submitted, 1))
+        pending.extend(islice(started, 1))
         log.extend(part_log)
         on_bytes(sum(piece.size for piece in part))
         yield result

@@ -16,7 +16,7 @@ from fixturesmith._ledger.files.snapshot import Snapshot
 
 @contextmanager
 def local_pool(count: int) -> Iterator[tuple[Executor, int]]:
-    """However the block ends, no worker outlives it.
+    """Workers for all but one of `count` jobs. However the block ends, no worker outlives it.
 
     Unlike those of `multiprocessing`, loky's workers don't import the caller's script again, so
     it needs no `__main__` guard.
@@ -26,7 +26,7 @@ def local_pool(count: int) -> Iterator[tuple[Executor, int]]:
     workers_end, our_end = Pipe(duplex=False)
     try:
         with workers_end, our_end:
-            pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=[workers_end])
+            pool = ProcessPoolExecutor(count - 1, initializer=_start_worker, initargs=[workers_end])
             try:
                 yield pool, count
             finally:

@@ -79,7 +79,9 @@ def _marks(shape: Shape, row: Row, closed: set[str], kind_field: str | None) -> 
         elif path == kind_field:
             marks.append((path, _Kind, value))
         else:
-            marks.append((path, kind, "not finite" if kind is float and not isfinite(value) else None))
+            marks.append(
+                (path, kind, "not finite" if kind is float and not isfinite(value) else None)
+            )
     if shape.is_tabular:
         for key, cell in row.items():
             if not cell.strip():

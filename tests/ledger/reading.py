@@ -52,8 +52,9 @@ def process_id(batches):
     return os.getpid()
 
 
-def die(batches):
-    os._exit(9)
+def die(parent, batches):
+    if os.getpid() != parent:
+        os._exit(9)
 
 
 def divide_by_zero(batches):
@@ -64,7 +65,7 @@ def die_once_midway(folder, batches):
     records = all_records(batches)
     if records[0].line > 100 and not Path(folder, "died").exists():
         Path(folder, "died").touch()
-        die(batches)
+        os._exit(9)
     return records
 
 

@@ -106,6 +106,13 @@ def test_small_input_and_one_job_start_no_worker(project):
     assert list(map_parts(RowsLedger(ROWS), reading.process_id, Settings())) == here
 
 
+def test_this_process_is_one_of_the_jobs(project):
+    ledger = open_ledger([project.write("a.jsonl", ROWS)], TWO)
+    readers = list(map_parts(ledger, reading.process_id, TWO, part_size=500))
+    assert set(readers[::2]) == {os.getpid()}
+    assert len(set(readers)) == 2
+
+
 def test_the_first_error_is_the_one_raised(project):
     ledger = open_ledger([project.write("a.jsonl", ("{}\n" * 300 + "oops\n") * 3)], TWO)
     with pytest.raises(fixturesmith.Error, match=r"a\.jsonl:301: "):
@@ -117,7 +124,7 @@ def test_the_first_error_is_the_one_raised(project):
 def test_a_killed_worker_is_a_clear_error(project):
     ledger = open_ledger([project.write("a.jsonl", ROWS)], TWO)
     with pytest.raises(fixturesmith.Error, match=r"was killed.*--jobs 1"):
-        list(map_parts(ledger, reading.die, TWO, part_size=500))
+        list(map_parts(ledger, partial(reading.die, os.getpid()), TWO, part_size=500))
 
 
 def script(project, work):

@@ -91,6 +91,22 @@ def test_every_way_to_write_a_number(number):
     assert_all_agree(start + f'{{"n": {number}}}\n{{"n": 3}}\n'.encode())
 
 
+NUMERALS = """7 007 -7 0 0.00 -0 1.5 1,5 1. .5 - 1.2.3 1e2 29 29.5 99 -99 -30.01 7x (2.5)
+1.00000000000000001 -29.9999999999999"""
+
+
+@pytest.mark.parametrize("form", ["{:.0f}", "{:.2f}", "{:.0f},25", "({:.1f})"])
+@pytest.mark.parametrize("lowest", [1, -30])
+def test_numbers_in_strings_once_their_range_is_known(form, lowest, monkeypatch):
+    monkeypatch.setattr("fixturesmith._ledger.files.lines.BATCH_ROWS", 10)
+    monkeypatch.setattr("fixturesmith._infer.survey.FIRST_ROWS", 70)
+    monkeypatch.setattr("fixturesmith._infer.walk.rows._MAX_HELD_ROWS", 10)
+    start = [form.format(lowest + n * 37 % 60 or 1) for n in range(70)]
+    # The long one ends the counting of single values, for which a new one needs the parser.
+    texts = ["1" * 200, *start, *start, *NUMERALS.split(), *start]
+    assert_all_agree(lines({"amount": text} for text in texts))
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -16,17 +16,19 @@ class PendingValues:
         self.values: list[Any] = []
         self.rows: list[Any] = []
 
-    def hashed_under(self, bound: int) -> list[tuple[Any, Any, int]]:
-        """The values whose 32-bit hash is under `bound`, each with its row and its hash."""
-        found = []
+    def hashed_under(self, bound: int) -> tuple[list[Any], list[Any], list[int]]:
+        """The values whose 32-bit hash is under `bound`, their rows and their hashes."""
+        values, rows, codes = [], [], []
         for index, value in enumerate(self.values):
             if isinstance(value, int):
                 code = value % _PRIME * _SCATTER % _PRIME
             else:
                 code = _crc(_encoded(value))
             if code < bound:
-                found.append((value, self.rows[index], code))
-        return found
+                values.append(value)
+                rows.append(self.rows[index])
+                codes.append(code)
+        return values, rows, codes
 
 
 def _encoded(text: str) -> bytes:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 MAX_COMPARED: Final = 12
+NO_MARK: Final = -1
 
 
 class RowCount:
@@ -92,6 +93,20 @@ class Values:
         self.are_few, self.first, self.last, self.known = False, None, None, {}
 
 
+class Numerals:
+    """A field's numbers in strings that are only counted, since they lie in a known range."""
+
+    def __init__(self) -> None:
+        self.tally = Tally("numeral")
+        # The range starts out empty. It leaves out its ends, which may have been rounded.
+        self.low, self.high = 0.0, 0.0
+        self.mark: i64 = NO_MARK
+
+    def widen(self, low: float, high: float, mark: str | None) -> None:
+        self.low, self.high = low, high
+        self.mark = NO_MARK if mark is None else ord(mark)
+
+
 class FieldCounter:
     """The running counts of one field."""
 
@@ -126,10 +141,11 @@ class FieldCounter:
         # Numbers in this range, which starts out empty, are only counted.
         self.low, self.high = 1.0, 0.0
         self.low_integer, self.high_integer = 1, 0
+        self.numerals = Numerals()
         # For the scanner: the key as last written, with its colon, and the last object that had it.
         # No key starts with a line end.
         self.label = b"\n"
-        self.last_object = 0
+        self.last_object: i64 = 0
         # For `join`.
         self.last_before: Any = None
         self.last_own: Any = None

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Final, cast
 from fixturesmith._fields.node import EARLY_ROWS
 
 from .columns import PendingValues
-from .counters import MAX_COMPARED, Current, FieldCounter, KnownValue, Tally, Values
+from .counters import MAX_COMPARED, Current, FieldCounter, KnownValue, Numerals, Tally, Values
 from .patterns import Patterns
 from .text import (
     Unfamiliar,
@@ -29,6 +29,7 @@ from .text import (
     json_inside,
     may_hold_json,
     parse,
+    read_digits,
     read_key,
     skip_spaces,
 )
@@ -37,8 +38,6 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _EARLY_ROWS: Final[int] = EARLY_ROWS
-# A float holds this many digits exactly, and so dividing them by a power of ten rounds rightly.
-_EXACT_DIGITS: Final = 15
 _LONGEST_REST: Final = 64
 
 
@@ -58,7 +57,7 @@ class ByteScanner:
         self.item_bits_before: Any = None
         self.time_before: object = None
         # Numbers the objects, so that a key can tell that it was in this one already.
-        self.objects = 0
+        self.objects: i64 = 0
         self.hits = self.misses = self.rest = self.last_rest = 0
 
     def start_batch(self) -> bool:
@@ -219,6 +218,8 @@ class ByteScanner:
             string = cast(str, value.value)
         if start == stop:
             self.note(counter.empty_strings)
+        elif counter.wants_texts and is_plain and is_known(counter.numerals, text, start, stop):
+            self.defer(counter.numerals.tally)
         elif counter.wants_texts or counter.is_clock or not is_plain or is_opening(text[start]):
             self.use_string(counter, text[start:stop].decode("ascii") if string is None else string)
 
@@ -237,19 +238,8 @@ class ByteScanner:
 
     def read_number(self, counter: FieldCounter, text: bytes, start: i64) -> i64:
         is_negative = text[start] == ord("-")
-        at = first = start + 1 if is_negative else start
-        digits: i64 = 0
-        # 0 before the point, and then 10 to the power of the digits after it.
-        scale: i64 = 0
-        while at - first < _EXACT_DIGITS:
-            byte: i64 = text[at]
-            if ord("0") <= byte <= ord("9"):
-                digits, scale = 10 * digits + byte - ord("0"), 10 * scale
-            elif byte == ord(".") and scale == 0 and at > first:
-                scale = 1
-            else:
-                break
-            at += 1
+        first = start + 1 if is_negative else start
+        digits, scale, at = read_digits(text, first, ord("."))
         starts_well = at > first and (text[first] != ord("0") or not is_digit(text[first + 1]))
         if not starts_well or scale == 1 or is_in_number(text[at]):
             return self.read_long_number(counter, text, start)
@@ -317,6 +307,18 @@ class ByteScanner:
         else:
             self.columns.append(column)
         self.column_count += 1
+
+
+def is_known(numerals: Numerals, text: bytes, start: i64, stop: i64) -> bool:
+    """Whether a string is a plain number in the range. A zero is always looked at."""
+    if numerals.low >= numerals.high:
+        return False
+    is_negative = text[start] == ord("-")
+    digits, scale, at = read_digits(text, start + 1 if is_negative else start, numerals.mark)
+    if at != stop or digits == 0 or scale == 1:
+        return False
+    size = float(digits) / float(scale or 1)
+    return numerals.low < (-size if is_negative else size) < numerals.high
 
 
 def find(values: Values, key: object) -> KnownValue:

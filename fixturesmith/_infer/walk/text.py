@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 parse: Final[Any] = Decoder().decode
+# A float holds this many digits exactly, and so dividing them by a power of ten rounds rightly.
+_EXACT_DIGITS: Final = 15
 
 
 class Unfamiliar(ValueError):
@@ -67,6 +69,26 @@ def end_of_string(text: bytes, at: i64) -> i64:
     while text[at] != ord('"'):
         at += 2 if text[at] == ord("\\") else 1
     return at
+
+
+def read_digits(text: bytes, start: i64, mark: i64) -> tuple[i64, i64, i64]:
+    """A number's first digits as an integer, its scale, and where those digits end.
+
+    The scale is 10 to the power of the digits after the decimal `mark`, or 0 if there is no mark.
+    """
+    at = start
+    digits: i64 = 0
+    scale: i64 = 0
+    while at - start < _EXACT_DIGITS:
+        byte: i64 = text[at]
+        if is_digit(byte):
+            digits, scale = 10 * digits + byte - ord("0"), 10 * scale
+        elif byte == mark and scale == 0 and at > start:
+            scale = 1
+        else:
+            break
+        at += 1
+    return digits, scale, at
 
 
 def read_key(text: bytes, at: i64) -> tuple[str, i64]:

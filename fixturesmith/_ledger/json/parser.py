@@ -4,7 +4,6 @@ import json
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import repeat
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import TYPE_NAMES, Row, nests_deeper
@@ -79,7 +78,8 @@ class JsonBatch:
 
     def take_as_sound(self) -> None:
         """Spare the parsing of texts that an earlier pass found to be rows or blank."""
-        if self._rows is None and all(map(bytes.startswith, self._texts, repeat(b"{"))):
+        # Each starts with a brace if the first and the last in the alphabet do.
+        if self._rows is None and min(self._texts)[:1] == max(self._texts)[:1] == b"{":
             self._rows = [None] * len(self._texts)
 
     def sound_rows(self, parse: Callable[[bytes], Row]) -> list[Row]:
