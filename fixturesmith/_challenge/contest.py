@@ -23,6 +23,8 @@ _BROKEN_DISCOUNT = 0.3
 _MAX_MERGED = 0.25
 # A total with decimals that changes by less than this share was only rounded.
 _MAX_ROUNDING = 0.001
+# These give a row a value that others have, for which a loader may well mean to skip it.
+_RELABELLING = frozenset({"treat-as", "alike-as", "others-as", "fold", "misspelt"})
 
 
 @dataclass
@@ -83,7 +85,10 @@ class Contest:
         if witness is None:
             self.without_witness.append(proposal.id)
             return
-        likelihood = proposal.reading.likelihood * plausibility(own, total)
+        reading, rows = proposal.reading, self.table.only(witness)
+        if reading.kind not in _RELABELLING and self.probe.loses_rows(reading.recount, rows):
+            return  # the difference is that a made-up value was refused
+        likelihood = reading.likelihood * plausibility(own, total)
         if self._is_empty_summary(total) or _is_idle_merging(proposal, own, total):
             likelihood *= _BROKEN_DISCOUNT
         self.contenders.append(

@@ -1,7 +1,7 @@
 """Calling the user's rule, and learning from a few rows how it counts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from functools import cached_property, partial
 from itertools import islice
 from typing import Any
@@ -105,10 +105,25 @@ class Probe:
         loaded, left = (self._loaded_count(self.rule.loader, table) for table in tables)
         return left < loaded
 
+    def loses_rows(self, recount: Recount, table: Table) -> bool:
+        """Whether the loader skips rows that a rival has edited, as one that validates does."""
+        if (loader := self.rule.loader) is None:
+            return False
+        losses = []
+
+        def count(edited: Table) -> Any:
+            if edited.rows.keys() <= table.rows.keys():
+                before = self._loaded_count(loader, table.only(edited.rows))
+                losses.append(self._loaded_count(loader, edited) < before)
+            return self.count(edited)
+
+        self.rival_answer(lambda _, rows: recount(count, rows), table)
+        return any(losses)
+
     def _loaded_count(self, loader: Rule, table: Table) -> int:
         if "loaded" not in table.memo:
             records = self.answer(table, loader).value
-            table.memo["loaded"] = len(records) if isinstance(records, list) else 0
+            table.memo["loaded"] = len(records) if isinstance(records, Sized) else 0
         count: int = table.memo["loaded"]
         return count
 

@@ -24,6 +24,9 @@ from fixturesmith._report.terminal import printable
 from fixturesmith._shape.allow import standing_invariants
 from fixturesmith._shape.model import Shape
 from fixturesmith._shape.overview import FieldGroup, field_groups, ranked
+from fixturesmith._shape.traits import StoredTrait
+from fixturesmith._traits.stored import notable_traits
+from fixturesmith._traits.trait import Trait
 
 _GENERATOR = b'<meta name="generator" content="fixturesmith">'
 
@@ -35,6 +38,7 @@ def page(shape: Shape) -> bytes:
         **_matrix(shape, field_groups(shape, invariants)),
         "invariants": [_invariant(each) for each in ranked(invariants)],
         "arrows": list(_arrows(ranked(invariants))),
+        "traits": [_trait(*pair) for pair in notable_traits(shape).items()],
         "fields": [_field(field) for field in shape.fields.values()],
     }
     template = files("fixturesmith._report").joinpath("page.html").read_text("utf-8")
@@ -107,6 +111,14 @@ def _invariant(invariant: Invariant) -> dict[str, Any]:
         "text": printable(f"{invariant}{remark(invariant)}"),
         "kind": _strength(invariant),
         "paths": _shown(side.path for side in invariant.conditions),
+    }
+
+
+def _trait(trait: Trait, stored: StoredTrait) -> dict[str, Any]:
+    return {
+        "count": f"{stored.count:,} in {stored.of:,} rows",
+        "text": printable(str(trait)),
+        "paths": _shown(trait.paths),
     }
 
 

@@ -17,6 +17,12 @@ _EXCLUSIONS = {
     ),
 }
 _OUTFLOW = re.compile("refund|return|revers[ae]|chargeback|credit$|debit$|withdraw")
+# These hold such words, and say nothing of the kind.
+_MEANS_OF_PAYMENT = re.compile("(credit|debit) card|(bank|wire) transfer")
+_OPPOSITES = (
+    *({"income", "expense"}, {"credit", "debit"}, {"deposit", "withdrawal"}, {"buy", "sell"}),
+    *({"in", "out"}, {"inbound", "outbound"}, {"sent", "received"}, {"start", "end"}),
+)
 _DEDUCTION = re.compile("fees?$|commission|discount|refund")
 _QUANTITY = re.compile("qty|quantity|units|count$|items|seats|copies")
 _YES_AND_NO = ({"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}, {"1", "0"})
@@ -29,7 +35,9 @@ _MIN_LIKENESS = 0.85
 
 def _has(pattern: re.Pattern[str], text: object) -> bool:
     words = words_of(str(text))
-    return len(words) <= _MAX_WORDS and any(map(pattern.match, words))
+    if len(words) > _MAX_WORDS or _MEANS_OF_PAYMENT.search(" ".join(words)):
+        return False
+    return any(map(pattern.match, words))
 
 
 def exclusion_in(text: object) -> str | None:
@@ -39,8 +47,7 @@ def exclusion_in(text: object) -> str | None:
 
 def suggests_an_outflow(text: object) -> bool:
     """Whether an amount with this label may go the other way, though it has no sign."""
-    # `credit` is a direction, but `credit card` is not.
-    return _has(_OUTFLOW, text) and "card" not in words_of(str(text))
+    return _has(_OUTFLOW, text)
 
 
 def suggests_a_deduction(name: str) -> bool:
@@ -61,6 +68,10 @@ def suggests_an_ancestor(name: str) -> bool:
 
 def are_yes_and_no(values: Iterable[object]) -> bool:
     return {str(value).lower() for value in values} in _YES_AND_NO
+
+
+def has_an_opposite(value: object, others: Iterable[object]) -> bool:
+    return any({str(value).lower(), str(other).lower()} in _OPPOSITES for other in others)
 
 
 def misspelling_of(text: str, candidates: Iterable[str]) -> str | None:

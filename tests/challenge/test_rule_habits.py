@@ -104,6 +104,28 @@ def test_a_thing_that_counts_twice_among_the_rows_that_count_comes_first(project
     assert rival.value == 30
 
 
+def test_income_and_expense_that_are_added_alike(project):
+    rows = [{"way": "expense" if n % 3 else "income", "cents": c} for n, c in enumerate(CENTS)]
+    rival = first_question(project, rows, "sum(r['cents'] for r in rows)")
+    assert rival.value == sum(CENTS) - sum(CENTS[::3])
+
+
+def test_a_made_up_value_that_the_loader_refuses_is_no_question(project):
+    rows = [{"ref": None if n % 9 == 0 else f"r{n:03}", "cents": c} for n, c in enumerate(CENTS)]
+    ledger = project.write("orders.jsonl", rows)
+    rule = "sum(r['cents'] for r in rows if r['ref'] != 'r001')"
+    via = "[r for r in map(json.loads, path.read_text().splitlines()) if len(r['ref'] or '') < 5]"
+    rivals = fixturesmith.challenge(ledger, rule, via=via, all=True).rivals
+    assert "fill-null:ref" not in [rival.id for rival in rivals]
+
+
+def test_the_part_of_a_result_that_an_expression_picks_is_not_questioned(project):
+    project.write("pyproject.toml", "")
+    rule = "divmod(sum(r['net_cents'] for r in rows), 100)[0]"
+    rivals = fixturesmith.challenge(project.write("orders.jsonl", ORDERS), rule, all=True).rivals
+    assert "first-for-last" not in [rival.kind for rival in rivals]
+
+
 def test_a_closing_total_that_the_rule_adds_is_noted(project):
     lines = [f"2026-01-{1 + n // 4:02},shop {n % 7},{cents}\n" for n, cents in enumerate(CENTS)]
     ledger = project.write("a.csv", "".join(["Day,Shop,Cents\n", *lines, f",Total,{sum(CENTS)}\n"]))

@@ -73,6 +73,7 @@ class TestInABrowser:
         assert {"link_card implies comment_kind", "6 of 6", "2026-03-06 to 2026-04-20"} < set(
             page.cells
         )
+        assert "metrics.views is null" in page.cells
         assert page.dots == 32
         assert "press.test" not in project.read("page.html")
 

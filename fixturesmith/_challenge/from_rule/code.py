@@ -57,6 +57,8 @@ def code_readings(probe: Probe, shape: Shape) -> Iterator[Reading]:
     for source, functions in _functions_run(probe).items():
         for function, node in functions:
             for mutant in (*catalogue(source, [shape], within=[node]), *_repairs(source, node)):
+                if _picks_the_result(mutant):
+                    continue
                 place = "" if source.name == _EXPRESSION else f"{source.shown}:{mutant.line}: "
                 old, new = _quoted(mutant.original), _quoted(mutant.replacement)
                 yield Reading(
@@ -76,6 +78,12 @@ def _repairs(source: PythonFile, function: ast.AST) -> Iterator[Mutant]:
             mutant = Mutant(source, *source.span(node), whole, _DAYS_LOST)
             if not mutant.fault:
                 yield mutant
+
+
+def _picks_the_result(mutant: Mutant) -> bool:
+    """Whether it only changes which part an expression such as `stats(rows)[0]` asks about."""
+    is_last = mutant.source.name == _EXPRESSION and not mutant.source.text[mutant.end :].strip("]")
+    return is_last and mutant.kind == "first-for-last"
 
 
 def _digest(name: str, mutant: Mutant, node: ast.stmt | ast.expr) -> str:

@@ -17,6 +17,7 @@ from fixturesmith._traits.vocabulary import (
     FAILED,
     are_yes_and_no,
     exclusion_in,
+    has_an_opposite,
     misspelling_of,
     suggests_a_unit,
     suggests_an_outflow,
@@ -201,20 +202,15 @@ class CategoryValue(Trait):
             return
         is_flag = are_yes_and_no(table.cells_by_value(path))
         is_commonest = self._value == values[0]
-        text = paths.name(path) if is_flag else self._value
-        likelihood = (0.6 if is_flag else 0.4) * self.evidence
-        if self.evidence >= NOTABLE and is_named_like_a_kind(path):
-            likelihood += 0.1
-        if exclusion_in(text) and not is_commonest:
-            likelihood = 0.6 + 0.3 * self.evidence
-        elif not is_commonest and self._is_another_sort(counted):
-            likelihood = max(likelihood, 0.38)
-        if is_flag and not is_commonest and paths.name(path) in rule.mentions:
-            # In a CSV file, `if row["billable"]` is true for "No" too.
-            likelihood = 0.85
+        label = paths.name(path) if is_flag else self._value
         unseen = f"Your rule does not look at {path}."
-        if is_flag and paths.name(path) in rule.mentions:
+        likelihood = (0.6 if is_flag else 0.4) * self.evidence
+        if is_flag and label in rule.mentions:
+            # In a CSV file, `if row["billable"]` is true for "No" too.
             unseen = f"Your rule names {path}, but counts both its values alike."
+            likelihood = 0.25 if is_commonest else 0.85
+        elif not is_commonest:
+            likelihood = max(likelihood, self._likelihood_of_not_counting(counted, rule, label))
         question = f"{unseen} Should such rows be left out?"
         yield Reading("leave-out", str(side), question, likelihood, edited(self._without_it))
 
@@ -232,17 +228,30 @@ class CategoryValue(Trait):
             recount = edited(lambda rows: rows.where((side,)))
             question = f"{unseen} Should only such rows count?"
             yield Reading("only", str(side), question, likelihood, recount)
-        if suggests_an_outflow(text) and rule.is_additive and rule.is_lowered_by(self._without_it):
+        if suggests_an_outflow(label) and rule.is_additive and rule.is_lowered_by(self._without_it):
             question = "Your rule adds such rows. Should they be taken off?"
             yield Reading("take-off", str(side), question, 0.8, self._net)
 
-    def _is_another_sort(self, table: Table) -> bool:
-        marks = marks_of_another_sort(table, table.where(self.sides[:1]).rows, self.paths[0])
-        return marks >= (1 if is_named_like_a_kind(self.paths[0]) else 2)
+    def _likelihood_of_not_counting(self, table: Table, rule: RuleProbe, label: object) -> float:
+        """By the strongest sign that rows with this value are unlike the others."""
+        path, is_a_kind = self.paths[0], is_named_like_a_kind(self.paths[0])
+        if exclusion_in(label):
+            return 0.6 + 0.3 * self.evidence
+        if has_an_opposite(self._value, table.cells_by_value(path)) and _has_one_sign(table, rule):
+            return 0.6
+        marks = marks_of_another_sort(table, table.where(self.sides[:1]).rows, path)
+        if marks >= (1 if is_a_kind else 2):
+            return 0.38
+        return 0.34 if is_a_kind and self.evidence >= NOTABLE else 0
 
     def _net(self, count: Count, table: Table) -> object:
         parts = self._without_it(table), table.where(self.sides[:1])
         return combined(map(count, parts), sign=-1)
+
+
+def _has_one_sign(table: Table, rule: RuleProbe) -> bool:
+    """Whether no amount that the rule reads says by its sign which way it goes."""
+    return all(min(table.numbers(path).values(), default=0) >= 0 for path in rule.reads)
 
 
 def _is_measure(table: Table, path: str) -> bool:

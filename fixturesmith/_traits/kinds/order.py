@@ -146,7 +146,7 @@ class EqualTimes(OutOfOrder):
         one_per_time = partial(keep_one, time, time, LAST)
         if time in rule.reads and rule.is_additive and rule.adds_up_after(one_per_time):
             question = "Your rule takes them for one. Should both count?"
-            yield Reading("every-row", time, question, 0.75, partial(count_every_row, time, time))
+            yield Reading("every-row", time, question, 0.85, partial(count_every_row, time, time))
         if self._are_parts_of_one(table, rule) and rule.is_additive:
             question = "They agree in all that your rule reads. Should only one of them count?"
             yield Reading("last-wins", time, question, 0.7, edited(one_per_time))
