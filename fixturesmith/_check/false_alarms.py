@@ -11,7 +11,7 @@ from fixturesmith._check.findings import FEW_ROWS
 from fixturesmith._check.identifiers import is_identifier
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
-from fixturesmith._core.rows import same
+from fixturesmith._core.rows import Row, same
 from fixturesmith._fields.meaning import words_in_name
 from fixturesmith._invariants.invariant import Condition
 from fixturesmith._judge.rows import Violation
@@ -181,6 +181,14 @@ def may_be_new_type(shape: Shape, path: str, value: Any) -> bool:
         return True
     # A field may yet turn out to be optional, or to hold a list in place of one value.
     return not isinstance(value, str | int | float) and _has_long_tail(shape)
+
+
+def may_be_optional_column(shape: Shape, path: str, row: Row) -> bool:
+    """Whether a row has all columns but this one, and only a short example file calls for it."""
+    if shape.rows >= FEW_ROWS or not shape.is_cell(path):
+        return False
+    written = {paths.child(paths.ROOT, key) for key in row}
+    return set(filter(shape.is_cell, shape.fields)) - written == {path}
 
 
 def _has_open_values(shape: Shape, path: str) -> bool:

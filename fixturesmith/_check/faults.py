@@ -11,6 +11,7 @@ from fixturesmith._check.false_alarms import (
     is_dump,
     may_be_new_type,
     may_be_new_value,
+    may_be_optional_column,
 )
 from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
@@ -50,6 +51,8 @@ class Fault:
             return not may_be_new_value(shape, path, value)
         if self.code == findings.WRONG_TYPE:
             return not may_be_new_type(shape, path, value)
+        if self.violation.missing:
+            return not may_be_optional_column(shape, path, self.fake.candidate.row)
         return self.code != findings.UNSEEN_COMBINATION
 
     @property

@@ -120,7 +120,7 @@ def _fix(
     reasons: dict[int, str] = {}
     for _ in range(_MAX_ROUNDS):
         file = editor.file
-        faults = [fault for fault in file.faults if not file.ignores_fault(fault)]
+        faults = [each for each in file.faults if each.is_sure and not file.ignores_fault(each)]
         if not faults or original.is_recording:
             break
         plan = plan_round(file.fakes, faults, objection, is_wanted)

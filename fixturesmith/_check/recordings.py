@@ -8,6 +8,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from fixturesmith._check.faults import Fault
+from fixturesmith._check.findings import UNKNOWN_FIELD
 from fixturesmith._check.recognise import FakeRow
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row
@@ -17,15 +18,18 @@ from fixturesmith._shape.model import Shape
 _MANY_ROWS = 200
 # Fewer gaps between times could be irregular by chance.
 _MIN_GAPS = 5
-# A recording lacks at most one field for this many that it has.
+# Nearly whole rows lack at most one field for this many that they have.
 _FIELDS_PER_LACK = 5
 
 
-def is_recording(fakes: Sequence[FakeRow], faults: Iterable[Fault]) -> bool:
-    """Whether a file's rows are nearly whole, and too many or too irregular in time to be typed."""
+def is_recording(fakes: Sequence[FakeRow], faults: Sequence[Fault]) -> bool:
+    """Whether a file's rows are not cut down, and too many or too irregular in time to be typed."""
     shape, rows = fakes[0].shape, [fake.candidate.row for fake in fakes]
     lacking = sum(fault.violation.missing for fault in faults)
-    if lacking * _FIELDS_PER_LACK > sum(map(len, rows)):
+    is_nearly_whole = lacking * _FIELDS_PER_LACK <= sum(map(len, rows))
+    # Rows that were cut down by hand have no fields of their own. Another version's rows do.
+    with_own_fields = {fault.fake for fault in faults if fault.code == UNKNOWN_FIELD}
+    if not is_nearly_whole and 2 * len(with_own_fields) <= len(rows):
         return False
     times = _times(shape, rows)
     # An edited copy of the fixture has real times too.

@@ -53,8 +53,24 @@ def test_a_version_is_no_kind(project):
 def test_another_export_is_not_this_ledger(project):
     project.run("sample", project.write("broker.csv", BROKER))
     project.write("tests/a.csv", "Date,Action,Ticker,Vested,Amount\n2024-05-01,Buy,AAA,3,4.00\n")
-    project.write("tests/b.csv", "Date,Action,Ticker,Amount\n2024-05-01,Buy,AAA,4.00\n")
+    project.write("tests/b.csv", "Date,Action,Amount\n2024-05-01,Buy,4.00\n")
     assert lines_found(project) == [("tests/b.csv", 2, "thin-row")]
+
+
+def test_one_column_of_a_short_example_may_be_optional(project):
+    project.run("sample", project.write("broker.csv", BROKER))
+    project.write("tests/a.csv", text := "Date,Action,Price,Amount\n2024-05-01,Buy,2.00,4.00\n")
+    project.run("check", "--fix")
+    assert project.read("tests/a.csv") == text
+    assert ("tests/a.csv", 2, "thin-row") in lines_found(project, "--strict")
+
+
+def test_a_frame_may_be_meant_to_fail(shaped):
+    shaped.expect("""
+        with pytest.raises(ValueError):
+            read_json(json.dumps([{"ts": "2026", "link_card": CARD}]))
+        read_json(json.dumps([{"ts": "2026", "link_card": CARD}]))  #! thin-row
+    """)
 
 
 def test_the_author_may_say_that_a_row_is_thin_on_purpose(shaped):
@@ -152,22 +168,22 @@ def test_a_ledger_with_a_long_tail_has_not_shown_everything(project):
 
 
 @pytest.mark.parametrize(
-    ("times", "dropped", "is_recorded"),
+    ("times", "more", "is_recorded"),
     [
-        (["00:01.317", "00:04.902"], ["channel"], True),
-        (["00:07", "00:49", "02:02", "03:33", "07:19", "09:00"], ["channel"], True),
-        (["00:01.100", "00:01.200"], ["channel"], False),
-        (["00:00", "00:01", "00:02", "00:30", "05:00", "10:00"], ["channel"], False),
-        (["00:01.317", "00:04.902"], ["channel", "id"], False),
+        (["00:01.317", "00:04.902"], {"id": 1}, True),
+        (["00:07", "00:49", "02:02", "03:33", "07:19", "09:00"], {"id": 1}, True),
+        (["00:01.100", "00:01.200"], {"id": 1}, False),
+        (["00:00", "00:01", "00:02", "00:30", "05:00", "10:00"], {"id": 1}, False),
+        (["00:01.317", "00:04.902"], {}, False),
+        (["00:01.317", "00:04.902"], {"lane": 1}, True),
     ],
 )
-def test_another_real_capture_is_not_thin(shaped, times, dropped, is_recorded):
+def test_another_real_capture_is_not_thin(shaped, times, more, is_recorded):
     calls = [{"ts": f"2026-01-01T10:{n:02}:00{times[0][5:]}Z"} for n in range(30)]
     usual = {"call_kind": "reply", "unit_count": 2, "trace_no": 1, "desk_no": 1}
     rare = {"channel": "web", "id": 1}
     shaped.run("sample", shaped.write("calls.jsonl", [call | usual | rare for call in calls]))
-    kept = {key: value for key, value in rare.items() if key not in dropped}
-    shaped.write("tests/a.jsonl", [{"ts": f"2025-06-01T09:{at}Z"} | usual | kept for at in times])
+    shaped.write("tests/a.jsonl", [{"ts": f"2025-06-01T09:{at}Z"} | usual | more for at in times])
     before = shaped.read("tests/a.jsonl")
     shaped.run("check", "tests/a.jsonl", "--strict", exits=1)
     out = shaped.run("check", "tests/a.jsonl", "--fix", exits=int(not is_recorded)).out

@@ -165,6 +165,8 @@ def _frame(heap: Heap, call: CallArguments) -> Value:
         rows = heap.new_table(call.node, [columns, *rows.items])
     elif isinstance(rows, Dict) or columns is not None:  # columns, or a choice among them
         give_role(rows, Role.NEVER)
+    if call.role is Role.ASIDE:
+        give_role(rows, Role.ASIDE)
     _mark_converted(rows)
     return either(ANYTHING, rows)
 
