@@ -14,8 +14,9 @@ from fixturesmith._fields.field import Field
 from fixturesmith._ledger.positions import is_unknown
 from fixturesmith._shape.model import Shape
 
-# How many of the usual fields a dict lacks before it may be a request, or a mere fragment.
-_MIN_LACKING_IN_REQUEST = 3
+# A dict with this many fields in place of the ledger's is another record.
+_MIN_REPLACED = 3
+# A fragment lacks at least this many of the usual fields.
 _MIN_LACKING_IN_FRAGMENT = 4
 
 
@@ -36,7 +37,7 @@ class Comparison:
         self._lacking = self._required - row.keys()
 
     def is_other_record(self) -> bool:
-        is_other = self._is_other_export if self._shape.is_tabular else self._is_request
+        is_other = self._is_other_export if self._shape.is_tabular else self._has_other_fields
         return (
             is_other()
             or self._has_other_name()
@@ -65,11 +66,12 @@ class Comparison:
             return False
         return bool(foreign and lacking) or (len(foreign) > 1 and not is_table)
 
-    def _is_request(self) -> bool:
-        """Whether it is what a row is made from: it has options of its own, and no time."""
-        if len(self._lacking) < _MIN_LACKING_IN_REQUEST or not self._lacks_time():
+    def _has_other_fields(self) -> bool:
+        """Whether it has its own fields in place of the ledger's, like an order or another log."""
+        if len(self._lacking) < _MIN_REPLACED:
             return False
-        return sum(not near_match(key, self._lacking) for key in self._foreign) > 1
+        own = sum(not near_match(key, self._lacking) for key in self._foreign)
+        return own >= _MIN_REPLACED or (own > 1 and self._lacks_time())
 
     def _is_part_of_other_record(self) -> bool:
         """Whether it is listed under a key such as `"drafts"`, and could not stand alone."""

@@ -136,6 +136,8 @@ def test_a_fragment_needs_more_than_shared_names(shaped):
         show({"day": "2026-01-02", "odds": 1.5, "stake": 2})  #! thin-row
         show([{"venue": "north", "pundit": "ann", "odds": 1.5}])
         show([{"bet_ref": 4, "slip_no": 3, "odds": 1.5, "market_key": "a"}])
+        show({"day": "2026-01-02", "type": "open", "bet_ref": 4, "odds": 1.5, "stake": 2,
+              "slip_no": 1, "round": 1, "shadow": 1, "lane": 1})
         save({"placed": [{"type": "open", "bet_ref": 4, "odds": 1.5}]})
         save({"bets": [{"type": "open", "bet_ref": 4, "odds": 1.5}]})  #! thin-row
     """)
