@@ -33,8 +33,9 @@ class Baseline:
     def __init__(self, root: Path, *, is_read: bool) -> None:
         self.path = root / FILE_NAME
         self._by_file: dict[str, list[BaselineEntry]] = {}
-        for entry in _read(self.path) if is_read else ():
-            self._by_file.setdefault(entry.file, []).append(entry)
+        if is_read:
+            for entry in _read(self.path):
+                self._by_file.setdefault(entry.file, []).append(entry)
 
     def entries(
         self, file: Path, source: SourceText, found: Iterable[tuple[Finding, Location]]
@@ -94,7 +95,9 @@ def _read(path: Path) -> list[BaselineEntry]:
     try:
         document = json.loads(path.read_bytes())
         entries = [BaselineEntry(**each) for each in document["findings"]]
-        texts = (text for e in entries for text in (e.file, e.code, e.row, *e.fields))
+        texts = []
+        for entry in entries:
+            texts += [entry.file, entry.code, entry.row, *entry.fields]
         if document["version"] == _VERSION and all(isinstance(text, str) for text in texts):
             return entries
     except FileNotFoundError:

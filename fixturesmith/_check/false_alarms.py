@@ -250,5 +250,5 @@ def kinds_at(shape: Shape, path: str) -> frozenset[str]:
         may_be_tag = is_named or (len(values) > 1 and shape.rows < _ROWS_TO_TELL_TAGS)
         if paths.parent(path) or field.present < shape.rows / 2 or not may_be_tag:
             return frozenset()
-        values += [value for row in shape.examples for value in paths.values_at(row, path)]
+        values += paths.values_in(list(shape.examples), path)
     return frozenset(value for value in values if isinstance(value, str) and value)

@@ -77,15 +77,16 @@ def find_faults(fakes: Sequence[FakeRow]) -> list[Fault]:
     lacking: dict[Location, list[set[str]]] = defaultdict(list)
     for fake in own:
         if helper := fake.candidate.helper:
-            lacking[helper.location].append(
-                {each.path for each in violations[fake] if each.missing}
-            )
+            missing = {each.path for each in violations[fake] if each.missing}
+            lacking[helper.location].append(missing)
     always_lacking = {location: set.intersection(*calls) for location, calls in lacking.items()}
-    return [
-        replace(fault, in_helper=True) if _is_in_helper(fault, always_lacking) else fault
-        for faults in own.values()
-        for fault in faults
-    ]
+    found = []
+    for faults in own.values():
+        for fault in faults:
+            if _is_in_helper(fault, always_lacking):
+                fault = replace(fault, in_helper=True)
+            found.append(fault)
+    return found
 
 
 def _is_in_helper(fault: Fault, always_lacking: dict[Location, set[str]]) -> bool:

@@ -84,7 +84,9 @@ def _verified(
         write_atomically({f.path.resolve(): wanted[f].editor.file.source.encode() for f in stale})
         on_disk.update(wanted)
 
-    fixes = [(file, offset) for file, result in changed.items() for offset in sorted(result.added)]
+    fixes = []
+    for file, result in changed.items():
+        fixes += [(file, offset) for offset in sorted(result.added)]
     for (file, offset), run in failing_fixes(command, fixes, write, on_step).items():
         line, fields = on_disk[file].editor.line_now(offset), tuple(changed[file].added[offset])
         outcome.reverted.append(Reverted(file.name, line, fields, run.failed_tests))

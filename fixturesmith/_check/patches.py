@@ -168,7 +168,7 @@ def _distinct(
         if type(value) not in (str, int, float) or not is_id_value(shape, path, value):
             return value
         if path not in taken:
-            used = (each for fake in fakes for each in paths.values_at(fake.candidate.row, path))
+            used = paths.values_in([fake.candidate.row for fake in fakes], path)
             taken[path] = {each for each in used if isinstance(each, str | int | float)}
         value = fresh_key(shape.fields[path], value, taken[path])
         taken[path].add(value)

@@ -56,9 +56,10 @@ class Recogniser:
 
     def __init__(self, readings: Mapping[Shape, Settings]) -> None:
         self._columns = {shape: top_fields(shape) for shape in readings}
-        fields = [pair for columns in self._columns.values() for pair in columns.items()]
+        fields: list[tuple[str, Field]] = []
         tables = []
         for shape, columns in self._columns.items():
+            fields += columns.items()
             if shape.is_tabular:
                 layouts = {key: f.layout if f.is_time else None for key, f in columns.items()}
                 tables.append(KnownTable(layouts, readings[shape].delimiter))
@@ -74,15 +75,15 @@ class Recogniser:
     def rows_among(self, candidates: Sequence[Candidate]) -> list[FakeRow]:
         """The candidates that are rows, each with the shape that it fits best."""
         weights = {each: dict(self._weights(each)) for each in candidates}
-        company: dict[Hashable, set[Shape]] = defaultdict(set)
+        shapes_in_group: dict[Hashable, set[Shape]] = defaultdict(set)
         for candidate, by_shape in weights.items():
             if candidate.group is not None and by_shape:
                 best = max(by_shape, key=by_shape.__getitem__)
                 if by_shape[best] >= _ENOUGH:
-                    company[candidate.group].add(best)
+                    shapes_in_group[candidate.group].add(best)
         rows = []
         for candidate, by_shape in weights.items():
-            for shape in company[candidate.group].intersection(by_shape):
+            for shape in shapes_in_group[candidate.group].intersection(by_shape):
                 by_shape[shape] += _AMONG_ROWS
             if by_shape and max(by_shape.values()) >= _ENOUGH:
                 rows.append(FakeRow(candidate, max(by_shape, key=by_shape.__getitem__)))
@@ -172,12 +173,11 @@ def _value_weight(shape: Shape, field: Field, value: Any) -> float:
     if not _is_same_kind(field, value):
         return _WRONG_KIND
     if isinstance(value, dict):
-        inside = (
-            _key_weight(key) + max(_value_weight(shape, inner, item), 0)
-            for key, item in value.items()
-            if (inner := shape.fields.get(paths.child(field.path, key)))
-        )
-        return min(sum(inside), _MAX_FROM_INSIDE)
+        inside = 0.0
+        for key, item in value.items():
+            if inner := shape.fields.get(paths.child(field.path, key)):
+                inside += _key_weight(key) + max(_value_weight(shape, inner, item), 0)
+        return min(inside, _MAX_FROM_INSIDE)
     if value != "" and not isinstance(value, bool) and field.has_value(value):
         return _seen_value_weight(field, value)
     if not isinstance(value, str) or not value:

@@ -233,7 +233,9 @@ class Interpreter(Expressions):
 
     def _class(self, node: ast.ClassDef) -> None:
         bases = [base for base in map(self.value, node.bases) if isinstance(base, Class)]
-        inherited = (each for base in bases for each in base.attributes.maps)
+        inherited = []
+        for base in bases:
+            inherited += base.attributes.maps
         is_typed_dict = "TypedDict" in map(name_of, node.bases)
         is_typed_dict |= any(base.is_typed_dict for base in bases)
         made = Class(ChainMap({}, *inherited), node.decorator_list, is_typed_dict)

@@ -2,12 +2,12 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from fixturesmith._check.python.positions import COMMENT_OR_STRING, span_of
 from fixturesmith._core.brackets import end_of_item, start_of_item
+from fixturesmith._core.python_code import parse
 from fixturesmith._core.source_text import LINE_END, Edit, SourceText, skip
 
 _MAX_WIDTH = 100
@@ -31,8 +31,7 @@ def break_long_lines(source: SourceText, original: SourceText) -> list[Edit]:
     long = {n for n, line in lines if len(line.expandtabs(4)) > _MAX_WIDTH and line not in old}
     if not long:
         return []
-    with warnings.catch_warnings(action="ignore"):
-        found = list(_brackets_in(source, ast.parse(source.text), long))
+    found = _brackets_in(source, parse(source.text), long)
     edits: list[Edit] = []
     taken: set[int] = set()
     for brackets in sorted(found, key=lambda each: each.open - each.close):
@@ -105,10 +104,11 @@ def _opened(source: SourceText, brackets: _Brackets) -> Iterator[Edit]:
 
 def _comments(gap: str, new_line: str) -> str:
     """The comments between two entries, each still beside the first or on a line of its own."""
-    return "".join(
-        (new_line if LINE_END.search(gap, 0, each.start()) else "  ") + each[0]
-        for each in _COMMENT.finditer(gap)
-    )
+    text = ""
+    for comment in _COMMENT.finditer(gap):
+        has_own_line = LINE_END.search(gap, 0, comment.start())
+        text += (new_line if has_own_line else "  ") + comment[0]
+    return text
 
 
 def _comment_after(source: SourceText, brackets: _Brackets) -> Edit | None:

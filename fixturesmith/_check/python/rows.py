@@ -41,7 +41,9 @@ def python_candidates(
     lines_of_text = _dumped_lines(made)
     expected = _expected_items(made)
     fixture_location = cache(partial(_fixture_location, source))
-    for value in (each for each in made if each.stands_alone):
+    for value in made:
+        if not value.stands_alone:
+            continue
         found = []
         for candidate in _candidates(module, value, recogniser):
             lines = {each.location.first for each in (candidate, candidate.helper) if each}
@@ -92,12 +94,13 @@ def _text_candidates(source: SourceText, made: Text, recogniser: Recogniser) -> 
 
 def _set_fields_aside(made: list[Tracked], recogniser: Recogniser) -> None:
     """What a row holds in one of its fields is judged with the row, not as another row."""
+    known = recogniser.known
     for each in made:
-        if isinstance(each, Dict) and not recogniser.known.containers.isdisjoint(each.items):
-            is_row_like = len(recogniser.known.names.intersection(each.items)) * 2 >= len(
-                each.items
-            )
-            for key in recogniser.known.containers.intersection(each.items) if is_row_like else ():
+        if not isinstance(each, Dict) or known.containers.isdisjoint(each.items):
+            continue
+        is_row_like = 2 * len(known.names.intersection(each.items)) >= len(each.items)
+        if is_row_like:
+            for key in known.containers.intersection(each.items):
                 for inner in reachable(each.items[key]):
                     inner.roles.add(Role.NEVER)
 
@@ -181,13 +184,11 @@ def _helper(module: Module, made: Dict) -> Helper:
 def _helpers_literal(made: Dict) -> Dict:
     """Where a helper writes its fields: `base`, in `base = {...}; return base | changes`."""
     own = made.items.keys() - made.given_keys
-    local = (
-        base
-        for base in made.bases
-        if base.depth == made.depth
-        and not (base.is_argument or base.is_returned or base.overrides_caller)
-    )
-    return next((base for base in local if own <= base.items.keys()), made)
+    for base in made.bases:
+        is_shared = base.is_argument or base.is_returned or base.overrides_caller
+        if base.depth == made.depth and not is_shared and own <= base.items.keys():
+            return base
+    return made
 
 
 def _position(module: Module, value: Value, route: Route) -> RowPosition | None:
