@@ -34,8 +34,10 @@ def parse_inside(text: str) -> Row | list[Any] | None:
 
 
 def is_too_deep_inside(value: Any, text: str) -> bool:
-    """Such JSON stays text. Left to the parser, the limit would vary with the stack."""
-    brackets = text.count("[") + text.count("{") if len(text) > 2 * _MAX_DEPTH_INSIDE else 0
+    """Whether JSON in a string must stay text. The parser's own limit varies with the stack."""
+    if len(text) <= 2 * _MAX_DEPTH_INSIDE:
+        return False
+    brackets = text.count("[") + text.count("{")
     return brackets > _MAX_DEPTH_INSIDE and nests_deeper([value], _MAX_DEPTH_INSIDE)
 
 

@@ -21,7 +21,7 @@ Mark = tuple[str, type, Any]
 _BLANK = object()
 
 
-class _Kind:
+class _KindName:
     """The type in the mark of a text that says what kind of row this is."""
 
 
@@ -77,11 +77,11 @@ def _marks(shape: Shape, row: Row, closed: set[str], kind_field: str | None) -> 
         elif not value:
             marks.append((path, kind, "empty" if kind in (str, list, dict) else None))
         elif path == kind_field:
-            marks.append((path, _Kind, value))
+            marks.append((path, _KindName, value))
+        elif kind is float and not isfinite(value):
+            marks.append((path, kind, "not finite"))
         else:
-            marks.append(
-                (path, kind, "not finite" if kind is float and not isfinite(value) else None)
-            )
+            marks.append((path, kind, None))
     if shape.is_tabular:
         for key, cell in row.items():
             if not cell.strip():
@@ -96,7 +96,7 @@ def _needs(shape: Shape, path: str, kind: type, value: Any) -> Iterator[Need]:
             yield Need(TYPE, path, " empty")
         return
     yield Need(FIELD, path)
-    if kind is _Kind:
+    if kind is _KindName:
         yield Need(TAG_VALUE, path, value=to_json(value))
     elif field.values and kind is not NoneType:
         if kind in (int, float):

@@ -56,7 +56,9 @@ def choose(found: FoundTraits, pool: Sequence[CandidateRow], size: int | None = 
     reasons |= {number: Why(named_by=path) for number, path in named.items()}
     if size is not None:
         _pad(selection, _spare_rows(pool, selection.rows), size)
-    needs = {need for outline in {row.outline for row in pool} for need in outline.shows}
+    needs: set[Need] = set()
+    for outline in {row.outline for row in pool}:
+        needs |= outline.shows
     return Choice(
         rows={number: reasons.get(number, Why()) for number in sorted(selection.rows)},
         unmet=sorted(needs - (+selection.times_shown).keys()),
@@ -120,6 +122,9 @@ def _spare_rows(pool: Sequence[CandidateRow], chosen: Collection[int]) -> list[i
     rest: list[int] = []
     for row in pool:
         if row.number not in chosen:
-            (rest if variants[row.outline.variant] else novel).append(row.number)
+            if variants[row.outline.variant]:
+                rest.append(row.number)
+            else:
+                novel.append(row.number)
             variants[row.outline.variant] += 1
     return novel + rest

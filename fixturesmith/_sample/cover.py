@@ -46,7 +46,10 @@ def cover(pool: Sequence[CandidateRow], most: int | None = None) -> list[Candida
 
 
 def _without_spares(chosen: list[CandidateRow]) -> list[CandidateRow]:
-    shown: Counter[Need] = Counter(need for each in chosen for need in each.outline.shows)
+    """The rows without those that later choices have made needless."""
+    shown: Counter[Need] = Counter()
+    for candidate in chosen:
+        shown.update(candidate.outline.shows)
     kept = []
     for candidate in chosen:
         if all(shown[need] > 1 for need in candidate.outline.shows):

@@ -46,7 +46,7 @@ def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
         cause = "there are no more" if is_all else "it is chosen from the first and the rare rows"
         notes.append(f"The fixture has {len(rows):,} rows, not {size:,}: {cause}.")
     table = source.found.table.only(choice.rows)
-    notes += _cuts(learned, rows)
+    notes += _broken_links(learned, rows)
     if left_out := source.found.roles.left_out:
         names = listed(map(learned.masker.path, left_out), 3)
         notes.append(f"The ledger is wide, so traits were not looked for in {names}.")
@@ -56,7 +56,7 @@ def make_fixture(learned: Learned, where: Sequence[str] = ()) -> Fixture:
     return Fixture(choice, records, rows, notes, table)
 
 
-def _cuts(learned: Learned, rows: Sequence[Row]) -> Iterator[str]:
+def _broken_links(learned: Learned, rows: Sequence[Row]) -> Iterator[str]:
     """A note on the chains, running totals and references that the rows no longer keep."""
     linking = [
         each
@@ -85,6 +85,5 @@ def _masked_away(learned: Learned, found: FoundTraits, real: Table, masked: Tabl
 def encode_fixture(learned: Learned, fixture: Fixture) -> tuple[bytes, list[str]]:
     """The fixture in the ledger's own form, and a sentence for each departure from that form."""
     notes: list[str] = []
-    title = str if learned.settings.no_mask else learned.masker.title
     pairs = list(zip(fixture.records, fixture.rows, strict=True))
-    return encode_rows(learned.ledger, pairs, title, notes.append), notes
+    return encode_rows(learned.ledger, pairs, learned.title, notes.append), notes

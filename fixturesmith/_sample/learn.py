@@ -30,6 +30,8 @@ _MAX_SKIPS = 1_000
 
 @dataclass(frozen=True)
 class Learned:
+    """A real ledger with its shape, the rows that were kept of it, and the masker for both."""
+
     ledger: Ledger
     settings: Settings
     # With real values: it must not be shown or written.
@@ -58,6 +60,10 @@ class Learned:
     def trait_masker(self) -> TraitMasker:
         real, masked = (Table(shape, shape.examples) for shape in (self.raw, self._masked[1]))
         return TraitMasker(real, masked, self.masker.path)
+
+    def title(self, text: str) -> str:
+        """A line above or below a CSV table, as it may be written."""
+        return text if self.settings.no_mask else self.masker.title(text)
 
     @cached_property
     def _masked(self) -> tuple[Masker, Shape]:
@@ -113,7 +119,9 @@ def _with_examples(
     shown_by = {variant_of[number]: number for number in reversed(choice.rows)}
     ranked = sorted(firsts, key=lambda variant: (-counts.get(variant, 0), firsts[variant]))
     room = _EXAMPLE_CHARACTERS - sum(len(found.records[n].text.rstrip()) for n in choice.rows)
-    for variant in (each for each in ranked if each not in shown_by):
+    for variant in ranked:
+        if variant in shown_by:
+            continue
         size = len(found.records[firsts[variant]].text.rstrip())
         if size <= room and len(shown_by) < _MAX_EXAMPLES:
             shown_by[variant] = firsts[variant]
@@ -130,7 +138,9 @@ def _with_examples(
     examples = tuple(found.records[number].row for number in numbers)
     # A shape file has only the examples to order its fields by, and should show the same.
     fields = in_row_order(shape.fields.values(), examples)
-    stored = (store(t, traits.table, [places[n] for n in group]) for t, group in groups.items())
+    stored = []
+    for trait, group in groups.items():
+        stored.append(store(trait, traits.table, [places[number] for number in group]))
     return replace(
         shape,
         fields=fields,
@@ -147,6 +157,6 @@ def _groups_to_store(found: FoundTraits, choice: Choice) -> dict[Trait, Group]:
     for trait in found.traits:
         if trait.is_stored:
             groups = groups_of(found.table, trait)
-            in_fixture = (group for group in groups if all(n in choice.rows for n in group))
+            in_fixture = (group for group in groups if choice.rows.keys() >= set(group))
             stored[trait] = next(in_fixture, groups[0])
     return stored

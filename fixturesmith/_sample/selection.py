@@ -1,4 +1,4 @@
-"""The rows chosen so far, and adding to them until every trait's tallies part."""
+"""The rows chosen so far, and adding to them until every trait's tallies differ."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from fixturesmith._traits.table import Table
 from fixturesmith._traits.trait import Group, Trait, count_ties, groups_of
 
 _MAX_ROUNDS = 2
-_ROOM_TO_MEND = 3
+_RESERVED_ROWS = 3
 _MAX_DETOURS = 3
 # Of the groups that might help a trait: how many are ranked, and how many of the best are tried.
 _MAX_RANKED = 150
@@ -21,6 +21,8 @@ _MAX_TABLES_KEPT = 128
 
 
 class Selection:
+    """A growing set of rows. A trait is served by adding rows until none of its tallies tie."""
+
     def __init__(
         self, found: FoundTraits, pool: Sequence[CandidateRow], rows: Iterable[int]
     ) -> None:
@@ -61,7 +63,7 @@ class Selection:
         return is_harmless
 
     def ties(self, trait: Trait, table: Table | None = None) -> Counter[object]:
-        """A trait's tallies that fail to part in the chosen rows, or in others."""
+        """A trait's tallies that are tied in the chosen rows, or in others."""
         table = self.table if table is None else table
         ties: Counter[object] | None = table.memo.get(("ties", trait))
         if ties is None:
@@ -89,7 +91,7 @@ class Selection:
 
     def show_traits(self, limit: int) -> None:
         """Serve the traits in order, in rounds: rows for one can make another's tallies tie."""
-        # The first round leaves some room to mend what its last rows undo.
+        # The first round leaves some room to restore what its last rows undo.
         self._serve_all(limit - (limit - len(self.rows)) // 6)
         for _ in range(_MAX_ROUNDS):
             before = list(self.rows)
@@ -104,7 +106,7 @@ class Selection:
         if waiting is None:
             return
         later = self._served[self._served.index(waiting) + 1 :]
-        while later and len(self.rows) > limit - _ROOM_TO_MEND:
+        while later and len(self.rows) > limit - _RESERVED_ROWS:
             self._served.remove(given_up := later.pop())
             self._drop_needless([n for n, trait in self.rows.items() if trait == given_up])
 

@@ -19,11 +19,11 @@ def check_output_name(output: Path, kind: str) -> None:
 
 
 def write_witness(source: Source, rows: list[Row], output: Path, *, force: bool) -> list[str]:
-    """Returns a note for each way in which the file departs from the ledger's form."""
+    """Write the rows. Return a note for each way in which they depart from the ledger's form."""
     notes: list[str] = []
     if (learned := source.learned) and rows:
-        title = str if source.settings.no_mask else learned.masker.title
-        content = encode_rows(learned.ledger, [(None, row) for row in rows], title, notes.append)
+        pairs = [(None, row) for row in rows]
+        content = encode_rows(learned.ledger, pairs, learned.title, notes.append)
     else:
         content = encoder_of(source)(rows)
     if not force and output.is_file() and not _holds(output, content):

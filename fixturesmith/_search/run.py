@@ -51,4 +51,4 @@ def encoder_of(source: Source) -> Encode:
     learned = source.learned
     if learned is None:
         return plain_encoder(source.shape)
-    return encoder_like(learned.ledger, str if learned.settings.no_mask else learned.masker.title)
+    return encoder_like(learned.ledger, learned.title)

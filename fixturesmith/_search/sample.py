@@ -26,8 +26,7 @@ def separating_fixture(
     # A row that was chosen from the ledger is written as the ledger wrote it.
     records = dict(zip(map(repr, fixture.rows), fixture.records, strict=True))
     pairs = [(records.get(repr(row)), row) for row in rows]
-    title = str if learned.settings.no_mask else learned.masker.title
-    content = encode_rows(learned.ledger, pairs, title, notes.append)
+    content = encode_rows(learned.ledger, pairs, learned.title, notes.append)
     return replace(fixture, rows=rows, notes=notes), content, found.witness is not None
 
 
