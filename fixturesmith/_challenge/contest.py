@@ -43,6 +43,8 @@ class Contender:
 
 @dataclass
 class Contest:
+    """The proposals that were tried on one table, and those of them that are rivals."""
+
     probe: Probe
     table: Table
     finder: WitnessFinder

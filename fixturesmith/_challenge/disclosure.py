@@ -17,7 +17,10 @@ from fixturesmith._traits.trait import Trait
 
 
 class Disclosure:
-    """It changes nothing with --no-mask, or for a shape file, whose rows are masked already."""
+    """Masks the rows, values, ids and questions of one challenge.
+
+    It changes nothing with --no-mask, or for a shape file, whose rows are masked already.
+    """
 
     def __init__(self, source: Source, probe: Probe) -> None:
         self._learned = None if source.settings.no_mask else source.learned
@@ -78,7 +81,9 @@ class Disclosure:
             return text
         learned, sides = self._learned, trait.sides if trait else ()
         stand_ins = {path: self.path(path) for path in (*(s.path for s in sides), *self._reads)}
-        for side in (side for side in sides if side.values):
+        for side in sides:
+            if not side.values:
+                continue
             for place, value in enumerate(learned.found.table.cells_by_value(side.path), 1):
                 (masked,) = learned.trait_masker.side(Condition(side.path, values=(value,))).values
                 if masked != value:

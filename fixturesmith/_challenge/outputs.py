@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from fixturesmith._challenge.run import ChallengeOutcome, ChallengeRequest, Question
 from fixturesmith._core.rows import Row
+from fixturesmith._core.words import cut
 from fixturesmith._judge.ledgers import ledger_violations
 from fixturesmith._rules.pytest_file import PytestFile
 from fixturesmith._shape.model import Shape
@@ -21,7 +22,8 @@ def pytest_file(outcome: ChallengeOutcome, request: ChallengeRequest, shape: Sha
         if question.answers is None or not (is_answered or rival in outcome.challenge.rivals):
             continue
         own, other = question.answers
-        values = f"the rule gives {_cut(str(own))}, the other reading {_cut(str(other))}"
+        ours, theirs = cut(str(own), _MAX_VALUE_LENGTH), cut(str(other), _MAX_VALUE_LENGTH)
+        values = f"the rule gives {ours}, the other reading {theirs}"
         advice = f"Answer with --right {rival.id} or --wrong {rival.id}"
         expected, wrong = (other, own) if question.is_among(request.right) else (own, other)
         file.add_test(
@@ -37,15 +39,13 @@ def pytest_file(outcome: ChallengeOutcome, request: ChallengeRequest, shape: Sha
     return file.text()
 
 
-def _cut(text: str) -> str:
-    return text if len(text) <= _MAX_VALUE_LENGTH else f"{text[: _MAX_VALUE_LENGTH - 3]}..."
-
-
 def separating_rows(outcome: ChallengeOutcome) -> tuple[list[Row], list[str]]:
     """Few rows, as they may be shown, that tell the rule from its rivals; and the ids they miss."""
     contest = outcome.contest
     questions = [question for question in outcome.questions if question.answers]
-    numbers = {number for question in questions for number in question.contender.witness}
+    numbers: set[int] = set()
+    for question in questions:
+        numbers.update(question.contender.witness)
 
     def missed(numbers: Collection[int]) -> list[Question]:
         rows, replayed = contest.table.only(numbers), outcome.disclosure.replayed

@@ -31,9 +31,9 @@ class Probe:
         self, table: Table, rule: Rule | None = None, timeout: float | None = None
     ) -> Answer:
         """The rule's own answer, or that of a variant of it."""
-        key = "answer", id(self.rule.function)
         if rule is not None:
             return self.caller.call(rule, list(table.rows.values()), timeout=timeout)
+        key = "answer", id(self.rule.function)
         if key not in table.memo:
             table.memo[key] = self.caller.call(self.rule, list(table.rows.values()))
         answer: Answer = table.memo[key]
@@ -65,9 +65,8 @@ class Probe:
         return not are_close(self.answer(self.table), self._after(edit))
 
     def is_lowered_by(self, edit: Edit) -> bool:
-        before, after = (
-            size_of(each.snapshot) for each in (self.answer(self.table), self._after(edit))
-        )
+        before = size_of(self.answer(self.table).snapshot)
+        after = size_of(self._after(edit).snapshot)
         return before is not None and after is not None and after < before
 
     @cached_property
@@ -147,7 +146,7 @@ class Probe:
         return self.table.only([])
 
     def counted(self, table: Table) -> Table:
-        key = "counted", id(self)
+        key = "counted", self
         if key not in table.memo:
             passed_over: set[int] = set()
             for path, value in self._kinds_passed_over:
@@ -187,9 +186,8 @@ class Probe:
             runs = [numbers[start : start + size] for start in range(0, len(numbers), size)]
             # Runs from all over the table, on which the rule counts something.
             spread = runs[:: max(1, len(runs) // (4 * _TRIALS))]
-            parts = list(
-                islice(filter(self._counts_any, map(self.table.only, spread)), 2 * _TRIALS)
-            )
+            counting = filter(self._counts_any, map(self.table.only, spread))
+            parts = list(islice(counting, 2 * _TRIALS))
             half = len(parts) // 2
             outcomes += map(self._adds_up, parts[:half], parts[half:])
             if len(outcomes) >= _TRIALS:

@@ -54,9 +54,9 @@ class Proposal:
 
 def examined_rows(source: Source) -> Table:
     """The real rows that are at hand: the first and the rare, or a shape file's examples."""
-    return (
-        source.learned.found.table if source.learned else Table(source.shape, source.shape.examples)
-    )
+    if source.learned:
+        return source.learned.found.table
+    return Table(source.shape, source.shape.examples)
 
 
 def make_probe(source: Source, caller: Caller, rule: Rule, table: Table) -> Probe:

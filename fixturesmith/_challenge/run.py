@@ -30,6 +30,8 @@ _MAX_FIELDS = 6
 
 @dataclass(frozen=True)
 class ChallengeRequest:
+    """What the user asks of a challenge."""
+
     # Whether the unlikely rivals are wanted too.
     everything: bool = False
     seconds: float | None = None
@@ -56,6 +58,8 @@ class Question:
 
 @dataclass(frozen=True)
 class ChallengeOutcome:
+    """The public result, with what is needed to write its test and its fixture."""
+
     challenge: Challenge
     # The open ones, and those that the request names.
     questions: Sequence[Question]
@@ -93,18 +97,11 @@ def challenging(
         # A mutant may have left something behind, in a cache or a global.
         caller.confirm(rule, list(probe.table.rows.values()), probe.answer(probe.table))
 
-        contenders = [
-            each
-            for each in contest.contenders
-            if each.likelihood >= floor or not named.isdisjoint(map(ids.get, each.ids))
-        ]
-        if source.learned and len(table) < source.shape.rows:
-            ledger = source.learned.ledger
-            if longer := longer_totals(ledger, probe, table, contenders, deadline, on_progress):
-                table, totals = longer
-                pairs = zip(contenders, totals, strict=True)
-                own = probe.answer(table)
-                contenders = [replace(c, total=t) for c, t in pairs if not are_close(own, t)]
+        contenders = []
+        for each in contest.contenders:
+            if each.likelihood >= floor or not named.isdisjoint(map(ids.get, each.ids)):
+                contenders.append(each)
+        table, contenders = _on_more_rows(source, contest, contenders, deadline, on_progress)
         questions = [_question(source, contest, disclosure, each, ids) for each in contenders]
         tried = [ids[each] for each in contest.tried]
         _check_named(request, questions, tried)
@@ -128,6 +125,26 @@ def challenging(
             notes=[*notes, *_notes(source, contest, table, still_open, ids)],
         )
         yield ChallengeOutcome(challenge, questions, tried, contest, disclosure)
+
+
+def _on_more_rows(
+    source: Source,
+    contest: Contest,
+    contenders: list[Contender],
+    deadline: float,
+    on_progress: Callable[[float], object],
+) -> tuple[Table, list[Contender]]:
+    """As much of a long ledger as there is time for, and the contenders that still differ on it."""
+    probe, table = contest.probe, contest.table
+    if source.learned is None or len(table) >= source.shape.rows:
+        return table, contenders
+    longer = longer_totals(source.learned.ledger, probe, table, contenders, deadline, on_progress)
+    if not longer:
+        return table, contenders
+    table, totals = longer
+    own = probe.answer(table)
+    pairs = zip(contenders, totals, strict=True)
+    return table, [replace(each, total=total) for each, total in pairs if not are_close(own, total)]
 
 
 def _settled_ids(source: Source, rule: Rule) -> set[str]:

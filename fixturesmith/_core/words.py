@@ -35,3 +35,8 @@ def listed(items: Iterable[str], most: int = 6, width: int | None = None) -> str
     if most == len(names):
         return ", ".join(names)
     return f"{', '.join(names[:most])} and {len(names) - most:,} more"
+
+
+def cut(text: str, width: int) -> str:
+    """The text or, if it is too long, its start and an ellipsis."""
+    return text if len(text) <= width else f"{text[: width - 3]}..."

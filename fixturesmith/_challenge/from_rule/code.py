@@ -15,12 +15,14 @@ from typing import Any
 
 from fixturesmith._challenge.probe import Probe
 from fixturesmith._core.errors import Error
+from fixturesmith._core.python_code import Function, parse
 from fixturesmith._core.settings import project_root
+from fixturesmith._core.words import cut
 from fixturesmith._mutants.catalogue import catalogue
 from fixturesmith._mutants.lookalikes import Lookalikes
 from fixturesmith._mutants.mistakes.sql import query_variants
 from fixturesmith._mutants.mutant import Mutant
-from fixturesmith._mutants.source import PythonFile, parse, read_source
+from fixturesmith._mutants.source import PythonFile, read_source
 from fixturesmith._rules.sql import sql_rule
 from fixturesmith._shape.model import Shape
 from fixturesmith._traits.reading import Count, Reading
@@ -95,8 +97,7 @@ def _digest(name: str, mutant: Mutant, node: ast.stmt | ast.expr) -> str:
 
 
 def _quoted(code: str) -> str:
-    line = " ".join(code.split())
-    return f"`{line}`" if len(line) <= _MAX_QUOTED else f"`{line[: _MAX_QUOTED - 3]}...`"
+    return f"`{cut(' '.join(code.split()), _MAX_QUOTED)}`"
 
 
 def _sql_readings(probe: Probe, query: str, shape: Shape) -> Iterator[Reading]:
@@ -136,7 +137,10 @@ def _functions_run(
     source_of = cache(partial(_project_source, "\n".join(probe.rule.definition)))
     own = [code for code in codes if source_of(code.co_filename)]
     # Comprehensions and inner functions are changed along with the function around them.
-    outermost = [code for code in own if not any(code in _codes_in(other)[1:] for other in own)]
+    inner: set[CodeType] = set()
+    for code in own:
+        inner.update(_codes_in(code)[1:])
+    outermost = [code for code in own if code not in inner]
     referrers = [each for each in gc.get_referrers(*outermost) if isinstance(each, FunctionType)]
     found = defaultdict(list)
     for code in outermost:
@@ -163,7 +167,7 @@ def _definition(source: PythonFile, code: CodeType) -> ast.stmt | ast.expr | Non
     for node in ast.walk(source.tree):
         if isinstance(node, ast.Lambda) and (node.lineno, "<lambda>") == _place(code):
             return node
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        if isinstance(node, Function):
             line = min(each.lineno for each in (node, *node.decorator_list))
             # What a mutant of a cached function returned would stay in the cache.
             is_cached = any("cache" in ast.unparse(each) for each in node.decorator_list)
@@ -178,8 +182,11 @@ def _place(code: CodeType) -> tuple[int, str]:
 
 def _codes_in(code: CodeType) -> list[CodeType]:
     """A code object, and then all those within it."""
-    inner = (each for each in code.co_consts if isinstance(each, CodeType))
-    return [code, *(deeper for each in inner for deeper in _codes_in(each))]
+    codes = [code]
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            codes += _codes_in(constant)
+    return codes
 
 
 def _count_with(
