@@ -10,12 +10,12 @@ from typing import Any
 
 from fixturesmith._core.rows import parse_inside
 from fixturesmith._core.times import ISO, parse_time
-from fixturesmith._mutate.outline import AS_LITERAL, RAISED, WHOLE, Outline, Outliner
+from fixturesmith._mutate.outline import AS_LITERAL, MESSAGE, RAISED, WHOLE, Outline, Outliner
 from fixturesmith._rules.literals import SourceWriter
 from fixturesmith._rules.snapshots import Shown, written
 
 NOTHING = Shown("nothing")
-_MAX_WIDTH = 120
+_MAX_WIDTH, _CONTEXT = 80, 20
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class Difference:
     imports: tuple[str, ...] = ()
     # Whether the part is a hash or other encoded data.
     opaque: bool = False
+    # The class of what the first version raises.
+    error: str | None = None
+    # Of a long text or an error's message: a few words that only the first has.
+    words: str = ""
 
 
 def differing(a: Outline, b: Outline) -> list[str]:
@@ -47,10 +51,32 @@ def differences(a: Outline, b: Outline, noise: Collection[str] = ()) -> tuple[Di
     found = [
         each for at in parts for each in _described(at, a.get(at, NOTHING), b.get(at, NOTHING))
     ]
+    if RAISED in a and {RAISED, MESSAGE} & {each.where for each in found}:
+        return (_of_errors(a, b),)
     is_plain = any(each.template and not each.opaque for each in found)
     if is_plain and AS_LITERAL in a and AS_LITERAL in b and not noise:
         found.insert(0, Difference(WHOLE, "result", a[AS_LITERAL], b[AS_LITERAL], a[AS_LITERAL]))
     return tuple(found)
+
+
+def _of_errors(a: Outline, b: Outline) -> Difference:
+    """The first version raises, and the second does not or raises something else."""
+    error, writer = a[RAISED], SourceWriter()
+    if error.module != "builtins":
+        writer.source(error)
+    imports = tuple(writer.imports)
+    if error != b.get(RAISED):
+        other = b.get(RAISED, NOTHING).text
+        return Difference(None, RAISED, error.text, other, None, imports, error=error.text)
+    words = _telling_words(a[MESSAGE], b[MESSAGE])
+    both = _both_brief(a[MESSAGE], b[MESSAGE])
+    return Difference(None, MESSAGE, *both, None, imports, error=error.text, words=words)
+
+
+def _telling_words(a: str, b: str) -> str:
+    parting = shared_length(a, b)
+    words = a[max(0, parting - _CONTEXT) : parting + _CONTEXT]
+    return "" if words in b else words
 
 
 def _described(at: str, a: Any, b: Any, *, opaque: bool = False) -> Iterator[Difference]:
@@ -71,7 +97,10 @@ def _described(at: str, a: Any, b: Any, *, opaque: bool = False) -> Iterator[Dif
     if "json.loads(" in at:
         writer.needs("import json")
     template = at if WHOLE in at else None
-    yield Difference(template, where, _brief(a), _brief(b), literal, tuple(writer.imports), opaque)
+    is_long_text = isinstance(a, str) and isinstance(b, str) and len(a) > 2 * _MAX_WIDTH
+    words = _telling_words(a, b) if is_long_text else ""
+    imports = tuple(writer.imports)
+    yield Difference(template, where, *_both_brief(a, b), literal, imports, opaque, words=words)
 
 
 def _decoded(value: Any) -> Any:
@@ -112,8 +141,22 @@ def is_time(value: Any) -> bool:
     return isinstance(value, datetime) or parse_time(value, ISO) is not None
 
 
-def _brief(value: Any) -> str:
-    text = written(value, repr)
+def _both_brief(a: Any, b: Any) -> tuple[str, str]:
+    """Long values are shown from just before the place where they part."""
+    one, other = written(a, repr), written(b, repr)
+    start = shared_length(one, other) - _CONTEXT
+    if start > _CONTEXT and max(len(one), len(other)) > _MAX_WIDTH:
+        one, other = f"...{one[start:]}", f"...{other[start:]}"
+    return _brief(one), _brief(other)
+
+
+def shared_length(a: str, b: str) -> int:
+    """How many characters two texts have in common at the start."""
+    pairs = enumerate(zip(a, b, strict=False))
+    return next((index for index, (x, y) in pairs if x != y), min(len(a), len(b)))
+
+
+def _brief(text: str) -> str:
     return text if len(text) <= _MAX_WIDTH else f"{text[: _MAX_WIDTH - 3]}..."
 
 
@@ -122,5 +165,6 @@ def summary(outline: Outline) -> str:
     at, leaf = next(iter(outline.items()))
     if at == RAISED:
         return f"raise {leaf}"
-    is_single = len(outline) == 1 and WHOLE in at
-    return f"return {_brief(leaf) if is_single else outline.get(AS_LITERAL, 'the same')}"
+    if len(outline) == 1 and WHOLE in at:
+        return f"return {_brief(written(leaf, repr))}"
+    return f"return {outline.get(AS_LITERAL, 'the same')}"

@@ -57,6 +57,7 @@ class Call:
     # The position or the keyword of each argument.
     arguments: tuple[int | str, ...] = ()
     is_async: bool = False
+    is_async_generator: bool = False
     # The attributes of its class for which `self` has a value of its own.
     hiding: frozenset[str] = frozenset()
     # The short strings and numbers among its arguments.
@@ -143,8 +144,8 @@ class ReplayJob:
     recording: Recording
     # The numbers of the calls whose results the tests look at.
     observed: tuple[int, ...]
-    # Those of them during which the changed code was seen to run.
-    direct: frozenset[int]
+    # The calls during which the changed code was seen to run, and those that use their results.
+    dependent: frozenset[int]
     file: str
     content: bytes
     # The text in which to look for the fields and constants that matter.
@@ -154,11 +155,23 @@ class ReplayJob:
     # The likeliest first.
     shapes: tuple[Shape, ...]
     tries: int
-    # Whether to stop at once if the calls are slow, since a longer job will follow.
+    # Whether to leave out the ledger's rows if the calls are slow, since a longer job can follow.
     is_brief: bool = False
+    # Whether to go on to random ledgers, which are slow to make.
+    is_thorough: bool = False
     # With a real ledger, the job is to run both versions on that. It is a pickled `Learned`.
     ledger: bytes | None = None
     preload: tuple[str, ...] = ("fixturesmith._mutate.replay.run",)
+
+
+@dataclass(frozen=True)
+class Script:
+    """A replay as Python that needs nothing of the test's."""
+
+    imports: tuple[str, ...]
+    statements: tuple[str, ...]
+    # The expression for the last call.
+    subject: str
 
 
 @dataclass(frozen=True)
@@ -184,6 +197,8 @@ class AddedRows:
     imports: tuple[str, ...]
     # Whether the call takes objects, and not the rows themselves.
     are_objects: bool
+    # The call with these rows, if it can be written out.
+    script: Script | None = None
 
 
 @dataclass
@@ -193,12 +208,13 @@ class Replayed:
     # By call.
     differences: dict[int, tuple[Difference, ...]] = field(default_factory=dict)
     problems: dict[int, str] = field(default_factory=dict)
+    scripts: dict[int, Script | None] = field(default_factory=dict)
     # How many calls gave the same on both versions.
     same: int = 0
     # How many calls were too slow for the budget.
     skipped: int = 0
-    # Whether a brief job stopped because the calls are slow.
-    is_postponed: bool = False
+    # Whether a longer search may find a witness, or a more real one.
+    could_improve: bool = False
     witness: AddedRows | None = None
     tried: int = 0
     # Why the search could not settle it.
@@ -226,6 +242,10 @@ class OnLedger:
     problem: str | None = None
     # The call, and the part of its result, that the values are of.
     subject: str = ""
+    # The project's function that read the ledger, if the call takes objects.
+    loader: str | None = None
+    # Whether the call only takes the rows in the order of their times.
+    is_sorted: bool = False
     # How far apart the values are, as a share of the larger.
     distance: float = 0
     example: Example | None = None

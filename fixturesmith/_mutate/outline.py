@@ -7,7 +7,7 @@ part by part, and a part that differs comes with the assertion that would notice
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import AsyncIterator, Iterator, Mapping, Set
 from enum import Enum
 from itertools import islice
 from pathlib import PurePath
@@ -18,6 +18,7 @@ from fixturesmith._rules.snapshots import NAN, Shown, defines_equality
 
 Outline = dict[str, Any]
 WHOLE, RAISED, EXIT_CODE = "{}", "the exception", "the exit code"
+MESSAGE = "the exception's message"
 # A short result as one literal. It is for showing, and adds nothing to the other parts.
 AS_LITERAL = "the whole as a literal"
 
@@ -31,7 +32,7 @@ UNREAD, FUNCTION = Shown("<iterator>"), Shown("<function>")
 
 
 def raised(error: BaseException) -> Outline:
-    return {RAISED: Shown(type(error).__name__), "the exception's message": str(error)}
+    return {RAISED: Shown(type(error).__name__, type(error).__module__), MESSAGE: str(error)}
 
 
 def as_literal(value: Any) -> Outline:
@@ -126,7 +127,7 @@ class Outliner:
     def _shown(self, value: Any) -> Any:
         if is_a(value, "numpy", "generic"):
             return self._leaf(value.item())
-        if isinstance(value, Iterator):
+        if isinstance(value, Iterator | AsyncIterator):
             return UNREAD
         if isinstance(value, FunctionType):
             return FUNCTION

@@ -16,8 +16,8 @@ from fixturesmith._mutate.results import MutationRun, Verdict
 from fixturesmith._mutate.runner.workers import OutOfTime, Workers, open_workers
 from fixturesmith._mutate.tester import Options, Tester
 
-# How long a user may be left without news.
-PATIENCE_SECONDS = 8
+# How long a user may be left without news: at the start, and once there has been some.
+PATIENCE_SECONDS, LATER_PATIENCE_SECONDS = 5, 30
 _POLL_SECONDS = 0.1
 
 
@@ -88,9 +88,9 @@ class _Relay:
         self._tester, self._listener = tester, listener
         self._names_survivors = names_survivors
         self.verdicts: dict[Mutant, Verdict] = {}
-        # The mutants of which the listener has heard, and when it last heard of a survivor.
+        # The mutants of which the listener has heard, and when it should next hear of a survivor.
         self._told: set[Mutant] = set()
-        self._last_news = time.monotonic()
+        self._due = time.monotonic() + PATIENCE_SECONDS
 
     def hand_on(self, verdicts: Sequence[Verdict]) -> None:
         self.verdicts |= {each.mutant: each for each in verdicts}
@@ -98,7 +98,7 @@ class _Relay:
         self._told.update(each.mutant for each in final)
         self._listener.decided(final)
         if any(each.needs_action for each in final):
-            self._last_news = time.monotonic()
+            self._due = time.monotonic() + LATER_PATIENCE_SECONDS
 
     def follow(self, pending: list[Future[Verdict]], queue: Sequence[Mutant]) -> None:
         while pending:
@@ -112,14 +112,14 @@ class _Relay:
 
     @property
     def _is_overdue(self) -> bool:
-        return time.monotonic() - self._last_news >= PATIENCE_SECONDS
+        return time.monotonic() >= self._due
 
     def _name_a_survivor(self, queue: Sequence[Mutant]) -> None:
         for mutant in queue:
             if mutant in self._tester.survivors and mutant not in self._told and not mutant.reason:
                 self._told.add(mutant)
                 self._listener.survived(mutant)
-                self._last_news = time.monotonic()
+                self._due = time.monotonic() + LATER_PATIENCE_SECONDS
                 return
 
 

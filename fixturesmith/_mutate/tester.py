@@ -96,7 +96,7 @@ class Tester:
         if not (reach := self._reaches.get(mutant)):
             return Verdict(mutant, result, Explanation("unknown", _UNRECORDED))
         try:
-            verdict = Verdict(mutant, result, self._explainer.explain(reach, briefly=True))
+            verdict = Verdict(mutant, result, self._explainer.explain(reach))
         except OutOfTime:
             if self._options.quick:
                 return Verdict(mutant, "not-run", detail=OUT_OF_TIME)
@@ -111,10 +111,11 @@ class Tester:
     def searched_further(self, verdict: Verdict) -> Verdict:
         assert verdict.explanation
         try:
-            why = self._explainer.explain(self._reaches[verdict.mutant], briefly=False)
+            why = self._explainer.explain(self._reaches[verdict.mutant], verdict.explanation)
         except OutOfTime:
-            message = f"{verdict.explanation.message} ({OUT_OF_TIME} before a longer search)"
-            why = replace(verdict.explanation, message=message, is_provisional=False)
+            why = replace(verdict.explanation, is_provisional=False)
+            if not why.witness:
+                why = replace(why, message=f"{why.message} ({OUT_OF_TIME} before a longer search)")
         return _true_to_ledger(replace(verdict, explanation=why))
 
     def _tested(self, mutant: Mutant) -> Verdict | None:

@@ -30,7 +30,7 @@ _ADVICE = {
 }
 # Text that both versions of a long expression share is cut down to its two ends.
 _MAX_SHARED_WORDS = 7
-_MAX_LINES = 20
+_MAX_LINES = 30
 # A row that is too wide to paste from a terminal is only begun.
 _MAX_WIDTH, _CUT_WIDTH = 500, 120
 
@@ -216,7 +216,7 @@ def _advice(why: Explanation) -> Iterator[str]:
         yield "Add a test with an empty ledger."
     if advice := _ADVICE.get(why.cause):
         yield advice
-    if why.assertion and why.is_complete:
+    if why.assertion and (why.is_complete or "\n" in _on_one_line(why.assertion)):
         yield f"{_assertion_title(why)}:"
         yield from _block(why.assertion.split("\n"))
     elif why.assertion:
@@ -240,6 +240,8 @@ def _block(lines: list[str]) -> list[str]:
 
 
 def _on_one_line(code: str) -> str:
+    if ":\n" in code:  # a block needs its lines
+        return code
     code = code.replace("[\n    ", "[").replace(",\n]", "]").replace(",\n    ", ", ")
     return code.replace("\n", "; ")
 

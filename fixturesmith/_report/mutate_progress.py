@@ -10,8 +10,6 @@ from fixturesmith._mutate.results import Verdict
 from fixturesmith._report.mutate import LineReport, TextReport
 from fixturesmith._report.terminal import progress, say, warn
 
-_SECONDS_BETWEEN_NEWS = 30
-
 
 class Printer:
     """The run's `Listener`: it prints the report's entries above a progress bar."""
@@ -23,7 +21,7 @@ class Printer:
         self._report, self._total, self._suggest = report, total, suggest
         self._done = 0
         self._started = time.monotonic()
-        self._next_news: float = run.PATIENCE_SECONDS
+        self._next_news: float = 2 * run.PATIENCE_SECONDS
         self._bar = ExitStack()
         self._label = ""
 
@@ -36,7 +34,7 @@ class Printer:
                 news += f" To be quicker, name some, as in: -- {' '.join(files)}"
             self.close()
             warn(news)
-            self._next_news, self._suggest = elapsed + _SECONDS_BETWEEN_NEWS, list
+            self._next_news, self._suggest = elapsed + run.LATER_PATIENCE_SECONDS, list
         self._show("Running the tests unchanged", done / (total or 1))
 
     def survived(self, mutant: Mutant) -> None:

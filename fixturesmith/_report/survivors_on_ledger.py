@@ -25,8 +25,15 @@ def sentence(found: OnLedger) -> str:
     if not found.whole:
         return f"Not run on the ledger: {found.problem}."
     start = f"On the ledger's {counted(found.whole['rows'], 'row')}"
+    if found.loader:
+        start += f" as {found.loader} reads them"
+    if found.is_sorted:
+        start += ", sorted by time"
     if not found.differs:
-        return f"{start}, both give {values(found)[0]}."
+        if found.subject.endswith("(...)"):
+            return f"{start}, both give {values(found)[0]}."
+        detail = f": {found.subject} is {values(found)[0]}" if found.subject else ""
+        return f"{start}, both give the same{detail}."
     return f"{start}, {found.subject} differs, and either may be right. Which is meant?"
 
 

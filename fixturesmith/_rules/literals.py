@@ -38,8 +38,12 @@ class SourceWriter:
         if kind is Shown and value.module:
             self.needs(f"from {value.module} import {value.text.partition('.')[0]}")
             return repr(value)
+        if isinstance(value, Enum) and value.name in kind.__members__ and value.name.isidentifier():
+            return f"{self.name_of(kind)}.{value.name}"
         if isinstance(value, Enum):
             return f"{self.name_of(kind)}({self.source(value.value)})"
+        if isinstance(value, str):
+            return f"{self.name_of(kind)}({str.__repr__(value)})"
         if kind in (Decimal, Fraction, UUID):
             self.name_of(kind)
             return repr(value)

@@ -12,7 +12,7 @@ from fixturesmith._core.project_files import project_files
 from fixturesmith._rules.rule import FOLDER, PATH, Rule
 
 _PATH_PARAMETER = re.compile(r"path|file|csv|jsonl|source|^(p|fn|src)$", re.IGNORECASE)
-_LOADER_NAME = re.compile(r"_?(load|read|parse)")
+LOADER_NAME = re.compile(r"_?(load|read|parse)")
 _TEST_FILE = re.compile(r"(^|/)(tests?/|test_|conftest)")
 _COLLECTION = re.compile(r"(?:list|sequence|iterable|iterator|collection)\[(.+)\]", re.IGNORECASE)
 _MAX_SUGGESTED = 2
@@ -80,7 +80,7 @@ def _loaders_in(path: Path, wanted: str) -> Iterator[str]:
             continue
         returns = function.returns
         if not wanted:
-            if _LOADER_NAME.match(function.name):
+            if LOADER_NAME.match(function.name):
                 yield f"{module}:{name}"
         elif returns and _kind(ast.unparse(returns)) == wanted:
             yield f"{module}:{name}"
@@ -109,4 +109,8 @@ def _takes_just_a_path(function: Function, parameters: list[ast.arg]) -> bool:
     required = len(parameters) - len(function.args.defaults)
     if not parameters or required > 1 or None in function.args.kw_defaults:
         return False
-    return bool(_PATH_PARAMETER.search(parameters[0].arg)) and "dir" not in parameters[0].arg
+    return names_a_file(parameters[0].arg)
+
+
+def names_a_file(parameter: str) -> bool:
+    return bool(_PATH_PARAMETER.search(parameter)) and "dir" not in parameter

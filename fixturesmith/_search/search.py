@@ -49,6 +49,8 @@ class SearchRequest:
     tries: int
     # Whether realistic rows on which the wrong rule raises will do, if no values differ soon.
     accepts_raise: bool = False
+    # Whether to go through the levels a second time, at length, if the first finds nothing.
+    is_thorough: bool = True
 
 
 class Search:
@@ -107,7 +109,7 @@ class Search:
         if UNSEEN in levels and not tracker.has(RECOMBINED):
             self._quick_unseen()
         for level in levels:
-            if not tracker.has(UNSEEN):
+            if self.request.is_thorough and not tracker.has(UNSEEN):
                 self._thorough(level)
         best = tracker.best
         if best and not best.raised and len(best.edited_rows) <= _MAX_ROWS_IMPROVED:

@@ -2,8 +2,11 @@
 
 import subprocess
 import sys
+import time
 
 import pytest
+
+from fixturesmith._mutate import run
 
 pytestmark = pytest.mark.usefixtures("untraced")
 
@@ -27,6 +30,7 @@ def test_slow():
     if os.path.exists(SEEN):
         time.sleep(120)
     open(SEEN, "w").close()
+    time.sleep(0.2)  # so that the control is run with the other test
 """
 
 
@@ -52,9 +56,15 @@ def test_the_likeliest_survivor_is_printed_while_the_others_run(stalling):
     assert is_running
 
 
-def test_seconds_end_the_run_and_it_says_what_was_not_run(stalling):
-    stalling.write_mutants({"> 5": "> 6", "sum(": "max("})
-    ask = ("mutate", "judge.py", "--mutants", "mutants.toml", "--jobs", 1, "--seconds", 3)
+def test_seconds_end_the_run_and_it_says_what_was_not_run(stalling, monkeypatch):
+    def started(mutants, options, workers, listener, usual=run._started):
+        tester = usual(mutants, options, workers, listener)
+        workers.deadline = time.monotonic() + 0.3  # however long the first runs took
+        return tester
+
+    monkeypatch.setattr(run, "_started", started)
+    stalling.write_mutants({"> 5": "> 6", "(rows) >": "(rows) >="})
+    ask = ("mutate", "judge.py", "--mutants", "mutants.toml", "--jobs", 1, "--seconds", 60)
     result = stalling.project.run(*ask, "--json", exits=2).json
     assert "the time ran out before any mutant was run" in result["error"]["message"]
     assert [each["result"] for each in result["mutants"]] == ["not-run", "not-run"]
@@ -117,7 +127,7 @@ def test_slow_tests_are_run_in_stages_and_shared_among_the_workers(
 ):
     monkeypatch.setattr("fixturesmith._mutate.runner.suite.LONG_SECONDS", 0.1)
     monkeypatch.setattr("fixturesmith._mutate.runner.suite._MIN_STAGE_SECONDS", 0.03)
-    monkeypatch.setattr("fixturesmith._mutate.runner.suite._STARTUPS_PER_SHARE", 0)
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite._STARTUPS_PER_STAGE", 0)
     log = tmp_path_factory.mktemp("outside") / "log"
     lab.write(
         judge="def f():\n    return [1, 2, 3]\ndef g():\n    return 4\ndef idle():\n    return 5",

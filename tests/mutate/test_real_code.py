@@ -91,9 +91,9 @@ def test_objects_that_hold_the_rows(lab):
     )
     causes = ["fixture", "fixture", "assertion", "fixture", "fixture", "assertion"]
     found = lab.expect([swap(name, cause) for name, cause in zip("abcdef", causes, strict=True)])
-    assert found['"link_card" in a']["assertion"].startswith("assert self.judge.count() == ")
+    assert found['"link_card" in a']["assertion"].endswith("\nassert new_filtering.count() == 1")
     assert found['"link_card" in c']["assertion"] == "assert Holding([REFUSED, WHOLE]).loose == 1"
-    assert found['"link_card" in d']["assertion"].startswith("assert tally.read() == ")
+    assert "\nassert new_tally.read() == " in found['"link_card" in d']["assertion"]
 
 
 def test_helpers_generators_and_decorators(lab):

@@ -83,3 +83,52 @@ def test_the_report_asks_which_is_meant_and_needs_no_shape_file(judged):
 def test_a_shape_file_is_no_ledger(judged):
     error = judged.error("judge.py", "--ledger", "tests/fixtures/posts.shape.json")
     assert "needs the real ledger" in error["message"]
+
+
+BANK = """
+import csv
+from typing import NamedTuple
+
+class Payment(NamedTuple):
+    payee: str
+    amount: int
+
+class Fee(NamedTuple):
+    amount: int
+    rate: int
+
+def load(path):
+    with open(path, encoding="utf-8") as file:
+        sign = {"in": 1, "out": -1}
+        rows = csv.DictReader(file)
+        return [Payment(r["payee"], sign[r["way"]] * int(r["amount"])) for r in rows]
+
+def by_payee(payments):
+    totals = {}
+    for each in payments:
+        totals[each.payee] = totals.get(each.payee, 0) + each.amount
+    return totals
+
+def fees(items):
+    return sum(each.amount * each.rate for each in items)
+"""
+BANK_TESTS = """
+from judge import *
+
+def test_all():
+    assert by_payee([Payment("A", 5)]) == {"A": 5}
+    assert fees([Fee(2, 1)]) == 2
+"""
+
+
+@pytest.mark.usefixtures("untraced")
+def test_objects_come_from_the_projects_loader_or_not_at_all(lab):
+    rows = [f"shop {n % 3},{'in' if n % 4 else 'out'},{n}" for n in range(1, 13)]
+    lab.write("bank.csv", "\n".join(["payee,way,amount", *rows]))
+    lab.write(judge=BANK, test_judge=BANK_TESTS)
+    mutants = {"totals.get(each.payee, 0) + ": "", " * each.rate": ""}
+    found = lab.mutate(mutants, "--ledger", "bank.csv", tries=40)
+    last_wins, fees = map(found.get, mutants)
+    assert last_wins["question"]["subject"] == "sum(by_payee(...).values())"
+    assert (last_wins["whole"]["a"], last_wins["whole"]["b"]) == (78 - 2 * 24, 10 + 11 - 12)
+    assert fees["not_on_ledger"].startswith("it has no field for rate, which the code reads")

@@ -75,7 +75,8 @@ def test_advice_for_rows_that_cannot_be_written_into_the_call(lab):
         test_judge="""
         from judge import Log
 
-        def test_opening():
+        def test_opening(monkeypatch):
+            monkeypatch.setattr("time.sleep", print)  # a new test would be without this
             log = Log([{"event": "post", "ts": "2099-01-01T00:00:00+09:00"}])
             assert log.opening() == "post"
         """,

@@ -2,18 +2,20 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
+from textwrap import indent
 
 from fixturesmith._core.errors import Error
 from fixturesmith._mutants.source import Function, PythonFile, read_source
 from fixturesmith._mutate.differences import Difference
-from fixturesmith._mutate.messages import AddedRows, Call
+from fixturesmith._mutate.messages import AddedRows, Call, Script
 from fixturesmith._mutate.outline import UNREAD
 
 _DECODER = re.compile(r"loads?|\w*decode\w*|unpackb?|from_json|read_json|read_csv|\w*[rR]eader")
+_COLLECTOR = "all_items"
 _RUNNERS = ("run", "run_until_complete")
 _CONSUMERS = ("list", "tuple", "sorted", "set", "sum", "next", "len", "dict")
 
@@ -34,6 +36,10 @@ class CallSite:
     # The imports that `subject` needs, and the names that the file has without them.
     imports: tuple[str, ...] = ()
     defined: frozenset[str] = frozenset()
+    # The names that mean something else there: its variables, and the modules that it imports.
+    taken: frozenset[str] = frozenset()
+    # The statements that must come before `subject`.
+    statements: tuple[str, ...] = ()
 
     @property
     def place(self) -> str:
@@ -44,21 +50,55 @@ class CallSite:
         part = re.search(r"\{\}(\['[^']*'\]|\.\w+)", difference.template or "")
         return any(not part or part[1] in each for each in self.decoders)
 
-    def lacking(self, imports: Iterable[str]) -> list[str]:
-        """The import lines for the names that the test's file does not have."""
-        return [line for line in dict.fromkeys(imports) if line.split()[-1] not in self.defined]
+    def with_script(self, script: Script) -> "CallSite":
+        return replace(
+            self, subject=script.subject, imports=script.imports, statements=script.statements
+        )
 
     def exact_assertion(self, difference: Difference) -> str | None:
         if not (self.subject and difference.template and difference.literal):
             return None
         part = difference.template.replace("{}", self.subject, 1)
-        runner = ["import asyncio"] if "asyncio.run(" in part else []
-        imports = self.lacking([*runner, *self.imports, *difference.imports])
-        if {difference.literal, difference.b} == {"True", "False"}:
+        if difference.words:
+            test = f"{difference.words!r} in {part}"
+        elif {difference.literal, difference.b} == {"True", "False"}:
             test = part if difference.literal == "True" else f"not {part}"
         else:
             test = f"{part} {'is' if difference.literal == 'None' else '=='} {difference.literal}"
-        return "\n".join([*imports, f"assert {test}"])
+        return self._completed(f"assert {test}", difference.imports)
+
+    def raises_assertion(self, difference: Difference) -> str | None:
+        if not self.subject or self.subject.isidentifier():
+            return None
+        pattern = re.escape(difference.words).replace("\\ ", " ")
+        match = f", match={pattern!r}" if pattern else ""
+        code = f"with pytest.raises({difference.error}{match}):\n{indent(self.subject, '    ')}"
+        return self._completed(code, ["import pytest", *difference.imports])
+
+    def _completed(self, code: str, imports: Sequence[str]) -> str:
+        runner = ["import asyncio"] if "asyncio.run(" in code else []
+        code = "\n".join([*self.statements, code])
+        lacking = []
+        for line in dict.fromkeys([*runner, *self.imports, *imports]):
+            name = line.split()[-1]
+            if line.startswith("from datetime ") and name in self.taken:
+                code = re.sub(rf"(?<![\w.]){name}(?=\.fromisoformat\(')", f"{name}_", code)
+                lacking.append(f"{line} as {name}_")
+            elif name not in self.defined:
+                lacking.append(line)
+        lines = _merged(lacking)
+        if f"{_COLLECTOR}(" in code:
+            lines += [f"async def {_COLLECTOR}(stream):", "    return [x async for x in stream]"]
+        return "\n".join([*lines, code])
+
+
+def _merged(imports: list[str]) -> list[str]:
+    """One line for each module."""
+    names: dict[str, list[str]] = {}
+    for line in imports:
+        start, _, name = line.partition("import ")
+        names.setdefault(start, []).append(name)
+    return [f"{start}import {', '.join(each)}" for start, each in names.items()]
 
 
 def read_call_site(call: Call, root: Path) -> CallSite:
@@ -90,6 +130,7 @@ def read_call_site(call: Call, root: Path) -> CallSite:
         subject=subject or None,
         decoders=tuple(_decoders([each for each in later if isinstance(each, ast.Call)], source)),
         defined=_names_in_scope(source, scope),
+        taken=_other_names(source),
     )
 
 
@@ -106,6 +147,17 @@ def _names_in_scope(source: PythonFile, scope: ast.AST) -> frozenset[str]:
     return frozenset(names)
 
 
+def _other_names(source: PythonFile) -> frozenset[str]:
+    names = set()
+    for node in ast.walk(source.tree):
+        match node:
+            case ast.Import(aliases):
+                names |= {each.asname or each.name for each in aliases}
+            case ast.Name(name, ast.Store()) | ast.arg(name):
+                names.add(name)
+    return frozenset(names)
+
+
 def _finished(node: ast.expr | None, source: PythonFile, call: Call) -> ast.AST | None:
     """The `await` or the `asyncio.run(...)` around an async call; any other call itself."""
     outer = source.parent(node) if node and call.is_async else None
@@ -115,7 +167,9 @@ def _finished(node: ast.expr | None, source: PythonFile, call: Call) -> ast.AST 
 
 def _run_to_its_end(text: str, node: ast.expr, source: PythonFile, call: Call) -> str:
     """Python for a call's result, given the text of the call. An async one must be awaited."""
-    if not call.is_async:
+    if call.is_async_generator:
+        text = f"{_COLLECTOR}({text})"
+    elif not call.is_async:
         return text
     outer = _finished(node, source, call)
     if isinstance(outer, ast.Call) and outer is not node:

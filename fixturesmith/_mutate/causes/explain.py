@@ -1,17 +1,16 @@
 """Why a mutant survived: one cause, with its evidence, or `unknown` with the reason."""
 
-import ast
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from fixturesmith._core.words import counted
-from fixturesmith._generate.realism import UNSEEN
 from fixturesmith._mutants.catalogue import words_in
 from fixturesmith._mutants.lookalikes import fields_read
 from fixturesmith._mutate.causes.call_site import read_call_site
 from fixturesmith._mutate.causes.evidence import explain_added_rows, explain_difference
+from fixturesmith._mutate.causes.focus import focus_of
 from fixturesmith._mutate.causes.overwritten import bypassed, patched
 from fixturesmith._mutate.causes.reach import Reach
 from fixturesmith._mutate.messages import (
@@ -40,36 +39,37 @@ class Explainer:
         self._shapes = shapes
         self._tries, self._quick = tries, quick
 
-    def explain(self, reach: Reach, *, briefly: bool) -> Explanation | None:
+    def explain(self, reach: Reach, earlier: Explanation | None = None) -> Explanation | None:
         """None only in a quick run, for a mutant that the fixtures do expose.
 
-        Most causes show in a brief search. If this one does not, the result `is_provisional`.
+        Most causes show in a brief search. If this one does not, the result `is_provisional`,
+        and is to be given back as `earlier` for a longer one.
         """
         if overwritten := patched(reach, in_every_call=True):
             return overwritten
         if not reach.observed:
             return self._without_calls(reach)
-        if self._quick and briefly:
+        if self._quick and not earlier:
             # With no test run to vouch for it, the mutant may hang on the fixtures themselves.
-            first = self._replay(reach, 0, self._suite.limit)
+            first = self._replay(self._job(reach, 0), self._suite.limit)
             if first is None or first.differences:
                 return None
-        tries = min(self._tries, _BRIEF_TRIES) if briefly else self._tries
-        replayed = self._replay(reach, tries, self._suite.limit + _SEARCH_SECONDS)
+        tries = self._tries if earlier else min(self._tries, _BRIEF_TRIES)
+        is_brief, has_witness = tries < self._tries, bool(earlier and earlier.witness)
+        job = replace(
+            self._job(reach, tries), is_brief=is_brief, is_thorough=not (is_brief or has_witness)
+        )
+        replayed = self._replay(job, self._suite.limit + _SEARCH_SECONDS)
         if replayed is None:
             return _unknown("the replay and the search did not finish in time. See --tries")
-        if replayed.is_postponed and not (replayed.differences or replayed.witness):
-            return Explanation("unknown", "its calls are slow to replay", is_provisional=True)
         if replayed.differences:
             return self._with_differences(reach, replayed)
-        witness = replayed.witness
-        if witness:
+        if witness := replayed.witness:
             why = explain_added_rows(reach, replayed, witness)
         else:
             overwritten = patched(reach, in_every_call=False) or bypassed(reach)
             why = overwritten or _nothing_found(reach, replayed)
-        could_improve = witness.realism == UNSEEN if witness else replayed.tried > 0
-        return replace(why, is_provisional=could_improve and tries < self._tries)
+        return replace(why, is_provisional=is_brief and replayed.could_improve)
 
     def on_ledger(self, reach: Reach, ledger: bytes) -> OnLedger:
         """Both versions on a real ledger, given as a pickled `Learned`."""
@@ -89,17 +89,16 @@ class Explainer:
         return ReplayJob(
             recording=reach.recording.for_replay(reach.observed),
             observed=reach.observed,
-            direct=reach.direct,
+            dependent=reach.dependent,
             file=mutant.source.name,
             content=mutant.content,
-            focus=_focus(reach),
+            focus=focus_of(reach),
             change=f"{mutant.original} {mutant.replacement}",
             shapes=tuple(sorted(self._shapes, key=lambda shape: -fields_read(shape, words))),
             tries=tries,
         )
 
-    def _replay(self, reach: Reach, tries: int, limit: float) -> Replayed | None:
-        job = replace(self._job(reach, tries), is_brief=0 < tries < self._tries)
+    def _replay(self, job: ReplayJob, limit: float) -> Replayed | None:
         result = self._workers.run(job, limit)
         if result.answer is None and not result.timed_out:
             last_line = result.output.strip().rpartition("\n")[2]
@@ -139,10 +138,7 @@ class Explainer:
                 f"the test builds its data from {name}, so both change together. Write the "
                 "value out in the test"
             )
-        found = [
-            explain_difference(reach, number, differences)
-            for number, differences in replayed.differences.items()
-        ]
+        found = [explain_difference(reach, replayed, number) for number in replayed.differences]
         return min(found, key=lambda each: (each.cause == "opaque", not each.assertion))
 
     def _test_follows(self, reach: Reach) -> bool:
@@ -154,15 +150,6 @@ class Explainer:
 
 def _results(recording: Recording) -> list[object]:
     return [call.result for call in recording.calls]
-
-
-def _focus(reach: Reach) -> str:
-    """Source in which the search looks for fields and constants: both versions, changes first."""
-    trees = [reach.mutant.source.tree, ast.parse(reach.mutant.content)]
-    statements = [node for tree in trees for node in tree.body]
-    line = reach.site.line
-    statements.sort(key=lambda node: not node.lineno <= line <= (node.end_lineno or 0))
-    return "\n".join(map(ast.unparse, statements))
 
 
 def _unknown(reason: str) -> Explanation:

@@ -102,15 +102,18 @@ class Reach:
         return (self.mutant.source.name, self.site.line) in ran
 
     @cached_property
-    def direct(self) -> frozenset[int]:
+    def dependent(self) -> frozenset[int]:
         """The calls during which the changed code runs, and those that use their results."""
         calls = self.recording.calls if self.is_seen else []
         running = {number for number, call in enumerate(calls) if self._runs(call)}
         return frozenset(
-            number
-            for number, call in enumerate(calls)
-            if self._is_evidence(call) and not running.isdisjoint({number, *call.needs})
+            number for number, call in enumerate(calls) if running & {number, *call.needs}
         )
+
+    @cached_property
+    def direct(self) -> frozenset[int]:
+        """Those of them whose results a test may look at."""
+        return frozenset(n for n in self.dependent if self._is_evidence(self.recording.calls[n]))
 
     @property
     def own_tests(self) -> frozenset[str]:

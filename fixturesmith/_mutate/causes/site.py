@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from fixturesmith._mutants.mutant import GIVEN, Mutant
 from fixturesmith._mutants.source import Function, PythonFile, parse
+from fixturesmith._mutate.differences import shared_length
 
 
 @dataclass(frozen=True)
@@ -70,16 +71,10 @@ def _without_bodies(text: str) -> str:
 def _changed_span(mutant: Mutant) -> tuple[int, int]:
     """The mutant's span without the context that it leaves as it is."""
     old, new = mutant.original, mutant.replacement
-    before = min(_shared(old, new), len(old.rstrip()) - 1)
+    before = min(shared_length(old, new), len(old.rstrip()) - 1)
     before = max(before, len(old) - len(old.lstrip()))
-    after = _shared(old[before:][::-1], new[before:][::-1])
+    after = shared_length(old[before:][::-1], new[before:][::-1])
     return mutant.start + before, mutant.start + max(before + 1, len(old) - after)
-
-
-def _shared(a: str, b: str) -> int:
-    """How many characters two texts have in common at the start."""
-    pairs = enumerate(zip(a, b, strict=False))
-    return next((index for index, (x, y) in pairs if x != y), min(len(a), len(b)))
 
 
 def _holds(source: PythonFile, node: ast.expr | ast.stmt, start: int, end: int) -> bool:

@@ -14,14 +14,14 @@ from typing import Any
 
 from fixturesmith._mutants.source import is_test_code
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
-from fixturesmith._mutate.outline import EXIT_CODE, RAISED, Outliner, is_mock
+from fixturesmith._mutate.outline import EXIT_CODE, RAISED, Outliner, is_mock, raised
 from fixturesmith._mutate.record import defaults
 from fixturesmith._mutate.record.origins import Origins
 from fixturesmith._mutate.record.packing import Packer, ReadAhead, Uncopied, Unreplayable
 from fixturesmith._mutate.record.patches import Patches
 from fixturesmith._mutate.record.state import ChangedAttribute, State
+from fixturesmith._mutate.record.wrappers import unwatched
 from fixturesmith._mutate.workspace import Workspace
-from fixturesmith._rules.snapshots import Shown
 
 _MAX_CONSTANT_LENGTH = 40
 
@@ -83,7 +83,7 @@ class CallWriter:
             call.result = self._outliner.outline(error.code, EXIT_CODE)
             raise
         except BaseException as error:
-            call.result = {RAISED: Shown(type(error).__name__)}
+            call.result = {RAISED: raised(error)[RAISED]}
             raise
         else:
             with suppress(Exception):  # the replay will then not match, and say so
@@ -106,6 +106,7 @@ class CallWriter:
         args, kwargs = invocation.args, invocation.kwargs
         given = [*args, *kwargs.values()]
         call.is_async = inspect.iscoroutinefunction(invocation.function)
+        call.is_async_generator = inspect.isasyncgenfunction(unwatched(invocation.function))
         call.arguments = (*range(len(args)), *kwargs)
         if args and "." in call.function:
             call.hiding = defaults.hiding(args[0])

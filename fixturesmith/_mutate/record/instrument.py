@@ -26,8 +26,6 @@ def instrumented(content: bytes, path: str, name: str, *, every_line: bool) -> C
 def _can_be_wrapped(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
     """A decorator such as `fixture` asks whether it got a generator function."""
     yields = any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in ast.walk(node))
-    if yields and isinstance(node, ast.AsyncFunctionDef):
-        return False
     return not yields or all(ast.unparse(d) in _PLAIN_DECORATORS for d in node.decorator_list)
 
 

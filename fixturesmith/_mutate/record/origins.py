@@ -4,6 +4,7 @@ A mutant of `load` or `__init__` changes what the later call is given, so a repl
 earlier call too instead of using its recorded result.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -52,6 +53,15 @@ class Origins:
             earlier = self._calls[number]
             earlier.passed_on |= earlier.result == {WHOLE: None} or entry.origin == (number, RESULT)
         return entry.origin
+
+    def history(self, value: Any) -> frozenset[int]:
+        """The calls that brought a linked value to its present state."""
+        return self._entries[id(value)].history
+
+    def take_rows(self, numbers: Iterable[int]) -> bool:
+        """Whether any of these calls, or of those that they need, may be given rows."""
+        needed = {each for number in numbers for each in (number, *self._calls[number].needs)}
+        return any(self._calls[n].slots or any(self._calls[n].files.values()) for n in needed)
 
     def makers(self, items: list[Any], call: Call) -> tuple[int, ...]:
         """The calls that made a list's items, and so could make more of them."""

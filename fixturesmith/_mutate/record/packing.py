@@ -9,10 +9,10 @@ import inspect
 import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import AsyncGeneratorType, CellType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 import cloudpickle
@@ -144,7 +144,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if type(value) is str and value.isidentifier():
             return None
         if link := self._origins.link(value, self._call):
-            return ("made", *link)
+            return ("made", *link, self._slot_if_invented(value, self._origins.history(value)))
         if is_mock(value):
             text = _read_data(value)
             return _mock(value) if text is None else ("mock_open", self._add_slot("text", text))
@@ -158,7 +158,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             inside = path.removeprefix(str(self._workspace.path))
             return ("path", isinstance(value, Path), inside.encode(errors="surrogatepass"))
         if type(value) is list and (makers := self._origins.makers(value, self._call)):
-            return ("collected", (*enumerate(value),), makers)
+            slot = self._slot_if_invented(value, makers)
+            return ("collected", (*enumerate(value),), makers, slot)
         kind = kind_of(value)
         if kind == "objects":
             return (kind, self._add_slot(kind, value), type(value), (*enumerate(value),))
@@ -168,6 +169,13 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if kind and (kind != "row" or self._is_lone_row(value)):
             return ("slot", self._add_slot(kind, value))
         return self._stream(value)
+
+    def _slot_if_invented(self, value: Any, makers: Iterable[int]) -> int | None:
+        """Rows that earlier calls made out of no rows, as a factory does, can only enter here."""
+        if self._origins.take_rows(makers):
+            return None
+        kind = kind_of(value)
+        return self._add_slot(kind, value) if kind in ("rows", "objects", "frame") else None
 
     def _is_lone_row(self, value: Row) -> bool:
         holds_rows = any(kind_of(inner) == "rows" for inner in value.values())
@@ -189,6 +197,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             if not value.is_whole:
                 raise Unreplayable("an iterator that it is given raises, or does not end")
             return ("iterator", value.items)
+        if inspect.isasyncgen(value):
+            return _unstarted(value)
         if type(value) in (io.StringIO, io.BytesIO):
             slot = self._add_slot("text", value.getvalue())
             return ("buffer", slot, value.tell())
@@ -230,6 +240,21 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                     yield from ((other, f"{name}.{inner}") for inner in vars(value))
                 elif callable(value):
                     yield other, name
+
+
+def _unstarted(generator: "AsyncGeneratorType[Any, Any]") -> Any:
+    """An async generator of the test's, as the call that makes it. It can't be read ahead."""
+    frame, code = generator.ag_frame, generator.ag_code
+    is_variadic = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+    if frame is None or frame.f_lineno != code.co_firstlineno or is_variadic:
+        return None
+    given = dict(frame.f_locals)
+    cells = tuple(CellType(given.pop(name, None)) for name in code.co_freevars)
+    return (
+        "async_generator",
+        FunctionType(code, frame.f_globals, closure=cells),
+        (*given.items(),),
+    )
 
 
 def _read_data(mock: Any) -> str | bytes | None:

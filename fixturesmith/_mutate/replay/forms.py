@@ -11,14 +11,19 @@ from fixturesmith._rules.frames import frame_like, ledger_rows_of_frame
 from fixturesmith._rules.objects import ObjectBuilder, as_ledger_row
 from fixturesmith._shape.model import Shape
 
+# Gives the value of a slot that holds these rows.
+Filled = Callable[[list[Row]], Any]
+
 
 class SlotRows(NamedTuple):
     """The rows in one slot, and the way to write others in their place."""
 
     rows: list[Row]
-    filled: Callable[[list[Row]], Any]
+    filled: Filled
     # A row as the call takes it.
     as_item: Callable[[Row], Any] = fresh
+    # The attributes of objects for which the ledger has no field.
+    lacking: tuple[str, ...] = ()
 
 
 def rows_in(slot: Slot, shape: Shape) -> SlotRows:
@@ -33,7 +38,9 @@ def rows_in(slot: Slot, shape: Shape) -> SlotRows:
             return SlotRows([fresh(value)], lambda rows: rows[0])
         case "objects" | "object":
             objects = _Objects(value, shape)
-            return SlotRows(fresh(objects.rows), objects.filled, objects.build)
+            names = dict.fromkeys(name for each in value for name in each)
+            lacking = tuple(name for name in names if not as_ledger_row(shape, {name: 0}))
+            return SlotRows(fresh(objects.rows), objects.filled, objects.build, lacking)
         case "lines":
             return _lines(value, shape)
     document = Document(value, shape.kind, shape.reading)

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from fixturesmith._core.rows import Row, fresh
 from fixturesmith._mutate.differences import differing
-from fixturesmith._mutate.messages import Call, Slot
+from fixturesmith._mutate.messages import Call, Script, Slot
 from fixturesmith._mutate.outline import RAISED, WHOLE, Outline, raised
 from fixturesmith._mutate.replay.cost import MAX_QUICK_COST, cost_of
-from fixturesmith._mutate.replay.forms import SlotRows, rows_in
+from fixturesmith._mutate.replay.forms import Filled, SlotRows, rows_in
 from fixturesmith._mutate.replay.replayer import Replayer, ReplayStep
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.errors import UnusableRule
@@ -59,8 +61,14 @@ class RowInput:
     # Which of the replay's ledgers this is, and the values in the others, for joins.
     ledger: int = 0
     joined: tuple[str, ...] = ()
+    # For objects: the attributes that the ledger has no field for. For a list of them, also the
+    # replay with those that something else makes of the rows.
+    lacking: tuple[str, ...] = ()
+    steps_with: Callable[[Filled], StepsFor] | None = None
     # How many tries one ledger counts for.
     cost: int = 1
+    # Whether the original returns a value for the shape's real rows.
+    takes_real_rows: bool = True
 
     @property
     def function(self) -> str:
@@ -83,12 +91,16 @@ class RowInput:
     def measured(self, version: Version) -> "RowInput":
         """The same with its `cost`, and with the noise that only real rows bring out."""
         rows = self.rows[:2] or list(self.shape.examples[:1])
-        cost = cost_of(lambda: self.outcome(version, rows))
-        noise = self.tie.noise
-        if cost <= MAX_QUICK_COST:  # such as the days since the first row's time
-            real = list(self.shape.examples[:_MAX_NOISE_ROWS])
-            noise |= {*differing(self.outcome(version, real), self.outcome(version, real))}
-        return replace(self, cost=cost, tie=replace(self.tie, noise=noise))
+        real = list(self.shape.examples[:_MAX_NOISE_ROWS])
+        cost, noise, takes_real_rows = 1, self.tie.noise, False
+        with suppress(UnusableRule):
+            cost = cost_of(lambda: self.outcome(version, rows))
+            on_real = self.outcome(version, real)
+            takes_real_rows = RAISED not in on_real
+            if cost <= MAX_QUICK_COST:  # such as the days since the first row's time
+                noise |= {*differing(on_real, self.outcome(version, real))}
+        tie = replace(self.tie, noise=noise)
+        return replace(self, cost=cost, tie=tie, takes_real_rows=takes_real_rows)
 
     def play(self, version: Version, rows: list[Row]) -> Outline:
         """The replay's outline with these rows, which it may change."""
@@ -102,12 +114,22 @@ class RowInput:
     def outcome(self, version: Version, rows: list[Row]) -> Outline:
         try:
             return self.play(version, fresh(rows))
+        except UnusableRule:
+            raise
         except Exception as error:
             return raised(error)
 
+    def script_for(self, versions: Sequence[Version], rows: list[Row]) -> Script | None:
+        return self.replayer.script_for(
+            lambda: self.steps_for(fresh(rows)), versions, self.tie.noise
+        )
+
     def reproduces(self, original: Version) -> bool:
         """Whether the test's own rows, written back, still give the result that it saw."""
-        again = self.outcome(original, self.rows)
+        try:
+            again = self.outcome(original, self.rows)
+        except UnusableRule:
+            return False
         # A frame or a CSV file that is written back has all of the ledger's columns.
         changed = {at for at in differing(again, self.tie.outline) if at in self.tie.outline}
         return self.alone or (RAISED not in again and changed <= self.tie.noise)
@@ -122,6 +144,11 @@ def find_inputs(
         for tie in ties
         for shape in shapes
         for each in _numbered([*_inputs(replayer, tie, shape)])
+    ]
+    # A table that merely shares a column or two, such as a list of prices, is not the ledger.
+    most = max((each.shared_fields for each in found), default=0)
+    found = [
+        each for each in found if not (each.kind == "file" and 0 < 2 * each.shared_fields < most)
     ]
     found.sort(key=lambda each: (RAISED in each.tie.outline, -each.shared_fields))
     ranks: dict[RowInput, tuple[int, int]] = {}
@@ -166,10 +193,14 @@ def _inputs(replayer: Replayer, tie: TiedCall, shape: Shape) -> Iterator[RowInpu
             shared_fields = len(keys & {key for row in form.rows for key in row})
             if not shared_fields and any(form.rows):
                 continue  # another ledger's rows
-            steps_for = _filling(steps, step, place, form)
+            steps_with = partial(_filling, steps, step, place)
+            steps_for = steps_with(form.filled)
             found = RowInput(
                 replayer, tie, shape, slot.kind, form.rows, shared_fields, steps_for, form.as_item
             )
+            found = replace(found, lacking=form.lacking)
+            if slot.kind == "objects":
+                found = replace(found, steps_with=steps_with)
             # A method may leave its object changed, so the test can't just call it again.
             can_be_repeated = len(steps) == 1 or (step is steps[-1] and "." not in call.function)
             if can_be_repeated and slot.kind in ("rows", "objects") and slot.argument is not None:
@@ -192,13 +223,13 @@ def _forms(call: Call, shape: Shape) -> Iterator[tuple[int | str, Slot, SlotRows
         yield place, slot, form
 
 
-def _filling(steps: list[ReplayStep], at: ReplayStep, place: int | str, form: SlotRows) -> StepsFor:
+def _filling(steps: list[ReplayStep], at: ReplayStep, place: int | str, filled: Filled) -> StepsFor:
     def steps_for(rows: list[Row]) -> list[ReplayStep]:
         if isinstance(place, str):  # every step that reads the file finds these rows in it
-            files = {place: form.filled(rows)}
+            files = {place: filled(rows)}
             return [replace(step, files=files) for step in steps]
-        filled = ReplayStep(at.number, {place: form.filled(rows)})
-        return [filled if step is at else step for step in steps]
+        changed = ReplayStep(at.number, {place: filled(rows)})
+        return [changed if step is at else step for step in steps]
 
     return steps_for
 

@@ -1,22 +1,28 @@
 """Running the original and a mutant on all of a real ledger, in place of a test's rows."""
 
+import math
 import operator
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from fixturesmith._core import paths
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
+from fixturesmith._core.words import listed
 from fixturesmith._edit.constraints import ABSENT
 from fixturesmith._edit.edited_row import EditedRow, find
-from fixturesmith._mutate.differences import NOTHING, differing
+from fixturesmith._ledger.writing import encoder_like
+from fixturesmith._mutate.differences import NOTHING, differences, differing
 from fixturesmith._mutate.messages import Example, OnLedger, ReplayJob
 from fixturesmith._mutate.outline import AS_LITERAL, WHOLE, Outline
 from fixturesmith._mutate.replay.inputs import RowInput, chosen_inputs
+from fixturesmith._mutate.replay.loader import Loader
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.caller import Answer
 from fixturesmith._rules.comparer import Comparer, Comparison, comparing
@@ -42,20 +48,46 @@ def on_real_ledger(
     """From the first call on which they differ; if there is none, from the first that runs."""
     try:
         rows = read_whole(learned.ledger, _SECONDS)
-    except TooLarge as problem:
-        return OnLedger(problem=str(problem))
+    except TooLarge as error:
+        return OnLedger(problem=str(error))
     found = []
     for row_input in chosen_inputs(candidates, versions[0])[:_MAX_INPUTS]:
         try:
-            found.append(_Trial(row_input, versions, job, learned).run(rows))
+            found.append(_tried(row_input, rows, versions, job, learned))
         except Error as error:
-            is_slow = error.code == "rule-hangs"
-            slow = f"{row_input.function} takes over {_SECONDS} s on it"
-            found.append(OnLedger(problem=slow if is_slow else str(error)))
+            problem = str(error).replace("other rows", "its rows")
+            if error.code == "rule-hangs":
+                problem = f"{row_input.function} takes over {_SECONDS} s on it"
+            found.append(OnLedger(problem=problem))
         if found[-1].differs:
             return found[-1]
     none = OnLedger(problem="no test's call that reaches it can be given the ledger's rows")
-    return min(found, key=lambda each: each.whole is None, default=none)
+    return min(found, key=lambda each: (not each.whole, not each.subject), default=none)
+
+
+def _tried(
+    row_input: RowInput,
+    rows: list[Row],
+    versions: Sequence[Version],
+    job: ReplayJob,
+    learned: Learned,
+) -> OnLedger:
+    """Objects come from the project's loader if it has one, or else from the fields' names."""
+    with TemporaryDirectory() as folder:
+        file = Path(folder, Path(f"{learned.shape.name}.{learned.shape.kind}").name)
+        loader = Loader(job.recording.modules.values(), encoder_like(learned.ledger), file)
+        if row_input.steps_with:
+            loading = replace(row_input, steps_for=row_input.steps_with(loader.filled))
+            for version in versions:  # this also imports the loader, which may print
+                loading.outcome(version, rows)
+            row_input = loading if loader.name else row_input
+        read = [name for name in row_input.lacking if name in hints_in_source(job.focus).words]
+        if read and not loader.name:
+            return OnLedger(
+                problem=f"it has no field for {listed(read, 3)}, which the code reads from the "
+                "test's objects, and the tests import no loader that makes those from the file"
+            )
+        return replace(_Trial(row_input, versions, job, learned).run(rows), loader=loader.name)
 
 
 class _Trial:
@@ -70,6 +102,7 @@ class _Trial:
         self._rules = original, mutated
         # The part of the result to look at. While there is none, a rule gives them all.
         self._part: str | None = None
+        self._is_sorted = False
         names = set(map(plain_name, (*self._hints.strings, *self._hints.words)))
         fields = learned.raw.fields.values()
         self._named = [each for each in fields if plain_name(paths.name(each.path)) in names]
@@ -77,9 +110,12 @@ class _Trial:
     def run(self, rows: list[Row]) -> OnLedger:
         with comparing(self._rules, None, seconds=_SECONDS) as comparer:
             whole = comparer.compare(rows)
+            if whole.both_raised and self._learned.raw.clock:
+                # An export often has the newest row first, and the project sorts it on the way.
+                self._is_sorted = True
+                whole = comparer.compare(rows)
             if whole.both_raised:
-                error = type(whole.a.error).__name__
-                return OnLedger(problem=f"both versions of {self._input.function} raise {error}")
+                return OnLedger(problem=self._why_it_raises(whole.a.error))
             whole = self._narrowed(whole)
             example = self._example(comparer, whole) if whole.differs else None
         distance = _distance(whole.a.snapshot, whole.b.snapshot) if whole.differs else 0
@@ -87,26 +123,57 @@ class _Trial:
             safe = partial(without_private_value, self._learned, self._named)
             whole = replace(whole, a=safe(whole.a), b=safe(whole.b))
         subject = (self._part or WHOLE).replace(WHOLE, f"{self._input.function}(...)", 1)
-        return OnLedger(summary_of(whole), None, subject, distance, example)
+        if not (self._part or whole.differs):
+            subject = ""
+        return OnLedger(
+            summary_of(whole),
+            subject=subject,
+            is_sorted=self._is_sorted,
+            distance=distance,
+            example=example,
+        )
+
+    def _why_it_raises(self, error: BaseException | None) -> str:
+        # Of the message, only words that the code spells out are sure to quote no row.
+        words = (each for each in self._hints.strings if " " in each and each in str(error))
+        said = max(words, key=len, default="")
+        return f"with its rows both versions raise {type(error).__name__}" + (said and f" ({said})")
+
+    def _time(self, row: Row) -> float:
+        clock = self._learned.raw.fields[self._learned.raw.clock or ""]
+        times = map(clock.magnitude, paths.values_at(row, clock.path))
+        return next(map(float, filter(None, times)), -math.inf)
 
     def _value(self, version: Version, rows: list[Row]) -> Any:
+        rows = sorted(rows, key=self._time) if self._is_sorted else rows
         if self._input.takes_one_row:
             outline = _added_up([self._input.play(version, [row]) for row in rows])
         else:
             outline = self._input.play(version, rows)
         outline.pop(AS_LITERAL, None)
+        outline |= _totals(outline)
         return outline if self._part is None else outline.get(self._part, NOTHING)
 
     def _narrowed(self, whole: Comparison) -> Comparison:
         """The comparison of just one part: the number that differs most, if there is one."""
         a, b = (answer.value or {} for answer in (whole.a, whole.b))
-        parts = differing(a, b) if whole.differs and not whole.raised else {WHOLE} & {*a, *b}
+        if whole.differs and not whole.raised:
+            parts = differing(a, b)
+        else:  # a part that the ledger has a say in
+            parts = [WHOLE] if WHOLE in a | b else differing(a | b, self._input.tie.outline)
+            parts = [each for each in parts if each in a | b]
         # A key that the code does not spell out is data, and may be private.
         parts = [each for each in parts if _is_spelt_out(each, self._hints)]
-        numbers = [each for each in parts if _is_number(a.get(each))]
         if not parts:
             return whole
-        part = self._part = max(numbers or parts, key=lambda at: _distance(a.get(at), b.get(at)))
+
+        def rank(at: str) -> tuple[bool, bool, bool, float]:
+            """An item of a list is no total, and one that the code works out is the best."""
+            is_item = bool(re.search(r"\[\d+\]", at))
+            is_own = not at.startswith("sum(") and at != f"len({WHOLE})"
+            return _is_number((a | b)[at]), not is_item, is_own, _distance(a.get(at), b.get(at))
+
+        part = self._part = max(parts, key=rank)
         one, other = (
             answer if answer.error else Answer.of(answer.value.get(part, NOTHING))
             for answer in (whole.a, whole.b)
@@ -134,9 +201,11 @@ class _Trial:
             return None
         records = learned.ledger.records_at(numbers)
         lines = [records[number].line for number in numbers]
-        return Example(
-            rows, lines, self._telling(fields, comparer, shown), str(shown.a), str(shown.b)
-        )
+        a, b = str(shown.a), str(shown.b)
+        if self._part is None and not shown.raised:
+            first = differences(shown.a.value, shown.b.value)[0]
+            a, b = first.a, first.b
+        return Example(rows, lines, self._telling(fields, comparer, shown), a, b)
 
     def _telling(self, fields: list[str], comparer: Comparer, shown: Comparison) -> list[str]:
         """The fields that the change names, and those without which a value is another."""
@@ -171,6 +240,29 @@ def _added_up(outlines: list[Outline]) -> Outline:
         at: sum(leaves) if all(isinstance(leaf, int | float) for leaf in leaves) else leaves
         for at, leaves in values.items()
     }
+
+
+def _totals(outline: Outline) -> Outline:
+    """Sizes and sums, which say how far apart two tables are without quoting either."""
+    totals: Outline = {}
+    for at, leaf in outline.items():
+        if isinstance(leaf, list) and leaf and all(map(_is_number, leaf)) and ".index" not in at:
+            totals[f"sum({at.removesuffix('.tolist()')})"] = _sum(leaf)
+        elif isinstance(leaf, set) and at.startswith("set("):
+            mapping = at.removeprefix("set(").removesuffix(")")
+            values = [outline.get(f"{mapping}[{key!r}]") for key in leaf]
+            sizes = [outline.get(f"set({mapping}[{key!r}])") for key in leaf]
+            totals[f"len({mapping})"] = len(leaf)
+            if len(leaf) > 1 and all(map(_is_number, values)):
+                totals[f"sum({mapping}.values())"] = _sum(values)
+            elif leaf and None not in sizes:
+                totals[f"sum(map(len, {mapping}.values()))"] = sum(map(len, filter(None, sizes)))
+    return totals
+
+
+def _sum(numbers: list[Any]) -> float:
+    """It is the same in any order."""
+    return sum(numbers) if all(type(each) is int for each in numbers) else math.fsum(numbers)
 
 
 def _is_spelt_out(part: str, hints: Hints) -> bool:

@@ -5,28 +5,32 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from fixturesmith._mutate.messages import Call, Recording
+from fixturesmith._mutate.differences import differing
+from fixturesmith._mutate.messages import Call, Recording, Script
 from fixturesmith._mutate.outline import (
     EXIT_CODE,
+    RAISED,
     WHOLE,
     Outline,
     Outliner,
     as_literal,
+    raised,
 )
 from fixturesmith._mutate.record import state
 from fixturesmith._mutate.record.origins import EXTRA, RESULT, SELF
 from fixturesmith._mutate.record.packing import ReadAhead, Unreplayable
+from fixturesmith._mutate.replay.script import ScriptWriter
 from fixturesmith._mutate.replay.unpacking import Made, Unpacker
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
 from fixturesmith._rules.awaiting import awaited
-from fixturesmith._rules.guard import Guard
+from fixturesmith._rules.guard import Guard, Refused
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,17 @@ class ReplayStep:
 class Replayer:
     """Runs replays. Each starts from the same files, constants and environment."""
 
-    def __init__(self, recording: Recording, workspace: Workspace) -> None:
-        self.calls = recording.calls
+    def __init__(
+        self, recording: Recording, dependent: Collection[int], workspace: Workspace
+    ) -> None:
+        self.calls, self._dependent = recording.calls, dependent
         self._recorded_workspace, self._workspace = recording.workspace, workspace
         sys.dont_write_bytecode = True
         self._guard = Guard(workspace.holds, "the project")
         self._outliner = Outliner(str(workspace.path), drain=True)
         # The files that are known to be as a replay needs them.
         self._on_disk: dict[str, bytes] = {}
+        self._script: ScriptWriter | None = None
         self._log = logging.StreamHandler(io.StringIO())
         logging.root.addHandler(self._log)
         for folder in {call.folder for call in self.calls}:
@@ -63,8 +70,11 @@ class Replayer:
     def steps(self, number: int) -> list[ReplayStep]:
         return [ReplayStep(each) for each in sorted({*self.calls[number].needs, number})]
 
-    def play(self, steps: list[ReplayStep], version: Version) -> Outline:
+    def play(
+        self, steps: list[ReplayStep], version: Version, script: ScriptWriter | None = None
+    ) -> Outline:
         """What the last step returns, and what else a test could see of the replay."""
+        self._script = script
         self._write_files(steps)
         made: Made = {}
         printed, logged = io.StringIO(), io.StringIO()
@@ -81,6 +91,67 @@ class Replayer:
             if stream.tell():
                 outline |= self._outliner.outline(stream.getvalue(), at)
         return outline | self._files_written()
+
+    def script_for(
+        self,
+        new_steps: Callable[[], list[ReplayStep]],
+        versions: Sequence[Version],
+        noise: Collection[str],
+    ) -> Script | None:
+        """The steps as Python, if that gives what they give on each version."""
+        steps = new_steps()  # a call may change the rows that it is given
+        if not steps or any(step.files for step in steps):
+            return None
+        writer = ScriptWriter(self._workspace)
+        try:
+            played = [
+                self.outcome(steps, versions[0], writer),
+                self.outcome(new_steps(), versions[1]),
+            ]
+            script = writer.finished()
+            # Pasted into a test, it would write among the project's own files.
+            if not script or self._guard.written:
+                return None
+            last = replace(self.calls[steps[-1].number], environment={})
+            ran = [self._run_script(script, version, last) for version in versions]
+        except (Refused, Unreplayable):
+            return None
+        parts = [at for at in differing(*played) if at in ran[0] or at in ran[1]]
+        parts = [at for at in parts if at not in noise]
+        if RAISED in played[0]:  # the script ends with the step that raises
+            parts = [at for at in parts if at in played[0]]
+        pairs = zip(played, ran, strict=True)
+        is_true = all(one.get(at) == other.get(at) for one, other in pairs for at in parts)
+        return script if parts and is_true else None
+
+    def outcome(
+        self, steps: list[ReplayStep], version: Version, script: ScriptWriter | None = None
+    ) -> Outline:
+        """The same as `play`, with an exception as a result."""
+        try:
+            return self.play(steps, version, script)
+        except Unreplayable:
+            raise
+        except Exception as error:
+            return raised(error)
+
+    def _run_script(self, script: Script, version: Version, call: Call) -> Outline:
+        names: dict[str, Any] = {}
+        with (
+            version.entered(),
+            self._guard.watching(),
+            self._surroundings(call),
+            redirect_stdout(io.StringIO()),
+        ):
+            version.state.restore()
+            try:
+                exec("\n".join([*script.imports, *script.statements]), names)
+            except Exception:
+                return {}
+            try:
+                return self._outliner.outline(eval(script.subject, names))
+            except Exception as error:
+                return raised(error)
 
     def _write_files(self, steps: list[ReplayStep]) -> None:
         if changed := self._guard.written | self._guard.databases:
@@ -130,17 +201,22 @@ class Replayer:
             problem = f"it can't be set up again ({type(error).__name__}: {error})"
             raise Unreplayable(problem) from None
         args = [value for _, value in numbered]
-        for patch in patches:
-            state.apply(*patch)
+        if self._script:
+            is_patched = bool(library_patches) or any(not keys for *_, keys in patches)
+            matters = is_last or step.number in self._dependent
+            self._script.add_call(function, args, dict(named), matters=matters)
+            self._script.is_possible &= not is_patched
         try:
-            with ExitStack() as patched:
-                for patch in library_patches:
-                    patched.enter_context(state.applied(*patch))
-                result = awaited(function(*args, **dict(named)))
+            with _patched(patches, library_patches):
+                result = function(*args, **dict(named))
+                if is_last or not call.is_async_generator:
+                    result = awaited(result)
                 if library_patches and isinstance(result, Iterator):
                     result = ReadAhead(result)  # its code must run while they hold
         except SystemExit as error:
             return self._outliner.outline(error.code, EXIT_CODE)
+        if self._script:
+            self._script.add_result(result)
         if step.extra:
             made.setdefault((step.number, EXTRA), []).append(result)
             return {}
@@ -161,6 +237,17 @@ class Replayer:
         files = [path for path in map(Path, sorted(self._guard.written)) if path.is_file()]
         texts = {path.name: path.read_text("utf-8", "backslashreplace") for path in files}
         return {f"the file {name}": text for name, text in texts.items()}
+
+
+@contextmanager
+def _patched(own: Sequence[Any], of_libraries: Sequence[Any]) -> Iterator[None]:
+    """The project's own patches stay until the next replay restores its state."""
+    for patch in own:
+        state.apply(*patch)
+    with ExitStack() as stack:
+        for patch in of_libraries:
+            stack.enter_context(state.applied(*patch))
+        yield
 
 
 def _set_environment(values: Mapping[str, str | None]) -> None:

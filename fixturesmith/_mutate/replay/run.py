@@ -17,13 +17,12 @@ from fixturesmith._mutate.outline import (
     RAISED,
     UNREAD,
     Outline,
-    raised,
 )
 from fixturesmith._mutate.record.packing import Unreplayable
-from fixturesmith._mutate.replay.cost import MAX_QUICK_COST, cost_of
+from fixturesmith._mutate.replay.cost import cost_of
 from fixturesmith._mutate.replay.inputs import TiedCall, find_inputs
 from fixturesmith._mutate.replay.real_ledger import on_real_ledger
-from fixturesmith._mutate.replay.replayer import Replayer, ReplayStep
+from fixturesmith._mutate.replay.replayer import Replayer
 from fixturesmith._mutate.replay.search import RowSearch
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._mutate.workspace import Workspace
@@ -45,7 +44,7 @@ class _ComparedCalls:
 
 
 def replay(job: ReplayJob, workspace: Workspace) -> Replayed | OnLedger:
-    replayer = Replayer(job.recording, workspace)
+    replayer = Replayer(job.recording, job.dependent, workspace)
     sys.path[:] = map(replayer.here, job.recording.search_path)
     original = Version(workspace, job.recording.modules, {})
     mutated = Version(workspace, job.recording.modules, {job.file: job.content})
@@ -53,7 +52,8 @@ def replay(job: ReplayJob, workspace: Workspace) -> Replayed | OnLedger:
         return _explain(job, replayer, original, mutated)
     learned = pickle.loads(job.ledger)
     ties, problem = [], None
-    for number in _affordable(replayer, sorted(job.direct or job.observed), original, 0)[0]:
+    direct = [number for number in job.observed if number in job.dependent]
+    for number in _affordable(replayer, direct or job.observed, original, 0):
         try:
             ties.append(_compare(replayer, number, original, mutated)[0])
         except (Unreplayable, Refused) as reason:
@@ -68,9 +68,7 @@ def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Ver
     replayed = Replayed()
     # A test may never look at a value that is passed on, or inside an object. Those count last.
     visible, hidden = _ComparedCalls(), _ComparedCalls()
-    affordable, cost = _affordable(replayer, job.observed, original, job.tries)
-    if job.is_brief and cost > MAX_QUICK_COST:
-        return Replayed(is_postponed=True)
+    affordable = _affordable(replayer, job.observed, original, job.tries)
     for number in affordable:
         try:
             tie, parts = _compare(replayer, number, original, mutated)
@@ -86,12 +84,15 @@ def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Ver
         else:
             visible.differences[number] = parts
             if any(each.literal and not each.opaque for each in parts):
+                steps, versions = partial(replayer.steps, number), (original, mutated)
+                replayed.scripts[number] = replayer.script_for(steps, versions, tie.noise)
                 break  # no other call can give better evidence
     replayed.skipped = len(job.observed) - len(affordable)
+    replayed.could_improve = replayed.skipped > 0
     for evidence in (visible, hidden):
         replayed.differences = evidence.differences
         if evidence.ties and job.tries and not evidence.differences:
-            direct = [tie for tie in evidence.ties if tie.number in job.direct]
+            direct = [tie for tie in evidence.ties if tie.number in job.dependent]
             inputs = find_inputs(replayer, direct or evidence.ties, job.shapes)
             RowSearch(original, mutated, job, replayed).search(inputs)
         if replayed.differences or replayed.witness:
@@ -101,11 +102,8 @@ def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Ver
 
 def _affordable(
     replayer: Replayer, numbers: Sequence[int], original: Version, tries: int
-) -> tuple[list[int], int]:
-    """All of the calls or, if they are slow, some: one from each test before a second of any.
-
-    It also gives the cost of one.
-    """
+) -> list[int]:
+    """All of the calls or, if they are slow, some: one from each test before a second of any."""
     seen: Counter[str] = Counter()
     ranks = {}
     for number in numbers:
@@ -117,11 +115,11 @@ def _affordable(
     with suppress(Unreplayable, Refused):
         steps = replayer.steps(ranked[0])
         if not any(replayer.calls[step.number].problem for step in steps):
-            play = partial(_outcome, replayer, steps, original)
+            play = partial(replayer.outcome, steps, original)
             play()  # the first one also imports the project
             cost = cost_of(play)
     budget = max(_MIN_BUDGET, tries // _TRIES_PER_CALL)
-    return sorted(ranked[: max(_MIN_CALLS, budget // cost)]), cost
+    return sorted(ranked[: max(_MIN_CALLS, budget // cost)])
 
 
 def _compare(
@@ -132,28 +130,19 @@ def _compare(
         raise Unreplayable(problem)
     for version in (original, mutated):  # what importing prints or writes is no part of the call
         if version.is_empty:
-            _outcome(replayer, steps, version)
-    a = _outcome(replayer, steps, original)
-    b = _outcome(replayer, steps, mutated)
+            replayer.outcome(steps, version)
+    a = replayer.outcome(steps, original)
+    b = replayer.outcome(steps, mutated)
     # Chance may give one result twice, so a difference must show several times over.
     noise: set[str] = set()
     for _ in range(_REPEATS):
         if noise.issuperset(differing(a, b)):
             break
-        noise.update(differing(a, _outcome(replayer, steps, original)))
+        noise.update(differing(a, replayer.outcome(steps, original)))
     noise |= _clock_readings(replayer.calls[number].result, a, noise)
     if noise >= a.keys() - {AS_LITERAL}:
         raise Unreplayable("its result changes from one call to the next")
     return TiedCall(number, a, frozenset(noise)), differences(a, b, noise)
-
-
-def _outcome(replayer: Replayer, steps: list[ReplayStep], version: Version) -> Outline:
-    try:
-        return replayer.play(steps, version)
-    except Unreplayable:
-        raise
-    except Exception as error:
-        return raised(error)
 
 
 def _clock_readings(recorded: Outline | None, replayed: Outline, noise: set[str]) -> set[str]:

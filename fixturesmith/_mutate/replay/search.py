@@ -2,24 +2,29 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
-from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN
-from fixturesmith._mutate.differences import NOTHING, Difference, differences, differing, summary
+from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN, Label
+from fixturesmith._judge.rows import row_violations
+from fixturesmith._mutate.differences import NOTHING, differences, differing, summary
 from fixturesmith._mutate.messages import AddedRows, Replayed, ReplayJob
-from fixturesmith._mutate.outline import AS_LITERAL, RAISED, Outline
+from fixturesmith._mutate.outline import AS_LITERAL, RAISED, WHOLE, Outline
 from fixturesmith._mutate.replay.cost import MAX_QUICK_COST
 from fixturesmith._mutate.replay.inputs import MAX_INPUTS, RowInput, chosen_inputs
+from fixturesmith._mutate.replay.variations import variations
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.comparer import comparing
+from fixturesmith._rules.errors import UnusableRule
 from fixturesmith._rules.hints import hints_in_source
 from fixturesmith._rules.literals import SourceWriter
 from fixturesmith._rules.rule import Rule
 from fixturesmith._search.result import allow_lines
 from fixturesmith._search.search import Search, SearchRequest
-from fixturesmith._search.witness import Witness
+from fixturesmith._shape.model import Shape
 
 _MIN_TRIES_PER_INPUT = 40
 _STOPS = {
@@ -39,15 +44,15 @@ class RowSearch:
         self._varied = False
 
     def search(self, candidates: Sequence[RowInput]) -> None:
-        inputs = chosen_inputs(candidates, self._original)
+        inputs = chosen = chosen_inputs(candidates, self._original)
         if not inputs:
             if not self._into.tried:
                 self._into.doubt = "its calls take no rows that look like a ledger's"
             return
-        self._into.is_postponed = self._job.is_brief and inputs[0].cost > MAX_QUICK_COST
+        is_slow = inputs[0].cost > MAX_QUICK_COST
         # Even the shortest search makes some calls, so slow ones leave room for few searches.
         room = max(1, self._job.tries // (_MIN_TRIES_PER_INPUT * inputs[0].cost))
-        if inputs[0].cost > MAX_QUICK_COST and room < len(inputs):
+        if is_slow and room < len(inputs):
             self._into.skipped += len(inputs) - room
             inputs = inputs[:room]
         # Fresh ledgers come first: they are quick to try, and a fixture may hide the difference
@@ -60,6 +65,13 @@ class RowSearch:
         for row_input in inputs:
             if row_input.rows:
                 self._try(row_input, row_input.rows, self._job.tries // 4)
+        if not self._into.witness:
+            self._vary_own_rows([each for each in chosen if each.rows])
+        if witness := self._into.witness:
+            is_worth_it = not is_slow or any(each.takes_real_rows for each in inputs)
+            self._into.could_improve = witness.realism == UNSEEN and is_worth_it
+        else:
+            self._into.could_improve |= is_slow or self._into.tried > 0
         self._into.doubt = self._into.doubt or self._doubt([*firsts.values()], candidates)
 
     def _try(self, row_input: RowInput, fixture: list[Row], tries: int) -> None:
@@ -75,7 +87,9 @@ class RowSearch:
         hints = hints_in_source(f"given = {given}") | hints_in_source(self._job.focus)
         tries = max(1, tries // row_input.cost)
         # Likely rows on which the mutant raises kill it as surely as two values do.
-        request = SearchRequest(hints, fixture, realism, tries, accepts_raise=True)
+        request = SearchRequest(
+            hints, fixture, realism, tries, accepts_raise=True, is_thorough=self._job.is_thorough
+        )
         a, b = (
             Rule("A version", partial(self._rule, row_input, each), sees_keys=row_input.sees_keys)
             for each in (self._original, self._mutated)
@@ -87,55 +101,103 @@ class RowSearch:
             self._into.doubt = _STOPS.get(error.code, str(error))
             return
         self._into.tried += comparer.tried
-        if witness and (found := self._described(row_input, fixture, witness)).differences:
-            self._into.witness = min(best or found, found, key=_rank)
+        if witness:
+            allow = allow_lines(row_input.shape, witness)
+            self._offer(row_input, fixture, witness.rows, witness.ledger, witness.label, allow)
 
-    def _described(self, row_input: RowInput, fixture: list[Row], witness: Witness) -> AddedRows:
-        ledger = witness.ledger
-        parts = self._differences(row_input, ledger)
-        order_matters = self._order_matters(row_input, ledger, [*fixture, *witness.rows])
+    def _vary_own_rows(self, inputs: Sequence[RowInput]) -> None:
+        ranked = sorted(inputs, key=lambda each: len(each.rows))
+        for row_input in ranked[:1] if self._job.is_brief else ranked:
+            tries = max(_MIN_TRIES_PER_INPUT, self._job.tries // (4 * len(inputs) * row_input.cost))
+            own, hints = row_input.rows, hints_in_source(self._job.focus)
+            for index, row in islice(
+                variations(own, row_input.shape, self._job.change, hints), tries
+            ):
+                with suppress(UnusableRule):
+                    self._try_variation(row_input, index, row)
+                if self._into.witness:
+                    return
+
+    def _try_variation(self, row_input: RowInput, index: int, row: Row) -> None:
+        """Last or, if both versions refuse it there, where the row that it is like was accepted."""
+        own = row_input.rows
+        for ledger in ([*own, row], [*own[:index], row, *own[index:]]):
+            self._into.tried += 1
+            a, b = self._outcomes(row_input, ledger)
+            if differences(a, b, row_input.tie.noise):
+                self._offer(row_input, own, [row], ledger, _label(row, own, row_input.shape), ())
+            if self._into.witness or RAISED not in a:
+                return
+
+    def _offer(
+        self,
+        row_input: RowInput,
+        fixture: list[Row],
+        rows: list[Row],
+        ledger: list[Row],
+        label: Label,
+        allow: Sequence[str],
+    ) -> None:
+        """Keep `rows` if they are the best witness so far. `ledger` has them among the fixture."""
+        if not (parts := differences(*self._outcomes(row_input, ledger), row_input.tie.noise)):
+            return
+        order_matters = self._order_matters(row_input, ledger, [*fixture, *rows])
         writer, sources = SourceWriter(is_inside_test=True), None
         with suppress(TypeError, ValueError):
-            sources = tuple(writer.source(row_input.as_item(row)) for row in witness.rows)
-        return AddedRows(
+            sources = tuple(writer.source(row_input.as_item(row)) for row in rows)
+        found = AddedRows(
             call=row_input.tie.number,
-            rows=witness.rows,
+            rows=rows,
             positions=_positions(fixture, ledger) if order_matters else (),
             tied=summary(row_input.tie.outline),
             differences=parts,
-            realism=witness.realism,
-            breaks=witness.label.breaks,
-            allow=tuple(allow_lines(row_input.shape, witness)),
+            realism=label.realism,
+            breaks=label.breaks,
+            allow=tuple(allow),
             alone=row_input.alone or len(fixture) < len(row_input.rows),
             argument=row_input.argument,
             sources=sources,
             imports=tuple(writer.imports),
             are_objects=row_input.kind in ("objects", "object"),
         )
+        if not self._into.witness or _rank(found) < _rank(self._into.witness):
+            versions = self._original, self._mutated
+            script = row_input.script_for(versions, ledger)
+            self._into.witness = replace(found, script=script)
 
     def _rule(self, row_input: RowInput, version: Version, rows: list[Row]) -> Outline:
-        outline, tie = row_input.play(version, rows), row_input.tie
-        if not self._varied:
-            self._varied = not tie.noise.issuperset(differing(outline, tie.outline))
+        outline = row_input.play(version, rows)
+        self._note_change(row_input, outline)
         return {at: leaf for at, leaf in outline.items() if at != AS_LITERAL}
 
-    def _differences(self, row_input: RowInput, rows: list[Row]) -> tuple[Difference, ...]:
+    def _outcomes(self, row_input: RowInput, rows: list[Row]) -> tuple[Outline, Outline]:
         a, b = (row_input.outcome(version, rows) for version in (self._original, self._mutated))
-        return differences(a, b, row_input.tie.noise)
+        self._note_change(row_input, a)
+        return a, b
+
+    def _note_change(self, row_input: RowInput, outline: Outline) -> None:
+        tie = row_input.tie
+        self._varied = self._varied or not tie.noise.issuperset(differing(outline, tie.outline))
 
     def _order_matters(self, row_input: RowInput, one: list[Row], other: list[Row]) -> bool:
-        return any(
-            differing(row_input.outcome(version, one), row_input.outcome(version, other))
-            for version in (self._original, self._mutated)
-        )
+        if one == other:
+            return False
+        return any(map(differing, self._outcomes(row_input, one), self._outcomes(row_input, other)))
 
     def _doubt(self, tried: Sequence[RowInput], candidates: Sequence[RowInput]) -> str | None:
         """Why finding nothing says little."""
-        if any(each.tie.noise for each in tried):
-            return "part of its result changes from one call to the next"
+        if noise := sorted(at for each in tried for at in each.tie.noise - {AS_LITERAL}):
+            return f"{noise[0].replace(WHOLE, 'result', 1)} changes from one call to the next"
         if len(tried) == MAX_INPUTS < len({each.function for each in candidates}):
             return f"only {MAX_INPUTS} of the functions that may use it were searched"
         return None if self._varied else "its result does not depend on the rows that were tried"
+
+
+def _label(row: Row, own: list[Row], shape: Shape) -> Label:
+    """A variation of the test's rows is never real, but their own faults are not its."""
+    known = {fault.invariant for each in own for fault in row_violations(shape, each)}
+    broken = dict.fromkeys(fault.invariant for fault in row_violations(shape, row))
+    return Label(UNSEEN, tuple(each for each in broken if each not in known))
 
 
 def _positions(fixture: list[Row], ledger: list[Row]) -> tuple[int, ...]:

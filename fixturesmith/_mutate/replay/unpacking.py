@@ -41,11 +41,11 @@ class Unpacker(pickle.Unpickler):
 
     def persistent_load(self, reference: Any) -> Any:
         match reference:
-            case ("made", number, role):
-                return self._made[number, role]
-            case ("collected", items, makers):
+            case ("made", number, role, slot):
+                return self._instead(slot, self._made[number, role])
+            case ("collected", items, makers, slot):
                 extra = (each for number in makers for each in self._made.get((number, EXTRA), ()))
-                return [*dict(items).values(), *extra]
+                return self._instead(slot, [*dict(items).values(), *extra])
             case ("code", file, name, code_name):
                 return self._version.find(file, name, code_name)
             case ("path", is_path, inside):
@@ -57,6 +57,14 @@ class Unpacker(pickle.Unpickler):
                 return container(self._objects(number, [*dict(items).values()]))
             case ("object", number, item):
                 return self._objects(number, [item])[0]
+            case ("mock", *parts):
+                return self._mock(*parts)
+        return self._stream(reference)
+
+    def _stream(self, reference: Any) -> Any:
+        match reference:
+            case ("async_generator", function, arguments):
+                return function(**dict(arguments))
             case ("iterator", items):
                 return iter(items)
             case ("buffer", number, position):
@@ -70,13 +78,20 @@ class Unpacker(pickle.Unpickler):
             case ("open", path, encoding):
                 file = Path(path).open("r" if encoding else "rb", encoding=encoding)  # noqa: SIM115
                 return self._stack.enter_context(file)
-        return self._mock(*reference[1:])
+        raise AssertionError(reference[0])
 
     def _slot(self, number: int) -> Any:
         if number not in self._slots:
             slot = self._call.slots[number]
             self._slots[number] = copied(slot.kind, slot.value)
         return self._slots[number]
+
+    def _instead(self, number: int | None, made: Any) -> Any:
+        """What earlier calls made, unless there are other rows for its slot."""
+        if number is None or number not in self._slots:
+            return made
+        is_objects = self._call.slots[number].kind == "objects"
+        return self._objects(number, list(made)) if is_objects else self._slots[number]
 
     def _objects(self, number: int, own: list[Any]) -> list[Any]:
         """Other rows come as a function of the test's own objects, which they are built like."""

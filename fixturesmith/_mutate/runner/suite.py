@@ -22,8 +22,8 @@ _NO_TESTS_COLLECTED = 5
 LONG_SECONDS = 6
 _MIN_STAGE_SECONDS = 2
 _FIRST_STAGE_SHARE = 0.1
-# A worker's share is worth a start of pytest only if it takes this many times as long.
-_STARTUPS_PER_SHARE = 2
+# A stage is worth a start of pytest only if it takes this many times as long.
+_STARTUPS_PER_STAGE = 2
 # Another order needs a run to vouch for it, which is not worth it among a few tests.
 _MIN_TESTS_TO_REORDER = 10
 
@@ -55,7 +55,9 @@ class Suite:
         self._job = TestJob(("--assert=plain", *arguments), stop_early=True)
         first = self._first_run(self._marked(mutants), limit or inf, skip_failing)
         self.tests: list[str] = first.answer.passed
+        # How long each test, and the start of pytest, took when last run. Recording slows both.
         self._seconds: dict[str, float] = first.answer.seconds
+        self._startup = 0.0
         self.recording: Recording | None = first.answer.recording
         self.limit = limit or 10 + 5 * first.seconds
         self._job = replace(self._job, preload=first.answer.libraries)
@@ -127,7 +129,6 @@ class Suite:
         return self.run(files)
 
     def seconds_for(self, tests: Iterable[str]) -> float:
-        """How long they took in the first run."""
         return sum(self._seconds[test] for test in tests)
 
     def run(
@@ -136,7 +137,11 @@ class Suite:
         needed = {_file_of(test) for test in self.tests if test not in skipping}
         ignore = self._job.ignore | (set(map(_file_of, skipping)) - needed)
         job = replace(self._job, deselect=self._job.deselect | skipping, ignore=ignore, first=first)
-        return self._workers.run(job, self.limit, files)
+        result = self._workers.run(job, self.limit, files)
+        if is_green(result):
+            self._seconds.update(result.answer.seconds)
+            self._startup = result.seconds - sum(result.answer.seconds.values())
+        return result
 
     def record(self, files: Mapping[str, bytes]) -> Recording | None:
         job = replace(self._job, record={**self._originals, **files}, stop_early=False)
@@ -150,7 +155,8 @@ class Suite:
         All workers then share the rest, so that one survivor is known before the next is begun.
         """
         total = self.seconds_for(tests)
-        if total < LONG_SECONDS:
+        shortest = max(_MIN_STAGE_SECONDS, _STARTUPS_PER_STAGE * self._startup)
+        if total < max(LONG_SECONDS, 3 * shortest):
             return self._judge(files, tests, likely)
 
         def rank(test: str) -> tuple[bool, bool, float]:
@@ -163,18 +169,18 @@ class Suite:
         result = self._judge(files, quick, self._killers | likely)
         if is_green(result):
             rest = [test for test in tests if test not in quick]
-            startup = result.seconds - sum(result.answer.seconds.values())
-            shares = self._shares(rest, max(_MIN_STAGE_SECONDS, _STARTUPS_PER_SHARE * startup))
-            results = self._workers.map(partial(self._judge, files), shares)
+            results = self._workers.map(partial(self._judge, files), self._shares(rest, shortest))
             result = next((each for each in results if not is_green(each)), result)
         if result.answer:
             self._killers |= result.answer.failed.keys()
         return result
 
     def _shares(self, tests: Sequence[str], shortest: float) -> list[list[str]]:
-        """Stretches of the tests that take equally long, at most one for each worker."""
-        total = self.seconds_for(tests)
-        count = max(1, min(self._workers.count, int(total / shortest)))
+        """Stretches of the tests that take equally long, one or two for each worker."""
+        total, workers = self.seconds_for(tests), self._workers.count
+        # With two, a kill ends the work sooner, and other jobs wait less.
+        count = 2 * workers if total > 4 * workers * shortest else workers
+        count = max(1, min(count, int(total / shortest))) if workers > 1 else 1
         shares: list[list[str]] = []
         elapsed = 0.0
         for test in tests:

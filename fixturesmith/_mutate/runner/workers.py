@@ -124,8 +124,8 @@ class Workers:
     ) -> None:
         self._root, self._scratch, self._sources = root, scratch, sources
         self.count = count
-        # A task waits for its parts, so those can't queue behind other tasks.
-        self._tasks, self._parts = ThreadPoolExecutor(count), ThreadPoolExecutor(count)
+        # A task waits for its parts, and either for its jobs, so each has a queue of its own.
+        self._tasks, self._parts, self._jobs = (ThreadPoolExecutor(count) for _ in range(3))
         self._all: list[_Worker] = []
         self._idle: LifoQueue[_Worker | None] = LifoQueue()
         self._starting = threading.Lock()
@@ -141,12 +141,15 @@ class Workers:
         self, job: TestJob | ReplayJob, limit: float, files: Mapping[str, bytes] | None = None
     ) -> JobResult:
         """Run a job for at most `limit` seconds, with these files in place of the project's."""
+        return self._jobs.submit(self._run, job, limit, files or {}).result()
+
+    def _run(self, job: TestJob | ReplayJob, limit: float, files: Mapping[str, bytes]) -> JobResult:
         worker = self._idle.get()
         try:
             self.require_time()
             worker = worker or self._start()
             left = self.deadline - time.monotonic()
-            result = worker.run(job, files or {}, min(limit, left))
+            result = worker.run(job, files, min(limit, left))
             if result.timed_out and left < limit:
                 raise OutOfTime
             if not worker.clean_up():
@@ -188,14 +191,15 @@ class Workers:
 
     def close(self) -> None:
         self.deadline = -inf
-        for threads in (self._tasks, self._parts):
+        queues = self._jobs, self._parts, self._tasks
+        for threads in queues:
             threads.shutdown(wait=False, cancel_futures=True)
         with self._starting:
             self._closed = True
         for worker in self._all:
             worker.stop()
-        self._parts.shutdown()
-        self._tasks.shutdown()
+        for threads in queues:
+            threads.shutdown()
         for worker in self._all:
             worker.close()
 
