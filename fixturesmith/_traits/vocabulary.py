@@ -11,9 +11,11 @@ FAILED, UNDONE, UNFINISHED, NOT_REAL = "failed", "undone", "unfinished", "not re
 _EXCLUSIONS = {
     FAILED: re.compile("fail|error|crash|abort|timed|timeout|declin|reject|denied|invalid|bounce"),
     UNDONE: re.compile("void|cancel|delet|revers[ae]|refund|expir|archiv|supersed|dup"),
-    UNFINISHED: re.compile("pending|draft|skip|queued|progress|incomplete|unpaid|retr[yi]|attempt"),
+    UNFINISHED: re.compile(
+        "pending|draft|skip|queued|progress|incomplete|unpaid|trial|paused|retr[yi]|attempt"
+    ),
     NOT_REAL: re.compile(
-        "test$|testing|sandbox|synthetic|dry|demo$|warm|internal|transfer|.*bots?$|crawler|spam"
+        "(sub)?total$|test$|testing|sandbox|synthetic|dry|demo$|warm|internal|transfer|.*bots?$|crawler|spam"
     ),
 }
 _OUTFLOW = re.compile("refund|return|revers[ae]|chargeback|credit$|debit$|withdraw")
@@ -23,13 +25,13 @@ _OPPOSITES = (
     *({"income", "expense"}, {"credit", "debit"}, {"deposit", "withdrawal"}, {"buy", "sell"}),
     *({"in", "out"}, {"inbound", "outbound"}, {"sent", "received"}, {"start", "end"}),
 )
-_DEDUCTION = re.compile("fees?$|commission|discount|refund")
+_DEDUCTION = re.compile("fees?$|commission|discount|promo|coupon|rebate|refund")
 _QUANTITY = re.compile("qty|quantity|units|count$|items|seats|copies")
 _YES_AND_NO = ({"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}, {"1", "0"})
 _UNIT = re.compile("currency|ccy|units?$")
 _ANCESTOR = re.compile("parent|prev")
 # Any longer text is a sentence, in which one word says little.
-_MAX_WORDS = 3
+_MAX_WORDS = 4
 _MIN_LIKENESS = 0.85
 
 

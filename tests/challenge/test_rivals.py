@@ -17,7 +17,8 @@ import fixturesmith
 # Of the noisy cases, one for each way of finding a mistake that no plain case needs.
 NOISY = """crawlers_as_visitors daily_visitors_summed dividend_reversed entry_fee_forgotten
     fees_without_a_zone grouped_by_name closed_is_open merges_as_work payload_per_origin
-    skipped_in_the_rate subagents_left_out thousands_skipped unweighted_price"""
+    skipped_in_the_rate subagents_left_out thousands_skipped unweighted_price
+    states_and_counties cut_at_the_comma"""
 CASES = cases() | {name: cases(name, "reported")[name] for name in NOISY.split()}
 
 

@@ -136,6 +136,9 @@ class LikeAmounts(LikeFields):
         is_deduction = [suggests_a_deduction(paths.name(path)) for path in (field, other)]
         if other in rule.reads or is_deduction != [False, True]:
             return
+        # It is taken off the largest amount that the rule reads.
+        if field != max(rule.reads, key=lambda path: sum(map(abs, table.numbers(path).values()))):
+            return
         pairs = _side_by_side(table, field, other)
         # Some ledgers write it as a negative amount.
         sign = 1 if all(theirs <= 0 for _, theirs in pairs) else -1
@@ -143,7 +146,7 @@ class LikeAmounts(LikeFields):
         is_net = any(suggests_a_deduction(paths.name(path)) for path in rule.reads)
         question = f"Your rule leaves {other} out. Should it be taken off {field}?"
         recount = edited(partial(_plus, field, other, sign))
-        yield Reading("subtract", f"{other},{field}", question, 0.7 if is_net else 0.45, recount)
+        yield Reading("subtract", f"{other},{field}", question, 0.75 if is_net else 0.6, recount)
 
     def _left_out(self, table: Table, rule: RuleProbe, field: str, other: str) -> Iterator[Reading]:
         """A rule that adds up some fields of a family may have missed one."""

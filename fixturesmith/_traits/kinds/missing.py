@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import isclose
 from typing import Any, Self
 
 from fixturesmith._core import paths
@@ -73,7 +74,7 @@ class Null(Trait):
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         path, cells = self.paths[0], table.cells_by_value(self.paths[0])
         if path not in rule.reads:
-            yield from self._as_a_mark(rule.counted(table))
+            yield from self._as_a_mark(rule.counted(table), rule)
             return
         if not cells:
             return
@@ -109,7 +110,7 @@ class Null(Trait):
             likelihood *= 0.4  # the rule most likely picks its rows by this field
         yield Reading(f"fill-{self.kind}", path, question, likelihood, edited(fill))
 
-    def _as_a_mark(self, table: Table) -> Iterator[Reading]:
+    def _as_a_mark(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
         """A field that few rows have, such as `cancelled_at`, may mark those that don't count."""
         path = self.paths[0]
         if paths.scope(path):
@@ -126,10 +127,12 @@ class Null(Trait):
             is_a_key = self.detail == _KEY and not suggests_an_ancestor(paths.name(path))
             cells = self._cells(table)
             likelihood = 0.15
-            if table.shape.fields[path].is_time:
+            if any(_are_sums_of_the_rest(table, cells, amount) for amount in rule.reads):
+                likelihood = 0.9
+            elif table.shape.fields[path].is_time:
                 likelihood = 0.42  # what the time is of, a payment or a merge, never happened
             elif is_a_key and len(cells) < len(table) / 4:
-                likelihood = 0.42 * self.evidence  # such rows are often summaries of the others
+                likelihood = 0.42 * self.evidence
             elif marks_of_another_sort(table, cells, path) > 1:
                 likelihood = 0.36
             yield self._dropping(question, likelihood)
@@ -143,6 +146,14 @@ class Null(Trait):
 
     def _without_them(self, table: Table) -> Table:
         return table.without(map(row_of, self._cells(table)))
+
+
+def _are_sums_of_the_rest(table: Table, cells: Collection[CellId], amount: str) -> bool:
+    """Whether some rows add up to nearly what all others do, as subtotals must."""
+    numbers = table.numbers(amount)
+    theirs = sum(numbers.get(cell, 0) for cell in cells)
+    rest = sum(numbers.values()) - theirs
+    return bool(theirs) and len(cells) < 0.4 * len(numbers) and isclose(theirs, rest, rel_tol=0.05)
 
 
 def _other_key(like: Any, number: int) -> Any:

@@ -119,7 +119,11 @@ def _plainly(table: Table, path: str) -> Mapping[CellId, str | float]:
             found |= dict.fromkeys(cells, int(number) if number == int(number) else float(number))
         else:
             found |= dict.fromkeys(cells, f"{number:f}".replace(".", mark))
-    return found
+    if len(found) < len(table.filled(path)):
+        return found
+    # What every row has, such as a currency sign, can't be overlooked. A separator still can.
+    texts = table.filled(path).items()
+    return {cell: text.replace(group_mark, "") for cell, text in texts if group_mark in text}
 
 
 class NumberNotation(Trait):
@@ -134,10 +138,7 @@ class NumberNotation(Trait):
         # An amount that is a number in most rows, and text in some, is among the keys.
         mixed = [key for key in roles.keys if not is_named_like_a_key(key) and table.numbers(key)]
         for path in (*roles.amounts, *mixed):
-            # A notation that every row has can't be overlooked.
-            if "string" in fields[path].types and len(_plainly(table, path)) < len(
-                table.filled(path)
-            ):
+            if "string" in fields[path].types:
                 yield cls.of(path)
 
     def groups(self, table: Table) -> Iterable[Group]:

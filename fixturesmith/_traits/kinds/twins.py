@@ -114,14 +114,14 @@ class Twins(Trait):
         subject = ",".join(self._differing) or "rows"
         # A balance that moves with each of them shows that both happened.
         has_balance = any(_is_a_balance(table, path) for path in self._differing)
-        doubt = 0.35 if has_balance else self.evidence
+        weight = 0.35 if has_balance or self._are_as_far_apart_as_any(table) else self.evidence
         question = "Is the second a duplicate that should not count?"
         if any(table.shape.fields[path].is_time for path in self._differing):
             recount = edited(self._drop_near_twins)
-            yield Reading("drop-near-twins", subject, question, 0.8 * doubt, recount)
+            yield Reading("drop-near-twins", subject, question, 0.8 * weight, recount)
             question = "Is the second a duplicate that should not count, even if it is much later?"
         recount = edited(self._drop_twins)
-        yield Reading("drop-twins", subject, question, 0.79 * doubt, recount)
+        yield Reading("drop-twins", subject, question, 0.79 * weight, recount)
         # A rule that merges other rows too is a distinct count, and twins are nothing special.
         if rule.is_additive and rule.adds_up_after(self._drop_twins):
             question = "Your rule takes them for one. Should both count?"
@@ -129,6 +129,16 @@ class Twins(Trait):
             if any(map(is_named_like_a_key, set(self.paths[self.detail :]) & set(rule.reads))):
                 likelihood *= 0.45  # they share the id that the rule goes by
             yield Reading("keep-twins", subject, question, likelihood, self._count_both)
+
+    def _are_as_far_apart_as_any(self, table: Table) -> bool:
+        """A row that is sent twice follows the first far sooner than the next event does."""
+        for path in self._differing:
+            if table.shape.fields[path].format == "timestamp" and (times := table.seconds(path)):
+                pairs = [(a, b) for a, b in self.groups(table) if a in times and b in times]
+                usual = (max(times.values()) - min(times.values())) / len(times)
+                soon = sum(abs(times[b] - times[a]) < usual / 2 for a, b in pairs)
+                return soon < len(pairs) / 4
+        return False
 
     def _drop_twins(self, table: Table) -> Table:
         return keep_one_of_each(self._runs(table), FIRST, table)

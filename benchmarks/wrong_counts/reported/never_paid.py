@@ -5,7 +5,7 @@ Modelled on https://github.com/Cap-go/capgo.app/pull/2993
 
 from collections import Counter
 
-from .ledgers import subscriptions
+from .more_ledgers import subscriptions
 
 ledger = subscriptions
 

@@ -3,7 +3,7 @@
 Modelled on https://github.com/domoticz/domoticz/issues/6328
 """
 
-from .ledgers import meter
+from .more_ledgers import meter
 
 SUFFIX = ".csv"
 ledger = meter

@@ -3,7 +3,7 @@
 Modelled on https://github.com/KeeperHub/keeperhub/pull/2068
 """
 
-from .ledgers import subscriptions
+from .more_ledgers import subscriptions
 
 ledger = subscriptions
 

@@ -3,7 +3,7 @@
 Modelled on https://github.com/psylsph/home-energy-manager/issues/199
 """
 
-from .ledgers import meter
+from .more_ledgers import meter
 
 SUFFIX = ".csv"
 ledger = meter

@@ -5,7 +5,7 @@ Modelled on https://github.com/philipmulcahy/azad/issues/157
 
 import re
 
-from .ledgers import pounds, purchases
+from .more_ledgers import pounds, purchases
 
 SUFFIX = ".csv"
 ledger = purchases

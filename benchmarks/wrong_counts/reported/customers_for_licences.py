@@ -3,7 +3,7 @@
 Modelled on https://github.com/jansorg/marketplace-stats-kotlin/pull/62
 """
 
-from .ledgers import subscriptions
+from .more_ledgers import subscriptions
 
 ledger = subscriptions
 

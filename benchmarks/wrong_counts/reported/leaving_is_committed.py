@@ -3,7 +3,7 @@
 Modelled on https://github.com/theopenco/llmgateway/pull/2403
 """
 
-from .ledgers import subscriptions
+from .more_ledgers import subscriptions
 
 ledger = subscriptions
 

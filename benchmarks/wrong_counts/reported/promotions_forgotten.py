@@ -3,7 +3,7 @@
 Modelled on https://github.com/philipmulcahy/azad/issues/352
 """
 
-from .ledgers import pounds, purchases
+from .more_ledgers import pounds, purchases
 
 SUFFIX = ".csv"
 ledger = purchases

@@ -3,7 +3,7 @@
 Modelled on https://github.com/CSSEGISandData/COVID-19/issues/524
 """
 
-from .ledgers import outbreak
+from .more_ledgers import outbreak
 
 SUFFIX = ".csv"
 ledger = outbreak

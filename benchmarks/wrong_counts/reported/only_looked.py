@@ -3,7 +3,7 @@
 Modelled on https://github.com/rubenarslan/formr.org/issues/425
 """
 
-from .ledgers import responses
+from .more_ledgers import responses
 
 ledger = responses
 

@@ -3,7 +3,7 @@
 Modelled on https://github.com/jianxu305/nCov2019_analysis/issues/3
 """
 
-from .ledgers import outbreak
+from .more_ledgers import outbreak
 
 SUFFIX = ".csv"
 ledger = outbreak

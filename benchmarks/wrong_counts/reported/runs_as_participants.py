@@ -3,7 +3,7 @@
 Modelled on https://github.com/rapidpro/ureport/issues/6
 """
 
-from .ledgers import responses
+from .more_ledgers import responses
 
 ledger = responses
 
