@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from fixturesmith._core.python_code import parse
 from fixturesmith._mutants.lookalikes import Lookalikes, fields_read
 from fixturesmith._mutants.mistakes import MISTAKES
 from fixturesmith._mutants.mistakes.code import Code
 from fixturesmith._mutants.mutant import Mutant
-from fixturesmith._mutants.source import Located, PythonFile, is_prose, parse
+from fixturesmith._mutants.source import Located, PythonFile, is_prose
 from fixturesmith._shape.model import Shape
 
 _LOG_METHODS = frozenset({"debug", "info", "warning", "error", "exception", "critical", "warn"})

@@ -30,7 +30,7 @@ class Mutant:
 
     @property
     def line(self) -> int:
-        return self.source.line_of(self.start)
+        return self.source.line_at(self.start)
 
     @property
     def text(self) -> str:

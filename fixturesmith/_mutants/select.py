@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fixturesmith._core.errors import Error
+from fixturesmith._core.python_code import parse
 from fixturesmith._core.words import listed
 from fixturesmith._mutants.catalogue import catalogue
 from fixturesmith._mutants.given import read_mutants, replacements
 from fixturesmith._mutants.mutant import Mutant
-from fixturesmith._mutants.source import PythonFile, parse
+from fixturesmith._mutants.source import PythonFile
 from fixturesmith._shape.model import Shape
 
 

@@ -4,7 +4,6 @@ import ast
 import io
 import re
 import tokenize
-import warnings
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,31 +13,26 @@ from pathlib import Path
 
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.project_files import project_files, shown_path
+from fixturesmith._core.python_code import Function, is_test_code, parents_in, parse
+from fixturesmith._core.source_text import SourceText
 
 Located = ast.expr | ast.stmt
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 _MAX_TESTS_NAMED = 3
 
 
-@dataclass(frozen=True, eq=False)
-class PythonFile:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PythonFile(SourceText):
     """A file's text and tree, and the ways from one to the other."""
 
     # Relative to the project's root, with slashes.
     name: str
     # As messages show it.
     shown: str
-    text: str
-    encoding: str
     tree: ast.Module
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", self.text))]
-
-    @cached_property
     def _parents(self) -> dict[ast.AST, ast.AST]:
-        return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+        return parents_in(self.tree)
 
     @cached_property
     def imported(self) -> frozenset[str]:
@@ -50,7 +44,7 @@ class PythonFile:
     def _units(self) -> list[tuple[int, int]]:
         """The spans, in whole lines, of the top-level statements and of the classes' members."""
         spans: list[tuple[int, int]] = []
-        starts = [*self._line_starts, len(self.text)]
+        starts = [*self.line_starts, len(self.text)]
         for top in self.tree.body:
             members = [top]
             if isinstance(top, ast.ClassDef) and any(isinstance(n, Function) for n in top.body):
@@ -69,17 +63,17 @@ class PythonFile:
 
     @cached_property
     def _outermost_functions(self) -> list[Function]:
-        functions = (node for node in ast.walk(self.tree) if isinstance(node, Function))
-        outermost = (
-            node
-            for node in functions
-            if not any(isinstance(outer, Function) for outer in self.ancestors(node))
-        )
+        outermost = []
+        for node in ast.walk(self.tree):
+            if not isinstance(node, Function):
+                continue
+            if not any(isinstance(outer, Function) for outer in self.ancestors(node)):
+                outermost.append(node)
         return sorted(outermost, key=lambda node: node.lineno)
 
     def function_at(self, offset: int) -> Function | None:
         """The outermost function that holds this place."""
-        functions, line = self._outermost_functions, self.line_of(offset)
+        functions, line = self._outermost_functions, self.line_at(offset)
         index = bisect_right(functions, line, key=lambda node: node.lineno) - 1
         is_inside = index >= 0 and line <= (functions[index].end_lineno or 0)
         return functions[index] if is_inside else None
@@ -91,24 +85,18 @@ class PythonFile:
             if isinstance(node, Function | ast.ClassDef):
                 outer = [each.name for each in self.ancestors(node) if hasattr(each, "name")]
                 known.setdefault(".".join([*outer[::-1], node.name]), []).append(node)
-        members = [node for full in known if full.endswith(f".{name}") for node in known[full]]
+        members = []
+        for full_name, nodes in known.items():
+            if full_name.endswith(f".{name}"):
+                members += nodes
         if found := known.get(name) or members:
             return found
         hint = did_you_mean(name, known)
         raise Error("no-mutants", f"{self.shown} has no function or class {name}.{hint}")
 
-    def line_of(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
-
     def span(self, node: Located) -> tuple[int, int]:
-        end = self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
-        return self._offset(node.lineno, node.col_offset), end
-
-    def _offset(self, line: int, column: int) -> int:
-        # `ast` counts columns in UTF-8 bytes.
-        start = self._line_starts[line - 1]
-        before = self.text[start : start + column].encode()[:column]
-        return start + len(before.decode(errors="ignore"))
+        end = self.offset_of(node.end_lineno or node.lineno, node.end_col_offset or 0)
+        return self.offset_of(node.lineno, node.col_offset), end
 
     def text_of(self, node: Located) -> str:
         start, end = self.span(node)
@@ -126,25 +114,13 @@ class PythonFile:
         spans = [self.span(node) for node in ast.walk(self.tree) if is_prose(node)]  # type: ignore[arg-type]
         for token in tokenize.generate_tokens(io.StringIO(self.text, newline=None).readline):
             if token.type == tokenize.COMMENT:
-                start = self._line_starts[token.start[0] - 1] + token.start[1]
+                start = self.line_starts[token.start[0] - 1] + token.start[1]
                 spans.append((start, start + len(token.string)))
         return spans
 
 
 def is_prose(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def is_test_code(name: str) -> bool:
-    """Whether a file, named from the project's root, is a test or serves the tests."""
-    *folders, file = name.split("/")
-    by_name = file.startswith("test_") or file.endswith("_test.py")
-    return by_name or file in ("conftest.py", "tests.py") or bool({"test", "tests"} & {*folders})
-
-
-def parse(text: str | bytes) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(text)
 
 
 def read_source(path: Path, root: Path) -> PythonFile:
@@ -163,7 +139,8 @@ def read_source(path: Path, root: Path) -> PythonFile:
     if not path.resolve().is_relative_to(root):
         problem = f"{shown} is outside the project, {root}. Run the command in its own project."
         raise Error("usage", problem)
-    return PythonFile(path.resolve().relative_to(root).as_posix(), shown, text, encoding, tree)
+    name = path.resolve().relative_to(root).as_posix()
+    return PythonFile(text, encoding, name=name, shown=shown, tree=tree)
 
 
 def read_sources(

@@ -7,8 +7,8 @@ from typing import Any
 
 from fixturesmith._challenge.result import Challenge, Rival
 from fixturesmith._challenge.values import is_number
-from fixturesmith._core.words import counted, listed
-from fixturesmith._report.rows import cut, row_lines
+from fixturesmith._core.words import counted, cut, listed
+from fixturesmith._report.rows import row_lines
 from fixturesmith._rules.snapshots import Parts, show, snapshot_of
 
 MAX_SHOWN = 5

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, to_json
-from fixturesmith._core.words import counted
+from fixturesmith._core.words import counted, cut
 from fixturesmith._invariants.invariant import show_value
 from fixturesmith._report.terminal import table
 
@@ -30,7 +30,3 @@ def _cell(row: Row, path: str) -> str:
         return f"{path}=[{counted(len(values[0]), 'item')}]"
     shown = (to_json(value) if isinstance(value, dict) else show_value(value) for value in values)
     return f"{path}={cut(','.join(shown), _MAX_VALUE)}"
-
-
-def cut(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 3]}..."

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, to_json
-from fixturesmith._core.words import counted, listed
-from fixturesmith._report.rows import cut
+from fixturesmith._core.words import counted, cut, listed
 from fixturesmith._report.terminal import table
 
 if TYPE_CHECKING:

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from fixturesmith._core.words import counted, inflected, listed
+from fixturesmith._core.words import counted, cut, inflected, listed
 from fixturesmith._fields.field import Field
 from fixturesmith._invariants.invariant import Invariant, show_value
 from fixturesmith._invariants.relation import Relation
-from fixturesmith._report.rows import cut
 from fixturesmith._report.terminal import table
 from fixturesmith._shape.allow import standing_invariants
 from fixturesmith._shape.model import Shape

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from fixturesmith._core.words import counted
+from fixturesmith._core.words import counted, cut
 from fixturesmith._mutate.messages import OnLedger
 from fixturesmith._mutate.results import Verdict
-from fixturesmith._report.rows import cut, row_lines
+from fixturesmith._report.rows import row_lines
 
 _MAX_VALUE_LENGTH = 60
 

@@ -3,21 +3,18 @@
 import ast
 import inspect
 import re
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import dedent
 
 from fixturesmith._core.project_files import project_files
+from fixturesmith._core.python_code import Function, is_test_code, parse
 from fixturesmith._rules.rule import FOLDER, PATH, Rule
 
 _PATH_PARAMETER = re.compile(r"path|file|csv|jsonl|source|^(p|fn|src)$", re.IGNORECASE)
 LOADER_NAME = re.compile(r"_?(load|read|parse)")
-_TEST_FILE = re.compile(r"(^|/)(tests?/|test_|conftest)")
 _COLLECTION = re.compile(r"(?:list|sequence|iterable|iterator|collection)\[(.+)\]", re.IGNORECASE)
 _MAX_SUGGESTED = 2
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def via_advice(rule: Rule) -> str | None:
@@ -27,7 +24,7 @@ def via_advice(rule: Rule) -> str | None:
     wanted = _kind(written_annotation(rule))
     found: list[str] = []
     for path in project_files(Path(), (".py",)):
-        if not _TEST_FILE.search(path.as_posix()):
+        if not is_test_code(path.as_posix()):
             found += _loaders_in(path, wanted)
     # The plainest name first: `load` before `load_sample`.
     found.sort(key=lambda each: ("(" in each, len(each)))
@@ -41,7 +38,7 @@ def via_advice(rule: Rule) -> str | None:
 def written_annotation(rule: Rule) -> str:
     """That of the first parameter, from the source: once evaluated, an alias has lost its name."""
     try:
-        node = ast.parse(dedent(inspect.getsource(rule.function))).body[0]
+        node = parse(dedent(inspect.getsource(rule.function))).body[0]
     except (OSError, TypeError, SyntaxError):
         return ""
     if not isinstance(node, Function):
@@ -65,8 +62,7 @@ def _loaders_in(path: Path, wanted: str) -> Iterator[str]:
         source = path.read_bytes()
         if wanted.strip("[]").partition("[")[0].encode() not in source:
             return
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
+        tree = parse(source)
     except (OSError, SyntaxError, ValueError):
         return
     parts = [part for part in path.with_suffix("").parts if part != "__init__"]
@@ -96,7 +92,9 @@ def _callables(tree: ast.Module) -> Iterator[tuple[str, Function, list[ast.arg]]
         if isinstance(node, Function):
             yield node.name, node, [*node.args.posonlyargs, *node.args.args]
         elif isinstance(node, ast.ClassDef):
-            for method in (each for each in node.body if isinstance(each, Function)):
+            for method in node.body:
+                if not isinstance(method, Function):
+                    continue
                 decorators = set(map(ast.unparse, method.decorator_list))
                 parameters = [*method.args.posonlyargs, *method.args.args]
                 if "classmethod" in decorators:

@@ -153,7 +153,7 @@ def _functions_run(
 
 def _project_source(expression: str, file: str) -> PythonFile | None:
     if file == _EXPRESSION:
-        return PythonFile(file, file, expression, "utf-8", parse(expression))
+        return PythonFile(expression, name=file, shown=file, tree=parse(expression))
     path = Path(file).resolve()
     if "site-packages" in path.parts or any(map(path.is_relative_to, _NOT_THE_PROJECT)):
         return None

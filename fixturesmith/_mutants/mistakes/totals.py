@@ -2,8 +2,8 @@
 
 import ast
 
+from fixturesmith._core.python_code import Function
 from fixturesmith._mutants.mistakes.code import Code, Edits, field_lookup, names_in
-from fixturesmith._mutants.source import Function
 
 _NULL_KEYWORDS = ("dropna", "skipna")
 # pandas methods that leave out the rows with a null key, unless told otherwise.

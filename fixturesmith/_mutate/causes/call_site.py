@@ -9,7 +9,8 @@ from pathlib import Path
 from textwrap import indent
 
 from fixturesmith._core.errors import Error
-from fixturesmith._mutants.source import Function, PythonFile, read_source
+from fixturesmith._core.python_code import Function
+from fixturesmith._mutants.source import PythonFile, read_source
 from fixturesmith._mutate.differences import Difference
 from fixturesmith._mutate.messages import AddedRows, Call, Script
 from fixturesmith._mutate.outline import UNREAD

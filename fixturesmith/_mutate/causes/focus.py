@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from fixturesmith._mutants.source import Function
+from fixturesmith._core.python_code import Function
 from fixturesmith._mutate.causes.reach import Reach
 
 

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from fixturesmith._core.python_code import Function, parse
 from fixturesmith._mutants.mutant import GIVEN, Mutant
-from fixturesmith._mutants.source import Function, PythonFile, parse
+from fixturesmith._mutants.source import PythonFile
 from fixturesmith._mutate.differences import shared_length
 
 

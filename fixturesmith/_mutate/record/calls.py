@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from fixturesmith._mutants.source import is_test_code
+from fixturesmith._core.python_code import is_test_code
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
 from fixturesmith._mutate.outline import EXIT_CODE, RAISED, Outliner, is_mock, raised
 from fixturesmith._mutate.record import defaults

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from fixturesmith._mutants.source import Function, PythonFile, is_prose
+from fixturesmith._core.python_code import Function
+from fixturesmith._mutants.source import PythonFile, is_prose
 from fixturesmith._mutate.messages import Place
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from fixturesmith._mutants.source import is_test_code
+from fixturesmith._core.python_code import is_test_code
 from fixturesmith._mutate.messages import SHARED, Call, Place, Recording
 from fixturesmith._mutate.record import defaults, instrument, packing
 from fixturesmith._mutate.record.calls import CallWriter, Invocation
