@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
 from typing import Any
@@ -96,6 +96,14 @@ def ancestors(path: str) -> Iterator[str]:
     """The fields that hold `path`, nearest first."""
     while path := parent(path):
         yield path
+
+
+def innermost(fields: Sequence[str]) -> list[str]:
+    """Each of the fields once, but for those that hold another of them."""
+    holders: set[str] = set()
+    for path in fields:
+        holders.update(ancestors(path))
+    return [path for path in dict.fromkeys(fields) if path not in holders]
 
 
 def top_key(path: str) -> str:

@@ -40,3 +40,9 @@ def listed(items: Iterable[str], most: int = 6, width: int | None = None) -> str
 def cut(text: str, width: int) -> str:
     """The text or, if it is too long, its start and an ellipsis."""
     return text if len(text) <= width else f"{text[: width - 3]}..."
+
+
+def shared_length(a: str, b: str) -> int:
+    """How many characters two texts have in common at the start."""
+    pairs = enumerate(zip(a, b, strict=False))
+    return next((index for index, (x, y) in pairs if x != y), min(len(a), len(b)))

@@ -10,6 +10,7 @@ from typing import Any
 
 from fixturesmith._core.rows import parse_inside
 from fixturesmith._core.times import ISO, parse_time
+from fixturesmith._core.words import shared_length
 from fixturesmith._mutate.outline import AS_LITERAL, MESSAGE, RAISED, WHOLE, Outline, Outliner
 from fixturesmith._rules.literals import SourceWriter
 from fixturesmith._rules.snapshots import Shown, written
@@ -148,12 +149,6 @@ def _both_brief(a: Any, b: Any) -> tuple[str, str]:
     if start > _CONTEXT and max(len(one), len(other)) > _MAX_WIDTH:
         one, other = f"...{one[start:]}", f"...{other[start:]}"
     return _brief(one), _brief(other)
-
-
-def shared_length(a: str, b: str) -> int:
-    """How many characters two texts have in common at the start."""
-    pairs = enumerate(zip(a, b, strict=False))
-    return next((index for index, (x, y) in pairs if x != y), min(len(a), len(b)))
 
 
 def _brief(text: str) -> str:

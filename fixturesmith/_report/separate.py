@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from fixturesmith._core import paths
 from fixturesmith._core.rows import Row, to_json
-from fixturesmith._core.words import counted, cut, listed
+from fixturesmith._core.words import counted, cut, listed, shared_length
 from fixturesmith._report.terminal import table
 
 if TYPE_CHECKING:
@@ -130,9 +130,7 @@ def _values_table(result: "SearchResult", witness: "Witness", names: tuple[str, 
 
 def _told_apart(first: str, second: str) -> list[str]:
     """Two texts cut to fit, so that the place where they first differ stays in view."""
-    alike = 0
-    while alike < min(len(first), len(second)) and first[alike] == second[alike]:
-        alike += 1
+    alike = shared_length(first, second)
     is_hidden = first != second and alike > _MAX_CELL_WIDTH - 15
     if is_hidden:
         start = alike - _MAX_CELL_WIDTH // 3

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from fixturesmith._core import paths
@@ -70,14 +70,12 @@ def fields_that_matter(
         )
 
     read = focus.mentioned or [field.path for field in focus.fields]
-    found = [path for path in read if matters(path)]
-    holders = set(chain.from_iterable(map(paths.ancestors, found)))
-    innermost = [path for path in found if path not in holders]
+    found = paths.innermost([path for path in read if matters(path)])
     for holder, key in focus.unknown:
         path = paths.child(holder, key)
         if any(paths.values_at(edited.row, path) for edited in rows):
-            innermost.append(path)
-    return innermost
+            found.append(path)
+    return found
 
 
 def _with_field_changed(

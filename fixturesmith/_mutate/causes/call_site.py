@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from textwrap import indent
 
@@ -139,7 +139,7 @@ def _names_in_scope(source: PythonFile, scope: ast.AST) -> frozenset[str]:
     """What is imported or defined as a class, at the top of the file or in this function."""
     top = (node for node in source.tree.body if not isinstance(node, Function | ast.If))
     names = set()
-    for node in (inner for outer in (*top, scope) for inner in ast.walk(outer)):
+    for node in chain.from_iterable(map(ast.walk, (*top, scope))):
         match node:
             case ast.alias(name, alias):
                 names.add(alias or name)
@@ -176,13 +176,13 @@ def _run_to_its_end(text: str, node: ast.expr, source: PythonFile, call: Call) -
     if isinstance(outer, ast.Call) and outer is not node:
         return f"{_one_line(source, outer.func)}({text})"
     function = next((each for each in source.ancestors(node) if isinstance(each, Function)), None)
-    return (
-        f"(await {text})" if isinstance(function, ast.AsyncFunctionDef) else f"asyncio.run({text})"
-    )
+    if isinstance(function, ast.AsyncFunctionDef):
+        return f"(await {text})"
+    return f"asyncio.run({text})"
 
 
 def _statements_at(source: PythonFile, line: int) -> list[ast.stmt]:
-    """Outermost first."""
+    """The statements that hold a line, the outermost first."""
     return [
         node
         for node in ast.walk(source.tree)
@@ -209,11 +209,12 @@ def call_with_rows(call: Call, witness: AddedRows, root: Path) -> str | None:
         count = len([*same])
         items.append(text if count == 1 else f"*[{text} for _ in range({count})]")
     rows = "".join(["[\n", *(f"    {item},\n" for item in items), "]"]) if items else "[]"
-    arguments = [(None, each) for each in node.args] + [(k.arg, k.value) for k in node.keywords]
-    texts = (
-        (f"{keyword}=" if keyword else "") + (rows if value is given else _one_line(source, value))
-        for keyword, value in arguments
-    )
+
+    def written(argument: ast.expr) -> str:
+        return rows if argument is given else _one_line(source, argument)
+
+    texts = list(map(written, node.args))
+    texts += [f"{keyword.arg}={written(keyword.value)}" for keyword in node.keywords]
     text = f"{_one_line(source, node.func)}({', '.join(texts)})"
     return _run_to_its_end(text, node, source, call)
 
@@ -250,9 +251,8 @@ def _call_node(statement: ast.stmt, call: Call) -> ast.expr | None:
     named: list[ast.expr] = [each for each in calls if _last_name(each.func) == wanted]
     named = named or [n for n in nodes if isinstance(n, ast.Attribute) and n.attr == name]
     # It may be imported under another name, or be a decorator's wrapper.
-    named = named or [
-        c for c in calls if not _last_name(c.func).startswith((*_CONSUMERS, "assert"))
-    ]
+    not_it = (*_CONSUMERS, "assert")
+    named = named or [each for each in calls if not _last_name(each.func).startswith(not_it)]
     return named[0] if len(named) == 1 and name != "__init__" else None
 
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from fixturesmith._core.python_code import Function
+from fixturesmith._core.python_code import Function, parse
 from fixturesmith._mutate.causes.reach import Reach
 
 
@@ -11,7 +11,7 @@ def focus_of(reach: Reach) -> str:
     """The changed code in both versions, the functions that ran with it, and what those name."""
     source, line = reach.mutant.source, reach.site.line
     ran = {at for call in reach.direct_calls for file, at in call.lines if file == source.name}
-    units = [*_units(source.tree), *_units(ast.parse(reach.mutant.content))]
+    units = [*_units(source.tree), *_units(parse(reach.mutant.content))]
 
     def lines(unit: ast.stmt) -> range:
         return range(unit.lineno, (unit.end_lineno or 0) + 1)

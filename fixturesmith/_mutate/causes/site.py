@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fixturesmith._core.python_code import Function, parse
+from fixturesmith._core.words import shared_length
 from fixturesmith._mutants.mutant import GIVEN, Mutant
 from fixturesmith._mutants.source import PythonFile
-from fixturesmith._mutate.differences import shared_length
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def site_of(mutant: Mutant) -> Site:
 
 
 def _statements_around(source: PythonFile, start: int, end: int) -> list[ast.stmt]:
-    """Outermost first."""
+    """The statements that hold a span, the outermost first."""
     around: list[ast.stmt] = []
     pending: list[ast.AST] = [source.tree]
     while pending:
@@ -94,17 +94,24 @@ def _key_around(source: PythonFile, value: ast.expr | None, start: int, end: int
 def changed_defaults(mutant: Mutant, constant: str | None) -> Iterator[tuple[str, int | None, str]]:
     """The function, position and name of each parameter whose default the mutant changes."""
     source, span = mutant.source, _changed_span(mutant)
-    for function in (node for node in ast.walk(source.tree) if isinstance(node, Function)):
+    for function in ast.walk(source.tree):
+        if not isinstance(function, Function):
+            continue
         owners = [node.name for node in source.ancestors(function) if hasattr(node, "name")]
-        given = function.args
-        placed = [*enumerate([*given.posonlyargs, *given.args])][::-1]
-        for (position, parameter), default in (
-            *zip(placed, given.defaults[::-1], strict=False),
-            *zip([(None, each) for each in given.kwonlyargs], given.kw_defaults, strict=True),
-        ):
-            names = {n.id for n in ast.walk(default or ast.Pass()) if isinstance(n, ast.Name)}
-            if default and (constant in names or _holds(source, default, *span)):
-                yield ".".join([*owners[::-1], function.name]), position, parameter.arg
+        for position, parameter, default in _defaults(function.args):
+            names = {node.id for node in ast.walk(default) if isinstance(node, ast.Name)}
+            if constant in names or _holds(source, default, *span):
+                yield ".".join([*owners[::-1], function.name]), position, parameter
+
+
+def _defaults(given: ast.arguments) -> Iterator[tuple[int | None, str, ast.expr]]:
+    """Each default, after its parameter's position and name. A keyword-only one has no position."""
+    positional = [*given.posonlyargs, *given.args]
+    for back, default in enumerate(reversed(given.defaults), 1):
+        yield len(positional) - back, positional[-back].arg, default
+    for parameter, optional in zip(given.kwonlyargs, given.kw_defaults, strict=True):
+        if optional:
+            yield None, parameter.arg, optional
 
 
 def readers(source: PythonFile, constant: str) -> list[Function] | None:

@@ -3,6 +3,8 @@
 import ast
 from types import CodeType
 
+from fixturesmith._core.python_code import Function
+
 WATCH, RAN = "__fixturesmith_watch__", "__fixturesmith_ran__"
 _PLAIN_DECORATORS = ("staticmethod", "classmethod", "property")
 
@@ -11,19 +13,20 @@ def instrumented(content: bytes, path: str, name: str, *, every_line: bool) -> C
     """Compile a module in which every function is watched and reports its first line."""
     tree = ast.parse(content, path)
     for node in list(ast.walk(tree)):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        if isinstance(node, Function):
             if _can_be_wrapped(node):
                 cached = any("cache" in ast.unparse(each) for each in node.decorator_list)
                 node.decorator_list.append(_call(node, WATCH, cached))
             if not every_line:  # two statements, since the first may be a docstring
                 node.body[:2] = _marked(node.body[:2], name)
-        for block in ("body", "orelse", "finalbody") if every_line else ():
-            if isinstance(statements := getattr(node, block, None), list):
-                statements[:] = _marked(statements, name)
+        if every_line:
+            for block in ("body", "orelse", "finalbody"):
+                if isinstance(statements := getattr(node, block, None), list):
+                    statements[:] = _marked(statements, name)
     return compile(tree, path, "exec", dont_inherit=True)
 
 
-def _can_be_wrapped(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+def _can_be_wrapped(node: Function) -> bool:
     """A decorator such as `fixture` asks whether it got a generator function."""
     yields = any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in ast.walk(node))
     return not yields or all(ast.unparse(d) in _PLAIN_DECORATORS for d in node.decorator_list)

@@ -60,7 +60,9 @@ class Origins:
 
     def take_rows(self, numbers: Iterable[int]) -> bool:
         """Whether any of these calls, or of those that they need, may be given rows."""
-        needed = {each for number in numbers for each in (number, *self._calls[number].needs)}
+        needed: set[int] = set()
+        for number in numbers:
+            needed.update((number, *self._calls[number].needs))
         return any(self._calls[n].slots or any(self._calls[n].files.values()) for n in needed)
 
     def makers(self, items: list[Any], call: Call) -> tuple[int, ...]:

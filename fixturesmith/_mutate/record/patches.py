@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import wraps
+from itertools import chain
 from types import FunctionType, ModuleType
 from typing import Any
 from unittest import mock
@@ -72,7 +73,7 @@ class Patches:
             for each in self._made
             if inspect.getattr_static(each.owner, each.name, None) is each.value
         ]
-        assigned = (each for library in self._libraries for each in self._fakes_in(library))
+        assigned = chain.from_iterable(map(self._fakes_in, self._libraries))
         yield from {(id(each.owner), each.name): each for each in (*assigned, *self._made)}.values()
         kinds = set(map(type, [*sys.modules.values()]))
         if any(issubclass(kind, mock.NonCallableMock) for kind in kinds):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from fixturesmith._core.rows import Row, fresh
@@ -38,7 +39,7 @@ def rows_in(slot: Slot, shape: Shape) -> SlotRows:
             return SlotRows([fresh(value)], lambda rows: rows[0])
         case "objects" | "object":
             objects = _Objects(value, shape)
-            names = dict.fromkeys(name for each in value for name in each)
+            names = dict.fromkeys(chain.from_iterable(value))
             lacking = tuple(name for name in names if not as_ledger_row(shape, {name: 0}))
             return SlotRows(fresh(objects.rows), objects.filled, objects.build, lacking)
         case "lines":

@@ -6,7 +6,7 @@ purchase before each sale, or an attribute that the ledger lacks. The test's row
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat, zip_longest
+from itertools import repeat
 from typing import Any
 
 from fixturesmith._core import paths
@@ -16,6 +16,7 @@ from fixturesmith._edit.constraints import ABSENT
 from fixturesmith._edit.edited_row import EditedRow, find
 from fixturesmith._rules.hints import Hints
 from fixturesmith._rules.objects import plain_name
+from fixturesmith._search.candidates.turns import round_robin
 from fixturesmith._shape.model import Shape
 
 _MAX_OWN_ROWS = 6
@@ -36,13 +37,12 @@ def variations(
     in_code = {*map(plain_name, (*hints.strings, *hints.words))}
     for names in (in_change, in_code - in_change):
         fields = [path for path in shape.fields if plain_name(paths.name(path)) in names]
-        streams = [
-            zip(repeat(index), _with_other_values(own[index], path, shape))
-            for index in latest
-            for path in fields
-        ]
+        streams = []
+        for index in latest:
+            for path in fields:
+                streams.append(zip(repeat(index), _with_other_values(own[index], path, shape)))
         # In turns, so that a small budget reaches every field.
-        yield from filter(None, chain.from_iterable(zip_longest(*streams)))
+        yield from round_robin(*streams)
 
 
 def _with_other_values(row: Row, path: str, shape: Shape) -> Iterator[Row]:

@@ -35,8 +35,9 @@ def serve(workspace: Workspace, *, fork: bool) -> None:
     with suppress(BrokenPipeError, EOFError):
         while request := sys.stdin.readline():
             limit, *modules = request.split()
-            for name in modules if fork else ():
-                importlib.import_module(name)
+            if fork:
+                for name in modules:
+                    importlib.import_module(name)
             job = _Forked(workspace) if fork else _Spawned(workspace)
             try:
                 code = _wait(job, float(limit))

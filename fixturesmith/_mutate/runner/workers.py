@@ -180,7 +180,10 @@ class Workers:
     @property
     def locked(self) -> list[str]:
         """The project's files that could not be copied."""
-        return sorted({name.as_posix() for worker in self._all for name in worker.locked})
+        names: set[str] = set()
+        for worker in self._all:
+            names.update(name.as_posix() for name in worker.locked)
+        return sorted(names)
 
     def submit(self, task: Callable[..., R], *arguments: Any) -> Future[R]:
         return self._tasks.submit(task, *arguments)
