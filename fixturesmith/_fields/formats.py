@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache, partial
-from string import ascii_letters
+from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
 from msgspec.json import Decoder
@@ -55,7 +55,11 @@ _PLAIN_NUMBER_BYTES = {".": b"0123456789-.\n", ",": b"0123456789-\n"}
 _PADDED_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?\n)*+")
 _parse_floats = Decoder(list[float]).decode
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
-_ID_LETTERS = f"{ascii_letters}_:-".encode()
+_ID_OUTLINE = bytes(
+    ord("0" if c in digits else "a" if c in ascii_letters + "_:-" else c if c == "\n" else "?")
+    for c in map(chr, range(256))
+)
+_LINE_OF_LETTERS = re.compile(b"\na*+\n")
 # A float holds a number of this many characters exactly enough to sort it.
 _FLOAT_SAFE = 15
 _MAX_TIME_OR_NUMBER_LENGTH = 100
@@ -181,8 +185,8 @@ class Formats:
 def _all_fit(name: str, lines: str) -> bool:
     if name == "id" and lines.isascii():
         # The commonest format, and quicker so: each line has digits and nothing foreign.
-        digits = b"\n" + lines.encode().translate(None, _ID_LETTERS)
-        return b"\n\n" not in digits and digits.replace(b"\n", b"").isdigit()
+        outline = b"\n" + lines.encode().translate(_ID_OUTLINE)
+        return b"?" not in outline and not _LINE_OF_LETTERS.search(outline)
     return bool(_ALL[name].fullmatch(lines))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from .counters import FieldCounter
 from .scanner import ByteScanner
-from .text import Unfamiliar, is_at
+from .text import Unfamiliar, end_of_plain, is_at
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -67,13 +67,14 @@ class CellScanner:
         is_plain = line[start] != ord(" ")
         end: i64 = ord('"') if is_quoted else self.delimiter
         while True:
+            stop = end_of_plain(line, stop, end)
             byte: i64 = line[stop]
             if byte == end:
                 if not is_quoted or line[stop + 1] != end:
                     break
                 is_plain = False
                 stop += 1
-            elif not ord(" ") <= byte <= ord("~"):
+            elif byte != ord('"'):
                 if is_line_end(byte) and not is_quoted:
                     break
                 is_plain = False

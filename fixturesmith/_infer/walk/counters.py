@@ -63,8 +63,6 @@ class KnownValue:
         self.tally = Tally("value")
         # One bit for each pattern from which it has nothing more to learn.
         self.spent = b""
-        # The field's next value of this type, in the order in which they were first seen.
-        self.next: KnownValue | None = None
         # The one before it in the current row.
         self.earlier: KnownValue | None = None
 
@@ -78,19 +76,19 @@ class Values:
 
     def __init__(self) -> None:
         self.are_few = True
-        self.first: KnownValue | None = None
-        self.last: KnownValue | None = None
         self.known: dict[object, KnownValue] = {}
+        # Those that the scanner compares a text with: all, or among many only the latest.
+        self.likely: list[KnownValue] = []
 
     def add(self, value: KnownValue) -> None:
-        if self.last is None:
-            self.first = value
+        self.known[value.value] = value
+        if len(self.known) <= MAX_COMPARED:
+            self.likely.append(value)
         else:
-            self.last.next = value
-        self.last = self.known[value.value] = value
+            self.likely = [value]
 
     def overflow(self) -> None:
-        self.are_few, self.first, self.last, self.known = False, None, None, {}
+        self.are_few, self.known, self.likely = False, {}, []
 
 
 class Numerals:

@@ -194,7 +194,7 @@ class ByteScanner:
         self.current.add_item(self.bits)
 
     def read_string(self, counter: FieldCounter, text: bytes, at: i64) -> i64:
-        stop = end_of_plain(text, at + 1)
+        stop = end_of_plain(text, at + 1, ord("\\"))
         string: str | None = None
         if text[stop] != ord('"'):
             stop = end_of_string(text, stop)
@@ -214,6 +214,8 @@ class ByteScanner:
             if value is None:
                 string = text[start:stop].decode("ascii") if string is None else string
                 value = find(counter.string_values, string)
+                if len(counter.string_values.known) > MAX_COMPARED:
+                    counter.string_values.likely[0] = value
             self.note_value(value)
             string = cast(str, value.value)
         if start == stop:
@@ -329,14 +331,11 @@ def find(values: Values, key: object) -> KnownValue:
 
 
 def find_text(values: Values, text: bytes, start: i64, stop: i64) -> KnownValue | None:
-    """Comparing with a field's first few strings is quicker than making one to look up."""
-    value = values.first
-    tries: i64 = MAX_COMPARED
-    while value is not None and tries:
+    """Comparing with a few strings is quicker than making one to look up."""
+    for value in values.likely:
         size: i64 = len(value.encoded)
         if size == stop - start and is_at(text, start, value.encoded):
             return value
-        value, tries = value.next, tries - 1
     return None
 
 

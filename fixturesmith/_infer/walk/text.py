@@ -56,11 +56,11 @@ def skip_spaces(text: bytes, at: i64) -> i64:
     return at
 
 
-def end_of_plain(text: bytes, at: i64) -> i64:
-    """Where a string stops being printable ASCII without escapes."""
+def end_of_plain(text: bytes, at: i64, mark: i64) -> i64:
+    """Where the next quote or `mark` is, or anything else but printable ASCII."""
     while True:
         byte: i64 = text[at]
-        if byte == ord('"') or byte == ord("\\") or not ord(" ") <= byte <= ord("~"):
+        if byte == ord('"') or byte == mark or not ord(" ") <= byte <= ord("~"):
             return at
         at += 1
 

@@ -21,6 +21,8 @@ _Signed = tuple[tuple[int, int], ...]
 
 # Sums are looked for among this many neighbouring columns at a time.
 _WINDOW = 16
+# Past so many in one window, the rest are combinations of the shortest.
+_MAX_SUMS = 2 * _WINDOW
 # Unrelated weights, one for each entry of a fingerprint.
 _WEIGHTS = [sqrt(prime) for prime in (2, 3, 5, 7, 11, 13)]
 
@@ -188,16 +190,20 @@ def _zero_sums(table: EntryTable, probe: Entry, columns: Sequence[EntryColumn]) 
     tails = sorted([*singles, *pairs])
     tail_sums = [total for total, _ in tails]
     # Turning every sign gives the same sum, so a head starts with a plus.
-    heads = [each for each in (*singles, *pairs) if each[1][0][1] == 1]
+    heads = singles[::2]
     found: dict[_Signed, None] = {}
-    for total, head in (*heads, *extended(heads[len(columns) :])):
-        slack = rounding + abs(total) * 1e-11
-        start, stop = bisect_left(tail_sums, -total - slack), bisect_right(tail_sums, slack - total)
-        for _, tail in tails[start:stop]:
-            if head[-1][0] < tail[0][0]:
-                found[head + tail] = None
-    # Past so many, the rest are combinations of these.
-    return sorted(found, key=len)[: 2 * _WINDOW]
+    for size in (1, 2, 3):
+        if size > 1:
+            if sum(len(each) <= size + 1 for each in found) >= _MAX_SUMS:
+                break  # no sum with a head this long is shorter than these
+            heads = extended(heads)
+        for total, head in heads:
+            slack = rounding + abs(total) * 1e-11
+            start = bisect_left(tail_sums, -total - slack)
+            for _, tail in tails[start : bisect_right(tail_sums, slack - total, start)]:
+                if head[-1][0] < tail[0][0]:
+                    found[head + tail] = None
+    return sorted(found, key=len)[:_MAX_SUMS]
 
 
 def _eliminated(equation: dict[str, Fraction], other: dict[str, Fraction]) -> dict[str, Fraction]:
