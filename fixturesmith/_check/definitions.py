@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fixturesmith._check.python.values import name_of
-from fixturesmith._core.python_code import Function, parse
+from fixturesmith._core.python_code import Function, first_line, parse
 
 # What a definition reads if it may refuse or compare every key.
 ANY_KEY = "*"
@@ -26,7 +26,7 @@ _TEMPLATE_CODE = re.compile(r"\{[{%].*?[%}]\}", re.DOTALL)
 TEMPLATE_SUFFIXES = (".html", ".j2", ".jinja", ".jinja2", ".sql")
 
 
-class Copy(NamedTuple):
+class CopiedValue(NamedTuple):
     """A value that only moves into an object, as in `Entry(branch=row.get("git_branch"))`."""
 
     key: str
@@ -48,7 +48,7 @@ class Definition:
     reads: set[str] = field(default_factory=set)
     # Those that it only stores: a model's optional fields, and what it copies into objects.
     stores: set[str] = field(default_factory=set)
-    copies: set[Copy] = field(default_factory=set)
+    copies: set[CopiedValue] = field(default_factory=set)
     # The keywords that its class and each of its functions take, by their name.
     accepts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     # Its base classes, and what it calls with `**`.
@@ -66,8 +66,9 @@ def python_definitions(path: Path, is_in_tests: bool) -> Iterator[Definition]:
     for statement in statements:
         bases = set(map(name_of, getattr(statement, "bases", ())))
         is_test_class = isinstance(statement, ast.ClassDef) and is_in_tests
-        for part in getattr(statement, "body", ()) if is_test_class else [statement]:
-            first = min(each.lineno for each in (part, *getattr(part, "decorator_list", ())))
+        parts = getattr(statement, "body", ()) if is_test_class else [statement]
+        for part in parts:
+            first = first_line(part)
             lines = range(first, (part.end_lineno or first) + 1)
             definition = Definition(path, lines, is_in_tests, _defined_names(part), bases=bases)
             if is_test_class:  # a test runs with its class's bases and its `setUp`
@@ -144,7 +145,7 @@ def _note_call(call: ast.Call, definition: Definition, owner: str) -> Iterator[a
             definition.unpacks_into.add(callee)
         elif callee[:1].isupper() and (source := _looked_up(keyword.value)):
             key = _text_of(source) or name_of(source)
-            definition.copies.add(Copy(key, callee, keyword.arg))
+            definition.copies.add(CopiedValue(key, callee, keyword.arg))
             yield from (keyword.value, source)
 
 

@@ -25,7 +25,7 @@ def usual_keys(shape: Shape, columns: Mapping[str, Field]) -> set[str]:
     return {key for key, field in columns.items() if field.present > 0.9 * shape.rows}
 
 
-class Comparison:
+class KeyOverlap:
     """A candidate's keys beside a ledger's."""
 
     def __init__(self, shape: Shape, columns: Mapping[str, Field], candidate: Candidate) -> None:

@@ -8,6 +8,7 @@ finding too much.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from fixturesmith._check.definitions import (
@@ -62,10 +63,10 @@ class Readers:
     def _may_take(self, callee: str, objects: Sequence[Row]) -> bool:
         """Whether `callee(**row)` may get one of these. If so, it takes the keys that they have."""
         definitions = self._by_name.get(callee, ())
-        inherits = any(base in self._by_name for each in definitions for base in each.bases)
+        inherits = any(self._by_name.keys() & each.bases for each in definitions)
         if callee[:1].isupper() and (inherits or not definitions):  # its fields are not known
             return True
-        accepted = {name for each in definitions for name in each.accepts[callee]}
+        accepted = set(chain.from_iterable(each.accepts[callee] for each in definitions))
         return any(2 * len(accepted & each.keys()) >= len(each) for each in objects)
 
     @cached_property
@@ -82,7 +83,7 @@ class Readers:
 
     @cached_property
     def _all(self) -> list[Definition]:
-        return [each for definitions in self._by_file.values() for each in definitions]
+        return list(chain.from_iterable(self._by_file.values()))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Definition]]:
@@ -95,7 +96,10 @@ class Readers:
     @cached_property
     def _imports(self) -> dict[Path, set[str]]:
         """The names that each file uses, among which are the modules that it imports."""
-        return {f: {n for each in own for n in each.uses} for f, own in self._by_file.items()}
+        imports = {}
+        for file, definitions in self._by_file.items():
+            imports[file] = set(chain.from_iterable(each.uses for each in definitions))
+        return imports
 
     def _loaded_by(self, files: set[Path]) -> set[Path]:
         """These and the modules that they may import, directly or not."""
@@ -142,7 +146,9 @@ class Readers:
             seen = set(start)
             loaded = self._loaded_by({each.file for each in start})
             for user in reached:  # it grows
-                used = [each for name in sorted(user.uses) for each in self._by_name.get(name, ())]
+                used: list[Definition] = []
+                for name in sorted(user.uses):
+                    used += self._by_name.get(name, ())
                 if user.is_in_tests and user.uses & _RUNS_ANYTHING:
                     used += [each for each in self._all if not each.is_in_tests]
                 else:

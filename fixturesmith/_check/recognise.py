@@ -12,7 +12,7 @@ from typing import Any
 from fixturesmith._check import common_words
 from fixturesmith._check.candidates import Candidate
 from fixturesmith._check.common_words import is_coined, is_common, letters_of
-from fixturesmith._check.other_records import Comparison, usual_keys
+from fixturesmith._check.other_records import KeyOverlap, usual_keys
 from fixturesmith._core import paths
 from fixturesmith._core.errors import near_match
 from fixturesmith._core.settings import Settings
@@ -106,7 +106,7 @@ class Recogniser:
                 continue
             if _is_about_fields(shape, known, candidate):
                 continue
-            if not Comparison(shape, columns, candidate).is_other_record():
+            if not KeyOverlap(shape, columns, candidate).is_other_record():
                 yield shape, _weight(shape, columns, known, candidate)
 
 

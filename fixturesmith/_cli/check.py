@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from fixturesmith._cli.hook import Output, run_check
+from fixturesmith._cli.hook import OutputFlags, run_check
 from fixturesmith._cli.options import AsJson
 from fixturesmith._core.errors import Error
 
@@ -69,5 +69,5 @@ def check(
         write_baseline=write_baseline,
     )
     as_github = style is ReportFormat.GITHUB
-    output = Output(as_json=as_json, as_github=as_github, as_diff=diff, show_all=show_all)
+    output = OutputFlags(as_json=as_json, as_github=as_github, as_diff=diff, show_all=show_all)
     raise Exit(run_check(paths or [], shape or [], options, output))

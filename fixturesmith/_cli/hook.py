@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from fixturesmith._check.run import CheckOptions
 
 
-class Output(NamedTuple):
+class OutputFlags(NamedTuple):
     """The flags that say how `check` prints what it found."""
 
     as_json: bool = False
@@ -29,11 +29,11 @@ def run_hook(arguments: Sequence[str]) -> int | None:
 
     paths = [Path(each) for each in arguments[1:] if each not in flags]
     options = CheckOptions(strict="--strict" in flags, fix="--fix" in flags, write="--fix" in flags)
-    return run_check(paths, [], options, Output())
+    return run_check(paths, [], options, OutputFlags())
 
 
 def run_check(
-    paths: Sequence[Path], shape_files: Sequence[Path], options: "CheckOptions", output: Output
+    paths: Sequence[Path], shape_files: Sequence[Path], options: "CheckOptions", output: OutputFlags
 ) -> int:
     """Check, print the outcome, and give the exit code."""
     from fixturesmith._check.run import check

@@ -20,6 +20,11 @@ def parents_in(tree: ast.AST) -> dict[ast.AST, ast.AST]:
     return parents
 
 
+def first_line(statement: ast.stmt) -> int:
+    """Where a statement begins. Its own `lineno` leaves out its decorators."""
+    return min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
+
+
 def is_test_code(name: str) -> bool:
     """Whether a file, named from the project's root, is a test or serves the tests."""
     *folders, file = name.split("/")

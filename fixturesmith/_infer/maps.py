@@ -21,7 +21,7 @@ _DATA = re.compile(
 )
 # Countries and states; currencies and airports; languages and locales.
 _CODES = tuple(map(re.compile, ("[A-Z]{2}", "[A-Z]{3}", "[a-z]{2}(?:[-_][A-Z]{2})?")))
-_LONGEST_KEY = 500
+_MAX_KEY_LENGTH = 500
 _MAX_TAGS_TRIED = 60
 _TAG_TYPES = (str, int)
 
@@ -55,7 +55,7 @@ def _is_map(objects: list[_Found]) -> bool:
     keys = Counter(chain.from_iterable(values))
     if not keys:
         return False
-    data = sum(len(key) > _LONGEST_KEY or bool(_DATA.fullmatch(key)) for key in keys)
+    data = sum(len(key) > _MAX_KEY_LENGTH or bool(_DATA.fullmatch(key)) for key in keys)
     is_steady = keys.total() == len(keys) * len(values) > 2 * len(keys)
     # Short numbers that are always there, such as percentiles or status codes, name fields.
     if 2 * data > len(keys) and not (is_steady and all(len(key) <= 4 for key in keys)):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from fixturesmith._core.errors import Error, did_you_mean
 from fixturesmith._core.project_files import project_files, shown_path
-from fixturesmith._core.python_code import Function, is_test_code, parents_in, parse
+from fixturesmith._core.python_code import Function, first_line, is_test_code, parents_in, parse
 from fixturesmith._core.source_text import SourceText
 
 Located = ast.expr | ast.stmt
@@ -50,7 +50,7 @@ class PythonFile(SourceText):
             if isinstance(top, ast.ClassDef) and any(isinstance(n, Function) for n in top.body):
                 members = top.body
             for node in members:
-                first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+                first = first_line(node)
                 spans.append((starts[first - 1], starts[node.end_lineno or first]))
         return spans
 

@@ -11,4 +11,5 @@ Compare  The `Comparer` (comparer.py) calls two rules, and compares snapshots (s
          whole.py does that on all of a ledger.
 
 pytest_file.py writes the same call as a test, with values as Python source (literals.py).
+errors.py has the one error that ends a run even from inside a call.
 """

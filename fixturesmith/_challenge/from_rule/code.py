@@ -15,7 +15,7 @@ from typing import Any
 
 from fixturesmith._challenge.probe import Probe
 from fixturesmith._core.errors import Error
-from fixturesmith._core.python_code import Function, parse
+from fixturesmith._core.python_code import Function, first_line, parse
 from fixturesmith._core.settings import project_root
 from fixturesmith._core.words import cut
 from fixturesmith._mutants.catalogue import catalogue
@@ -168,7 +168,7 @@ def _definition(source: PythonFile, code: CodeType) -> ast.stmt | ast.expr | Non
         if isinstance(node, ast.Lambda) and (node.lineno, "<lambda>") == _place(code):
             return node
         if isinstance(node, Function):
-            line = min(each.lineno for each in (node, *node.decorator_list))
+            line = first_line(node)
             # What a mutant of a cached function returned would stay in the cache.
             is_cached = any("cache" in ast.unparse(each) for each in node.decorator_list)
             if (line, node.name) == _place(code) and not is_cached:

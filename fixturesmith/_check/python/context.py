@@ -5,7 +5,7 @@ from functools import cached_property
 
 from fixturesmith._check.common_words import spelt_out
 from fixturesmith._check.python.values import Node, name_of
-from fixturesmith._core.python_code import Function, parents_in
+from fixturesmith._core.python_code import Function, first_line, parents_in
 from fixturesmith._core.source_text import SourceText
 
 _REPEATING = (
@@ -37,7 +37,7 @@ class Module:
     def purpose_at(self, line: int) -> str:
         """The words of the function's name, and of its docstring's first line."""
         for function in self._functions:
-            first = min(each.lineno for each in (function, *function.decorator_list))
+            first = first_line(function)
             if first <= line <= (function.end_lineno or first):
                 summary = (ast.get_docstring(function) or "").partition("\n")[0]
                 return f"{spelt_out(function.name)}. {spelt_out(summary)}"
