@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from fixturesmith._check.findings import CODES
 from fixturesmith._core.errors import did_you_mean
+from fixturesmith._core.python_code import first_line
 from fixturesmith._core.source_text import Location
 from fixturesmith._ledger.positions import ParseProblem
 
@@ -59,7 +60,7 @@ def _reach(tree: ast.Module, line: int) -> Location:
     for node in ast.walk(tree):
         if isinstance(node, ast.stmt | ast.expr):
             end = node.end_lineno or node.lineno
-            start = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            start = first_line(node)
             # No comment can stand inside a string, so one at its end covers all of it.
             ends_text = end == line and isinstance(node, ast.Constant | ast.JoinedStr)
             if line in (start, node.lineno) or ends_text:

@@ -86,7 +86,7 @@ def _is_random(text: str) -> bool:
     return sum(map(bool, runs)) >= max(6, len(text) // 4)
 
 
-class _PrivatePattern(NamedTuple):
+class _Matcher(NamedTuple):
     kind: Kind
     # Every match holds one of these, split at `|`, if its letters are written a or A and its digits
     # 0. Looking for them spares most texts the regex, and most runs the cost of compiling it.
@@ -98,44 +98,44 @@ class _PrivatePattern(NamedTuple):
 
 _PATTERNS = (
     # ftp://ada:pw@host
-    _PrivatePattern(Kind.SECRET, "://", r"://([^\s/@]+)@"),
+    _Matcher(Kind.SECRET, "://", r"://([^\s/@]+)@"),
     # ada@rijn.nl, also in full-width letters
-    _PrivatePattern(Kind.EMAIL, "@|＠",
+    _Matcher(Kind.EMAIL, "@|＠",
              r"(?<![\w.+*-])\w[\w.．+*'-]{0,80}[@＠][\w-]+(?:[.．][\w-]+)*[.．][^\W\d_]{2,}"),
     # https://rijn.example, rijn.nl
-    _PrivatePattern(Kind.HOST, "://", r"://(?:[^\s/@]+@)?([\w-]+\.[\w.-]*\w)", _is_private_host),
-    _PrivatePattern(Kind.HOST, ".aa", rf"(?<![\w.-])(?:[\w-]+\.)+(?:{_DOMAINS})(?![\w(-]|\.\w)",
+    _Matcher(Kind.HOST, "://", r"://(?:[^\s/@]+@)?([\w-]+\.[\w.-]*\w)", _is_private_host),
+    _Matcher(Kind.HOST, ".aa", rf"(?<![\w.-])(?:[\w-]+\.)+(?:{_DOMAINS})(?![\w(-]|\.\w)",
              _is_private_domain),
     # 10.1.2.3, 10.1.0.0/16, 2a02:8109::5f1
-    _PrivatePattern(Kind.IP, ".0.0|.00.0|.000.0",
+    _Matcher(Kind.IP, ".0.0|.00.0|.000.0",
              rf"(?<![\d.])(?:{_OCTET}\.){{3}}{_OCTET}(?:/(?:3[0-2]|[12]?\d))?(?!\d|\.\d)",
              _is_private_ipv4),
-    _PrivatePattern(Kind.IP, "::|0:0|0:a|a:0|0:A|A:0", r"(?i)(?:(?<![\w:])|(?<=[g-z]:))"
+    _Matcher(Kind.IP, "::|0:0|0:a|a:0|0:A|A:0", r"(?i)(?:(?<![\w:])|(?<=[g-z]:))"
              r"(?=[\da-f:]{0,30}::|(?:[\da-f]{1,4}:){7})"
              r"(?:[\da-f]{0,4}:){2,7}[\da-f]{0,4}(?:/\d{1,3})?(?!\w)", _is_ipv6),
     # /home/ada
-    _PrivatePattern(Kind.PERSON, "aaa/|aaa\\", r"(?i)[/\\](?:home|users)[/\\]+([\w.-]+)",
+    _Matcher(Kind.PERSON, "aaa/|aaa\\", r"(?i)[/\\](?:home|users)[/\\]+([\w.-]+)",
              lambda name: not is_everyday(name) and not name.endswith((".py", ".js", ".ts"))),
     # An IBAN, a card, a social security number
-    _PrivatePattern(Kind.ACCOUNT, "AA00", r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b",
+    _Matcher(Kind.ACCOUNT, "AA00", r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b",
              _is_iban),
-    _PrivatePattern(Kind.ACCOUNT, "000000000000000|0000 0000|0000-0000",
+    _Matcher(Kind.ACCOUNT, "000000000000000|0000 0000|0000-0000",
              r"(?<![A-Za-z\d.])(?:\d{15,16}|\d{4}(?:[ -]\d{4,6}){2,3})(?![A-Za-z\d]|[.-]\d)",
              is_card),
-    _PrivatePattern(Kind.ACCOUNT, "000-00-0000", r"(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"),
+    _Matcher(Kind.ACCOUNT, "000-00-0000", r"(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"),
     # The last digits of a card: ****4417
-    _PrivatePattern(Kind.ACCOUNT, "0000", r"(?:[*•][*•]|[xX][xX]{3}|卡|ending in)[ (（-]?(\d{4})(?!\d)"),
+    _Matcher(Kind.ACCOUNT, "0000", r"(?:[*•][*•]|[xX][xX]{3}|卡|ending in)[ (（-]?(\d{4})(?!\d)"),
     # +44 7700 900123, (415) 555-2671
-    _PrivatePattern(Kind.PHONE, "+0", r"(?<![\w+])\+[1-9][\d ().-]{6,20}\d(?!\w)", _is_phone),
-    _PrivatePattern(Kind.PHONE, "000 0000|000.0000|000-0000",
+    _Matcher(Kind.PHONE, "+0", r"(?<![\w+])\+[1-9][\d ().-]{6,20}\d(?!\w)", _is_phone),
+    _Matcher(Kind.PHONE, "000 0000|000.0000|000-0000",
              r"(?<![\w.-])(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}(?![\w-])"),
     # 52.5200,13.4050; 12 Tanner Street
-    _PrivatePattern(Kind.ADDRESS, "0000,", r"(?<![\d.])\d\d?\.\d{4,}, ?-?\d{1,3}\.\d{4,}"),
-    _PrivatePattern(Kind.ADDRESS, "0 Aa", rf"\b\d{{1,5}} (?:[A-Z][a-z]+ ){{1,3}}(?:{_STREETS})\b"),
+    _Matcher(Kind.ADDRESS, "0000,", r"(?<![\d.])\d\d?\.\d{4,}, ?-?\d{1,3}\.\d{4,}"),
+    _Matcher(Kind.ADDRESS, "0 Aa", rf"\b\d{{1,5}} (?:[A-Z][a-z]+ ){{1,3}}(?:{_STREETS})\b"),
     # A token with a known prefix, random text, an HTTP credential
-    _PrivatePattern(Kind.SECRET, "aa_|aa-|A", _API_TOKEN),
-    _PrivatePattern(Kind.SECRET, "A", r"[A-Za-z\d]{20,}", _is_random),
-    _PrivatePattern(Kind.SECRET, "aaaa ", r"\b(?:Bearer|Basic) ((?=\S*[\d=])[\w.~+/=-]{8,})"),
+    _Matcher(Kind.SECRET, "aa_|aa-|A", _API_TOKEN),
+    _Matcher(Kind.SECRET, "A", r"[A-Za-z\d]{20,}", _is_random),
+    _Matcher(Kind.SECRET, "aaaa ", r"\b(?:Bearer|Basic) ((?=\S*[\d=])[\w.~+/=-]{8,})"),
 )  # fmt: skip
 _CLUES = [(clue, pattern) for pattern in _PATTERNS for clue in pattern.clues.split("|")]
 _compiled = cache(re.compile)
