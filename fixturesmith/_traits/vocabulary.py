@@ -20,7 +20,7 @@ _EXCLUSIONS = {
 }
 _OUTFLOW = re.compile("refund|return|revers[ae]|chargeback|credit$|debit$|withdraw")
 # These hold such words, and say nothing of the kind.
-_MEANS_OF_PAYMENT = re.compile("(credit|debit) card|(bank|wire) transfer")
+_MEANS_OF_PAYMENT = re.compile("(credit|debit) card|direct (credit|debit)|(bank|wire) transfer")
 _OPPOSITES = (
     *({"income", "expense"}, {"credit", "debit"}, {"deposit", "withdrawal"}, {"buy", "sell"}),
     *({"in", "out"}, {"inbound", "outbound"}, {"sent", "received"}, {"start", "end"}),

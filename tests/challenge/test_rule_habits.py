@@ -110,6 +110,13 @@ def test_income_and_expense_that_are_added_alike(project):
     assert rival.value == sum(CENTS) - sum(CENTS[::3])
 
 
+@pytest.mark.parametrize("means", ["direct debit", "Credit Card", "bank transfer"])
+def test_a_means_of_payment_is_no_reason_to_set_rows_apart(project, means):
+    rows = [{"paid_by": "cash" if n % 7 else means, "cents": c} for n, c in enumerate(CENTS)]
+    ledger = project.write("spent.jsonl", rows)
+    assert fixturesmith.challenge(ledger, "sum(r['cents'] for r in rows)").rivals == []
+
+
 def test_a_made_up_value_that_the_loader_refuses_is_no_question(project):
     rows = [{"ref": None if n % 9 == 0 else f"r{n:03}", "cents": c} for n, c in enumerate(CENTS)]
     ledger = project.write("orders.jsonl", rows)

@@ -29,7 +29,7 @@ SENTENCES = {
     "null_keys_collapse": "idempotency_key is null",
     "number_or_text_id": "one customer_id is written both as a number and as text",
     "orphans_dropped": "object=payment has a customer that no row with object=customer has",
-    "pending_is_revenue": "status has the rare value pending",
+    "pending_is_revenue": "status is sometimes pending",
     "quantity_ignored": "lines[].quantity is more than 1",
     "retried_tests": "test repeats with another outcome",
     "running_total_summed": "cost keeps rising within one run",

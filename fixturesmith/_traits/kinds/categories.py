@@ -97,7 +97,7 @@ class CategoryValue(Trait):
         return found
 
     def sentence(self) -> str:
-        verb = "has the rare value" if self.evidence >= NOTABLE else "is"
+        verb = "is sometimes" if self.evidence >= NOTABLE else "is"
         return f"{self.paths[0]} {verb} {show_value(self._value)}"
 
     def readings(self, table: Table, rule: RuleProbe) -> Iterator[Reading]:
