@@ -77,6 +77,7 @@ class Call:
     # The constants that had been replaced, as (name, key or None), and where if that is known.
     patched: dict[tuple[str, object], Place | None] = field(default_factory=dict)
     result: Any = None
+    seconds: float = 0
     # Why it can't be replayed.
     problem: str | None = None
 
@@ -148,6 +149,8 @@ class ReplayJob:
     dependent: frozenset[int]
     file: str
     content: bytes
+    # The changed function, if it is one.
+    function: str | None
     # The text in which to look for the fields and constants that matter.
     focus: str
     # The mutant's text before and after.

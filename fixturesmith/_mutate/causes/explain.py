@@ -92,6 +92,7 @@ class Explainer:
             dependent=reach.dependent,
             file=mutant.source.name,
             content=mutant.content,
+            function=reach.site.function,
             focus=focus_of(reach),
             change=f"{mutant.original} {mutant.replacement}",
             shapes=tuple(sorted(self._shapes, key=lambda shape: -fields_read(shape, words))),

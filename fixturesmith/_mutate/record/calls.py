@@ -4,6 +4,7 @@ import inspect
 import io
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ from fixturesmith._mutate.record.wrappers import unwatched
 from fixturesmith._mutate.workspace import Workspace
 
 _MAX_CONSTANT_LENGTH = 40
+# Tests like to replace the other clocks, and this one does not depend on the machine's load.
+_clock = time.process_time
 
 
 @dataclass
@@ -76,7 +79,7 @@ class CallWriter:
         self._write_surroundings(call, changes)
         if not call.problem:
             self._write_arguments(call, invocation, [*changes])
-        before = _fingerprint(changes)
+        before, started = _fingerprint(changes), _clock()
         try:
             yield
         except SystemExit as error:
@@ -86,6 +89,7 @@ class CallWriter:
             call.result = {RAISED: raised(error)[RAISED]}
             raise
         else:
+            call.seconds = _clock() - started
             with suppress(Exception):  # the replay will then not match, and say so
                 self._write_result(call, invocation)
         finally:

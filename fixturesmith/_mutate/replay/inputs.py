@@ -21,9 +21,9 @@ from fixturesmith._shape.model import Shape
 
 StepsFor = Callable[[list[Row]], list[ReplayStep]]
 _MAX_INPUTS_OF_A_FUNCTION = 3
-MAX_INPUTS = 6
 _MAX_COST_WATCHED = 8
 _MAX_NOISE_ROWS = 40
+_MAX_SHORT_ROWS = 100
 _ONE_ROW = ("row", "object")
 _MAX_JOINED = 12
 _MAX_JOINED_LENGTH = 40
@@ -136,9 +136,12 @@ class RowInput:
 
 
 def find_inputs(
-    replayer: Replayer, ties: Sequence[TiedCall], shapes: Sequence[Shape]
+    replayer: Replayer, ties: Sequence[TiedCall], shapes: Sequence[Shape], function: str | None
 ) -> list[RowInput]:
-    """Likeliest first, and one for each function and set of arguments before a second of any."""
+    """Likeliest first, and one for each function and set of arguments before a second of any.
+
+    Of two that are as likely, a call of the changed `function` itself is the better.
+    """
     found = [
         each
         for tie in ties
@@ -150,7 +153,12 @@ def find_inputs(
     found = [
         each for each in found if not (each.kind == "file" and 0 < 2 * each.shared_fields < most)
     ]
-    found.sort(key=lambda each: (RAISED in each.tie.outline, -each.shared_fields))
+
+    def rank(each: RowInput) -> tuple[bool, bool, bool, int]:
+        is_long = len(each.rows) > _MAX_SHORT_ROWS
+        return RAISED in each.tie.outline, is_long, each.function != function, -each.shared_fields
+
+    found.sort(key=rank)
     ranks: dict[RowInput, tuple[int, int]] = {}
     seen: Counter[object] = Counter()
     for each in found:
@@ -160,12 +168,12 @@ def find_inputs(
     return sorted(found, key=ranks.__getitem__)
 
 
-def chosen_inputs(candidates: Sequence[RowInput], original: Version) -> list[RowInput]:
+def chosen_inputs(candidates: Sequence[RowInput], original: Version, most: int) -> list[RowInput]:
     """A few that can be replayed, the quickest first."""
     chosen: dict[tuple[int, int], RowInput] = {}
     for each in candidates:
         alike = sum(other.function == each.function for other in chosen.values())
-        has_room = len(chosen) < MAX_INPUTS and alike < _MAX_INPUTS_OF_A_FUNCTION
+        has_room = len(chosen) < most and alike < _MAX_INPUTS_OF_A_FUNCTION
         key = (each.tie.number, each.ledger)
         if has_room and key not in chosen and each.reproduces(original):
             chosen[key] = each.measured(original)

@@ -51,7 +51,7 @@ def on_real_ledger(
     except TooLarge as error:
         return OnLedger(problem=str(error))
     found = []
-    for row_input in chosen_inputs(candidates, versions[0])[:_MAX_INPUTS]:
+    for row_input in chosen_inputs(candidates, versions[0], _MAX_INPUTS):
         try:
             found.append(_tried(row_input, rows, versions, job, learned))
         except Error as error:

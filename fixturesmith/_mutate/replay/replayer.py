@@ -70,6 +70,9 @@ class Replayer:
     def steps(self, number: int) -> list[ReplayStep]:
         return [ReplayStep(each) for each in sorted({*self.calls[number].needs, number})]
 
+    def seconds_for(self, number: int) -> float:
+        return sum(self.calls[step.number].seconds for step in self.steps(number))
+
     def play(
         self, steps: list[ReplayStep], version: Version, script: ScriptWriter | None = None
     ) -> Outline:

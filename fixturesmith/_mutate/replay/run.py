@@ -30,6 +30,8 @@ from fixturesmith._rules.guard import Refused
 
 _REPEATS = 4
 _MIN_CALLS = 4
+# A call that took longer than this in the test is left to the long search, if there are others.
+_SLOW_SECONDS = 0.5
 _MIN_BUDGET = 1_000
 _TRIES_PER_CALL = 10
 _IN_SELF = re.compile(r"(\w+\()*self\b")
@@ -53,14 +55,14 @@ def replay(job: ReplayJob, workspace: Workspace) -> Replayed | OnLedger:
     learned = pickle.loads(job.ledger)
     ties, problem = [], None
     direct = [number for number in job.observed if number in job.dependent]
-    for number in _affordable(replayer, direct or job.observed, original, 0):
+    for number in _affordable(replayer, direct or job.observed, original, job):
         try:
             ties.append(_compare(replayer, number, original, mutated)[0])
         except (Unreplayable, Refused) as reason:
             problem = f"{replayer.calls[number].function} can't be replayed: {reason}"
     if not ties:
         return OnLedger(problem=problem)
-    inputs = find_inputs(replayer, ties, [learned.shape])
+    inputs = find_inputs(replayer, ties, [learned.shape], job.function)
     return on_real_ledger(inputs, (original, mutated), job, learned)
 
 
@@ -68,7 +70,7 @@ def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Ver
     replayed = Replayed()
     # A test may never look at a value that is passed on, or inside an object. Those count last.
     visible, hidden = _ComparedCalls(), _ComparedCalls()
-    affordable = _affordable(replayer, job.observed, original, job.tries)
+    affordable = _affordable(replayer, job.observed, original, job)
     for number in affordable:
         try:
             tie, parts = _compare(replayer, number, original, mutated)
@@ -93,7 +95,7 @@ def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Ver
         replayed.differences = evidence.differences
         if evidence.ties and job.tries and not evidence.differences:
             direct = [tie for tie in evidence.ties if tie.number in job.dependent]
-            inputs = find_inputs(replayer, direct or evidence.ties, job.shapes)
+            inputs = find_inputs(replayer, direct or evidence.ties, job.shapes, job.function)
             RowSearch(original, mutated, job, replayed).search(inputs)
         if replayed.differences or replayed.witness:
             break
@@ -101,14 +103,18 @@ def _explain(job: ReplayJob, replayer: Replayer, original: Version, mutated: Ver
 
 
 def _affordable(
-    replayer: Replayer, numbers: Sequence[int], original: Version, tries: int
+    replayer: Replayer, numbers: Sequence[int], original: Version, job: ReplayJob
 ) -> list[int]:
     """All of the calls or, if they are slow, some: one from each test before a second of any."""
+    seconds = {number: replayer.seconds_for(number) for number in numbers}
+    if job.is_brief or job.ledger:
+        limit = max(_SLOW_SECONDS, 2 * min(seconds.values()))
+        numbers = [number for number in numbers if seconds[number] <= limit]
     seen: Counter[str] = Counter()
     ranks = {}
     for number in numbers:
         call = replayer.calls[number]
-        ranks[number] = (call.passed_on, seen[call.test])
+        ranks[number] = (seconds[number] > _SLOW_SECONDS, call.passed_on, seen[call.test])
         seen[call.test] += not call.passed_on
     ranked = sorted(numbers, key=ranks.__getitem__)
     cost = 1
@@ -118,7 +124,7 @@ def _affordable(
             play = partial(replayer.outcome, steps, original)
             play()  # the first one also imports the project
             cost = cost_of(play)
-    budget = max(_MIN_BUDGET, tries // _TRIES_PER_CALL)
+    budget = max(_MIN_BUDGET, (0 if job.ledger else job.tries) // _TRIES_PER_CALL)
     return sorted(ranked[: max(_MIN_CALLS, budget // cost)])
 
 
@@ -135,7 +141,7 @@ def _compare(
     b = replayer.outcome(steps, mutated)
     # Chance may give one result twice, so a difference must show several times over.
     noise: set[str] = set()
-    for _ in range(_REPEATS):
+    for _ in range(1 if replayer.seconds_for(number) > _SLOW_SECONDS else _REPEATS):
         if noise.issuperset(differing(a, b)):
             break
         noise.update(differing(a, replayer.outcome(steps, original)))

@@ -14,7 +14,7 @@ from fixturesmith._mutate.differences import NOTHING, differences, differing, su
 from fixturesmith._mutate.messages import AddedRows, Replayed, ReplayJob
 from fixturesmith._mutate.outline import AS_LITERAL, RAISED, WHOLE, Outline
 from fixturesmith._mutate.replay.cost import MAX_QUICK_COST
-from fixturesmith._mutate.replay.inputs import MAX_INPUTS, RowInput, chosen_inputs
+from fixturesmith._mutate.replay.inputs import RowInput, chosen_inputs
 from fixturesmith._mutate.replay.variations import variations
 from fixturesmith._mutate.replay.version import Version
 from fixturesmith._rules.comparer import comparing
@@ -27,6 +27,7 @@ from fixturesmith._search.search import Search, SearchRequest
 from fixturesmith._shape.model import Shape
 
 _MIN_TRIES_PER_INPUT = 40
+_MAX_INPUTS, _MAX_BRIEF_INPUTS = 6, 2
 _STOPS = {
     "rules-always-raise": "both versions raise on rows of the ledger's shape",
     "rule-hangs": "one version hangs on rows of the ledger's shape",
@@ -44,7 +45,8 @@ class RowSearch:
         self._varied = False
 
     def search(self, candidates: Sequence[RowInput]) -> None:
-        inputs = chosen = chosen_inputs(candidates, self._original)
+        most = _MAX_BRIEF_INPUTS if self._job.is_brief else _MAX_INPUTS
+        inputs = chosen = chosen_inputs(candidates, self._original, most)
         if not inputs:
             if not self._into.tried:
                 self._into.doubt = "its calls take no rows that look like a ledger's"
@@ -188,8 +190,10 @@ class RowSearch:
         """Why finding nothing says little."""
         if noise := sorted(at for each in tried for at in each.tie.noise - {AS_LITERAL}):
             return f"{noise[0].replace(WHOLE, 'result', 1)} changes from one call to the next"
-        if len(tried) == MAX_INPUTS < len({each.function for each in candidates}):
-            return f"only {MAX_INPUTS} of the functions that may use it were searched"
+        searched = {each.function for each in tried}
+        is_partial = len(searched) == _MAX_INPUTS < len({each.function for each in candidates})
+        if is_partial and self._job.function not in searched:
+            return f"only {len(searched)} of the functions that may use it were searched"
         return None if self._varied else "its result does not depend on the rows that were tried"
 
 

@@ -16,7 +16,7 @@ from fixturesmith._mutate.record.recorder import CallRecorder
 from fixturesmith._mutate.workspace import Workspace
 
 # Slow to import, and no different for being imported early.
-_SLOW_LIBRARIES = ("numpy", "pandas")
+_SLOW_LIBRARIES = ("numpy", "pandas", "scipy", "sklearn")
 
 
 def preload() -> None:
