@@ -17,7 +17,7 @@ from fixturesmith._mutate.runner.workers import OutOfTime, Workers, open_workers
 from fixturesmith._mutate.tester import Options, Tester
 
 # How long a user may be left without news: at the start, and once there has been some.
-PATIENCE_SECONDS, LATER_PATIENCE_SECONDS = 5, 30
+PATIENCE_SECONDS, LATER_PATIENCE_SECONDS = 10, 30
 _POLL_SECONDS = 0.1
 
 

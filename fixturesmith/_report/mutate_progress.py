@@ -21,7 +21,7 @@ class Printer:
         self._report, self._total, self._suggest = report, total, suggest
         self._done = 0
         self._started = time.monotonic()
-        self._next_news: float = 2 * run.PATIENCE_SECONDS
+        self._next_news: float = run.PATIENCE_SECONDS
         self._bar = ExitStack()
         self._label = ""
 

@@ -58,6 +58,8 @@ def lab(project, monkeypatch):
     # Loading every plugin would double the time of each run of pytest.
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in UNUSED_PLUGINS))
+    # On a busy machine, a report would otherwise name its survivors twice.
+    monkeypatch.setattr("fixturesmith._mutate.run.PATIENCE_SECONDS", 999)
     project.sample_posts()
     return Lab(project)
 

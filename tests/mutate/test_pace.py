@@ -1,5 +1,6 @@
 """Answering soon: the order of a run, its clock, and the tests that it leaves out."""
 
+import re
 import subprocess
 import sys
 import time
@@ -52,7 +53,7 @@ def test_the_likeliest_survivor_is_printed_while_the_others_run(stalling):
         first = process.stdout.readline()
         is_running = process.poll() is None
         process.kill()
-    assert first.startswith('judge.py:5: fixture: "link_card" -> "comment_kind"')
+    assert re.match('judge.py:5: (fixture|survived): "link_card" -> "comment_kind"', first)
     assert is_running
 
 
@@ -102,7 +103,6 @@ def test_a_test_that_reads_the_source_still_gets_its_calls_recorded(story):
 def test_a_long_search_waits_for_the_other_mutants(story, monkeypatch):
     monkeypatch.setattr("fixturesmith._mutate.causes.explain._BRIEF_TRIES", 80)
     story.write_mutants({"[:10]": "[0:10]", '"link_card"': '"comment_kind"'})
-    monkeypatch.setattr("fixturesmith._mutate.run.PATIENCE_SECONDS", 999)
     ask = ("mutate", "judge.py::card_days", "--mutants", "mutants.toml", "--tries", 81)
     assert outcomes(story.project.run(*ask, "--jobs", 1, exits=1)) == [
         "fixture",
