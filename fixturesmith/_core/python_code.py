@@ -20,9 +20,9 @@ def parents_in(tree: ast.AST) -> dict[ast.AST, ast.AST]:
     return parents
 
 
-def first_line(statement: ast.stmt) -> int:
+def first_line(node: ast.stmt | ast.expr) -> int:
     """Where a statement begins. Its own `lineno` leaves out its decorators."""
-    return min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
 
 
 def is_test_code(name: str) -> bool:
