@@ -97,7 +97,10 @@ class CallWriter:
                 self._recording.remembered |= call.lines
 
     def _write_surroundings(self, call: Call, changes: list[ChangedAttribute]) -> None:
-        call.patched = {(each.name, key): None for each in changes for key in each.keys or (None,)}
+        call.patched = {}
+        for change in changes:
+            for key in change.keys or (None,):
+                call.patched[change.name, key] = None
         call.patched |= {(name, None): at for (_, name), (_, at) in self.set_by_tests.items()}
         call.folder, call.argv = str(Path.cwd()), [*map(str, sys.argv)]
         for name in sorted({*os.environ, *self._environment} - {"PYTEST_CURRENT_TEST"}):

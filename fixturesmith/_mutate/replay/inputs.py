@@ -1,10 +1,11 @@
 """The places in a replay where the rows of a ledger go."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from fixturesmith._core.rows import Row, fresh
@@ -76,8 +77,10 @@ class RowInput:
 
     @property
     def constants(self) -> list[str | float]:
-        steps = self.replayer.steps(self.tie.number)
-        return [value for step in steps for value in self.replayer.calls[step.number].constants]
+        values: list[str | float] = []
+        for step in self.replayer.steps(self.tie.number):
+            values += self.replayer.calls[step.number].constants
+        return values
 
     @property
     def sees_keys(self) -> bool:
@@ -142,12 +145,10 @@ def find_inputs(
 
     Of two that are as likely, a call of the changed `function` itself is the better.
     """
-    found = [
-        each
-        for tie in ties
-        for shape in shapes
-        for each in _numbered([*_inputs(replayer, tie, shape)])
-    ]
+    found: list[RowInput] = []
+    for tie in ties:
+        for shape in shapes:
+            found += _numbered(list(_inputs(replayer, tie, shape)))
     # A table that merely shares a column or two, such as a list of prices, is not the ledger.
     most = max((each.shared_fields for each in found), default=0)
     found = [
@@ -181,24 +182,34 @@ def chosen_inputs(candidates: Sequence[RowInput], original: Version, most: int) 
 
 
 def _numbered(inputs: list[RowInput]) -> Iterator[RowInput]:
-    """A replay may take several ledgers, as `missed(planned, done)` does."""
+    """The inputs with their ledgers numbered. `missed(planned, done)` takes two."""
     ledgers = [each for each in inputs if each.kind not in _ONE_ROW and each.shared_fields]
     ledgers.sort(key=lambda each: -each.shared_fields)
     for each in inputs:
-        others = (row for other in ledgers if other is not each for row in other.rows)
-        values = (value for row in others for value in row.values() if isinstance(value, str))
-        short = dict.fromkeys(value for value in values if len(value) < _MAX_JOINED_LENGTH)
-        joined = tuple(short)[:_MAX_JOINED]
-        yield replace(each, ledger=ledgers.index(each), joined=joined) if each in ledgers else each
+        if each in ledgers:
+            joined = _short_texts(other for other in ledgers if other is not each)
+            each = replace(each, ledger=ledgers.index(each), joined=joined)
+        yield each
+
+
+def _short_texts(inputs: Iterable[RowInput]) -> tuple[str, ...]:
+    """The first values of these ledgers that another could be joined to them by."""
+    texts: dict[str, None] = {}
+    for each in inputs:
+        for row in each.rows:
+            for value in row.values():
+                if isinstance(value, str) and len(value) < _MAX_JOINED_LENGTH:
+                    texts[value] = None
+    return tuple(texts)[:_MAX_JOINED]
 
 
 def _inputs(replayer: Replayer, tie: TiedCall, shape: Shape) -> Iterator[RowInput]:
     steps = replayer.steps(tie.number)
-    keys = {key for row in shape.examples for key in row}
+    keys = set(chain.from_iterable(shape.examples))
     for step in steps:
         call = replayer.calls[step.number]
         for place, slot, form in _forms(call, shape):
-            shared_fields = len(keys & {key for row in form.rows for key in row})
+            shared_fields = len(keys.intersection(chain.from_iterable(form.rows)))
             if not shared_fields and any(form.rows):
                 continue  # another ledger's rows
             steps_with = partial(_filling, steps, step, place)
@@ -268,12 +279,10 @@ def _by_row(row_input: RowInput, at: ReplayStep, slot: int, form: SlotRows) -> R
     if call.collected:  # count([parse(row) for row in rows])
         return replace(row_input, rows=[], steps_for=adding)
     if len(steps) > 1 and (call.result == {WHOLE: None} or not call.passed_on):  # tally.add(row)
-        given = (calls[step.number].slots[slot : slot + 1] for step in alike)
-        rows = [
-            rows_in(each, row_input.shape).rows[0]
-            for slots in given
-            for each in slots
-            if each.kind == row_input.kind
-        ]
+        rows = []
+        for step in alike:
+            slots = calls[step.number].slots
+            if slot < len(slots) and slots[slot].kind == row_input.kind:
+                rows.append(rows_in(slots[slot], row_input.shape).rows[0])
         return replace(row_input, rows=rows, steps_for=repeating)
     return replace(row_input, rows=[], steps_for=replacing, alone=True)

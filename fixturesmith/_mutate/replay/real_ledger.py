@@ -222,8 +222,7 @@ class _Trial:
         # Of several fields with one name, an absent one is only meant if all are.
         named = [f for f in named if f in present or paths.name(f) not in map(paths.name, present)]
         found = [*named, *(f for f in present if not comparer.is_out_of_time and matters(f))]
-        holders = {holder for path in found for holder in paths.ancestors(path)}
-        return [path for path in dict.fromkeys(found) if path not in holders][:_MAX_EXAMPLE_FIELDS]
+        return paths.innermost(found)[:_MAX_EXAMPLE_FIELDS]
 
 
 def _without(row: Row, path: str) -> Row:

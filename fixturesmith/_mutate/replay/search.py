@@ -9,6 +9,7 @@ from itertools import islice
 from fixturesmith._core.errors import Error
 from fixturesmith._core.rows import Row
 from fixturesmith._generate.realism import LEVELS, REAL, RECOMBINED, UNSEEN, Label
+from fixturesmith._invariants.invariant import Invariant
 from fixturesmith._judge.rows import row_violations
 from fixturesmith._mutate.differences import NOTHING, differences, differing, summary
 from fixturesmith._mutate.messages import AddedRows, Replayed, ReplayJob
@@ -112,9 +113,8 @@ class RowSearch:
         for row_input in ranked[:1] if self._job.is_brief else ranked:
             tries = max(_MIN_TRIES_PER_INPUT, self._job.tries // (4 * len(inputs) * row_input.cost))
             own, hints = row_input.rows, hints_in_source(self._job.focus)
-            for index, row in islice(
-                variations(own, row_input.shape, self._job.change, hints), tries
-            ):
+            varied = variations(own, row_input.shape, self._job.change, hints)
+            for index, row in islice(varied, tries):
                 with suppress(UnusableRule):
                     self._try_variation(row_input, index, row)
                 if self._into.witness:
@@ -198,8 +198,10 @@ class RowSearch:
 
 
 def _label(row: Row, own: list[Row], shape: Shape) -> Label:
-    """A variation of the test's rows is never real, but their own faults are not its."""
-    known = {fault.invariant for each in own for fault in row_violations(shape, each)}
+    """The label of a variation of the test's `own` rows: unseen, but without their faults."""
+    known: set[Invariant] = set()
+    for each in own:
+        known.update(fault.invariant for fault in row_violations(shape, each))
     broken = dict.fromkeys(fault.invariant for fault in row_violations(shape, row))
     return Label(UNSEEN, tuple(each for each in broken if each not in known))
 
