@@ -1,18 +1,20 @@
 """Rewriting a module in memory, so that its functions and statements report to the recorder."""
 
 import ast
+from collections.abc import Iterator
 from types import CodeType
 
 from fixturesmith._core.python_code import Function
 
 WATCH, RAN = "__fixturesmith_watch__", "__fixturesmith_ran__"
+_BLOCKS = ("body", "orelse", "finalbody")
 _PLAIN_DECORATORS = ("staticmethod", "classmethod", "property")
 
 
 def instrumented(content: bytes, path: str, name: str, *, every_line: bool) -> CodeType:
     """Compile a module in which every function is watched and reports its first line."""
     tree = ast.parse(content, path)
-    for node in list(ast.walk(tree)):
+    for node in list(_statements(tree)):
         if isinstance(node, Function):
             if _can_be_wrapped(node):
                 cached = any("cache" in ast.unparse(each) for each in node.decorator_list)
@@ -20,16 +22,25 @@ def instrumented(content: bytes, path: str, name: str, *, every_line: bool) -> C
             if not every_line:  # two statements, since the first may be a docstring
                 node.body[:2] = _marked(node.body[:2], name)
         if every_line:
-            for block in ("body", "orelse", "finalbody"):
+            for block in _BLOCKS:
                 if isinstance(statements := getattr(node, block, None), list):
                     statements[:] = _marked(statements, name)
     return compile(tree, path, "exec", dont_inherit=True)
 
 
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """A node and the statements in it. Walking its expressions too would slow every import."""
+    yield node
+    for block in (*_BLOCKS, "handlers", "cases"):
+        for inner in getattr(node, block, ()):
+            yield from _statements(inner)
+
+
 def _can_be_wrapped(node: Function) -> bool:
     """A decorator such as `fixture` asks whether it got a generator function."""
-    yields = any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in ast.walk(node))
-    return not yields or all(ast.unparse(d) in _PLAIN_DECORATORS for d in node.decorator_list)
+    if all(ast.unparse(each) in _PLAIN_DECORATORS for each in node.decorator_list):
+        return True
+    return not any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in ast.walk(node))
 
 
 def _marked(statements: list[ast.stmt], name: str) -> list[ast.stmt]:
