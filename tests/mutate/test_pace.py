@@ -165,9 +165,11 @@ def test_with_seconds_a_test_that_passes_only_once_kills_nothing(story, tmp_path
 def test_a_clock_reading_that_only_real_rows_show_does_not_hide_the_cause(lab):
     lab.write(
         judge="""
-        import time
+        import datetime, time
 
         def summary(rows):
+            if len(rows) == 3:
+                print(datetime.datetime.now())
             age = time.perf_counter_ns() if any("ts" in row for row in rows) else 0
             return {"age": age, "cards": sum("link_card" in row for row in rows)}
         """,

@@ -109,6 +109,9 @@ def by_payee(payments):
         totals[each.payee] = totals.get(each.payee, 0) + each.amount
     return totals
 
+def report(payments):
+    return {"title": 7, "count": len(payments)}
+
 def fees(items):
     return sum(each.amount * each.rate for each in items)
 """
@@ -117,6 +120,7 @@ from judge import *
 
 def test_all():
     assert by_payee([Payment("A", 5)]) == {"A": 5}
+    assert report([Payment("A", 5)])["count"] == 1
     assert fees([Fee(2, 1)]) == 2
 """
 
@@ -126,9 +130,10 @@ def test_objects_come_from_the_projects_loader_or_not_at_all(lab):
     rows = [f"shop {n % 3},{'in' if n % 4 else 'out'},{n}" for n in range(1, 13)]
     lab.write("bank.csv", "\n".join(["payee,way,amount", *rows]))
     lab.write(judge=BANK, test_judge=BANK_TESTS)
-    mutants = {"totals.get(each.payee, 0) + ": "", " * each.rate": ""}
+    mutants = {"totals.get(each.payee, 0) + ": "", " * each.rate": "", "7": "8"}
     found = lab.mutate(mutants, "--ledger", "bank.csv", tries=40)
-    last_wins, fees = map(found.get, mutants)
+    last_wins, fees, title = map(found.get, mutants)
+    assert title["not_on_ledger"] == "what differs does not depend on its rows"
     assert last_wins["question"]["subject"] == "sum(by_payee(...).values())"
     assert (last_wins["whole"]["a"], last_wins["whole"]["b"]) == (78 - 2 * 24, 10 + 11 - 12)
     assert fees["not_on_ledger"].startswith("it has no field for rate, which the code reads")

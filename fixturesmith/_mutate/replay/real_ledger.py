@@ -117,6 +117,10 @@ class _Trial:
             if whole.both_raised:
                 return OnLedger(problem=self._why_it_raises(whole.a.error))
             whole = self._narrowed(whole)
+            if whole.differs and not whole.raised:
+                empty = comparer.compare([])
+                if empty.a.agrees_with(whole.a) and empty.b.agrees_with(whole.b):
+                    return OnLedger(problem="what differs does not depend on its rows")
             example = self._example(comparer, whole) if whole.differs else None
         distance = _distance(whole.a.snapshot, whole.b.snapshot) if whole.differs else 0
         if not self._learned.settings.no_mask:

@@ -4,10 +4,12 @@ import inspect
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +94,7 @@ class Replayer:
                 outline = self._make_call(step, version, made, stack, is_last=step is steps[-1])
         for at, stream in (("what it prints", printed), ("what it logs", logged)):
             if stream.tell():
-                outline |= self._outliner.outline(stream.getvalue(), at)
+                outline |= self._outliner.outline(_timeless(stream.getvalue()), at)
         return outline | self._files_written()
 
     def script_for(
@@ -239,7 +241,7 @@ class Replayer:
     def _files_written(self) -> Outline:
         files = [path for path in map(Path, sorted(self._guard.written)) if path.is_file()]
         texts = {path.name: path.read_text("utf-8", "backslashreplace") for path in files}
-        return {f"the file {name}": text for name, text in texts.items()}
+        return {f"the file {name}": _timeless(text) for name, text in texts.items()}
 
 
 @contextmanager
@@ -251,6 +253,12 @@ def _patched(own: Sequence[Any], of_libraries: Sequence[Any]) -> Iterator[None]:
         for patch in of_libraries:
             stack.enter_context(state.applied(*patch))
         yield
+
+
+def _timeless(text: str) -> str:
+    """Output is often stamped with the time, which may tick between one version and the other."""
+    now = datetime.now(UTC)
+    return re.sub(rf"({now:%Y-%m-%d}|{now.astimezone():%Y-%m-%d})[T ]\d\d:[\d:.]+", "(now)", text)
 
 
 def _set_environment(values: Mapping[str, str | None]) -> None:
