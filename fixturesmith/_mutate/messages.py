@@ -57,6 +57,8 @@ class Call:
     # The position or the keyword of each argument.
     arguments: tuple[int | str, ...] = ()
     is_async: bool = False
+    # Whether the payload has any patches.
+    is_patched: bool = False
     is_async_generator: bool = False
     # The attributes of its class for which `self` has a value of its own.
     hiding: frozenset[str] = frozenset()

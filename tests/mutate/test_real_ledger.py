@@ -97,7 +97,11 @@ class Fee(NamedTuple):
     amount: int
     rate: int
 
+def notify():
+    raise OSError
+
 def load(path):
+    notify()
     with open(path, encoding="utf-8") as file:
         sign = {"in": 1, "out": -1}
         rows = csv.DictReader(file)
@@ -118,7 +122,8 @@ def fees(items):
 BANK_TESTS = """
 from judge import *
 
-def test_all():
+def test_all(monkeypatch):
+    monkeypatch.setattr("judge.notify", dict)
     assert by_payee([Payment("A", 5)]) == {"A": 5}
     assert report([Payment("A", 5)])["count"] == 1
     assert fees([Fee(2, 1)]) == 2

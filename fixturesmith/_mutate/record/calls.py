@@ -124,6 +124,7 @@ class CallWriter:
         kwargs.update({name: self._read_ahead(value) for name, value in kwargs.items()})
         outside, on_objects = self._library_patches(changes)
         patches = tuple(map(self._packable, changes)), tuple(map(self._packable, outside))
+        call.is_patched = any(patches)
         # In pairs, or the arguments of `f(row)` would look like a ledger of one row.
         payload = invocation.function, (*enumerate(args),), (*kwargs.items(),), *patches
         try:

@@ -5,6 +5,7 @@ negate each debit, or work out an amount that the file lacks.
 """
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -39,7 +40,9 @@ class Loader:
     def _find(self, own: list[Any]) -> list[Any]:
         for name in sorted(_candidates(self._modules), key=len):
             with suppress(Exception, SystemExit, Refused):
-                if any(isinstance(each, type(own[0])) for each in self._load(name, own)):
+                kind = type(own[0])
+                loaded = self._load(name, own) if _may_return(resolve_name(name), kind) else ()
+                if any(isinstance(each, kind) for each in loaded):
                     self.name = name
                     break
         return own
@@ -49,6 +52,14 @@ class Loader:
         if isinstance(loaded, tuple):  # the rows may come with a report
             loaded = next((each for each in loaded if isinstance(each, list)), loaded)
         return list(loaded)
+
+
+def _may_return(function: Any, kind: type) -> bool:
+    """Others are not tried, since `load_file` may as well put a file into a database."""
+    returns = inspect.signature(function).return_annotation
+    if returns is inspect.Signature.empty:
+        return kind.__name__ in inspect.getsource(function)
+    return bool(re.search(r"(list|sequence|itera\w+|generator)\[", str(returns), re.IGNORECASE))
 
 
 def _candidates(modules: Sequence[str]) -> Iterator[str]:

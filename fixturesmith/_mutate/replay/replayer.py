@@ -7,8 +7,15 @@ import os
 import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
-from dataclasses import dataclass, field, replace
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    chdir,
+    contextmanager,
+    nullcontext,
+    redirect_stdout,
+)
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -105,7 +112,7 @@ class Replayer:
     ) -> Script | None:
         """The steps as Python, if that gives what they give on each version."""
         steps = new_steps()  # a call may change the rows that it is given
-        if not steps or any(step.files for step in steps):
+        if not steps or any(step.files or self.calls[step.number].is_patched for step in steps):
             return None
         writer = ScriptWriter(self._workspace)
         try:
@@ -117,7 +124,7 @@ class Replayer:
             # Pasted into a test, it would write among the project's own files.
             if not script or self._guard.written:
                 return None
-            last = replace(self.calls[steps[-1].number], environment={})
+            last = self.calls[steps[-1].number]
             ran = [self._run_script(script, version, last) for version in versions]
         except (Refused, Unreplayable):
             return None
@@ -199,7 +206,8 @@ class Replayer:
         call = self.calls[step.number]
         unpacker = Unpacker(call, step.slots, version, made, self._workspace, stack)
         try:
-            function, numbered, named, patches, library_patches = unpacker.load()
+            with self._while_unpacking(step, version, made, stack):
+                function, numbered, named, patches, library_patches = unpacker.load()
         except Exception as error:
             if step.slots:  # a row that the test's class refuses
                 raise
@@ -207,10 +215,8 @@ class Replayer:
             raise Unreplayable(problem) from None
         args = [value for _, value in numbered]
         if self._script:
-            is_patched = bool(library_patches) or any(not keys for *_, keys in patches)
             matters = is_last or step.number in self._dependent
             self._script.add_call(function, args, dict(named), matters=matters)
-            self._script.is_possible &= not is_patched
         try:
             with _patched(patches, library_patches):
                 result = function(*args, **dict(named))
@@ -237,6 +243,16 @@ class Replayer:
         for at, value in seen.items():
             outline |= self._outliner.outline(value, at)
         return outline | as_literal(result)
+
+    def _while_unpacking(
+        self, step: ReplayStep, version: Version, made: Made, stack: ExitStack
+    ) -> AbstractContextManager[None]:
+        """The project's code makes the objects for other rows, so it needs the patches too."""
+        call = self.calls[step.number]
+        if not (call.is_patched and any(map(callable, step.slots.values()))):
+            return nullcontext()
+        *_, own, of_libraries = Unpacker(call, {}, version, made, self._workspace, stack).load()
+        return _patched(own, of_libraries)
 
     def _files_written(self) -> Outline:
         files = [path for path in map(Path, sorted(self._guard.written)) if path.is_file()]

@@ -28,7 +28,6 @@ class ScriptWriter(SourceWriter):
         self._variables: dict[int, tuple[str, Any]] = {}
         self._new_instance: Any = None
         self._matters = False
-        self.is_possible = True
 
     def add_call(
         self, function: Any, args: list[Any], named: dict[str, Any], *, matters: bool
@@ -51,7 +50,7 @@ class ScriptWriter(SourceWriter):
             self._statements[-1] = (self._new_variable(made), text)
 
     def finished(self) -> Script | None:
-        if not (self.is_possible and self._statements and all(t for _, t in self._statements)):
+        if not (self._statements and all(t for _, t in self._statements)):
             return None
         *earlier, (_, subject) = self._statements
         code = subject
