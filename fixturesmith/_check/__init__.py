@@ -8,8 +8,8 @@
    judges whole fixtures. `messages` words the `findings`, less those that `ignores` or the
    `baseline` covers.
 4. `fixing` edits the source in rounds: `completion` says what a row lacks, `patches` where it goes.
-   Either `verifying` runs the tests, or `readers` tells from the project's `definitions` which
-   fixes could turn them red.
+   Either `verifying` runs the tests, or `readers` tells from the project's `definitions` and the
+   `flow` of a row through them, with its `depths`, which fixes could turn them red.
 
 `strict` also asks `traits` and `relations`. `identifiers` and `common_words` say which keys tell
 rows apart, and which turn up in any program.

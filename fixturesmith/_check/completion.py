@@ -24,12 +24,6 @@ class Addition(NamedTuple):
     value: Any
     violation: Violation
 
-    def holder_in(self, row: Any) -> Any:
-        """The object of a row that gets the key."""
-        for step in self.route:
-            row = row[step]
-        return row
-
 
 def completion(fake: FakeRow) -> list[Addition]:
     """What to add. The nearest example that leaves the row sound gives the values."""

@@ -111,11 +111,9 @@ def _fix(
         if readers is None:
             return None
         line = original.source.line_at(editor.offset_before(fake.candidate.location.offset))
-        keys = [each.key for each in additions]
-        objects = [each.holder_in(fake.candidate.row) for each in additions]
-        reason = readers.objection(keys, objects, original.path, line)
+        reason = readers.objection(fake.candidate.row, additions, original.path, line)
         if fake.candidate.is_echoed:
-            reason = reason or "an expected value in this file repeats the row"
+            reason = "an expected value in this file repeats the row"
         return reason and f"{reason}, so a test could turn red; try `--fix --verify COMMAND`"
 
     added: dict[int, dict[str, int]] = defaultdict(dict)

@@ -1,23 +1,27 @@
 """Whether the code that gets a row could tell that it has gained a field.
 
-It can if it acts on the field's value, refuses unknown keys, or stores the value in an object that
-a test compares whole. Nothing is imported, so calls are followed by name alone. That errs towards
-finding too much.
+It can if it acts on the field's value, uses the row as a whole, or stores the value in an object
+that a test compares whole. Nothing is imported, so calls are followed by name alone. That errs
+towards finding too much.
 """
 
+import builtins
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from fixturesmith._check.completion import Addition
 from fixturesmith._check.definitions import (
     ANY_KEY,
     TEMPLATE_SUFFIXES,
     Definition,
+    bound_names,
     python_definitions,
     template_definition,
 )
+from fixturesmith._check.flow import TracedRow, whole_row_user
 from fixturesmith._check.selection import TEST_PATH
 from fixturesmith._core.project_files import project_files, shown_path
 from fixturesmith._core.rows import Row
@@ -32,20 +36,24 @@ class Readers:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._reached: dict[frozenset[Definition], list[Definition]] = {}
+        self._whole_row_users: dict[tuple[frozenset[Definition], TracedRow], Definition | None] = {}
 
     def objection(
-        self, new_keys: Iterable[str], objects: Sequence[Row], file: Path, line: int
+        self, row: Row, additions: Sequence[Addition], file: Path, line: int
     ) -> str | None:
-        """Why a test might notice new keys in these objects of a row, as a clause; or None."""
-        reached = self._reached_from(self._users_of(file.resolve(), line))
-        for key in new_keys:
-            if reader := self._reader_of(key, reached):
-                return f"{shown_path(reader.file)} may read {key}"
-        for each in reached:
-            callees = each.unpacks_into
-            if ANY_KEY in each.reads or any(self._may_take(name, objects) for name in callees):
-                return f"{shown_path(each.file)} may refuse or compare every key"
-        return None
+        """Why a test might notice these additions to a row, as a clause; or None."""
+        users = self._users_of(file.resolve(), line)
+        reached = self._reached_from(users)
+        for addition in additions:
+            if reader := self._reader_of(addition.key, reached):
+                return f"{shown_path(reader.file)} may read {addition.key}"
+        if strict := next((each for each in reached if ANY_KEY in each.reads), None):
+            return f"{shown_path(strict.file)} may refuse or compare every key"
+        traced = TracedRow(file.resolve(), frozenset(row), frozenset(_nested_keys(additions)))
+        if (users, traced) not in self._whole_row_users:
+            self._whole_row_users[users, traced] = whole_row_user(reached, traced, self._bound)
+        user = self._whole_row_users[users, traced]
+        return f"{shown_path(user.file)} may use the whole row" if user else None
 
     def _reader_of(self, key: str, reached: Sequence[Definition]) -> Definition | None:
         """The first definition that may act on a key's value, also under the name of a copy."""
@@ -59,15 +67,6 @@ class Readers:
                 is_stored |= name in definition.stores or bool(copies)
                 names += sorted({each.attribute for each in copies}.difference(names))
         return next((each for each in reached if is_stored and each.compares_objects), None)
-
-    def _may_take(self, callee: str, objects: Sequence[Row]) -> bool:
-        """Whether `callee(**row)` may get one of these. If so, it takes the keys that they have."""
-        definitions = self._by_name.get(callee, ())
-        inherits = any(self._by_name.keys() & each.bases for each in definitions)
-        if callee[:1].isupper() and (inherits or not definitions):  # its fields are not known
-            return True
-        accepted = set(chain.from_iterable(each.accepts[callee] for each in definitions))
-        return any(2 * len(accepted & each.keys()) >= len(each) for each in objects)
 
     @cached_property
     def _templates(self) -> list[Definition]:
@@ -84,6 +83,10 @@ class Readers:
     @cached_property
     def _all(self) -> list[Definition]:
         return list(chain.from_iterable(self._by_file.values()))
+
+    @cached_property
+    def _bound(self) -> set[str]:
+        return set(dir(builtins)).union(*map(bound_names, self._all))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Definition]]:
@@ -134,7 +137,8 @@ class Readers:
         while pending:
             used = pending.pop()
             for user in tests:
-                if user not in found and user.uses & used.defines and self._sees(user, used):
+                is_user = used.is_set_up or user.uses & used.defines
+                if user not in found and is_user and self._sees(user, used):
                     found.add(user)
                     pending.append(user)
         return frozenset(found)
@@ -159,3 +163,15 @@ class Readers:
                         reached.append(each)
             self._reached[start] = reached + self._templates
         return self._reached[start]
+
+
+def _nested_keys(additions: Iterable[Addition]) -> Iterator[tuple[str, int]]:
+    """Each key on the way to an object that gains a field, with the number of lists below it."""
+    for addition in additions:
+        lists = 0
+        for step in reversed(addition.route):
+            if isinstance(step, str):
+                yield step, lists
+                lists = 0
+            else:
+                lists += 1

@@ -64,7 +64,7 @@ def test_only_ids_are_made_distinct(shaped):
             "may read chars",
         ),
         (f"def test_it():\n    assert total([{THIN}]) == 0", "app.py may read chars"),
-        (f"def test_it():\n    assert load([{THIN}])", "app.py may refuse or compare every key"),
+        (f"def test_it():\n    assert load([{THIN}])", "app.py may use the whole row"),
         (f"def test_it(f):\n    DictWriter(f, NAMES).writerow({THIN})", "may refuse"),
         (f"def test_it():\n    assert copy([{THIN}]) == [{THIN}]", "an expected value"),
     ],
@@ -86,7 +86,8 @@ def test_a_row_is_left_where_a_fix_could_turn_a_test_red(shaped, source, reason)
 
 
 def test_only_the_code_that_gets_the_row_counts(shaped):
-    shaped.write("app.py", 'def total(rows): return sum(row["chars"] for row in rows)')
+    app = 'def total(rows): return sum(row["chars"] for row in rows)\ndef size(rows): len(rows)'
+    shaped.write("app.py", app)
     shaped.write("conftest.py", f"@fixture\ndef rows():\n    return [{THIN}]")
     shaped.write("tests/rows.jsonl", THIN)
     shaped.write("script.py", 'def size(rows): return rows[0]["chars"]')

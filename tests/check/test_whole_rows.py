@@ -1,0 +1,100 @@
+"""Plain `--fix` leaves a row whose new fields would show without being named."""
+
+import json
+import subprocess
+import sys
+
+ROW = json.dumps({"ts": "2026-03-02", "event": "post", "comment_kind": "book"})
+IMPORTS = """\
+import dataclasses, json, operator
+from collections import Counter
+"""
+ENTRY = "@dataclasses.dataclass\nclass Entry:\n  size: int = 0\n"
+SAVE = "def save(rows, path): path.write_text('\\n'.join(map(json.dumps, rows)))\n"
+
+# The code under test, and what a test asserts of it.
+NOTICED = {
+    "width": ("def f(rows): return max(len(r) for r in rows)", "f(ROWS) == 3"),
+    "returned": ("def f(rows): return rows[0]", "len(f(ROWS)) == 3"),
+    "columns": ("def f(rows): return {k for r in rows for k in r}", "len(f(ROWS)) == 3"),
+    "items": ("def f(row): return [k for k, _ in row.items()]", "len(f(ROWS[0])) == 3"),
+    "unknown_keys": ("def f(row): return set(row) - {'ts', 'event'}", "len(f(ROWS[0])) == 1"),
+    "duplicates": ("def f(rows): return len(set(map(json.dumps, rows)))", f"f([{ROW}, {ROW}]) < 2"),
+    "equal": ("def f(a, b): return a == b", f"f({ROW}, {ROW})"),
+    "text": ("def f(row): return f'row {row}'", "len(f(ROWS[0])) < 99"),
+    "search": ("def f(rows): return [r for r in rows if 'http' in str(r)]", "not f(ROWS)"),
+    "template": ("def f(row): return '%s' % (row,)", "'http' not in f(ROWS[0])"),
+    "library": ("def f(row): return Counter(row)", "len(f(ROWS[0])) == 3"),
+    "callback": ("def f(row, g): return g(**row)", "f(ROWS[0], lambda ts, event, comment_kind: 1)"),
+    "keywords": (
+        "def g(chars=0, **_): return chars\ndef f(row): return g(**row)",
+        "not f(ROWS[0])",
+    ),
+    "computed_key": ("def f(row, key): return row.get(key)", "f(ROWS[0], 'chars') is None"),
+    "sort_key": ("def f(rows): return max(map(lambda r: len(r), rows))", "f(ROWS) == 3"),
+    "registry": (
+        "RULES = []\n@RULES.append\ndef long(r): return 'chars' in r\n"
+        "def f(row): return any(rule(row) for rule in RULES)",
+        "not f(ROWS[0])",
+    ),
+    "grouped": (
+        "def f(rows):\n  by = {}\n  for r in rows: by.setdefault(r['ts'], []).append(r)\n"
+        "  return [len(group[0]) for _, group in by.items()]",
+        "f(ROWS) == [3]",
+    ),
+    "kept": (
+        "class F:\n  def __init__(self, rows): self.kept = rows\n"
+        "  def width(self): return len(self.kept[0])",
+        "F(ROWS).width() == 3",
+    ),
+    "file_text": (SAVE, "save(ROWS, path) or len(path.read_text()) < 99"),
+    "file_size": (SAVE, "save(ROWS, path) or path.stat().st_size < 99"),
+    "asdict": (
+        f"{ENTRY}def f(r): return dataclasses.asdict(Entry(size=r.get('chars', 0)))",
+        "not any(f(ROWS[0]).values())",
+    ),
+    "str": (f"{ENTRY}def f(r): return Entry(size=r.get('chars', 0))", "'=0' in str(f(ROWS[0]))"),
+}
+UNNOTICED = {
+    "count": ("def f(rows): return sum(r['event'] == 'post' for r in rows)", "f(ROWS) == 1"),
+    "filter": ("def f(rows): return [r for r in rows if r.get('event')]", "len(f(ROWS)) == 1"),
+    "sorted": (
+        "def f(rows): return sorted(rows, key=operator.itemgetter('ts'))",
+        "f(ROWS)[-1]['event'] == 'post'",
+    ),
+    "tally": ("def f(rows): return Counter(r['event'] for r in rows)", "f(ROWS) == {'post': 1}"),
+    "read_back": (
+        f"{SAVE}def f(path): return [json.loads(line) for line in path.open() if line.strip()]",
+        "save(ROWS, path) or len(f(path)) == 1",
+    ),
+}
+
+
+def fixed_files(shaped):
+    return {each["file"] for each in shaped.run("check", "--fix", "--json", exits=1).json["fixes"]}
+
+
+def test_only_rows_that_no_test_can_tell_from_whole_ones_are_fixed(shaped):
+    cases = NOTICED | UNNOTICED
+    for name, (code, assertion) in cases.items():
+        shaped.write(f"app_{name}.py", IMPORTS + code)
+        rows = f"ROWS = [{ROW}]\n" if "ROWS" in assertion else ""
+        test = f"def test_it(path):\n    assert {assertion}"
+        shaped.write(f"test_{name}.py", f"from app_{name} import *\n{rows}{test}")
+    assert fixed_files(shaped) == {f"test_{name}.py" for name in UNNOTICED}
+    calls = [f"__import__('test_{name}').test_it(pathlib.Path('out'))" for name in cases]
+    subprocess.run([sys.executable, "-c", ";".join(["import pathlib", *calls])], check=True)
+
+
+def test_a_row_that_is_set_up_unasked_reaches_the_tests(shaped):
+    shaped.write("app.py", "def total(): return json.load(open('ledger')).get('chars', 0)")
+    write = f"json.dump({ROW}, open('ledger', 'w'))"
+    sources = {
+        "autouse": f"@fixture(autouse=True)\ndef seed(): {write}\ndef test_it(): total()",
+        "named": f"@fixture\ndef seed(): {write}\n@usefixtures('seed')\ndef test_it(): total()",
+        "set_up": f"class T:\n  def setUp(self): {write}\n  def test_it(self): total()",
+        "unused": f"@fixture\ndef seed(): {write}\ndef test_it(): total()",
+    }
+    for name, source in sources.items():
+        shaped.write(f"test_{name}.py", f"from app import total\n{source}")
+    assert fixed_files(shaped) == {"test_unused.py"}
