@@ -6,6 +6,7 @@ and no sandbox: it sees what Python audits, and not what a C library or an open 
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -19,6 +20,7 @@ _PROCESSES = {"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.
 # For each event that changes a file, how many of its first details are paths.
 _CHANGES = {"os.remove": 1, "os.rename": 2, "os.mkdir": 1, "os.rmdir": 1, "shutil.rmtree": 1}
 _CHANGES |= {"os.truncate": 1, "os.chmod": 1, "os.utime": 1, "os.link": 2}
+_STREAMS = (os.devnull, "/dev/stdout", "/dev/stderr")
 
 # The guards that are watching now.
 _active: list["Guard"] = []
@@ -44,6 +46,8 @@ class Guard:
         self.databases: set[str] = set()
         # Each reason once, also if a bare `except` swallowed the refusal.
         self.refusals: list[str] = []
+        # A program that calls us goes on with its own work meanwhile.
+        self._bystanders = set(threading.enumerate()) - {threading.current_thread()}
         _install_hook()
 
     @contextmanager
@@ -58,6 +62,8 @@ class Guard:
             sys.dont_write_bytecode = wrote_bytecode
 
     def check(self, event: str, details: tuple[Any, ...]) -> None:
+        if self._bystanders and threading.current_thread() in self._bystanders:
+            return
         if event in _NETWORK and not _is_making_a_socket_pair():
             raise self._refusal("it uses the network")
         if event in _PROCESSES and not self._allows_processes:
@@ -101,7 +107,7 @@ def _paths_changed(event: str, details: tuple[Any, ...]) -> Iterator[str]:
         return  # a name within an open folder, as from `rmtree`, whose own event was checked
     writes = event == "open" and bool(details[2] & (os.O_WRONLY | os.O_RDWR))
     for target in details[: _CHANGES.get(event, writes)]:
-        if isinstance(target, int) or target == os.devnull:
+        if isinstance(target, int) or target in _STREAMS:
             continue
         path = os.path.realpath(os.fsdecode(target))
         # Loaders often make sure that their folder is there.

@@ -3,6 +3,7 @@
 import socket
 import sqlite3
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -74,6 +75,14 @@ def test_what_does_no_harm_is_let_through(ledger):
         return after(harmless)(rows)
 
     found = fixturesmith.challenge(ledger, total)
+    assert (found.value, found.notes) == (TOTAL, [])
+
+
+def test_the_callers_other_threads_are_left_alone(ledger):
+    with ThreadPoolExecutor(1) as pool:
+        touch = Path("heartbeat").touch
+        pool.submit(touch).result()
+        found = fixturesmith.challenge(ledger, after(lambda: pool.submit(touch).result()))
     assert (found.value, found.notes) == (TOTAL, [])
 
 
