@@ -60,3 +60,12 @@ def test_a_replay_may_only_change_the_copy(tmp_path, monkeypatch):
             with pytest.raises(Refused):
                 guard.check(*event)
     assert guard.written == {inside}
+
+
+def test_a_library_that_the_tests_replace_stays_replaced(lab):
+    lab.write(
+        conftest="import sys, types\nsys.modules.setdefault('pandas', types.SimpleNamespace(N=1))",
+        judge="import pandas\ndef count(): return pandas.N + 1",
+        test_judge="from judge import count\ndef test_it(): assert count() > 0",
+    )
+    assert lab.mutate({"+ 1": "+ 2"})["+ 1"]["result"] == "survived"

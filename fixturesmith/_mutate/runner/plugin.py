@@ -42,9 +42,15 @@ def run_tests(job: TestJob, workspace: Workspace) -> TestReport:
         plugin = _Plugin(job, recorder, progress)
         plugin.report.code = int(pytest.main(list(job.arguments), plugins=[plugin]))
     plugin.report.recording = recorder.finish() if recorder else None
-    plugin.report.libraries = tuple(name for name in _SLOW_LIBRARIES if name in sys.modules)
+    plugin.report.libraries = tuple(name for name in _SLOW_LIBRARIES if _is_real(name, workspace))
     sys.modules.update(own)
     return plugin.report
+
+
+def _is_real(library: str, workspace: Workspace) -> bool:
+    """Whether the tests imported the library itself, and no stub or mock of their own."""
+    file = getattr(sys.modules.get(library), "__file__", None)
+    return isinstance(file, str) and not workspace.holds(os.path.realpath(file))
 
 
 def _is_own(module: str) -> bool:
