@@ -17,7 +17,7 @@ GIVES_PAIRS = {"enumerate", "items"}
 _GIVES_ITEM = {"next", "min", "max"}
 # What a model does with a field is known from its definition.
 _HARMLESS = {"isinstance", "bool", "close", "flush", "model_validate", "model_validate_json"}
-_HARMLESS |= {"debug", "info", "warning", "error", "exception", "assertTrue", "assertIsNotNone"}
+_HARMLESS |= {"assertTrue", "assertIsNotNone"}
 
 
 class UsedWhole(Exception):

@@ -88,6 +88,7 @@ class _Flow:
                 self._functions[name].append(function)
         # The functions around the node at hand, the innermost last.
         self._scopes: list[Function | None] = [None]
+        self._new_containers: set[tuple[Function | None, str]] = set()
         self._writes_rows = False
 
     def follow(self, definition: Definition) -> None:
@@ -98,7 +99,7 @@ class _Flow:
     def _of(self, node: ast.AST | None) -> Depths:
         """What an expression may hold. Notes what it or a statement assigns."""
         match node:
-            case None | ast.Raise() | ast.Expr(ast.Constant()):
+            case None | ast.Expr(ast.Constant()):
                 pass
             case ast.Name(name):
                 return union(self._held[scope, name] for scope in self._scopes)
@@ -152,9 +153,11 @@ class _Flow:
                 self._scopes.pop()
             case ast.Assign(targets, value):
                 for target in targets:
-                    self._assign(target, self._of(value))
-            case ast.AnnAssign(target, value=given) | ast.AugAssign(target, value=given):
-                self._assign(target, self._of(given))
+                    self._bind(target, value)
+            case ast.AnnAssign(target, value=ast.expr() as value) | ast.AugAssign(
+                target, value=value
+            ):
+                self._bind(target, value)
             case ast.withitem(value, ast.expr() as target):
                 self._assign(target, self._of(value))
             case (
@@ -187,7 +190,7 @@ class _Flow:
             inner = self._of(value)
             if key is None:
                 depths |= inner
-            elif key not in self._row.keys:
+            elif not (self._writes_rows and key in self._row.keys):
                 depths |= wrapped(inner)
         return depths
 
@@ -234,9 +237,9 @@ class _Flow:
         results = union(self._applied(each, items_of(depths)) for each in functions)
 
         if receiver and name in ("append", "insert", "setdefault"):
-            self._assign(receiver, wrapped(passed))
+            self._fill(receiver, wrapped(passed))
         elif receiver and name in ("extend", "update"):
-            self._assign(receiver, passed)
+            self._fill(receiver, passed)
         elif name in _WRITES_FILES:
             self._note(None, _FILES, as_text(depths))
         elif name in _READS_FILES:
@@ -247,7 +250,7 @@ class _Flow:
             return wrapped(results)
         elif (result := result_of(name, depths)) is not None:
             return result
-        elif name in ("getsize", "getfixturevalue"):
+        elif name in ("getsize", "cmp", "getfixturevalue"):
             raise UsedWhole
         elif not self._is_missing(call.func):
             refuse(own if name in self._functions else depths)
@@ -276,6 +279,8 @@ class _Flow:
             names = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
             names = [each for each in names if each not in ("self", "cls")]
             refuse(keywords.get(None))
+            is_wrapped = any(name_of(each) in self._functions for each in function.decorator_list)
+            refuse(is_wrapped and union([*arguments, *keywords.values()]))
             for parameter, depths in zip(names, arguments, strict=False):
                 self._note(function, parameter, depths)
             if rest := function.args.vararg:
@@ -291,14 +296,20 @@ class _Flow:
         for name in names.split(","):
             self._note(self._scopes[-1], name.strip(), items_of(case) if "," in names else case)
 
+    def _bind(self, target: ast.expr, value: ast.expr) -> None:
+        is_new = isinstance(value, ast.List | ast.Dict) or name_of(value) == "defaultdict"
+        if is_new and isinstance(target, ast.Name):
+            self._new_containers.add((self._scopes[-1], target.id))
+        self._assign(target, self._of(value))
+
     def _assign(self, target: ast.expr, depths: Depths, is_pair: bool = False) -> None:
         match target:
             case ast.Name(name):
                 self._note(self._scopes[-1], name, wrapped(depths) if is_pair else depths)
             case ast.Attribute(attr=name):
                 self._note(None, name, depths)
-            case ast.Subscript(holder) | ast.Call(ast.Attribute(holder)):
-                self._assign(holder, wrapped(depths))
+            case ast.Subscript(holder):
+                self._fill(holder, wrapped(depths))
             case ast.Tuple([_, last]) if is_pair:
                 self._assign(last, depths)
             case ast.Tuple(targets) | ast.List(targets):
@@ -307,7 +318,20 @@ class _Flow:
             case _:
                 refuse(depths)
 
+    def _fill(self, container: ast.expr, depths: Depths) -> None:
+        """Note what is put into a list or a dict, unless it may be known by another name."""
+        match container:
+            case ast.Name(name) if not depths <= self._of(container):
+                scopes = [each for each in self._scopes if (each, name) in self._new_containers]
+                refuse(not scopes)
+                self._note(scopes[-1], name, depths)
+            case ast.Call(ast.Attribute(holder)):
+                self._fill(holder, wrapped(depths))
+            case ast.Attribute() | ast.Subscript():
+                self._assign(container, depths)
+
     def _note(self, scope: Function | None, name: str, depths: Depths) -> None:
+        refuse(depths and name.startswith("__"))  # as from `__iter__`, which no call names
         if not depths <= self._held[scope, name]:
             self._held[scope, name] |= depths
             self.has_news = True

@@ -47,6 +47,21 @@ NOTICED = {
         "  def width(self): return len(self.kept[0])",
         "F(ROWS).width() == 3",
     ),
+    "iterated": (
+        "class F:\n  def __init__(self, rows): self.kept = rows\n"
+        "  def __iter__(self): return iter(self.kept)",
+        "all(len(row) == 3 for row in F(ROWS))",
+    ),
+    "filled": (
+        "def add(out, rows): out.extend(rows)\ndef f(rows):\n  found = []\n  add(found, rows)\n"
+        "  return len(found[0])",
+        "f(ROWS) == 3",
+    ),
+    "decorated": (
+        "def sized(g): return lambda row: len(row)\n@sized\ndef f(row): pass",
+        "f(ROWS[0]) == 3",
+    ),
+    "wrapped": ("def f(row): return {'event': row}", "len(f(ROWS[0])['event']) == 3"),
     "file_text": (SAVE, "save(ROWS, path) or len(path.read_text()) < 99"),
     "file_size": (SAVE, "save(ROWS, path) or path.stat().st_size < 99"),
     "asdict": (
@@ -61,6 +76,11 @@ UNNOTICED = {
     "sorted": (
         "def f(rows): return sorted(rows, key=operator.itemgetter('ts'))",
         "f(ROWS)[-1]['event'] == 'post'",
+    ),
+    "by_event": (
+        "def f(rows):\n  by = {}\n  for r in rows: by.setdefault(r['event'], []).append(r)\n"
+        "  return {event: len(group) for event, group in by.items()}",
+        "f(ROWS) == {'post': 1}",
     ),
     "tally": ("def f(rows): return Counter(r['event'] for r in rows)", "f(ROWS) == {'post': 1}"),
     "read_back": (
