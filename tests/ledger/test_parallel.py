@@ -60,7 +60,9 @@ def test_any_split_gives_the_same_records(data, form, encoding, size, skip_bad, 
     line = st.builds(str.__add__, st.sampled_from(choices), st.sampled_from(["\n", "\r\n", "\r"]))
     text = top + "".join(data.draw(st.lists(line, min_size=6, max_size=12))) * 15
     content = text.encode(encoding)[: data.draw(st.sampled_from([None, -2]))]
-    ledger = ledger_of(content, name, skip_bad=skip_bad, footer_lines=footer_lines)
+    # One letter beyond ASCII is too little to guess the encoding from.
+    options = {"encoding": encoding, "skip_bad": skip_bad, "footer_lines": footer_lines}
+    ledger = ledger_of(content, name, **options)
     assert len(list(split(ledger.layouts, 5))) > 1
     assert in_parts(ledger, size) == one_pass(ledger)
 
