@@ -123,8 +123,11 @@ class Tester:
         if not (tests := self._tests[mutant]):
             return None
         reach = self._reaches.get(mutant)
-        likely = reach.own_tests if reach else frozenset()
-        ran = self.suite.judge({mutant.source.name: mutant.content}, tests, likely)
+        files = {mutant.source.name: mutant.content}
+        if reach and not reach.spans_tests:
+            ran = self.suite.judge(files, tests, reach.own_tests)
+        else:  # apart or in another order, the tests might miss what they notice together
+            ran = self.suite.judge_together(files, tests)
         if is_green(ran):
             return None
         report = ran.answer

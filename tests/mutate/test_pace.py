@@ -181,3 +181,33 @@ def test_a_clock_reading_that_only_real_rows_show_does_not_hide_the_cause(lab):
         """,
     )
     lab.expect([('"link_card"', '"comment_kind"', "fixture")], tries=100)
+
+
+def test_slow_tests_that_build_on_each_other_are_run_together(lab, monkeypatch):
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite.LONG_SECONDS", 0.1)
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite._MIN_STAGE_SECONDS", 0.03)
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite._STARTUPS_PER_STAGE", 0)
+    lab.write(
+        judge="""
+        class Book:
+            def __init__(self):
+                self.rows = []
+            def add(self, row):
+                if row not in self.rows:
+                    self.rows.append(row)
+                return len(self.rows)
+        """,
+        test_judge="""
+        import time, pytest, judge
+
+        @pytest.fixture(scope="module")
+        def book():
+            return judge.Book()
+
+        @pytest.mark.parametrize("attempt", range(2))
+        def test_add(book, attempt):
+            time.sleep(0.1)
+            assert book.add({"id": 1}) == 1
+        """,
+    )
+    lab.expect([("row not in self.rows", "True", "killed")], exits=0)

@@ -116,6 +116,15 @@ class Reach:
         return frozenset(n for n in self.dependent if self._is_evidence(self.recording.calls[n]))
 
     @property
+    def spans_tests(self) -> bool:
+        """Whether one test may run the changed code on what another has left behind."""
+        calls = self.recording.calls
+        for number in self.dependent:
+            if {calls[each].test for each in calls[number].needs} - {calls[number].test, SHARED}:
+                return True
+        return False
+
+    @property
     def own_tests(self) -> frozenset[str]:
         """The tests that call the mutant's function themselves."""
         calls = self.recording.calls

@@ -124,7 +124,7 @@ class Suite:
         users = [test for test in self.tests if any(f == source.name for f, _ in ran.get(test, ()))]
         files = {source.name: _CONTROL}
         quickest = sorted(users, key=self._seconds.__getitem__)[:1]
-        if quickest and not is_green(result := self._judge(files, quickest)):
+        if quickest and not is_green(result := self.judge_together(files, quickest)):
             return result
         return self.run(files)
 
@@ -157,7 +157,7 @@ class Suite:
         total = self.seconds_for(tests)
         shortest = max(_MIN_STAGE_SECONDS, _STARTUPS_PER_STAGE * self._startup)
         if total < max(LONG_SECONDS, 3 * shortest):
-            return self._judge(files, tests, likely)
+            return self.judge_together(files, tests, likely)
 
         def rank(test: str) -> tuple[bool, bool, float]:
             return test not in self._killers, test not in likely, self._seconds[test]
@@ -166,10 +166,12 @@ class Suite:
         budget = max(_MIN_STAGE_SECONDS, _FIRST_STAGE_SHARE * total)
         ends = accumulate(self._seconds[test] for test in ranked)
         quick = ranked[: max(1, sum(end <= budget for end in ends))]
-        result = self._judge(files, quick, self._killers | likely)
+        result = self.judge_together(files, quick, self._killers | likely)
         if is_green(result):
             rest = [test for test in tests if test not in quick]
-            results = self._workers.map(partial(self._judge, files), self._shares(rest, shortest))
+            results = self._workers.map(
+                partial(self.judge_together, files), self._shares(rest, shortest)
+            )
             result = next((each for each in results if not is_green(each)), result)
         if result.answer:
             self._killers |= result.answer.failed.keys()
@@ -190,7 +192,7 @@ class Suite:
             elapsed += self._seconds[test]
         return shares
 
-    def _judge(
+    def judge_together(
         self, files: Mapping[str, bytes], tests: Sequence[str], first: Tests = NONE
     ) -> JobResult:
         """Run a mutant with just these tests, unless they rely on the others."""
