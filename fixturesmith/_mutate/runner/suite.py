@@ -174,7 +174,7 @@ class Suite:
             )
             result = next((each for each in results if not is_green(each)), result)
         if result.answer:
-            self._killers |= result.answer.failed.keys()
+            self._killers = self._killers.union(result.answer.failed)
         return result
 
     def _shares(self, tests: Sequence[str], shortest: float) -> list[list[str]]:
