@@ -31,7 +31,7 @@ def test_slow():
     if os.path.exists(SEEN):
         time.sleep(120)
     open(SEEN, "w").close()
-    time.sleep(0.2)  # so that the control is run with the other test
+    time.sleep(1)  # so that the control is run with the other test
 """
 
 
@@ -211,3 +211,51 @@ def test_slow_tests_that_build_on_each_other_are_run_together(lab, monkeypatch):
         """,
     )
     lab.expect([("row not in self.rows", "True", "killed")], exits=0)
+
+
+def test_a_test_that_has_killed_goes_first_for_the_next_mutant(lab, monkeypatch):
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite.LONG_SECONDS", 0)
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite._MIN_STAGE_SECONDS", 0)
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite._FIRST_STAGE_SHARE", 0.8)
+    monkeypatch.setattr("fixturesmith._mutate.runner.suite._STARTUPS_PER_STAGE", 0)
+    lab.write(
+        judge="def f():\n    return [1, 2]",
+        test_judge="""
+        import pytest, judge
+
+        @pytest.mark.parametrize("n", range(40))
+        def test_f(n):
+            assert sum(judge.f()) == 3
+        """,
+    )
+    lab.write_mutants({"1": "7", "2": "8"})
+    done = lab.project.run("mutate", "judge.py", "--mutants", "mutants.toml", "--jobs", 1)
+    assert "2 killed" in done.out
+
+
+@pytest.mark.parametrize(
+    ("seconds", "message"),
+    [
+        ("time.perf_counter() - started", "both versions return the same"),
+        ("wait", "what it prints"),
+    ],
+)
+def test_a_printed_duration_is_a_difference_unless_it_was_timed(lab, seconds, message):
+    lab.write(
+        judge=f"""
+        import time
+
+        def cards(rows):
+            started, wait = time.perf_counter(), 0.001
+            time.sleep(wait)
+            print(f"Counted in {{{seconds}:.1f}}s")
+            return sum("link_card" in row for row in rows)
+        """,
+        test_judge="""
+        from judge import cards
+
+        def test_cards():
+            assert cards([]) == 0
+        """,
+    )
+    assert lab.mutate({"0.001": "0.06"}, tries=1)["0.001"]["message"].startswith(message)

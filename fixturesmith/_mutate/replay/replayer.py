@@ -4,7 +4,6 @@ import inspect
 import io
 import logging
 import os
-import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import (
@@ -16,7 +15,6 @@ from contextlib import (
     redirect_stdout,
 )
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +32,7 @@ from fixturesmith._mutate.outline import (
 from fixturesmith._mutate.record import state
 from fixturesmith._mutate.record.origins import EXTRA, RESULT, SELF
 from fixturesmith._mutate.record.packing import ReadAhead, Unreplayable
+from fixturesmith._mutate.replay.clock import ClockFilter
 from fixturesmith._mutate.replay.script import ScriptWriter
 from fixturesmith._mutate.replay.unpacking import Made, Unpacker
 from fixturesmith._mutate.replay.version import Version
@@ -64,6 +63,7 @@ class Replayer:
         sys.dont_write_bytecode = True
         self._guard = Guard(workspace.holds, "the project")
         self._outliner = Outliner(str(workspace.path), drain=True)
+        self._clock = ClockFilter(workspace.project / file for file in recording.modules)
         # The files that are known to be as a replay needs them.
         self._on_disk: dict[str, bytes] = {}
         self._script: ScriptWriter | None = None
@@ -101,7 +101,8 @@ class Replayer:
                 outline = self._make_call(step, version, made, stack, is_last=step is steps[-1])
         for at, stream in (("what it prints", printed), ("what it logs", logged)):
             if stream.tell():
-                outline |= self._outliner.outline(_timeless(stream.getvalue()), at)
+                text = self._clock.without_readings(stream.getvalue())
+                outline |= self._outliner.outline(text, at)
         return outline | self._files_written()
 
     def script_for(
@@ -256,8 +257,11 @@ class Replayer:
 
     def _files_written(self) -> Outline:
         files = [path for path in map(Path, sorted(self._guard.written)) if path.is_file()]
-        texts = {path.name: path.read_text("utf-8", "backslashreplace") for path in files}
-        return {f"the file {name}": _timeless(text) for name, text in texts.items()}
+        outline: Outline = {}
+        for path in files:
+            text = path.read_text("utf-8", "backslashreplace")
+            outline[f"the file {path.name}"] = self._clock.without_readings(text)
+        return outline
 
 
 @contextmanager
@@ -269,12 +273,6 @@ def _patched(own: Sequence[Any], of_libraries: Sequence[Any]) -> Iterator[None]:
         for patch in of_libraries:
             stack.enter_context(state.applied(*patch))
         yield
-
-
-def _timeless(text: str) -> str:
-    """Output is often stamped with the time, which may tick between one version and the other."""
-    now = datetime.now(UTC)
-    return re.sub(rf"({now:%Y-%m-%d}|{now.astimezone():%Y-%m-%d})[T ]\d\d:[\d:.]+", "(now)", text)
 
 
 def _set_environment(values: Mapping[str, str | None]) -> None:
