@@ -1,5 +1,7 @@
 """The cause is true however the rows reach the code."""
 
+import os
+
 ROWS = """
 REFUSED = {"ts": "2026-03-01T09:00:00+09:00", "comment_kind": "book"}
 CARD = {"ts": "2026-03-02T09:00:00+09:00", "link_card": {"title": "Start"}}
@@ -393,3 +395,49 @@ def test_commands_scripts_and_parsed_rows(lab):
     assert "the exit code is" in found['"link_card" in b']["message"]
     assert "== Decimal(" in found['"link_card" in c']["assertion"]
     assert "== Grade." in found['"link_card" in a']["assertion"]
+
+
+def install_outside(tmp_path_factory, monkeypatch, name, code):
+    folder = tmp_path_factory.mktemp("site")
+    (folder / f"{name}.py").write_text(code, encoding="utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+
+def test_each_version_gets_its_own_import_of_a_plugin(lab, tmp_path_factory, monkeypatch):
+    plugin = "from judge import Filter\nclass Everything(Filter): ...\n"
+    install_outside(tmp_path_factory, monkeypatch, "judge_plugin", plugin)
+    lab.write(
+        judge="""
+        import importlib
+
+        class Filter: ...
+
+        def cards(rows):
+            if not issubclass(importlib.import_module("judge_plugin").Everything, Filter):
+                return -1
+            return sum("link_card" in a for a in rows)
+        """,
+        test_judge=f"from judge import cards\n{ROWS}\ndef test_cards(): assert cards(THIN) == 1",
+    )
+    lab.expect([swap("a", "fixture")])
+
+
+def test_what_a_second_import_changes_is_not_blamed_on_the_mutant(
+    lab, tmp_path_factory, monkeypatch
+):
+    install_outside(tmp_path_factory, monkeypatch, "registry", "names = []\n")
+    lab.write(
+        judge="""
+        import registry
+
+        IS_TAKEN = "cards" in registry.names
+        registry.names.append("cards")
+
+        def cards(rows):
+            if IS_TAKEN:
+                print("cards is registered twice")
+            return sum("link_card" in a for a in rows)
+        """,
+        test_judge=f"from judge import cards\n{ROWS}\ndef test_cards(): assert cards(THIN) == 1",
+    )
+    lab.expect([swap("a", "fixture")])

@@ -145,6 +145,11 @@ def _compare(
         if noise.issuperset(differing(a, b)):
             break
         noise.update(differing(a, replayer.outcome(steps, original)))
+    if not noise.issuperset(differing(a, b)):
+        # The mutant is the second import in this process, and that alone may change a result.
+        if original.control.is_empty:
+            replayer.outcome(steps, original.control)
+        noise.update(differing(a, replayer.outcome(steps, original.control)))
     noise |= _clock_readings(replayer.calls[number].result, a, noise)
     if noise >= a.keys() - {AS_LITERAL}:
         raise Unreplayable("its result changes from one call to the next")

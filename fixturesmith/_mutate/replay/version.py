@@ -5,6 +5,7 @@ import importlib.util
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -43,13 +44,39 @@ class Version:
             self._outsiders = [n for n in sys.modules if n.partition(".")[0] in self._packages]
         hidden = {name: sys.modules.pop(name) for name in self._outsiders if name in sys.modules}
         sys.modules.update(self._by_name)
+        count = len(sys.modules)
         try:
             with self._workspace.importing(self._load):
                 yield
         finally:
+            if len(sys.modules) > count:
+                self._keep_plugins([*sys.modules][count:])
             for name in self._by_name:
                 sys.modules.pop(name, None)
             sys.modules.update(hidden)
+
+    @cached_property
+    def control(self) -> "Version":
+        """One more import of the project, as it is in the copy."""
+        return Version(self._workspace, self._names, {})
+
+    def _keep_plugins(self, imported: list[str]) -> None:
+        """Another package that has imported from this version is of no use to the other one."""
+        others = [name for name in imported if name not in self._by_name]
+        plugins = {name.partition(".")[0] for name in others if self._is_used_by(sys.modules[name])}
+        for name in others:
+            if name.partition(".")[0] in plugins:
+                self._by_name[name] = sys.modules[name]
+
+    def _is_used_by(self, module: object) -> bool:
+        for value in getattr(module, "__dict__", {}).values():
+            # Not isinstance, which would wake a lazy object.
+            if type(value) is ModuleType and value.__name__ in self._by_name:
+                return True
+            is_definition = issubclass(type(value), type | FunctionType)
+            if is_definition and getattr(value, "__module__", None) in self._by_name:
+                return True
+        return False
 
     def _load(self, module: ModuleType, file: str) -> bool:
         path = self._workspace.project / file
