@@ -49,7 +49,8 @@ def _shown(value: Any, text: str) -> str:
 
 
 def evidence(found: OnLedger) -> Iterator[str]:
-    if found.differs:
+    # Two private values may have one description.
+    if found.differs and len(set(values(found))) > 1:
         yield "  yours {}    the other {}".format(*values(found))
     if example := found.example:
         labels = [f"line {line}" for line in example.lines]

@@ -11,8 +11,8 @@ from fixturesmith._rules.caller import Answer
 from fixturesmith._rules.snapshots import Parts, show
 from fixturesmith._sample.learn import Learned
 
-# A month, a week or a day, as totals are keyed by.
-_DAY = re.compile(r"\d{4}-W?\d\d(-\d\d)?")
+# A month, a week or a day, as totals are keyed by, or a moment.
+_TIME = re.compile(r"\d{4}-W?\d\d(-\d\d([T ]\d\d:[\d:.]+(Z|[+-][\d:]+)?)?)?")
 
 
 class _Withheld(str):
@@ -33,14 +33,14 @@ def without_private_value(learned: Learned, reads: Sequence[Field], answer: Answ
     public_words: set[object] = {True, False, None, *learned.settings.mentioned}
     for field in kept:
         public_words.update(value for value, _ in field.values)
-    has_days = any(field.is_time for field in kept) and not any(f.is_time for f in hidden)
+    has_times = any(field.is_time for field in kept) and not any(f.is_time for f in hidden)
 
     def is_harmless(leaf: object) -> bool:
         if isinstance(leaf, int | float | Decimal) and not isinstance(leaf, bool):
             return not reads_hidden_numbers
-        is_day = isinstance(leaf, date) or (isinstance(leaf, str) and _DAY.fullmatch(leaf))
+        is_time = isinstance(leaf, date) or (isinstance(leaf, str) and _TIME.fullmatch(leaf))
         is_word = isinstance(leaf, str | bool | None) and leaf in public_words
-        return is_word or bool(is_day and has_days)
+        return is_word or bool(is_time and has_times)
 
     def withheld(part: Any) -> Any:
         if all(map(is_harmless, _leaves(part))):

@@ -142,3 +142,33 @@ def test_objects_come_from_the_projects_loader_or_not_at_all(lab):
     assert last_wins["question"]["subject"] == "sum(by_payee(...).values())"
     assert (last_wins["whole"]["a"], last_wins["whole"]["b"]) == (78 - 2 * 24, 10 + 11 - 12)
     assert fees["not_on_ledger"].startswith("it has no field for rate, which the code reads")
+
+
+def test_a_time_is_shown_like_the_ledger_s_own(lab):
+    lab.project.copy("posts.jsonl")
+    lab.write(
+        judge="def latest(rows): return max(row['ts'] for row in rows if row.get('id', 1))",
+        test_judge="from judge import latest\ndef test_one(): assert latest([{'ts': '1'}]) == '1'",
+    )
+    whole = lab.mutate({"max(": "min("}, "--ledger", "posts.jsonl", tries=20)["max("]["whole"]
+    times = [row["ts"] for row in lab.project.rows("posts.jsonl")]
+    assert (whole["a"], whole["b"]) == (max(times), min(times))
+
+
+@pytest.mark.usefixtures("untraced")
+def test_results_with_no_part_to_show_are_not_set_side_by_side(lab):
+    lab.project.copy("posts.jsonl")
+    lab.write(
+        judge="""
+        def last_post(rows):
+            return {row["approved_by"]: row["id"] for row in list(rows) if "approved_by" in row}
+        """,
+        test_judge="""
+        from judge import last_post
+        def test_one(): assert last_post([{"approved_by": "a", "id": "1"}]) == {"a": "1"}
+        """,
+    )
+    flags = ("--replace", "list(", "reversed(", "--ledger", "posts.jsonl", "--tries", 20)
+    report = lab.project.run("mutate", "judge.py", *flags, exits=1).out
+    assert "a part of last_post(...) differs, and either may be right" in report
+    assert "<private" not in report

@@ -123,12 +123,15 @@ class _Trial:
                     return OnLedger(problem="what differs does not depend on its rows")
             example = self._example(comparer, whole) if whole.differs else None
         distance = _distance(whole.a.snapshot, whole.b.snapshot) if whole.differs else 0
-        if not self._learned.settings.no_mask:
-            safe = partial(without_private_value, self._learned, self._named)
-            whole = replace(whole, a=safe(whole.a), b=safe(whole.b))
         subject = (self._part or WHOLE).replace(WHOLE, f"{self._input.function}(...)", 1)
         if not (self._part or whole.differs):
             subject = ""
+        elif not (self._part or whole.raised):  # what differs is under a key that may be private
+            subject = f"a part of {subject}"
+            whole = _one_part(whole, differing(whole.a.value, whole.b.value)[0])
+        if not self._learned.settings.no_mask:
+            safe = partial(without_private_value, self._learned, self._named)
+            whole = replace(whole, a=safe(whole.a), b=safe(whole.b))
         return OnLedger(
             summary_of(whole),
             subject=subject,
@@ -177,12 +180,8 @@ class _Trial:
             is_own = not at.startswith("sum(") and at != f"len({WHOLE})"
             return _is_number((a | b)[at]), not is_item, is_own, _distance(a.get(at), b.get(at))
 
-        part = self._part = max(parts, key=rank)
-        one, other = (
-            answer if answer.error else Answer.of(answer.value.get(part, NOTHING))
-            for answer in (whole.a, whole.b)
-        )
-        return replace(whole, a=one, b=other)
+        self._part = max(parts, key=rank)
+        return _one_part(whole, self._part)
 
     def _example(self, comparer: Comparer, whole: Comparison) -> Example | None:
         """None if it takes many rows or too long, or if masking removes the difference."""
@@ -227,6 +226,14 @@ class _Trial:
         named = [f for f in named if f in present or paths.name(f) not in map(paths.name, present)]
         found = [*named, *(f for f in present if not comparer.is_out_of_time and matters(f))]
         return paths.innermost(found)[:_MAX_EXAMPLE_FIELDS]
+
+
+def _one_part(whole: Comparison, part: str) -> Comparison:
+    a, b = (
+        answer if answer.error else Answer.of(answer.value.get(part, NOTHING))
+        for answer in (whole.a, whole.b)
+    )
+    return replace(whole, a=a, b=b)
 
 
 def _without(row: Row, path: str) -> Row:
