@@ -1,7 +1,8 @@
 """Each survivor gets one true cause, with evidence that can be acted on."""
 
 import json
-import shlex
+import subprocess
+import sys
 from textwrap import indent
 
 import pytest
@@ -20,8 +21,9 @@ def test_the_offered_rows_and_assertion_kill_the_mutant(story):
     project.write(
         "test_judge.py", project.read("test_judge.py") + indent(mutant["assertion"], "    ")
     )
-    again = project.run(*shlex.split(mutant["rerun"])[1:])
-    assert again.out == "1 mutant, 1 test: 1 killed.\n"
+    pasted = f'"{sys.executable}" -m {mutant["rerun"]}'
+    again = subprocess.check_output(pasted, shell=True, encoding="utf-8")
+    assert again == "1 mutant, 1 test: 1 killed.\n"
 
 
 def test_constants(lab):
