@@ -1,8 +1,7 @@
 """Whether the code that gets a row could tell that it has gained a field.
 
-It can if it acts on the field's value, uses the row as a whole, or stores the value in an object
-that a test compares whole. Nothing is imported, so calls are followed by name alone. That errs
-towards finding too much.
+It can if it reads the field or uses the row as a whole. Nothing is imported, so calls are followed
+by name alone. That errs towards finding too much.
 """
 
 import builtins
@@ -45,28 +44,15 @@ class Readers:
         users = self._users_of(file.resolve(), line)
         reached = self._reached_from(users)
         for addition in additions:
-            if reader := self._reader_of(addition.key, reached):
+            if reader := _reader_of(addition.key, reached):
                 return f"{shown_path(reader.file)} may read {addition.key}"
-        if strict := next((each for each in reached if ANY_KEY in each.reads), None):
+        if strict := _reader_of(ANY_KEY, reached):
             return f"{shown_path(strict.file)} may refuse or compare every key"
         traced = TracedRow(file.resolve(), frozenset(row), frozenset(_nested_keys(additions)))
         if (users, traced) not in self._whole_row_users:
             self._whole_row_users[users, traced] = whole_row_user(reached, traced, self._bound)
         user = self._whole_row_users[users, traced]
         return f"{shown_path(user.file)} may use the whole row" if user else None
-
-    def _reader_of(self, key: str, reached: Sequence[Definition]) -> Definition | None:
-        """The first definition that may act on a key's value, also under the name of a copy."""
-        names, is_stored = [key], False
-        for name in names:  # it grows
-            for definition in reached:
-                copies = [each for each in definition.copies if each.key == name]
-                is_lost = any(each.class_name not in self._by_name for each in copies)
-                if name in definition.reads or is_lost:
-                    return definition
-                is_stored |= name in definition.stores or bool(copies)
-                names += sorted({each.attribute for each in copies}.difference(names))
-        return next((each for each in reached if is_stored and each.compares_objects), None)
 
     @cached_property
     def _templates(self) -> list[Definition]:
@@ -163,6 +149,10 @@ class Readers:
                         reached.append(each)
             self._reached[start] = reached + self._templates
         return self._reached[start]
+
+
+def _reader_of(key: str, reached: Iterable[Definition]) -> Definition | None:
+    return next((each for each in reached if key in each.reads), None)
 
 
 def _nested_keys(additions: Iterable[Addition]) -> Iterator[tuple[str, int]]:

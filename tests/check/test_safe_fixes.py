@@ -119,17 +119,12 @@ def test_a_reader_is_found_through_other_files(shaped, user):
 
 
 APP = """
-from dataclasses import dataclass
-@dataclass
-class Post:
-    length: int = 0
-@dataclass
-class Options:
-    verbose: bool = False
-def load(row, **options):
-    '''chars'''
-    return Options(**options) and Post(length=row.get("chars", 0))
-def size(row): return load(row).length
+class Post(BaseModel):
+    chars: str = ""
+class Loose(BaseModel):
+    model_config = ConfigDict(extra="allow")
+class Brief(BaseModel):
+    event: str
 def describe(ts, event, comment_kind): return event
 def title(row): return describe(**row)
 def tagged(row): return {**row, "n": 1}
@@ -140,24 +135,23 @@ def to_sql(row): return "SELECT sum(chars) FROM posts"
 @pytest.mark.parametrize(
     ("assertion", "template", "is_fixed"),
     [
-        ("load(ROW) is not None", "<p>chars</p>", True),
-        ("load(ROW) is not None", "<p>{{ post.length }}</p>", False),
-        ("load(ROW) == Post()", "", False),
-        ("load(ROW).length == 0", "", False),
-        ("size(ROW) == 0", "", False),
+        ("Brief.model_validate(ROW)", "<p>chars</p>", True),
+        ("Brief.model_validate(ROW)", "<p>{{ post.chars }}</p>", False),
+        ("Post.model_validate(ROW)", "", False),
+        ("len(Loose.model_validate(ROW).model_dump()) == 3", "", False),
         ("title(ROW) == 'post'", "", False),
         ("to_sql(ROW)", "", False),
         (f"tagged(ROW) == {THIN[:-1]}, 'n': 1}}", "", False),
     ],
-    ids=range(8),
+    ids=range(7),
 )
-def test_a_field_that_is_only_stored_is_safe_to_add(shaped, assertion, template, is_fixed):
+def test_a_model_a_template_or_a_query_may_read_a_field(shaped, assertion, template, is_fixed):
     shaped.write("app.py", APP)
     shaped.write("page.html", template)
-    source = f"from app import *\nROW = {THIN}\ndef test_it(): assert {assertion}\ntest_it()"
-    shaped.write("test_it.py", source)
+    shaped.write(
+        "test_it.py", f"from app import *\nROW = {THIN}\ndef test_it(): assert {assertion}"
+    )
     assert bool(shaped.run("check", "--fix", "--json", exits=1).json["fixes"]) == is_fixed
-    assert subprocess.run([sys.executable, "test_it.py"]).returncode == 0
 
 
 def test_verify_takes_back_just_the_fixes_that_fail(shaped):

@@ -69,6 +69,15 @@ NOTICED = {
         "not any(f(ROWS[0]).values())",
     ),
     "str": (f"{ENTRY}def f(r): return Entry(size=r.get('chars', 0))", "'=0' in str(f(ROWS[0]))"),
+    "among_objects": (
+        f"{ENTRY}def f(rows): return [Entry(size=r.get('chars', 0)) for r in rows]",
+        "Entry() in f(ROWS)",
+    ),
+    "distinct_objects": (
+        "@dataclasses.dataclass(frozen=True)\nclass Entry:\n  key: str\n"
+        "def f(rows): return len({Entry(key=r.get('id')) for r in rows})",
+        f"f([{ROW}, {ROW}]) == 1",
+    ),
 }
 UNNOTICED = {
     "count": ("def f(rows): return sum(r['event'] == 'post' for r in rows)", "f(ROWS) == 1"),
