@@ -14,6 +14,9 @@ from fixturesmith._core.source_text import Location, SourceText
 
 FILE_NAME = ".fixturesmith-baseline.json"
 _VERSION = 1
+# How a row starts if it is a literal, a call or a merge.
+_OPENING = re.compile(r"[\w.|\s]*[(\[{]")
+_BRACKET = re.compile(r"[][(){}]")
 
 
 class BaselineEntry(NamedTuple):
@@ -42,14 +45,12 @@ class Baseline:
     ) -> list[BaselineEntry]:
         """An entry for each of a file's findings."""
         name = self._name(file)
-        checksums: dict[tuple[int, int], str] = {}
+        checksums: dict[Location, str] = {}
         entries = []
-        for finding, (first, last, _) in found:
-            if (first, last) not in checksums:
-                checksums[first, last] = _checksum(source, first, last)
-            entries.append(
-                BaselineEntry(name, finding.code, finding.fields, checksums[first, last])
-            )
+        for finding, location in found:
+            if location not in checksums:
+                checksums[location] = _checksum(_row_text(source, location))
+            entries.append(BaselineEntry(name, finding.code, finding.fields, checksums[location]))
         return entries
 
     def covers(self, file: Path, entries: Sequence[BaselineEntry]) -> list[bool]:
@@ -83,10 +84,23 @@ class Baseline:
         return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
-def _checksum(source: SourceText, first: int, last: int) -> str:
+def _row_text(source: SourceText, location: Location) -> str:
+    """A row without what else is on its lines, which a formatter may move to other lines."""
+    text, starts = source.text, source.line_starts
+    start = max(location.offset, starts[location.first - 1])
+    end = starts[location.last] if location.last < len(starts) else len(text)
+    if not _OPENING.match(text, start, end):  # a record of CSV, perhaps in a Python string
+        return text[start:end].partition(r"\n")[0]
+    depth = 0
+    for bracket in _BRACKET.finditer(text, start, end):
+        depth += 1 if bracket[0] in "([{" else -1
+        if depth == 0:
+            return text[start : bracket.end()]
+    return text[start:end]
+
+
+def _checksum(text: str) -> str:
     """Only letters and digits count, since a formatter changes spaces, quotes and commas."""
-    starts = source.line_starts
-    text = source.text[starts[first - 1] : starts[last] if last < len(starts) else None]
     letters = "".join(re.findall(r"\w+", text))
     return f"{zlib.crc32(letters.encode()):08x}"
 

@@ -21,6 +21,28 @@ def test_an_old_finding_passes_when_it_moves_or_is_reformatted(adopted):
     assert adopted.findings("--no-baseline") == [(3, "thin-row")]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("test_it.py", "def test_it(): assert count([~ROW,~ROW~]) == 2  # both"),
+        ("test_it.py", "save(~'ROW',~encoding='utf-8'~)"),
+        ("test_it.py", r"save(~'TABLE\n',~encoding='utf-8'~)"),
+        ("rows.json", '{"posts": [~ROW,~ROW~]}'),
+    ],
+    ids=["dicts", "JSON in a string", "CSV in a string", "a JSON file"],
+)
+def test_what_shares_a_line_with_a_row_is_no_part_of_it(shaped, name, text):
+    """A formatter breaks the line at each `~`."""
+    header, record = shaped.read("tests/fixtures/bank.csv").splitlines()[:2]
+    table = rf"{header}\n,{record.partition(',')[2]}"
+    text = text.replace("ROW", OLD.removeprefix("OLD = ").strip()).replace("TABLE", table)
+    shaped.write(f"tests/{name}", text.replace("~", ""))
+    assert "accepted" in shaped.run("check", "--write-baseline").out
+    shaped.write(f"tests/{name}", text.replace("~", "\n    "))
+    shaped.run("check")
+    shaped.run("check", "--no-baseline", exits=1)
+
+
 @pytest.mark.parametrize("text", [OLD + OLD, "\n" + OLD.replace("03-01", "03-02")])
 def test_a_copy_or_an_edit_is_new(adopted, text):
     adopted.write("tests/test_old.py", text)
