@@ -37,6 +37,10 @@ from fixturesmith._core.python_code import Function
 _FILES = "<files>"
 _READS_FILES = {"open", "read", "read_text", "read_bytes", "readline", "readlines", "getvalue"}
 _WRITES_FILES = {"write", "writelines", "write_text", "write_bytes", "dump"}
+# What these get may be any file's text, however it was opened: as by argparse, or as `sys.stdin`.
+_PARSES = {"load", "loads", "DictReader", "reader"}
+# Attributes that a mock gives to whoever calls it.
+_MOCK_RESULTS = {"return_value", "side_effect"}
 _LOOKS_UP = {"get", "pop", "setdefault"}
 
 
@@ -234,6 +238,9 @@ class _Flow:
         arguments = [*call.args, *(each.value for each in call.keywords)]
         passed = self._of_all(each for each in arguments if each not in functions)
         depths = own | passed
+        if name in _PARSES:
+            depths |= files
+            refuse(depths and any("hook" in str(each.arg) for each in call.keywords))
         results = union(self._applied(each, items_of(depths)) for each in functions)
 
         if receiver and name in ("append", "insert", "setdefault"):
@@ -306,7 +313,7 @@ class _Flow:
         match target:
             case ast.Name(name):
                 self._note(self._scopes[-1], name, wrapped(depths) if is_pair else depths)
-            case ast.Attribute(attr=name):
+            case ast.Attribute(attr=name) if name not in _MOCK_RESULTS:
                 self._note(None, name, depths)
             case ast.Subscript(holder):
                 self._fill(holder, wrapped(depths))

@@ -6,8 +6,9 @@ import sys
 
 ROW = json.dumps({"ts": "2026-03-02", "event": "post", "comment_kind": "book"})
 IMPORTS = """\
-import dataclasses, json, operator
+import dataclasses, fileinput, json, operator
 from collections import Counter
+from unittest.mock import Mock
 """
 ENTRY = "@dataclasses.dataclass\nclass Entry:\n  size: int = 0\n"
 SAVE = "def save(rows, path): path.write_text('\\n'.join(map(json.dumps, rows)))\n"
@@ -64,6 +65,20 @@ NOTICED = {
     "wrapped": ("def f(row): return {'event': row}", "len(f(ROWS[0])['event']) == 3"),
     "file_text": (SAVE, "save(ROWS, path) or len(path.read_text()) < 99"),
     "file_size": (SAVE, "save(ROWS, path) or path.stat().st_size < 99"),
+    "opened_by_a_library": (
+        f"{SAVE}def f(path): return [len(json.loads(line)) for line in fileinput.input(path)]",
+        "save(ROWS, path) or f(path) == [3]",
+    ),
+    "object_hook": (
+        "class P:\n  def __init__(self, ts, event, comment_kind): pass\n"
+        "def f(text): return json.loads(text, object_hook=lambda row: P(**row))",
+        "f(json.dumps(ROWS[0]))",
+    ),
+    "mocked": (
+        "def serve(rows):\n  api = Mock()\n  api.fetch.return_value = rows\n  return api\n"
+        "def f(api): return len(api.fetch()[0])",
+        "f(serve(ROWS)) == 3",
+    ),
     "asdict": (
         f"{ENTRY}def f(r): return dataclasses.asdict(Entry(size=r.get('chars', 0)))",
         "not any(f(ROWS[0]).values())",
