@@ -15,9 +15,12 @@ from fixturesmith._core.errors import Error
 T = TypeVar("T")
 
 # How pytest and unittest name a test that failed.
-_FAILED_TEST = re.compile(r"^(?:FAILED|ERROR) (\S+::\S+)|^(?:FAIL|ERROR): (\w+) \(", re.MULTILINE)
+_FAILED_TEST = re.compile(
+    r"^(?:FAILED|ERROR) (\S+?::[^\s\[]+(?:\[.*?\](?= - |$))?)|^(?:FAIL|ERROR): (\w+) \(",
+    re.MULTILINE,
+)
 # A fix can make a test hang. It has this many times the first run's time, and some more.
-_PATIENCE, _MORE_SECONDS = 10, 60
+_TIMEOUT_FACTOR, _MORE_SECONDS = 10, 60
 
 
 class Run(NamedTuple):
@@ -48,7 +51,7 @@ def failing_fixes(
             f"can't verify: `{command}` fails before any fix ({last_line or 'it prints nothing'}). "
             "Make it pass, or leave out the tests that fail. No file changed.",
         )
-    seconds = _PATIENCE * (time.monotonic() - started) + _MORE_SECONDS
+    seconds = _TIMEOUT_FACTOR * (time.monotonic() - started) + _MORE_SECONDS
     kept: list[T] = []
     failing: dict[T, Run] = {}
     pending = [fixes]

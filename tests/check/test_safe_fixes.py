@@ -172,6 +172,14 @@ def test_verify_takes_back_just_the_fixes_that_fail(shaped):
     assert "test_4 failed." in out
 
 
+def test_verify_names_a_test_whose_id_has_spaces(shaped):
+    summary = "FAILED t.py::test_it[a b - c] - assert [1] == [2]"
+    shaped.write("test_it.py", f"rows = [{THIN}]\nif len(rows[0]) > 3: exit({summary!r})")
+    command = subprocess.list2cmdline([sys.executable, "test_it.py"])
+    out = shaped.run("check", "--fix", "--verify", command, exits=1).out
+    assert "t.py::test_it[a b - c] failed." in out
+
+
 def test_verify_needs_a_command_that_passes(shaped):
     shaped.write("test_it.py", source := f"rows = [{THIN}]\n1 / 0")
     assert "before any fix" in shaped.run("check", "--fix", "--verify", RUN_TESTS, exits=2).err
@@ -181,7 +189,7 @@ def test_verify_needs_a_command_that_passes(shaped):
 
 def test_a_fix_that_makes_the_command_hang_is_taken_back(shaped, monkeypatch):
     monkeypatch.setattr("fixturesmith._check.verifying._MORE_SECONDS", 0.5)
-    monkeypatch.setattr("fixturesmith._check.verifying._PATIENCE", 0)
+    monkeypatch.setattr("fixturesmith._check.verifying._TIMEOUT_FACTOR", 0)
     shaped.write(
         "test_it.py", source := f"import time\nrows = [{THIN}]\ntime.sleep(99 * (len(rows[0]) > 3))"
     )
