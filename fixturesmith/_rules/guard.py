@@ -21,6 +21,7 @@ _PROCESSES = {"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.
 _CHANGES = {"os.remove": 1, "os.rename": 2, "os.mkdir": 1, "os.rmdir": 1, "shutil.rmtree": 1}
 _CHANGES |= {"os.truncate": 1, "os.chmod": 1, "os.utime": 1, "os.link": 2}
 _STREAMS = (os.devnull, "/dev/stdout", "/dev/stderr")
+_HARMLESS_SQLITE_OPTIONS = {"mode=memory", "mode=ro", "immutable=1"}
 
 # The guards that are watching now.
 _active: list["Guard"] = []
@@ -78,7 +79,7 @@ class Guard:
     def _check_database(self, name: str) -> None:
         if name.startswith("file:"):
             address = urlsplit(name)
-            is_harmless = {"mode=memory", "mode=ro"} & set(address.query.split("&"))
+            is_harmless = _HARMLESS_SQLITE_OPTIONS.intersection(address.query.split("&"))
             name = "" if is_harmless else url2pathname(address.path)
         if name not in ("", ":memory:"):
             if not self._is_ours(path := os.path.realpath(name)):

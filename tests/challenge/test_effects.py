@@ -68,6 +68,7 @@ def test_what_does_no_harm_is_let_through(ledger):
     def harmless():
         Path.cwd().mkdir(exist_ok=True)
         sqlite3.connect("file:rates.db?mode=ro", uri=True).close()
+        sqlite3.connect("file:rates.db?immutable=1", uri=True).close()
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "cache").write_bytes(b"x")
 
