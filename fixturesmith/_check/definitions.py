@@ -43,7 +43,7 @@ class Definition:
     # Its functions, by the name that calls them.
     functions: list[tuple[str, Function]] = field(default_factory=list)
     bases: set[str] = field(default_factory=set)
-    # Whether it runs for tests that don't name it, as `setUp` or an autouse fixture does.
+    # Whether it runs for tests that don't name it, as `setUp`, an autouse fixture or a mark does.
     is_set_up: bool = False
 
 
@@ -54,8 +54,11 @@ def python_definitions(path: Path, is_in_tests: bool) -> Iterator[Definition]:
         return
     for statement in statements:
         bases = set(map(name_of, getattr(statement, "bases", ())))
-        is_test_class = isinstance(statement, ast.ClassDef) and is_in_tests
-        parts = getattr(statement, "body", ()) if is_test_class else [statement]
+        parts, decorators = [statement], []
+        is_test_class = False
+        if isinstance(statement, ast.ClassDef) and is_in_tests:
+            decorators = [ast.copy_location(ast.Expr(d), d) for d in statement.decorator_list]
+            parts, is_test_class = [*decorators, *statement.body], True
         for part in parts:
             first = first_line(part)
             lines = range(first, (part.end_lineno or first) + 1)
@@ -64,6 +67,7 @@ def python_definitions(path: Path, is_in_tests: bool) -> Iterator[Definition]:
                 definition.defines.add(getattr(statement, "name", ""))
                 definition.uses.update(bases)
             _scan(part, definition)
+            definition.is_set_up |= part in decorators or "pytestmark" in definition.defines
             yield definition
 
 
@@ -97,7 +101,8 @@ def _is_installed(module: str) -> bool:
 def _defined_names(statement: ast.stmt) -> set[str]:
     if isinstance(statement, Function):
         attributes = (node for node in ast.walk(statement) if isinstance(node, ast.Attribute))
-        return {statement.name, *(a.attr for a in attributes if isinstance(a.ctx, ast.Store))}
+        assigned = (each.attr for each in attributes if isinstance(each.ctx, ast.Store))
+        return {statement.name, *fixture_aliases(statement), *assigned}
     names = set()
     for node in ast.walk(statement):
         if isinstance(node, Function | ast.ClassDef):
@@ -107,6 +112,13 @@ def _defined_names(statement: ast.stmt) -> set[str]:
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.update([] if isinstance(statement, ast.ClassDef) else [node.id])
     return {name for name in names if not name.startswith("__")}
+
+
+def fixture_aliases(function: Function) -> Iterator[str]:
+    """The name that `@pytest.fixture(name=...)` gives it."""
+    for decorator in function.decorator_list:
+        if isinstance(decorator, ast.Call) and name_of(decorator) == "fixture":
+            yield from (text_of(each.value) for each in decorator.keywords if each.arg == "name")
 
 
 def _scan(statement: ast.stmt, definition: Definition) -> None:
@@ -141,6 +153,8 @@ def _names_in(node: ast.AST) -> list[str]:
         return [node.arg]
     if isinstance(node, ast.Call) and name_of(node) in ("usefixtures", "getfixturevalue"):
         return list(map(text_of, node.args))
+    if isinstance(node, ast.Assign) and name_of(node.targets[0]) == "pytest_plugins":
+        return re.findall(r"\w+", ast.unparse(node.value))
     if isinstance(node, ast.alias):
         return node.name.split(".")
     return (node.module or "").split(".") if isinstance(node, ast.ImportFrom) else []

@@ -15,9 +15,8 @@ _COPIES = {"copy", "deepcopy", "cast", "dict"}
 _GIVES_ITEMS = {"list", "tuple", "sorted", "reversed", "iter", "filter", "chain", "values"}
 GIVES_PAIRS = {"enumerate", "items"}
 _GIVES_ITEM = {"next", "min", "max"}
-# What a model does with a field is known from its definition.
-_HARMLESS = {"isinstance", "bool", "close", "flush", "model_validate", "model_validate_json"}
-_HARMLESS |= {"assertTrue", "assertIsNotNone"}
+_FILLS_MODEL = {"model_validate", "model_validate_json"}
+_HARMLESS = {"isinstance", "bool", "close", "flush", "assertTrue", "assertIsNotNone"}
 
 
 class UsedWhole(Exception):
@@ -41,6 +40,10 @@ def result_of(name: str, depths: Depths) -> Depths | None:
         return items_of(depths)
     if name in ("len", "sort"):
         refuse(depths & {ROW, TEXT})
+        return NOTHING
+    if name in _FILLS_MODEL:
+        # A model's definition says which fields it reads. One that holds rows may keep them whole.
+        refuse(depths - {ROW, TEXT})
         return NOTHING
     return NOTHING if name in _HARMLESS else None
 

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from fixturesmith._check.definitions import Definition, text_of
+from fixturesmith._check.definitions import Definition, fixture_aliases, text_of
 from fixturesmith._check.depths import (
     GIVES_PAIRS,
     NOTHING,
@@ -152,9 +152,7 @@ class _Flow:
     def _run(self, node: ast.AST) -> None:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self._scopes.append(node)
-                self._of_all([*node.decorator_list, node.args, *node.body])
-                self._scopes.pop()
+                self._run_function(node)
             case ast.Assign(targets, value):
                 for target in targets:
                     self._bind(target, value)
@@ -183,6 +181,13 @@ class _Flow:
                 refuse(self._of_all(ast.iter_child_nodes(node)))
             case _:
                 self._of_all(ast.iter_child_nodes(node))
+
+    def _run_function(self, function: Function) -> None:
+        self._scopes.append(function)
+        self._of_all([*function.decorator_list, function.args, *function.body])
+        self._scopes.pop()
+        for alias in fixture_aliases(function):
+            self._note(None, alias, self._held[None, function.name])
 
     def _of_all(self, nodes: Iterable[ast.AST]) -> Depths:
         return union(map(self._of, nodes))

@@ -5,6 +5,7 @@ by name alone. That errs towards finding too much.
 """
 
 import builtins
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -27,6 +28,7 @@ from fixturesmith._core.rows import Row
 
 # Code that uses one of these may run any part of the project.
 _RUNS_ANYTHING = frozenset({"subprocess", "runpy", "importlib", "system", "CliRunner", "pytester"})
+_TEST_MODULE = re.compile(r"test_.*|.*_test|tests")
 
 
 class Readers:
@@ -109,9 +111,12 @@ class Readers:
 
     def _sees(self, user: Definition, used: Definition) -> bool:
         """Test modules define the same names again and again, so one counts only if imported."""
-        if not used.is_in_tests or used.file == user.file:
+        if used.file == user.file or not _TEST_MODULE.fullmatch(used.file.stem):
             return True
-        return used.file.name == "conftest.py" or used.file.stem in self._imports[user.file]
+        # A shared fixture may ask for one that each test module defines for itself.
+        is_shared = "fixture" in user.uses and not _TEST_MODULE.fullmatch(user.file.stem)
+        is_asked_for = is_shared and "fixture" in used.uses
+        return is_asked_for or used.file.stem in self._imports[user.file]
 
     def _users_of(self, file: Path, line: int) -> frozenset[Definition]:
         """The definition that holds a row and those that use it. Any test may open a data file."""

@@ -99,9 +99,8 @@ class FixtureFile:
         # Some other table, which shares a column or two, is none of our business even if broken.
         if problems and problems[0].columns and not fakes:
             header = dict.fromkeys(problems[0].columns, "")
-            if not self.recogniser.rows_among(
-                [Candidate(header, Location(1, 1), lambda _: None, 0)]
-            ):
+            listed = Candidate(header, Location(1, 1), lambda _: None, group=self.path)
+            if not self.recogniser.rows_among([listed]):
                 problems = []
         comments = [each for each in items if isinstance(each, IgnoreComment)]
         return replace(self, source=source, fakes=fakes, comments=comments, problems=problems)

@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 ROW = json.dumps({"ts": "2026-03-02", "event": "post", "comment_kind": "book"})
 IMPORTS = """\
 import dataclasses, fileinput, json, operator
@@ -142,3 +144,31 @@ def test_a_row_that_is_set_up_unasked_reaches_the_tests(shaped):
     for name, source in sources.items():
         shaped.write(f"test_{name}.py", f"from app import total\n{source}")
     assert fixed_files(shaped) == {"test_unused.py"}
+
+
+FIXTURE = f"@fixture\ndef row(): return {ROW}"
+TEST = "def test_it(row): width(row)"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"test_it": f"@fixture(name='row')\ndef make(): return {ROW}\n{TEST}"},
+        {"test_it": f"@mark.parametrize('row', [{ROW}])\nclass TestIt:\n  {TEST}"},
+        {"test_it": f"pytestmark = mark.parametrize('row', [{ROW}])\n{TEST}"},
+        {"test_it": TEST, "rows": FIXTURE, "conftest": "from tests.rows import *"},
+        {"test_it": TEST, "rows": FIXTURE, "conftest": "pytest_plugins = ['tests.rows']"},
+        {
+            "test_it": f"{FIXTURE}\ndef test_it(size): assert size == 3",
+            "sizes": "@fixture\ndef size(row): return len(row)",
+            "conftest": "pytest_plugins = ['tests.sizes']",
+        },
+        {"test_it": f"ROWS = [{ROW}]\ndef test_it(): width(Page.model_validate([ROWS]).first)"},
+    ],
+    ids=["renamed", "class", "module", "re-exported", "plugin", "used by a plugin", "in a model"],
+)
+def test_a_row_reaches_a_test_that_does_not_name_its_source(shaped, files):
+    shaped.write("app.py", "def width(row): return len(row)")
+    for name, source in files.items():
+        shaped.write(f"tests/{name}.py", f"from app import *\n{source}")
+    assert "may use the whole row" in shaped.run("check", "--fix", exits=1).out
