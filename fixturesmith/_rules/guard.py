@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from traceback import walk_stack
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,6 +21,8 @@ _PROCESSES = {"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.
 # For each event that changes a file, how many of its first details are paths.
 _CHANGES = {"os.remove": 1, "os.rename": 2, "os.mkdir": 1, "os.rmdir": 1, "shutil.rmtree": 1}
 _CHANGES |= {"os.truncate": 1, "os.chmod": 1, "os.utime": 1, "os.link": 2}
+# These act on a link itself, and not on what it points to.
+_CHANGES_LINK = {"os.remove", "os.rename"}
 _STREAMS = (os.devnull, "/dev/stdout", "/dev/stderr")
 _HARMLESS_SQLITE_OPTIONS = {"mode=memory", "mode=ro", "immutable=1"}
 
@@ -107,10 +110,13 @@ def _paths_changed(event: str, details: tuple[Any, ...]) -> Iterator[str]:
     if event in ("os.remove", "os.rmdir") and details[1] != -1:
         return  # a name within an open folder, as from `rmtree`, whose own event was checked
     writes = event == "open" and bool(details[2] & (os.O_WRONLY | os.O_RDWR))
-    for target in details[: _CHANGES.get(event, writes)]:
+    targets = details[1:2] if event == "os.symlink" else details[: _CHANGES.get(event, writes)]
+    for target in targets:
         if isinstance(target, int) or target in _STREAMS:
             continue
-        path = os.path.realpath(os.fsdecode(target))
+        path = os.path.realpath(name := os.fsdecode(target))
+        if event in _CHANGES_LINK and Path(name).is_symlink():
+            path = str(Path(name).parent.resolve() / Path(name).name)
         # Loaders often make sure that their folder is there.
         if not (event == "os.mkdir" and os.path.isdir(path)):  # noqa: PTH112
             yield path

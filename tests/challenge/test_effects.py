@@ -2,6 +2,7 @@
 
 import socket
 import sqlite3
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -50,6 +51,20 @@ def test_a_rule_that_changes_a_file_is_stopped_first(ledger, effect):
     assert raised.value.code == "rule-has-effects"
     assert Path("report.txt").read_bytes() == b"precious"
     assert not Path("new.db").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A link needs a privilege there")
+def test_a_link_is_judged_by_where_it_lies(ledger):
+    def link_in_a_temporary_folder():
+        with tempfile.TemporaryDirectory() as folder:
+            link = Path(folder, "link")
+            link.symlink_to(Path("report.txt").resolve())
+            link.unlink()
+
+    assert fixturesmith.challenge(ledger, after(link_in_a_temporary_folder)).notes == []
+    with pytest.raises(fixturesmith.Error, match="changes a file"):
+        fixturesmith.challenge(ledger, after(lambda: Path("link").symlink_to("report.txt")))
+    assert not Path("link").exists()
 
 
 def test_a_request_never_reaches_its_server(ledger):
