@@ -118,7 +118,7 @@ def fixture_aliases(function: Function) -> Iterator[str]:
     """The name that `@pytest.fixture(name=...)` gives it."""
     for decorator in function.decorator_list:
         if isinstance(decorator, ast.Call) and name_of(decorator) == "fixture":
-            yield from (text_of(each.value) for each in decorator.keywords if each.arg == "name")
+            yield from (string_in(each.value) for each in decorator.keywords if each.arg == "name")
 
 
 def _scan(statement: ast.stmt, definition: Definition) -> None:
@@ -152,7 +152,7 @@ def _names_in(node: ast.AST) -> list[str]:
     if isinstance(node, ast.arg):  # it may name a pytest fixture
         return [node.arg]
     if isinstance(node, ast.Call) and name_of(node) in ("usefixtures", "getfixturevalue"):
-        return list(map(text_of, node.args))
+        return list(map(string_in, node.args))
     if isinstance(node, ast.Assign) and name_of(node.targets[0]) == "pytest_plugins":
         return re.findall(r"\w+", ast.unparse(node.value))
     if isinstance(node, ast.alias):
@@ -164,7 +164,7 @@ def _keys_in(node: ast.AST, is_in_tests: bool) -> list[str]:
     """Tests name keys in order to write rows, so there a string counts only in a lookup."""
     if isinstance(node, ast.Attribute):
         return [node.attr]
-    if not is_in_tests and _QUERY.search(text := text_of(node)):
+    if not is_in_tests and _QUERY.search(text := string_in(node)):
         return [text, *re.findall(r"\w+", text)]
     looked_up: list[ast.AST] = [] if is_in_tests else [node]
     if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
@@ -173,8 +173,8 @@ def _keys_in(node: ast.AST, is_in_tests: bool) -> list[str]:
         looked_up = [node.left]
     elif isinstance(node, ast.Call) and name_of(node) in _LOOKUPS:
         looked_up = list(node.args)
-    return [text for text in map(text_of, looked_up) if text not in ("", ANY_KEY)]
+    return [text for text in map(string_in, looked_up) if text not in ("", ANY_KEY)]
 
 
-def text_of(node: ast.AST) -> str:
+def string_in(node: ast.AST) -> str:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from fixturesmith._check.definitions import Definition, fixture_aliases, text_of
+from fixturesmith._check.definitions import Definition, fixture_aliases, string_in
 from fixturesmith._check.depths import (
     GIVES_PAIRS,
     NOTHING,
@@ -39,6 +39,9 @@ _READS_FILES = {"open", "read", "read_text", "read_bytes", "readline", "readline
 _WRITES_FILES = {"write", "writelines", "write_text", "write_bytes", "dump"}
 # What these get may be any file's text, however it was opened: as by argparse, or as `sys.stdin`.
 _PARSES = {"load", "loads", "DictReader", "reader"}
+# The keywords with which a library takes a file's columns by their place, and not by name.
+_BY_POSITION = {"names", "header", "usecols", "index_col", "new_columns"}
+_READS_ARRAY = {"loadtxt", "genfromtxt"}
 # Attributes that a mock gives to whoever calls it.
 _MOCK_RESULTS = {"return_value", "side_effect"}
 _LOOKS_UP = {"get", "pop", "setdefault"}
@@ -113,7 +116,7 @@ class _Flow:
             case ast.Constant(str(text)):
                 return as_text(self._writes_rows and self._row.may_be_in(text))
             case ast.Dict(keys, values):
-                return self._of_dict([text_of(key) if key else None for key in keys], values)
+                return self._of_dict([string_in(key) if key else None for key in keys], values)
             case ast.List(items) | ast.Tuple(items):
                 return wrapped(self._of_all(items))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
@@ -141,7 +144,7 @@ class _Flow:
                 return self._of_all(ast.iter_child_nodes(node))
             case ast.JoinedStr() | ast.FormattedValue() | ast.BinOp(op=ast.Mod()):
                 return as_text(self._of_all(ast.iter_child_nodes(node)))
-            case ast.Compare(left, [ast.In() | ast.NotIn()], [right]) if text_of(left):
+            case ast.Compare(left, [ast.In() | ast.NotIn()], [right]) if string_in(left):
                 refuse(self._of(right) & {TEXT})
             case ast.Compare(ops=[ast.Is() | ast.IsNot()]) | ast.UnaryOp(ast.Not()):
                 self._of_all(ast.iter_child_nodes(node))
@@ -205,7 +208,7 @@ class _Flow:
 
     def _looked_up(self, depths: Depths, key: ast.expr) -> Depths:
         refuse(self._of(key))
-        name = text_of(key)
+        name = string_in(key)
         if ROW in depths and name:
             nested = frozenset(depth for each, depth in self._row.nested if each == name)
             return nested | items_of(depths - {ROW})
@@ -225,7 +228,7 @@ class _Flow:
             key = call.args[0] if call.args else ast.Constant(-1)
             return self._looked_up(own, key) | self._of_all(call.args[1:])
         if name == "parametrize" and len(call.args) > 1:
-            self._parametrize(text_of(call.args[0]), items_of(self._of(call.args[1])))
+            self._parametrize(string_in(call.args[0]), items_of(self._of(call.args[1])))
             return NOTHING
 
         keywords = [each.arg for each in call.keywords]
@@ -257,12 +260,13 @@ class _Flow:
         elif name in _READS_FILES:
             return files | own
         elif name.startswith(("read_", "scan_")):  # as in pandas and Polars
+            refuse((depths or files) and any(each.arg in _BY_POSITION for each in call.keywords))
             return as_row(depths or files)
         elif name == "map":
             return wrapped(results)
         elif (result := result_of(name, depths)) is not None:
             return result
-        elif name in ("getsize", "cmp", "getfixturevalue"):
+        elif name in ("getsize", "cmp", "getfixturevalue") or (name in _READS_ARRAY and files):
             raise UsedWhole
         elif not self._is_missing(call.func):
             refuse(own if name in self._functions else depths)
@@ -278,7 +282,7 @@ class _Flow:
             for parameter in function.args.args:
                 self._note(self._scopes[-1], parameter.arg, argument)
             return self._of(function.body)
-        if name_of(function) == "itemgetter" and all(map(text_of, getattr(function, "args", ()))):
+        if name_of(function) == "itemgetter" and all(map(string_in, getattr(function, "args", ()))):
             return NOTHING
         self._note(self._scopes[-1], item := f"<item {id(function)}>", argument)
         return self._of_call(ast.Call(function, [ast.Name(item)], []))

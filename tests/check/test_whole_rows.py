@@ -132,6 +132,22 @@ def test_only_rows_that_no_test_can_tell_from_whole_ones_are_fixed(shaped):
     subprocess.run([sys.executable, "-c", ";".join(["import pathlib", *calls])], check=True)
 
 
+@pytest.mark.parametrize(
+    ("read", "is_fixed"),
+    [
+        ("pandas.read_csv(path)['event']", True),
+        ("pandas.read_csv(path, header=0, names=['day', 'what', 'kind'])['what']", False),
+        ("pandas.read_csv(path, usecols=[1])['event']", False),
+        ("numpy.loadtxt(path, str, usecols=-1)", False),
+    ],
+)
+def test_a_file_that_is_read_by_position_gains_no_field(shaped, read, is_fixed):
+    shaped.write("app.py", f"import numpy, pandas\ndef events(path): return {read}")
+    shaped.write("tests/rows.jsonl", ROW)
+    shaped.write("tests/test_it.py", "from app import events\ndef test_it(): events(FILE)")
+    assert bool(fixed_files(shaped)) is is_fixed
+
+
 def test_a_row_that_is_set_up_unasked_reaches_the_tests(shaped):
     shaped.write("app.py", "def total(): return json.load(open('ledger')).get('chars', 0)")
     write = f"json.dump({ROW}, open('ledger', 'w'))"
