@@ -12,8 +12,8 @@ from fixturesmith._check.python.names import go_by_name, is_expected_on_the_righ
 from fixturesmith._check.python.values import (
     ANYTHING,
     Class,
+    Closure,
     Dict,
-    Function,
     List,
     Role,
     Scope,
@@ -39,7 +39,7 @@ class Expressions(ABC):
     def __init__(self) -> None:
         self.heap = Heap()
         self.scope: Scope = ChainMap()
-        self.functions: list[Function] = []
+        self.functions: list[Closure] = []
         # The calls whose results are items of a list.
         self.listed_calls: set[ast.expr] = set()
         self.is_setting_aside = False
@@ -105,8 +105,8 @@ class Expressions(ABC):
             go_by_name(name, value, node)
         return value
 
-    def define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> Function:
-        self.functions.append(Function(node, self.scope))
+    def define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> Closure:
+        self.functions.append(Closure(node, self.scope))
         return self.functions[-1]
 
     def sequence(self, node: ast.expr, elements: Sequence[ast.expr]) -> List:

@@ -12,8 +12,8 @@ from fixturesmith._check.python.values import (
     ANYTHING,
     FOREIGN_FIXTURE,
     Class,
+    Closure,
     Dict,
-    Function,
     Role,
     Text,
     Value,
@@ -69,7 +69,7 @@ class Interpreter(Expressions):
             role=Role.ASIDE if is_aside else Role.INPUT,
             may_make_row=node in self.listed_calls or callee is FOREIGN_FIXTURE,
         )
-        if isinstance(callee, Function):
+        if isinstance(callee, Closure):
             return self._call_helper(callee, call)
         if holder is None:
             return library.call_function(self.heap, callee, call)
@@ -91,7 +91,7 @@ class Interpreter(Expressions):
                 keywords.items[keyword.arg] = self.named_value(keyword.arg, keyword.value)
         return keywords
 
-    def _call_helper(self, function: Function, call: CallArguments) -> Value:
+    def _call_helper(self, function: Closure, call: CallArguments) -> Value:
         mark_arguments([call.positional, *call.keywords.items.values()], call.node)
         is_too_deep = len(self._stack) > _MAX_HELPER_DEPTH or function.node in self._stack
         if is_too_deep or not self.heap.may_repeat():
@@ -112,7 +112,7 @@ class Interpreter(Expressions):
                 each.call = call.node
         return result
 
-    def follow(self, function: Function, arguments: dict[str, Value]) -> Value:
+    def follow(self, function: Closure, arguments: dict[str, Value]) -> Value:
         """What a function returns, or a list of what it yields."""
         outer = self.scope, self._returned, self._yielded
         self.scope, self._returned, self._yielded = function.scope.new_child(arguments), [], []
@@ -129,7 +129,7 @@ class Interpreter(Expressions):
         self.scope, self._returned, self._yielded = outer
         return result
 
-    def _bind(self, function: Function, call: CallArguments) -> dict[str, Value]:
+    def _bind(self, function: Closure, call: CallArguments) -> dict[str, Value]:
         """The value of each parameter. The keywords that no parameter takes stay in the call."""
         signature, keywords = function.node.args, call.keywords
         values = list(call.positional.items) if call.positional.exact else []
@@ -242,7 +242,7 @@ class Interpreter(Expressions):
         outer, self.scope = self.scope, self.scope.new_child(made.attributes.maps[0])
         self.run(node.body)
         for value in made.attributes.maps[0].values():
-            if isinstance(value, Function) and value.scope is self.scope:
+            if isinstance(value, Closure) and value.scope is self.scope:
                 value.owner, value.scope = made, outer
         self.scope = outer
         self.scope[node.name] = made

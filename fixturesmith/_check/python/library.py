@@ -8,8 +8,8 @@ from fixturesmith._check.python.heap import Heap
 from fixturesmith._check.python.values import (
     ANYTHING,
     Class,
+    Closure,
     Dict,
-    Function,
     List,
     Role,
     Text,
@@ -94,7 +94,7 @@ def _hand_over(heap: Heap, call: CallArguments) -> None:
     role = Role.ASIDE if names.COMPARES.match(call.name) else call.role
     if names.FILLS.match(call.name):
         heap.make_unsure(either(ANYTHING, call.first), ANYTHING)
-    if call.name == "map" and isinstance(call.first, Function):  # which may complete each row
+    if call.name == "map" and isinstance(call.first, Closure):  # which may complete each row
         role = Role.PART
     if call.name in _ROW_WRITERS:
         _mark_converted(call.first)

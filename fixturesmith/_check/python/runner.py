@@ -11,7 +11,7 @@ from fixturesmith._check.python.values import (
     ANYTHING,
     FOREIGN_FIXTURE,
     Class,
-    Function,
+    Closure,
     List,
     Role,
     Tracked,
@@ -41,7 +41,7 @@ def follow_module(tree: ast.Module) -> list[Tracked]:
     return python.heap.made
 
 
-def _start(python: Interpreter, function: Function) -> None:
+def _start(python: Interpreter, function: Closure) -> None:
     """Follow a function that nothing in the file calls."""
     marks = function.decorators + (function.owner.decorators if function.owner else [])
     python.scope = function.scope
@@ -90,7 +90,7 @@ def _parameter_names(value: Value) -> list[str]:
     return value.replace(",", " ").split() if isinstance(value, str) else []
 
 
-def _call(python: Interpreter, function: Function, case: Case) -> Value:
+def _call(python: Interpreter, function: Closure, case: Case) -> Value:
     """Call a test or a fixture with the case's values, and those of the file's own fixtures."""
     signature = function.node.args
     parameters = [a.arg for a in (*signature.posonlyargs, *signature.args, *signature.kwonlyargs)]
@@ -106,9 +106,9 @@ def _call(python: Interpreter, function: Function, case: Case) -> Value:
         return python.follow(function, arguments)
 
 
-def _fixture(python: Interpreter, user: Function, name: str, case: Case) -> Value:
+def _fixture(python: Interpreter, user: Closure, name: str, case: Case) -> Value:
     fixture = (user.owner and user.owner.attributes.get(name)) or user.scope.get(name)
-    if not isinstance(fixture, Function) or "fixture" not in map(name_of, fixture.decorators):
+    if not isinstance(fixture, Closure) or "fixture" not in map(name_of, fixture.decorators):
         return FOREIGN_FIXTURE
     for mark in fixture.decorators:
         for keyword in getattr(mark, "keywords", ()):

@@ -107,7 +107,7 @@ class Unknown:
 
 
 @dataclass(eq=False)
-class Function:
+class Closure:
     node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
     scope: Scope
     owner: "Class | None" = None
