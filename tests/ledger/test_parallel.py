@@ -64,11 +64,12 @@ def test_any_split_gives_the_same_records(data, form, encoding, size, skip_bad, 
     options = {"encoding": encoding, "skip_bad": skip_bad, "footer_lines": footer_lines}
     ledger = ledger_of(content, name, **options)
     assert len(list(split(ledger.layouts, 5))) > 1
-    try:
-        assert in_parts(ledger, size) == one_pass(ledger)
-    except CutInsideRecord:
-        # A last record without a line feed may be cut. The reader then falls back.
-        assert text.rstrip().endswith('"x\ny"')
+    assert in_parts(ledger, size) == one_pass(ledger)
+
+
+def test_a_part_may_end_with_a_cell_of_several_lines():
+    ledger = ledger_of("n,s\n" + '1,x\n2,"x\ny"\r' * 60, "a.csv")
+    assert in_parts(ledger, 5) == one_pass(ledger)
 
 
 def test_a_line_end_across_two_reads_counts_once():

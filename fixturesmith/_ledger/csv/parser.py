@@ -87,7 +87,12 @@ class CsvParser:
             if batch.size:
                 yield batch
         if held:
-            raise CutInsideRecord
+            # The lines that close it may be among those that waited.
+            batch, used = self._record_by_record(held.line, list(map(decoded, held.lines)), None)
+            if used < len(held.lines):
+                raise CutInsideRecord
+            if batch.size:
+                yield batch
 
     def _all_at_once(self, line: int, lines: list[bytes]) -> CsvBatch | None:
         """The batch, if every record is a whole row."""
