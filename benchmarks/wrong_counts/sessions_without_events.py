@@ -1,6 +1,7 @@
 """An inner join drops the sessions in which nothing happened from an average."""
 
 import sqlite3
+from contextlib import closing
 
 from . import moments, new_id, stamp
 
@@ -15,14 +16,14 @@ def ledger(random):
 
 
 def query(rows, join):
-    db = sqlite3.connect(":memory:")
-    db.execute("create table t(record, session_id)")
-    db.executemany("insert into t values (:record, :session_id)", rows)
     sessions, clicks = (f"(select * from t where record = '{r}')" for r in ("session", "click"))
     sql = (
         f"select count(distinct s.session_id) from {sessions} s {join} {clicks} using (session_id)"
     )
-    return db.execute(sql).fetchone()[0]
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("create table t(record, session_id)")
+        db.executemany("insert into t values (:record, :session_id)", rows)
+        return db.execute(sql).fetchone()[0]
 
 
 def right(rows):
