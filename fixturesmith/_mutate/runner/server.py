@@ -69,8 +69,10 @@ class _Spawned:
         return self._process.poll()
 
     def kill(self) -> None:
-        if sys.platform != "win32" or self.poll() is None:
-            _kill_tree(self._process.pid)
+        if sys.platform == "win32":  # pragma: no cover
+            self._process.kill()  # its job object takes its children along
+        else:
+            _kill_group(self._process.pid)
         self._process.wait()
 
 
@@ -92,19 +94,16 @@ class _Forked:
         return os.waitstatus_to_exitcode(status) if pid else None
 
     def kill(self) -> None:
-        _kill_tree(self._pid)
+        _kill_group(self._pid)
         with suppress(ChildProcessError):
             if self.poll() is None:  # it may not have had a group of its own yet
                 os.kill(self._pid, signal.SIGKILL)
                 os.waitpid(self._pid, 0)
 
 
-def _kill_tree(pid: int) -> None:
-    if sys.platform == "win32":  # pragma: no cover
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
+def _kill_group(pid: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
 
 
 def _wait(job: _Spawned | _Forked, limit: float) -> int | None:
