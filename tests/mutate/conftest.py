@@ -13,6 +13,9 @@ UNUSED_PLUGINS = (
 
 
 class Lab:
+    # Seconds that only a mutant which hangs takes. Without fork, each run starts Python anew.
+    timeout = 4 if hasattr(os, "fork") else 20
+
     def __init__(self, project):
         self.project = project
 

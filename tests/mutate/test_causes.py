@@ -339,7 +339,7 @@ def test_quick_names_what_the_fixtures_cannot_expose(story):
         ('"link_card" in row})', "__import__('time').sleep(600)})", "not-run"),
         ('"comment_kind"', '"event"', "unreached"),
     ]
-    found = story.expect(table, "--quick", "--timeout", "4", jobs=2)
+    found = story.expect(table, "--quick", "--timeout", story.timeout, jobs=2)
     assert {mutant["result"] for mutant in found.values()} == {"not-run"}
     assert log.read_text() == "run "
 

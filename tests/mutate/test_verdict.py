@@ -105,7 +105,7 @@ def test_every_mutant_is_counted_and_none_sees_another(lab):
         ("first + second", "first +", "invalid"),
     ]
     before = contents(lab.project.root)
-    lab.expect(table, "--timeout", "4", tries=20)
+    lab.expect(table, "--timeout", lab.timeout, tries=20)
     (lab.project.root / "mutants.toml").unlink()
     assert contents(lab.project.root) == before
 
