@@ -5,6 +5,7 @@ and no sandbox: it sees what Python audits, and not what a C library or an open 
 """
 
 import os
+import platform
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -52,6 +53,8 @@ class Guard:
         self.refusals: list[str] = []
         # A program that calls us goes on with its own work meanwhile.
         self._bystanders = set(threading.enumerate()) - {threading.current_thread()}
+        # Libraries ask this on import. On Windows it may start a process, but only the first time.
+        platform.uname()
         _install_hook()
 
     @contextmanager

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from textwrap import dedent
 
 import pytest
@@ -51,6 +53,11 @@ class Lab:
         messages = "\n".join(f"{old}: {mutant['message']}" for old, mutant in found.items())
         assert got == {old: wanted for old, _, wanted in table}, messages
         return found
+
+    def paste(self, command):
+        """What a printed command prints when it is given to the shell."""
+        line = f'"{sys.executable}" -m {command}'
+        return subprocess.run(line, shell=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
     def error(self, *arguments):
         return self.project.run("mutate", "--json", *arguments, exits=2).json["error"]

@@ -1,8 +1,6 @@
 """Each survivor gets one true cause, with evidence that can be acted on."""
 
 import json
-import subprocess
-import sys
 from textwrap import indent
 
 import pytest
@@ -21,9 +19,7 @@ def test_the_offered_rows_and_assertion_kill_the_mutant(story):
     project.write(
         "test_judge.py", project.read("test_judge.py") + indent(mutant["assertion"], "    ")
     )
-    pasted = f'"{sys.executable}" -m {mutant["rerun"]}'
-    again = subprocess.check_output(pasted, shell=True, encoding="utf-8")
-    assert again == "1 mutant, 1 test: 1 killed.\n"
+    assert story.paste(mutant["rerun"]) == "1 mutant, 1 test: 1 killed.\n"
 
 
 def test_constants(lab):

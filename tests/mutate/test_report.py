@@ -1,7 +1,7 @@
 """What people and hooks read."""
 
 import re
-import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -105,8 +105,8 @@ def test_each_line_ends_with_the_command_that_gives_it_again(story):
     out = story.project.run("mutate", "judge.py", *flags, "--", "-k", "a or b", exits=1).out
     (line,) = out.splitlines()
     assert line.startswith('judge.py:9: fixture: "link_card" -> "comment_kind": the original and ')
-    _, command, *arguments = shlex.split(line.rpartition("Rerun: ")[2])
-    assert story.project.run(command, "--format", "line", *arguments, exits=1).out == out
+    rerun = line.rpartition("Rerun: ")[2]
+    assert story.paste(rerun.replace("mutate", "mutate --format line", 1)) == out
 
 
 @pytest.mark.usefixtures("untraced")
@@ -146,6 +146,7 @@ def test_every_cause_is_documented():
     assert len(causes) >= 7
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="cmd has no escape for a line end")
 def test_a_command_stays_on_one_line(lab):
     lab.write(judge="a = 1\nb = 2\n")
     flags = ("--replace", "1\nb", "2\nb", "--list", "--json")

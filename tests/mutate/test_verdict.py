@@ -185,7 +185,7 @@ def test_src_layout(lab, monkeypatch, tmp_path_factory, install):
         site = tmp_path_factory.mktemp("site-packages")
         (site / "shop").mkdir()
         (site / "shop/__init__.py").touch()
-        (site / "shop/judge.py").write_text(JUDGE + "# older" * (install == "stale"))
+        (site / "shop/judge.py").write_bytes((JUDGE + "# older" * (install == "stale")).encode())
     monkeypatch.syspath_prepend(site)
     monkeypatch.syspath_prepend(lab.project.root)
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)

@@ -44,6 +44,8 @@ def serve(workspace: Workspace, *, fork: bool) -> None:
             finally:
                 job.kill()
             os.write(sys.stdout.fileno(), f"{'timeout' if code is None else code}\n".encode())
+    # Standard error is a file in the folder, and Windows does not delete an open file.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     remove_tree(workspace.path)
     remove_tree(workspace.markers)
     with suppress(OSError):
