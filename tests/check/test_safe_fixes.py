@@ -119,6 +119,7 @@ def test_a_reader_is_found_through_other_files(shaped, user):
 
 
 APP = """
+from pydantic import BaseModel, ConfigDict
 class Post(BaseModel):
     chars: str = ""
 class Loose(BaseModel):
@@ -148,10 +149,10 @@ def to_sql(row): return "SELECT sum(chars) FROM posts"
 def test_a_model_a_template_or_a_query_may_read_a_field(shaped, assertion, template, is_fixed):
     shaped.write("app.py", APP)
     shaped.write("page.html", template)
-    shaped.write(
-        "test_it.py", f"from app import *\nROW = {THIN}\ndef test_it(): assert {assertion}"
-    )
+    source = f"from app import *\nROW = {THIN}\ndef test_it(): assert {assertion}\ntest_it()"
+    shaped.write("test_it.py", source)
     assert bool(shaped.run("check", "--fix", "--json", exits=1).json["fixes"]) == is_fixed
+    assert subprocess.run([sys.executable, "test_it.py"]).returncode == 0
 
 
 def test_verify_takes_back_just_the_fixes_that_fail(shaped):

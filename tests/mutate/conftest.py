@@ -54,10 +54,12 @@ class Lab:
         assert got == {old: wanted for old, _, wanted in table}, messages
         return found
 
-    def paste(self, command):
+    def paste(self, command, exits=0):
         """What a printed command prints when it is given to the shell."""
         line = f'"{sys.executable}" -m {command}'
-        return subprocess.run(line, shell=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+        ran = subprocess.run(line, shell=True, stdout=subprocess.PIPE, encoding="utf-8")
+        assert ran.returncode == exits, ran.stdout
+        return ran.stdout
 
     def error(self, *arguments):
         return self.project.run("mutate", "--json", *arguments, exits=2).json["error"]

@@ -106,7 +106,7 @@ def test_each_line_ends_with_the_command_that_gives_it_again(story):
     (line,) = out.splitlines()
     assert line.startswith('judge.py:9: fixture: "link_card" -> "comment_kind": the original and ')
     rerun = line.rpartition("Rerun: ")[2]
-    assert story.paste(rerun.replace("mutate", "mutate --format line", 1)) == out
+    assert story.paste(rerun.replace("mutate", "mutate --format line", 1), exits=1) == out
 
 
 @pytest.mark.usefixtures("untraced")
