@@ -55,15 +55,14 @@ def python_definitions(path: Path, is_in_tests: bool) -> Iterator[Definition]:
     for statement in statements:
         bases = set(map(name_of, getattr(statement, "bases", ())))
         parts, decorators = [statement], []
-        is_test_class = False
         if isinstance(statement, ast.ClassDef) and is_in_tests:
             decorators = [ast.copy_location(ast.Expr(d), d) for d in statement.decorator_list]
-            parts, is_test_class = [*decorators, *statement.body], True
+            parts = [*decorators, *statement.body]
         for part in parts:
             first = first_line(part)
             lines = range(first, (part.end_lineno or first) + 1)
             definition = Definition(path, lines, is_in_tests, _defined_names(part), bases=bases)
-            if is_test_class:  # a test runs with its class's bases and its `setUp`
+            if part is not statement:  # a test runs with its class's bases and its `setUp`
                 definition.defines.add(getattr(statement, "name", ""))
                 definition.uses.update(bases)
             _scan(part, definition)
